@@ -1,0 +1,65 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const SOURCE = ['shared/**/*.ts', 'cli/**/*.ts', 'plugin/**/*.ts'];
+const TESTS = ['**/*.test.ts', 'tests/**'];
+
+/** Each folder of the core may import only those before it. */
+const LAYERS = ['base', 'vault', 'notes', 'git', 'sources', 'freshness', 'work', 'context', 'operations'];
+
+const forbidImports = (files, group) => ({
+  files,
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ group }] }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'coverage', 'test-vault/.obsidian', 'test-vault/.sample-repo'] },
+  {
+    files: ['**/*.{ts,mjs}'],
+    extends: [js.configs.recommended, tseslint.configs.recommended],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: SOURCE,
+    ignores: TESTS,
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  {
+    files: ['shared/**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      'no-console': 'error',
+      'no-restricted-properties': [
+        'error',
+        ...['exit', 'stdout', 'stderr', 'cwd'].map((property) => ({ object: 'process', property })),
+        { object: 'Date', property: 'now' },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: 'Take `now`.' },
+      ],
+    },
+  },
+  ...LAYERS.map((layer, index) =>
+    forbidImports(
+      [`shared/${layer}/**/*.ts`],
+      [
+        'obsidian',
+        '**/cli/**',
+        '**/plugin/**',
+        ...(layer === 'git' ? [] : ['simple-git']),
+        ...LAYERS.slice(index + 1).map((later) => `../**/${later}/**`),
+      ],
+    ),
+  ),
+  forbidImports(['cli/**/*.ts'], ['obsidian', 'simple-git', '../**/plugin/**']),
+  forbidImports(['plugin/**/*.ts'], ['simple-git', '**/cli/**']),
+);

@@ -1,0 +1,39 @@
+/** One file's part of a plan. Paths are relative to the vault, with forward slashes. */
+export interface Change {
+  readonly path: string;
+  /** The text that the plan was made from; null for a new file. */
+  readonly before: string | null;
+  readonly after: string;
+}
+
+export const MAX_NOTE_BYTES = 10 * 1024 * 1024;
+export const NOTE_TOO_LARGE = 'the note is over the limit of 10 MiB';
+
+export interface Vault {
+  /** Absolute. */
+  readonly root: string;
+
+  /**
+   * The files at the root and in every folder that `enter` accepts, dot folders included.
+   * A folder that cannot be read is listed itself, with a trailing slash.
+   */
+  list(enter: (folder: string) => boolean): Promise<string[]>;
+
+  /**
+   * The text as stored, BOM and CRLF included, or null when there is no such file.
+   * Rejects when it cannot be read, with `NOTE_TOO_LARGE` past `MAX_NOTE_BYTES`.
+   */
+  read(path: string): Promise<string | null>;
+
+  /** The mtime in milliseconds, or null when there is no such file. */
+  modified(path: string): Promise<number | null>;
+
+  /**
+   * Writes each file atomically, in order, creating folders as needed. Rejects with a
+   * `WriteConflict` for a file that no longer holds `before`, and `WriteFailed` for other failures.
+   */
+  write(changes: readonly Change[]): Promise<void>;
+
+  /** Runs `work` while no other writer does. */
+  exclusive<T>(work: () => Promise<T>): Promise<T>;
+}
