@@ -1,7 +1,15 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { build, transform } from 'esbuild';
+import { embedWasmForEsbuild } from './build/embed-wasm.mjs';
 
-const common = { bundle: true, platform: 'node', target: 'node20', minify: true, logLevel: 'warning' };
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minify: true,
+  logLevel: 'warning',
+  plugins: [embedWasmForEsbuild],
+};
 
 /**
  * Start-up time is most of a small audit. Split chunks load only what a command uses, and Node

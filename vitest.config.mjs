@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { embedWasmForVite } from './build/embed-wasm.mjs';
 
 export default defineConfig({
+  plugins: [embedWasmForVite],
   test: {
     include: ['{shared,cli,plugin,tests}/**/*.test.ts'],
     setupFiles: ['tests/helpers/setup.ts'],

@@ -1,0 +1,5 @@
+/** A package's file, gzipped and in base64; see build/embed-wasm.mjs. */
+declare module 'embedded:*' {
+  const data: string;
+  export default data;
+}

@@ -1,0 +1,70 @@
+import runtime from 'embedded:web-tree-sitter/web-tree-sitter.wasm';
+import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
+import { Syntax } from './syntax';
+
+const IGNORED = /comment$|^line_continuation$/;
+
+let started: Promise<void> | undefined;
+
+async function inflate(embedded: string): Promise<ArrayBuffer> {
+  const gzipped = new Blob([Uint8Array.from(atob(embedded), (byte) => byte.charCodeAt(0))]);
+  return new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+}
+
+async function start(): Promise<void> {
+  // Without `locateFile` it builds a URL for the file, even though it has the bytes.
+  await Parser.init({ wasmBinary: await inflate(runtime), locateFile: (name: string) => name });
+}
+
+export async function loadParser(grammar: string): Promise<(text: string) => Syntax> {
+  const [bytes] = await Promise.all([inflate(grammar), (started ??= start())]);
+  const language = await Language.load(new Uint8Array(bytes));
+  const parser = new Parser().setLanguage(language);
+  return (text) => {
+    const tree = parser.parse(text);
+    if (!tree) throw new Error('The parser gave no syntax tree.');
+    const cursor = tree.walk();
+    try {
+      return copyTree(cursor, text);
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  };
+}
+
+function copyTree(cursor: TreeCursor, source: string): Syntax {
+  const read = (parent?: Syntax): Syntax => {
+    const { nodeType, nodeIsNamed, currentFieldName, startIndex, endIndex } = cursor;
+    return new Syntax(source, parent, nodeType, nodeIsNamed, currentFieldName ?? '', startIndex, endIndex);
+  };
+  const root = read();
+  let parent = root;
+  let covered = root.start;
+
+  // A grammar may give some text no node, such as the separator in Rust's `$(...),*`.
+  const coverUpTo = (end: number): void => {
+    const text = source.slice(covered, end).replaceAll('\\\n', '').trim();
+    if (text) parent.add(new Syntax(source, parent, text, false, '', covered, end));
+    covered = end;
+  };
+
+  for (let more = cursor.gotoFirstChild(); more;) {
+    const node = read(parent);
+    coverUpTo(node.start);
+    if (!(node.named && IGNORED.test(node.type))) {
+      parent.add(node);
+      if (cursor.gotoFirstChild()) {
+        parent = node;
+        continue;
+      }
+    }
+    covered = node.end;
+    while (!(more = cursor.gotoNextSibling()) && parent.parent) {
+      coverUpTo(parent.end);
+      cursor.gotoParent();
+      parent = parent.parent;
+    }
+  }
+  return root;
+}
