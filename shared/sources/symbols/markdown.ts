@@ -13,7 +13,10 @@ interface Section {
 const FRONTMATTER = /^---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|$)/;
 const COMMENT = /<!--.*?-->/gs;
 
-const markdown = new MarkdownIt({ html: true });
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/m;
+
+// Both rules drop text: link and footnote definitions, and cells past a table's last column.
+const markdown = new MarkdownIt({ html: true }).disable(['reference', 'table']);
 
 const squeezed = (text: string): string => text.replace(/[ \t\n]+/g, ' ').trim();
 
@@ -84,8 +87,10 @@ function titleOf(inline: Token | undefined): string {
 /** Users' pins hash this, so it is written here and not by the library's renderer, which may change. */
 function blockText(token: Token): string {
   switch (token.type) {
-    case 'inline':
-      return squeezed((token.children ?? []).map(inlineText).join(''));
+    case 'inline': {
+      const text = squeezed((token.children ?? []).map(inlineText).join(''));
+      return TABLE_RULE.test(token.content) ? withoutPadding(text) : text;
+    }
     case 'fence':
     case 'code_block':
       return `<pre ${token.info.trim()}>${token.content.replace(/\n$/, '')}</pre>`;
@@ -97,6 +102,10 @@ function blockText(token: Token): string {
     default:
       return tagText(token);
   }
+}
+
+function withoutPadding(table: string): string {
+  return table.replace(/ ?\| ?/g, '|').replace(/(?<=\|):?-+:?(?=\|)/g, '-');
 }
 
 function inlineText(token: Token): string {

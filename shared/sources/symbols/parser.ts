@@ -6,9 +6,15 @@ const IGNORED = /comment$|^line_continuation$/;
 
 let started: Promise<void> | undefined;
 
+/** Read by hand because `Response` makes Node load its HTTP client, which takes longer than this. */
 async function inflate(embedded: string): Promise<ArrayBuffer> {
-  const gzipped = new Blob([Uint8Array.from(atob(embedded), (byte) => byte.charCodeAt(0))]);
-  return new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+  const binary = atob(embedded);
+  const gzipped = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
+  const reader = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream('gzip')).getReader();
+  const chunks: BlobPart[] = [];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) chunks.push(read.value);
+  return new Blob(chunks).arrayBuffer();
 }
 
 async function start(): Promise<void> {

@@ -40,6 +40,9 @@ export function respell(node: Syntax): readonly Piece[] | undefined {
       return [
         `/${node.child('pattern')?.text ?? ''}/${[...(node.child('flags')?.text ?? '')].sort().join('')}`,
       ];
+    case 'object':
+      // `() => ({})` gives an object, `() => {}` nothing.
+      return node.parts.length === 0 ? ['{}'] : undefined;
     case 'arrow_function':
       return withParameterList(node, node.child('parameter'));
     case 'new_expression':
