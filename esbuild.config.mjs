@@ -9,6 +9,8 @@ const common = {
   minify: true,
   logLevel: 'warning',
   plugins: [embedWasmForEsbuild],
+  // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.
+  alias: { 'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs' },
 };
 
 /**

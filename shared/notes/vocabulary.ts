@@ -15,7 +15,14 @@ export type Policy = (typeof POLICIES)[number];
 
 export const OPEN_STATUSES = ['idea', 'ready', 'in_progress', 'blocked', 'in_review'] as const;
 export const DONE_STATUSES = ['done', 'pr_merged', 'completed', 'complete', 'merged', 'shipped'] as const;
-export const DROPPED_STATUSES = ['archived', 'cancelled', 'obsolete', 'wontfix', "won't do", 'skipped'] as const;
+export const DROPPED_STATUSES = [
+  'archived',
+  'cancelled',
+  'obsolete',
+  'wontfix',
+  "won't do",
+  'skipped',
+] as const;
 
 export type Stage = 'open' | 'done' | 'dropped';
 
@@ -50,3 +57,43 @@ export function stageOf(status: string | null, extra: StatusWords): Stage {
   if (matchWord(status, extra.dropped)) return 'dropped';
   return STAGES.get(canonical(status)) ?? 'open';
 }
+
+/** A note's time is the first of these that it has. */
+export const TIME_KEYS = [
+  'last_verified_at',
+  'last_reviewed',
+  'last_touched',
+  'updated',
+  'updated_date',
+  'updated_at',
+  'modified',
+  'created',
+  'created_date',
+  'created_at',
+  'date',
+] as const;
+
+/** The keys that some verdict depends on: broken YAML in one of them makes the note invalid. */
+export const KEYS_THAT_COUNT: ReadonlySet<string> = new Set([
+  ...TIME_KEYS,
+  'id',
+  'status',
+  'authority_level',
+  'source_repo',
+  'source_commit',
+  'source_pr',
+  'source_session',
+  'baseline_commit',
+  'staleness_policy',
+  'valid_until',
+  'review_cycle_days',
+  'sources',
+  'sources_of_truth',
+  'source_hashes',
+  'source_hash',
+  'derived_from',
+  'supersedes',
+  'superseded_by',
+  'conflicts_with',
+  'done_when',
+]);

@@ -1,0 +1,36 @@
+import picomatch from 'picomatch/posix';
+
+export type PathTest = (path: string) => boolean;
+
+export function isGlob(pattern: string): boolean {
+  return /[*?{[]/.test(pattern);
+}
+
+/** With forward slashes, and without a leading `./` or a trailing slash. */
+export function tidyPath(path: string): string {
+  return path
+    .replaceAll('\\', '/')
+    .replace(/^(?:\.\/)+/, '')
+    .replace(/\/$/, '');
+}
+
+/** Matches what the globs match, and everything inside a folder that they match. */
+export function matcher(globs: readonly string[], options: { nocase: boolean }): PathTest {
+  const patterns = globs.map(tidyPath).flatMap((glob) => {
+    if (glob === '.' || glob === '') return ['**'];
+    return /\.\w+$/.test(glob) && isGlob(glob) ? [glob] : [glob, `${glob}/**`];
+  });
+  if (patterns.length === 0) return () => false;
+  const test = picomatch(patterns, { dot: true, nonegate: true, ...options });
+  return (path) => test(path);
+}
+
+/** The folders that a glob starts with, before its first wildcard. */
+export function globBase(glob: string): string {
+  const { base } = picomatch.scan(tidyPath(glob), { nonegate: true });
+  return base === '.' ? '' : base;
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}

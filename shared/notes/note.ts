@@ -1,0 +1,132 @@
+import { NONE } from '../base/collections';
+import { lineAt } from '../base/text';
+import { mergeMarkerLine } from './conflicts';
+import { readFields } from './fields';
+import type { Fields } from './fields';
+import { findBlock, splitEntries, Unreadable } from './frontmatter';
+import type { Block, Entry } from './frontmatter';
+import { firstHeading } from './markdown';
+import { listOf, readProperties, textOf } from './properties';
+import type { FieldProblem, Properties } from './properties';
+import { canonical, stageOf } from './vocabulary';
+import type { Stage, StatusWords } from './vocabulary';
+
+/** What stops a note from being judged or edited. */
+export interface Damage {
+  readonly code: 'unreadable' | 'merge_markers';
+  readonly message: string;
+  readonly line: number | null;
+}
+
+export interface Note {
+  readonly path: string;
+  readonly text: string;
+  readonly bodyStart: number;
+  readonly id: string;
+  readonly title: string;
+  readonly stage: Stage;
+  readonly properties: Properties;
+  readonly fields: Fields;
+  readonly damage: Damage | null;
+  readonly problems: readonly FieldProblem[];
+}
+
+const NO_PROPERTIES: Properties = new Map();
+const NO_FIELDS = readFields(NO_PROPERTIES, () => undefined);
+
+export function isInArchive(path: string): boolean {
+  return /(?:^|\/)archive\//i.test(path);
+}
+
+export function fileStem(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.md$/i, '');
+}
+
+function findEntry(text: string, block: Block, field: string): Entry | undefined {
+  return splitEntries(text.slice(block.start, block.end)).find(({ key }) => canonical(key ?? '') === field);
+}
+
+function lineIn(text: string, block: Block | null, field: string): number | null {
+  const entry = block && findEntry(text, block, field);
+  return entry ? lineAt(text, block.start) + entry.line : null;
+}
+
+/** The line, from 1, of a key in a readable note. */
+export function lineOfField(note: Note, field: string): number | null {
+  return note.damage ? null : lineIn(note.text, findBlock(note.text), field);
+}
+
+function titleOf(text: string, block: Block | null, properties: Properties): string | null {
+  const value = properties.get('title');
+  if (typeof value === 'string' && value.trim() !== '') return value;
+  // `title: [WIP]` is a list to YAML and a title to its author.
+  const entry = block && textOf(value) !== null && findEntry(text, block, 'title');
+  if (entry) return text.slice(block.start + entry.valueStart, block.start + entry.end).trim();
+  return firstHeading(text, block?.bodyStart ?? 0);
+}
+
+export function unreadableNote(path: string, text: string, cause: string, line: number | null): Note {
+  return {
+    path,
+    text,
+    bodyStart: 0,
+    id: path,
+    title: fileStem(path) || path,
+    stage: 'open',
+    properties: NO_PROPERTIES,
+    fields: NO_FIELDS,
+    damage: { code: 'unreadable', message: line === null ? cause : `line ${line}: ${cause}`, line },
+    problems: NONE,
+  };
+}
+
+function readNote(path: string, text: string, statuses: StatusWords): Note {
+  if (text.includes('\0')) throw new Unreadable('the file is not UTF-8 text; save it as UTF-8', null);
+  const block = findBlock(text);
+  const { properties, warnings } = readProperties(text, block);
+  let problems = warnings;
+  const fields = readFields(properties, (field, message) => {
+    if (problems.some((problem) => problem.field === field)) return;
+    problems = [...problems, { code: 'bad_field', message, field, line: lineIn(text, block, field) }];
+  });
+  return {
+    path,
+    text,
+    bodyStart: block?.bodyStart ?? 0,
+    id: fields.id ?? path,
+    title: titleOf(text, block, properties) ?? fileStem(path),
+    stage: isInArchive(path) ? 'dropped' : stageOf(fields.status, statuses),
+    properties,
+    fields,
+    damage: null,
+    problems,
+  };
+}
+
+/** Never throws: what cannot be read comes back as a note with `damage`. */
+export function parseNote(path: string, text: string, statuses: StatusWords): Note {
+  let note: Note;
+  try {
+    note = readNote(path, text, statuses);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    note = unreadableNote(path, text, error.message, error.line);
+  }
+  const line = mergeMarkerLine(text);
+  if (line === null) return note;
+  const id = note.damage ? /^id: +["']?([\w.-]{1,80})["']?\s*?$/im.exec(text)?.[1] : undefined;
+  return {
+    ...note,
+    id: id ?? note.id,
+    damage: { code: 'merge_markers', message: `line ${line}: a merge was left unresolved`, line },
+  };
+}
+
+/** Any property as one text; null when it is absent or has another shape. */
+export function property(note: Note, key: string): string | null {
+  return textOf(note.properties.get(key)) ?? null;
+}
+
+export function listProperty(note: Note, key: string): readonly string[] {
+  return listOf(note.properties.get(key)) ?? NONE;
+}

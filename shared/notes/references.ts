@@ -1,0 +1,42 @@
+export const COMMIT_FORMS = '7 to 64 hex digits, or a commit URL';
+export const PR_FORMS = "42, #42, PR #42, !42, owner/repo#42, or the PR's URL";
+
+/** The SHA or its prefix, in lower case; null when the text names no commit. */
+export function parseCommit(typed: string): string | null {
+  const match = /^(?:https?:\/\/\S+\/commits?\/)?([0-9a-f]{7,64})(?:(?<=\/\w+)[/?#.]\S*)?$/i.exec(
+    typed.slice(0, 500).trim(),
+  );
+  return match?.[1]?.toLowerCase() ?? null;
+}
+
+export function isSameCommit(a: string, b: string): boolean {
+  return a.startsWith(b) || b.startsWith(a);
+}
+
+export interface PullRequest {
+  readonly number: number;
+  /** The repo's name without its owner, when the reference gives one. */
+  readonly repo: string | null;
+}
+
+const PR_PATTERNS = [
+  /^(?:(?:PR|MR|pull request)[ -]?)?[#!]?(?<number>\d{1,9})$/i,
+  /^(?:[\w.-]+\/)+(?<repo>[\w.-]+)[#!](?<number>\d{1,9})$/,
+  /^https?:\/\/\S+?\/(?<repo>[^/\s]+)(?:\/-)?\/(?:pulls?|merge_requests|pull-?requests?)\/(?<number>\d{1,9})(?:[/?#]\S*)?$/i,
+];
+
+export function parsePullRequest(typed: string): PullRequest | null {
+  for (const pattern of PR_PATTERNS) {
+    const groups = pattern.exec(typed.slice(0, 500).trim())?.groups;
+    if (groups && Number(groups.number) > 0)
+      return { number: Number(groups.number), repo: groups.repo ?? null };
+  }
+  return null;
+}
+
+/** What `[[Note#Heading|shown]]` points at; null for a text that is no link. */
+export function parseLink(typed: string): { target: string; heading: string | null } | null {
+  if (!typed.startsWith('[[') || !typed.endsWith(']]')) return null;
+  const [target = '', ...headings] = (typed.slice(2, -2).split('|')[0] ?? '').split('#');
+  return { target: target.trim(), heading: headings.at(-1)?.trim() || null };
+}

@@ -1,0 +1,59 @@
+import type { Scope } from '../vault/listing';
+import type { Vault } from '../vault/vault';
+import { parseMoment } from './dates';
+import { listProperty, property } from './note';
+import type { Note } from './note';
+import type { NoteStore } from './store';
+import { canonical } from './vocabulary';
+
+export const ACTIVE_PATH = 'sessions/_active.md';
+const SESSION_NOTES: Scope = { include: ['sessions/*.md'], exclude: [ACTIVE_PATH] };
+
+export interface Session {
+  readonly id: string;
+  readonly note: Note;
+  readonly isOpen: boolean;
+  /** Written by the Python obsidian-connector, and not yet touched by the guard. */
+  readonly isInherited: boolean;
+  readonly startedAt: number;
+  readonly repos: readonly string[];
+}
+
+export function timeProperty(note: Note, key: string): number | null {
+  return parseMoment(property(note, key) ?? '')?.at ?? null;
+}
+
+export function isActiveStatus(status: string): boolean {
+  return ['active', 'open', 'in_progress'].includes(canonical(status));
+}
+
+/** The Python tool leaves every session note `active`; only `_active.md` says which one is open. */
+function toSession(note: Note, pointer: readonly string[]): Session {
+  const id = note.fields.id ?? note.path.slice('sessions/'.length, -'.md'.length);
+  const isInherited = !note.properties.has('written_by') && /^## Plan\s+## Completed/m.test(note.text);
+  return {
+    id,
+    note,
+    isOpen: isActiveStatus(note.fields.status ?? '') && (!isInherited || pointer.includes(id)),
+    isInherited,
+    startedAt: timeProperty(note, 'started_at') ?? 0,
+    repos: listProperty(note, 'repos'),
+  };
+}
+
+/** The ids in `_active.md`: one, or more after a merge. */
+export async function readPointer(vault: Vault): Promise<string[]> {
+  return (await vault.read(ACTIVE_PATH))?.match(/\w[\w-]*/g) ?? [];
+}
+
+/** Newest first. */
+export async function readSessions(vault: Vault, notes: NoteStore): Promise<Session[]> {
+  const pointer = await readPointer(vault);
+  const isSession = (note: Note): boolean =>
+    canonical(property(note, 'type') ?? '') === 'agent_session' || /^sessions\/ses_/i.test(note.path);
+  const isPointedAt = ({ id }: Session): number => Number(pointer.includes(id));
+  return (await notes.all(SESSION_NOTES))
+    .filter(isSession)
+    .map((note) => toSession(note, pointer))
+    .sort((a, b) => b.startedAt - a.startedAt || isPointedAt(b) - isPointedAt(a));
+}

@@ -1,0 +1,55 @@
+import { globBase, isInside, matcher } from '../base/globs';
+import type { PathTest } from '../base/globs';
+import { compareText } from '../base/text';
+import { unique } from '../base/collections';
+import type { Vault } from './vault';
+
+export interface Scope {
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+export const WHOLE_VAULT: Scope = { include: ['**/*.md'], exclude: [] };
+
+const ICLOUD_PLACEHOLDER = /(^|\/)\.([^/]+)\.icloud$/;
+const HIDDEN = /(?:^|\/)(?:\.|node_modules(?:\/|$))/;
+
+/** What iCloud leaves in the place of a file that it has not downloaded. */
+export function placeholderOf(path: string): string {
+  return path.replace(/[^/]+$/, (name) => `.${name}.icloud`);
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
+/** Dot folders and node_modules hold notes only where a glob spells them out. */
+function reachable(scope: Scope): PathTest {
+  const bases = scope.include.map((glob) => globBase(glob).toLowerCase());
+  return (path) => {
+    const lower = path.toLowerCase();
+    return bases.some(
+      (base) => isInside(base, lower) || (isInside(lower, base) && !HIDDEN.test(lower.slice(base.length))),
+    );
+  };
+}
+
+/** Whether a vault path is one of a scope's notes. */
+export function inScope(scope: Scope): PathTest {
+  const included = matcher(scope.include, { nocase: true });
+  const excluded = matcher(scope.exclude, { nocase: true });
+  const visible = reachable(scope);
+  return (path) => isMarkdown(path) && included(path) && !excluded(path) && visible(path);
+}
+
+/** Sorted. Undownloaded notes and unreadable folders are listed too, so that the audit can name them. */
+export async function listNotes(vault: Vault, scope: Scope): Promise<string[]> {
+  const wanted = inScope(scope);
+  const files = await vault.list(reachable(scope));
+  const paths = files.map((path) =>
+    path.endsWith('.icloud') ? path.replace(ICLOUD_PLACEHOLDER, '$1$2') : path,
+  );
+  return unique(paths.filter((path) => wanted(path.endsWith('/') ? `${path}any.md` : path))).sort(
+    compareText,
+  );
+}

@@ -1,0 +1,37 @@
+import { GuardError } from '../base/errors';
+import type { Change, Vault } from './vault';
+
+export interface Planned {
+  readonly plan?: readonly Change[];
+}
+
+async function outdated(vault: Vault, plan: readonly Change[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { path, before } of plan) if ((await vault.read(path)) !== before) paths.push(path);
+  return paths;
+}
+
+export function writeConflict(path: string): GuardError {
+  return new GuardError(
+    'WriteConflict',
+    `${path} changed after it was read, so it was not overwritten`,
+    'Run the command again.',
+  );
+}
+
+/**
+ * The one way to write. Planning happens outside the lock, so a run with nothing to write takes none.
+ * When another writer got in between, the decision is made again while the lock is held.
+ */
+export async function applyPlan<T extends Planned>(
+  vault: Vault,
+  first: T,
+  planAgain: () => Promise<T>,
+): Promise<T> {
+  if (!first.plan?.length) return first;
+  return vault.exclusive(async () => {
+    const current = (await outdated(vault, first.plan ?? [])).length === 0 ? first : await planAgain();
+    await vault.write(current.plan ?? []);
+    return current;
+  });
+}

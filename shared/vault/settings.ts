@@ -1,0 +1,116 @@
+import * as z from 'zod/mini';
+import { GuardError, messageOf } from '../base/errors';
+import { didYouMean } from '../base/suggest';
+import { plainText } from '../base/text';
+import type { Change, Vault } from './vault';
+
+export const SETTINGS_PATH = '.obsx/config.json';
+
+export interface Settings {
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly maxAgeDays: number;
+  readonly repos: Readonly<Record<string, string>>;
+  readonly generated: readonly string[];
+  readonly statuses: { readonly done: readonly string[]; readonly dropped: readonly string[] };
+  readonly strict: boolean;
+  readonly requireVerifiedEvidence: boolean;
+}
+
+const text = (error: string): z.ZodMiniString<string> => z.string({ error }).check(z.minLength(1, { error }));
+
+function texts(description: string): z.ZodMiniOptional<z.ZodMiniType<string | string[]>> {
+  const error = 'a list of texts, none of them empty';
+  return z.optional(z.union([z.array(text(error)), text(error)], { error })).check(z.describe(description));
+}
+
+function toggle(description: string): z.ZodMiniOptional<z.ZodMiniBoolean> {
+  return z.optional(z.boolean({ error: 'true or false' })).check(z.describe(description));
+}
+
+const POSITIVE = { error: 'a number above 0' };
+
+export const settingsSchema = z.strictObject(
+  {
+    $schema: z.optional(text('a URL or a path')),
+    include: texts('Globs of the notes to audit. Default: Backlog/**/*.md'),
+    exclude: texts('Globs of notes to leave out'),
+    maxAgeDays: z
+      .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
+      .check(z.describe('Days before an open note is too old. Default: 7')),
+    repos: z
+      .optional(z.record(z.string(), text('a path'), { error: 'an object such as {"erp": "../erp"}' }))
+      .check(z.describe('Repo names and their paths, relative to the vault or starting with ~/')),
+    generated: texts('Globs of repo files whose changes never count'),
+    statuses: z.optional(
+      z.strictObject(
+        { done: texts('More words for done'), dropped: texts('More words for dropped') },
+        { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
+      ),
+    ),
+    strict: toggle('Apply the age and HEAD rules to every live note'),
+    requireVerifiedEvidence: toggle('Refuse a completion unless its evidence is verified'),
+  },
+  { error: 'a JSON object' },
+);
+
+/** The settings as they stand in the file. */
+export type StoredSettings = z.infer<typeof settingsSchema>;
+
+function settingsError(problem: string, hint = ''): GuardError {
+  return new GuardError('SettingsError', `${SETTINGS_PATH}: ${problem}`, `Correct the file.${hint}`);
+}
+
+function validate(value: unknown): StoredSettings {
+  const result = settingsSchema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  if (issue.code !== 'unrecognized_keys') {
+    throw settingsError(`${issue.path.join('.') || 'the file'} must be ${issue.message}`);
+  }
+  const known = issue.path.length > 0 ? ['done', 'dropped'] : Object.keys(settingsSchema.shape).slice(1);
+  const names = issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ');
+  throw settingsError(
+    `unknown key ${names}`,
+    didYouMean(issue.keys[0] ?? '', known) || ` The keys are ${known.join(', ')}.`,
+  );
+}
+
+async function readStored(vault: Vault): Promise<{ text: string | null; stored: StoredSettings }> {
+  let source: string | null;
+  let value: unknown;
+  try {
+    source = await vault.read(SETTINGS_PATH);
+    value = JSON.parse(plainText(source ?? '').trim() || '{}');
+  } catch (error) {
+    throw settingsError(`cannot be read as JSON: ${messageOf(error)}`);
+  }
+  return { text: source, stored: validate(value) };
+}
+
+export function withDefaults(stored: StoredSettings): Settings {
+  const list = (value: string | string[] = []): string[] => [value].flat();
+  return {
+    include: list(stored.include ?? 'Backlog/**/*.md'),
+    exclude: list(stored.exclude),
+    maxAgeDays: stored.maxAgeDays ?? 7,
+    repos: stored.repos ?? {},
+    generated: list(stored.generated),
+    statuses: { done: list(stored.statuses?.done), dropped: list(stored.statuses?.dropped) },
+    strict: stored.strict ?? false,
+    requireVerifiedEvidence: stored.requireVerifiedEvidence ?? false,
+  };
+}
+
+export async function readSettings(vault: Vault): Promise<Settings> {
+  return withDefaults((await readStored(vault)).stored);
+}
+
+/** Sets the given keys, and removes those given as undefined. A broken file is an error, never replaced. */
+export async function planSettings(vault: Vault, patch: StoredSettings): Promise<Change[]> {
+  const { text: before, stored } = await readStored(vault);
+  const next = JSON.stringify(validate({ ...stored, ...patch }), null, 2);
+  return next === JSON.stringify(stored, null, 2)
+    ? []
+    : [{ path: SETTINGS_PATH, before, after: `${next}\n` }];
+}
