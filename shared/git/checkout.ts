@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { realPath, statOf, upwardFrom } from '../base/paths';
+
+/** A work tree, found from the files alone: this works without git, and costs no process. */
+export interface Checkout {
+  readonly root: string;
+  readonly gitDir: string;
+  /** The same for all the worktrees of a repo. */
+  readonly commonDir: string;
+}
+
+function readGitFile(folder: string, name: string): string {
+  try {
+    return readFileSync(join(folder, name), 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
+export function checkoutAt(folder: string): Checkout | null {
+  const stat = statOf(join(folder, '.git'));
+  if (!stat) return null;
+  const root = realPath(folder);
+  const pointer = stat.isFile() ? readGitFile(root, '.git').replace(/^gitdir: */, '') : '.git';
+  const gitDir = realPath(resolve(root, pointer));
+  return { root, gitDir, commonDir: realPath(resolve(gitDir, readGitFile(gitDir, 'commondir'))) };
+}
+
+export function checkoutAround(path: string): Checkout | null {
+  for (const folder of upwardFrom(realPath(path))) {
+    const checkout = checkoutAt(folder);
+    if (checkout) return checkout;
+  }
+  return null;
+}
+
+export function isLinkedWorktree(checkout: Checkout): boolean {
+  return checkout.gitDir !== checkout.commonDir;
+}
+
+/** A linked worktree goes by the name of the repo that it belongs to. */
+export function folderName(checkout: Checkout): string {
+  if (!isLinkedWorktree(checkout)) return basename(checkout.root);
+  const name = basename(checkout.commonDir);
+  return name.startsWith('.') ? basename(dirname(checkout.commonDir)) : name.replace(/\.git$/, '');
+}
+
+export interface Remote {
+  /** The last part of its URL. */
+  readonly name: string;
+  readonly isHosted: boolean;
+}
+
+export function remotesOf(checkout: Checkout): Remote[] {
+  return [...readGitFile(checkout.commonDir, 'config').matchAll(/^\s*url\s*=\s*"?([^"\r\n]+)/gm)].map(
+    ([, url = '']) => ({
+      name: /([^/\\:]*?)(?:[/\\]?\.git)?[/\\]*$/.exec(url.trim())?.[1] ?? '',
+      isHosted: /^(?:(?!file:)\w+:\/\/|[\w.@-]{2,}:(?!\/\/))/.test(url),
+    }),
+  );
+}
+
+/** The commits at which a shallow clone's history is cut off; empty for a complete clone. */
+export function shallowEdge(checkout: Checkout): Set<string> {
+  return new Set(readGitFile(checkout.commonDir, 'shallow').match(/\w+/g));
+}
+
+/** HEAD as its file has it: `ref: refs/heads/main`, or a SHA. */
+export function headPointer(checkout: Checkout): string {
+  return readGitFile(checkout.gitDir, 'HEAD');
+}
+
+/** Changes when HEAD moves or a fetch arrives. Cheap enough to poll. */
+export function headStamp(repoPath: string): string {
+  const checkout = checkoutAt(repoPath);
+  if (!checkout) return '';
+  const { gitDir, commonDir } = checkout;
+  const head = headPointer(checkout);
+  const written = [
+    join(commonDir, 'packed-refs'),
+    join(gitDir, 'FETCH_HEAD'),
+    join(gitDir, 'reftable/tables.list'),
+    join(commonDir, 'reftable/tables.list'),
+  ].map((path) => statOf(path)?.mtimeMs);
+  return [head, readGitFile(commonDir, head.replace(/^ref: /, '')), ...written].join(' ');
+}

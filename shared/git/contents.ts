@@ -1,0 +1,94 @@
+import { unique } from '../base/collections';
+import { GitFailure, orFailure } from './git';
+import type { Git } from './git';
+
+/** Blob ids by path. */
+export type Tree = ReadonlyMap<string, string>;
+
+const SUBMODULE = '160000';
+
+async function readListing(
+  git: Git,
+  args: readonly string[],
+  idAt: number,
+  env?: Record<string, string>,
+): Promise<Tree> {
+  const tree = new Map<string, string>();
+  for (const record of (await git.text(args, { env })).split('\0').slice(0, -1)) {
+    if (record.startsWith(SUBMODULE)) continue;
+    const tab = record.indexOf('\t');
+    tree.set(record.slice(tab + 1), record.slice(0, tab).split(' ')[idAt] ?? '');
+  }
+  return tree;
+}
+
+export function readTree(git: Git, commit: string): Promise<Tree> {
+  return readListing(git, ['ls-tree', '-r', '-z', commit], 2);
+}
+
+/** What the next commit would hold. A commit hook passes on the index that git gave it. */
+export function readIndex(git: Git, indexFile?: string): Promise<Tree> {
+  return readListing(
+    git,
+    ['ls-files', '--stage', '-z'],
+    1,
+    indexFile ? { GIT_INDEX_FILE: indexFile } : undefined,
+  );
+}
+
+/** Tracked files, and new ones that are not ignored. A tracked one may be missing from disk. */
+export async function listWorkingFiles(git: Git): Promise<string[]> {
+  const output = await git.text(['ls-files', '--cached', '--others', '--exclude-standard', '-z']);
+  return unique(output.split('\0').slice(0, -1));
+}
+
+/** The tracked files of the work tree that hold each of some words. */
+export async function findWords(
+  git: Git,
+  words: readonly string[],
+): Promise<{ path: string; word: string }[]> {
+  if (words.length === 0) return [];
+  const plain = ['--no-color', '--no-line-number', '--no-column', '--no-textconv', '--no-recurse-submodules'];
+  const output = await git.text(['grep', '-I', '-F', '-w', '-o', '-z', ...plain, '-f', '-'], {
+    input: words,
+    mayFindNothing: true,
+  });
+  return [...output.matchAll(/([^\0]+)\0(.*)\n/g)].map(([, path = '', word = '']) => ({ path, word }));
+}
+
+/** File contents by blob id, fetched in batches. */
+export class Blobs {
+  private readonly contents = new Map<string, Buffer | null>();
+
+  constructor(private readonly git: Git) {}
+
+  /** Null for a blob that was not loaded or is missing, as in a partial clone. */
+  get(id: string): Buffer | null {
+    return this.contents.get(id) ?? null;
+  }
+
+  async load(ids: Iterable<string>): Promise<void> {
+    const wanted = unique(ids).filter((id) => !this.contents.has(id));
+    if (wanted.length === 0) return;
+    let output = await orFailure(this.batch(wanted));
+    if (output instanceof GitFailure) {
+      // Asked for an object that a partial clone lacks, git gives up on the whole batch.
+      const present = ['rev-list', '--objects', '--missing=allow-any', '--ignore-missing', '--stdin'];
+      const listed = await this.git.text(present, { input: wanted });
+      output = await this.batch(listed.match(/^\w+/gm) ?? []);
+    }
+    for (const id of wanted) this.contents.set(id, null);
+    for (let at = 0; at < output.length;) {
+      const start = output.indexOf(10, at) + 1 || output.length;
+      const [id = '', type, size] = output.toString('latin1', at, start - 1).split(' ');
+      at = size === undefined ? start : start + Number(size) + 1;
+      if (type === 'blob') this.contents.set(id, output.subarray(start, at - 1));
+    }
+  }
+
+  private async batch(ids: readonly string[]): Promise<Buffer> {
+    return ids.length === 0
+      ? Buffer.alloc(0)
+      : this.git.run(['cat-file', '--batch', '--buffer'], { input: ids });
+  }
+}

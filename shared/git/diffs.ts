@@ -1,0 +1,97 @@
+import { sha256 } from '../base/sha256';
+import type { Git } from './git';
+import type { Commit } from './history';
+
+/** Two commits to compare; without `from`, a root commit against nothing. */
+export interface Step {
+  readonly from: string | undefined;
+  readonly to: string;
+}
+
+export interface FileChange {
+  readonly path: string;
+  /** Blob ids; null where there is no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+  /** The earlier path, when renames were asked for and git saw one. */
+  readonly movedFrom: string | null;
+}
+
+/** What a commit changed, against its first parent. */
+export function stepOf(commit: Commit): Step {
+  return { from: commit.parents[0], to: commit.sha };
+}
+
+// No program that the repo's config names may run.
+const DIFF_TREE = ['diff-tree', '--stdin', '--always', '--root', '-r', '--no-ext-diff', '--no-textconv'];
+
+const asInput = (steps: readonly Step[]): string[] =>
+  steps.map(({ from, to }) => (from ? `${to} ${from}` : to));
+const blobId = (id = ''): string | null => (/^0*$/.test(id) ? null : id);
+
+/** Reads the NUL-separated fields of `--raw -z` output, in as many pieces as they come. */
+export class RawDiffReader {
+  private header: string[] | null = null;
+  private movedFrom: string | null = null;
+
+  constructor(
+    private readonly onCommit: (line: string) => void,
+    private readonly onChange: (change: FileChange) => void,
+  ) {}
+
+  read(fields: readonly string[]): void {
+    for (const field of fields) {
+      if (this.header) this.readPath(field, this.header);
+      else if (/^\n?:/.test(field)) this.header = field.split(' ');
+      else if (field !== '') this.onCommit(field);
+    }
+  }
+
+  private readPath(path: string, [, , before, after, status]: readonly string[]): void {
+    if (status?.startsWith('R') && this.movedFrom === null) {
+      this.movedFrom = path;
+      return;
+    }
+    this.onChange({ path, before: blobId(before), after: blobId(after), movedFrom: this.movedFrom });
+    this.header = this.movedFrom = null;
+  }
+}
+
+/** The files that each step changed, in the order of the steps. One process. */
+export async function changesIn(
+  git: Git,
+  steps: readonly Step[],
+  flags: readonly string[] = ['--no-renames'],
+): Promise<FileChange[][]> {
+  const changes: FileChange[][] = [];
+  if (steps.length === 0) return changes;
+  const reader = new RawDiffReader(
+    () => changes.push([]),
+    (change) => changes.at(-1)?.push(change),
+  );
+  await git.stream([...DIFF_TREE, '--raw', '-z', ...flags], asInput(steps), (fields) => {
+    reader.read(fields);
+    return false;
+  });
+  return changes;
+}
+
+/** The patch of each step, in the order of the steps. One process. */
+export async function patchesOf(
+  git: Git,
+  steps: readonly Step[],
+  flags: readonly string[],
+): Promise<string[]> {
+  if (steps.length === 0) return [];
+  const output = await git.text([...DIFF_TREE, '-p', ...flags], { input: asInput(steps) });
+  return output.split(/^[0-9a-f]{40,64}\n/m).slice(1);
+}
+
+/**
+ * Equal for steps that make the same change, wherever its lines stand. Context is left out,
+ * as an edit nearby would otherwise hide a rebased commit.
+ */
+export async function patchIds(git: Git, steps: readonly Step[]): Promise<string[]> {
+  const patches = await patchesOf(git, steps, ['-U0', '--no-renames', '--full-index']);
+  return patches.map((patch) => sha256(patch.replace(/^(?:@@ .*|index .*(?=\n(?!Binary)))\n|[ \t\r]/gm, '')));
+}

@@ -1,0 +1,102 @@
+import { getOrAdd, groupBy } from '../base/collections';
+import { changesIn, patchIds, stepOf } from './diffs';
+import type { FileChange, Step } from './diffs';
+import { GitFailure, orFailure } from './git';
+import { listCommits } from './history';
+import type { Commit, History } from './history';
+import type { Repo } from './repo';
+
+/** How many commits further along its branch a commit's squash is looked for. */
+const MAX_DESCENDANTS = 100;
+
+const pathsKey = (changes: readonly FileChange[]): string => changes.map(({ path }) => path).join('\0');
+const exactKey = (changes: readonly FileChange[]): string => JSON.stringify(changes);
+
+/** For each step, the commits among `candidates` that make the same change. */
+export async function sameChanges(
+  repo: Repo,
+  steps: readonly Step[],
+  candidates: readonly Commit[],
+): Promise<Commit[][]> {
+  if (steps.length === 0) return [];
+  const all = [...steps, ...candidates.map(stepOf)];
+  const changes = await changesIn(repo.git, all);
+  // Patches are costly, so only steps that touch the same files as another side's are compared.
+  const groups = groupBy(all.keys(), (index) => pathsKey(changes[index] ?? []) || null);
+  const rivals = [...groups.values()]
+    .filter((group) => (group[0] ?? 0) < steps.length && (group.at(-1) ?? 0) >= steps.length)
+    .flat();
+  const ids = await orFailure(
+    patchIds(
+      repo.git,
+      rivals.flatMap((index) => all[index] ?? []),
+    ),
+  );
+  // Without file contents, as in a partial clone, only a change between the very same blobs is seen.
+  const keys = new Map(
+    rivals.map((index, at) => [index, ids instanceof GitFailure ? exactKey(changes[index] ?? []) : ids[at]]),
+  );
+  const landed = groupBy(candidates.entries(), ([index]) => keys.get(steps.length + index) ?? null);
+  return steps.map((_step, index) => (landed.get(keys.get(index) ?? '') ?? []).map(([, commit]) => commit));
+}
+
+/** The newest landed commit that each unlanded one builds on. */
+function forkPoints(unlanded: readonly Commit[], history: History): Map<string, Commit> {
+  const forks = new Map<string, Commit>();
+  const order = new Map([...history.commits.values()].map((commit, index) => [commit, index]));
+  for (const commit of unlanded.toReversed()) {
+    const [newest] = commit.parents
+      .flatMap((sha) => forks.get(sha) ?? history.commits.get(sha) ?? [])
+      .filter((fork) => history.landed.has(fork))
+      .sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
+    if (newest) forks.set(commit.sha, newest);
+  }
+  return forks;
+}
+
+/**
+ * The landed commit that stands for each of some unlanded ones: its rebased twin, or the squash of
+ * its branch up to it or up to a later commit.
+ */
+export async function landedEquivalents(
+  repo: Repo,
+  history: History,
+  commits: readonly Commit[],
+): Promise<Map<Commit, Commit>> {
+  const equivalents = new Map<Commit, Commit>();
+  if (commits.length === 0) return equivalents;
+  const revisions = [...commits.map(({ sha }) => sha), ...history.refs.landed.map((sha) => `^${sha}`)];
+  const unlanded = await listCommits(repo.git, revisions, ['--topo-order', '--branches', '--remotes']);
+  const forks = forkPoints(unlanded, history);
+  const children = new Map<string, string[]>();
+  for (const { sha, parents } of unlanded)
+    for (const parent of parents) getOrAdd(children, parent, () => []).push(sha);
+
+  const tries = commits.flatMap((commit) => {
+    const branch = new Set([commit.sha]);
+    for (const sha of branch)
+      if (branch.size < MAX_DESCENDANTS) children.get(sha)?.forEach((child) => branch.add(child));
+    const squashes = [...branch].flatMap((to) => (forks.has(to) ? { from: forks.get(to)?.sha, to } : []));
+    return [stepOf(commit), ...squashes].map((step) => ({ commit, step }));
+  });
+  const oldestFork = commits.reduce(
+    (time, { sha }) => Math.min(time, forks.get(sha)?.time ?? Infinity),
+    Infinity,
+  );
+  const candidates = [...history.landed].filter(({ time }) => time >= oldestFork);
+  const matches = await sameChanges(
+    repo,
+    tries.map(({ step }) => step),
+    candidates,
+  );
+
+  const known = new Map<Commit, Set<Commit>>();
+  for (const [index, { commit }] of tries.entries()) {
+    if (equivalents.has(commit) || !matches[index]?.length) continue;
+    // A twin in the commit's own past is an earlier, different piece of work.
+    const past = getOrAdd(known, commit, () => history.ancestors([commit.sha]));
+    const twin = matches[index].filter((match) => !past.has(match)).sort((a, b) => a.time - b.time)[0];
+    if (twin) equivalents.set(commit, twin);
+  }
+  return equivalents;
+}

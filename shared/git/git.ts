@@ -1,0 +1,183 @@
+import type { Readable } from 'node:stream';
+import { GuardError, messageOf } from '../base/errors';
+import { oneLine } from '../base/text';
+
+export interface GitOptions {
+  /** The git program. Default: `git` on the PATH. */
+  readonly gitPath?: string;
+  /** How long git may stay silent before it counts as hung. */
+  readonly gitTimeoutMs?: number;
+  /** Ends every running git process, and starts no more. */
+  readonly signal?: AbortSignal;
+}
+
+export interface RunOptions {
+  /** Lines for stdin; never empty, or git would wait for ever. */
+  readonly input?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Exit 1 is this command's way to say "none". */
+  readonly mayFindNothing?: boolean;
+  /** Takes the output as it comes, and returns true to stop git early. */
+  readonly onChunk?: (chunk: Buffer) => boolean;
+}
+
+export class GitFailure extends GuardError {
+  constructor(
+    readonly code: 'git_unavailable' | 'repo_unavailable',
+    message: string,
+    hint: string,
+  ) {
+    super('GitError', message, hint);
+  }
+}
+
+/** A failure of git is an answer of its own ("could not say"); any other error is a fault. */
+export async function orFailure<T>(work: Promise<T>): Promise<T | GitFailure> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof GitFailure) return error;
+    throw error;
+  }
+}
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+
+/** Inside a git hook these would make every call answer for the hook's repo. */
+const REDIRECTS =
+  /^GIT_(?:DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|(?:ALTERNATE_)?OBJECT_DIRECTOR(?:Y|IES)|SHALLOW_FILE|GRAFT_FILE|CONFIG|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/i;
+
+/** No lock, no network, messages in English, and output in large pieces. */
+const READ_ONLY = {
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_FLUSH: '0',
+  LC_ALL: 'C',
+};
+
+const CONFIG = ['core.fsmonitor=false', 'core.quotePath=false', 'i18n.logOutputEncoding=UTF-8'];
+
+function diagnose(folder: string, command: string, output: string): GitFailure {
+  if (/spawn .*(?:ENOENT|EACCES)/.test(output)) {
+    return new GitFailure('git_unavailable', 'git was not found', 'Install git and put it on the PATH.');
+  }
+  const cause = oneLine(/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output, 160) || 'no message';
+  if (/dubious ownership|not a git repository|does not exist/.test(output)) {
+    const hint = `Run git status in ${folder}, and follow its advice.`;
+    return new GitFailure('repo_unavailable', `git cannot open the repo: ${cause}`, hint);
+  }
+  const hint = /^usage:|unknown option|unrecognized argument/m.test(output)
+    ? 'Update git: 2.20 or later is needed.'
+    : `Check the repo with git fsck in ${folder}; in a partial clone, fetch what is missing.`;
+  return new GitFailure('git_unavailable', `git ${command} failed: ${cause}`, hint);
+}
+
+/** Runs read-only git commands in one folder. */
+export class Git {
+  /** Once git has hung, each further call would cost the same wait. */
+  private hung: GitFailure | null = null;
+
+  constructor(
+    private readonly folder: string,
+    private readonly options: GitOptions,
+  ) {}
+
+  async text(args: readonly string[], options: RunOptions = {}): Promise<string> {
+    return (await this.run(args, options)).toString();
+  }
+
+  async run(args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
+    const { simpleGit } = await import('simple-git');
+    const { gitPath, gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.options;
+    signal?.throwIfAborted();
+    if (this.hung) throw this.hung;
+    const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
+    const env = { ...Object.fromEntries(inherited), ...READ_ONLY, ...options.env };
+    const stop = new AbortController();
+    const pipes: Readable[] = [];
+    let output: Buffer[] = [];
+    let stoppedEarly = false;
+    let watchdog: ReturnType<typeof setTimeout> | undefined;
+
+    // Closing the pipes too ends the wait for a wrapper script whose child outlives it.
+    const kill = (): void => {
+      stop.abort();
+      for (const pipe of pipes) pipe.destroy();
+    };
+    const watch = (): void => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(() => {
+        const message = `git ${args[0]} gave no answer for ${gitTimeoutMs / 1000} s`;
+        this.hung = new GitFailure('git_unavailable', message, `Check that git log works in ${this.folder}.`);
+        kill();
+      }, gitTimeoutMs);
+    };
+    signal?.addEventListener('abort', kill);
+    try {
+      await simpleGit({
+        baseDir: this.folder,
+        binary: gitPath || 'git',
+        config: CONFIG,
+        abort: stop.signal,
+        completion: { onClose: true, onExit: false },
+        // The program and the environment are the user's own; nothing here comes from a vault or a repo.
+        allowEnvironment: Object.keys(env),
+        allowConfig: ['*'],
+        unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
+        input: () => options.input && `${options.input.join('\n')}\n`,
+        // By default simple-git takes a silent exit 1 for success, and decodes the output as text.
+        errors: (error, { exitCode, stdOut, stdErr }) => {
+          output = stdOut.splice(0);
+          if (exitCode === 0 || (exitCode === 1 && options.mayFindNothing)) return undefined;
+          return stdErr.length > 0 ? Buffer.concat(stdErr) : (error ?? Buffer.from(`exit ${exitCode}`));
+        },
+      })
+        .env(env)
+        .outputHandler((_command, stdout, stderr) => {
+          pipes.push(stdout as Readable, stderr as Readable);
+          watch();
+          // simple-git waits 50 ms after a command that printed nothing, unless it has seen some data.
+          queueMicrotask(() => stderr.emit('data', Buffer.alloc(0)));
+          stdout.on('data', (chunk: Buffer) => {
+            watch();
+            if (stoppedEarly || !options.onChunk?.(chunk)) return;
+            stoppedEarly = true;
+            kill();
+          });
+        })
+        .raw([...args]);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!stoppedEarly) throw this.hung ?? diagnose(this.folder, args[0] ?? '', messageOf(error));
+    } finally {
+      clearTimeout(watchdog);
+      signal?.removeEventListener('abort', kill);
+    }
+    return Buffer.concat(options.onChunk ? [] : output);
+  }
+
+  /** Hands over NUL-terminated records as they come, until `take` returns true. Resolves to whether it did. */
+  async stream(
+    args: readonly string[],
+    input: readonly string[] | undefined,
+    take: (records: string[]) => boolean,
+  ): Promise<boolean> {
+    let pending: Buffer[] = [];
+    let stopped = false;
+    const onChunk = (chunk: Buffer): boolean => {
+      const end = chunk.lastIndexOf(0);
+      if (end === -1) {
+        pending.push(chunk);
+        return false;
+      }
+      const records = Buffer.concat([...pending, chunk.subarray(0, end)])
+        .toString()
+        .split('\0');
+      pending = [chunk.subarray(end + 1)];
+      return (stopped = take(records));
+    };
+    await this.run(args, { input, onChunk });
+    return stopped;
+  }
+}

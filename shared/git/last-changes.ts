@@ -1,0 +1,64 @@
+import { unique } from '../base/collections';
+import { RawDiffReader } from './diffs';
+import type { FileChange } from './diffs';
+import type { Repo } from './repo';
+
+export interface LastChange {
+  readonly sha: string;
+  readonly time: number;
+}
+
+/**
+ * The last commit that changed each of the tracked paths. A plain move is no change, and the earlier
+ * of author and commit time counts, so that neither `git mv` nor a rebase makes a file young again.
+ */
+export async function lastChanges(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
+  const found = new Map<string, LastChange>();
+  const tree = await repo.headTree();
+  /** From the path at this point of history to the path today. */
+  const pending = new Map(paths.filter((path) => tree.has(path)).map((path) => [path, path]));
+  if (pending.size === 0) return found;
+
+  let commit: LastChange = { sha: '', time: 0 };
+  const onCommit = (line: string): void => {
+    const [sha = '', ...seconds] = line.trim().split(' ');
+    commit = { sha, time: Math.min(...seconds.map(Number)) * 1000 };
+  };
+  const onChange = ({ path, before, after, movedFrom }: FileChange): void => {
+    const today = pending.get(path);
+    if (today === undefined || (before === after && movedFrom === null)) return;
+    pending.delete(path);
+    if (movedFrom === null) found.set(today, commit);
+    else pending.set(movedFrom, today);
+  };
+  const reader = new RawDiffReader(onCommit, onChange);
+  const plain = [
+    '--no-show-signature',
+    '--no-color',
+    '--no-follow',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--no-notes',
+  ];
+  const scope = unique(
+    [...pending.keys()].map((path) => (path.includes('/') ? `:(literal)${path.split('/')[0]}` : '.')),
+  );
+  const args = [
+    'log',
+    '--format=%H %at %ct',
+    '--raw',
+    '--root',
+    '--no-abbrev',
+    '-M100%',
+    '-z',
+    ...plain,
+    'HEAD',
+    '--',
+    ...scope,
+  ];
+  await repo.git.stream(args, undefined, (fields) => {
+    reader.read(fields);
+    return pending.size === 0;
+  });
+  return found;
+}

@@ -1,0 +1,39 @@
+import type { GitFailure } from './git';
+import type { Repo } from './repo';
+import type { Mapping } from './repos';
+
+/** Why git could not answer, and the remedy. */
+export interface Obstacle {
+  readonly code: 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
+  readonly message: string;
+  readonly hint: string;
+}
+
+export function failed({ code, message, hint }: GitFailure): Obstacle {
+  return { code, message, hint };
+}
+
+export function tooShallow(repo: Repo): Obstacle {
+  return {
+    code: 'shallow_clone',
+    message: `${repo.name} is a shallow clone, and its history does not reach back far enough`,
+    hint: `Run git fetch --unshallow in ${repo.name}.`,
+  };
+}
+
+export function notFound({ name, path }: Mapping): Obstacle {
+  return {
+    code: 'repo_unavailable',
+    message:
+      path === null
+        ? `no repo named ${name} was found`
+        : `${name} is mapped to ${path}, which is no git repo`,
+    hint: `Pass --repo ${name}=PATH, or set its path under "repos" in .obsx/config.json.`,
+  };
+}
+
+export const NO_REPO: Obstacle = {
+  code: 'repo_unavailable',
+  message: 'there is no repo to check it against',
+  hint: 'Pass --repo PATH, set "repos" in .obsx/config.json, or give the note a source_repo.',
+};

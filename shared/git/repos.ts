@@ -1,0 +1,203 @@
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { getOrAdd, unique } from '../base/collections';
+import { GuardError } from '../base/errors';
+import { isInside, matcher } from '../base/globs';
+import type { PathTest } from '../base/globs';
+import { isFolder, pathWithin, resolveUserPath } from '../base/paths';
+import { didYouMean } from '../base/suggest';
+import { inScope } from '../vault/listing';
+import type { Settings } from '../vault/settings';
+import { checkoutAround, checkoutAt, folderName, isLinkedWorktree, remotesOf } from './checkout';
+import type { Checkout } from './checkout';
+import type { GitOptions } from './git';
+import { Repo } from './repo';
+import type { FileRoles } from './repo';
+
+export interface RepoSources extends GitOptions {
+  readonly vaultRoot: string;
+  readonly cwd: string | null;
+  readonly settings: Settings;
+  /** Each `--repo`: `PATH`, `NAME=PATH` or a known `NAME`. */
+  readonly flags: readonly string[];
+  /** Names and paths from `sync_config.json`. */
+  readonly synced: ReadonlyMap<string, string>;
+}
+
+/** A name that was given a path, or asked for; `repo` is null when there is no repo to be found. */
+export interface Mapping {
+  readonly name: string;
+  readonly path: string | null;
+  readonly repo: Repo | null;
+}
+
+const WRITTEN_BY_TOOLS =
+  /^(?:\.obsidian\/|\.obsx\/|\.trash\/|context\/packs\/|sessions\/(?:_active\.md$|ses_[^/]+\.md$|ses_[^/]+\/checkpoints\/)|(?:sessions|context)\/\.gitattributes$)/;
+
+function vaultFileTest(vaultFolder: string | null, settings: Settings): PathTest {
+  if (vaultFolder === null) return () => false;
+  if (vaultFolder !== '') return (path) => isInside(path, vaultFolder);
+  const isNote = inScope({ include: settings.include, exclude: [] });
+  return (path) => WRITTEN_BY_TOOLS.test(path) || isNote(path);
+}
+
+/** Finds repos by name, and knows which one a note belongs to when it does not say. */
+export class Repos {
+  readonly flagged: readonly Mapping[];
+  readonly configured: readonly Mapping[];
+  /** The work tree that holds the vault, even when it is only a backup. */
+  readonly holder: Repo | null;
+  readonly fallback: Repo | null;
+  /** Every repo that may own a commit, the fallback first. */
+  readonly known: readonly Repo[];
+  private readonly around: { vault: Checkout | null; cwd: Checkout | null };
+  private readonly byRoot = new Map<string, Repo>();
+  private readonly byName = new Map<string, Mapping>();
+
+  constructor(private readonly sources: RepoSources) {
+    const { vaultRoot, cwd, settings, flags } = sources;
+    this.around = { vault: checkoutAround(vaultRoot), cwd: cwd === null ? null : checkoutAround(cwd) };
+    const named = new Map(flags.map((flag) => [flag, this.mapNamedFlag(flag)]));
+    this.configured = Object.entries(settings.repos).map(([name, path]) =>
+      this.map(name, resolveUserPath(vaultRoot, path)),
+    );
+    this.flagged = flags.map((flag) => named.get(flag) ?? this.mapBareFlag(flag));
+    this.holder = this.around.vault && this.open(this.around.vault, folderName(this.around.vault));
+
+    const isBackup = (checkout: Checkout): boolean =>
+      this.configured.length > 0 && checkout.root === vaultRoot;
+    const nearby = [this.around.vault, this.around.cwd].flatMap((checkout) =>
+      checkout && !isBackup(checkout) ? this.openWorktree(checkout, folderName(checkout)) : [],
+    );
+    const chosen =
+      this.flagged.find(({ path }) => path !== null) ??
+      (this.configured.length === 1 ? this.configured[0] : undefined);
+    this.fallback = chosen ? chosen.repo : (nearby[0] ?? null);
+    const synced = [...sources.synced.keys()].map((name) => this.named(name));
+    const mapped = [...this.flagged, ...this.configured, ...synced].map(({ repo }) => repo);
+    this.known = unique([this.fallback, ...mapped, ...nearby]).filter((repo) => repo !== null);
+  }
+
+  /** The mappings that lead to no repo. */
+  get broken(): Mapping[] {
+    return unique([...this.flagged, ...this.configured]).filter(({ repo }) => repo === null);
+  }
+
+  /** The repo of the current folder. */
+  get current(): Repo | null {
+    return this.around.cwd && this.open(this.around.cwd, folderName(this.around.cwd));
+  }
+
+  named(name: string): Mapping {
+    return getOrAdd(this.byName, name.toLowerCase(), () => this.search(name));
+  }
+
+  /** The repo that a command is about when no note says. */
+  get main(): Repo | null {
+    return this.flagged[0]?.repo ?? this.known.find((known) => known === this.current) ?? this.fallback;
+  }
+
+  require(): Repo {
+    if (this.main) return this.main;
+    throw new GuardError(
+      'RepoNotFound',
+      'no repo was found',
+      'Run this inside the repo, or pass --repo PATH.',
+    );
+  }
+
+  /** A `--repo` that is neither a path to a repo nor a known name is a mistake in the command. */
+  checkFlags(): void {
+    const lost = this.flagged.find(({ path }) => path === null);
+    if (!lost) return;
+    const names = this.known.map(({ name }) => name);
+    throw new GuardError(
+      'RepoNotFound',
+      `--repo ${lost.name} is neither a git repo nor a known name`,
+      `Pass --repo PATH or --repo NAME=PATH, or add it to "repos" in .obsx/config.json.${didYouMean(lost.name, names)}`,
+    );
+  }
+
+  private mapNamedFlag(flag: string): Mapping | null {
+    const [, name, path] = /^([^=/\\]+)=(.+)$/.exec(flag) ?? [];
+    return name && path
+      ? this.map(name, resolveUserPath(this.sources.cwd ?? this.sources.vaultRoot, path))
+      : null;
+  }
+
+  private mapBareFlag(flag: string): Mapping {
+    const path = resolveUserPath(this.sources.cwd ?? this.sources.vaultRoot, flag);
+    if (!/[/\\]|^[.~]+$/.test(flag) && (this.byName.has(flag.toLowerCase()) || !checkoutAt(path))) {
+      return this.named(flag);
+    }
+    const checkout = isFolder(path) ? checkoutAround(path) : null;
+    if (!checkout) return { name: flag, path: null, repo: null };
+    const repo = this.openWorktree(checkout, folderName(checkout));
+    const mapping = { name: repo.name, path, repo };
+    for (const name of [folderName(checkout), ...remotesOf(checkout).map((remote) => remote.name)]) {
+      if (!this.byName.get(name.toLowerCase())?.repo || name === repo.name)
+        this.byName.set(name.toLowerCase(), mapping);
+    }
+    return mapping;
+  }
+
+  private map(name: string, path: string): Mapping {
+    return getOrAdd(this.byName, name.toLowerCase(), () => {
+      const checkout = isFolder(path) ? checkoutAround(path) : null;
+      // A folder that is no repo, inside the vault's backup, must not pass for the code.
+      const isStray = checkout?.root === this.sources.vaultRoot && pathWithin(checkout.root, path) !== '';
+      return { name, path, repo: checkout && !isStray ? this.openWorktree(checkout, name) : null };
+    });
+  }
+
+  private search(name: string): Mapping {
+    const wanted = name.toLowerCase();
+    const at = (path: string | undefined): Checkout | null => (path === undefined ? null : checkoutAt(path));
+    const isNamed = (checkout: Checkout | null): boolean =>
+      !!checkout &&
+      [folderName(checkout), ...remotesOf(checkout).map((remote) => remote.name)].some(
+        (known) => known.toLowerCase() === wanted,
+      );
+    const beside = /^[^/\\]*[^/\\.][^/\\]*$/.test(name)
+      ? [dirname(this.sources.vaultRoot), join(homedir(), 'git')]
+      : [];
+    const checkout =
+      at([...this.sources.synced].find(([known]) => known.toLowerCase() === wanted)?.[1]) ??
+      [this.around.cwd, this.around.vault].find(isNamed) ??
+      beside.map((folder) => at(join(folder, name))).find(Boolean);
+    if (checkout) return { name, path: checkout.root, repo: this.openWorktree(checkout, name) };
+    // `owner/name`, as hosts write it.
+    const short = /^[\w.-]+\/([\w.-]+)$/.exec(name)?.[1];
+    return short ? { ...this.named(short), name } : { name, path: null, repo: null };
+  }
+
+  /** Inside a linked worktree of the repo, that worktree counts. */
+  private openWorktree(checkout: Checkout, name: string): Repo {
+    const { cwd } = this.around;
+    const isIn =
+      cwd?.commonDir === checkout.commonDir && isLinkedWorktree(cwd) && !isLinkedWorktree(checkout);
+    return this.open(isIn ? cwd : checkout, name);
+  }
+
+  private open(checkout: Checkout, name: string): Repo {
+    return getOrAdd(
+      this.byRoot,
+      checkout.root,
+      () => new Repo(name, checkout, this.roles(checkout), this.sources),
+    );
+  }
+
+  private roles(checkout: Checkout): FileRoles {
+    const { vaultRoot, settings } = this.sources;
+    const { vault } = this.around;
+    const vaultFolder = pathWithin(
+      (vault?.commonDir === checkout.commonDir ? vault : checkout).root,
+      vaultRoot,
+    );
+    return {
+      vaultFolder,
+      isVaultFile: vaultFileTest(vaultFolder, settings),
+      isGenerated: matcher(settings.generated, { nocase: false }),
+    };
+  }
+}

@@ -1,0 +1,73 @@
+import { getOrAdd } from '../base/collections';
+import type { PathTest } from '../base/globs';
+import { changesIn } from './diffs';
+import type { Repo } from './repo';
+
+/** Past this many, the files that differ from HEAD are counted but not listed. */
+const MAX_LISTED = 100;
+
+interface Versions {
+  readonly atHead: string | null;
+  readonly counts: boolean;
+  /** Rising indexes of the commits from which on, going back, the file had each id. */
+  readonly from: number[];
+  readonly ids: (string | null)[];
+}
+
+/**
+ * What every file was at each of many commits, from one diff between each commit and the next.
+ * It is exact in any order of the commits; in the order of history the diffs are small.
+ */
+export class Timeline {
+  private readonly indexOf = new Map<string, number>();
+  private readonly files = new Map<string, Versions>();
+  private readonly differing: (readonly string[] | null)[] = [];
+
+  static async load(repo: Repo, head: string, newestFirst: readonly string[]): Promise<Timeline> {
+    const commits = newestFirst.filter((sha) => sha !== head);
+    const steps = commits.map((from, index) => ({ from, to: commits[index - 1] ?? head }));
+    const timeline = new Timeline();
+    const differing = new Set<string>();
+    for (const [index, changes] of (await changesIn(repo.git, steps)).entries()) {
+      for (const { path, before, after } of changes) {
+        const versions = timeline.versions(path, after, repo.counts);
+        versions.from.push(index);
+        versions.ids.push(before);
+        if (before === versions.atHead) differing.delete(path);
+        else if (versions.counts) differing.add(path);
+      }
+      timeline.indexOf.set(commits[index] ?? '', index);
+      timeline.differing.push(differing.size <= MAX_LISTED ? [...differing] : null);
+    }
+    return timeline;
+  }
+
+  /** The files that are not the same at all the commits. */
+  get paths(): Iterable<string> {
+    return this.files.keys();
+  }
+
+  /** The blob id, null for no file, or undefined when it is as at HEAD. */
+  idAt(commit: string, path: string): string | null | undefined {
+    const versions = this.files.get(path);
+    const index = this.indexOf.get(commit);
+    if (!versions || index === undefined) return undefined;
+    let [low, high] = [0, versions.from.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((versions.from[middle] ?? 0) <= index) low = middle + 1;
+      else high = middle;
+    }
+    return versions.ids[low - 1];
+  }
+
+  /** The code files that differ between a commit and HEAD; null when there are very many. */
+  changedSince(commit: string): readonly string[] | null {
+    const index = this.indexOf.get(commit);
+    return index === undefined ? [] : (this.differing[index] ?? null);
+  }
+
+  private versions(path: string, atHead: string | null, counts: PathTest): Versions {
+    return getOrAdd(this.files, path, () => ({ atHead, counts: counts(path), from: [], ids: [] }));
+  }
+}
