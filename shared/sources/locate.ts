@@ -1,0 +1,138 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { getOrAdd } from '../base/collections';
+import { globBase, isGlob, isInside, matcher } from '../base/globs';
+import { pathWithin, realPath, statOf } from '../base/paths';
+import { oneLine } from '../base/text';
+import type { Repo } from '../git/repo';
+import type { Repos } from '../git/repos';
+import { LinkIndex } from '../notes/lookup';
+import type { NoteStore } from '../notes/store';
+import type { Vault } from '../vault/vault';
+import { parseEntry } from './entry';
+import type { Entry } from './entry';
+import { Home } from './snapshot';
+import type { Overlay, Pattern } from './snapshot';
+import { loadOutliner } from './symbols/languages';
+import type { Outliner } from './symbols/outline';
+
+/** An entry with the place where it lives, or would if it still existed. */
+export interface Source extends Entry {
+  readonly home: Home;
+  /** Within the home. */
+  readonly path: string;
+  /** The files that it stands for when it is no single file. */
+  readonly pattern: Pattern;
+  /** Null without a symbol, and for a language whose symbols are not read. */
+  readonly outliner: Outliner | null;
+}
+
+/** An entry that can name no source. */
+export interface BadEntry {
+  readonly typed: string;
+  readonly fault: string;
+}
+
+export interface Places {
+  readonly vault: Vault;
+  readonly repos: Repos;
+  readonly notes: NoteStore;
+}
+
+const MAX_ENTRY_LENGTH = 1000;
+
+/** Finds the sources that entries name: in the note's repo, the vault, or the repo that the first segment names. */
+export class Locator {
+  private readonly homes = new Map<Repo | null, Home>();
+  private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
+  private links: Promise<LinkIndex> | undefined;
+
+  constructor(
+    private readonly places: Places,
+    private readonly overlay: Overlay = new Map(),
+  ) {}
+
+  /** Null stands for a vault that is in no repo. */
+  home(repo: Repo | null): Home {
+    const { vault } = this.places;
+    const listAll = (): Promise<string[]> =>
+      repo?.workingFiles() ?? vault.list((folder) => !/(?:^|\/)\./.test(folder));
+    return getOrAdd(this.homes, repo, () => new Home(repo?.root ?? vault.root, repo, listAll, this.overlay));
+  }
+
+  /** Null when only the note's repo could hold it, and `repo` is null. */
+  locate(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
+    if (typed.startsWith('[[')) return this.find(typed, repo, notePath);
+    const known = getOrAdd(this.located, repo, () => new Map<string, Promise<Source | BadEntry | null>>());
+    return getOrAdd(known, typed, () => this.find(typed, repo, notePath));
+  }
+
+  private async find(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
+    const entry = parseEntry(typed);
+    const bad = (fault: string): BadEntry => ({
+      typed,
+      fault: `the source "${oneLine(typed, 80)}" ${fault}`,
+    });
+    if (typed.length > MAX_ENTRY_LENGTH) return bad(`is over the limit of ${MAX_ENTRY_LENGTH} characters`);
+    if (/^(?:[a-z]+:\/\/|~)/i.test(typed)) return bad('is outside the known repos and the vault');
+    if (entry.lines && (entry.lines.from < 1 || entry.lines.to < entry.lines.from)) {
+      return bad('has no valid range; write it as path:10-20');
+    }
+    const spot = entry.isLink
+      ? await this.linkedNote(entry.target, notePath)
+      : this.bestSpot(entry.target, repo);
+    if (spot === null) return null;
+    const inside = this.enclose(realPath(spot.absolute), spot.repo);
+    if (!inside) return bad('leads outside the known repos and the vault');
+    const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
+    return { ...entry, ...inside, outliner, pattern: patternFor(inside.path, inside.home.repo) };
+  }
+
+  private async linkedNote(target: string, from: string): Promise<Spot> {
+    const { vault, repos, notes } = this.places;
+    const links = await (this.links ??= notes.paths().then((paths) => new LinkIndex(paths)));
+    const path = links.find(target, from) ?? (/\.\w{1,5}$/.test(target) ? target : `${target}.md`);
+    return { absolute: resolve(vault.root, path), repo: repos.holder };
+  }
+
+  private bestSpot(target: string, repo: Repo | null): Spot | null {
+    const { vault, repos } = this.places;
+    const exists = (root: string, path: string): boolean =>
+      !!statOf(resolve(root, path)) ||
+      (isGlob(path) && globBase(path) !== '' && !!statOf(resolve(root, globBase(path))));
+    const inRepo = repo && { absolute: resolve(repo.root, target), repo };
+    const inVault = { absolute: resolve(vault.root, target), repo: repos.holder };
+    if (repo && exists(repo.root, target)) return inRepo;
+    if (isAbsolute(target) || target.startsWith('..') || exists(vault.root, target)) {
+      return exists(vault.root, target) ? inVault : (inRepo ?? inVault);
+    }
+    const [first = '', ...rest] = target.split('/');
+    const named = repos.named(first).repo;
+    if (!named) return inRepo;
+    // A package folder often bears its repo's name; a file deleted from it is not one at the root.
+    if (repo && !exists(named.root, rest.join('/')) && exists(repo.root, first)) return inRepo;
+    return { absolute: join(named.root, ...rest), repo: named };
+  }
+
+  private enclose(absolute: string, likely: Repo | null): { home: Home; path: string } | null {
+    const { vault, repos } = this.places;
+    for (const repo of [likely, ...repos.known, repos.holder]) {
+      const path = repo && pathWithin(repo.root, absolute);
+      if (path !== null) return { home: this.home(repo), path };
+    }
+    const path = pathWithin(vault.root, absolute);
+    return path === null ? null : { home: this.home(null), path };
+  }
+}
+
+interface Spot {
+  readonly absolute: string;
+  readonly repo: Repo | null;
+}
+
+/** A folder of code leaves out the vault's files; a folder of the vault is there for them. */
+function patternFor(path: string, repo: Repo | null): Pattern {
+  const glob = isGlob(path) ? matcher([path], { nocase: false }) : null;
+  const isOfVault = path !== '' && !!repo?.roles.isVaultFile(`${globBase(path)}/any.md`);
+  const counts = (file: string): boolean => !repo || isOfVault || repo.counts(file);
+  return { key: path, test: (file) => (isInside(file, path) || !!glob?.(file)) && counts(file) };
+}

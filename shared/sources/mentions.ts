@@ -1,0 +1,102 @@
+import { NONE } from '../base/collections';
+import type { Note } from '../notes/note';
+
+/** What a note's text may name in a repo. Whether a path is one is for the repo to say. */
+export interface Mentions {
+  readonly paths: readonly string[];
+  readonly identifiers: readonly string[];
+}
+
+const MAX_PATH_LENGTH = 400;
+const CODE_SPAN = /`([^`\n]{1,300})`/g;
+export const WORD = /(?<![\w$])[A-Za-z_$][\w$]*/g;
+const SEPARATOR = /[/\\]|\.[A-Za-z]/g;
+const PATH_TAIL = /[\p{L}\p{N}\p{M}_.@+$~/\\()[\]-]*/uy;
+const PATH_CHARACTER = /[\p{L}\p{N}\p{M}_.@+$~()[\]-]/u;
+const IS_ASCII_PATH_CHARACTER = Array.from({ length: 128 }, (_, code) =>
+  PATH_CHARACTER.test(String.fromCharCode(code)),
+);
+const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
+
+/** `parseOrder`, `max_age`, `MAX_AGE` and `OrderLine`; not `true`, `Order` or `JSON`. */
+function looksLikeCode(word: string): boolean {
+  return /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]/.test(word);
+}
+
+function addIdentifiers(span: string, identifiers: Set<string>): void {
+  // A plain word counts where the whole span shows it to be code: `run()`, `Cart.total`.
+  const called =
+    /^(?:[\w$]+(?:\.|::|#))*([A-Za-z_$][\w$]+)\(.*\)$|^[A-Z][a-z]\w*(?:\.|::|#)([a-z]{5,})$/.exec(span);
+  if (called) identifiers.add(called[1] ?? called[2] ?? '');
+  for (const part of span.split(' ')) {
+    const isPath = /^[^(]*[/\\]|^[\w.-]+\.[a-z]{1,4}(?:[:#]|$)/.test(part);
+    for (const word of (isPath ? (part.split('#')[1] ?? '') : part).match(WORD) ?? []) {
+      if (looksLikeCode(word)) identifiers.add(word);
+    }
+  }
+}
+
+/** Drops the punctuation of the sentence around a path. Brackets inside one stay, as in `app/[id]/(shop)/page.tsx`. */
+function addPath(token: string, paths: Set<string>): void {
+  for (const part of token.includes('](') ? token.split('](') : [token]) {
+    const path = part
+      .replace(/\\(?=[_*[\]])/g, '')
+      .replaceAll('\\', '/')
+      .replace(/^(?:\w*[([](?![^/]*[)\]]\/)|@(?!\w+\/\w+$))+/, '')
+      .replace(/[.)\]]+$/, '')
+      .replace(/^(_+)(.+\.[a-z]+)\1$/, '$2');
+    if (!path.startsWith('//') && path.length > 2 && (path.includes('/') || /\.[A-Za-z]/.test(path)))
+      paths.add(path);
+  }
+}
+
+/** Looks only around slashes and dots, which most of a note is free of. */
+function addPaths(text: string, paths: Set<string>): void {
+  SEPARATOR.lastIndex = 0;
+  let floor = 0;
+  for (let match = SEPARATOR.exec(text); match; match = SEPARATOR.exec(text)) {
+    let start = match.index;
+    while (
+      start > floor &&
+      (IS_ASCII_PATH_CHARACTER[text.charCodeAt(start - 1)] ?? PATH_CHARACTER.test(text.charAt(start - 1)))
+    )
+      start--;
+    PATH_TAIL.lastIndex = match.index;
+    PATH_TAIL.test(text);
+    floor = SEPARATOR.lastIndex = PATH_TAIL.lastIndex;
+    const isGlobPrefix = text[floor] === '*' && text[floor - 1] === '/' && !text.startsWith('**', start - 2);
+    const isGlobSuffix =
+      text[start - 1] === '*' && /[./]/.test(text.charAt(start)) && text[start - 2] !== '*';
+    if (floor - start <= MAX_PATH_LENGTH && !isGlobPrefix && !isGlobSuffix)
+      addPath(text.slice(start, floor), paths);
+  }
+}
+
+export function findMentions(text: string): Mentions {
+  const paths = new Set<string>();
+  const identifiers = new Set<string>();
+  addPaths(text, paths);
+  for (const [, span = ''] of text.matchAll(CODE_SPAN)) {
+    addIdentifiers(span.trim(), identifiers);
+    // Backticks also delimit a path with spaces, and a name such as Makefile.
+    if ((span.includes(' ') && span.includes('/') && FILE_NAME.test(span)) || /^[A-Z][a-z]+file$/.test(span))
+      paths.add(span);
+  }
+  return {
+    paths: paths.size > 0 ? [...paths] : NONE,
+    identifiers: identifiers.size > 0 ? [...identifiers] : NONE,
+  };
+}
+
+/** A mention that can hardly be anything but a file in a repo, unlike `and/or` or `Node.js`. */
+export function isSurelyPath(mention: string): boolean {
+  return /^[\w.][^/]*\/.*\.[A-Za-z]\w{0,9}$/.test(mention) && !/^[\w-]+\.\w+\//.test(mention);
+}
+
+/** A note's `sources` are judged as sources, and not once more as mentions. */
+export function mentionsOf({ text, fields }: Note): Mentions {
+  const mentions = findMentions(text);
+  if (fields.sources.length === 0) return mentions;
+  const listed = new Set(findMentions(fields.sources.join('\n')).paths);
+  return { ...mentions, paths: mentions.paths.filter((path) => !listed.has(path)) };
+}

@@ -1,0 +1,138 @@
+import { getOrAdd, unique } from '../base/collections';
+import type { Tree } from '../git/contents';
+import type { History, Position } from '../git/history';
+import { Removals } from '../git/removals';
+import type { Repo } from '../git/repo';
+import { Timeline } from '../git/timeline';
+import { Citations } from './cited';
+import type { Loss } from './cited';
+import { EMPTY, lister } from './snapshot';
+import type { Home, Pattern, Snapshot } from './snapshot';
+
+/** What a baseline is found from: a commit that exists, or a time. */
+export type Anchor = string | number;
+
+/** A repo as it was when a note was last known to be true. */
+export interface Baseline extends Snapshot, Loss {
+  /** Null when the note is older than the first commit. */
+  readonly sha: string | null;
+  readonly position: Position;
+  /** The code files that differ from HEAD; null when there are very many. */
+  readonly changed: readonly string[] | null;
+  hasChangeIn(folder: string): boolean;
+}
+
+export interface Questions {
+  readonly anchors: readonly Anchor[];
+  /** Whether any note names a file, which takes the list of all files. */
+  readonly namesFiles: boolean;
+  readonly mentions: Iterable<string>;
+  /** Whether a source is missing, so that its move may have to be followed. */
+  readonly missesSource: boolean;
+}
+
+/** The baselines of all the notes about one repo, from a fixed handful of git processes. */
+export class Past {
+  private readonly baselines = new Map<string | null, Baseline>();
+  private readonly everListed: (pattern: Pattern) => readonly string[];
+  private readonly changedUnder = new Map<string, string[]>();
+
+  private constructor(
+    private readonly home: Home,
+    private readonly repo: Repo,
+    private readonly history: History,
+    private readonly tree: Tree,
+    private readonly timeline: Timeline,
+    private readonly removals: Removals,
+    readonly citations: Citations,
+  ) {
+    this.everListed = lister(() => new Set([...tree.keys(), ...timeline.paths]));
+    citations.addFormer(removals.paths);
+  }
+
+  static async load(home: Home, repo: Repo, questions: Questions): Promise<Past> {
+    const anchors = unique(questions.anchors);
+    const commits = anchors.filter((anchor) => typeof anchor === 'string');
+    const since = anchors.reduce<number>(
+      (time, anchor) => (typeof anchor === 'number' ? Math.min(time, anchor) : time),
+      Infinity,
+    );
+    const [history, tree] = await Promise.all([
+      repo.history({ commits, since }),
+      questions.namesFiles ? repo.headTree() : new Map<string, string>(),
+    ]);
+    const shas = new Set(anchors.map((anchor) => shaAt(history, anchor)));
+    const citations = new Citations(repo, tree.keys(), true);
+    const needsRemovals =
+      questions.missesSource || unique(questions.mentions).some((mention) => !citations.present(mention));
+    const depth = needsRemovals
+      ? [...shas].reduce((most, sha) => Math.max(most, history.position(sha ?? '').lineIndex), 0)
+      : 0;
+    const { head } = history.refs;
+    const newestFirst = [...history.commits.keys()].filter((sha) => head && shas.has(sha));
+    const [timeline, removals] = await Promise.all([
+      Timeline.load(repo, head ?? '', newestFirst),
+      Removals.load(repo.git, history.line.slice(0, depth)),
+    ]);
+    return new Past(home, repo, history, tree, timeline, removals, citations);
+  }
+
+  /** Null when it lies past the edge of a shallow clone. */
+  baseline(anchor: Anchor): Baseline | null {
+    const sha = shaAt(this.history, anchor);
+    if (sha === null && this.repo.isShallow) return null;
+    return getOrAdd(this.baselines, sha, () => this.build(sha));
+  }
+
+  /** Must have run before `movedTo` is asked about these paths. */
+  loadMoves(paths: readonly string[]): Promise<void> {
+    return this.removals.loadMoves(unique(paths).flatMap((path) => this.citations.formerFiles(path)));
+  }
+
+  /** A folder has moved to where most of its files went, keeping their names. */
+  movedTo(path: string): string | null {
+    const votes = new Map<string, number>();
+    const files = this.citations.formerFiles(path);
+    for (const file of files) {
+      const [tail, now] = [file.slice(path.length), this.removals.movedTo(file)];
+      if (!now?.endsWith(tail)) continue;
+      const place = now.slice(0, now.length - tail.length);
+      votes.set(place, (votes.get(place) ?? 0) + 1);
+    }
+    return [...votes].find(([, count]) => count * 2 >= files.length)?.[0] ?? null;
+  }
+
+  private build(sha: string | null): Baseline {
+    const { home, tree, timeline, removals } = this;
+    const position = this.history.position(sha ?? '');
+    const idOf = (path: string): string | null => {
+      const id = sha === null ? null : timeline.idAt(sha, path);
+      return id === undefined ? (tree.get(path) ?? null) : id;
+    };
+    const snapshot: Snapshot = {
+      file: (path) => home.blob(path, idOf(path)),
+      files: (pattern) => this.everListed(pattern).filter(idOf),
+    };
+    const wasRemoved = (path: string): boolean => removals.wasRemovedAfter(path, position.lineIndex);
+    return {
+      ...(sha === null ? EMPTY : snapshot),
+      sha,
+      position,
+      changed: sha === null || !this.history.refs.head ? null : timeline.changedSince(sha),
+      wasLost: (path) => wasRemoved(path) && idOf(path) !== null,
+      cameAndWent: (path) => wasRemoved(path) && removals.wasAddedAfter(path, position.lineIndex),
+      hasChangeIn: (folder) =>
+        sha === null || this.everChangedIn(folder).some((path) => idOf(path) !== (tree.get(path) ?? null)),
+    };
+  }
+
+  private everChangedIn(folder: string): readonly string[] {
+    return getOrAdd(this.changedUnder, folder, () =>
+      [...this.timeline.paths].filter((path) => path.startsWith(`${folder}/`) && this.repo.counts(path)),
+    );
+  }
+}
+
+function shaAt(history: History, anchor: Anchor): string | null {
+  return typeof anchor === 'string' ? anchor : (history.reachedAt(anchor)?.sha ?? null);
+}

@@ -1,0 +1,99 @@
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { getOrAdd } from '../base/collections';
+import type { PathTest } from '../base/globs';
+import type { Tree } from '../git/contents';
+import type { Repo } from '../git/repo';
+import { blobIdOf, normalised, Version } from './version';
+
+/** A folder or a glob. `key` is the same for equal tests, so that listings can be kept. */
+export interface Pattern {
+  readonly key: string;
+  readonly test: PathTest;
+}
+
+/** The files of a repo at one moment: a commit, the index or the work tree. */
+export interface Snapshot {
+  file(path: string): Version | null;
+  files(pattern: Pattern): readonly string[];
+}
+
+export const EMPTY: Snapshot = { file: () => null, files: () => [] };
+
+/** Texts that a plan would write, by absolute path: the disk as it would be afterwards. */
+export type Overlay = ReadonlyMap<string, string>;
+
+/** Lists, from a fixed set of paths, those that a pattern matches. */
+export function lister(paths: () => Iterable<string>): (pattern: Pattern) => readonly string[] {
+  const listings = new Map<string, string[]>();
+  return ({ key, test }) => getOrAdd(listings, key, () => [...paths()].filter(test).sort());
+}
+
+/** A repo, or a vault that is in none: where sources live. As a snapshot, it is the files on disk. */
+export class Home implements Snapshot {
+  private readonly onDisk = new Map<string, Version | null>();
+  private readonly byBlobId = new Map<string, Version>();
+  private listing: readonly string[] | null = null;
+  private readonly list = lister(() => this.listing ?? []);
+
+  constructor(
+    readonly root: string,
+    readonly repo: Repo | null,
+    private readonly listAll: () => Promise<readonly string[]>,
+    private readonly overlay: Overlay,
+  ) {}
+
+  get isListed(): boolean {
+    return this.listing !== null;
+  }
+
+  /** Where a note of the vault is in this home; null when the vault is elsewhere. */
+  pathOf(note: { readonly path: string }): string | null {
+    const folder = this.repo ? this.repo.roles.vaultFolder : '';
+    return folder === null ? null : `${folder}${folder && '/'}${note.path}`;
+  }
+
+  /** Must have run before `files` is asked. */
+  async loadListing(): Promise<void> {
+    this.listing ??= await this.listAll();
+  }
+
+  file(path: string): Version | null {
+    return getOrAdd(this.onDisk, path, () => this.open(join(this.root, path)));
+  }
+
+  files(pattern: Pattern): readonly string[] {
+    return this.list(pattern).filter((path) => this.file(path));
+  }
+
+  /** A blob that is on disk as it is needs no loading, so the file on disk is looked at first. */
+  blob(path: string, id: string | null | undefined): Version | null {
+    if (!id) return null;
+    this.file(path);
+    return getOrAdd(this.byBlobId, id, () => new Version(id, () => this.repo?.blobs.get(id) ?? null));
+  }
+
+  tree(tree: Tree): Snapshot {
+    return { file: (path) => this.blob(path, tree.get(path)), files: lister(() => tree.keys()) };
+  }
+
+  private open(absolute: string): Version | null {
+    const planned = this.overlay.get(absolute);
+    if (planned !== undefined) return new Version(null, () => Buffer.from(planned));
+    let bytes: Buffer;
+    try {
+      const stat = lstatSync(absolute, { throwIfNoEntry: false });
+      if (!stat || !(stat.isFile() || stat.isSymbolicLink())) return null;
+      // As for git, a symlink is the text of its target, and is never followed out of the repo.
+      bytes = stat.isFile() ? readFileSync(absolute) : Buffer.from(readlinkSync(absolute));
+    } catch (error) {
+      const isAbsent = /ENOTDIR|ENAMETOOLONG|ELOOP|ERR_INVALID_ARG/.test(
+        String((error as { code?: string }).code),
+      );
+      return isAbsent ? null : new Version(null, () => null);
+    }
+    const version = new Version(null, () => bytes);
+    for (const form of new Set([bytes, normalised(bytes)])) this.byBlobId.set(blobIdOf(form), version);
+    return version;
+  }
+}

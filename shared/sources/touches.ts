@@ -1,0 +1,115 @@
+import { someOf } from '../base/text';
+import { isPart } from './check';
+import type { SourceCheck } from './check';
+import { filesOf } from './fingerprint';
+import type { Source } from './locate';
+import type { Snapshot } from './snapshot';
+import { compareImpact } from './touch';
+import type { Touch } from './touch';
+import { isSameContent } from './version';
+import type { Version } from './version';
+import { changedWords, holdsWord } from './words';
+
+/** One file that a note names, at its baseline and now. */
+export interface FilePair {
+  readonly path: string;
+  readonly before: Version | null;
+  readonly after: Version | null;
+  /** Named itself, and not only as part of a folder or a glob. */
+  readonly isNamed: boolean;
+}
+
+export interface GonePath {
+  readonly path: string;
+  readonly movedTo: string | null;
+}
+
+export function pairOf(path: string, before: Snapshot, after: Snapshot, isNamed = true): FilePair {
+  return { path, after: after.file(path), before: before.file(path), isNamed };
+}
+
+export function pairsOfSource(
+  source: Source,
+  before: Snapshot,
+  after: Snapshot,
+  ownPath: string | null,
+): FilePair[] {
+  const paths = new Set([...filesOf(source, after, ownPath), ...filesOf(source, before, ownPath)]);
+  return [...paths].map((path) => pairOf(path, before, after, path === source.path));
+}
+
+/** The blobs that must be loaded before these files can be compared. */
+export function blobsOf(pairs: readonly FilePair[]): string[] {
+  return pairs.flatMap(({ before, after }) => [before?.blobId ?? [], after?.blobId ?? []].flat());
+}
+
+export function goneMessage({ path, movedTo }: GonePath): string {
+  return movedTo === null ? `${path} is gone` : `${path} moved to ${movedTo}`;
+}
+
+export function goneTouch(gone: GonePath): Touch {
+  return { impact: 'gone', path: gone.path, names: [], message: goneMessage(gone) };
+}
+
+export function nearbyTouch(path: string, verb = 'changed'): Touch {
+  return { impact: 'nearby', path, names: [], message: `${path} ${verb}` };
+}
+
+export function sourceMessage({ source, status, movedTo }: SourceCheck): string {
+  const { typed, path, symbol, outliner, home } = source;
+  if (status === 'deleted') {
+    return home.file(path) && symbol !== null
+      ? `${symbol} is no longer in ${path}`
+      : goneMessage({ path: typed, movedTo });
+  }
+  const isWholeFile = symbol !== null && !outliner;
+  return isWholeFile
+    ? `${path} changed (symbols are not read in its language, so the whole file counts)`
+    : `${typed} changed`;
+}
+
+export function sourceTouch(check: SourceCheck): Touch[] {
+  const { source, status } = check;
+  if (status !== 'changed' && status !== 'deleted') return [];
+  const impact = status === 'deleted' ? 'gone' : isPart(source) ? 'direct' : 'nearby';
+  return [
+    {
+      impact,
+      path: source.path,
+      names: source.symbol === null ? [] : [source.symbol],
+      message: sourceMessage(check),
+    },
+  ];
+}
+
+/** Whichever is smaller is walked, so that a note with very many identifiers costs no more than the change. */
+function common(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
+  const [small, large] = a.size < b.size ? [a, b] : [b, a];
+  return [...small].filter((word) => large.has(word)).sort();
+}
+
+/** What became of the files that a note names, given the identifiers that it quotes. */
+export function fileTouches(pairs: readonly FilePair[], identifiers: ReadonlySet<string>): Touch[] {
+  const isHeld = (word: string): boolean => pairs.some(({ after }) => holdsWord(after, word));
+  return pairs.flatMap(({ path, before, after, isNamed }): Touch | [] => {
+    if (isSameContent(before, after)) return [];
+    if (!after && isNamed) return goneTouch({ path, movedTo: null });
+    const isReadable = identifiers.size > 0 && before?.text !== null;
+    const words = isReadable ? changedWords(before, after) : null;
+    const left = words ? common(words.left, identifiers).filter((word) => !isHeld(word)) : [];
+    if (left.length > 0)
+      return { impact: 'gone', path, names: left, message: `${someOf(left)} left ${path}` };
+    const names = words ? common(words.all, identifiers) : [];
+    if (names.length > 0)
+      return { impact: 'direct', path, names, message: `${someOf(names)} changed in ${path}` };
+    return isNamed ? nearbyTouch(path, before ? 'changed' : 'was added') : [];
+  });
+}
+
+/** Worst first, with only the worst for each path; among equals the earlier is kept. */
+export function ranked(touches: readonly Touch[]): Touch[] {
+  const seen = new Set<string>();
+  return touches
+    .toSorted((a, b) => compareImpact(a.impact, b.impact))
+    .filter(({ path }) => !seen.has(path) && seen.add(path));
+}

@@ -1,0 +1,64 @@
+import { getOrAdd, unique } from '../base/collections';
+import { findWords } from '../git/contents';
+import type { Repo } from '../git/repo';
+import type { Baseline } from './past';
+import type { Home } from './snapshot';
+import type { Touch } from './touch';
+import { blobsOf, pairOf } from './touches';
+import type { FilePair } from './touches';
+import { changedWords } from './words';
+
+/**
+ * Finds quoted identifiers that the repo had at a baseline and now has nowhere, whichever file held them.
+ * It reads every file that changed, so it looks only from baselines whose changes are few enough to be listed.
+ */
+export class Vanished {
+  private readonly pairs = new Map<Baseline, FilePair[]>();
+  /** By baseline: the words that left a file, and that file. */
+  private readonly left = new Map<Baseline, Map<string, string>>();
+  private readonly asked = new Set<string>();
+  private remaining = new Set<string>();
+
+  constructor(
+    private readonly home: Home,
+    private readonly repo: Repo,
+  ) {}
+
+  ask(baseline: Baseline, identifiers: readonly string[]): void {
+    for (const word of identifiers) this.asked.add(word);
+    getOrAdd(this.pairs, baseline, () =>
+      (baseline.changed ?? []).map((path) => pairOf(path, baseline, this.home)),
+    );
+  }
+
+  get blobs(): string[] {
+    return [...this.pairs.values()].flatMap(blobsOf);
+  }
+
+  /** Must run after `blobs` were loaded. */
+  async search(pause: () => Promise<void> | undefined): Promise<void> {
+    for (const [baseline, pairs] of this.pairs) {
+      const left = new Map<string, string>();
+      for (const { path, before, after } of pairs) {
+        if (!before?.text) continue;
+        for (const word of changedWords(before, after).left) if (this.asked.has(word)) left.set(word, path);
+      }
+      this.left.set(baseline, left);
+      await pause();
+    }
+    const hits = await findWords(
+      this.repo.git,
+      unique([...this.left.values()].flatMap((left) => [...left.keys()])),
+    );
+    this.remaining = new Set(hits.filter(({ path }) => this.repo.counts(path)).map(({ word }) => word));
+  }
+
+  touches(baseline: Baseline, identifiers: readonly string[]): Touch[] {
+    return identifiers.flatMap((word) => {
+      const path = this.remaining.has(word) ? undefined : this.left.get(baseline)?.get(word);
+      return path === undefined
+        ? []
+        : { impact: 'gone', path, names: [word], message: `${word} left ${path}, and the repo` };
+    });
+  }
+}
