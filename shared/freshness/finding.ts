@@ -1,11 +1,20 @@
 import type { Authority } from '../notes/vocabulary';
+import type { Impact, Touch } from '../sources/touch';
+
+export { IMPACTS, isUrgent } from '../sources/touch';
+export type { Impact, Touch };
 
 /** Worst first: the order in which every surface shows them. */
-export const STATES = ['unproven', 'conflicting', 'stale', 'invalid', 'unknown', 'deprecated', 'fresh'] as const;
+export const STATES = [
+  'unproven',
+  'conflicting',
+  'stale',
+  'invalid',
+  'unknown',
+  'deprecated',
+  'fresh',
+] as const;
 export type State = (typeof STATES)[number];
-
-export const IMPACTS = ['gone', 'direct', 'nearby', 'unclear', 'none'] as const;
-export type Impact = (typeof IMPACTS)[number];
 
 /** Why git could not answer. */
 export type ObstacleCode = 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
@@ -14,29 +23,28 @@ export type Reason = { readonly message: string } & (
   | { readonly code: 'unreadable' | 'merge_markers'; readonly line: number | null }
   | { readonly code: 'yaml_warning' | 'bad_field'; readonly field: string; readonly line: number | null }
   | { readonly code: 'marked_deprecated' | 'marked_conflicting' | 'marked_stale' | 'dropped' }
-  | { readonly code: 'superseded' | 'duplicate_id' | 'sync_conflict' | 'conflicts_with'; readonly notes: string[] }
+  | {
+      readonly code: 'superseded' | 'duplicate_id' | 'sync_conflict' | 'conflicts_with';
+      readonly notes: string[];
+    }
   | { readonly code: 'no_evidence' | 'evidence_refuted' | 'evidence_unmerged' | 'evidence_unconfirmed' }
   | { readonly code: 'too_old'; readonly max_age_days: number }
   | { readonly code: 'expired'; readonly valid_until: string }
   | { readonly code: 'head_moved'; readonly commits_behind: number; readonly other_branch?: true }
   | { readonly code: 'commit_not_found'; readonly commit: string }
   | { readonly code: 'content_changed'; readonly source: string; readonly path: string }
-  | { readonly code: 'source_deleted'; readonly source: string; readonly path: string; readonly moved_to?: string }
+  | {
+      readonly code: 'source_deleted';
+      readonly source: string;
+      readonly path: string;
+      readonly moved_to?: string;
+    }
   | { readonly code: 'cited_path_gone'; readonly path: string; readonly moved_to?: string }
   | { readonly code: 'upstream_stale'; readonly upstream: string; readonly upstream_state: State | 'missing' }
   | { readonly code: ObstacleCode }
 );
 
 export type ReasonCode = Reason['code'];
-
-/** One thing that a note names, and what became of it. */
-export interface Touch {
-  readonly impact: 'gone' | 'direct' | 'nearby';
-  readonly path: string;
-  /** The identifiers or the symbol that make it more than `nearby`. */
-  readonly names: readonly string[];
-  readonly message: string;
-}
 
 export interface Finding {
   readonly id: string;
@@ -87,9 +95,4 @@ export function allFindings(report: Report): Finding[] {
 
 export function countByState(report: Report): Record<State, number> {
   return Object.fromEntries(STATES.map((state) => [state, report[state].length])) as Record<State, number>;
-}
-
-/** People act on these impacts; every surface folds the others. */
-export function isUrgent(impact: Impact | null): boolean {
-  return impact === 'gone' || impact === 'direct';
 }

@@ -1,0 +1,110 @@
+import type { Pace } from '../base/pace';
+import type { GitOptions } from '../git/git';
+import { Repos } from '../git/repos';
+import { readSyncedRepos } from '../git/synced-repos';
+import type { Note } from '../notes/note';
+import { NoteStore } from '../notes/store';
+import type { Scope } from '../vault/listing';
+import { readSettings } from '../vault/settings';
+import type { Settings } from '../vault/settings';
+import type { Vault } from '../vault/vault';
+import type { Facts } from './facts';
+
+export interface ProgramResult {
+  /** Null when it was stopped or could not start. */
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  readonly timedOut: boolean;
+}
+
+/** What the core needs from the program around it. */
+export interface Host extends GitOptions {
+  readonly vault: Vault;
+  /** Null where there is no current folder, as in Obsidian. */
+  readonly cwd: string | null;
+  /** Who verifies, when the command does not say. */
+  readonly user: string;
+  /** Each `--repo` and `--include`. */
+  readonly repos?: readonly string[];
+  readonly include?: readonly string[];
+  /** What a suggested command needs at its end to find the same vault and repos. */
+  readonly commandFlags?: string;
+  readonly pace?: Pace;
+  /** Runs a shell command line that the user gave. Only the command line has this. */
+  readonly runProgram?: (
+    commandLine: string,
+    options: {
+      readonly args?: readonly string[];
+      readonly input?: string;
+      readonly cwd?: string;
+      readonly timeoutMs?: number;
+    },
+  ) => Promise<ProgramResult>;
+  /** Asks a person, where there is one to ask. */
+  readonly confirm?: (question: string) => Promise<boolean>;
+}
+
+/** What the guard writes about notes is not itself audited, however wide `include` is. */
+const RECORDS = [
+  'context/packs/*.md',
+  'sessions/_active.md',
+  'sessions/ses_*.md',
+  'sessions/ses_*/checkpoints/*.md',
+];
+
+/** A vault with its settings and repos. It keeps parsed notes and git's answers until told to forget them. */
+export class Workspace {
+  readonly vault: Vault;
+  readonly notes: NoteStore;
+  /** The notes to audit. */
+  readonly scope: Scope;
+  readonly pace: Pace;
+  repos: Repos;
+  facts = new WeakMap<Note, Facts>();
+
+  private constructor(
+    readonly host: Host,
+    readonly settings: Settings,
+    /** Null when `sync_config.json` is there and cannot be read. */
+    readonly synced: ReadonlyMap<string, string> | null,
+  ) {
+    this.vault = host.vault;
+    this.pace = host.pace ?? (() => undefined);
+    this.notes = new NoteStore(host.vault, settings.statuses, this.pace);
+    this.scope = {
+      include: host.include?.length ? host.include : settings.include,
+      exclude: [...settings.exclude, ...RECORDS],
+    };
+    this.repos = this.findRepos();
+  }
+
+  static async open(host: Host): Promise<Workspace> {
+    return new Workspace(host, await readSettings(host.vault), await readSyncedRepos(host.vault));
+  }
+
+  /** For a note that was edited, added or removed; without a path, for all of them. */
+  forgetNote(path?: string): void {
+    this.notes.forget(path);
+  }
+
+  /** For when HEAD or the work tree may have changed. Parsed notes are kept. */
+  forgetRepos(): void {
+    this.repos = this.findRepos();
+    this.facts = new WeakMap();
+  }
+
+  private findRepos(): Repos {
+    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal } = this.host;
+    const synced = this.synced ?? new Map<string, string>();
+    return new Repos({
+      vaultRoot: vault.root,
+      cwd,
+      flags,
+      settings: this.settings,
+      synced,
+      gitPath,
+      gitTimeoutMs,
+      signal,
+    });
+  }
+}
