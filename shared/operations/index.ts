@@ -1,0 +1,25 @@
+import { backlogAdd, backlogList, backlogShow, backlogUpdate } from './backlog';
+import { canComplete, freshnessAudit, status, verify } from './freshness';
+import { contextPack, syncCheckpoint, syncEnd, syncStart } from './sessions';
+import { affected, checkStale, hashSources } from './sources';
+
+/** In the order of the help. */
+export const operations = {
+  status,
+  freshnessAudit,
+  verify,
+  canComplete,
+  backlogAdd,
+  backlogUpdate,
+  backlogList,
+  backlogShow,
+  syncStart,
+  syncCheckpoint,
+  syncEnd,
+  contextPack,
+  affected,
+  checkStale,
+  hashSources,
+};
+
+export type Operations = typeof operations;

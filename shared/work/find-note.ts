@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { GuardError } from '../base/errors';
+import { tidyPath } from '../base/globs';
+import { pathWithin, realPath } from '../base/paths';
+import { didYouMean } from '../base/suggest';
+import { oneLine, someOf } from '../base/text';
+import { circleOf } from '../freshness/circle';
+import type { Circle } from '../freshness/circle';
+import type { Workspace } from '../freshness/workspace';
+import { NoteIndex } from '../notes/lookup';
+import type { Note } from '../notes/note';
+import { isMarkdown, WHOLE_VAULT } from '../vault/listing';
+
+async function byPath({ vault, host, notes }: Workspace, name: string): Promise<Note | null> {
+  if (!isMarkdown(name)) return null;
+  const typed = [vault.root, host.cwd ?? vault.root].map((base) => resolve(base, tidyPath(name)));
+  for (const absolute of [...typed, ...typed.map(realPath)]) {
+    const path = pathWithin(vault.root, absolute);
+    const note = path === null ? null : await notes.note(path);
+    if (note) return note;
+  }
+  return null;
+}
+
+async function byName(
+  workspace: Workspace,
+  { index, relations }: Circle,
+  name: string,
+): Promise<readonly Note[]> {
+  let named = index.resolve(name, '');
+  if (named.length === 0) named = new NoteIndex(await workspace.notes.all(WHOLE_VAULT)).resolve(name, '');
+  const live = named.filter((note) => relations.isLive(note));
+  if (named.length > 0) return live.length > 0 ? live : named;
+  const broken = index.notes.filter(
+    ({ damage, text }) => damage && text.toLowerCase().includes(`id: ${name.toLowerCase()}`),
+  );
+  if (broken.length === 1) return broken;
+  throw new GuardError(
+    'NoteNotFound',
+    `no note has the id or path "${oneLine(name, 120)}"`,
+    `See obsx creation backlog list.${didYouMean(
+      name,
+      index.notes.map(({ id }) => id),
+    )}`,
+  );
+}
+
+/** The notes that ids or paths name. An id that several live notes share gives them all. */
+export async function findNotes(workspace: Workspace, names: readonly string[]): Promise<Note[]> {
+  const found = new Set<Note>();
+  let circle: Circle | undefined;
+  for (const name of names) {
+    const note = await byPath(workspace, name);
+    const named = note ? [note] : await byName(workspace, (circle ??= await circleOf(workspace)), name);
+    for (const one of named) found.add(one);
+  }
+  return [...found];
+}
+
+export async function findNote(workspace: Workspace, name: string): Promise<Note> {
+  const notes = await findNotes(workspace, [name]);
+  const [note] = notes;
+  if (note && notes.length === 1) return note;
+  const paths = someOf(notes.map(({ path }) => path));
+  throw new GuardError(
+    'UsageError',
+    `the id ${oneLine(name, 120)} is a duplicate: ${paths}`,
+    'Name the note by its path.',
+  );
+}

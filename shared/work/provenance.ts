@@ -1,0 +1,39 @@
+import { GuardError } from '../base/errors';
+import { oneLine } from '../base/text';
+import { placeNotes } from '../freshness/placement';
+import type { Workspace } from '../freshness/workspace';
+import { resolveCommits } from '../git/refs';
+import type { Repo } from '../git/repo';
+import type { Patch } from '../notes/edit';
+import type { Note } from '../notes/note';
+import { parseCommit } from '../notes/references';
+
+/** A commit means nothing without its repo, so a note outside that repo is given the repo's name too. */
+export function commitPatch(note: Note, repo: Repo | null, sha: string): Patch {
+  const isNameNeeded = repo && note.fields.repo === null && repo.roles.vaultFolder === null;
+  return { source_repo: isNameNeeded ? repo.name : undefined, source_commit: sha };
+}
+
+/** The full SHA of any git revision in the note's repo. What git does not know comes back as typed. */
+export async function resolveRevision(
+  workspace: Workspace,
+  note: Note,
+  typed: string,
+): Promise<{ commit: string; repo: Repo | null }> {
+  const prefix = parseCommit(typed);
+  const asked = prefix === null ? note : { ...note, fields: { ...note.fields, commit: prefix } };
+  const [placement] = await placeNotes(workspace.repos, [asked]);
+  const repo = placement?.repo ?? null;
+  if (prefix !== null) return { commit: placement?.sha ?? prefix, repo: placement?.sha ? repo : null };
+  const sha = repo && typed.trim() !== '' ? (await resolveCommits(repo.git, [typed])).get(typed) : undefined;
+  return { commit: sha ?? typed, repo: sha ? repo : null };
+}
+
+export async function requireRevision(repo: Repo, typed: string): Promise<string> {
+  const sha = (await resolveCommits(repo.git, [typed])).get(typed);
+  if (sha) return sha;
+  const hint = repo.isShallow
+    ? 'This is a shallow clone: run git fetch --unshallow.'
+    : 'Check its spelling, or run git fetch.';
+  throw new GuardError('UsageError', `"${oneLine(typed, 80)}" names no commit in ${repo.name}`, hint);
+}
