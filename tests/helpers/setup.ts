@@ -5,6 +5,12 @@ import fc from 'fast-check';
 fc.configureGlobal({ seed: 20260316 });
 process.env.GIT_CONFIG_GLOBAL = devNull;
 process.env.GIT_CONFIG_NOSYSTEM = '1';
-for (const name of ['OBSIDIAN_VAULT_PATH', 'NODE_EXTRA_CA_CERTS', 'GIT_DIR', 'GIT_INDEX_FILE', 'FORCE_COLOR']) {
+for (const name of [
+  'OBSIDIAN_VAULT_PATH',
+  'NODE_EXTRA_CA_CERTS',
+  'GIT_DIR',
+  'GIT_INDEX_FILE',
+  'FORCE_COLOR',
+]) {
   delete process.env[name];
 }

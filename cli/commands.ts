@@ -1,0 +1,86 @@
+import type { Command } from 'commander';
+import { operations } from '../shared/operations';
+import type { Operations } from '../shared/operations';
+import { perform } from '../shared/operations/operation';
+import type { Operation } from '../shared/operations/operation';
+import { addFlags } from './flags';
+import { addGlobals, clockOf, mayWrite } from './globals';
+import type { Invocation } from './invocation';
+import { openWorkspace } from './open-workspace';
+import { progress } from './pace';
+import type { Style } from './text/style';
+
+const GROUPS: Readonly<Record<string, string>> = {
+  backlog: 'Add, change, list and show items',
+  sync: 'Start, checkpoint and end sessions',
+};
+
+/** Setting a command up costs start-up time, so that waits until the command is the one being run. */
+export function subcommand(
+  parent: Command,
+  invocation: Invocation,
+  name: string,
+  summary: string,
+  setUp: (command: Command) => void,
+): void {
+  const command = parent.command(name).description(summary).helpCommand(false);
+  parent.hook('preSubcommand', (_parent, chosen) => {
+    if (chosen !== command) return;
+    invocation.path.push(name);
+    setUp(command);
+    addGlobals(command, invocation.globals);
+  });
+}
+
+export function addExamples(command: Command, lines: readonly string[]): void {
+  command.addHelpText('after', `\nExamples:\n${lines.map((line) => `  ${line}`.trimEnd()).join('\n')}`);
+}
+
+async function runOperation(
+  invocation: Invocation,
+  key: keyof Operations,
+  input: Record<string, unknown>,
+): Promise<void> {
+  const { globals, io } = invocation;
+  const operation: Operation = operations[key];
+  const now = clockOf(globals);
+  const { pace, done } = progress(io);
+  const workspace = await openWorkspace(invocation.findVault(), globals, io, {
+    pace,
+    runProgram: async (...args) => (await import('./programs')).runProgram(io, ...args),
+    confirm:
+      operation.asks && io.stdin.isTTY
+        ? async (question) => (await import('./programs')).confirm(io, question)
+        : undefined,
+  });
+  const data = await perform(operation, workspace, input, { now, allowWrite: mayWrite(globals) }).finally(
+    done,
+  );
+  const text = async (style: Style): Promise<string> =>
+    (await import('./text')).render(key, data, { style, input, workspace });
+  await invocation.succeed(data, text, operation.exitCode?.(data));
+}
+
+/** The commands under `obsx creation`, or under one of its groups: one for each operation. */
+export function addOperations(parent: Command, invocation: Invocation, prefix = ''): void {
+  const added = new Set<string>();
+  for (const [key, operation] of Object.entries(operations) as [keyof Operations, Operation][]) {
+    const [name = '', inner] = operation.name.slice(prefix.length).split(' ');
+    if (!operation.name.startsWith(prefix) || added.has(name)) continue;
+    added.add(name);
+    if (inner !== undefined) {
+      subcommand(parent, invocation, name, GROUPS[name] ?? '', (group) =>
+        addOperations(group, invocation, `${name} `),
+      );
+      continue;
+    }
+    subcommand(parent, invocation, name, operation.summary, (command) => {
+      const readInput = addFlags(command, operation);
+      addExamples(
+        command,
+        operation.examples.map((example) => `obsx creation ${operation.name} ${example}`),
+      );
+      command.action(() => runOperation(invocation, key, readInput()));
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import { printable } from '../shared/base/text';
+import type { Envelope, Failure } from './envelope';
+import { findVault } from './find-vault';
+import type { Globals } from './globals';
+import type { Io } from './io';
+import type { Style } from './text/style';
+
+/** One run of the command line: its flags, and the one place where its result is printed. */
+export class Invocation {
+  readonly globals: Globals = { repo: [], include: [] };
+  /** The command path as far as it has been recognised. */
+  readonly path: string[] = [];
+  vault: string | null = null;
+  exitCode = 0;
+  private readonly started = Date.now();
+
+  constructor(readonly io: Io) {}
+
+  findVault(): string {
+    return (this.vault = findVault(this.globals.vault, this.io));
+  }
+
+  /** `text` is made only when people, and not a program, are reading. */
+  async succeed(data: object, text: (style: Style) => string | Promise<string>, exitCode = 0): Promise<void> {
+    this.exitCode = exitCode;
+    if (this.globals.json) return this.print({ ok: true, ...this.head(), data });
+    const { styleFor } = await import('./text/style');
+    const output = (await text(styleFor(this.io))).trimEnd();
+    if (output !== '') this.io.stdout.write(`${output}\n`);
+  }
+
+  fail(error: Failure): void {
+    this.exitCode = error.exit_code;
+    if (this.globals.json) this.print({ ok: false, ...this.head(), error });
+    else this.io.stderr.write(printable(`error: ${error.message}\n${error.hint}\n`));
+  }
+
+  private head(): Pick<Envelope, 'command' | 'vault' | 'duration_ms'> {
+    return { command: this.path.join(' '), vault: this.vault, duration_ms: Date.now() - this.started };
+  }
+
+  private print(envelope: Envelope): void {
+    const { stdout } = this.io;
+    stdout.write(`${JSON.stringify(envelope, null, stdout.isTTY ? 2 : undefined)}\n`);
+  }
+}

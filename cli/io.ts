@@ -1,0 +1,29 @@
+export interface Output {
+  write(text: string): unknown;
+  readonly isTTY?: boolean;
+}
+
+/** What a run takes from its process, so that tests can supply their own. */
+export interface Io {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly stdin: NodeJS.ReadableStream & { readonly isTTY?: boolean };
+  readonly stdout: Output;
+  readonly stderr: Output;
+}
+
+export function processIo(): Io {
+  const { env, stdout } = process;
+  return {
+    cwd: process.cwd(),
+    env,
+    stdout,
+    // Opening either stream costs start-up time, and most runs use neither.
+    get stderr() {
+      return process.stderr;
+    },
+    get stdin() {
+      return process.stdin;
+    },
+  };
+}

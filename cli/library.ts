@@ -1,0 +1,41 @@
+import { audit as auditWorkspace } from '../shared/freshness/audit';
+import type { Report } from '../shared/freshness/finding';
+import { findVault } from './find-vault';
+import { clockOf } from './globals';
+import { openWorkspace } from './open-workspace';
+
+export { GuardError } from '../shared/base/errors';
+export type {
+  Finding,
+  Impact,
+  Reason,
+  ReasonCode,
+  Report,
+  RepoSummary,
+  State,
+  Touch,
+  Warning,
+} from '../shared/freshness/finding';
+export { canComplete } from '../shared/freshness/gate';
+export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/freshness/gate';
+export type { Authority } from '../shared/notes/vocabulary';
+
+/** As the flags of the same names. */
+export interface AuditOptions {
+  readonly vault?: string;
+  readonly repo?: readonly string[];
+  readonly include?: readonly string[];
+  readonly now?: Date | string;
+  readonly strict?: boolean;
+  /** The folder that the vault and the repos are found from. Default: the current one. */
+  readonly cwd?: string;
+}
+
+/** The `data` of `obsx creation freshness-audit --json`. Rejects with a `GuardError` when it cannot run. */
+export async function audit(options: AuditOptions = {}): Promise<Report> {
+  const { now, strict, cwd = process.cwd() } = options;
+  const place = { cwd, env: process.env };
+  const workspace = await openWorkspace(findVault(options.vault, place), options, place);
+  workspace.repos.checkFlags();
+  return (await auditWorkspace(workspace, now instanceof Date ? now : clockOf({ now }), { strict })).report;
+}

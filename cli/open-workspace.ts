@@ -1,0 +1,55 @@
+import { GuardError } from '../shared/base/errors';
+import { realPath } from '../shared/base/paths';
+import { shellQuote } from '../shared/base/text';
+import { Workspace } from '../shared/freshness/workspace';
+import type { Host } from '../shared/freshness/workspace';
+import { DiskVault } from './disk-vault';
+import { findVault } from './find-vault';
+import type { Io } from './io';
+
+/** Where to look: the flags `--vault`, `--repo` and `--include`. */
+export interface Where {
+  readonly vault?: string;
+  readonly repo?: readonly string[];
+  readonly include?: readonly string[];
+}
+
+function isFoundAnyway(root: string, place: Pick<Io, 'cwd' | 'env'>): boolean {
+  try {
+    return findVault(undefined, place) === root;
+  } catch (error) {
+    if (error instanceof GuardError) return false;
+    throw error;
+  }
+}
+
+export function openWorkspace(
+  root: string,
+  where: Where,
+  place: Pick<Io, 'cwd' | 'env'>,
+  extras: Partial<Host> = {},
+): Promise<Workspace> {
+  const { vault, repo = [], include = [] } = where;
+  if ([...repo, ...include].some((value) => value.trim() === '')) {
+    throw new GuardError(
+      'UsageError',
+      '--repo and --include cannot be empty',
+      'Give a value, or leave the flag out.',
+    );
+  }
+  const { USER, USERNAME, OBSX_GIT_TIMEOUT_MS } = place.env;
+  const needed = [
+    ...(vault === undefined || isFoundAnyway(root, place) ? [] : ['--vault', vault]),
+    ...repo.flatMap((one) => ['--repo', one]),
+  ];
+  return Workspace.open({
+    vault: new DiskVault(root),
+    cwd: realPath(place.cwd),
+    user: USER ?? USERNAME ?? 'obsx',
+    repos: repo,
+    include,
+    commandFlags: needed.map(shellQuote).join(' '),
+    gitTimeoutMs: Number(OBSX_GIT_TIMEOUT_MS) || undefined,
+    ...extras,
+  });
+}

@@ -1,0 +1,61 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../package.json';
+import { asGuardError } from '../shared/base/errors';
+import { addExamples, addOperations, subcommand } from './commands';
+import { failureOf } from './envelope';
+import { addGlobals } from './globals';
+import { Invocation } from './invocation';
+import type { Io } from './io';
+
+const FIRST_STEPS = [
+  'obsx creation freshness-audit',
+  'obsx creation context-pack',
+  'obsx creation verify ERP-12 --allow-write',
+];
+
+function buildProgram(invocation: Invocation): Command {
+  const { io } = invocation;
+  const program = new Command('obsx')
+    .description('Freshness Guard holds a Markdown backlog against git.')
+    .version(version)
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: () => undefined,
+    });
+  addGlobals(program, invocation.globals);
+  addExamples(program, FIRST_STEPS);
+  subcommand(program, invocation, 'creation', 'Audit, verify and close notes; run sessions', (creation) => {
+    addOperations(creation, invocation);
+    addExamples(creation, FIRST_STEPS);
+  });
+  return program;
+}
+
+function reportUsage(invocation: Invocation, error: CommanderError, args: readonly string[]): void {
+  if (error.exitCode === 0) return;
+  // Parsing stopped at the mistake, perhaps before it came to this flag.
+  invocation.globals.json ||= args.includes('--json');
+  const hint = `See ${['obsx', ...invocation.path].join(' ')} --help.`;
+  if (error.code !== 'commander.help') {
+    const message = error.message.replace(/^error: /, '').replace('\n', ' ');
+    invocation.fail({ type: 'UsageError', message, hint, exit_code: 2 });
+  } else if (invocation.globals.json)
+    invocation.fail({ type: 'UsageError', message: 'a command is required', hint, exit_code: 1 });
+  else invocation.exitCode = 1;
+}
+
+/** Runs one command line, and resolves to its exit code. It never throws. */
+export async function run(args: readonly string[], io: Io): Promise<number> {
+  const invocation = new Invocation(io);
+  try {
+    await buildProgram(invocation).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) reportUsage(invocation, error, args);
+    else invocation.fail(failureOf(asGuardError(error)));
+  }
+  return invocation.exitCode;
+}
