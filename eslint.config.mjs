@@ -18,10 +18,11 @@ const forbidImports = (files, group) => ({
 export default defineConfig(
   { ignores: ['dist', 'coverage', 'test-vault/.obsidian', 'test-vault/.sample-repo'] },
   {
-    files: ['**/*.{ts,mjs}'],
+    files: ['**/*.{ts,mjs,cjs}'],
     extends: [js.configs.recommended, tseslint.configs.recommended],
     languageOptions: { globals: globals.node },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: SOURCE,
     ignores: TESTS,
