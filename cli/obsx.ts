@@ -1,14 +1,14 @@
 #!/usr/bin/env node
-import { processIo } from './io';
-import { run } from './run';
+// Compiling the program would take longer than a small audit, so the build ships its bytecode.
+// V8 ignores bytecode from another version of itself, and then compiles as usual.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
 
-// A reader such as `head` may close the pipe early; that is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') return;
-  process.stderr.write(`error: the output could not be written: ${error.message}\n`);
-  process.exit(2);
-});
+type Program = (load: NodeJS.Require, file: string, folder: string) => void;
 
-void run(process.argv.slice(2), processIo()).then((exitCode) => {
-  process.exitCode = exitCode;
+const script = new Script(readFileSync(join(__dirname, 'program.js'), 'latin1'), {
+  filename: 'program.js',
+  cachedData: readFileSync(join(__dirname, 'program.bin')),
 });
+(script.runInThisContext() as Program)(require, __filename, __dirname);
