@@ -77,6 +77,7 @@ function diagnose(folder: string, command: string, output: string): GitFailure {
 export class Git {
   /** Once git has hung, each further call would cost the same wait. */
   private hung: GitFailure | null = null;
+  private inherited: NodeJS.ProcessEnv | undefined;
 
   constructor(
     private readonly folder: string,
@@ -92,8 +93,10 @@ export class Git {
     const { gitPath, gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.options;
     signal?.throwIfAborted();
     if (this.hung) throw this.hung;
-    const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
-    const env = { ...Object.fromEntries(inherited), ...READ_ONLY, ...options.env };
+    this.inherited ??= Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)),
+    );
+    const env = { ...this.inherited, ...READ_ONLY, ...options.env };
     const stop = new AbortController();
     const pipes: Readable[] = [];
     let output: Buffer[] = [];

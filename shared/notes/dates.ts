@@ -16,6 +16,8 @@ const MONTHS = 'january february march april may june july august september octo
   ' ',
 );
 
+/** The commonest form, on the days that every month has: `Date.parse` would take 30 February. */
+const STAMP = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const YEAR_FIRST = /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/;
@@ -60,6 +62,8 @@ function isoClock(text: string): string | null {
 /** Null for what is no date, or could be two. A time without a zone is local. */
 export function parseMoment(typed: string): Moment | null {
   if (typed.length > 80) return null;
+  const stamped = STAMP.test(typed) ? Date.parse(typed) : NaN;
+  if (!Number.isNaN(stamped)) return { earliest: stamped, at: stamped };
   const text = typed
     .toLowerCase()
     .replace(/\[\[|\]\]/g, '')

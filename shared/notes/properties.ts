@@ -1,5 +1,6 @@
 import { NONE, unique } from '../base/collections';
 import { lineAt, oneLine } from '../base/text';
+import { loadFlat } from './flat-yaml';
 import { splitEntries, Unreadable } from './frontmatter';
 import type { Block, Entry } from './frontmatter';
 import { canonical, KEYS_THAT_COUNT } from './vocabulary';
@@ -95,7 +96,7 @@ function readKeyByKey(yaml: string, firstLine: number): ReadProperties {
 /** Throws `Unreadable` unless every fault is confined to a key that no verdict depends on. */
 export function readProperties(text: string, block: Block | null): ReadProperties {
   const yaml = block ? text.slice(block.start, block.end) : '';
-  const properties = readWhole(yaml);
+  const properties = loadFlat(yaml) ?? readWhole(yaml);
   return properties ? { properties, warnings: NONE } : readKeyByKey(yaml, lineAt(text, block?.start ?? 0));
 }
 

@@ -8,13 +8,13 @@ export interface Mentions {
 }
 
 const MAX_PATH_LENGTH = 400;
-const CODE_SPAN = /`([^`\n]{1,300})`/g;
+const CODE_SPAN = /`([^`\n]{1,300})`/y;
 export const WORD = /(?<![\w$])[A-Za-z_$][\w$]*/g;
 const SEPARATOR = /[/\\]|\.[A-Za-z]/g;
-const PATH_TAIL = /[\p{L}\p{N}\p{M}_.@+$~/\\()[\]-]*/uy;
-const PATH_CHARACTER = /[\p{L}\p{N}\p{M}_.@+$~()[\]-]/u;
+// Letters of any script, by range: Unicode property classes take milliseconds to compile.
+const PATH_TAIL = /[\w.@+$~/\\()[\]\u00c0-\u1fff\u3040-\ud7ff-]*/y;
 const IS_ASCII_PATH_CHARACTER = Array.from({ length: 128 }, (_, code) =>
-  PATH_CHARACTER.test(String.fromCharCode(code)),
+  /[\w.@+$~()[\]-]/.test(String.fromCharCode(code)),
 );
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 
@@ -38,6 +38,7 @@ function addIdentifiers(span: string, identifiers: Set<string>): void {
 
 /** Drops the punctuation of the sentence around a path. Brackets inside one stay, as in `app/[id]/(shop)/page.tsx`. */
 function addPath(token: string, paths: Set<string>): void {
+  if (/^[A-Za-z][\w./-]+[A-Za-z0-9]$/.test(token)) return void paths.add(token);
   for (const part of token.includes('](') ? token.split('](') : [token]) {
     const path = part
       .replace(/\\(?=[_*[\]])/g, '')
@@ -50,17 +51,19 @@ function addPath(token: string, paths: Set<string>): void {
   }
 }
 
+function isPathCharacter(code: number): boolean {
+  return (
+    IS_ASCII_PATH_CHARACTER[code] ?? ((code >= 0xc0 && code < 0x2000) || (code >= 0x3040 && code < 0xd800))
+  );
+}
+
 /** Looks only around slashes and dots, which most of a note is free of. */
 function addPaths(text: string, paths: Set<string>): void {
   SEPARATOR.lastIndex = 0;
   let floor = 0;
   for (let match = SEPARATOR.exec(text); match; match = SEPARATOR.exec(text)) {
     let start = match.index;
-    while (
-      start > floor &&
-      (IS_ASCII_PATH_CHARACTER[text.charCodeAt(start - 1)] ?? PATH_CHARACTER.test(text.charAt(start - 1)))
-    )
-      start--;
+    while (start > floor && isPathCharacter(text.charCodeAt(start - 1))) start--;
     PATH_TAIL.lastIndex = match.index;
     PATH_TAIL.test(text);
     floor = SEPARATOR.lastIndex = PATH_TAIL.lastIndex;
@@ -76,7 +79,12 @@ export function findMentions(text: string): Mentions {
   const paths = new Set<string>();
   const identifiers = new Set<string>();
   addPaths(text, paths);
-  for (const [, span = ''] of text.matchAll(CODE_SPAN)) {
+  // `indexOf` skips the text between spans much faster than the pattern would.
+  for (let at = text.indexOf('`'); at !== -1; at = text.indexOf('`', at + 1)) {
+    CODE_SPAN.lastIndex = at;
+    const span = CODE_SPAN.exec(text)?.[1];
+    if (span === undefined) continue;
+    at += span.length + 1;
     addIdentifiers(span.trim(), identifiers);
     // Backticks also delimit a path with spaces, and a name such as Makefile.
     if ((span.includes(' ') && span.includes('/') && FILE_NAME.test(span)) || /^[A-Z][a-z]+file$/.test(span))
@@ -97,6 +105,7 @@ export function isSurelyPath(mention: string): boolean {
 export function mentionsOf({ text, fields }: Note): Mentions {
   const mentions = findMentions(text);
   if (fields.sources.length === 0) return mentions;
-  const listed = new Set(findMentions(fields.sources.join('\n')).paths);
+  const listed = new Set<string>();
+  addPaths(fields.sources.join('\n'), listed);
   return { ...mentions, paths: mentions.paths.filter((path) => !listed.has(path)) };
 }
