@@ -22,3 +22,14 @@ export function unique<T>(items: Iterable<T>): T[] {
 
 /** One empty list for the many notes that have none. */
 export const NONE: readonly never[] = Object.freeze([]);
+
+/** How many items at the start pass a test that, once failed, fails for all the rest. A binary search. */
+export function countWhile(sorted: readonly number[], test: (item: number) => boolean): number {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (test(sorted[middle] ?? 0)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections';
+import { countWhile, groupBy } from '../base/collections';
 import type { Git } from './git';
 import { mergedPullRequest } from './messages';
 import type { Refs } from './refs';
@@ -81,13 +81,7 @@ export class History {
 
   /** The commit that HEAD's first-parent history had reached at a time; null before its first. */
   reachedAt(time: number): Commit | null {
-    let [low, high] = [0, this.line.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.oldestSoFar[middle] ?? 0) <= time) high = middle;
-      else low = middle + 1;
-    }
-    return this.line[low] ?? null;
+    return this.line[countWhile(this.oldestSoFar, (oldest) => oldest > time)] ?? null;
   }
 
   position(sha: string): Position {

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../base/collections';
+import { countWhile, getOrAdd } from '../base/collections';
 import type { PathTest } from '../base/globs';
 import { changesIn } from './diffs';
 import type { Repo } from './repo';
@@ -52,13 +52,8 @@ export class Timeline {
     const versions = this.files.get(path);
     const index = this.indexOf.get(commit);
     if (!versions || index === undefined) return undefined;
-    let [low, high] = [0, versions.from.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((versions.from[middle] ?? 0) <= index) low = middle + 1;
-      else high = middle;
-    }
-    return versions.ids[low - 1];
+    const count = countWhile(versions.from, (from) => from <= index);
+    return count === 0 ? undefined : versions.ids[count - 1];
   }
 
   /** The code files that differ between a commit and HEAD; null when there are very many. */

@@ -3,6 +3,7 @@ export const PR_FORMS = "42, #42, PR #42, !42, owner/repo#42, or the PR's URL";
 
 /** The SHA or its prefix, in lower case; null when the text names no commit. */
 export function parseCommit(typed: string): string | null {
+  if (/^[0-9a-f]{7,64}$/.test(typed)) return typed;
   const match = /^(?:https?:\/\/\S+\/commits?\/)?([0-9a-f]{7,64})(?:(?<=\/\w+)[/?#.]\S*)?$/i.exec(
     typed.slice(0, 500).trim(),
   );

@@ -39,7 +39,8 @@ function sourceTouches(note: Note, source: Source, before: Snapshot, after: Snap
   const asPinned = againstPin(before);
   if (!asPinned && againstPin(after)) return 'verified';
   const check = checkSource(asPinned ?? source, { pin: undefined, before, after, ownPath });
-  return isBad(check) ? [] : sourceTouch(check);
+  const touch = isBad(check) ? null : sourceTouch(check);
+  return touch ? [touch] : [];
 }
 
 /** What a change does to the things that each note names, whatever the note's own baseline. */

@@ -1,4 +1,4 @@
-import { getOrAdd, unique } from '../base/collections';
+import { getOrAdd } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
 import { GitFailure, orFailure } from '../git/git';
@@ -20,8 +20,12 @@ async function inspectHome(
   const { repo } = home;
   const each = (work: (inspection: Inspection) => void): Promise<void> =>
     eachPaced(inspections, 'Comparing with git', pace, work);
-  const all = <T>(pick: (inspection: Inspection) => readonly T[]): T[] => inspections.flatMap(pick);
-  const sources = unique(all((inspection) => inspection.sourcesIn(home)));
+  const all = <T>(pick: (inspection: Inspection) => readonly T[]): T[] => {
+    const items = new Set<T>();
+    for (const inspection of inspections) for (const item of pick(inspection)) items.add(item);
+    return [...items];
+  };
+  const sources = all((inspection) => inspection.sourcesIn(home));
   const missing: string[] = [];
   await eachPaced(sources, 'Reading sources', pace, ({ path }) => {
     if (!home.file(path)) missing.push(path);

@@ -68,6 +68,7 @@ interface View {
   readonly past: Past;
   readonly baseline: Baseline | null;
   readonly vanished: Vanished;
+  readonly pairs: readonly FilePair[];
 }
 
 /** One note's way through `driftOf`. */
@@ -125,13 +126,13 @@ export class Inspection {
   compare(home: Home, past: Past, vanished: Vanished): string[] {
     const [anchor] = this.anchorsIn(home);
     const baseline = anchor === undefined ? null : past.baseline(anchor);
-    this.views.set(home, { past, baseline, vanished });
-    if (!baseline) return [];
-    if (home === this.home) {
+    if (baseline && home === this.home) {
       if (this.mentions.paths.length > 0) this.cited = past.citations.resolve(this.mentions.paths, baseline);
       if (this.mentions.identifiers.length > 0) vanished.ask(baseline, this.mentions.identifiers);
     }
-    return blobsOf(this.pairsIn(home, baseline, this.sourcesIn(home)));
+    const pairs = baseline ? this.pairsIn(home, baseline) : NONE;
+    this.views.set(home, { past, baseline, vanished, pairs });
+    return blobsOf(pairs);
   }
 
   conclude(obstacles: ReadonlyMap<Home, Obstacle | null>): Drift {
@@ -141,7 +142,7 @@ export class Inspection {
     const view = this.home ? this.views.get(this.home) : undefined;
     const gone = view ? this.cited.gone.map((path) => ({ path, movedTo: view.past.movedTo(path) })) : NONE;
     const touches = ranked([
-      ...sources.flatMap(sourceTouch),
+      ...sources.map(sourceTouch).filter((touch) => touch !== null),
       ...gone.map(goneTouch),
       ...this.changes(sources, view),
     ]);
@@ -171,15 +172,13 @@ export class Inspection {
     return namesFile || (identifiers.length > 0 && isMatch);
   }
 
-  private pairsIn(home: Home, baseline: Baseline, sources: readonly Source[]): FilePair[] {
+  private pairsIn(home: Home, baseline: Baseline): FilePair[] {
     const ownPath = home.pathOf(this.subject.note);
-    const counts = ({ path }: FilePair): boolean => path !== ownPath && !home.repo?.roles.isGenerated(path);
-    const mentioned =
-      home === this.home ? this.cited.files.map((path) => pairOf(path, baseline, home)) : NONE;
-    return [
-      ...sources.flatMap((source) => pairsOfSource(source, baseline, home, ownPath)),
-      ...mentioned,
-    ].filter(counts);
+    const pairs = home === this.home ? this.cited.files.map((path) => pairOf(path, baseline, home)) : [];
+    for (const source of this.sourcesIn(home)) {
+      for (const pair of pairsOfSource(source, baseline, home, ownPath)) pairs.push(pair);
+    }
+    return pairs.filter(({ path }) => path !== ownPath && !home.repo?.roles.isGenerated(path));
   }
 
   private check(source: Source): SourceCheck | BadEntry {
@@ -204,14 +203,16 @@ export class Inspection {
     const pinned = checks.filter(
       ({ source, status, isPinned }) => isPinned && status === 'same' && !isPart(source),
     );
-    const pairs = [...this.views].flatMap(([home, { baseline }]) => {
-      const isVouched = (path: string): boolean =>
-        pinned.some(
-          ({ source }) => source.home === home && (source.path === path || source.pattern.test(path)),
+    const pairs: FilePair[] = [];
+    for (const [home, { pairs: all }] of this.views) {
+      for (const pair of all) {
+        const isVouched = pinned.some(
+          ({ source }) =>
+            source.home === home && (source.path === pair.path || source.pattern.test(pair.path)),
         );
-      const all = baseline ? this.pairsIn(home, baseline, this.sourcesIn(home)) : [];
-      return all.map((pair) => (isVouched(pair.path) ? { ...pair, before: pair.after } : pair));
-    });
+        pairs.push(isVouched ? { ...pair, before: pair.after } : pair);
+      }
+    }
     const touches = fileTouches(pairs, new Set(identifiers));
     const baseline = view?.baseline;
     if (!baseline) return touches;

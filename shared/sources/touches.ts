@@ -1,3 +1,4 @@
+import { NONE } from '../base/collections';
 import { someOf } from '../base/text';
 import { isPart } from './check';
 import type { SourceCheck } from './check';
@@ -34,13 +35,19 @@ export function pairsOfSource(
   after: Snapshot,
   ownPath: string | null,
 ): FilePair[] {
+  if (after.file(source.path) && before.file(source.path)) return [pairOf(source.path, before, after)];
   const paths = new Set([...filesOf(source, after, ownPath), ...filesOf(source, before, ownPath)]);
   return [...paths].map((path) => pairOf(path, before, after, path === source.path));
 }
 
 /** The blobs that must be loaded before these files can be compared. */
 export function blobsOf(pairs: readonly FilePair[]): string[] {
-  return pairs.flatMap(({ before, after }) => [before?.blobId ?? [], after?.blobId ?? []].flat());
+  const ids: string[] = [];
+  for (const { before, after } of pairs) {
+    if (before?.blobId) ids.push(before.blobId);
+    if (after?.blobId) ids.push(after.blobId);
+  }
+  return ids;
 }
 
 export function goneMessage({ path, movedTo }: GonePath): string {
@@ -48,11 +55,11 @@ export function goneMessage({ path, movedTo }: GonePath): string {
 }
 
 export function goneTouch(gone: GonePath): Touch {
-  return { impact: 'gone', path: gone.path, names: [], message: goneMessage(gone) };
+  return { impact: 'gone', path: gone.path, names: NONE, message: goneMessage(gone) };
 }
 
 export function nearbyTouch(path: string, verb = 'changed'): Touch {
-  return { impact: 'nearby', path, names: [], message: `${path} ${verb}` };
+  return { impact: 'nearby', path, names: NONE, message: `${path} ${verb}` };
 }
 
 export function sourceMessage({ source, status, movedTo }: SourceCheck): string {
@@ -68,31 +75,27 @@ export function sourceMessage({ source, status, movedTo }: SourceCheck): string 
     : `${typed} changed`;
 }
 
-export function sourceTouch(check: SourceCheck): Touch[] {
+export function sourceTouch(check: SourceCheck): Touch | null {
   const { source, status } = check;
-  if (status !== 'changed' && status !== 'deleted') return [];
+  if (status !== 'changed' && status !== 'deleted') return null;
   const impact = status === 'deleted' ? 'gone' : isPart(source) ? 'direct' : 'nearby';
-  return [
-    {
-      impact,
-      path: source.path,
-      names: source.symbol === null ? [] : [source.symbol],
-      message: sourceMessage(check),
-    },
-  ];
+  const names = source.symbol === null ? NONE : [source.symbol];
+  return { impact, path: source.path, names, message: sourceMessage(check) };
 }
 
 /** Whichever is smaller is walked, so that a note with very many identifiers costs no more than the change. */
 function common(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
-  const [small, large] = a.size < b.size ? [a, b] : [b, a];
-  return [...small].filter((word) => large.has(word)).sort();
+  if (a.size > b.size) return common(b, a);
+  const both: string[] = [];
+  for (const word of a) if (b.has(word)) both.push(word);
+  return both.sort();
 }
 
 /** What became of the files that a note names, given the identifiers that it quotes. */
 export function fileTouches(pairs: readonly FilePair[], identifiers: ReadonlySet<string>): Touch[] {
   const isHeld = (word: string): boolean => pairs.some(({ after }) => holdsWord(after, word));
-  return pairs.flatMap(({ path, before, after, isNamed }): Touch | [] => {
-    if (isSameContent(before, after)) return [];
+  const touches = pairs.map(({ path, before, after, isNamed }): Touch | null => {
+    if (isSameContent(before, after)) return null;
     if (!after && isNamed) return goneTouch({ path, movedTo: null });
     const isReadable = identifiers.size > 0 && before?.text !== null;
     const words = isReadable ? changedWords(before, after) : null;
@@ -102,8 +105,9 @@ export function fileTouches(pairs: readonly FilePair[], identifiers: ReadonlySet
     const names = words ? common(words.all, identifiers) : [];
     if (names.length > 0)
       return { impact: 'direct', path, names, message: `${someOf(names)} changed in ${path}` };
-    return isNamed ? nearbyTouch(path, before ? 'changed' : 'was added') : [];
+    return isNamed ? nearbyTouch(path, before ? 'changed' : 'was added') : null;
   });
+  return touches.filter((touch) => touch !== null);
 }
 
 /** Worst first, with only the worst for each path; among equals the earlier is kept. */

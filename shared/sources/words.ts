@@ -9,27 +9,37 @@ export interface ChangedWords {
 }
 
 interface Index {
-  readonly lines: ReadonlyMap<string, number>;
+  readonly lines: readonly string[];
   readonly words: ReadonlySet<string>;
   readonly changes: Map<Version | null, ChangedWords>;
 }
 
 const indexes = new WeakMap<Version, Index>();
 
-function countLines(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of text.split('\n')) {
-    const trimmed = line.trim();
-    counts.set(trimmed, (counts.get(trimmed) ?? 0) + 1);
+/** The lines that one side has more often than the other. Those that stand where they stood cancel out first. */
+function differingLines(before: readonly string[], after: readonly string[]): string[] {
+  const surplus = new Map<string, number>();
+  const count = (line: string | undefined, step: number): void => {
+    const trimmed = line?.trim();
+    if (trimmed) surplus.set(trimmed, (surplus.get(trimmed) ?? 0) + step);
+  };
+  let tail = 0;
+  while (tail < Math.min(before.length, after.length) && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  for (let index = 0; index < Math.max(before.length, after.length) - tail; index++) {
+    const old = index < before.length - tail ? before[index] : undefined;
+    const now = index < after.length - tail ? after[index] : undefined;
+    if (old === now) continue;
+    count(old, -1);
+    count(now, 1);
   }
-  return counts;
+  return [...surplus.keys()].filter((line) => surplus.get(line) !== 0);
 }
 
 /** Built for the newer side alone: one file on disk is compared with many older versions. */
 function indexOf(version: Version): Index {
   const text = version.text ?? '';
   const index = indexes.get(version) ?? {
-    lines: countLines(text),
+    lines: text.split('\n'),
     words: new Set(text.match(WORD)),
     changes: new Map(),
   };
@@ -49,9 +59,7 @@ export function changedWords(before: Version | null, after: Version | null): Cha
   const { lines, words, changes } = indexOf(after);
   const known = changes.get(before);
   if (known) return known;
-  const old = countLines(before?.text ?? '');
-  const differing = [...old].filter(([line, count]) => lines.get(line) !== count).map(([line]) => line);
-  for (const line of lines.keys()) if (!old.has(line)) differing.push(line);
+  const differing = differingLines((before?.text ?? '').split('\n'), lines);
   const all = new Set(differing.join('\n').match(WORD));
   const changed = { all, left: new Set([...all].filter((word) => !words.has(word))) };
   changes.set(before, changed);
