@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { GuardError, messageOf } from '../base/errors';
 import { oneLine } from '../base/text';
@@ -73,7 +74,7 @@ function diagnose(folder: string, command: string, output: string): GitFailure {
   return new GitFailure('git_unavailable', `git ${command} failed: ${cause}`, hint);
 }
 
-/** Runs read-only git commands in one folder. */
+/** Runs read-only git commands at the root of a work tree. */
 export class Git {
   /** Once git has hung, each further call would cost the same wait. */
   private hung: GitFailure | null = null;
@@ -96,7 +97,9 @@ export class Git {
     this.inherited ??= Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)),
     );
-    const env = { ...this.inherited, ...READ_ONLY, ...options.env };
+    // Given a broken `.git`, git would go on upward and answer for the repo around it.
+    const ceiling = { GIT_CEILING_DIRECTORIES: dirname(this.folder) };
+    const env = { ...this.inherited, ...READ_ONLY, ...ceiling, ...options.env };
     const stop = new AbortController();
     const pipes: Readable[] = [];
     let output: Buffer[] = [];
