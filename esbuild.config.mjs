@@ -1,5 +1,6 @@
 import { buildCli } from './build/cli.mjs';
 import { embedWasmForEsbuild } from './build/embed-wasm.mjs';
+import { buildPlugin } from './build/plugin.mjs';
 
 const common = {
   bundle: true,
@@ -12,4 +13,4 @@ const common = {
   alias: { 'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs' },
 };
 
-await buildCli(common);
+await Promise.all([buildCli(common), buildPlugin(common)]);

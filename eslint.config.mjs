@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import obsidianmd from 'eslint-plugin-obsidianmd';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -23,6 +24,15 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['plugin/**/*.ts'],
+    ignores: TESTS,
+    extends: [obsidianmd.configs.recommended],
+  },
+  {
+    files: ['tests/plugin/host/page/**'],
+    languageOptions: { globals: { ...globals.browser, createDiv: 'readonly' } },
+  },
   {
     files: SOURCE,
     ignores: TESTS,

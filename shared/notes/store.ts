@@ -29,6 +29,11 @@ export class NoteStore {
     if (path === undefined || !this.notes.delete(path)) this.listings.clear();
   }
 
+  /** Whether a note has been read, so that an edit of it matters. */
+  has(path: string): boolean {
+    return this.notes.has(path);
+  }
+
   parse(path: string, text: string): Note {
     return parseNote(path, text, this.statuses);
   }

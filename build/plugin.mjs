@@ -1,0 +1,21 @@
+import { cp } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+const outdir = 'dist/plugin';
+
+/** Obsidian loads one CommonJS file, in a page where `import()` cannot reach Node's modules. */
+export async function buildPlugin(common) {
+  await build({
+    ...common,
+    entryPoints: ['plugin/main.ts'],
+    outdir,
+    format: 'cjs',
+    external: ['obsidian'],
+    mainFields: ['module', 'main'],
+    supported: { 'dynamic-import': false },
+  });
+  // Left readable, for those who write themes and snippets.
+  await build({ entryPoints: ['plugin/styles.css'], outdir, bundle: true, target: 'chrome114' });
+  for (const name of ['manifest.json', 'versions.json']) await cp(name, `${outdir}/${name}`);
+  await cp(outdir, 'test-vault/.obsidian/plugins/freshness-guard', { recursive: true });
+}

@@ -1,0 +1,25 @@
+import type { PaneType } from 'obsidian';
+import { GuardError } from '../../shared/base/errors';
+import type { Guard } from '../engine/guard';
+import type { Action } from '../ui/elements';
+import { noticeFailure } from '../ui/notices';
+
+/** An action whose failure becomes a notice. */
+export function action(guard: Guard, label: string, icon: string, run: Action['run']): Action {
+  return { label, icon, run: () => noticeFailure(guard.signal, run) };
+}
+
+export async function openNote(
+  { app }: Guard,
+  path: string,
+  where: PaneType | boolean = false,
+): Promise<void> {
+  const file = app.vault.getFileByPath(path);
+  if (!file)
+    throw new GuardError(
+      'NoteNotFound',
+      `Obsidian cannot open ${path}`,
+      'It is hidden, or not on this device.',
+    );
+  await app.workspace.getLeaf(where).openFile(file);
+}

@@ -1,0 +1,106 @@
+import type { App } from 'obsidian';
+import type { Pace } from '../../shared/base/pace';
+import { Workspace } from '../../shared/freshness/workspace';
+import { headStamp } from '../../shared/git/checkout';
+import { SYNC_CONFIG_PATH } from '../../shared/git/synced-repos';
+import { SETTINGS_PATH } from '../../shared/vault/settings';
+import { loadGitPath } from './git-path';
+import { ObsidianVault } from './obsidian-vault';
+import { Queue } from './queue';
+
+/**
+ * The core's workspace, kept between audits. Changes are noted as they come and applied between two
+ * pieces of work, so that each piece sees one state of the notes and repos.
+ */
+export class LiveWorkspace {
+  readonly vault: ObsidianVault;
+  private readonly queue = new Queue();
+  private readonly edited = new Set<string>();
+  private readonly moved = new Set<string>();
+  private readonly heads = new Map<string, string>();
+  private areReposStale = false;
+  private settingsStamp: string | null = null;
+  private current: Workspace | null = null;
+
+  constructor(
+    private readonly app: App,
+    private readonly signal: AbortSignal,
+    private readonly pace: Pace,
+    private readonly onOutdated: () => void,
+  ) {
+    this.vault = new ObsidianVault(app.vault, ({ path, before }) =>
+      (before === null ? this.moved : this.edited).add(path),
+    );
+  }
+
+  noteEdited(path: string): void {
+    this.edited.add(path);
+  }
+
+  /** For a file that came or went. */
+  noteMoved(path: string): void {
+    this.moved.add(path);
+  }
+
+  forgetRepos(): void {
+    this.areReposStale = true;
+  }
+
+  forgetAll(): void {
+    this.current = null;
+  }
+
+  watchRepos(paths: readonly string[]): void {
+    for (const path of paths) if (!this.heads.has(path)) this.heads.set(path, headStamp(path));
+  }
+
+  /** Looks for a change of a HEAD or of the settings: Obsidian reports neither. */
+  async poll(): Promise<void> {
+    const stamps = await Promise.all(
+      [SETTINGS_PATH, SYNC_CONFIG_PATH].map((path) => this.vault.modified(path)),
+    );
+    const settingsStamp = [...stamps, loadGitPath(this.app)].join(' ');
+    const hasNewSettings = settingsStamp !== (this.settingsStamp ?? settingsStamp);
+    this.settingsStamp = settingsStamp;
+    if (hasNewSettings) this.forgetAll();
+    const hasNewHead = [...this.heads].some(([path, stamp]) => headStamp(path) !== stamp);
+    if (hasNewHead) {
+      for (const path of this.heads.keys()) this.heads.set(path, headStamp(path));
+      this.forgetRepos();
+    }
+    if (hasNewSettings || hasNewHead) this.onOutdated();
+  }
+
+  use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    return this.queue.run(async () => work(await this.upToDate()));
+  }
+
+  private async upToDate(): Promise<Workspace> {
+    this.signal.throwIfAborted();
+    await this.poll();
+    const workspace = this.current ?? (await this.open());
+    for (const path of this.edited) if (workspace.notes.has(path)) workspace.forgetNote(path);
+    for (const path of this.moved) workspace.forgetNote(path);
+    if (this.areReposStale) workspace.forgetRepos();
+    this.edited.clear();
+    this.moved.clear();
+    this.areReposStale = false;
+    return workspace;
+  }
+
+  private async open(): Promise<Workspace> {
+    const { vault, signal, pace } = this;
+    const user = process.env.USER ?? process.env.USERNAME ?? 'obsidian';
+    this.current = await Workspace.open({
+      vault,
+      cwd: null,
+      user,
+      gitPath: loadGitPath(this.app),
+      pace,
+      signal,
+    });
+    this.heads.clear();
+    this.watchRepos(this.current.repos.known.map(({ root }) => root));
+    return this.current;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Pace } from '../../shared/base/pace';
+
+const SLICE_MS = 8;
+
+/** By a message, as timers slow to one a second while the window is in the background. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Hands the thread back to typing and drawing after each slice of work, and ends the work on unload. */
+export function yieldingPace(signal: AbortSignal, onSlice: (stage: string) => void): Pace {
+  let sliceStart = performance.now();
+  return (stage) => {
+    if (performance.now() - sliceStart < SLICE_MS) return undefined;
+    onSlice(stage);
+    return nextTask().then(() => {
+      signal.throwIfAborted();
+      sliceStart = performance.now();
+    });
+  };
+}

@@ -1,0 +1,46 @@
+import { Component, debounce } from 'obsidian';
+import type { Guard } from './guard';
+
+const SETTLE_MS = 200;
+const POLL_MS = 750;
+/** Notes grow old while nothing changes. */
+const CLOCK_MS = 10 * 60_000;
+
+/** Tells the guard what has changed, and has it audit again. */
+export class Refresher extends Component {
+  private readonly auditSoon = debounce(() => void this.guard.refresh(), SETTLE_MS, false);
+
+  constructor(private readonly guard: Guard) {
+    super();
+  }
+
+  override onload(): void {
+    const { app, workspace, editors } = this.guard;
+    editors.watch(this);
+    this.registerEvent(app.vault.on('modify', ({ path }) => this.edited(path)));
+    this.registerEvent(app.vault.on('create', ({ path }) => this.moved(path)));
+    this.registerEvent(app.vault.on('delete', ({ path }) => this.moved(path)));
+    this.registerEvent(app.vault.on('rename', ({ path }, oldPath) => this.moved(path, oldPath)));
+    this.registerDomEvent(window, 'focus', () => this.lookAtRepos());
+    this.registerInterval(window.setInterval(() => void workspace.poll(), POLL_MS));
+    this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
+    this.register(() => this.auditSoon.cancel());
+    void this.guard.refresh();
+  }
+
+  private edited(path: string): void {
+    this.guard.workspace.noteEdited(path);
+    this.auditSoon();
+  }
+
+  private moved(...paths: string[]): void {
+    for (const path of paths) this.guard.workspace.noteMoved(path);
+    this.auditSoon();
+  }
+
+  /** Uncommitted edits of a source move no HEAD. */
+  private lookAtRepos(): void {
+    this.guard.workspace.forgetRepos();
+    this.auditSoon();
+  }
+}

@@ -1,0 +1,153 @@
+import { debounce, ItemView, SearchComponent } from 'obsidian';
+import type { ViewStateResult, WorkspaceLeaf } from 'obsidian';
+import { plural, shortSha } from '../../shared/base/text';
+import { countByState } from '../../shared/freshness/finding';
+import type { State } from '../../shared/freshness/finding';
+import { NoteActions } from '../actions/note-actions';
+import { vaultAction } from '../actions/vault-actions';
+import type { VaultActionId } from '../actions/vault-actions';
+import type { Guard } from '../engine/guard';
+import { drawIcon, drawIconButton, formatCount, PLUGIN_ICON } from '../ui/elements';
+import { warningCount } from '../ui/wording';
+import { Chart } from './chart';
+import { FindingList } from './list';
+import { drawMessage, messagesOf } from './messages';
+
+export const PANEL_TYPE = 'freshness-guard';
+const TITLE = 'Stale context warnings';
+const TYPING_MS = 100;
+
+function tallyOf({ report, failure, progress }: Guard): string {
+  if (!report) return failure ? '' : `${progress}…`;
+  const count = warningCount(report);
+  if (count === 0) return report.checked > 0 ? `${plural(report.checked, 'note')} checked` : '';
+  return `${formatCount(count)} of ${formatCount(report.checked)} ${count === 1 ? 'needs' : 'need'} a look`;
+}
+
+function toolbarOf({ sessions }: Guard): VaultActionId[] {
+  const session =
+    sessions.length > 0 ? (['checkpoint', 'end-session'] as const) : (['start-session'] as const);
+  return ['new-item', ...session, 'copy-pack', 'triage', 'audit', 'settings'];
+}
+
+export class Panel extends ItemView {
+  override navigation = false;
+  private readonly folds = new Map<string, boolean>();
+  private readonly drawn = new WeakMap<HTMLElement, string>();
+  private readonly toolbarEl = this.contentEl.createDiv('nav-header').createDiv('nav-buttons-container');
+  private readonly scrollEl = this.contentEl.createDiv('fg-scroll');
+  private readonly summaryEl = this.scrollEl.createDiv('fg-summary');
+  private readonly tallyEl = this.summaryEl.createDiv('fg-tally');
+  private readonly overviewEl = this.summaryEl.createDiv();
+  private readonly chart = new Chart(this.overviewEl, (state) => this.pick(state));
+  private readonly search = new SearchComponent(this.overviewEl);
+  private readonly messagesEl = this.scrollEl.createDiv();
+  private readonly list: FindingList;
+  private readonly reposEl: HTMLElement;
+  private picked: State | null = null;
+
+  constructor(
+    leaf: WorkspaceLeaf,
+    private readonly guard: Guard,
+  ) {
+    super(leaf);
+    this.list = new FindingList(this.scrollEl, {
+      actions: new NoteActions(guard),
+      bulkActions: {
+        unproven: vaultAction(guard, 'find-evidence'),
+        none: vaultAction(guard, 'verify-unchanged'),
+      },
+      folds: this.folds,
+      onFold: () => void this.app.workspace.requestSaveLayout(),
+    });
+    this.reposEl = this.scrollEl.createDiv('fg-repos');
+  }
+
+  getViewType(): string {
+    return PANEL_TYPE;
+  }
+
+  getDisplayText(): string {
+    return TITLE;
+  }
+
+  override getIcon(): string {
+    return PLUGIN_ICON;
+  }
+
+  override getState(): Record<string, unknown> {
+    return { folds: Object.fromEntries(this.folds) };
+  }
+
+  override async setState(state: { folds?: object } | null, result: ViewStateResult): Promise<void> {
+    for (const [key, isFolded] of Object.entries(state?.folds ?? {})) this.folds.set(key, isFolded === true);
+    this.update();
+    await super.setState(state, result);
+  }
+
+  override onload(): void {
+    const { workspace } = this.app;
+    this.contentEl.addClass('fg-panel');
+    this.summaryEl.createDiv({
+      cls: 'fg-heading',
+      text: TITLE,
+      prepend: true,
+      attr: { role: 'heading', 'aria-level': 2 },
+    });
+    const updateSoon = debounce(() => this.update(), TYPING_MS, true);
+    this.register(() => updateSoon.cancel());
+    this.search.setPlaceholder('Filter by title, file or cause…').onChange(() => updateSoon());
+    this.registerDomEvent(this.search.inputEl, 'keydown', (event) => {
+      if (event.key !== 'ArrowDown') return;
+      event.preventDefault();
+      this.list.keys.focusFirst();
+    });
+    this.guard.onChange(this, () => this.update());
+    this.registerEvent(workspace.on('file-open', (file) => this.list.markActive(file?.path)));
+    this.list.markActive(workspace.getActiveFile()?.path);
+    this.update();
+  }
+
+  focusList(): void {
+    this.list.keys.focusFirst();
+  }
+
+  private pick(state: State): void {
+    this.picked = this.picked === state ? null : state;
+    this.update();
+  }
+
+  private update(): void {
+    const { report } = this.guard;
+    this.tallyEl.setText(tallyOf(this.guard));
+    this.overviewEl.toggle(!!report?.checked);
+    if (report) this.chart.show(countByState(report), this.picked);
+    this.list.show(report, { query: this.search.getValue(), state: this.picked });
+    this.redraw(
+      this.toolbarEl,
+      toolbarOf(this.guard).map((id) => vaultAction(this.guard, id)),
+      drawIconButton,
+    );
+    this.redraw(this.messagesEl, messagesOf(this.guard), (parent, message) =>
+      drawMessage(parent, this.guard, message),
+    );
+    this.redraw(this.reposEl, report?.repos ?? [], (parent, { name, branch, head }) => {
+      const line = parent.createDiv('fg-repo');
+      drawIcon(line, 'git-branch');
+      line.appendText([name, branch, head && shortSha(head)].filter(Boolean).join(' · '));
+    });
+  }
+
+  /** Only when the content differs, so that a refresh takes no button from under the pointer or the focus. */
+  private redraw<T>(
+    parent: HTMLElement,
+    items: readonly T[],
+    draw: (parent: HTMLElement, item: T) => void,
+  ): void {
+    const content = JSON.stringify(items);
+    if (this.drawn.get(parent) === content) return;
+    this.drawn.set(parent, content);
+    parent.empty();
+    for (const item of items) draw(parent, item);
+  }
+}

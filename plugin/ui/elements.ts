@@ -1,0 +1,69 @@
+import { setIcon, setTooltip } from 'obsidian';
+import type { State } from '../../shared/freshness/finding';
+
+/** Something a person can do, wherever it is offered. */
+export interface Action {
+  readonly label: string;
+  readonly icon: string;
+  readonly run: () => Promise<void> | void;
+}
+
+export const PLUGIN_ICON = 'shield-check';
+
+/** Each state has a shape of its own, so that colour is never the only sign. */
+export const STATE_ICONS: Readonly<Record<State, string>> = {
+  unproven: 'shield-alert',
+  conflicting: 'git-compare-arrows',
+  stale: 'history',
+  invalid: 'file-x',
+  unknown: 'help-circle',
+  deprecated: 'archive',
+  fresh: 'check-circle-2',
+};
+
+export function drawIcon(parent: HTMLElement, name: string): HTMLElement {
+  const icon = parent.createSpan({ cls: 'fg-icon', attr: { 'aria-hidden': 'true' } });
+  setIcon(icon, name);
+  return icon;
+}
+
+export function drawIconButton(parent: HTMLElement, { label, icon, run }: Action): HTMLButtonElement {
+  const button = parent.createEl('button', { cls: 'clickable-icon fg-icon-button' });
+  setIcon(button, icon);
+  setTooltip(button, label);
+  return onPress(button, run);
+}
+
+export function drawButton(parent: HTMLElement, { label, icon, run }: Action): HTMLButtonElement {
+  const button = parent.createEl('button', { cls: 'fg-button' });
+  drawIcon(button, icon);
+  button.appendText(label);
+  return onPress(button, run);
+}
+
+/** A second press is ignored while the first is at work. Disabling the button would drop the focus. */
+export function onPress(button: HTMLButtonElement, run: Action['run']): HTMLButtonElement {
+  button.addEventListener('click', (event) => {
+    event.stopPropagation();
+    if (button.ariaBusy === 'true') return;
+    button.ariaBusy = 'true';
+    void Promise.resolve(run()).finally(() => (button.ariaBusy = null));
+  });
+  return button;
+}
+
+/** Plain text, but for what stands between backticks. */
+export function drawText(parent: HTMLElement, text: string): void {
+  text.split(/`([^`\n]+)`/).forEach((part, index) => {
+    if (index % 2 === 1) parent.createEl('code', { cls: 'fg-code', text: part });
+    else parent.appendText(part);
+  });
+}
+
+export function sentence(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en');
+}
