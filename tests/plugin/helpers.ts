@@ -1,0 +1,86 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, test as anyTest, expect, onTestFinished } from 'vitest';
+import { ROOT } from '../helpers/cli';
+import { daysAgo, Folder, note, NOW, project } from '../helpers/repo';
+import { findBrowser, launchBrowser, NO_BROWSER } from './host/browser.mjs';
+import { openHost } from './host/index.mjs';
+
+const isSkipped = !findBrowser() && !process.env.OBSX_REQUIRE_BROWSER;
+const PATIENCE_MS = 6_000;
+let browser;
+
+beforeAll(async () => {
+  if (!isSkipped) browser = await launchBrowser();
+});
+afterAll(() => browser?.close());
+if (isSkipped) process.stderr.write(`Skipped the plugin's browser tests. ${NO_BROWSER}\n`);
+
+export const test = anyTest.skipIf(isSkipped);
+
+/** An assertion that is tried again until it holds. */
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 40 });
+
+/** The built plugin over a vault, with its panel open. Any error in the page fails the test. */
+export async function obsidian(vault, options = {}) {
+  const host = await openHost(browser, vault.path, { now: NOW, ...options });
+  onTestFinished(async () => {
+    await host.close();
+    expect(host.errors).toEqual([]);
+  });
+  const { page, call } = host;
+  page.setDefaultTimeout(PATIENCE_MS);
+  const dialog = page.locator('.modal');
+  const row = (path) => page.locator(`.fg-row[data-path="${path}"]`);
+  const app = {
+    ...host,
+    dialog,
+    row,
+    panel: page.locator('.fg-panel'),
+    banner: page.locator('.fg-banner'),
+    status: page.locator('.fg-status'),
+    group: (key) => page.locator(`[data-group="${key}"] .fg-group-header`),
+    rows: (key) =>
+      page
+        .locator(`${key ? `[data-group="${key}"] ` : ''}.fg-row`)
+        .evaluateAll((rows) => rows.map(({ dataset }) => dataset.path)),
+    sees: (text) => page.getByText(text).first().waitFor(),
+    press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
+    command: async (id) => expect(await call('command', id)).toBe(true),
+    async act(path, name) {
+      await row(path).hover();
+      await row(path).getByRole('button', { name, exact: true }).click();
+    },
+    async typeOver(text, typed) {
+      await call('select', text);
+      await page.keyboard.type(typed);
+    },
+  };
+  if (options.layoutReady === false) return app;
+  await page.getByLabel('Open stale context warnings').click();
+  await app.status.filter({ hasNotText: 'Checking' }).waitFor();
+  return app;
+}
+
+export const item = (id, fields = {}, body = '') =>
+  note({ id, title: `Item ${id}`, status: 'ready', last_verified_at: daysAgo(1), ...fields }, body);
+
+/** A vault with the given notes under Backlog/, by file name, beside its repo. */
+export function backlog(notesFor) {
+  const made = project();
+  const notes = Object.entries(notesFor(made)).map(([name, text]) => [`Backlog/${name}.md`, text]);
+  made.vault.write(Object.fromEntries(notes));
+  return made;
+}
+
+/** A copy of test-vault, with its repo built. */
+export function sampleVault() {
+  const vault = new Folder();
+  cpSync(join(ROOT, 'test-vault'), vault.path, {
+    recursive: true,
+    filter: (path) => !/[/\\]\.(?:sample-repo|obsidian)$/.test(path),
+  });
+  execFileSync(process.execPath, [vault.at('build-repo.mjs')]);
+  return vault;
+}

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { WebSocketServer } from 'ws';
+import { watchFolder } from './watch.mjs';
+
+const kindOf = (entry) =>
+  entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'other';
+
+function toWire(value) {
+  if (Buffer.isBuffer(value)) return { bytes: value.toString('base64') };
+  if (value instanceof fs.Stats) return { ...value, kind: kindOf(value) };
+  if (value instanceof fs.Dirent) return { name: value.name, kind: kindOf(value) };
+  return Array.isArray(value) ? value.map(toWire) : value;
+}
+
+function callFs({ method, args }) {
+  try {
+    return { value: toWire(fs[method](...args)) };
+  } catch (error) {
+    return { error: { message: error.message, code: error.code } };
+  }
+}
+
+function startProcess({ id, command, args, options }, send) {
+  const child = spawn(command, args, options);
+  for (const stream of ['stdout', 'stderr']) {
+    child[stream].on('data', (chunk) =>
+      send({ type: 'output', id, stream, bytes: chunk.toString('base64') }),
+    );
+  }
+  child.stdin.on('error', () => {});
+  child.on('error', ({ message, code }) => send({ type: 'failed', id, error: { message, code } }));
+  child.on('close', (code, signal) => send({ type: 'closed', id, code, signal }));
+  return child;
+}
+
+/**
+ * Lends a page the file system and processes that Electron would give it: synchronous calls over
+ * HTTP, the rest over a socket. It listens on loopback, under a path that only the page knows.
+ */
+export async function startBridge(vault, files) {
+  const base = `/${randomUUID()}/`;
+  const running = new Map();
+
+  const server = createServer(async (request, response) => {
+    if (request.url === `${base}fs`)
+      return response.end(JSON.stringify(callFs(JSON.parse(await text(request)))));
+    const file = request.url.startsWith(base) ? files[request.url.slice(base.length)] : undefined;
+    if (!file) return response.writeHead(404).end();
+    return response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8` }).end(file.text);
+  });
+
+  const sockets = new WebSocketServer({ server, path: `${base}socket` });
+  sockets.on('connection', (socket) => {
+    const send = (message) => socket.send(JSON.stringify(message));
+    const handlers = {
+      fs: (call) => send({ type: 'reply', id: call.id, ...callFs(call) }),
+      spawn: (call) => {
+        const child = startProcess(call, send);
+        running.set(call.id, child);
+        child.on('close', () => running.delete(call.id));
+      },
+      write: ({ id, bytes }) => running.get(id)?.stdin.write(Buffer.from(bytes, 'base64')),
+      end: ({ id }) => running.get(id)?.stdin.end(),
+      kill: ({ id, signal }) => running.get(id)?.kill(signal),
+    };
+    socket.on('message', (data) => {
+      const message = JSON.parse(data);
+      handlers[message.type](message);
+    });
+    const stopWatching = watchFolder(vault, (entries) => send({ type: 'entries', entries }));
+    socket.on('close', stopWatching);
+  });
+
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}${base}index.html`,
+    processCount: () => running.size,
+    close() {
+      for (const child of running.values()) child.kill();
+      for (const socket of sockets.clients) socket.terminate();
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { Buffer } from 'buffer';
+import { EventEmitter } from 'events';
+
+/** The page's end of the bridge. Emits each message under its type. */
+export const link = new EventEmitter();
+
+const waiting = new Map();
+let socket;
+let lastId = 0;
+
+export const nextId = () => ++lastId;
+export const send = (message) => socket.send(JSON.stringify(message));
+export const toError = ({ message, code }) => Object.assign(new Error(message), { code });
+
+export function fromBase64(text) {
+  const binary = atob(text);
+  const bytes = Buffer.allocUnsafe(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+/** Resolves once the vault's files have been reported. */
+export function connect() {
+  socket = new WebSocket(new URL('socket', location.href.replace('http', 'ws')));
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    link.emit(message.type, message);
+  };
+  return new Promise((resolve) => link.once('entries', resolve));
+}
+
+link.on('reply', (reply) => {
+  waiting.get(reply.id)(reply);
+  waiting.delete(reply.id);
+});
+
+function fromWire(value) {
+  if (Array.isArray(value)) return value.map(fromWire);
+  if (value?.bytes !== undefined) return fromBase64(value.bytes);
+  if (!value?.kind) return value;
+  const is = (kind) => () => value.kind === kind;
+  return { ...value, isFile: is('file'), isDirectory: is('folder'), isSymbolicLink: is('link') };
+}
+
+function unwrap({ value, error }) {
+  if (error) throw toError(error);
+  return fromWire(value);
+}
+
+export function fsSync(method, ...args) {
+  const request = new XMLHttpRequest();
+  request.open('POST', 'fs', false);
+  request.send(JSON.stringify({ method, args }));
+  return unwrap(JSON.parse(request.responseText));
+}
+
+export async function fsAsync(method, ...args) {
+  const id = nextId();
+  send({ type: 'fs', id, method, args });
+  return unwrap(await new Promise((resolve) => waiting.set(id, resolve)));
+}

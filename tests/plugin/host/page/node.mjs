@@ -1,0 +1,86 @@
+import { sha1 } from '@noble/hashes/legacy.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { Buffer } from 'buffer';
+import { EventEmitter } from 'events';
+import path from 'path-browserify';
+import { fromBase64, fsSync, link, nextId, send, toError } from './link.mjs';
+
+const children = new Map();
+
+function outputStream() {
+  const stream = new EventEmitter();
+  return Object.assign(stream, { destroy: () => stream.removeAllListeners('data') });
+}
+
+function spawn(command, args, { cwd, env }) {
+  const id = nextId();
+  const write = (data) => send({ type: 'write', id, bytes: Buffer.from(data).toString('base64') });
+  const end = (data) => {
+    if (data !== undefined) write(data);
+    send({ type: 'end', id });
+  };
+  const child = Object.assign(new EventEmitter(), {
+    stdin: Object.assign(new EventEmitter(), { write, end }),
+    stdout: outputStream(),
+    stderr: outputStream(),
+    kill: (signal) => send({ type: 'kill', id, signal }),
+  });
+  children.set(id, child);
+  send({ type: 'spawn', id, command, args, options: { cwd, env } });
+  return child;
+}
+
+link.on('output', ({ id, stream, bytes }) => children.get(id)[stream].emit('data', fromBase64(bytes)));
+link.on('failed', ({ id, error }) => children.get(id).emit('error', toError(error)));
+link.on('closed', ({ id, code, signal }) => {
+  const child = children.get(id);
+  children.delete(id);
+  for (const stream of [child.stdout, child.stderr]) stream.emit('end');
+  for (const event of ['exit', 'close']) child.emit(event, code, signal);
+});
+
+function createHash(algorithm) {
+  const hash = { sha1, sha256 }[algorithm].create();
+  return {
+    update(data, encoding) {
+      hash.update(typeof data === 'string' ? Buffer.from(data, encoding) : data);
+      return this;
+    },
+    digest: (encoding) =>
+      encoding ? Buffer.from(hash.digest()).toString(encoding) : Buffer.from(hash.digest()),
+  };
+}
+
+const FS_READS = ['exists', 'stat', 'lstat', 'readFile', 'readdir', 'readlink', 'realpath'];
+
+/** The parts of Node that the plugin may use. It has no way to write but through the vault. */
+export function nodeModules(machine) {
+  const fs = Object.fromEntries(FS_READS.map((name) => [`${name}Sync`, fsSync.bind(null, `${name}Sync`)]));
+  fs.realpathSync.native = fs.realpathSync;
+  path.posix = path;
+  window.Buffer = Buffer;
+  window.process = {
+    env: machine.env,
+    platform: machine.platform,
+    type: 'renderer',
+    versions: {},
+    cwd: () => '/',
+  };
+  return {
+    buffer: { Buffer },
+    child_process: { spawn },
+    crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
+    events: EventEmitter,
+    fs,
+    os: {
+      homedir: () => machine.home,
+      hostname: () => machine.name,
+      userInfo: () => machine.user,
+      devNull: '/dev/null',
+    },
+    path,
+    process: window.process,
+    tty: { isatty: () => false },
+    util: { deprecate: (callback) => callback },
+  };
+}

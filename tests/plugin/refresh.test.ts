@@ -1,0 +1,106 @@
+import { chmodSync, renameSync } from 'node:fs';
+import { expect } from 'vitest';
+import { states } from '../helpers/cli';
+import { daysAgo } from '../helpers/repo';
+import { backlog, eventually, item, obsidian, test } from './helpers';
+
+const PATH = 'Backlog/a.md';
+
+test('a commit turns a note stale unprompted; its changes show; Verify rewrites it and the row leaves', async () => {
+  const { vault, repo } = backlog(({ first }) => ({
+    a: item('A', { source_commit: `"${first}"` }, 'The `maxItems` in src/app.ts is one.\n'),
+  }));
+  const before = repo.commit('Add a limit', { 'src/app.ts': 'export const maxItems = 1;\n' });
+  vault.write({ [PATH]: vault.read(PATH).replace(/"\w{40}"/, `"${before}"`) });
+  const app = await obsidian(vault);
+  await app.sees('All fresh');
+  await app.call('openNote', PATH);
+  expect(await app.banner.count()).toBe(0);
+
+  const head = repo.commit('Raise the limit', { 'src/app.ts': 'export const maxItems = 20;\n' });
+  await eventually(() => app.rows('direct')).toEqual([PATH]);
+  expect(await app.status.textContent()).toBe('1 warning');
+  for (const mode of ['preview', 'source']) {
+    await app.call('setMode', mode);
+    expect(await app.banner.getByText('maxItems changed in src/app.ts').isVisible()).toBe(true);
+  }
+
+  await app.act(PATH, 'Show changes');
+  await app.dialog.getByText('Raise the limit').first().waitFor();
+  expect(await app.dialog.locator('blockquote').first().textContent()).toContain('in src/app.ts is one.');
+  expect(await app.dialog.locator('del, ins').allTextContents()).toEqual(['1', '20']);
+  await app.press('Close');
+
+  await app.act(PATH, 'Verify');
+  await app.sees('All fresh');
+  expect([await app.rows(), await app.banner.count()]).toEqual([[], 0]);
+  expect(vault.read(PATH)).toContain(`source_commit: "${head}"`);
+  expect(await states(vault)).toEqual({ A: 'fresh' });
+});
+
+test('after an edit only that note is read again; new, renamed and deleted notes follow', async () => {
+  const { vault } = backlog(() => ({ a: item('A'), b: item('B'), c: item('C') }));
+  const app = await obsidian(vault);
+  await app.call('takeReads');
+  vault.write({ [PATH]: item('A', { status: 'done' }) });
+  await eventually(() => app.rows()).toEqual([PATH]);
+  expect(new Set(await app.call('takeReads'))).toEqual(new Set([PATH]));
+
+  renameSync(vault.at(PATH), vault.at('Backlog/z.md'));
+  vault.write({ 'Backlog/new/d.md': item('D', { status: 'done' }), 'Backlog/b.md': null });
+  await eventually(() => app.rows()).toEqual(['Backlog/z.md', 'Backlog/new/d.md']);
+  await app.sees('2 of 3 need a look');
+});
+
+test('an uncommitted edit of a pinned symbol shows when the window regains the focus', async () => {
+  const { vault, repo } = backlog(() => ({ a: item('A', { sources: ['src/app.ts#app'] }) }));
+  const app = await obsidian(vault);
+  await app.call('openNote', PATH);
+  await app.command('verify-and-pin');
+  await app.sees('Verified “Item A”');
+  expect(await states(vault)).toEqual({ A: 'fresh' });
+
+  repo.write({ 'src/app.ts': 'export const app = 2;\n' });
+  await app.page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await eventually(() => app.rows('direct')).toEqual([PATH]);
+});
+
+test('Verify keeps a byte order mark and CRLF, and text that was not yet saved', async () => {
+  const stale = (id) => item(id, { last_verified_at: daysAgo(30) }, 'Draft\n');
+  const { vault } = backlog(() => ({ a: `\uFEFF${stale('A').replaceAll('\n', '\r\n')}`, b: stale('B') }));
+  const app = await obsidian(vault);
+  await app.call('openNote', PATH);
+  await app.banner.getByRole('button', { name: 'Verify' }).click();
+  await app.sees('Verified “Item A”');
+  expect(vault.read(PATH)).toMatch(/^\uFEFF---\r\n(?:[^\r\n]*\r\n)+$/);
+
+  await app.call('openNote', 'Backlog/b.md');
+  await app.typeOver('Draft', 'Final');
+  await app.command('verify');
+  await app.sees('Verified “Item B”');
+  expect(vault.read('Backlog/b.md')).toMatch(/verified_current[^]*---\nFinal\n$/);
+});
+
+test('loading only registers, and unloading leaves no timer, listener, process or element', async () => {
+  const { vault } = backlog(() => ({ a: item('A', { status: 'done' }) }));
+  const app = await obsidian(vault, { layoutReady: false });
+  await app.call('openNote', PATH);
+  const listeners = await app.call('listenerCount');
+  expect([await app.call('takeReads'), await app.call('timerCount'), app.processCount()]).toEqual([[], 0, 0]);
+
+  await app.call('finishLayout');
+  await app.command('open-panel');
+  await app.banner.waitFor();
+  vault.write({ 'hung-git': '#!/bin/sh\nexec sleep 600\n' });
+  chmodSync(vault.at('hung-git'), 0o755);
+  await app.command('settings');
+  await app.dialog.getByLabel('Git path').fill(vault.at('hung-git'));
+  await app.page.keyboard.press('Tab');
+  await eventually(app.processCount).toBeGreaterThan(0);
+
+  await app.call('unload');
+  await eventually(app.processCount).toBe(0);
+  await eventually(() => app.call('timerCount')).toBe(0);
+  expect(await app.call('listenerCount')).toBe(listeners);
+  expect(await app.page.locator('[class*="fg-"], .notice').count()).toBe(0);
+});
