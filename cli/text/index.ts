@@ -3,6 +3,7 @@ import type { Operations } from '../../shared/operations';
 import type { DataOf, Written } from '../../shared/operations/operation';
 import { auditText, packStateLine, statusText } from './audit';
 import { changeLines } from './changes';
+import { evidenceText, reapText, triageText } from './history';
 import { listText, showText } from './items';
 import { affectedLines, affectedText, checkStaleText } from './sources';
 import { paragraphs } from './style';
@@ -46,6 +47,9 @@ const renderers: Renderers = {
     data.changes?.length
       ? `${did(data, 'Updated', 'update')} ${oneLine(data.id)} (${oneLine(data.status ?? 'no status')})`
       : `${oneLine(data.id)} is already so`,
+  findEvidence: evidenceText,
+  triage: triageText,
+  reap: reapText,
   backlogList: listText,
   backlogShow: showText,
   syncStart: (data) => `${did(data, 'Started', 'start')} session ${data.session_id}\n\n${data.context_pack}`,

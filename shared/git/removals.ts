@@ -32,6 +32,13 @@ export class Removals {
     return this.removedAt.keys();
   }
 
+  /** When a file was last removed, and what it held then. */
+  removalOf(path: string): { index: number; blob: string } | null {
+    const index = this.removedAt.get(path) ?? -1;
+    const blob = this.changes[index]?.find((change) => change.path === path)?.before;
+    return blob ? { index, blob } : null;
+  }
+
   wasRemovedAfter(path: string, index: number): boolean {
     return (this.removedAt.get(path) ?? Infinity) < index;
   }

@@ -1,5 +1,6 @@
 import { backlogAdd, backlogList, backlogShow, backlogUpdate } from './backlog';
 import { canComplete, freshnessAudit, status, verify } from './freshness';
+import { findEvidence, reap, triage } from './history';
 import { contextPack, syncCheckpoint, syncEnd, syncStart } from './sessions';
 import { affected, checkStale, hashSources } from './sources';
 
@@ -9,6 +10,9 @@ export const operations = {
   freshnessAudit,
   verify,
   canComplete,
+  findEvidence,
+  triage,
+  reap,
   backlogAdd,
   backlogUpdate,
   backlogList,

@@ -10,6 +10,11 @@ export interface Outcome<Data> {
   readonly plan?: readonly Change[];
   /** The plan can be shown, but asking to write it is this error. */
   readonly writeError?: GuardError;
+  /**
+   * For a plan that needs consent. Called once, and only before writing: it asks, and gives
+   * the planner of what was agreed to, which stands in for the operation from then on.
+   */
+  readonly agree?: () => Promise<() => Promise<Outcome<Data>>>;
 }
 
 /** One thing that the guard does, defined once for the command line, MCP and the plugin. */
@@ -81,10 +86,12 @@ export async function perform<Schema extends z.ZodMiniObject, Data extends objec
   let outcome = await plan();
   if (!outcome.plan) return outcome.data;
   if (allowWrite) {
+    const agreed = await outcome.agree?.();
+    if (agreed) outcome = await agreed();
     outcome = await applyPlan(workspace.vault, outcome, () => {
       workspace.forgetNote();
       workspace.forgetRepos();
-      return plan();
+      return (agreed ?? plan)();
     });
     for (const { path } of outcome.plan ?? []) workspace.forgetNote(path);
   }

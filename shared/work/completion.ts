@@ -1,4 +1,5 @@
 import { GuardError } from '../base/errors';
+import { oneLine, shortSha } from '../base/text';
 import { verdictOn } from '../freshness/assess';
 import { gatherFacts } from '../freshness/facts';
 import type { Facts } from '../freshness/facts';
@@ -46,16 +47,27 @@ export async function ruleOnOne(workspace: Workspace, note: Note): Promise<Rulin
   return ruling;
 }
 
+/** A commit that is merely recent is not offered here, as an agent would take it to get past the gate. */
+async function likelyHint(workspace: Workspace, { note, facts }: Ruling): Promise<string | null> {
+  const { likelyCommits } = await import('./evidence/likely');
+  const offers = (await likelyCommits(workspace, note, 3))
+    .filter(({ sha, how }) => how !== 'recent' && sha !== facts.placement.sha)
+    .map(({ sha, subject }) => `${shortSha(sha)} "${oneLine(subject, 72)}"`);
+  return offers.length > 0 ? `Likely commits: ${offers.join(', ')}.` : null;
+}
+
 /** The ways out of a refusal. */
-export function refusalHint(_workspace: Workspace, { facts, verdict }: Ruling): Promise<string> {
+export async function refusalHint(workspace: Workspace, ruling: Ruling): Promise<string> {
+  const { facts, verdict } = ruling;
   const isFetchable = facts.proof.commit?.kind === 'absent' || verdict.evidence === 'unmerged';
   const ways = [
     'Give the commit that did the work (--source-commit SHA) or its PR (--source-pr N).',
+    await likelyHint(workspace, ruling),
     isFetchable && 'If it has landed elsewhere, run git fetch first.',
     facts.proof.obstacle && verdict.evidence === 'unconfirmed' && facts.proof.obstacle.hint,
     'For work that has no code, use the status archived.',
   ];
-  return Promise.resolve(ways.filter(Boolean).join(' '));
+  return ways.filter(Boolean).join(' ');
 }
 
 /** Throws the refusal, which no flag overrides. */

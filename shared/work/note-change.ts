@@ -43,3 +43,13 @@ export function editedText(
 export function planEdit(assessment: Assessment, patch: Patch): Change[] {
   return changeOf(assessment.note, editedText(assessment, patch));
 }
+
+/** For an edit of many notes, which one that cannot be edited must not stop. */
+export function tryEdit(assessment: Assessment, patch: Patch): string | GuardError {
+  try {
+    return editedText(assessment, patch);
+  } catch (error) {
+    if (error instanceof GuardError) return error;
+    throw error;
+  }
+}
