@@ -4,6 +4,7 @@ import type { DataOf, Written } from '../../shared/operations/operation';
 import { auditText, packStateLine, statusText } from './audit';
 import { changeLines } from './changes';
 import { evidenceText, reapText, triageText } from './history';
+import { explainText } from './explain';
 import { listText, showText } from './items';
 import { affectedLines, affectedText, checkStaleText } from './sources';
 import { paragraphs } from './style';
@@ -27,6 +28,7 @@ function ids(notes: readonly { id: string }[]): string {
 const renderers: Renderers = {
   status: statusText,
   freshnessAudit: auditText,
+  explain: explainText,
   canComplete: ({ allowed, evidence, reason, hint }, { style }) => {
     const answer = !allowed
       ? style.red('Refused')

@@ -39,6 +39,17 @@ export const freshnessAudit = defineOperation({
   exitCode: (data) => (data.failed_on?.length ? 1 : 0),
 });
 
+export const explain = defineOperation({
+  name: 'explain',
+  summary: 'Show why a note is not fresh: its own words, beside the commits and the diff',
+  input: z.object({ id: noteInput }),
+  argument: NOTE,
+  examples: ['ERP-12', 'Backlog/erp/login.md --json'],
+  run: async (workspace, { id }, now) => ({
+    data: await (await import('../work/explain')).explain(workspace, id, now),
+  }),
+});
+
 export const canComplete = defineOperation({
   name: 'can-complete',
   summary: 'Ask the completion gate whether an item may be closed',

@@ -1,5 +1,5 @@
 import { backlogAdd, backlogList, backlogShow, backlogUpdate } from './backlog';
-import { canComplete, freshnessAudit, status, verify } from './freshness';
+import { canComplete, explain, freshnessAudit, status, verify } from './freshness';
 import { findEvidence, reap, triage } from './history';
 import { contextPack, syncCheckpoint, syncEnd, syncStart } from './sessions';
 import { affected, checkStale, hashSources } from './sources';
@@ -8,6 +8,7 @@ import { affected, checkStale, hashSources } from './sources';
 export const operations = {
   status,
   freshnessAudit,
+  explain,
   verify,
   canComplete,
   findEvidence,

@@ -44,7 +44,10 @@ export interface Subject {
 }
 
 export interface Drift {
+  /** In its own repo. */
   readonly baseline: string | null;
+  /** How it was compared, in each place where git could say. */
+  readonly views: ReadonlyMap<Home, View>;
   /** Set when the baseline's content no longer matches HEAD's. */
   readonly moved: Position | null;
   readonly sources: readonly SourceCheck[];
@@ -64,7 +67,7 @@ const NO_HISTORY: Obstacle = {
   hint: 'Pin it with obsx creation verify.',
 };
 
-interface View {
+export interface View {
   readonly past: Past;
   readonly baseline: Baseline | null;
   readonly vanished: Vanished;
@@ -148,11 +151,13 @@ export class Inspection {
     ]);
     const badEntries = [...this.badEntries, ...checked.filter(isBad)];
     const obstacle = this.obstacle(sources, obstacles);
+    const { repo } = this.subject;
     const baseline = view?.baseline;
     const isMatch = baseline?.changed?.every((path) => path === this.home?.pathOf(this.subject.note));
     const isUnclear = obstacle !== null || badEntries.length > 0 || !this.isAllSeen(baseline, !!isMatch);
     return {
-      baseline: baseline?.sha ?? null,
+      baseline: (repo && this.views.get(this.locator.home(repo))?.baseline?.sha) ?? null,
+      views: this.views,
       moved: baseline && !isMatch ? baseline.position : null,
       sources,
       badEntries,

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 
 /** Beyond this many changed lines the search for the shortest diff would be quadratic. */
-const MAX_EDITS = 2000;
+export const MAX_EDITS = 2000;
 
 /** A unified diff. A null side is a file that does not exist. */
 export function unifiedDiff(path: string, before: string | null, after: string | null): string {
