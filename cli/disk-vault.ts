@@ -24,8 +24,8 @@ function readLimited(path: string): string {
 
 /** A vault as plain files. Reads are synchronous, which is several times faster for many small files. */
 export class DiskVault implements Vault {
-  /** Symlinks that were listed and lead nowhere: an error to read, where a missing file is none. */
-  private readonly dangling = new Set<string>();
+  /** Files that were listed and cannot be opened, with the cause: an error to read, where a missing file is none. */
+  private readonly unreachable = new Map<string, string>();
 
   constructor(readonly root: string) {}
 
@@ -40,7 +40,9 @@ export class DiskVault implements Vault {
         for (const entry of readdirSync(real, { withFileTypes: true })) {
           const path = prefix + entry.name;
           const target = entry.isSymbolicLink() ? statOf(join(real, entry.name)) : entry;
-          if (!target) this.dangling.add(path);
+          if (!target) this.unreachable.set(path, 'the file is a symlink that leads nowhere');
+          else if (entry.name.includes('\uFFFD'))
+            this.unreachable.set(path, 'its name is not UTF-8; rename it');
           if (!target?.isDirectory()) files.push(path);
           else if (!enter(path)) continue;
           else if (target === entry) walk(`${path}/`, join(real, entry.name));
@@ -61,8 +63,7 @@ export class DiskVault implements Vault {
       return Promise.resolve(readLimited(`${this.root}/${path}`));
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      if (this.dangling.has(path))
-        return Promise.reject(new Error('the file is a symlink that leads nowhere'));
+      if (this.unreachable.has(path)) return Promise.reject(new Error(this.unreachable.get(path)));
       if (code === 'ENOENT' || code === 'ENOTDIR') return Promise.resolve(null);
       return Promise.reject(new Error(code ? `the file cannot be read (${message.split(',')[0]})` : message));
     }

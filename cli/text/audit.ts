@@ -81,7 +81,7 @@ function heading(
 }
 
 export function auditText(
-  report: Report & { failed_on?: readonly string[] },
+  report: Report & { failed_on?: readonly string[]; not_labelled?: readonly string[] },
   { style, input }: View,
 ): string {
   const listing = { style, showAll: input.all === true, warnings: report.warnings };
@@ -111,6 +111,7 @@ export function auditText(
           ...(listing.showAll ? untidy : []),
         ]
       : [],
+    (report.not_labelled ?? []).map((cause) => `${style.yellow('warning:')} ${oneLine(cause, 400)}`),
     report.failed_on?.length ? [style.red(`Failed on: ${report.failed_on.join(', ')}`)] : [],
   );
 }

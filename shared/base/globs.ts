@@ -21,7 +21,7 @@ export function matcher(globs: readonly string[], options: { nocase: boolean }):
     return /\.\w+$/.test(glob) && isGlob(glob) ? [glob] : [glob, `${glob}/**`];
   });
   if (patterns.length === 0) return () => false;
-  const test = picomatch(patterns, { dot: true, nonegate: true, ...options });
+  const test = picomatch(patterns, { dot: true, nonegate: true, flags: options.nocase ? 'is' : 's' });
   return (path) => test(path);
 }
 

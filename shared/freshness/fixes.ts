@@ -44,6 +44,9 @@ export function fixFor(
     case 'conflicting':
       return conflictFix(note, first, command);
     case 'stale':
+      // Its commit is its evidence, which verify never moves.
+      if (note.stage === 'done' && reasons.some(({ code }) => code === 'head_moved'))
+        return 'A done note stays stale in strict mode once the code moves: archive it, or audit without strict.';
       return command(
         'verify',
         note,

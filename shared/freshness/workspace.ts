@@ -1,4 +1,6 @@
+import { isAbsolute } from 'node:path';
 import type { Pace } from '../base/pace';
+import { pathWithin, realPath } from '../base/paths';
 import type { GitOptions } from '../git/git';
 import { Repos } from '../git/repos';
 import { readSyncedRepos } from '../git/synced-repos';
@@ -72,7 +74,9 @@ export class Workspace {
     this.pace = host.pace ?? (() => undefined);
     this.notes = new NoteStore(host.vault, settings.statuses, this.pace);
     this.scope = {
-      include: host.include?.length ? host.include : settings.include,
+      include: (host.include?.length ? host.include : settings.include).map((glob) =>
+        isAbsolute(glob) ? (pathWithin(host.vault.root, realPath(glob)) ?? glob) : glob,
+      ),
       exclude: [...settings.exclude, ...RECORDS],
     };
     this.repos = this.findRepos();

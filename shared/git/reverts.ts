@@ -9,12 +9,16 @@ import type { Repo } from './repo';
 class Reverts {
   private readonly undoers = new Map<Commit, Commit[]>();
   private readonly verdicts = new Map<Commit, Commit | null>();
+  /** What each revert names: for a merge, not the commits that it brought in. */
+  readonly named = new Map<Commit, Commit[]>();
   private byPrefix: Map<string, Commit[]> | undefined;
   private bySubject: Map<string, Commit[]> | undefined;
 
   constructor(private readonly history: History) {
     for (const commit of history.landed) {
-      for (const target of this.targetsOf(commit).flatMap((direct) => this.withMerged(direct))) {
+      const named = this.targetsOf(commit);
+      if (named.length > 0) this.named.set(commit, named);
+      for (const target of named.flatMap((direct) => this.withMerged(direct))) {
         if (target !== commit) getOrAdd(this.undoers, target, () => []).push(commit);
       }
     }
@@ -66,20 +70,24 @@ export async function standingReverts(
   const reverts = new Reverts(history);
   const undone = commits.flatMap((commit) => {
     const revert = reverts.standing(commit);
-    return revert ? { commit, revert } : [];
+    if (!revert) return [];
+    // The work is back when the commit is, or all of the merge that brought it in.
+    const merges = (reverts.named.get(revert) ?? []).filter(
+      ({ sha, parents }) => parents.length > 1 && history.ancestors([sha]).has(commit),
+    );
+    return [commit, ...merges].map((work) => ({ commit, work, revert }));
   });
   const since = undone.reduce((time, { revert }) => Math.min(time, revert.time), Infinity);
   const later = [...history.landed].filter(({ time }) => time >= since);
   const twins = await sameChanges(
     repo,
-    undone.map(({ commit }) => stepOf(commit)),
+    undone.map(({ work }) => stepOf(work)),
     later,
   );
   const isReapplied = (revert: Commit, twin: Commit): boolean =>
     !reverts.standing(twin) && history.ancestors([twin.sha]).has(revert);
-  return new Map(
-    undone
-      .filter(({ revert }, index) => !twins[index]?.some((twin) => isReapplied(revert, twin)))
-      .map(({ commit, revert }) => [commit, revert]),
-  );
+  const standing = new Map(undone.map(({ commit, revert }) => [commit, revert]));
+  for (const [index, { commit, revert }] of undone.entries())
+    if (twins[index]?.some((twin) => isReapplied(revert, twin))) standing.delete(commit);
+  return standing;
 }

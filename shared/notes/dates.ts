@@ -54,6 +54,7 @@ function isoClock(text: string): string | null {
   const match = CLOCK.exec(text);
   if (!match) return null;
   const [, hour, minute, seconds = '', half, utc, offsetHours, offsetMinutes = '00'] = match;
+  if (half === 'am' && Number(hour) > 12) return null;
   const hours = half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour);
   const zone = offsetHours ? `${offsetHours}:${offsetMinutes}` : utc ? 'Z' : '';
   return `${pad(hours)}:${minute}${seconds}${zone}`;

@@ -1,4 +1,4 @@
-import { splitEntries } from './frontmatter';
+import { splitEntries, Unreadable } from './frontmatter';
 import { listOf } from './properties';
 import { canonical } from './vocabulary';
 import { loadYaml } from './yaml';
@@ -53,6 +53,13 @@ function entryLines(key: string, oldValue: string, value: Value): string[] {
   return [key + comment, ...listLines(value, rest, /^ */.exec(key)?.[0] ?? '')];
 }
 
+/** Without its anchor an alias would break, or quietly take the value of an earlier one. */
+function assertNoAlias(field: string, oldValue: string, rest: string): void {
+  const aliases = new Set(rest.match(/(?<=[\s[{,]\*)[^\s[\]{},]+/g));
+  if (oldValue.match(/(?<=[\s[{,]&)[^\s[\]{},]+/g)?.some((anchor) => aliases.has(anchor)))
+    throw new Unreadable(`another key is an alias of ${field}`, null);
+}
+
 /** Sets or, for null, removes one key of ordinary block-style frontmatter. */
 export function editBlock(yaml: string, field: string, value: Value | null, eol: string): string {
   const entries = splitEntries(yaml);
@@ -61,6 +68,7 @@ export function editBlock(yaml: string, field: string, value: Value | null, eol:
   const { start = yaml.length, valueStart = start, end = start } = entry ?? {};
   const key = entry ? yaml.slice(start, valueStart) : `${margin}${field}:`;
   const lineEnd = /\r?\n$/.exec(yaml.slice(Math.max(start, end - 2), end))?.[0] ?? eol;
+  assertNoAlias(field, yaml.slice(valueStart, end), yaml.slice(end));
   const lines = value === null ? [] : entryLines(key, yaml.slice(valueStart, end), value);
   return yaml.slice(0, start) + lines.map((line) => line + lineEnd).join('') + yaml.slice(end);
 }

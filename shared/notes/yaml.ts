@@ -2,6 +2,7 @@ import matter from 'gray-matter';
 import jsYaml from 'js-yaml';
 
 const MAX_NESTING = 100;
+const MAX_ALIASES = 50;
 
 // Every scalar stays the text that was typed, so `0012345` is a SHA and `2026-02-30` no date in March.
 const { null: nullType } = (jsYaml as unknown as { types: { null: jsYaml.Type } }).types;
@@ -10,7 +11,7 @@ const OPTIONS = {
   maxDepth: MAX_NESTING + 2,
 };
 
-const BARE_PR = /^([ ]*source[ _-]pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/im;
+const BARE_PR = /^([ ]*source[ _-]pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/gim;
 const BARE_LINKS = /^([ ]*\w[\w -]{0,40}:[ \t]+)(\[\[[^[\]\n]+\]\](?:,?[ \t]*\[\[[^[\]\n]+\]\])+)[ \t]*$/gm;
 
 /** People type `#42`, `!42` and `[[a]], [[b]]`, which YAML takes for a comment, a tag and an error. */
@@ -23,8 +24,17 @@ function quoteAsTyped(yaml: string): string {
   );
 }
 
+/** An alias is only a reference, except in a key, where the parser spells it out. */
+function aliasLimiter(): jsYaml.LoadOptions['listener'] {
+  let count = 0;
+  return (event, { kind, result }) => {
+    if (event === 'close' && !kind && result !== null && ++count > MAX_ALIASES)
+      throw new jsYaml.YAMLException(`more than ${MAX_ALIASES} aliases`);
+  };
+}
+
 export function loadYaml(yaml: string): unknown {
-  return jsYaml.load(quoteAsTyped(yaml), OPTIONS);
+  return jsYaml.load(quoteAsTyped(yaml), { ...OPTIONS, listener: aliasLimiter() });
 }
 
 // No note holds a NUL, so gray-matter cannot end the block at `---foo`; and given options it keeps no cache.

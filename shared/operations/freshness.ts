@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { audit } from '../freshness/audit';
 import { IMPACTS, STATES } from '../freshness/finding';
+import type { Report } from '../freshness/finding';
 import { flag, NOTE, noteInput, NOTES, notesInput, text, texts, words } from './inputs';
 import { defineOperation } from './operation';
 
@@ -31,10 +32,14 @@ export const freshnessAudit = defineOperation({
     const failedOn = failOn?.filter((word) =>
       assessments.some(({ finding }) => finding.state === word || finding.impact === word),
     );
-    const data = { ...report, ...(failedOn && { failed_on: failedOn }) };
+    const data: Report & { failed_on?: string[]; not_labelled?: string[] } = {
+      ...report,
+      ...(failedOn && { failed_on: failedOn }),
+    };
     if (!label) return { data };
     const { planLabels } = await import('../work/label');
-    return { data, plan: planLabels(assessments) };
+    const { plan, passedOver } = planLabels(assessments);
+    return { data: { ...data, not_labelled: passedOver }, plan };
   },
   exitCode: (data) => (data.failed_on?.length ? 1 : 0),
 });

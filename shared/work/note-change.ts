@@ -1,13 +1,16 @@
 import { GuardError } from '../base/errors';
 import type { Assessment } from '../freshness/assess';
+import { syncConflictOriginal } from '../notes/conflicts';
 import { stamp } from '../notes/dates';
 import { editFrontmatter } from '../notes/edit';
 import type { Patch } from '../notes/edit';
 import type { Note } from '../notes/note';
+import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../vault/vault';
 import type { Change } from '../vault/vault';
 
 /** Why no command may write to a note; null when it can be edited. */
 export function whyNotEditable({ note, finding }: Assessment): string | null {
+  if (syncConflictOriginal(note.path) !== null) return 'it is a sync conflict copy';
   return (note.damage ?? finding.reasons.find(({ code }) => code === 'sync_conflict'))?.message ?? null;
 }
 
@@ -19,7 +22,14 @@ export function assertEditable(assessment: Assessment): void {
 }
 
 export function changeOf(note: Note, after: string): Change[] {
-  return after === note.text ? [] : [{ path: note.path, before: note.text, after }];
+  if (after === note.text) return [];
+  if (Buffer.byteLength(after) > MAX_NOTE_BYTES)
+    throw new GuardError(
+      'NoteNotEditable',
+      `${note.path} cannot be edited: after it ${NOTE_TOO_LARGE}`,
+      'Split the note.',
+    );
+  return [{ path: note.path, before: note.text, after }];
 }
 
 /**
@@ -32,12 +42,14 @@ export function editedText(
   editBody: (text: string) => string = (text) => text,
 ): string {
   assertEditable(assessment);
-  const { note, facts } = assessment;
+  const { note, facts, finding } = assessment;
   const edited = editBody(editFrontmatter(note.path, note.text, patch));
   const mayBeOpen = note.stage === 'open' || patch.status !== undefined;
-  if (edited === note.text || note.fields.timeKey !== null || facts.time.at === null || !mayBeOpen)
-    return edited;
-  return editFrontmatter(note.path, edited, { last_touched: stamp(facts.time.at) });
+  if (edited === note.text || note.fields.timeKey !== null || !mayBeOpen) return edited;
+  // Where git could not say, any date would be too young; the word keeps the note unknown until it is verified.
+  const { at, obstacle } = facts.time;
+  const isKnown = at !== null && (!obstacle || finding.reasons.some(({ code }) => code === 'too_old'));
+  return editFrontmatter(note.path, edited, { last_touched: isKnown ? stamp(at) : 'unknown' });
 }
 
 export function planEdit(assessment: Assessment, patch: Patch): Change[] {
