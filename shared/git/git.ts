@@ -1,5 +1,5 @@
+import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
 import { dirname } from 'node:path';
-import type { Readable } from 'node:stream';
 import { GuardError, messageOf } from '../base/errors';
 import { oneLine } from '../base/text';
 
@@ -74,6 +74,13 @@ function diagnose(folder: string, command: string, output: string): GitFailure {
   return new GitFailure('git_unavailable', `git ${command} failed: ${cause}`, hint);
 }
 
+/** simple-git hands out its process only to plugins, and its own way to end one is a SIGINT that may be ignored. */
+interface WithPlugins {
+  readonly _plugins: {
+    append(type: 'spawn.after', action: (data: unknown, context: { spawned: Child }) => void): void;
+  };
+}
+
 /** Runs read-only git commands at the root of a work tree. */
 export class Git {
   /** Once git has hung, each further call would cost the same wait. */
@@ -100,16 +107,16 @@ export class Git {
     // Given a broken `.git`, git would go on upward and answer for the repo around it.
     const ceiling = { GIT_CEILING_DIRECTORIES: dirname(this.folder) };
     const env = { ...this.inherited, ...READ_ONLY, ...ceiling, ...options.env };
-    const stop = new AbortController();
-    const pipes: Readable[] = [];
+    let child: Child | undefined;
     let output: Buffer[] = [];
     let stoppedEarly = false;
     let watchdog: ReturnType<typeof setTimeout> | undefined;
 
     // Closing the pipes too ends the wait for a wrapper script whose child outlives it.
     const kill = (): void => {
-      stop.abort();
-      for (const pipe of pipes) pipe.destroy();
+      child?.kill('SIGKILL');
+      child?.stdout.destroy();
+      child?.stderr.destroy();
     };
     const watch = (): void => {
       clearTimeout(watchdog);
@@ -119,13 +126,25 @@ export class Git {
         kill();
       }, gitTimeoutMs);
     };
+    const onSpawn = (spawned: Child): void => {
+      child = spawned;
+      if (signal?.aborted) return kill();
+      watch();
+      // simple-git waits 50 ms after a command that printed nothing, unless it has seen some data.
+      spawned.stderr.emit('data', Buffer.alloc(0));
+      spawned.stdout.on('data', (chunk: Buffer) => {
+        watch();
+        if (stoppedEarly || !options.onChunk?.(chunk)) return;
+        stoppedEarly = true;
+        kill();
+      });
+    };
     signal?.addEventListener('abort', kill);
     try {
-      await simpleGit({
+      const git = simpleGit({
         baseDir: this.folder,
         binary: gitPath || 'git',
         config: CONFIG,
-        abort: stop.signal,
         completion: { onClose: true, onExit: false },
         // The program and the environment are the user's own; nothing here comes from a vault or a repo.
         allowEnvironment: Object.keys(env),
@@ -138,21 +157,9 @@ export class Git {
           if (exitCode === 0 || (exitCode === 1 && options.mayFindNothing)) return undefined;
           return stdErr.length > 0 ? Buffer.concat(stdErr) : (error ?? Buffer.from(`exit ${exitCode}`));
         },
-      })
-        .env(env)
-        .outputHandler((_command, stdout, stderr) => {
-          pipes.push(stdout as Readable, stderr as Readable);
-          watch();
-          // simple-git waits 50 ms after a command that printed nothing, unless it has seen some data.
-          queueMicrotask(() => stderr.emit('data', Buffer.alloc(0)));
-          stdout.on('data', (chunk: Buffer) => {
-            watch();
-            if (stoppedEarly || !options.onChunk?.(chunk)) return;
-            stoppedEarly = true;
-            kill();
-          });
-        })
-        .raw([...args]);
+      });
+      (git as unknown as WithPlugins)._plugins.append('spawn.after', (_, { spawned }) => onSpawn(spawned));
+      await git.env(env).raw([...args]);
     } catch (error) {
       signal?.throwIfAborted();
       if (!stoppedEarly) throw this.hung ?? diagnose(this.folder, args[0] ?? '', messageOf(error));
