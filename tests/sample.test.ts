@@ -1,21 +1,11 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { findings, ROOT } from './helpers/cli';
-import { scratch } from './helpers/repo';
+import { findings } from './helpers/cli';
+import { sampleVault } from './helpers/sample';
 
 test.each(['2026-03-16T12:00:00Z', '2040-01-01T00:00:00Z'])(
   'the sample has a note in every state on %s',
   async (now) => {
-    const vault = join(scratch(), 'sample');
-    cpSync(join(ROOT, 'test-vault'), vault, {
-      recursive: true,
-      filter: (path) => !path.includes('.sample-repo'),
-    });
-    execFileSync(process.execPath, [join(vault, 'build-repo.mjs')]);
-
-    const found = Object.values(await findings(vault, '--now', now));
+    const found = Object.values(await findings(sampleVault(), '--now', now));
     expect(Object.fromEntries(found.map(({ id, state, impact }) => [id, impact ?? state]))).toEqual({
       'ERP-0': 'deprecated',
       'ERP-1': 'fresh',
