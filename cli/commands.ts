@@ -45,8 +45,9 @@ async function runOperation(
   const operation: Operation = operations[key];
   const now = clockOf(globals);
   const { pace, done } = progress(io);
-  const workspace = await openWorkspace(invocation.findVault(), globals, io, {
+  const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
     pace,
+    mayLeaveVault: true,
     runProgram: async (...args) => (await import('./programs')).runProgram(io, ...args),
     confirm:
       operation.asks && io.stdin.isTTY

@@ -72,10 +72,11 @@ export function vaultsAt(cwd: string): string[] {
   return above !== undefined ? [above] : checkout ? vaultsBelow(checkout.root, SEARCH_DEPTH) : [];
 }
 
-function discover(place: Place): string {
+function discover(place: Place, isOptional: boolean): string {
   const near = vaultsAt(place.cwd);
   const found = near.length > 0 ? near : obsidianVaults(place.env).map(({ path }) => path);
   if (found.length === 1 && found[0]) return found[0];
+  if (isOptional) return checkoutAround(place.cwd)?.root ?? place.cwd;
   const hint = 'Pass --vault FOLDER, or set OBSIDIAN_VAULT_PATH.';
   if (found.length > 1)
     throw new GuardError('VaultNotFound', `there are several vaults: ${someOf(found)}`, hint);
@@ -87,8 +88,8 @@ function discover(place: Place): string {
 }
 
 /** The vault's real, absolute path. */
-export function findVault(flag: string | undefined, place: Place): string {
+export function findVault(flag: string | undefined, place: Place, isOptional = false): string {
   const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
   if (flag !== undefined) return realPath(given(flag, '--vault', place));
-  return realPath(fromEnv ? given(fromEnv, 'OBSIDIAN_VAULT_PATH', place) : discover(place));
+  return realPath(fromEnv ? given(fromEnv, 'OBSIDIAN_VAULT_PATH', place) : discover(place, isOptional));
 }

@@ -16,8 +16,8 @@ export class Invocation {
 
   constructor(readonly io: Io) {}
 
-  findVault(): string {
-    return (this.vault = findVault(this.globals.vault, this.io));
+  findVault(isOptional = false): string {
+    return (this.vault = findVault(this.globals.vault, this.io, isOptional));
   }
 
   /** `text` is made only when people, and not a program, are reading. */

@@ -39,7 +39,7 @@ export function openWorkspace(
   }
   const { USER, USERNAME, OBSX_GIT_TIMEOUT_MS } = place.env;
   const needed = [
-    ...(vault === undefined || isFoundAnyway(root, place) ? [] : ['--vault', vault]),
+    ...(isFoundAnyway(root, place) ? [] : ['--vault', vault ?? root]),
     ...repo.flatMap((one) => ['--repo', one]),
   ];
   return Workspace.open({

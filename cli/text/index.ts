@@ -7,6 +7,7 @@ import { evidenceText, reapText, triageText } from './history';
 import { explainText } from './explain';
 import { listText, showText } from './items';
 import { affectedLines, affectedText, checkStaleText } from './sources';
+import { gateText } from './staleness-gate';
 import { paragraphs } from './style';
 import type { View } from './style';
 
@@ -70,6 +71,7 @@ const renderers: Renderers = {
   contextPack: ({ state, path, markdown = '' }) => (state ? packStateLine({ state, path }) : markdown),
   affected: affectedText,
   checkStale: checkStaleText,
+  stalenessGate: gateText,
   hashSources: (data) =>
     data.pinned.length > 0
       ? `${did(data, 'Pinned', 'pin')} the sources of ${ids(data.pinned)}`

@@ -32,6 +32,8 @@ export interface Host extends GitOptions {
   /** What a suggested command needs at its end to find the same vault and repos. */
   readonly commandFlags?: string;
   readonly pace?: Pace;
+  /** Whether a path that a person typed may name a design document outside the vault. */
+  readonly mayLeaveVault?: boolean;
   /** Runs a shell command line that the user gave. Only the command line has this. */
   readonly runProgram?: (
     commandLine: string,

@@ -51,3 +51,7 @@ export async function readRefs(git: Git): Promise<Refs> {
 export async function mergeBase(git: Git, sha: string): Promise<string | null> {
   return (await git.text(['merge-base', sha, 'HEAD'], { mayFindNothing: true })).trim() || null;
 }
+
+export async function localBranches(git: Git): Promise<string[]> {
+  return (await git.text(['for-each-ref', '--format=%(refname:strip=2)', LOCAL])).split('\n').slice(0, -1);
+}

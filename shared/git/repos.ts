@@ -88,6 +88,12 @@ export class Repos {
     return this.around.cwd && this.open(this.around.cwd, folderName(this.around.cwd));
   }
 
+  /** The work tree that holds a path. */
+  holding(path: string): Repo | null {
+    const checkout = checkoutAround(path);
+    return checkout && this.open(checkout, folderName(checkout));
+  }
+
   named(name: string): Mapping {
     return getOrAdd(this.byName, name.toLowerCase(), () => this.search(name));
   }

@@ -2,7 +2,7 @@ import { backlogAdd, backlogList, backlogShow, backlogUpdate } from './backlog';
 import { canComplete, explain, freshnessAudit, status, verify } from './freshness';
 import { findEvidence, reap, triage } from './history';
 import { contextPack, syncCheckpoint, syncEnd, syncStart } from './sessions';
-import { affected, checkStale, hashSources } from './sources';
+import { affected, checkStale, hashSources, stalenessGate } from './sources';
 
 /** In the order of the help. */
 export const operations = {
@@ -25,6 +25,7 @@ export const operations = {
   affected,
   checkStale,
   hashSources,
+  stalenessGate,
 };
 
 export type Operations = typeof operations;

@@ -33,6 +33,10 @@ export function isPart(source: Source): boolean {
   return source.lines !== null || (source.symbol !== null && source.outliner !== null);
 }
 
+export function covers(source: Source, path: string): boolean {
+  return source.path === path || source.pattern.test(path);
+}
+
 /** Why a source is not in a snapshot, in words. */
 export function whyAbsent(source: Source, snapshot: Snapshot): string {
   const file = snapshot.file(source.path);

@@ -56,7 +56,11 @@ export class Locator {
     const { vault } = this.places;
     const listAll = (): Promise<string[]> =>
       repo?.workingFiles() ?? vault.list((folder) => !/(?:^|\/)\./.test(folder));
-    return getOrAdd(this.homes, repo, () => new Home(repo?.root ?? vault.root, repo, listAll, this.overlay));
+    return getOrAdd(
+      this.homes,
+      repo,
+      () => new Home(repo?.root ?? vault.root, repo, listAll, this.overlay, vault.root),
+    );
   }
 
   /** Null when only the note's repo could hold it, and `repo` is null. */

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import type { PathTest } from '../base/globs';
+import { pathWithin } from '../base/paths';
 import type { Tree } from '../git/contents';
 import type { Repo } from '../git/repo';
 import { blobIdOf, normalised, Version } from './version';
@@ -41,14 +42,16 @@ export class Home implements Snapshot {
     readonly repo: Repo | null,
     private readonly listAll: () => Promise<readonly string[]>,
     private readonly overlay: Overlay,
+    private readonly vaultRoot: string,
   ) {}
 
   get isListed(): boolean {
     return this.listing !== null;
   }
 
-  /** Where a note of the vault is in this home; null when the vault is elsewhere. */
+  /** Where a note is in this home; null when it is elsewhere. */
   pathOf(note: { readonly path: string }): string | null {
+    if (note.path.startsWith('../')) return pathWithin(this.root, join(this.vaultRoot, note.path));
     const folder = this.repo ? this.repo.roles.vaultFolder : '';
     return folder === null ? null : `${folder}${folder && '/'}${note.path}`;
   }

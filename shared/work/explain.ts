@@ -12,8 +12,8 @@ import { sentenceAt, sentenceWith } from '../notes/sentences';
 import type { Sentence } from '../notes/sentences';
 import { Blame } from '../sources/blame';
 import type { Blamed, Suspect } from '../sources/blame';
+import { covers } from '../sources/check';
 import type { Hunk } from '../sources/hunks';
-import type { Source } from '../sources/locate';
 import type { Home } from '../sources/snapshot';
 import { findNote } from './find-note';
 
@@ -87,10 +87,6 @@ function fieldSentence(note: Note, reason: Reason): Sentence | null {
 function sentenceAbout(note: Note, names: readonly string[], path: string): Sentence | null {
   const lastParts = names.map((name) => name.split(/\.|::|#/).at(-1) ?? '');
   return sentenceWith(note, [...names, ...lastParts, path, path.slice(path.lastIndexOf('/') + 1)]);
-}
-
-function covers(source: Source, path: string): boolean {
-  return source.path === path || source.pattern.test(path);
 }
 
 function leadsOf({ note, finding, facts: { drift, placement } }: Assessment): Lead[] {

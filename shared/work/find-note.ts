@@ -1,7 +1,7 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { GuardError } from '../base/errors';
 import { tidyPath } from '../base/globs';
-import { pathWithin, realPath } from '../base/paths';
+import { pathWithin, realPath, statOf } from '../base/paths';
 import { didYouMean } from '../base/suggest';
 import { oneLine, someOf } from '../base/text';
 import { circleOf } from '../freshness/circle';
@@ -20,6 +20,13 @@ async function byPath({ vault, host, notes }: Workspace, name: string): Promise<
     if (note) return note;
   }
   return null;
+}
+
+/** A design document outside the vault, as a note whose path climbs out of it. */
+export async function outsideDocument({ vault, host, notes }: Workspace, name: string): Promise<Note | null> {
+  const absolute = realPath(resolve(host.cwd ?? vault.root, name));
+  const isOutside = pathWithin(vault.root, absolute) === null && statOf(absolute)?.isFile();
+  return host.mayLeaveVault && isOutside ? notes.note(tidyPath(relative(vault.root, absolute))) : null;
 }
 
 async function byName(

@@ -1,10 +1,14 @@
+import { join } from 'node:path';
 import { GuardError } from '../base/errors';
+import { pathWithin } from '../base/paths';
 import type { Assessment } from '../freshness/assess';
 import { upstreamOf } from '../freshness/circle';
 import { judgeNotes } from '../freshness/judge';
 import type { Judgement } from '../freshness/judge';
 import type { Workspace } from '../freshness/workspace';
-import { findNotes } from './find-note';
+import type { Note } from '../notes/note';
+import { isMarkdown } from '../vault/listing';
+import { findNotes, outsideDocument } from './find-note';
 
 export interface VerifyInput {
   readonly ids?: readonly string[];
@@ -47,12 +51,22 @@ function withStaleUpstream({ circle, byNote }: Judgement, targets: readonly Targ
   return [...all.values()];
 }
 
+/** `verify DOC --force` clears the staleness gate, whose document may lie in a known repo instead of the vault. */
+async function namedNotes(workspace: Workspace, ids: readonly string[], force: boolean): Promise<Note[]> {
+  const { repos, vault } = workspace;
+  const [id = ''] = ids;
+  const document = force && ids.length === 1 && isMarkdown(id) ? await outsideDocument(workspace, id) : null;
+  const isInRepo =
+    document && repos.known.some(({ root }) => pathWithin(root, join(vault.root, document.path)));
+  return isInRepo ? [document] : findNotes(workspace, ids);
+}
+
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {
   const { ids = [], unchanged, strict } = input;
   if (ids.length === 0 && !unchanged) {
     throw new GuardError('UsageError', 'no note was named', 'Give an id or a path, or --unchanged.');
   }
-  const named = ids.length > 0 ? await findNotes(workspace, ids) : undefined;
+  const named = ids.length > 0 ? await namedNotes(workspace, ids, !!input.force) : undefined;
   const judgement = await judgeNotes(workspace, now, named, { strict });
   const targets = judgement.assessments
     .filter(({ finding }) => !unchanged || finding.impact === 'none')

@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { getOrAdd, unique } from '../base/collections';
+import { pathWithin, realPath, statOf } from '../base/paths';
+import { compareText } from '../base/text';
+import { isInFuture } from '../freshness/doubts';
+import { placeNotes } from '../freshness/placement';
+import type { Workspace } from '../freshness/workspace';
+import { lastChanges } from '../git/last-changes';
+import { NO_REPO, tooShallow } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import type { Repo } from '../git/repo';
+import type { Note } from '../notes/note';
+import { checkSource, covers, isBad } from '../sources/check';
+import { filesOf } from '../sources/fingerprint';
+import { Locator } from '../sources/locate';
+import type { Source } from '../sources/locate';
+import { newerFiles, uncommittedOf } from '../sources/newer';
+import type { Since } from '../sources/newer';
+import type { Snapshot } from '../sources/snapshot';
+import { sourceError } from '../work/pinning';
+
+export interface DocumentDrift {
+  readonly files: readonly string[];
+  /** What kept some of it from being looked at. */
+  readonly obstacle: Obstacle | null;
+}
+
+/** A design document, and what git says about it. */
+export class DesignDocument {
+  readonly file: string;
+  private readonly holder: Repo | null;
+  private readonly locator: Locator;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly note: Note,
+  ) {
+    this.file = realPath(join(workspace.vault.root, note.path));
+    this.holder = workspace.repos.holding(this.file);
+    this.locator = new Locator(workspace);
+  }
+
+  /** The code that it is about: the repo that it or `--repo` names, else the one that it lies in. */
+  async repo(): Promise<{ repo: Repo | null; obstacle: Obstacle | null }> {
+    const { repos } = this.workspace;
+    const [placed = { repo: null, obstacle: null }] = await placeNotes(repos, [this.note]);
+    const isTold = this.note.fields.repo !== null || repos.flagged.length > 0;
+    const isOutside = this.note.path.startsWith('../');
+    return !isTold && isOutside && this.holder ? { repo: this.holder, obstacle: null } : placed;
+  }
+
+  /** The later of its `last_verified_at` and its last change. */
+  async since(now: Date): Promise<Since | Obstacle> {
+    const { timeKey, time } = this.note.fields;
+    const isVerified = timeKey === 'last_verified_at' && !isInFuture(this.note, now.getTime());
+    const changed = await this.lastChange();
+    if (isVerified && time && time.at >= changed.time) return { time: time.at, commit: null };
+    const { commit } = changed;
+    return commit?.repo.shallowEdge.has(commit.sha) ? tooShallow(commit.repo) : changed;
+  }
+
+  /** The tracked files, or its sources if it has any, whose content changed since then. */
+  async drift(since: Since): Promise<DocumentDrift> {
+    const placed = await this.repo();
+    const { sources: entries } = this.note.fields;
+    let obstacle = placed.repo || entries.length > 0 ? null : placed.obstacle;
+    const byRepo = new Map<Repo, Source[]>(placed.repo && entries.length === 0 ? [[placed.repo, []]] : []);
+    for (const typed of entries) {
+      const source = await this.locator.locate(typed, placed.repo, this.note.path);
+      if (!source) obstacle = placed.obstacle ?? NO_REPO;
+      else if (isBad(source)) throw sourceError(this.note, source.fault);
+      else if (source.home.repo) getOrAdd(byRepo, source.home.repo, () => []).push(source);
+    }
+    const files: string[][] = [];
+    for (const [repo, sources] of byRepo) {
+      const paths = await this.newerIn(repo, sources, since);
+      if (!paths) obstacle = tooShallow(repo);
+      else files.push(repo === placed.repo ? paths : paths.map((path) => `${repo.name}/${path}`));
+    }
+    return { files: files.flat().sort(compareText), obstacle };
+  }
+
+  private async lastChange(): Promise<Since> {
+    const repo = this.holder;
+    const path = repo && pathWithin(repo.root, this.file);
+    if (repo && path && (await uncommittedOf(this.locator.home(repo), repo, [path])).length === 0) {
+      const change = (await lastChanges(repo, [path])).get(path);
+      if (change) return { time: change.time, commit: { repo, sha: change.sha } };
+    }
+    return { time: statOf(this.file)?.mtimeMs ?? 0, commit: null };
+  }
+
+  private async newerIn(repo: Repo, sources: readonly Source[], since: Since): Promise<string[] | null> {
+    const ownPath = pathWithin(repo.root, this.file);
+    const isWanted = (path: string): boolean =>
+      path !== ownPath &&
+      repo.counts(path) &&
+      (sources.length === 0 || sources.some((source) => covers(source, path)));
+    const home = this.locator.home(repo);
+    const newer = await newerFiles(home, repo, since, isWanted);
+    if (!newer || sources.length === 0) return newer?.paths ?? null;
+    await home.loadListing();
+    const changed = sources.filter((source) => this.hasChanged(source, newer.before, ownPath));
+    const missing = sources.filter((source) => filesOf(source, home, null).length === 0);
+    return unique([
+      ...newer.paths.filter((path) => changed.some((source) => covers(source, path))),
+      // A source that is not there cannot have been checked, whenever it went.
+      ...missing
+        .filter((source) => !newer.paths.some((path) => covers(source, path)))
+        .map(({ path }) => path)
+        .filter(repo.counts),
+    ]);
+  }
+
+  /** A pin of what is there now clears a source: it was verified before it was committed. */
+  private hasChanged(source: Source, before: Snapshot, ownPath: string | null): boolean {
+    const pin = this.note.fields.pins.get(source.typed);
+    const checks = unique([undefined, pin]).map((one) =>
+      checkSource(source, { pin: one, before, after: source.home, ownPath }),
+    );
+    const [bad] = checks.filter(isBad);
+    if (bad) throw sourceError(this.note, bad.fault);
+    return checks.every((check) => isBad(check) || check.status !== 'same');
+  }
+}

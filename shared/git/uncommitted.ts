@@ -1,0 +1,39 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repo } from './repo';
+
+const ENTRY = /^(\S) (\d+) (\w+) \d\t([^\0]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)/gm;
+const SUBMODULE = '160000';
+/** The tag of a file that a sparse checkout leaves out. */
+const LEFT_OUT = 'S';
+
+function isAsStaged(file: string, seconds: number, nanoseconds: number, size: number): boolean {
+  try {
+    const stat = lstatSync(file, { bigint: true });
+    const time = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);
+    return stat.mtimeNs === time && stat.size === BigInt(size);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The tracked files that may not be as HEAD has them: staged, or written since git last looked. `git status`
+ * and `git diff` would say so too, but they run the clean filters that the repo's config names.
+ */
+export async function maybeUncommitted(repo: Repo): Promise<Set<string>> {
+  const [head, index] = await Promise.all([
+    repo.headTree(),
+    repo.git.text(['ls-files', '-t', '--stage', '--debug', '-z']),
+  ]);
+  const paths = new Set(head.keys());
+  for (const [, tag, mode, id, path = '', seconds, nanoseconds, size] of index.matchAll(ENTRY)) {
+    if (mode === SUBMODULE) continue;
+    const isUntouched =
+      tag === LEFT_OUT ||
+      isAsStaged(join(repo.root, path), Number(seconds), Number(nanoseconds), Number(size));
+    if (isUntouched && id === head.get(path)) paths.delete(path);
+    else paths.add(path);
+  }
+  return paths;
+}
