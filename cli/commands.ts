@@ -8,6 +8,7 @@ import { addGlobals, clockOf, mayWrite } from './globals';
 import type { Invocation } from './invocation';
 import { openWorkspace } from './open-workspace';
 import { progress } from './pace';
+import type { Questions } from './programs';
 import type { Style } from './text/style';
 
 const GROUPS: Readonly<Record<string, string>> = {
@@ -45,17 +46,22 @@ async function runOperation(
   const operation: Operation = operations[key];
   const now = clockOf(globals);
   const { pace, done } = progress(io);
+  let questions: Questions | undefined;
+  const confirm = async (question: string): Promise<boolean> => {
+    done();
+    return (questions ??= (await import('./programs')).openQuestions(io)).confirm(question);
+  };
   const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
     pace,
     mayLeaveVault: true,
     runProgram: async (...args) => (await import('./programs')).runProgram(io, ...args),
-    confirm:
-      operation.asks && io.stdin.isTTY
-        ? async (question) => (await import('./programs')).confirm(io, question)
-        : undefined,
+    confirm: operation.asks && io.stdin.isTTY ? confirm : undefined,
   });
   const data = await perform(operation, workspace, input, { now, allowWrite: mayWrite(globals) }).finally(
-    done,
+    () => {
+      done();
+      questions?.close();
+    },
   );
   const text = async (style: Style): Promise<string> =>
     (await import('./text')).render(key, data, { style, input, workspace });

@@ -10,7 +10,8 @@ export function progress(io: Io): { pace: Pace; done: () => void } {
   let shown = '';
   let calls = 0;
   const pace: Pace = (stage, done, total) => {
-    if (++calls % 16 !== 0 || Date.now() < next) return undefined;
+    // In a short list, each step may be long: a judge takes seconds over an item.
+    if ((++calls % 16 !== 0 && (total === 0 || total > 1000)) || Date.now() < next) return undefined;
     next = Date.now() + TICK_MS;
     const { stderr } = io;
     if (stderr.isTTY) stderr.write(`\r\x1b[K${stage}${total > 0 ? `: ${done} of ${total}` : ''}`);

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import { shellQuote } from '../shared/base/text';
 import type { Host, ProgramResult } from '../shared/freshness/workspace';
 import type { Io } from './io';
@@ -6,6 +7,7 @@ import type { Io } from './io';
 type Options = Parameters<NonNullable<Host['runProgram']>>[1];
 
 const MAX_OUTPUT = 4 * 1024 * 1024;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const IS_WINDOWS = process.platform === 'win32';
 
 /** Runs a command line that the user typed, in the shell. Each of `args` arrives as one argument, whatever it holds. */
@@ -39,6 +41,12 @@ export function runProgram(
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
+  // Ctrl-C reaches only the terminal's own process group.
+  const interrupt = (signal: NodeJS.Signals): void => {
+    stop();
+    process.kill(process.pid, signal);
+  };
+  if (detached) for (const signal of ENDING_SIGNALS) process.once(signal, interrupt);
   const timer = timeoutMs === undefined ? undefined : setTimeout(stop, timeoutMs);
   child.stdin?.on('error', () => undefined).end(input);
   child.stderr?.setEncoding('utf8').on('data', (text: string) => io.stderr.write(text));
@@ -50,19 +58,29 @@ export function runProgram(
   return new Promise((resolve) => {
     const finish = (exitCode: number | null): void => {
       clearTimeout(timer);
+      for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
       resolve({ exitCode: timedOut ? null : exitCode, stdout, timedOut });
     };
     child.on('error', () => finish(null)).on('close', finish);
   });
 }
 
-export async function confirm(io: Io, question: string): Promise<boolean> {
-  const { createInterface } = await import('node:readline');
-  const lines = createInterface({ input: io.stdin, terminal: false });
-  io.stderr.write(`${question} [y/N] `);
-  const answer = await new Promise<string>((resolve) =>
-    lines.once('line', resolve).once('close', () => resolve('')),
-  );
-  lines.close();
-  return /^y(?:es)?$/i.test(answer.trim());
+export interface Questions {
+  confirm(question: string): Promise<boolean>;
+  close(): void;
+}
+
+/** One reader for all the questions: answers that are typed ahead are kept, and after Ctrl-D each is no. */
+export function openQuestions(io: Io): Questions {
+  const reader = createInterface({ input: io.stdin, terminal: false });
+  const lines = reader[Symbol.asyncIterator]();
+  return {
+    async confirm(question) {
+      io.stderr.write(`${question} [y/N] `);
+      const answer = await lines.next();
+      io.stderr.write(answer.done ? '\n\n' : '\n');
+      return !answer.done && /^y(?:es)?$/i.test(answer.value.trim());
+    },
+    close: () => reader.close(),
+  };
 }

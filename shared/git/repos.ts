@@ -48,6 +48,8 @@ export class Repos {
   /** The work tree that holds the vault, even when it is only a backup. */
   readonly holder: Repo | null;
   readonly fallback: Repo | null;
+  /** The fallback, and those that a flag or a setting names. */
+  readonly given: readonly Repo[];
   /** Every repo that may own a commit, the fallback first. */
   readonly known: readonly Repo[];
   private readonly around: { vault: Checkout | null; cwd: Checkout | null };
@@ -75,7 +77,8 @@ export class Repos {
     this.fallback = chosen ? chosen.repo : (nearby[0] ?? null);
     const synced = [...sources.synced.keys()].map((name) => this.named(name));
     const mapped = [...this.flagged, ...this.configured, ...synced].map(({ repo }) => repo);
-    this.known = unique([this.fallback, ...mapped, ...nearby]).filter((repo) => repo !== null);
+    this.given = unique([this.fallback, ...mapped]).filter((repo) => repo !== null);
+    this.known = unique([...this.given, ...nearby]);
   }
 
   /** The mappings that lead to no repo. */

@@ -62,7 +62,7 @@ export class Clues {
       }
     }
     return [...new Set([...named.keys(), ...life.closings])]
-      .filter((commit) => mayHoldWork(this.history, commit))
+      .filter((commit) => this.history.commits.has(commit.sha) && mayHoldWork(this.history, commit))
       .map((commit) => ({
         commit,
         named: named.get(commit) ?? null,

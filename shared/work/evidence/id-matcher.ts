@@ -12,7 +12,8 @@ const RUN = /[\p{L}\p{M}\p{N}_]+/gu;
 const JOINED_BEFORE = /[\p{L}\p{M}\p{N}_][-.]?$/u;
 const JOINED_AFTER = /^[-.]?[\p{L}\p{M}\p{N}_]/u;
 const PLAIN_WORD = /^(?:[\p{L}\p{M}]+|[\d.]+)$/u;
-const CLOSING = /\b(?:close[sd]?|fixe[sd]|resolve[sd]?|implement(?:s|ed)|complete[sd]):? $/;
+const CLOSING =
+  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|implement(?:s|ed)?|complete[sd]?|finish(?:e[sd])?):? $/;
 const MAX_LEAD = 80;
 
 /** Whether the words before an id say that the commit does that item. */
@@ -21,10 +22,11 @@ export function isClosing(lead: string): boolean {
 }
 
 /** `login` and `12` turn up in any message, so such an id counts only where it stands as a label. */
-function isLabel(lead: string, rest: string): boolean {
+function isLabel(id: string, lead: string, rest: string): boolean {
   return (
     (lead === '' && /^(?::| -)/.test(rest)) ||
     (lead.endsWith('[') && rest.startsWith(']')) ||
+    (lead.endsWith('(') && rest.startsWith(')') && !/\d/.test(id)) ||
     /\b(?:task|item|ticket) #?$/.test(lead) ||
     (isClosing(lead) && /^(?:[.,)]|\r?\n|$)/.test(rest))
   );
@@ -34,7 +36,7 @@ function isWhole(id: string, lead: string, rest: string): boolean {
   // A branch is named for its item and then described: `feature/task-1-login`.
   const isBranch = /[/']$/.test(lead) && /\d$/.test(id) && /^-\p{L}{2}/u.test(rest);
   if (JOINED_BEFORE.test(lead) || (JOINED_AFTER.test(rest) && !isBranch)) return false;
-  return !PLAIN_WORD.test(id) || isLabel(lead, rest);
+  return !PLAIN_WORD.test(id) || isLabel(id, lead, rest);
 }
 
 /** Finds ids as whole words, in any letter case, in one pass however many ids there are. */

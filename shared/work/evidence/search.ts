@@ -1,18 +1,14 @@
-import { posix } from 'node:path';
 import { unique } from '../../base/collections';
-import type { PathTest } from '../../base/globs';
 import type { Workspace } from '../../freshness/workspace';
-import { changesIn, stepOf } from '../../git/diffs';
-import type { Commit, History } from '../../git/history';
-import { landingsOf } from '../../git/landing';
+import type { Commit } from '../../git/history';
 import { mergedPullRequest } from '../../git/messages';
 import type { Repo } from '../../git/repo';
 import type { Note } from '../../notes/note';
-import { inScope, isMarkdown, WHOLE_VAULT } from '../../vault/listing';
+import { WHOLE_VAULT } from '../../vault/listing';
 import { Clues } from './clues';
 import type { Clue } from './clues';
-import { newLife, traceLives } from './lives';
 import type { Life, Lives } from './lives';
+import { workIn } from './work';
 
 export type How = 'names_id' | 'turned_done' | 'both';
 
@@ -24,52 +20,6 @@ export interface Match {
   readonly isLanded: boolean;
   /** It is older than the last time that the note went from done back to open. */
   readonly isBeforeReopening: boolean;
-}
-
-/** A commit that changes more notes than this is housekeeping, whichever of them it turns done. */
-export const MAX_NOTES_CHANGED = 4;
-
-/** Today's settings do not cover notes named by `--include`, or the folders that notes were once kept in. */
-function noteTest({ scope }: Workspace, { roles }: Repo, lives: Iterable<Life>): PathTest {
-  const { vaultFolder, isVaultFile } = roles;
-  if (vaultFolder === null) return () => false;
-  const paths = new Set([...lives].flatMap((life) => [...life.paths]));
-  const folders = new Set([...paths].map((path) => posix.dirname(path)).filter((folder) => folder !== '.'));
-  const isAudited = inScope(scope);
-  return (path) =>
-    isMarkdown(path) &&
-    (isVaultFile(path) ||
-      paths.has(path) ||
-      folders.has(posix.dirname(path)) ||
-      (vaultFolder === '' && isAudited(path)));
-}
-
-interface Work {
-  readonly isLanded: boolean;
-  readonly isBulk: boolean;
-}
-
-/** Those of some commits that change code and stand. */
-async function workIn(
-  repo: Repo,
-  history: History,
-  commits: readonly Commit[],
-  isNote: PathTest,
-): Promise<Map<Commit, Work>> {
-  const landed = commits.filter((commit) => history.landed.has(commit));
-  const [landings, changes] = await Promise.all([
-    landingsOf(repo, history, landed),
-    changesIn(repo.git, commits.map(stepOf)),
-  ]);
-  const work = new Map<Commit, Work>();
-  for (const [index, commit] of commits.entries()) {
-    const paths = changes[index]?.map(({ path }) => path) ?? [];
-    const landing = landings.get(commit);
-    if ((landing && landing.kind !== 'landed') || !paths.some((path) => repo.counts(path) && !isNote(path)))
-      continue;
-    work.set(commit, { isLanded: !!landing, isBulk: paths.filter(isNote).length > MAX_NOTES_CHANGED });
-  }
-  return work;
 }
 
 /** Lower is better. */
@@ -93,35 +43,31 @@ function bestFirst(clues: readonly Clue[], { closings }: Life): Clue[] {
   );
 }
 
-/**
- * Each note's matches in one repo, best first, from a fixed handful of git processes.
- * `depth` limits how many commits back the notes' own files are followed.
- */
+/** Each note's matches in one repo, best first, from a fixed handful of git processes. */
 export async function searchRepo(
   workspace: Workspace,
   repo: Repo,
   notes: readonly Note[],
-  depth = Infinity,
+  { byNote, former }: Lives,
 ): Promise<Map<Note, Match[]>> {
   const [history, stored] = await Promise.all([
     repo.history({ since: -Infinity }),
     workspace.notes.all(WHOLE_VAULT),
   ]);
-  const { byNote, former }: Lives =
-    repo.roles.vaultFolder === null
-      ? { byNote: new Map(notes.map((note) => [note, newLife(note)])), former: [] }
-      : await traceLives(workspace, repo, [...history.commits.values()].slice(0, depth), notes);
   const asked = new Set(notes.map(({ path }) => path));
   const others = stored.filter(({ path }) => !asked.has(path));
   const clues = new Clues(history, byNote.values(), [...notes, ...others, ...former]);
-  const cases = [...byNote].map(([note, life]) => ({ note, life, clues: clues.about(note, life) }));
+  const cases = notes.flatMap((note) => {
+    const life = byNote.get(note);
+    return life ? { note, life, clues: clues.about(note, life) } : [];
+  });
   const commits = unique(cases.flatMap((one) => one.clues.map(({ commit }) => commit)));
-  const work = await workIn(repo, history, commits, noteTest(workspace, repo, byNote.values()));
+  const work = await workIn(workspace, repo, history, commits, byNote.values());
 
   const matchesOf = (all: readonly Clue[], life: Life): Match[] => {
     const sound = all
       .filter(({ commit }) => work.has(commit))
-      .map((clue) => ({ ...clue, turnedDone: clue.turnedDone && !work.get(clue.commit)?.isBulk }))
+      .map((clue) => ({ ...clue, turnedDone: clue.turnedDone && !work.get(clue.commit)?.isHousekeeping }))
       .filter(({ named, turnedDone }) => named !== null || turnedDone);
     return bestFirst(sound, life).map(({ commit, named, turnedDone }) => ({
       repo,

@@ -1,5 +1,6 @@
+import { groupBy, unique } from '../../base/collections';
 import { GuardError } from '../../base/errors';
-import { compareText, oneLine } from '../../base/text';
+import { compareText, oneLine, plural } from '../../base/text';
 import type { Assessment } from '../../freshness/assess';
 import { judgeNotes } from '../../freshness/judge';
 import type { Workspace } from '../../freshness/workspace';
@@ -36,6 +37,8 @@ export interface Triaged {
   /** The repo of `source_commit`, or else of `head`. */
   readonly repo: Repo | null;
   readonly verdict: TriageVerdict;
+  /** What was wrong with the judge's answer. */
+  readonly judgeFault: string | null;
 }
 
 const IDLE_DAYS = 14;
@@ -100,7 +103,7 @@ async function settle(dossier: Dossier, judge: Judge | null): Promise<Triaged> {
     decided_by: decision === answer ? 'judge' : 'rules',
     idle_days: finding.age_days,
   };
-  return { assessment, repo, verdict };
+  return { assessment, repo, verdict, judgeFault: typeof answer === 'string' ? answer : null };
 }
 
 /** Asks of each idle open item whether it should still exist. It only reads. */
@@ -112,9 +115,17 @@ export async function triageItems(
   const judge = judgeOf(workspace, input);
   const { items, warnings } = await selectItems(workspace, input, now);
   const triaged: Triaged[] = [];
-  for (const dossier of await gatherDossiers(workspace, items)) {
+  const dossiers = await gatherDossiers(workspace, items);
+  for (const dossier of dossiers) {
     await workspace.pace('Triaging', triaged.length, items.length);
     triaged.push(await settle(dossier, judge));
   }
-  return { triaged, warnings };
+  const faults = groupBy(triaged, ({ judgeFault }) => judgeFault);
+  const obstacles = dossiers.flatMap(({ obstacle }) =>
+    obstacle ? `${obstacle.message}. ${obstacle.hint}` : [],
+  );
+  const ofJudge = [...faults].map(
+    ([fault, { length }]) => `on ${plural(length, 'item')}, the judge ${fault}`,
+  );
+  return { triaged, warnings: [...warnings, ...unique(obstacles), ...ofJudge] };
 }
