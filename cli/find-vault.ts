@@ -76,7 +76,7 @@ function discover(place: Place, isOptional: boolean): string {
   const near = vaultsAt(place.cwd);
   const found = near.length > 0 ? near : obsidianVaults(place.env).map(({ path }) => path);
   if (found.length === 1 && found[0]) return found[0];
-  if (isOptional) return checkoutAround(place.cwd)?.root ?? place.cwd;
+  if (isOptional && near.length === 0) return checkoutAround(place.cwd)?.root ?? place.cwd;
   const hint = 'Pass --vault FOLDER, or set OBSIDIAN_VAULT_PATH.';
   if (found.length > 1)
     throw new GuardError('VaultNotFound', `there are several vaults: ${someOf(found)}`, hint);
@@ -87,7 +87,7 @@ function discover(place: Place, isOptional: boolean): string {
   );
 }
 
-/** The vault's real, absolute path. */
+/** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it. */
 export function findVault(flag: string | undefined, place: Place, isOptional = false): string {
   const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
   if (flag !== undefined) return realPath(given(flag, '--vault', place));

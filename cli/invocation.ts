@@ -16,7 +16,8 @@ export class Invocation {
 
   constructor(readonly io: Io) {}
 
-  findVault(isOptional = false): string {
+  /** `--include` says where the notes are, so with it a repo needs no vault. */
+  findVault(isOptional = this.globals.include.length > 0): string {
     return (this.vault = findVault(this.globals.vault, this.io, isOptional));
   }
 
