@@ -24,7 +24,7 @@ function namesIn(folder: string): { name: string; isFolder: boolean }[] {
   }
 }
 
-function isVault(folder: string): boolean {
+export function isVault(folder: string): boolean {
   return namesIn(folder).some(
     ({ name }) => /^(?:\.obsidian|\.obsx|backlog)$/i.test(name) && isFolder(join(folder, name)),
   );

@@ -4,6 +4,7 @@ import { asGuardError } from '../shared/base/errors';
 import { addExamples, addOperations, subcommand } from './commands';
 import { failureOf } from './envelope';
 import { addGlobals } from './globals';
+import { addHook, isHookRun, reportHookFailure } from './hooks/command';
 import { Invocation } from './invocation';
 import type { Io } from './io';
 
@@ -32,6 +33,7 @@ function buildProgram(invocation: Invocation): Command {
     addOperations(creation, invocation);
     addExamples(creation, FIRST_STEPS);
   });
+  addHook(program, invocation);
   return program;
 }
 
@@ -54,7 +56,8 @@ export async function run(args: readonly string[], io: Io): Promise<number> {
   try {
     await buildProgram(invocation).parseAsync(args, { from: 'user' });
   } catch (error) {
-    if (error instanceof CommanderError) reportUsage(invocation, error, args);
+    if (isHookRun(invocation, args)) reportHookFailure(invocation, error, args);
+    else if (error instanceof CommanderError) reportUsage(invocation, error, args);
     else invocation.fail(failureOf(asGuardError(error)));
   }
   return invocation.exitCode;

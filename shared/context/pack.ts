@@ -19,7 +19,7 @@ import type { PackInputs } from './pack-inputs';
 import { factLine, inert, label } from './pack-lines';
 import { newestFirst, warningGroups, WARNINGS_HEADING } from './pack-warnings';
 
-const DEFAULT_BUDGET = 8000;
+export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
 
 function listGroup<T>(

@@ -71,6 +71,13 @@ export function headPointer(checkout: Checkout): string {
   return readGitFile(checkout.gitDir, 'HEAD');
 }
 
+/** Where HEAD was before the rebase that is under way; null when none is. */
+export function rebaseStart({ gitDir }: Checkout): string | null {
+  return (
+    readGitFile(gitDir, 'rebase-merge/orig-head') || readGitFile(gitDir, 'rebase-apply/orig-head') || null
+  );
+}
+
 /** Changes when HEAD moves or a fetch arrives. Cheap enough to poll. */
 export function headStamp(repoPath: string): string {
   const checkout = checkoutAt(repoPath);

@@ -78,7 +78,7 @@ async function itemOf(
 
 export async function planStart(
   workspace: Workspace,
-  input: { readonly branch?: string; readonly backlog_id?: string },
+  input: { readonly branch?: string; readonly backlog_id?: string; readonly agent_session?: string },
   now: Date,
 ): Promise<{ data: Started; item: Note | null; plan: Change[] }> {
   const { vault } = workspace;
@@ -101,6 +101,7 @@ export async function planStart(
       backlog_item: backlogId,
       started_at: now.toISOString(),
       heads_at_start: await currentHeads(workspace, names),
+      agent_session: input.agent_session,
       written_by: 'obsx',
     },
     `# Session${place && ` in ${place}`}, ${now.toISOString().slice(0, 10)}\n${item ? `\nItem: ${linkTo(item)}\n` : ''}`,

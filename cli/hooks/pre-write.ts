@@ -1,0 +1,90 @@
+import { basename, dirname, resolve } from 'node:path';
+import { getOrAdd, unique } from '../../shared/base/collections';
+import { pathWithin, realPath, upwardFrom } from '../../shared/base/paths';
+import { oneLine } from '../../shared/base/text';
+import { causeLine } from '../../shared/freshness/wording';
+import type { Workspace } from '../../shared/freshness/workspace';
+import { inScope } from '../../shared/vault/listing';
+import { gateEdits, staleUnderEdit } from '../../shared/work/hooks/edits';
+import type { Edit } from '../../shared/work/hooks/edits';
+import { DiskVault } from '../disk-vault';
+import { isVault } from '../find-vault';
+import { clockOf } from '../globals';
+import type { Invocation } from '../invocation';
+import type { Answer } from './agent';
+import type { FileWrite } from './apply-patch';
+import { openForHook, vaultOfHook } from './place';
+import { doubtLines, MOST_LISTED, nameOf, refusalLines } from './wording';
+
+/** The file may be reached through a link to the vault, or through a linked folder inside it. */
+function pathIn(root: string, file: string): string | null {
+  const typedRoot = [...upwardFrom(dirname(file))].find((folder) => realPath(folder) === root);
+  return typedRoot === undefined ? pathWithin(root, realPath(file)) : pathWithin(typedRoot, file);
+}
+
+/** The file says which vault it is in, wherever the agent stands. */
+function vaultsFor(invocation: Invocation, cwd: string, file: string): string[] {
+  const isNamed = invocation.globals.vault !== undefined || !!invocation.io.env.OBSIDIAN_VAULT_PATH;
+  const around = unique([file, realPath(file)]).flatMap((path) =>
+    [...upwardFrom(dirname(path))].filter(isVault),
+  );
+  return unique([...(isNamed ? [vaultOfHook(invocation, cwd)] : []), ...around.map(realPath)]);
+}
+
+async function editsOf(
+  invocation: Invocation,
+  cwd: string,
+  writes: readonly FileWrite[],
+): Promise<Map<Workspace, Edit[]>> {
+  const opened = new Map<string, Promise<Workspace>>();
+  const edits = new Map<Workspace, Edit[]>();
+  for (const write of writes) {
+    const [file, source] = [resolve(cwd, write.path), resolve(cwd, write.from)];
+    for (const root of vaultsFor(invocation, cwd, file)) {
+      const path = pathIn(root, file);
+      if (path === null) continue;
+      const workspace = await getOrAdd(opened, root, () => openForHook(invocation, cwd, root));
+      if (!inScope(workspace.scope)(path)) continue;
+      const before = await new DiskVault(dirname(source)).read(basename(source));
+      const after = write.apply(before);
+      const earlier = before === null ? [] : [workspace.notes.parse(pathIn(root, source) ?? path, before)];
+      if (after !== null)
+        getOrAdd(edits, workspace, () => []).push({ earlier, after: workspace.notes.parse(path, after) });
+      break;
+    }
+  }
+  return edits;
+}
+
+async function warningOn(workspace: Workspace, edit: Edit, now: Date): Promise<string[]> {
+  const { earlier, after } = edit;
+  if (after.damage && !earlier[0]?.damage)
+    return [`After this edit ${nameOf(after)} cannot be read: ${oneLine(after.damage.message, 300)}.`];
+  const stale = await staleUnderEdit(workspace, edit, now);
+  if (!stale) return [];
+  return [
+    `${nameOf(stale)} is stale (impact: ${stale.impact}): ${causeLine(stale)}. An edit does not renew it; ` +
+      `once it has been checked against the code, this does: ${oneLine(stale.fix ?? '', 600)}`,
+  ];
+}
+
+/** Null lets the write go on without a word. */
+export async function preWrite(
+  invocation: Invocation,
+  cwd: string,
+  writes: readonly FileWrite[],
+): Promise<Answer | null> {
+  const now = clockOf(invocation.globals);
+  const warnings: string[] = [];
+  for (const [workspace, edits] of await editsOf(invocation, cwd, writes)) {
+    const { refused, doubted } = await gateEdits(workspace, edits);
+    if (refused.length > 0) {
+      const lines = ['Freshness Guard refused this edit:', ...(await refusalLines(workspace, refused))];
+      return { permissionDecision: 'deny', permissionDecisionReason: lines.join('\n') };
+    }
+    warnings.push(...doubtLines(doubted));
+    for (const edit of edits)
+      if (warnings.length < MOST_LISTED) warnings.push(...(await warningOn(workspace, edit, now)));
+  }
+  return warnings.length > 0 ? { additionalContext: `Freshness Guard: ${warnings.join('\n')}` } : null;
+}
