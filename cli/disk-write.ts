@@ -1,17 +1,18 @@
+import { randomUUID } from 'node:crypto';
 import { accessSync, constants, readFileSync, renameSync } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { GuardError, messageOf } from '../shared/base/errors';
 import { realPath, statOf } from '../shared/base/paths';
-import { sha256 } from '../shared/base/sha256';
 import { plural } from '../shared/base/text';
 import { writeConflict } from '../shared/vault/plan';
 import type { Change } from '../shared/vault/vault';
 
-function assertUnchanged(file: string, { path, before }: Change): void {
+function assertUnchanged(file: string, { path, before, after }: Change): void {
   const bytes = statOf(file) ? readFileSync(file) : null;
   if ((bytes?.toString() ?? null) !== before) throw writeConflict(path);
-  if (bytes && !bytes.equals(Buffer.from(before ?? ''))) {
+  // Text that is replaced whole, as a corrupt pack is, carries none of its bad bytes over.
+  if (bytes && after.includes('\uFFFD') && !bytes.equals(Buffer.from(before ?? ''))) {
     throw new GuardError(
       'NoteNotEditable',
       `${path} is not UTF-8, so an edit would damage it`,
@@ -27,51 +28,61 @@ function assertWritable(file: string): void {
   if (stat) accessSync(file, constants.W_OK);
 }
 
+const DRAFT_NAME = /^\.obsx-[0-9a-f-]{36}\.tmp$/;
+
+/** Creates the folder, or clears what a killed writer left in it. */
+async function prepare(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const name of await readdir(folder))
+    if (DRAFT_NAME.test(name)) await rm(join(folder, name), { force: true });
+}
+
 /**
- * Atomic, and keeps mode, owner and symlinks. The usual packages for this call `write` once and ignore
- * a short count, so on a disk that fills up they replace a note with its first half.
+ * With the mode and owner of the file that it will replace. The usual packages for this call `write` once
+ * and ignore a short count, so on a disk that fills up they replace a note with its first half.
  */
-export async function replaceFile(link: string, change: Change): Promise<void> {
-  const file = realPath(link);
+async function writeDraft(draft: string, file: string, text: string): Promise<void> {
   const stat = statOf(file);
-  // Always the same name, so that the next write clears what a killed one left.
-  const temporary = join(dirname(file), `.obsx-${sha256(file).slice(0, 12)}.tmp`);
-  await mkdir(dirname(file), { recursive: true });
-  await rm(temporary, { force: true });
+  const handle = await open(draft, 'wx', stat?.mode);
   try {
-    const handle = await open(temporary, 'wx', stat?.mode);
-    try {
-      await handle.writeFile(change.after);
-      if (stat) await handle.chown(stat.uid, stat.gid).catch(() => undefined);
-      if (stat) await handle.chmod(stat.mode).catch(() => undefined);
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    assertUnchanged(file, change);
-    renameSync(temporary, file);
-  } catch (error) {
-    await rm(temporary, { force: true });
-    throw error;
+    await handle.writeFile(text);
+    if (stat) await handle.chown(stat.uid, stat.gid).catch(() => undefined);
+    if (stat) await handle.chmod(stat.mode).catch(() => undefined);
+    await handle.sync();
+  } finally {
+    await handle.close();
   }
 }
 
-/** Every file is checked before the first is written. */
+/** Every file is checked and drafted before the first is replaced, so a full disk changes nothing. */
 export async function writeChanges(root: string, changes: readonly Change[]): Promise<void> {
+  const steps = changes.map((change) => {
+    const file = realPath(join(root, change.path));
+    return { change, file, draft: join(dirname(file), `.obsx-${randomUUID()}.tmp`) };
+  });
+  const prepared = new Set<string>();
   let written = 0;
   let current = '';
   try {
-    for (const change of changes) {
+    for (const { change, file } of steps) {
       current = change.path;
-      assertUnchanged(join(root, current), change);
-      assertWritable(join(root, current));
+      assertUnchanged(file, change);
+      assertWritable(file);
     }
-    for (const change of changes) {
+    for (const { change, file, draft } of steps) {
       current = change.path;
-      await replaceFile(join(root, current), change);
+      if (!prepared.has(dirname(file))) await prepare(dirname(file));
+      prepared.add(dirname(file));
+      await writeDraft(draft, file, change.after);
+    }
+    for (const { change, file, draft } of steps) {
+      current = change.path;
+      assertUnchanged(file, change);
+      renameSync(draft, file);
       written++;
     }
   } catch (error) {
+    await Promise.allSettled(steps.slice(written).map(({ draft }) => rm(draft)));
     const progress =
       written === 0
         ? 'Nothing was changed.'

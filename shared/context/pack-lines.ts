@@ -7,7 +7,7 @@ import type { Authority } from '../notes/vocabulary';
 const FORGED_LABEL = new RegExp(`\\[(?= *(?:${AUTHORITIES.join('|')}))`, 'gi');
 
 /**
- * Text from a note or a commit, on one line, that can be no heading, label, fence, tag or `@` import
+ * Text from a note or a commit, on one line, that can be no heading, label, fence, tag, embed, comment or `@` import
  * in the file of an agent that reads it.
  */
 export function inert(text: string, limit = 120): string {
@@ -16,7 +16,9 @@ export function inert(text: string, limit = 120): string {
     .replace(FORGED_LABEL, '(')
     .replace(/`{3,}|~{3,}/g, "'")
     .replace(/<(?=[\w/!?])/g, '‹')
-    .replace(/(?<!\w)@/g, '＠');
+    .replace(/(?<!\w)@/g, '＠')
+    .replace(/(?<=!)(?=\[)|(?<=%)(?=%)/g, ' ')
+    .replaceAll('\uFFFD', '?');
 }
 
 export function label(authority: Authority, time: number | null): string {

@@ -2,8 +2,8 @@ import { plural } from '../base/text';
 import type { Assessment } from '../freshness/assess';
 import { compareFindings } from '../freshness/audit';
 import { isUrgent } from '../freshness/finding';
-import type { State } from '../freshness/finding';
-import { causeLine, countImpacts, foldedTo } from '../freshness/wording';
+import type { Finding, State } from '../freshness/finding';
+import { causeLine, countImpacts } from '../freshness/wording';
 import { fixedGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
@@ -13,6 +13,17 @@ export const WARNINGS_HEADING = '## Stale context warnings';
 
 export function newestFirst(a: Assessment, b: Assessment): number {
   return (b.facts.time.at ?? 0) - (a.facts.time.at ?? 0);
+}
+
+/** A list as short as this is shown whole. */
+export const FEW = 12;
+
+/** The label already gives the date, so age is told only when it is the one cause. */
+function briefCause(finding: Finding): string {
+  if (finding.state === 'unproven' && finding.reasons[0]?.code === 'no_evidence')
+    return 'done with no repo evidence';
+  const others = finding.reasons.filter(({ code }) => code !== 'too_old');
+  return causeLine({ ...finding, reasons: others }) || causeLine(finding);
 }
 
 /** One group for each kind of warning that there is. `scale` is the budget against the default one. */
@@ -27,7 +38,7 @@ export function warningGroups({ assessments, report }: PackInputs, scale: number
   ): Group[] => {
     const line = (index: number): string => {
       const assessment = notes[index];
-      return assessment ? factLine(assessment, `: ${inert(causeLine(assessment.finding), 220)}`) : '';
+      return assessment ? factLine(assessment, `: ${inert(briefCause(assessment.finding), 220)}`) : '';
     };
     const cut = (count: number): string =>
       `- ${count} more not shown: \`obsx creation freshness-audit --all\``;
@@ -38,7 +49,7 @@ export function warningGroups({ assessments, report }: PackInputs, scale: number
             lead: ['', lead(plural(notes.length, noun))],
             count: notes.length,
             line,
-            cap: foldedTo(notes.length, Math.ceil(cap * scale)),
+            cap: notes.length <= FEW ? FEW : Math.ceil(cap * scale),
             cut,
           },
         ];
@@ -50,7 +61,7 @@ export function warningGroups({ assessments, report }: PackInputs, scale: number
       inState('unproven').sort(newestFirst),
       3,
       (count) =>
-        `**${count}**, newest first. Git does not show that this work landed; \`obsx creation find-evidence\` looks for its commits.`,
+        `**${count}**, newest first. The notes say done, and git does not show it: the code decides.`,
       'unproven completion',
     ),
     ...group(
@@ -62,7 +73,7 @@ export function warningGroups({ assessments, report }: PackInputs, scale: number
       stale.filter(({ finding }) => isUrgent(finding.impact)),
       10,
       (count) =>
-        `**${count} about code that has changed or gone.** \`obsx creation explain ID\` shows the change; \`obsx creation verify ID --allow-write\` records that a note holds.`,
+        `**${count} about code that has changed or gone.** Their details are the likeliest to be wrong.`,
       'stale note',
     ),
     ...group(
@@ -79,6 +90,6 @@ export function warningGroups({ assessments, report }: PackInputs, scale: number
     .filter(({ code }) => code !== 'no_repo')
     .slice(0, 3)
     .map(({ message, hint }) => inert(`${message}. ${hint}`, 300));
-  const lead = groups.length + general.length > 0 ? general.flatMap((line) => ['', line]) : ['', 'None.'];
+  const lead = [...(groups.length > 0 ? [] : ['None.']), ...general].flatMap((line) => ['', line]);
   return [fixedGroup('', WARNINGS_HEADING, ...lead), ...groups];
 }

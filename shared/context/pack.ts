@@ -1,23 +1,25 @@
 import { basename } from 'node:path';
 import { GuardError } from '../base/errors';
-import { compareText, plainText, plural, shellQuote, shortSha } from '../base/text';
+import { compareText, plainText, plural, shellQuote, shortSha, someOf } from '../base/text';
 import type { Assessment } from '../freshness/assess';
 import { compareFindings } from '../freshness/audit';
-import { STATES } from '../freshness/finding';
+import { isUrgent, STATES } from '../freshness/finding';
+import type { State } from '../freshness/finding';
 import { judgeNote } from '../freshness/judge';
-import { causeLine } from '../freshness/wording';
+import { causeLine, summaryLine } from '../freshness/wording';
 import type { Workspace } from '../freshness/workspace';
 import { stamp } from '../notes/dates';
 import { listProperty, property } from '../notes/note';
 import type { Note } from '../notes/note';
 import { AUTHORITIES, canonical } from '../notes/vocabulary';
 import { progressSince } from '../work/heads';
-import { isSet, priorityRank } from '../work/items';
+import { priorityRank } from '../work/items';
 import { fit, fixedGroup } from './budget';
 import type { Fitted, Group } from './budget';
+import { awaitsDecision, nextSteps } from './next-steps';
 import type { PackInputs } from './pack-inputs';
 import { factLine, inert, label } from './pack-lines';
-import { newestFirst, warningGroups, WARNINGS_HEADING } from './pack-warnings';
+import { FEW, newestFirst, warningGroups, WARNINGS_HEADING } from './pack-warnings';
 
 export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
@@ -34,7 +36,7 @@ function listGroup<T>(
   return [{ lead, count: items.length, line: (index) => line(items[index] as T), cap, cut }];
 }
 
-function header({ vault }: Workspace, { report, only }: PackInputs, now: Date): Group {
+function header({ vault }: Workspace, { report, only, assessments }: PackInputs, now: Date): Group {
   const shown = report.repos.filter(
     ({ path }) => only.length === 0 || only.some(({ repo }) => repo?.root === path),
   );
@@ -44,10 +46,15 @@ function header({ vault }: Workspace, { report, only }: PackInputs, now: Date): 
       ({ name, head, branch }) =>
         `${name} at ${head ? shortSha(head) : 'an unknown HEAD'}${branch ? ` (${branch})` : ''}`,
     );
+  const findings = assessments.map(({ finding }) => finding);
+  const counts = Object.fromEntries(
+    STATES.map((state) => [state, findings.filter((finding) => finding.state === state).length]),
+  ) as Record<State, number>;
   return fixedGroup(
     TITLE,
     '',
     `Vault ${inert(basename(vault.root), 60)}, as of ${stamp(now)}. ${repos.length > 0 ? `Repos: ${inert(repos.join(', '), 500)}.` : 'No repo.'}`,
+    `${summaryLine(counts, findings)}.${counts.fresh === 0 && findings.length > 0 ? ' None is fresh.' : ''}`,
     'Each fact starts with its authority and date. Quoted text comes from notes.',
   );
 }
@@ -63,7 +70,14 @@ async function sessionGroups(workspace: Workspace, { stop, sessions }: PackInput
     ...(stop?.blockers ? [`Blockers: "${inert(stop.blockers, 300)}"`] : []),
   ];
   const others = sessions.filter((other) => other.isOpen && other !== session);
-  const lead = `Session ${inert(session.id, 40)} ${state}.${others.length > 0 ? ` ${plural(others.length, 'other is', 'others are')} open.` : ''}`;
+  const lead = `Session ${inert(session.id, 40)} ${state}.${
+    others.length > 0
+      ? ` Unfinished: ${someOf(
+          others.map(({ id }) => inert(id, 40)),
+          2,
+        )}.`
+      : ''
+  }`;
   const heads = stop?.heads ?? listProperty(session.note, 'heads_at_start');
   const commits = (await progressSince(workspace, session.repos, heads, time)).progress.flatMap(
     (repo) => repo.commits,
@@ -95,15 +109,16 @@ function bodyLines({ text, bodyStart, title }: Note): string[] {
 
 /** An item is told by its status and next action; a fact, which has no status, by its first words. */
 function itemLine(assessment: Assessment): string {
-  const { note } = assessment;
-  const tags = [note.fields.status, property(note, 'priority')].filter(Boolean).join(', ');
+  const { note, finding } = assessment;
+  const tags = [note.fields.status, property(note, 'priority')].flatMap((tag) => (tag ? inert(tag, 20) : []));
+  if (isUrgent(finding.impact)) tags.push('its code has changed');
   const next = property(note, 'next_action');
   const gist = next
     ? `: next "${inert(next, 140)}"`
     : note.fields.status === null && bodyLines(note)[0]
       ? `: "${inert(bodyLines(note)[0] ?? '', 160)}"`
       : '';
-  return factLine(assessment, `${tags && ` (${inert(tags, 40)})`}${gist}`);
+  return factLine(assessment, `${tags.length > 0 ? ` (${tags.join(', ')})` : ''}${gist}`);
 }
 
 function chosenGroups(assessment: Assessment): Group[] {
@@ -115,7 +130,7 @@ function chosenGroups(assessment: Assessment): Group[] {
     lead,
     bodyLines(note),
     25,
-    (line) => `  > ${line}`,
+    (line) => `  > "${line}"`,
     `obsx creation backlog show ${shellQuote(inert(note.id, 200))}`,
   );
   return body.length > 0 ? body : [fixedGroup(...lead)];
@@ -137,13 +152,8 @@ function byWorth(a: Assessment, b: Assessment): number {
   );
 }
 
-function noteGroups({ assessments }: PackInputs, scale: number): Group[] {
-  const open = assessments
-    .filter(({ note, finding }) => note.stage === 'open' && !note.damage && finding.state !== 'deprecated')
-    .sort(byWorth);
-  const decisions = open.filter(
-    ({ note }) => isSet(note, 'needs_decision') || canonical(note.fields.status ?? '') === 'proposed',
-  );
+function noteGroups({ assessments }: PackInputs, open: readonly Assessment[], scale: number): Group[] {
+  const decisions = open.filter(awaitsDecision);
   const landed = assessments
     .filter(({ note, finding }) => note.stage === 'done' && finding.state === 'fresh')
     .sort(newestFirst);
@@ -157,7 +167,7 @@ function noteGroups({ assessments }: PackInputs, scale: number): Group[] {
       'obsx creation backlog list',
     );
   return [
-    ...section('Open items and facts', open, Math.max(10, trusted)),
+    ...section('Open items and facts', open, open.length <= FEW ? FEW : Math.max(5, trusted)),
     ...section('Pending decisions', decisions, 8),
     ...section('Landed', landed, 3),
   ];
@@ -194,12 +204,18 @@ export async function renderPack(
   now: Date,
 ): Promise<Fitted> {
   const scale = Math.max(1, budget / DEFAULT_BUDGET) ** 2;
+  const open = inputs.assessments
+    .filter(({ note, finding }) => note.stage === 'open' && !note.damage && finding.state !== 'deprecated')
+    .sort(byWorth);
+  const chosen = item ? await judgeNote(workspace, now, item) : null;
   const groups = [
     header(workspace, inputs, now),
     ...warningGroups(inputs, scale),
     ...(await sessionGroups(workspace, inputs)),
-    ...(item ? chosenGroups(await judgeNote(workspace, now, item)) : []),
-    ...noteGroups(inputs, scale),
+    ...(chosen ? chosenGroups(chosen) : []),
+    ...noteGroups(inputs, open, scale),
+    // Advice is the first thing that a small budget does without.
+    ...(budget >= DEFAULT_BUDGET / 2 ? nextSteps(inputs, open, chosen) : []),
   ];
   const fitted = fit(groups, budget) ?? fit(bareGroups(inputs), budget);
   if (fitted) return fitted;

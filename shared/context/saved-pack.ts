@@ -31,7 +31,7 @@ async function readPack(
   inputs: PackInputs,
 ): Promise<{ saved: SavedPack; text: string | null }> {
   const [path, hash] = [pathOf(inputs), inputsHash(inputs)];
-  const text = await vault.read(path);
+  const text = await vault.read(path).catch(() => '');
   const note = text === null ? null : notes.parse(path, text);
   const isFresh =
     note &&

@@ -43,17 +43,17 @@ function toSession(note: Note, pointer: readonly string[]): Session {
 
 /** The ids in `_active.md`: one, or more after a merge. */
 export async function readPointer(vault: Vault): Promise<string[]> {
-  return (await vault.read(ACTIVE_PATH))?.match(/\w[\w-]*/g) ?? [];
+  return (await vault.read(ACTIVE_PATH).catch(() => null))?.match(/\w[\w-]*/g) ?? [];
 }
 
-/** Newest first. */
+/** Newest first. The open one that `_active.md` names was started last, whatever the clocks said. */
 export async function readSessions(vault: Vault, notes: NoteStore): Promise<Session[]> {
   const pointer = await readPointer(vault);
   const isSession = (note: Note): boolean =>
     canonical(property(note, 'type') ?? '') === 'agent_session' || /^sessions\/ses_/i.test(note.path);
-  const isPointedAt = ({ id }: Session): number => Number(pointer.includes(id));
+  const isPointedAt = ({ id, isOpen }: Session): number => Number(isOpen && pointer.includes(id));
   return (await notes.all(SESSION_NOTES))
     .filter(isSession)
     .map((note) => toSession(note, pointer))
-    .sort((a, b) => b.startedAt - a.startedAt || isPointedAt(b) - isPointedAt(a));
+    .sort((a, b) => isPointedAt(b) - isPointedAt(a) || b.startedAt - a.startedAt);
 }

@@ -1,4 +1,4 @@
-import { GuardError } from '../base/errors';
+import { GuardError, messageOf } from '../base/errors';
 import type { Change, Vault } from './vault';
 
 export interface Planned {
@@ -7,7 +7,16 @@ export interface Planned {
 
 async function outdated(vault: Vault, plan: readonly Change[]): Promise<string[]> {
   const paths: string[] = [];
-  for (const { path, before } of plan) if ((await vault.read(path)) !== before) paths.push(path);
+  for (const { path, before } of plan) {
+    const text = await vault.read(path).catch((error: unknown) => {
+      throw new GuardError(
+        'WriteFailed',
+        `${path} could not be replaced: ${messageOf(error)}`,
+        'Remove it, and run the command again.',
+      );
+    });
+    if (text !== before) paths.push(path);
+  }
   return paths;
 }
 

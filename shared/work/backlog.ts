@@ -5,7 +5,7 @@ import type { Workspace } from '../freshness/workspace';
 import { stamp } from '../notes/dates';
 import { editFrontmatter, newNoteText } from '../notes/edit';
 import type { Patch } from '../notes/edit';
-import { fileStem } from '../notes/note';
+import { fileStem, isInArchive } from '../notes/note';
 import { inScope } from '../vault/listing';
 import type { Change } from '../vault/vault';
 import { claimsDone } from './completion';
@@ -54,7 +54,7 @@ async function upserted(
 /** A name that is one folder on every system. */
 function checkProject(project: string): void {
   if (
-    !/[<>:"/\\|?*\p{Cc}]|^[. ]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)$/iu.test(project) &&
+    !/[<>:"/\\|?*\p{Cc}]|^[. ]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/iu.test(project) &&
     project.length <= 80
   )
     return;
@@ -99,6 +99,7 @@ export async function planAdd(
   );
   if (!inScope(workspace.scope)(path))
     warnings.push(`${path} is outside "include", so it will not be audited`);
+  if (isInArchive(path)) warnings.push(`${path} is in an archive folder, so it counts as dropped`);
   return upserted(workspace, now, path, after, [{ path, before: null, after }], patch, warnings);
 }
 

@@ -41,32 +41,52 @@ export interface BadLine {
   readonly message: string;
 }
 
-async function currentLog(workspace: Workspace, now: Date): Promise<{ path: string; before: string | null }> {
+/** One file of this device's log, as it was read. */
+export interface Log {
+  readonly path: string;
+  readonly part: number;
+  readonly before: string | null;
+}
+
+/**
+ * The first part that can take more: a full or damaged one is left as it is. As the log is written last,
+ * a plan that reads it first is made again whenever another writer got in after that.
+ */
+export async function openLog(workspace: Workspace, now: Date, from = 1): Promise<Log> {
+  const { vault } = workspace;
   const stem = `${EVENTS_FOLDER}/${now.toISOString().slice(0, 7)}-${deviceOf(workspace)}`;
-  for (let part = 1; ; part++) {
-    const path = `${stem}${part > 1 ? `_${part}` : ''}.jsonl`;
-    const before = await workspace.vault.read(path);
-    if (before === null || before.length < MAX_LOG_LENGTH) return { path, before };
+  for (let part = from; ; part++) {
+    const path = `${stem}${part > 1 ? `_${String(part).padStart(3, '0')}` : ''}.jsonl`;
+    if ((await vault.modified(path)) === null) return { path, part, before: null };
+    const before = await vault.read(path).catch(() => null);
+    if (before?.endsWith('\n') && before.length < MAX_LOG_LENGTH && !before.includes('\uFFFD'))
+      return { path, part, before };
   }
 }
 
-/** The change that appends events to this device's log; it goes last in a plan. */
+/** The changes that append events to this device's log; they go last in a plan. */
 export async function planEvents(
   workspace: Workspace,
   now: Date,
   events: readonly NewEvent[],
+  opened?: Log,
 ): Promise<Change[]> {
   if (events.length === 0) return [];
-  const { path, before } = await currentLog(workspace, now);
   const [active = null] = await readPointer(workspace.vault);
   const ts = now.toISOString();
-  const lines = events.map(({ type, sessionId = active, payload }, index) => {
-    const id = newId(workspace, 'evt', [ts, path, before?.length, index]);
-    return `${JSON.stringify({ event_id: id, ts, event_type: type, session_id: sessionId, payload })}\n`;
-  });
-  // A line that was cut off must not swallow the next.
-  const kept = !before || before.endsWith('\n') ? (before ?? '') : `${before}\n`;
-  return [{ path, before, after: kept + lines.join('') }];
+  const changes: Change[] = [];
+  let log = opened ?? (await openLog(workspace, now));
+  let after = log.before ?? '';
+  for (const { type, sessionId = active, payload } of events) {
+    if (after.length >= MAX_LOG_LENGTH) {
+      changes.push({ path: log.path, before: log.before, after });
+      log = await openLog(workspace, now, log.part + 1);
+      after = log.before ?? '';
+    }
+    const id = newId(workspace, 'evt', [ts, log.path, after.length]);
+    after += `${JSON.stringify({ event_id: id, ts, event_type: type, session_id: sessionId, payload })}\n`;
+  }
+  return [...changes, { path: log.path, before: log.before, after }];
 }
 
 /** Oldest first. A line that cannot be read is reported, and the rest are read. */

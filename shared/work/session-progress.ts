@@ -9,7 +9,7 @@ import type { Session } from '../notes/session';
 import type { Change } from '../vault/vault';
 import { affectedFrom } from './affected';
 import type { Affected } from './affected';
-import { planEvents } from './events';
+import { openLog, planEvents } from './events';
 import { currentHeads, progressSince } from './heads';
 import type { NewCommit } from './heads';
 import { newId } from './ids';
@@ -76,6 +76,7 @@ export async function planCheckpoint(
   }: CheckpointInput,
   now: Date,
 ): Promise<Step<{ checkpoint_id: string; session_id: string | null; path: string | null }>> {
+  const log = await openLog(workspace, now);
   const session = openSession(await readSessions(workspace.vault, workspace.notes), asked);
   if (session instanceof GuardError) {
     const data = {
@@ -112,9 +113,12 @@ export async function planCheckpoint(
       formatSection('Blockers', blockers),
   );
   const payload = { checkpoint_id: id, summary, next_steps, blockers, confidence: confidence ?? null };
-  const events = await planEvents(workspace, now, [
-    { type: emergency ? 'checkpoint.emergency' : 'checkpoint.created', sessionId: session.id, payload },
-  ]);
+  const events = await planEvents(
+    workspace,
+    now,
+    [{ type: emergency ? 'checkpoint.emergency' : 'checkpoint.created', sessionId: session.id, payload }],
+    log,
+  );
   return {
     data: { checkpoint_id: id, session_id: session.id, path, warnings: [] },
     plan: [{ path, before: null, after: text }, ...events],
@@ -146,6 +150,7 @@ export async function planEnd(
       'Leave out --status, or give one such as blocked.',
     );
   }
+  const log = await openLog(workspace, now);
   const sessions = await readSessions(workspace.vault, workspace.notes);
   const session = openSession(sessions, asked);
   if (session instanceof GuardError) {
@@ -188,9 +193,12 @@ export async function planEnd(
         workspace.vault,
         sessions.find((other) => other.isOpen && other !== session)?.id,
       )),
-      ...(await planEvents(workspace, now, [
-        { type: 'session.end', sessionId: session.id, payload: { report, next_action, status } },
-      ])),
+      ...(await planEvents(
+        workspace,
+        now,
+        [{ type: 'session.end', sessionId: session.id, payload: { report, next_action, status } }],
+        log,
+      )),
     ],
   };
 }

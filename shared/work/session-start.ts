@@ -8,7 +8,7 @@ import { editFrontmatter, newNoteText } from '../notes/edit';
 import type { Note } from '../notes/note';
 import { ACTIVE_PATH, readSessions } from '../notes/session';
 import type { Change, Vault } from '../vault/vault';
-import { planEvents } from './events';
+import { openLog, planEvents } from './events';
 import { findNote } from './find-note';
 import { currentHeads } from './heads';
 import { newId } from './ids';
@@ -82,6 +82,7 @@ export async function planStart(
   now: Date,
 ): Promise<{ data: Started; item: Note | null; plan: Change[] }> {
   const { vault } = workspace;
+  const log = await openLog(workspace, now);
   const sessions = await readSessions(vault, workspace.notes);
   const { names, branch, warnings } = await whereItRuns(workspace, input.branch);
   const item = await itemOf(workspace, input.backlog_id, warnings);
@@ -121,7 +122,7 @@ export async function planStart(
       { path, before: null, after: text },
       ...(await planPointer(vault, id)),
       ...(await planMergeRules(workspace)),
-      ...(await planEvents(workspace, now, [{ type: 'session.start', sessionId: id, payload }])),
+      ...(await planEvents(workspace, now, [{ type: 'session.start', sessionId: id, payload }], log)),
     ],
   };
 }
