@@ -12,6 +12,8 @@ export interface Judge {
 }
 
 const MAX_NOTE_LENGTH = 60_000;
+// Not the m flag: to it U+2028 ends a line, and a JSON string may hold one.
+const FENCED = /(?<![^\n])[ \t]*`{3,}[ \t]*(\w*)([^]*?)(?:(?<!`)`{3,}[ \t\r]*(?![^\n])|$)/g;
 const answerSchema = z.object({ verdict: z.string(), bead: z.unknown(), reason: z.nullish(z.string()) });
 
 /**
@@ -54,9 +56,7 @@ export function promptFor(dossier: Dossier, head: string | null): string {
 /** The last block fenced as JSON, or with no language and an object in it. One that is cut off counts too. */
 function lastJsonBlock(output: string): string | null {
   let last: string | null = null;
-  for (const [, language = '', body = ''] of output.matchAll(
-    /^[ \t]*`{3,}[ \t]*(\w*)([^]*?)(?:`{3,}[ \t\r]*$|(?![^]))/gm,
-  )) {
+  for (const [, language = '', body = ''] of output.matchAll(FENCED)) {
     if (language === '' ? body.trimStart().startsWith('{') : language.toLowerCase() === 'json') last = body;
   }
   return last;
