@@ -1,6 +1,7 @@
 import type { Note } from '../notes/note';
+import type { Drift } from '../sources/conclude';
 import { driftOf } from '../sources/drift';
-import type { Drift, Subject } from '../sources/inspection';
+import type { Subject } from '../sources/inspection';
 import { Locator } from '../sources/locate';
 import type { Overlay } from '../sources/snapshot';
 import { placeNotes } from './placement';

@@ -21,6 +21,14 @@ export function tooShallow(repo: Repo): Obstacle {
   };
 }
 
+export function lacksContent(repo: Repo): Obstacle {
+  return {
+    code: 'git_unavailable',
+    message: `${repo.name} is a partial clone, and lacks the earlier content of a source`,
+    hint: `Pin the source with obsx creation verify, or run git fetch --refetch --no-filter in ${repo.name}.`,
+  };
+}
+
 export function notFound({ name, path }: Mapping): Obstacle {
   return {
     code: 'repo_unavailable',

@@ -71,7 +71,8 @@ export function checkSource(
 
   const file = after.file(source.path);
   if (now === ABSENT && !file) return result('deleted');
-  if (now === ABSENT && then === ABSENT) return { typed: source.typed, fault: whyAbsent(source, after) };
+  if (now === ABSENT && (then === ABSENT || then === UNREADABLE))
+    return { typed: source.typed, fault: whyAbsent(source, after) };
   // An old file that git lacks is known, by its id, to be another; an old part of one is not.
   if (then === UNREADABLE) return result(before && !isPart(source) ? 'changed' : 'unchecked');
   if (!source.lines) return result(now === ABSENT ? 'deleted' : 'changed');

@@ -4,8 +4,10 @@ import type { Pace } from '../base/pace';
 import { GitFailure, orFailure } from '../git/git';
 import { failed } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
+import { conclude } from './conclude';
+import type { Drift } from './conclude';
 import { Inspection } from './inspection';
-import type { Drift, Subject } from './inspection';
+import type { Subject } from './inspection';
 import type { Locator } from './locate';
 import { Past } from './past';
 import type { Home } from './snapshot';
@@ -71,7 +73,7 @@ export async function driftOf(subjects: readonly Subject[], locator: Locator, pa
 
   const drifts: Drift[] = [];
   await eachPaced(inspections, 'Judging impact', pace, (inspection) =>
-    drifts.push(inspection.conclude(obstacles)),
+    drifts.push(conclude(inspection, obstacles)),
   );
   return drifts;
 }

@@ -1,0 +1,154 @@
+import { join } from 'node:path';
+import { NONE } from '../base/collections';
+import { isGlob } from '../base/globs';
+import { isFolder, statOf } from '../base/paths';
+import type { Position } from '../git/history';
+import { lacksContent, NO_REPO, tooShallow } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import { checkSource, covers, isBad, isPart } from './check';
+import type { SourceCheck } from './check';
+import type { Cited } from './cited';
+import type { Inspection, View } from './inspection';
+import type { BadEntry, Source } from './locate';
+import { isSurelyPath } from './mentions';
+import type { Baseline } from './past';
+import type { Home } from './snapshot';
+import type { Impact, Touch } from './touch';
+import { fileTouches, goneTouch, nearbyTouch, ranked, sourceTouch } from './touches';
+import type { FilePair, GonePath } from './touches';
+
+export interface Drift {
+  /** In its own repo. */
+  readonly baseline: string | null;
+  /** How it was compared, in each place where git could say. */
+  readonly views: ReadonlyMap<Home, View>;
+  /** Set when the baseline's content no longer matches HEAD's. */
+  readonly moved: Position | null;
+  readonly sources: readonly SourceCheck[];
+  readonly badEntries: readonly BadEntry[];
+  readonly cited: Cited;
+  /** `cited.gone`, with where each went. */
+  readonly gone: readonly GonePath[];
+  readonly touches: readonly Touch[];
+  readonly impact: Impact;
+  /** What kept a check that the verdict depends on from being made. */
+  readonly obstacle: Obstacle | null;
+}
+
+const NO_HISTORY: Obstacle = {
+  ...NO_REPO,
+  message: 'a source has no pin, and no history to be compared with',
+  hint: 'Pin it with obsx creation verify.',
+};
+
+/** `none` is a promise that it names something, and that all of it was looked at. */
+function isAllSeen(inspection: Inspection, baseline: Baseline | null | undefined, isMatch: boolean): boolean {
+  const { paths, identifiers } = inspection.mentions;
+  if (!baseline) return inspection.sources.length > 0 && !paths.some(isSurelyPath);
+  const namesFile =
+    inspection.sources.length + inspection.cited.files.length + inspection.cited.folders.length > 0;
+  return namesFile || (identifiers.length > 0 && isMatch);
+}
+
+function checkOf(inspection: Inspection, source: Source): SourceCheck | BadEntry {
+  const { home, path, typed } = source;
+  const view = inspection.views.get(home);
+  const pin = inspection.subject.note.fields.pins.get(typed);
+  const check = checkSource(source, {
+    pin,
+    before: view?.baseline ?? null,
+    after: home,
+    ownPath: home.pathOf(inspection.subject.note),
+  });
+  if (isBad(check) || check.status !== 'deleted' || home.file(path)) return check;
+  if (!home.isListed && (isGlob(path) || isFolder(join(home.root, path))))
+    return { ...check, status: 'unchecked' };
+  return { ...check, movedTo: view?.past.movedTo(path) ?? null };
+}
+
+function changesOf(inspection: Inspection, checks: readonly SourceCheck[], view: View | undefined): Touch[] {
+  const { identifiers } = inspection.mentions;
+  // A pin can be newer than the baseline, when work was verified before it was committed.
+  const pinned = checks.filter(
+    ({ source, status, isPinned }) => isPinned && status === 'same' && !isPart(source),
+  );
+  const pairs: FilePair[] = [];
+  for (const [home, { pairs: all }] of inspection.views) {
+    for (const pair of all) {
+      const isVouched = pinned.some(({ source }) => source.home === home && covers(source, pair.path));
+      pairs.push(isVouched ? { ...pair, before: pair.after } : pair);
+    }
+  }
+  const touches = fileTouches(pairs, new Set(identifiers));
+  const baseline = view?.baseline;
+  if (!baseline) return touches;
+  const folders = inspection.cited.folders.filter((folder) => baseline.hasChangeIn(folder));
+  return [
+    ...touches,
+    ...view.vanished.touches(baseline, identifiers),
+    ...folders.map((folder) => nearbyTouch(`${folder}/`)),
+  ];
+}
+
+function obstacleOf(
+  inspection: Inspection,
+  checks: readonly SourceCheck[],
+  obstacles: ReadonlyMap<Home, Obstacle | null>,
+): Obstacle | null {
+  const { subject } = inspection;
+  const why = (home: Home): Obstacle | null => {
+    const isCut = inspection.views.get(home)?.baseline === null && inspection.anchorsIn(home).length > 0;
+    return obstacles.get(home) ?? (home.repo && isCut ? tooShallow(home.repo) : subject.obstacle);
+  };
+  if (inspection.lacksRepo) return subject.obstacle ?? NO_REPO;
+  const unchecked = checks.find(({ status }) => status === 'unchecked');
+  if (unchecked) {
+    const { home } = unchecked.source;
+    return home.repo && inspection.views.get(home)?.baseline
+      ? lacksContent(home.repo)
+      : (why(home) ?? NO_HISTORY);
+  }
+  if (inspection.home && inspection.views.get(inspection.home)?.baseline) return null;
+  if (inspection.home && subject.hasCommit) return why(inspection.home);
+  // Without history, a mentioned file that is on disk is still known not to be gone.
+  const places = [inspection.locator.home(null), inspection.home];
+  const isInDoubt = (path: string): boolean =>
+    isSurelyPath(path) && !places.some((home) => home && statOf(join(home.root, path)));
+  const cause = inspection.home ? why(inspection.home) : subject.obstacle;
+  return cause && inspection.mentions.paths.some(isInDoubt) ? cause : null;
+}
+
+export function conclude(inspection: Inspection, obstacles: ReadonlyMap<Home, Obstacle | null>): Drift {
+  for (const [home, obstacle] of obstacles) if (obstacle) inspection.views.delete(home);
+  const checked = inspection.sources.map((source) => checkOf(inspection, source));
+  const sources = checked.filter((check): check is SourceCheck => !isBad(check));
+  const view = inspection.home ? inspection.views.get(inspection.home) : undefined;
+  const gone = view
+    ? inspection.cited.gone.map((path) => ({ path, movedTo: view.past.movedTo(path) }))
+    : NONE;
+  const touches = ranked([
+    ...sources.map(sourceTouch).filter((touch) => touch !== null),
+    ...gone.map(goneTouch),
+    ...changesOf(inspection, sources, view),
+  ]);
+  const badEntries = [...inspection.badEntries, ...checked.filter(isBad)];
+  const obstacle = obstacleOf(inspection, sources, obstacles);
+  const { repo } = inspection.subject;
+  const baseline = view?.baseline;
+  const isMatch = baseline?.changed?.every(
+    (path) => path === inspection.home?.pathOf(inspection.subject.note),
+  );
+  const isUnclear = obstacle !== null || badEntries.length > 0 || !isAllSeen(inspection, baseline, !!isMatch);
+  return {
+    baseline: (repo && inspection.views.get(inspection.locator.home(repo))?.baseline?.sha) ?? null,
+    views: inspection.views,
+    moved: baseline && !isMatch ? baseline.position : null,
+    sources,
+    badEntries,
+    cited: inspection.cited,
+    gone,
+    touches,
+    impact: touches[0]?.impact ?? (isUnclear ? 'unclear' : 'none'),
+    obstacle,
+  };
+}
