@@ -8,6 +8,9 @@ const LOCK_NAME = '.obsx.lock';
 const STALE_MS = 5000;
 const PATIENCE_MS = 120_000;
 
+// The lock library would end the process on this signal; left alone, a write past a file size limit is an error.
+process.on('SIGXFSZ', () => undefined);
+
 async function acquire(root: string): Promise<() => Promise<void>> {
   // A lock that was lost does no harm: each file is compared with the plan just before it is replaced.
   const options = {

@@ -147,6 +147,7 @@ function byWorth(a: Assessment, b: Assessment): number {
     authority(a) - authority(b) ||
     progress(a) - progress(b) ||
     priorityRank(a.note) - priorityRank(b.note) ||
+    Number(isUrgent(a.finding.impact)) - Number(isUrgent(b.finding.impact)) ||
     newestFirst(a, b) ||
     compareText(a.note.id, b.note.id)
   );

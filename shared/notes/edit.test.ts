@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { anyText } from '../../tests/helpers/notes';
 import { editFrontmatter, newNoteText } from './edit';
 import { parseNote } from './note';
 import { append, formatSection, readSection } from './sections';
@@ -84,21 +85,6 @@ const OLD = [
   'owner:\n  - x\n  - y\n',
   'owner: [x]\n',
 ];
-
-const AWKWARD = [
-  ...'\n\r\t "\'\\#:-[]{}&*!|>%@`,\0\u0085\u2028\ufeff',
-  '---',
-  '## ',
-  '$&',
-  'null',
-  'yes',
-  '1e3',
-  'a',
-  '[[a]]',
-];
-const anyText = fc
-  .oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...AWKWARD) }))
-  .filter((text) => text.trim() !== '');
 
 test('any edit leaves all other bytes alone, and a second one changes nothing', () => {
   const layout = fc.record({

@@ -3,7 +3,9 @@ import { GuardError } from '../base/errors';
 import { realPath } from '../base/paths';
 import { oneLine } from '../base/text';
 import type { Assessment } from '../freshness/assess';
+import { withUpstream } from '../freshness/circle';
 import { judgeNotes } from '../freshness/judge';
+import type { Judgement } from '../freshness/judge';
 import { causeLine } from '../freshness/wording';
 import type { Workspace } from '../freshness/workspace';
 import { Locator } from '../sources/locate';
@@ -26,11 +28,24 @@ export interface Verified {
   readonly warnings: string[];
 }
 
-function refusal({ note, finding }: Assessment, cause: string): GuardError {
+/** The note to mend first: one upstream that has a fault of its own, else the note itself. */
+function firstToMend({ circle, byNote }: Judgement, assessment: Assessment): Assessment {
+  const isAtFault = ({ finding }: Assessment): boolean =>
+    finding.fix !== null &&
+    finding.reasons.some(({ code }) => code !== 'upstream_stale' && code !== 'yaml_warning');
+  return (
+    withUpstream(circle, [assessment.note])
+      .flatMap((note) => byNote.get(note) ?? [])
+      .find(isAtFault) ?? assessment
+  );
+}
+
+function refusal(assessment: Assessment, cause: string, first = assessment): GuardError {
+  const { note, finding } = assessment;
   const hint =
     finding.state === 'deprecated'
       ? 'Reopen it, or remove what deprecates it, first.'
-      : `First: ${finding.fix}`;
+      : `First${first === assessment ? '' : `, for ${oneLine(first.note.path)}`}: ${first.finding.fix}`;
   return new GuardError('VerifyRefused', `${oneLine(note.id)} would not be fresh: ${cause}`, hint);
 }
 
@@ -61,23 +76,22 @@ async function planTexts(
   return changes;
 }
 
-/** The targets that, judged together as they would be written, are still not fresh. */
-async function stillAmiss(
+/** Judges the targets together, as they would be written. */
+function judgePlanned(
   workspace: Workspace,
   targets: readonly Target[],
   changes: readonly Change[],
   now: Date,
   strict?: boolean,
-): Promise<Assessment[]> {
+): Promise<Judgement> {
   const texts = new Map(changes.map(({ path, after }) => [path, after]));
   const notes = targets.map(({ assessment: { note } }) =>
     workspace.notes.parse(note.path, texts.get(note.path) ?? note.text),
   );
-  const { assessments } = await judgeNotes(workspace, now, notes, {
+  return judgeNotes(workspace, now, notes, {
     strict,
     overlay: overlayOf(workspace, changes),
   });
-  return assessments.filter(({ finding }) => finding.state !== 'fresh');
 }
 
 export async function planVerify(
@@ -94,13 +108,14 @@ export async function planVerify(
   const warnings: string[] = [];
   for (;;) {
     const changes = await planTexts(workspace, targets, input, now);
-    const amiss = await stillAmiss(workspace, targets, changes, now, input.strict);
+    const planned = await judgePlanned(workspace, targets, changes, now, input.strict);
+    const amiss = planned.assessments.filter(({ finding }) => finding.state !== 'fresh');
     const paths = new Set(amiss.map(({ note }) => note.path));
     const named = new Set(
       targets.filter(({ isRequired }) => isRequired).map(({ assessment }) => assessment.note.path),
     );
     const blocker = amiss.find(({ note }) => named.has(note.path));
-    if (blocker) throw refusal(blocker, causeLine(blocker.finding));
+    if (blocker) throw refusal(blocker, causeLine(blocker.finding), firstToMend(planned, blocker));
     if (amiss.length === 0) return conclude(workspace, targets, changes, warnings, input, now);
     // Nobody named these: `--unchanged` goes on without them.
     warnings.push(...amiss.map(({ note, finding }) => `${note.id} was left out: ${causeLine(finding)}`));

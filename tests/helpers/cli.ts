@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { run } from '../../cli/run';
@@ -63,6 +63,12 @@ export const write = async (place, ...args) => (await creation(place, ...args, '
 
 /** The same as text for people. */
 export const text = async (place, ...args) => (await obsx(place, ['--now', NOW, 'creation', ...args])).stdout;
+
+/** Runs a finding's `fix`, split into words by a real shell; resolves to `data`. */
+export async function runFix(place, fix) {
+  const words = execFileSync('sh', ['-c', `printf '%s\\0' ${fix}`], { encoding: 'utf8' }).split('\0');
+  return (await creation(place, ...words.slice(2, -1))).data;
+}
 
 const STATES = ['stale', 'conflicting', 'unproven', 'unknown', 'invalid', 'deprecated', 'fresh'];
 

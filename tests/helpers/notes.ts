@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { parse } from 'yaml';
 import { daysAgo, note } from './repo';
 
@@ -30,3 +31,20 @@ export function snapshot({ path }) {
       return [name, stat.mtimeMs, stat.isFile() && readFileSync(join(path, name), 'latin1')];
     });
 }
+
+const AWKWARD = [
+  ...'\n\r\t "\'\\#:-[]{}&*!|>%@`,\0\u0085\u2028\ufeff',
+  '---',
+  '## ',
+  '$&',
+  'null',
+  'yes',
+  '1e3',
+  'a',
+  '[[a]]',
+];
+
+/** Any text that is not blank, often with what YAML, Markdown or a replacement pattern would obey. */
+export const anyText = fc
+  .oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...AWKWARD) }))
+  .filter((text) => text.trim() !== '');
