@@ -18,6 +18,14 @@ async function writeNotices(inputs) {
   await writeFile('dist/THIRD-PARTY.md', (await Promise.all(notices)).join(''));
 }
 
+/** With the SDK inside it, the program would take longer to load for every command. */
+const mcpApart = {
+  name: 'mcp-apart',
+  setup(build) {
+    build.onResolve({ filter: /^\.\/mcp\/server$/ }, () => ({ path: './mcp.js', external: true }));
+  },
+};
+
 /** `obsx.js` starts `program.js`, with the bytecode that an audit of the sample leaves in `program.bin`. */
 export async function buildCli(common) {
   await rm(OUT, { recursive: true, force: true });
@@ -27,21 +35,23 @@ export async function buildCli(common) {
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
   };
-  const [program] = await Promise.all([
+  const [program, mcp] = await Promise.all([
     build({
       ...options,
       entryPoints: ['cli/main.ts'],
+      plugins: [...common.plugins, mcpApart],
       banner: { js: '(function (require, __filename, __dirname) {' },
       footer: { js: '})' },
       metafile: true,
       write: false,
     }),
+    build({ ...options, entryPoints: ['cli/mcp/server.ts'], outfile: `${OUT}/mcp.js`, metafile: true }),
     build({ ...options, entryPoints: ['cli/obsx.ts', 'cli/library.ts'], outdir: OUT }),
   ]);
   // Pure ASCII, so that the launcher can read it without decoding.
   const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   await writeFile(`${OUT}/program.js`, program.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
-  await writeNotices(Object.keys(program.metafile.inputs));
+  await writeNotices(Object.keys({ ...program.metafile.inputs, ...mcp.metafile.inputs }));
 
   // Without git the sample has no repo, and less of the program is compiled ahead; it still runs.
   spawnSync(process.execPath, ['test-vault/build-repo.mjs']);

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+
 export interface Output {
   write(text: string): unknown;
   readonly isTTY?: boolean;
@@ -10,6 +12,10 @@ export interface Io {
   readonly stdin: NodeJS.ReadableStream & { readonly isTTY?: boolean };
   readonly stdout: Output;
   readonly stderr: Output;
+}
+
+export function homeOf(env: Io['env']): string {
+  return env.HOME ?? homedir();
 }
 
 export function processIo(): Io {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { isFolder } from '../shared/base/paths';
+import { homeOf } from './io';
 import type { Io } from './io';
 
 export interface KnownVault {
@@ -14,7 +14,7 @@ export interface KnownVault {
 const registry = z.object({ vaults: z.record(z.string(), z.object({ path: z.optional(z.string()) })) });
 
 function configFolders(env: Io['env']): string[] {
-  const home = env.HOME ?? homedir();
+  const home = homeOf(env);
   return [
     join(home, 'Library/Application Support/obsidian'),
     join(env.APPDATA ?? join(home, 'AppData/Roaming'), 'obsidian'),

@@ -5,6 +5,7 @@ import { addExamples, addOperations, subcommand } from './commands';
 import { failureOf } from './envelope';
 import { addGlobals } from './globals';
 import { addHook, isHookRun, reportHookFailure } from './hooks/command';
+import { addInstall } from './install/command';
 import { Invocation } from './invocation';
 import type { Io } from './io';
 
@@ -33,7 +34,18 @@ function buildProgram(invocation: Invocation): Command {
     addOperations(creation, invocation);
     addExamples(creation, FIRST_STEPS);
   });
+  addInstall(program, invocation);
+  subcommand(
+    program,
+    invocation,
+    'doctor',
+    'Show the vault, repos, git, settings and hooks as found',
+    (doctor) => doctor.action(async () => (await import('./doctor')).runDoctor(invocation)),
+  );
   addHook(program, invocation);
+  subcommand(program, invocation, 'mcp', 'Serve the same operations to an agent, over stdio', (mcp) =>
+    mcp.action(async () => (await import('./mcp/server')).serve(invocation.globals, io)),
+  );
   return program;
 }
 

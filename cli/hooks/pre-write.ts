@@ -24,7 +24,8 @@ function pathIn(root: string, file: string): string | null {
 
 /** The file says which vault it is in, wherever the agent stands. */
 function vaultsFor(invocation: Invocation, cwd: string, file: string): string[] {
-  const isNamed = invocation.globals.vault !== undefined || !!invocation.io.env.OBSIDIAN_VAULT_PATH;
+  const { globals, io } = invocation;
+  const isNamed = globals.vault !== undefined || globals.include.length > 0 || !!io.env.OBSIDIAN_VAULT_PATH;
   const around = unique([file, realPath(file)]).flatMap((path) =>
     [...upwardFrom(dirname(path))].filter(isVault),
   );

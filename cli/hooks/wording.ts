@@ -8,7 +8,7 @@ import type { Ruling } from '../../shared/work/completion';
 export const MOST_LISTED = 5;
 
 export function nameOf({ id, path }: Pick<Note, 'id' | 'path'>): string {
-  return oneLine(id === path ? path : `${id} (${path})`, 240);
+  return oneLine(path.includes(id) ? path : `${id} (${path})`, 240);
 }
 
 export function fewOf<T>(items: readonly T[], line: (item: T) => string): string[] {

@@ -36,6 +36,7 @@ export const backlogAdd = defineOperation({
   }),
   examples: ['--title "Fix login" --project erp --priority P1 --allow-write'],
   writes: true,
+  onlyAdds: true,
   run: async (workspace, input, now) => (await import('../work/backlog')).planAdd(workspace, input, now),
 });
 

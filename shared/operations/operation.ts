@@ -30,6 +30,8 @@ export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Dat
   readonly commandLineOnly?: readonly string[];
   readonly examples: readonly string[];
   readonly writes?: boolean;
+  /** It writes a new record, and changes no note that a person wrote. */
+  readonly onlyAdds?: boolean;
   /** It may put questions to a person, through the host's `confirm`. */
   readonly asks?: boolean;
   /** A `--repo` name that does not resolve is a warning here, not an error. */

@@ -11,6 +11,7 @@ export const syncStart = defineOperation({
   input: z.object({ branch: text('The branch (default: the current one)'), backlog_id: backlogId }),
   examples: ['--allow-write', '--repo erp --branch main --backlog-id ERP-12 --allow-write'],
   writes: true,
+  onlyAdds: true,
   takesAnyRepoName: true,
   run: async (workspace, input, now) =>
     (await import('../context/briefing')).startWithPack(workspace, input, now),
@@ -29,6 +30,7 @@ export const syncCheckpoint = defineOperation({
   }),
   examples: ['--summary "Parser done" --next-steps "Wire up the form" --allow-write'],
   writes: true,
+  onlyAdds: true,
   takesAnyRepoName: true,
   run: async (workspace, input, now) =>
     (await import('../work/session-progress')).planCheckpoint(workspace, input, now),

@@ -1,0 +1,37 @@
+import { Argument } from 'commander';
+import type { Command } from 'commander';
+import { addExamples, subcommand } from '../commands';
+import { AGENTS } from '../hooks/events';
+import type { Invocation } from '../invocation';
+
+const TARGETS = ['plugin', 'git', ...AGENTS] as const;
+export type Target = (typeof TARGETS)[number];
+
+export interface InstallOptions {
+  readonly user?: boolean;
+  readonly local?: boolean;
+  readonly sessions?: boolean;
+}
+
+const SUMMARIES = {
+  install: 'Set up the Obsidian plugin, or the hooks of git, Claude Code or Codex',
+  uninstall: 'Remove what install set up, and nothing else',
+};
+
+export function addInstall(program: Command, invocation: Invocation): void {
+  for (const [verb, summary] of Object.entries(SUMMARIES)) {
+    subcommand(program, invocation, verb, summary, (command) => {
+      command
+        .addArgument(new Argument('<TARGET>', `What to ${verb}`).choices(TARGETS))
+        .option('--user', 'claude, codex: the settings of your home folder, for every project')
+        .option('--local', "claude: the project's settings.local.json, which is not shared")
+        .action(async (target: Target, options: InstallOptions) => {
+          invocation.path.push(target);
+          await (await import('./run')).runInstall(invocation, verb === 'install', target, options);
+        });
+      if (verb === 'install')
+        command.option('--sessions', 'claude, codex: record a session for each conversation');
+      addExamples(command, [`obsx ${verb} git`, `obsx ${verb} claude --allow-write`]);
+    });
+  }
+}

@@ -1,0 +1,136 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { GuardError } from '../../shared/base/errors';
+import { pathWithin, statOf } from '../../shared/base/paths';
+import { shellQuote } from '../../shared/base/text';
+import type { Checkout } from '../../shared/git/checkout';
+import { Git } from '../../shared/git/git';
+import { GIT_EVENTS } from '../hooks/events';
+import type { GitEvent } from '../hooks/events';
+import type { Io } from '../io';
+import { isExecutable, isLink, readText, setText } from './files';
+import type { Setup, Step } from './files';
+import { commandLine, isOnPath, NOT_ON_PATH, SCRIPT } from './launch';
+
+const BEGIN = '# obsx begin: Freshness Guard. "obsx uninstall git" removes this block.';
+const END = '# obsx end';
+const BLOCK = /^# obsx begin[^]*?^# obsx end\r?\n?/m;
+const SHEBANG = '#!/bin/sh\n';
+const ASIDE = 'before-obsx';
+
+/** Husky 8 runs the script a second time from the line that loads `husky.sh`, so ours must follow that. */
+const PREAMBLE = /^(?:#!.*\n)?(?:(?:\s*\n)?\. .*_\/husky\.sh.*\n)?/;
+
+export interface HooksFolder {
+  readonly path: string;
+  /** Where husky keeps the scripts that git starts, which in turn run ours with `sh`. Null without husky. */
+  readonly husky: string | null;
+  /** In the work tree, and so likely to be committed. */
+  readonly isShared: boolean;
+}
+
+export async function hooksFolder({ root, commonDir }: Checkout): Promise<HooksFolder> {
+  const path = resolve(root, (await new Git(root, {}).text(['rev-parse', '--git-path', 'hooks'])).trim());
+  const isHusky =
+    basename(path) === '_' && (basename(dirname(path)) === '.husky' || !!statOf(join(path, 'h')));
+  return {
+    path: isHusky ? dirname(path) : path,
+    husky: isHusky ? path : null,
+    isShared: pathWithin(root, path) !== null && pathWithin(commonDir, path) === null,
+  };
+}
+
+export function installedBlock(file: string): string | null {
+  return BLOCK.exec(readText(file) ?? '')?.[0] ?? null;
+}
+
+/** Where a hook that cannot take the block is kept. A link keeps its name, by which one script may serve many hooks. */
+function asidePaths(event: GitEvent): { ofFile: string; ofLink: string } {
+  return { ofFile: `${event}.${ASIDE}`, ofLink: `${ASIDE}/${event}` };
+}
+
+function keptAside(folder: string, event: GitEvent): string | undefined {
+  return Object.values(asidePaths(event)).find(
+    (name) => isLink(join(folder, name)) || statOf(join(folder, name)),
+  );
+}
+
+/** Only a refusal, exit 1, stops a commit. Stdin is left to the hook's other lines. */
+function blockFor(event: GitEvent, flags: readonly string[], byName: boolean, aside?: string): string {
+  const [node, script] = [shellQuote(process.execPath), shellQuote(SCRIPT)];
+  // A git client with a window often has neither node nor obsx on its PATH.
+  const runner = `obsx_run() { if [ -x ${node} ] && [ -f ${script} ]; then ${node} ${script} "$@"; else obsx "$@"; fi; }`;
+  const call = `${byName ? 'obsx' : 'obsx_run'} ${commandLine(['hook', event, ...flags])}`;
+  const theirs = `"$(dirname "$0")/${aside}"`;
+  return [
+    BEGIN,
+    ...(byName ? [] : [runner]),
+    event === 'pre-commit'
+      ? `${call} </dev/null || [ $? -ne 1 ] || exit 1`
+      : `${call} "$@" </dev/null || true`,
+    ...(aside === undefined ? [] : [`if [ -x ${theirs} ]; then exec ${theirs} "$@"; fi`]),
+    `${END}\n`,
+  ].join('\n');
+}
+
+function takesBlock(file: string, text: string, { husky }: HooksFolder): boolean {
+  if (isLink(file) || /[\0\uFFFD]/.test(text)) return false;
+  const isShell = !text.startsWith('#!') || /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/.test(text);
+  return husky !== null || (isShell && isExecutable(file));
+}
+
+function addHook(folder: HooksFolder, event: GitEvent, block: (aside?: string) => string): Step[] {
+  const path = join(folder.path, event);
+  const before = readText(path);
+  const extras = { isExecutable: folder.husky === null };
+  const aside = keptAside(folder.path, event);
+  if (before !== null && BLOCK.test(before)) {
+    const after = before.replace(BLOCK, () => block(aside));
+    const isReady = after === before && (!extras.isExecutable || isExecutable(path));
+    return isReady ? [] : [{ path, before, after, ...extras }];
+  }
+  if (before === null && !isLink(path)) return setText(path, SHEBANG + block(aside), extras);
+  // First, as the script may end early with `exit` or `exec`.
+  if (before !== null && takesBlock(path, before, folder))
+    return setText(
+      path,
+      before.replace(PREAMBLE, (preamble) => preamble + block()),
+    );
+  if (aside !== undefined) {
+    const hint = `Another tool has replaced the hook since. Remove ${aside} if it is no longer needed.`;
+    throw new GuardError('WriteConflict', `${join(folder.path, aside)} is in the way`, hint);
+  }
+  const name = asidePaths(event)[isLink(path) ? 'ofLink' : 'ofFile'];
+  return [
+    { path, movedTo: join(folder.path, name) },
+    { path, before: null, after: SHEBANG + block(name), ...extras },
+  ];
+}
+
+export function installGitHooks(folder: HooksFolder, flags: readonly string[], env: Io['env']): Setup {
+  const byName = folder.isShared && isOnPath(env);
+  return {
+    steps: GIT_EVENTS.flatMap((event) =>
+      addHook(folder, event, (aside) => blockFor(event, flags, byName, aside)),
+    ),
+    warnings: [
+      ...(folder.isShared && !byName ? [NOT_ON_PATH] : []),
+      ...(folder.husky && !statOf(folder.husky)
+        ? ['husky is not set up in this work tree; run npx husky']
+        : []),
+    ],
+  };
+}
+
+export function uninstallGitHooks({ path: folder }: HooksFolder): Setup {
+  const steps = GIT_EVENTS.flatMap((event): Step[] => {
+    const path = join(folder, event);
+    const before = readText(path) ?? '';
+    const after = before.replace(BLOCK, '');
+    if (after === before) return [];
+    if (after !== SHEBANG) return setText(path, after);
+    const aside = keptAside(folder, event);
+    const back = aside === undefined ? [] : [{ path: join(folder, aside), movedTo: path, tidyTo: folder }];
+    return [...setText(path, null), ...back];
+  });
+  return { steps };
+}

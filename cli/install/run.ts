@@ -1,0 +1,137 @@
+import { GuardError } from '../../shared/base/errors';
+import { pathWithin, realPath } from '../../shared/base/paths';
+import { printable } from '../../shared/base/text';
+import type { Workspace } from '../../shared/freshness/workspace';
+import { checkoutAround } from '../../shared/git/checkout';
+import type { Checkout } from '../../shared/git/checkout';
+import { unifiedDiff } from '../../shared/vault/diff';
+import { mayWrite } from '../globals';
+import type { Invocation } from '../invocation';
+import { homeOf } from '../io';
+import { openWorkspace } from '../open-workspace';
+import { changeLines } from '../text/changes';
+import { paragraphs } from '../text/style';
+import type { Style } from '../text/style';
+import { agentFiles, installAgentHooks, uninstallAgentHooks } from './agent-hooks';
+import type { InstallOptions, Target } from './command';
+import { takeSteps } from './files';
+import type { Setup, Step } from './files';
+import { hooksFolder, installGitHooks, uninstallGitHooks } from './git-hooks';
+import { flagsFor } from './launch';
+import { installPlugin, uninstallPlugin } from './plugin';
+
+const NAMES: Readonly<Record<Target, string>> = {
+  plugin: 'the Obsidian plugin',
+  git: 'the git hooks',
+  claude: 'the hooks and the skill for Claude Code',
+  codex: 'the hooks for Codex',
+};
+
+const NEXT: Readonly<Record<Target, string>> = {
+  plugin: 'In Obsidian, open Settings, Community plugins, and turn on Freshness Guard.',
+  git: 'They run from the next commit, pull, rebase or checkout.',
+  claude: 'They run from the next session of Claude Code.',
+  codex: 'Codex skips new or changed hooks until you approve them: start it, and open /hooks.',
+};
+
+const OPTIONS_OF: Readonly<Record<Target, readonly string[]>> = {
+  plugin: [],
+  git: [],
+  claude: ['user', 'local', 'sessions'],
+  codex: ['user', 'sessions'],
+};
+
+function checkOptions(target: Target, options: InstallOptions): void {
+  const stray = Object.keys(options).find(
+    (key) => OPTIONS_OF.claude.includes(key) && !OPTIONS_OF[target].includes(key),
+  );
+  if (stray) throw new GuardError('UsageError', `--${stray} does not apply to ${target}`, 'Leave it out.');
+  if (options.user && options.local)
+    throw new GuardError('UsageError', '--user and --local exclude each other', 'Give one of them.');
+}
+
+async function open(invocation: Invocation): Promise<Workspace> {
+  const workspace = await openWorkspace(invocation.findVault(), invocation.globals, invocation.io);
+  workspace.repos.checkFlags();
+  return workspace;
+}
+
+/** The vault is opened only where it must be, so that hooks can be removed after it is gone. */
+async function chosenCheckout(invocation: Invocation): Promise<Checkout | null> {
+  if (invocation.globals.repo.length === 0) return checkoutAround(invocation.io.cwd);
+  return (await open(invocation)).repos.require().checkout;
+}
+
+async function plan(
+  invocation: Invocation,
+  isInstall: boolean,
+  target: Target,
+  { user, local, sessions = false }: InstallOptions,
+): Promise<Setup & { readonly root: string }> {
+  const { io, globals } = invocation;
+  if (target === 'plugin') {
+    const root = invocation.findVault();
+    return { root, ...(isInstall ? installPlugin(root) : uninstallPlugin(root)) };
+  }
+  const chosen = await chosenCheckout(invocation);
+  if (target === 'git') {
+    const checkout = chosen ?? (await open(invocation)).repos.require().checkout;
+    const [{ root }, folder] = [checkout, await hooksFolder(checkout)];
+    if (!isInstall) return { root, ...uninstallGitHooks(folder) };
+    return { root, ...installGitHooks(folder, flagsFor(await open(invocation), root), io.env) };
+  }
+  const root = user ? homeOf(io.env) : (chosen?.root ?? realPath(io.cwd));
+  const files = agentFiles(target, root, { local });
+  if (!isInstall) return { root, ...uninstallAgentHooks(files) };
+  // Hooks for every project find each one's own vault, unless one is named.
+  const isNamed = globals.vault !== undefined || globals.repo.length + globals.include.length > 0;
+  const flags = user && !isNamed ? [] : flagsFor(await open(invocation), user ? null : root);
+  return { root, ...installAgentHooks(target, files, { flags, sessions, env: io.env }) };
+}
+
+function describe(step: Step, root: string): { path: string; diff: string; done: string } {
+  const short = (path: string): string => pathWithin(root, path) ?? path;
+  const path = short(step.path);
+  if ('movedTo' in step) {
+    const to = short(step.movedTo);
+    return { path, diff: `rename from ${path}\nrename to ${to}\n`, done: `Moved ${path} to ${to}` };
+  }
+  const { before, after, isOpaque } = step;
+  const diff = isOpaque
+    ? `${after === null ? 'remove' : 'copy'} ${path}\n`
+    : unifiedDiff(path, before, after);
+  return { path, diff, done: `${after === null ? 'Removed' : 'Wrote'} ${path}` };
+}
+
+export async function runInstall(
+  invocation: Invocation,
+  isInstall: boolean,
+  target: Target,
+  options: InstallOptions,
+): Promise<void> {
+  checkOptions(target, options);
+  const { root, steps, warnings = [] } = await plan(invocation, isInstall, target, options);
+  const isDry = !mayWrite(invocation.globals);
+  if (!isDry) await takeSteps(steps);
+  const described = steps.map((step) => describe(step, root));
+  const data = {
+    target,
+    root,
+    dry_run: isDry,
+    changes: described.map(({ path, diff }) => ({ path, diff })),
+    warnings,
+  };
+  const [already, would, did] = isInstall
+    ? ['Already installed:', 'Would install', 'Installed']
+    : ['Not installed:', 'Would remove', 'Removed'];
+  const text = (style: Style): string =>
+    paragraphs(
+      [
+        printable(`${steps.length === 0 ? already : isDry ? would : did} ${NAMES[target]} in ${root}`),
+        ...warnings.map((warning) => `${style.yellow('warning:')} ${printable(warning)}`),
+      ],
+      isDry ? changeLines(data, style) : described.map(({ done }) => style.dim(printable(done))),
+      isInstall && !isDry && steps.length > 0 ? [NEXT[target]] : [],
+    );
+  await invocation.succeed(data, text);
+}
