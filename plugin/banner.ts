@@ -7,7 +7,7 @@ import type { NoteActions } from './actions/note-actions';
 import { markdownViews } from './engine/editors';
 import type { Guard } from './engine/guard';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
-import { headlineOf, remedyOf } from './ui/wording';
+import { noteHeadline, remedyOf } from './ui/wording';
 
 const MOST_CAUSES = 3;
 
@@ -51,7 +51,7 @@ export class Banners extends Component {
     const banner = createDiv({ cls: 'fg-banner', attr: { role: 'status', 'data-state': finding.state } });
     const text = banner.createDiv('fg-banner-text');
     drawIcon(text, STATE_ICONS[finding.state]);
-    text.createDiv({ cls: 'fg-banner-title', text: headlineOf(finding) });
+    text.createDiv({ cls: 'fg-banner-title', text: noteHeadline(finding) });
     for (const line of [...causesOf(finding).slice(0, MOST_CAUSES), ...remedyOf(finding)]) {
       drawText(text.createDiv('fg-banner-cause'), oneLine(line, 300));
     }

@@ -2,17 +2,12 @@ import { groupBy } from '../../shared/base/collections';
 import { oneLine, plural, shortSha } from '../../shared/base/text';
 import type { Written } from '../../shared/operations/operation';
 import type { EvidenceReport, Found } from '../../shared/work/evidence/find-evidence';
+import { HOW } from '../../shared/work/evidence/wording';
 import type { Reaped } from '../../shared/work/triage/reap';
 import { VERDICTS } from '../../shared/work/triage/rules';
 import type { TriageVerdict } from '../../shared/work/triage/triage';
 import { paragraphs } from './style';
 import type { Style, View } from './style';
-
-const HOW: Readonly<Record<Found['how'], string>> = {
-  names_id: 'names it',
-  turned_done: 'turned it done',
-  both: 'names it and turned it done',
-};
 
 function itemLine({ id, title }: { id: string; title: string }): string {
   return `  ${oneLine(id, 120)}  ${oneLine(title, 100)}`;

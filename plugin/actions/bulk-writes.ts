@@ -1,6 +1,8 @@
-import { plural } from '../../shared/base/text';
+import { oneLine, plural, shortSha } from '../../shared/base/text';
 import { causeLine } from '../../shared/freshness/wording';
 import { operations } from '../../shared/operations';
+import type { Found } from '../../shared/work/evidence/find-evidence';
+import { HOW } from '../../shared/work/evidence/wording';
 import type { VerifyInput } from '../../shared/work/verify-targets';
 import type { BulkWrite, Proposal } from '../dialogs/preview';
 import type { Guard } from '../engine/guard';
@@ -44,5 +46,67 @@ export function verifyWithUpstream(guard: Guard, path: string): BulkWrite {
     apply: () => applyVerify(guard, input),
   };
 }
-export const findEvidence = verifyUnchanged,
-  triage = verifyUnchanged;
+
+function whyLeft({ id, reason }: { readonly id: string; readonly reason: string }): string {
+  return oneLine(`${id} was left alone: ${reason}`);
+}
+
+function evidenceDetail({ source_commit: sha, subject, how, replaces }: Found): string {
+  const replaced = replaces === null ? '' : `; replaces ${oneLine(replaces, 40)}`;
+  return `\`${shortSha(sha)}\` ${oneLine(subject, 120)} (${HOW[how]}${replaced})`;
+}
+
+export function findEvidence(guard: Guard): BulkWrite {
+  return {
+    title: 'Find evidence',
+    verb: 'Add evidence to',
+    async propose() {
+      const { found, not_found: missed, changes } = await guard.ask(operations.findEvidence, {});
+      const total = found.length + missed.length;
+      const advice =
+        found.length > 0
+          ? 'Keep those whose commit did the work.'
+          : 'Add it by hand, or archive work that has no code.';
+      return {
+        intro:
+          total === 0
+            ? 'No completion lacks evidence.'
+            : `History has evidence for ${found.length} of ${plural(total, 'unproven completion')}. ${advice}`,
+        items: found.map((one) => ({ path: one.path, detail: evidenceDetail(one) })),
+        leftAlone: missed.map(({ path, reason }) => ({ path, detail: reason })),
+        changes,
+      };
+    },
+    async apply(ids) {
+      const { found, not_found: missed, warnings } = await guard.write(operations.findEvidence, { ids });
+      notify(`Added evidence to ${plural(found.length, 'note')}`, [...missed.map(whyLeft), ...warnings]);
+    },
+  };
+}
+
+export function triage(guard: Guard): BulkWrite {
+  return {
+    title: 'Triage idle items',
+    verb: 'Close',
+    async propose() {
+      const { verdicts, closed, skipped, changes } = await guard.ask(operations.reap, {});
+      const kept = [...skipped, ...verdicts.filter(({ verdict }) => verdict === 'fresh')];
+      return {
+        intro:
+          verdicts.length === 0
+            ? 'No open item is idle.'
+            : `${closed.length} of ${plural(verdicts.length, 'idle item')} can be closed as already done or obsolete. Age alone closes nothing.`,
+        items: closed.map(({ path, verdict, reason }) => ({
+          path,
+          detail: `${verdict === 'obsolete' ? 'Obsolete' : 'Already done'}: ${reason}`,
+        })),
+        leftAlone: kept.map(({ path, reason }) => ({ path, detail: reason })),
+        changes,
+      };
+    },
+    async apply(ids) {
+      const { closed, skipped, warnings } = await guard.write(operations.reap, { ids, yes: true });
+      notify(`Closed ${plural(closed.length, 'item')}`, [...skipped.map(whyLeft), ...warnings]);
+    },
+  };
+}

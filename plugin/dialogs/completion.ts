@@ -4,11 +4,16 @@ import type { Verdict } from '../../shared/freshness/gate';
 import type { Note } from '../../shared/notes/note';
 import { parseCommit, parsePullRequest } from '../../shared/notes/references';
 import { operations } from '../../shared/operations';
+import { ruleOnOffer } from '../../shared/work/completion';
 import type { Offer } from '../../shared/work/completion';
+import { likelyCommits } from '../../shared/work/evidence/likely';
+import type { LikelyCommit } from '../../shared/work/evidence/likely';
+import { HOW } from '../../shared/work/evidence/wording';
+import { findNote } from '../../shared/work/find-note';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawText, sentence, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
-import { Dialog } from './dialog';
+import { Dialog, drawChoice } from './dialog';
 
 const TYPING_MS = 250;
 
@@ -21,7 +26,6 @@ function offerOf(typed: string): Offer {
 /** Takes the evidence for a completion, and shows what the gate says of it before anything is written. */
 export class CompletionDialog extends Dialog {
   private readonly introEl = this.bodyEl.createDiv('fg-intro');
-  private readonly likelyEl = this.bodyEl.createDiv();
   private readonly input = this.bodyEl
     .createEl('label', { cls: 'fg-evidence', text: 'Commit or pull request' })
     .createEl('input', {
@@ -30,6 +34,8 @@ export class CompletionDialog extends Dialog {
       attr: { spellcheck: false },
     });
   private readonly verdictEl = this.bodyEl.createDiv({ cls: 'fg-verdict', attr: { role: 'status' } });
+  /** Below the field, which then stays in place when git has answered. */
+  private readonly likelyEl = this.bodyEl.createDiv('fg-likely');
   private readonly checkSoon = debounce(() => void this.attempt(() => this.check()), TYPING_MS, true);
   private isSettled = false;
   private onDone?: (isSettled: boolean) => void;
@@ -66,28 +72,47 @@ export class CompletionDialog extends Dialog {
       for (const radio of this.likelyEl.querySelectorAll('input')) radio.checked = false;
       this.checkSoon();
     });
+    this.addMainButton('Complete', () => this.complete());
+    this.addButton(this.dismissLabel, () => this.close());
     this.addButton('Archive instead', () =>
       this.finish({ status: 'archived' }, 'Archived'),
     ).buttonEl.addClass('fg-aside');
-    this.addMainButton('Complete', () => this.complete());
-    this.addButton(this.dismissLabel, () => this.close());
-    void this.attempt(async () => {
-      await this.check();
-      await this.drawLikely();
-    });
+    void this.attempt(() => this.check());
+    this.load(
+      () => this.guard.use((workspace) => likelyCommits(workspace, this.note)),
+      (commits) => this.drawLikely(commits),
+      this.likelyEl,
+    );
   }
 
-  private async drawLikely(): Promise<void> {
-    await Promise.resolve(shortSha(''));
+  /** None is picked for the user: evidence is never filled in unasked. */
+  private drawLikely(commits: readonly LikelyCommit[]): void {
+    if (commits.length === 0) return;
+    const title = commits.every(({ how }) => how === 'recent') ? 'Recent commits' : 'Likely commits';
+    this.likelyEl.setAttrs({ role: 'radiogroup', 'aria-labelledby': 'fg-likely' });
+    this.likelyEl.createDiv({ cls: 'fg-label', text: title, attr: { id: 'fg-likely' } });
+    for (const { sha, subject, repo, how } of commits) {
+      const detail = `\`${shortSha(sha)}\` in ${repo} · ${HOW[how]}`;
+      const radio = drawChoice(this.likelyEl, oneLine(subject, 120), detail).createEl('input', {
+        type: 'radio',
+        prepend: true,
+        attr: { name: 'fg-likely' },
+      });
+      radio.addEventListener('change', () => {
+        this.input.value = sha;
+        void this.attempt(() => this.check());
+      });
+    }
   }
 
   private async check(): Promise<Verdict> {
     const typed = this.input.value.trim();
-    const verdict = await this.guard.ask(operations.canComplete, {
-      id: this.note.path,
-      status: this.status,
-      ...offerOf(typed),
-    });
+    const { verdict } = await this.guard.use(async (workspace) =>
+      ruleOnOffer(workspace, await findNote(workspace, this.note.path), {
+        status: this.status,
+        ...offerOf(typed),
+      }),
+    );
     if (typed === this.input.value.trim()) this.drawVerdict(verdict);
     return verdict;
   }

@@ -1,7 +1,17 @@
 import { ButtonComponent, Modal } from 'obsidian';
+import { oneLine } from '../../shared/base/text';
 import type { Guard } from '../engine/guard';
 import { describeFailure } from '../ui/notices';
 import { drawText, onPress } from '../ui/elements';
+
+/** A title over a line of detail. Its tick or radio button goes before them. */
+export function drawChoice(parent: HTMLElement, title: string, detail: string): HTMLElement {
+  const label = parent.createEl('label', 'fg-choice');
+  const text = label.createDiv('fg-choice-text');
+  text.createDiv({ cls: 'fg-choice-title', text: title });
+  drawText(text.createDiv('fg-choice-detail'), oneLine(detail, 400));
+  return label;
+}
 
 /** A modal with a scrolling body, a line for what went wrong, and buttons. It closes when the plugin unloads. */
 export abstract class Dialog extends Modal {
@@ -46,8 +56,8 @@ export abstract class Dialog extends Modal {
   }
 
   /** Opens at once, and draws when git has answered. */
-  protected load<T>(ask: () => Promise<T>, draw: (answer: T) => void): void {
-    const waiting = this.bodyEl.createDiv({ cls: 'fg-waiting', text: 'Asking git…' });
+  protected load<T>(ask: () => Promise<T>, draw: (answer: T) => void, parent = this.bodyEl): void {
+    const waiting = parent.createDiv({ cls: 'fg-waiting', text: 'Asking git…' });
     void this.attempt(async () => draw(await ask().finally(() => waiting.remove())));
   }
 
@@ -60,8 +70,9 @@ export abstract class Dialog extends Modal {
   /** Enter presses it from a one-line field, and Ctrl or Cmd with Enter from any. */
   protected addMainButton(label: string, run: () => Promise<void> | void): ButtonComponent {
     const button = this.addButton(label, run).setCta();
+    this.buttonsEl.prepend(button.buttonEl);
     this.bodyEl.addEventListener('keydown', (event) => {
-      const isInField = (event.target as HTMLElement).matches('input');
+      const isInField = (event.target as HTMLElement).matches('input:not([type=checkbox])');
       if (event.key !== 'Enter' || event.isComposing || !(isInField || event.ctrlKey || event.metaKey))
         return;
       event.preventDefault();

@@ -3,16 +3,22 @@ import { oneLine, plural } from '../../shared/base/text';
 import type { Written } from '../../shared/operations/operation';
 import type { Guard } from '../engine/guard';
 import { drawDiff } from '../ui/diff';
-import { drawText } from '../ui/elements';
-import { Dialog } from './dialog';
+import { drawPaged, drawText } from '../ui/elements';
+import { Dialog, drawChoice } from './dialog';
 
-const PAGE = 25;
+const PAGE = 20;
+
+/** A note, and why it would be written or left alone. */
+export interface Item {
+  readonly path: string;
+  readonly detail: string;
+}
 
 export interface Proposal {
   readonly intro: string;
-  /** The notes that would be written, each with the reason. */
-  readonly items: readonly { readonly path: string; readonly detail: string }[];
+  readonly items: readonly Item[];
   readonly changes: Written['changes'] | undefined;
+  readonly leftAlone?: readonly Item[];
 }
 
 export interface BulkWrite {
@@ -27,8 +33,10 @@ export interface BulkWrite {
 
 /** Shows the diff of each note before a bulk write, and writes those that stay ticked. */
 export class PreviewDialog extends Dialog {
-  private readonly chosen = new Set<string>();
+  private items: readonly Item[] = [];
+  private readonly unticked = new Set<string>();
   private applyButton?: ButtonComponent;
+  private tickAll?: HTMLInputElement;
 
   constructor(
     guard: Guard,
@@ -39,57 +47,84 @@ export class PreviewDialog extends Dialog {
 
   protected draw(): void {
     this.modalEl.addClass('fg-wide');
+    this.addButton('Cancel', () => this.close());
     this.load(this.bulk.propose, (proposal) => this.drawProposal(proposal));
   }
 
-  private drawProposal({ intro, items, changes = [] }: Proposal): void {
+  private drawProposal({ intro, items, changes = [], leftAlone = [] }: Proposal): void {
+    this.items = items;
+    this.bodyEl.empty();
     drawText(this.bodyEl.createDiv('fg-intro'), intro);
-    for (const { path } of items) this.chosen.add(path);
-    this.drawItems(items, new Map(changes.map(({ path, diff }) => [path, diff])));
-    if (items.length > 0) this.applyButton = this.addButton('', () => this.apply()).setCta();
-    this.addButton(items.length > 0 ? 'Cancel' : 'Close', () => this.close()).buttonEl.focus();
-    this.countChosen();
-  }
-
-  private drawItems(items: Proposal['items'], diffs: ReadonlyMap<string, string>): void {
-    for (const { path, detail } of items.slice(0, PAGE)) {
-      const item = this.bodyEl.createDiv({ cls: 'fg-proposal', attr: { 'data-path': path } });
-      const label = item.createEl('label', 'fg-choice');
-      if (!this.bulk.isAllOrNone) this.drawTick(label, path);
-      const text = label.createDiv('fg-choice-text');
-      text.createDiv({ cls: 'fg-choice-title', text: oneLine(this.guard.findingAt(path)?.title ?? path) });
-      drawText(text.createDiv('fg-choice-detail'), oneLine(detail, 400));
+    if (leftAlone.length > 0) this.drawLeftAlone(leftAlone);
+    if (items.length > 1 && !this.bulk.isAllOrNone) this.drawTickAll();
+    const diffs = new Map(changes.map(({ path, diff }) => [path, diff]));
+    const list = this.bodyEl.createDiv();
+    drawPaged(list, items, PAGE, 'note', ({ path, detail }) => {
+      const item = list.createDiv({ cls: 'fg-proposal', attr: { 'data-path': path } });
+      const label = drawChoice(item, this.titleOf(path), detail);
+      if (!this.bulk.isAllOrNone) this.drawTick(label, [path]);
       drawDiff(item, path, diffs.get(path) ?? '');
-    }
-    const rest = items.slice(PAGE);
-    if (rest.length === 0) return;
-    const more = this.bodyEl.createEl('button', {
-      cls: 'fg-more',
-      text: `Show more (${plural(rest.length, 'note')} left)`,
+      this.showTicks();
     });
-    more.addEventListener('click', () => {
-      more.remove();
-      this.drawItems(rest, diffs);
-    });
+    if (items.length > 0) this.applyButton ??= this.addMainButton('', () => this.apply());
+    this.showTicks();
   }
 
-  private drawTick(label: HTMLElement, path: string): void {
-    const tick = label.createEl('input', { type: 'checkbox' });
-    tick.checked = true;
+  private drawLeftAlone(items: readonly Item[]): void {
+    const details = this.bodyEl.createEl('details', 'fg-left-alone');
+    details.open = this.items.length === 0;
+    details.createEl('summary', { text: `${plural(items.length, 'note')} left alone` });
+    drawPaged(details, items, PAGE, 'note', ({ path, detail }) =>
+      drawChoice(details, this.titleOf(path), detail),
+    );
+  }
+
+  private drawTickAll(): void {
+    const label = this.bodyEl.createEl('label', { cls: 'fg-choice fg-tick-all', text: 'Select all' });
+    this.tickAll = this.drawTick(
+      label,
+      this.items.map(({ path }) => path),
+    );
+  }
+
+  private drawTick(label: HTMLElement, paths: readonly string[]): HTMLInputElement {
+    const tick = label.createEl('input', { type: 'checkbox', prepend: true });
     tick.addEventListener('change', () => {
-      if (tick.checked) this.chosen.add(path);
-      else this.chosen.delete(path);
-      this.countChosen();
+      for (const path of paths) this.unticked[tick.checked ? 'delete' : 'add'](path);
+      this.showTicks();
     });
+    return tick;
   }
 
-  private countChosen(): void {
-    const { size } = this.chosen;
-    this.applyButton?.setButtonText(`${this.bulk.verb} ${plural(size, 'note')}`).setDisabled(size === 0);
+  private showTicks(): void {
+    const count = this.chosen().length;
+    for (const item of this.bodyEl.findAll('.fg-proposal')) {
+      const tick = item.querySelector('input');
+      if (tick) tick.checked = !this.unticked.has(item.dataset.path ?? '');
+    }
+    if (this.tickAll) this.tickAll.checked = count === this.items.length;
+    this.applyButton?.setButtonText(`${this.bulk.verb} ${plural(count, 'note')}`).setDisabled(count === 0);
   }
 
+  private chosen(): Item[] {
+    return this.items.filter(({ path }) => !this.unticked.has(path));
+  }
+
+  private titleOf(path: string): string {
+    return oneLine(this.guard.findingAt(path)?.title ?? path);
+  }
+
+  /** The dialog may have stood open for long, and the consent holds only for what it showed. */
   private async apply(): Promise<void> {
-    await this.bulk.apply([...this.chosen]);
+    const chosen = this.chosen();
+    const current = await this.bulk.propose();
+    const details = new Map(current.items.map(({ path, detail }) => [path, detail]));
+    const hasGrown = this.bulk.isAllOrNone && details.size > chosen.length;
+    if (hasGrown || chosen.some(({ path, detail }) => details.get(path) !== detail)) {
+      this.drawProposal(current);
+      return this.showProblem('The notes or the code changed meanwhile, so nothing was written. Look again.');
+    }
+    await this.bulk.apply(chosen.map(({ path }) => path));
     this.close();
   }
 }

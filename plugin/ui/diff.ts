@@ -1,9 +1,12 @@
 import { diffWordsWithSpace } from 'diff';
+import { groupBy } from '../../shared/base/collections';
 import { plural, printable } from '../../shared/base/text';
+import type { Hunk } from '../../shared/work/explain';
 import { diffLines } from './diff-lines';
 import type { DiffLine } from './diff-lines';
+import { drawPaged } from './elements';
 
-const FIRST_LINES = 200;
+const PAGE = 200;
 const MAX_WORD_EDITS = 12;
 const SIGNS = { added: '+', removed: '−', context: '', gap: '' };
 
@@ -17,28 +20,25 @@ function drawWords(code: HTMLElement, { kind, text, counterpart }: DiffLine): vo
   }
 }
 
-function drawLines(table: HTMLElement, lines: readonly DiffLine[]): void {
-  for (const line of lines.slice(0, FIRST_LINES)) {
-    const row = table.createDiv(`fg-diff-line is-${line.kind}`);
-    row.createSpan({ cls: 'fg-diff-number', text: String(line.number ?? '') });
-    row.createSpan({ cls: 'fg-diff-sign', text: SIGNS[line.kind] });
-    drawWords(row.createSpan('fg-diff-code'), line);
-  }
-  const rest = lines.slice(FIRST_LINES);
-  if (rest.length === 0) return;
-  const more = table.createEl('button', {
-    cls: 'fg-more',
-    text: `Show more (${plural(rest.length, 'line')} left)`,
-  });
-  more.addEventListener('click', () => {
-    more.remove();
-    drawLines(table, rest);
-  });
-}
-
 /** Draws one file's unified diff. */
 export function drawDiff(parent: HTMLElement, path: string, diff: string): void {
   const box = parent.createDiv('fg-diff');
   box.createDiv({ cls: 'fg-diff-path', text: path });
-  drawLines(box, diffLines(printable(diff)));
+  drawPaged(box, diffLines(printable(diff)), PAGE, 'line', (line) => {
+    const row = box.createDiv(`fg-diff-line is-${line.kind}`);
+    row.createSpan({ cls: 'fg-diff-number', text: String(line.number ?? '') });
+    row.createSpan({ cls: 'fg-diff-sign', text: SIGNS[line.kind] });
+    drawWords(row.createSpan('fg-diff-code'), line);
+  });
+}
+
+export function drawHunks(parent: HTMLElement, hunks: readonly Hunk[]): void {
+  for (const [path, ofFile] of groupBy(hunks, (hunk) => hunk.path)) {
+    const lines = ofFile.flatMap((hunk) => [
+      `@@ -${hunk.old_start} +${hunk.new_start} @@`,
+      ...hunk.lines,
+      ...(hunk.omitted > 0 ? [`(${plural(hunk.omitted, 'more line')})`] : []),
+    ]);
+    drawDiff(parent, path, lines.join('\n'));
+  }
 }

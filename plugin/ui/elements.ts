@@ -1,4 +1,5 @@
 import { setIcon, setTooltip } from 'obsidian';
+import { plural } from '../../shared/base/text';
 import type { State } from '../../shared/freshness/finding';
 
 /** Something a person can do, wherever it is offered. */
@@ -50,6 +51,27 @@ export function onPress(button: HTMLButtonElement, run: Action['run']): HTMLButt
     void Promise.resolve(run()).finally(() => (button.ariaBusy = null));
   });
   return button;
+}
+
+/** Draws a page of items, and a button for the next page. */
+export function drawPaged<T>(
+  parent: HTMLElement,
+  items: readonly T[],
+  size: number,
+  noun: string,
+  draw: (item: T) => void,
+): void {
+  for (const item of items.slice(0, size)) draw(item);
+  const rest = items.slice(size);
+  if (rest.length === 0) return;
+  const more = parent.createEl('button', {
+    cls: 'fg-more',
+    text: `Show more (${plural(rest.length, noun)} left)`,
+  });
+  more.addEventListener('click', () => {
+    more.remove();
+    drawPaged(parent, rest, size, noun, draw);
+  });
 }
 
 /** Plain text, but for what stands between backticks. */

@@ -1,4 +1,4 @@
-import type { Finding, Report, Warning } from '../../shared/freshness/finding';
+import type { Finding, Report, State, Warning } from '../../shared/freshness/finding';
 import { IMPACT_TITLES, STATE_TITLES } from '../../shared/freshness/wording';
 
 /** The core's remedies for these name flags of the command line. */
@@ -25,6 +25,15 @@ export function remedyOf({ fix, reasons }: Finding): string[] {
 
 export function headlineOf({ state, impact }: Pick<Finding, 'state' | 'impact'>): string {
   return impact ? `${STATE_TITLES[state]}: ${IMPACT_TITLES[impact]}` : STATE_TITLES[state];
+}
+
+const ONE_NOTE: Readonly<Partial<Record<State, string>>> = {
+  unproven: 'Unproven completion',
+  conflicting: 'Conflict',
+};
+
+export function noteHeadline(finding: Finding): string {
+  return ONE_NOTE[finding.state] ?? headlineOf(finding);
 }
 
 export function warningCount({ checked, fresh, deprecated }: Report): number {

@@ -84,11 +84,7 @@ export interface Offer {
 }
 
 /** What the gate would say if a note were closed with this offer. */
-export async function askGate(
-  workspace: Workspace,
-  note: Note,
-  offer: Offer,
-): Promise<Verdict & { id: string; path: string; hint: string | null }> {
+export async function ruleOnOffer(workspace: Workspace, note: Note, offer: Offer): Promise<Ruling> {
   if (note.damage) {
     throw new GuardError(
       'NoteNotEditable',
@@ -111,7 +107,16 @@ export async function askGate(
     pr: offer.source_pr ?? note.fields.pr,
     ...(given && { commit: given.commit, baselineCommit: null }),
   };
-  const ruling = await ruleOnOne(workspace, { ...note, fields });
+  return ruleOnOne(workspace, { ...note, fields });
+}
+
+/** The same, with the ways out of a refusal. */
+export async function askGate(
+  workspace: Workspace,
+  note: Note,
+  offer: Offer,
+): Promise<Verdict & { id: string; path: string; hint: string | null }> {
+  const ruling = await ruleOnOffer(workspace, note, offer);
   const hint = ruling.verdict.allowed ? null : await refusalHint(workspace, ruling);
   return { ...ruling.verdict, id: note.id, path: note.path, hint };
 }

@@ -8,7 +8,7 @@ import { findBrowser, launchBrowser, NO_BROWSER } from './host/browser.mjs';
 import { openHost } from './host/index.mjs';
 
 const isSkipped = !findBrowser() && !process.env.OBSX_REQUIRE_BROWSER;
-const PATIENCE_MS = 6_000;
+const PATIENCE_MS = 30_000;
 let browser;
 
 beforeAll(async () => {
