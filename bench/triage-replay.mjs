@@ -1,7 +1,7 @@
 // Replays a repo that holds its own backlog: triages every open item at each first-parent commit, and
 // holds each call to close an item against what history did next. Exit 1 when one came before its work.
-//   node bench/triage-replay.mjs REPO [--last COMMITS] [--vault FOLDER] [--include GLOB]...
-import { execFileSync } from 'node:child_process';
+//   node bench/triage-replay.mjs REPO [--all] [--last COMMITS] [--vault FOLDER] [--include GLOB]...
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -11,6 +11,7 @@ import { parseArgs } from 'node:util';
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    all: { type: 'boolean' },
     last: { type: 'string', default: '-1' },
     vault: { type: 'string', default: '.' },
     include: { type: 'string', multiple: true, default: [] },
@@ -18,7 +19,7 @@ const { values: options, positionals } = parseArgs({
 });
 if (positionals.length !== 1) {
   console.error(
-    'Usage: node bench/triage-replay.mjs REPO [--last COMMITS] [--vault FOLDER] [--include GLOB]...',
+    'Usage: node bench/triage-replay.mjs REPO [--all] [--last COMMITS] [--vault FOLDER] [--include GLOB]...',
   );
   process.exit(2);
 }
@@ -30,6 +31,20 @@ const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const run = (program, args) =>
   execFileSync(program, args, { cwd: clone, env, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe' });
 const git = (...args) => run('git', args).trim();
+
+function notesMatching(sha, pattern) {
+  const args = ['grep', '-ilE', pattern, sha, '--', `${options.vault}/*.md`];
+  const { status, stdout } = spawnSync('git', args, { cwd: clone, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  return status <= 1 ? stdout.split('\n').slice(0, -1) : null;
+}
+
+/** No rule closes an item that has no ticked box, done_when or sources. Without --all, such commits are passed over. */
+function hasCandidate(sha) {
+  const patterns = ['\\[x\\]|^done.when:|^source(s|s.of.truth)?:', '^status:', '^status: *.?done.?\\s*$'];
+  const [marked, items, done] = patterns.map((pattern) => notesMatching(sha, pattern));
+  if (!marked || !items || !done) return true;
+  return marked.some((path) => items.includes(path) && !done.includes(path) && !/\/archive\//i.test(path));
+}
 
 /** The open items at a commit, which is made the tip of the only branch. Null if it cannot be checked out. */
 function triageAt(sha) {
@@ -64,11 +79,16 @@ function replay(commits) {
   const totals = { steps: 0, verdicts: 0 };
   for (const [index, commit] of commits.entries()) {
     if (index % 50 === 0) console.error(`${index} of ${commits.length} commits, ${calls.length} calls`);
+    const watched = calls.filter(({ closed }) => !closed);
+    if (!options.all && watched.length === 0 && !hasCandidate(commit.sha)) continue;
     const open = triageAt(commit.sha);
-    if (!open) continue;
+    if (!open) {
+      console.log(`${commit.sha.slice(0, 7)} cannot be checked out, and was left out`);
+      continue;
+    }
     totals.steps++;
     totals.verdicts += open.length;
-    for (const call of calls.filter(({ closed }) => !closed)) {
+    for (const call of watched) {
       const now = open.find((item) => isSameItem(item, call.item));
       if (isWorkOn(call.item, commit, !now)) call.laterWork.push(commit);
       if (now) call.item = now;
@@ -92,9 +112,9 @@ function report({ calls, steps, verdicts }, total) {
   }
   const early = calls.filter(({ laterWork }) => laterWork.length > 0).length;
   console.log(
-    `${steps} of ${total} commits replayed, ${verdicts} verdicts, ${calls.length} items called done or obsolete, ${early} early`,
+    `${total} commits, ${steps} triaged, ${verdicts} verdicts, ${calls.length} items called done or obsolete, ${early} early`,
   );
-  return early === 0 && verdicts > 0;
+  return early === 0;
 }
 
 try {

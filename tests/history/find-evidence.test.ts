@@ -111,6 +111,32 @@ describe('in a project that puts no ids in its messages', () => {
     expect(await states(repo)).toEqual({ 'Backlog/done/sign-in.md': 'fresh' });
   });
 
+  test.each(["Merge branch 'topic'", 'Add the form'])(
+    'where a branch does the work and closes the note apart, its merge %j is found',
+    async (message) => {
+      const repo = repoWithBacklog(item('task-1'));
+      repo.git('switch', '-qc', 'topic');
+      repo.commit('Work', code());
+      repo.commit('Close it', done('task-1'));
+      repo.git('switch', '-q', 'main');
+      repo.git('merge', '--no-ff', '-m', message, 'topic');
+      expect(await evidence(repo)).toEqual({ 'task-1': repo.head });
+    },
+  );
+
+  test("a merge of the default branch into another is not that branch's work", async () => {
+    const repo = repoWithBacklog(item('task-1'));
+    repo.git('switch', '-qc', 'task-1');
+    repo.commit('Close it', done('task-1'));
+    repo.git('switch', '-q', 'main');
+    repo.commit('Other work', code());
+    repo.git('switch', '-q', 'task-1');
+    repo.git('merge', '-m', "Merge branch 'main' into task-1", 'main');
+    repo.git('switch', '-q', 'main');
+    repo.git('merge', '--ff-only', 'task-1');
+    expect(await evidence(repo)).toEqual({});
+  });
+
   test('a bulk change, a first commit and an uncommitted close prove nothing', async () => {
     const many = (make) => Object.assign({}, ...[1, 2, 3, 4, 5].map((number) => make(`task-${number}`)));
     const repo = repoWithBacklog({ ...many(item), ...done('first-1'), ...item('late-1') });

@@ -86,6 +86,14 @@ describe('already-done', () => {
     expect(Object.values(await verdicts(vault))).toMatchObject(Array(3).fill(says('fresh', /names it/)));
   });
 
+  test('not while the rest of the work waits on a branch', async () => {
+    const repo = repoWithBacklog(item('task-1'));
+    repo.commit('task-1: a start', code());
+    repo.git('switch', '-qc', 'topic');
+    repo.commit('task-1: the rest', { ...code(), ...item('task-1', {}, TICKED) });
+    expect(await only(repo)).toMatchObject(says('fresh', /has not landed/));
+  });
+
   test('work from before the item was opened again does not close it', async () => {
     const repo = repoWithBacklog(item('task-1'));
     repo.commit('task-1: login', { ...code(), ...item('task-1', { status: 'done' }, TICKED) });

@@ -19,12 +19,14 @@ const IN_PASSING =
   /\b(?:see(?: also)?|cf\.?|related(?: to)?|relates to|follow[- ]?ups?(?: in| to| for| as)?|todo|fixme|(?:blocked by|blocks|unblocks?)|depends on|prepare for|(?:deferred|left) (?:to|for)|tracked (?:in|as|by))[:( ]+$/;
 
 /** A revert undoes work, and a merge of the default branch into another brings in other people's. */
-export function mayHoldWork({ refs }: History, { message, parents }: Commit): boolean {
+export function mayHoldWork({ refs, line }: History, commit: Commit): boolean {
+  const { message, parents } = commit;
   const subject = subjectOf(message);
   if (/^revert\b/i.test(subject)) return false;
   if (parents.length < 2 || mergedPullRequest(message) !== null) return true;
   const merged = /^merge (?:remote-tracking )?(?:branch )?'?([^\s']+)/i.exec(subject)?.[1];
-  return merged !== undefined && merged.replace(/^(?:origin|upstream)\//, '') !== refs.defaultBranch;
+  if (merged === undefined) return line.includes(commit);
+  return merged.replace(/^(?:origin|upstream)\//, '') !== refs.defaultBranch;
 }
 
 /** Reads each commit message once, for all the notes. */

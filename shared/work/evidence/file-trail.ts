@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { getOrAdd } from '../../base/collections';
+import { getOrAdd, groupBy } from '../../base/collections';
 import type { FileChange } from '../../git/diffs';
 import type { Commit } from '../../git/history';
 import type { Note } from '../../notes/note';
@@ -36,24 +36,21 @@ export class FileTrail {
       }
       for (const deletion of deleted) this.joinLaterArrival(deletion);
     }
+    const versionOf = ({ path, before }: FileChange): Note | null => this.read(path, before);
+    const byId = groupBy(deleted, (deletion) => versionOf(deletion)?.id.toLowerCase() ?? null);
+    const byTitle = groupBy(deleted, (deletion) => versionOf(deletion)?.title ?? null);
     for (const { note, edit } of own) {
       getOrAdd(this.edits, note, () => []).push(edit);
       if (edit.change.movedFrom !== null) this.owners.set(edit.change.movedFrom, note);
-      else if (edit.change.before === null) this.findOrigin(note, edit, deleted);
+      if (edit.change.before !== null) continue;
+      // A note that was renamed and rewritten at once is no rename to git.
+      const [origin] = byId.get(note.id.toLowerCase()) ?? byTitle.get(note.title) ?? [];
+      if (origin) this.join(note, edit, origin);
+      else getOrAdd(this.arrivals, posix.basename(edit.change.path), () => []).push({ note, edit });
     }
   }
 
-  /** A note that was renamed and rewritten at once is no rename to git. */
-  private findOrigin(note: Note, edit: Edit, deleted: readonly FileChange[]): void {
-    const origin = deleted.find(({ path, before }) => {
-      const old = this.read(path, before);
-      return old && (old.id.toLowerCase() === note.id.toLowerCase() || old.title === note.title);
-    });
-    if (origin) this.join(note, edit, origin);
-    else getOrAdd(this.arrivals, posix.basename(edit.change.path), () => []).push({ note, edit });
-  }
-
-  /** Nor is a folder that was removed in one commit and added in a later one. */
+  /** git sees no move in a folder that was removed in one commit and added in a later one. */
   private joinLaterArrival(deletion: FileChange): void {
     const name = posix.basename(deletion.path);
     const title = this.read(deletion.path, deletion.before)?.title;

@@ -57,8 +57,8 @@ async function choose({ note, facts, verdict }: Assessment, searched: Searched):
   const { commit: trace } = facts.proof;
   if (trace?.kind === 'reverted' && facts.placement.repo) {
     const history = await facts.placement.repo.history({ since: -Infinity });
-    const revertedAt = history.commits.get(trace.by)?.time ?? Infinity;
-    const redone = usable.find(({ commit }) => commit.time > revertedAt);
+    const revert = history.commits.get(trace.by);
+    const redone = usable.find(({ commit }) => revert && history.ancestors([commit.sha]).has(revert));
     return redone ?? `${verdict?.reason}, and no later commit does the work again`;
   }
   const [best] = usable;

@@ -45,6 +45,7 @@ export async function gatherDossiers(
       doneWhen: doneWhen.get(assessment) ?? NONE,
       boxes: acceptanceBoxes(assessment.note),
       commits: matches.filter((one) => one.isLanded && one.how !== 'turned_done' && !one.isBeforeReopening),
+      waiting: matches.find(({ isLanded }) => !isLanded) ?? null,
       sources: sources.get(assessment) ?? NONE,
       fates: fates.get(assessment) ?? NONE,
       obstacle,

@@ -23,6 +23,8 @@ export interface Dossier {
   readonly boxes: Boxes;
   /** Landed, unreverted code commits that name its id, best first. */
   readonly commits: readonly Match[];
+  /** Work on it that HEAD has and the default branch does not. */
+  readonly waiting: Match | null;
   readonly sources: readonly Presence[];
   /** Empty unless HEAD has none of its sources. */
   readonly fates: readonly Fate[];
@@ -41,13 +43,14 @@ function commitFact({ commit }: Match): string {
 }
 
 /** What was found, for and against closing, in words. */
-export function factsOf({ doneWhen, boxes, commits, sources, fates, obstacle }: Dossier): string[] {
+export function factsOf({ doneWhen, boxes, commits, waiting, sources, fates, obstacle }: Dossier): string[] {
   const say = (lead: string, list: string): string[] => (list === '' ? [] : [`${lead} ${list}`]);
   return [
     ...say('of done_when, HEAD has', listed(doneWhen, 'present')),
     ...say('of done_when, HEAD lacks', listed(doneWhen, 'absent')),
     ...(boxes.total > 0 ? [`${boxes.ticked} of ${plural(boxes.total, 'box', 'boxes')} ticked`] : []),
     ...commits.slice(0, 3).map(commitFact),
+    ...(waiting ? [`commit ${shortSha(waiting.commit.sha)} is work on it that has not landed`] : []),
     ...say('of its sources, HEAD has', listed(sources, 'present')),
     ...(fates.length > 0
       ? fates.map(({ message }) => message)
@@ -59,13 +62,13 @@ export function factsOf({ doneWhen, boxes, commits, sources, fates, obstacle }: 
 
 /** Pure. Closing a live item costs more than keeping a dead one, so every doubt is `fresh`. */
 export function decide(dossier: Dossier): Decision {
-  const { bar, doneWhen, boxes, commits, fates } = dossier;
+  const { bar, doneWhen, boxes, commits, waiting, fates } = dossier;
   if (bar !== null) return { verdict: 'fresh', reason: bar };
   const [commit] = commits;
   if (doneWhen.length > 0 && doneWhen.every(({ state }) => state === 'present'))
     return { verdict: 'already-done', reason: `all of done_when is at HEAD: ${listed(doneWhen, 'present')}` };
   // An item that says when it is done is not done before, whatever its boxes say.
-  if (doneWhen.length === 0 && commit && boxes.total > 0 && boxes.ticked === boxes.total)
+  if (doneWhen.length === 0 && commit && !waiting && boxes.total > 0 && boxes.ticked === boxes.total)
     return { verdict: 'already-done', reason: `every acceptance box is ticked, and ${commitFact(commit)}` };
   const isUnderWay = doneWhen.some(({ state }) => state !== 'absent');
   if (!isUnderWay && fates.length > 0 && fates.every(({ isDeleted }) => isDeleted))
