@@ -3,9 +3,6 @@ import type { PathTest } from '../base/globs';
 import { changesIn } from './diffs';
 import type { Repo } from './repo';
 
-/** Past this many, the files that differ from HEAD are counted but not listed. */
-const MAX_LISTED = 100;
-
 interface Versions {
   readonly atHead: string | null;
   readonly counts: boolean;
@@ -23,7 +20,13 @@ export class Timeline {
   private readonly files = new Map<string, Versions>();
   private readonly differing: (readonly string[] | null)[] = [];
 
-  static async load(repo: Repo, head: string, newestFirst: readonly string[]): Promise<Timeline> {
+  /** `mostListed` is how many files may differ between a commit and HEAD, and still be listed. */
+  static async load(
+    repo: Repo,
+    head: string,
+    newestFirst: readonly string[],
+    mostListed: (commit: string) => number,
+  ): Promise<Timeline> {
     const commits = newestFirst.filter((sha) => sha !== head);
     const steps = commits.map((from, index) => ({ from, to: commits[index - 1] ?? head }));
     const timeline = new Timeline();
@@ -37,7 +40,7 @@ export class Timeline {
         else if (versions.counts) differing.add(path);
       }
       timeline.indexOf.set(commits[index] ?? '', index);
-      timeline.differing.push(differing.size <= MAX_LISTED ? [...differing] : null);
+      timeline.differing.push(differing.size <= mostListed(commits[index] ?? '') ? [...differing] : null);
     }
     return timeline;
   }

@@ -5,6 +5,7 @@ import { checkSource, isBad } from './check';
 import { Citations } from './cited';
 import type { Locator, Source } from './locate';
 import { mentionsOf } from './mentions';
+import { MAX_CHANGED_FILES } from './past';
 import type { Snapshot } from './snapshot';
 import type { Touch } from './touch';
 import {
@@ -17,6 +18,7 @@ import {
   ranked,
   sourceTouch,
 } from './touches';
+import { Vanished } from './vanished';
 
 /** One change to a repo: the staged one, or a range of commits. */
 export interface RepoChange {
@@ -58,6 +60,13 @@ export async function touchesOfChange(
   const citations = new Citations(repo, trees.after.keys(), false);
   citations.addFormer(changed);
   const loss = { wasLost: (path: string) => trees.before.has(path), cameAndWent: () => false };
+  const code = changed.filter(repo.counts);
+  const earlier = { ...before, changed: code.length <= MAX_CHANGED_FILES ? code : null };
+  const vanished = new Vanished(after, repo);
+  const added = new Map(
+    changed.filter((path) => !trees.before.has(path)).map((path) => [trees.after.get(path), path]),
+  );
+  const movedTo = (path: string): string | null => added.get(trees.before.get(path)) ?? null;
 
   const rows = [];
   for (const { note, repo: own } of isChanged.size > 0 ? notes : []) {
@@ -76,8 +85,10 @@ export async function touchesOfChange(
     const folders = cited.folders.filter((folder) =>
       changed.some((path) => path.startsWith(`${folder}/`) && repo.counts(path)),
     );
+    const quoted = own === repo ? mentions.identifiers : [];
+    if (quoted.length > 0) vanished.ask(earlier, quoted);
     if (
-      sources.length + cited.gone.length + folders.length === 0 &&
+      sources.length + cited.gone.length + folders.length + quoted.length === 0 &&
       !cited.files.some((path) => isChanged.has(path))
     )
       continue;
@@ -87,29 +98,33 @@ export async function touchesOfChange(
     rows.push({
       note,
       mentions,
+      quoted,
       cited,
       folders,
       pairs,
       mentioned: cited.files.map((path) => pairOf(path, before, after)),
     });
   }
-  await repo.blobs.load(
-    rows.flatMap(({ pairs, mentioned }) => blobsOf([...[...pairs.values()].flat(), ...mentioned])),
-  );
+  await repo.blobs.load([
+    ...rows.flatMap(({ pairs, mentioned }) => blobsOf([...[...pairs.values()].flat(), ...mentioned])),
+    ...vanished.blobs,
+  ]);
+  await vanished.search(() => undefined);
 
   const touched = new Map<Note, Touch[]>();
-  for (const { note, mentions, cited, folders, pairs, mentioned } of rows) {
+  for (const { note, mentions, quoted, cited, folders, pairs, mentioned } of rows) {
     const bySource = [...pairs].flatMap(([source, files]) => {
       const touches = sourceTouches(note, source, before, after);
       return touches === 'verified' ? [] : { touches, files };
     });
     const touches = ranked([
       ...bySource.flatMap((source) => source.touches),
-      ...cited.gone.map((path) => goneTouch({ path, movedTo: null })),
+      ...cited.gone.map((path) => goneTouch({ path, movedTo: movedTo(path) })),
       ...fileTouches(
         [...bySource.flatMap(({ files }) => files), ...mentioned],
         new Set(mentions.identifiers),
       ),
+      ...vanished.touches(earlier, quoted),
       ...folders.map((folder) => nearbyTouch(`${folder}/`)),
     ]);
     if (touches.length > 0) touched.set(note, touches);

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import { statOf } from '../base/paths';
+import { remotesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
 import { PathIndex, spellingsOf } from './path-index';
 
@@ -27,10 +29,21 @@ interface Present {
   readonly isFolder: boolean;
 }
 
+/** What a project is called. Such a name can look like a file's, as `chart.js` does. */
+function projectNames({ name, root, checkout }: Repo): string[] {
+  const manifest = join(root, 'package.json');
+  const published =
+    statOf(manifest)?.isFile() && /"name":\s*"(.*?)"/.exec(readFileSync(manifest, 'utf8'))?.[1];
+  return [name, published || '', ...remotesOf(checkout).map((remote) => remote.name)].map((one) =>
+    one.toLowerCase(),
+  );
+}
+
 /** Tells which mentions are paths of a repo, from the code files that it has and those that it had. */
 export class Citations {
   private readonly now: PathIndex;
   private former = new PathIndex([]);
+  private ownNames: readonly string[] | undefined;
   private readonly exact = new Map<string, Present | null>();
 
   constructor(
@@ -73,7 +86,11 @@ export class Citations {
         (short.length === 0 ? this.onlyLost(tail, loss) : undefined);
       if (lost === undefined) {
         if (short.length === 1 && short[0]) files.add(short[0]);
-      } else if (!this.trustsDisk || !statOf(join(this.repo.root, lost))?.isFile()) gone.add(lost);
+      } else if (
+        !this.isProjectName(mention) &&
+        !(this.trustsDisk && statOf(join(this.repo.root, lost))?.isFile())
+      )
+        gone.add(lost);
     }
     return { files: [...files], folders: [...folders], gone: [...gone] };
   }
@@ -81,6 +98,10 @@ export class Citations {
   /** The files that a path which is gone stood for. */
   formerFiles(path: string): readonly string[] {
     return this.former.hasFile(path) ? [path] : this.former.filesIn(path);
+  }
+
+  private isProjectName(mention: string): boolean {
+    return (this.ownNames ??= projectNames(this.repo)).includes(mention.toLowerCase());
   }
 
   private isGone(path: string, { wasLost, cameAndWent }: Loss): boolean {

@@ -17,21 +17,26 @@ export interface Entry {
   readonly lines: Lines | null;
 }
 
-const LINES = /(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?$/;
+/** Also as hosts and compilers write them: `#L10-L20`, and `:10:5` with a column. */
+const LINES = /(?::L?|#L)(\d{1,9})(?::\d{1,9}| ?[-–] ?L?(\d{1,9}))?$/;
 
 export function parseEntry(typed: string): Entry {
   const link = parseLink(typed);
   if (link) return { typed, target: link.target, isLink: true, symbol: link.heading, lines: null };
   const plain = { typed, isLink: false, symbol: null, lines: null };
+  // A `#` in a folder's name, as in `C#/Main.cs`, starts no symbol.
+  const hash = typed.search(/#(?![/\\])/);
   const range = LINES.exec(typed);
-  if (range) {
+  if (range && (hash <= 0 || hash === range.index)) {
     const lines = { from: Number(range[1]), to: Number(range[2] ?? range[1]) };
     return { ...plain, target: tidyPath(typed.slice(0, range.index)), lines };
   }
-  // A `#` in a folder's name, as in `C#/Main.cs`, starts no symbol.
-  const hash = typed.search(/#(?![/\\])/);
   if (hash <= 0) return { ...plain, target: tidyPath(typed) };
-  return { ...plain, target: tidyPath(typed.slice(0, hash)), symbol: typed.slice(hash + 1).trim() || null };
+  return {
+    ...plain,
+    target: tidyPath(typed.slice(0, hash).trimEnd()),
+    symbol: typed.slice(hash + 1).trim() || null,
+  };
 }
 
 export function formatEntry({ target, isLink, symbol, lines }: Entry): string {

@@ -8,7 +8,10 @@ export interface Mentions {
 }
 
 const MAX_PATH_LENGTH = 400;
-const CODE_SPAN = /`([^`\n]{1,300})`/y;
+const MAX_SPAN_LENGTH = 300;
+const CODE_SPAN = /(`{1,3})([^`\n]+)\1/y;
+/** What a command's user fills in, as in `--depends-on <taskId>`. */
+const PLACEHOLDER = /(?<![\w$])<[a-z]\w*>/g;
 export const WORD = /(?<![\w$])[A-Za-z_$][\w$]*/g;
 const SEPARATOR = /[/\\]|\.[A-Za-z]/g;
 // Letters of any script, by range: Unicode property classes take milliseconds to compile.
@@ -19,7 +22,7 @@ const IS_ASCII_PATH_CHARACTER = Array.from({ length: 128 }, (_, code) =>
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 
 /** `parseOrder`, `max_age`, `MAX_AGE` and `OrderLine`; not `true`, `Order` or `JSON`. */
-function looksLikeCode(word: string): boolean {
+export function looksLikeCode(word: string): boolean {
   return /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]/.test(word);
 }
 
@@ -28,7 +31,7 @@ function addIdentifiers(span: string, identifiers: Set<string>): void {
   const called =
     /^(?:[\w$]+(?:\.|::|#))*([A-Za-z_$][\w$]+)\(.*\)$|^[A-Z][a-z]\w*(?:\.|::|#)([a-z]{5,})$/.exec(span);
   if (called) identifiers.add(called[1] ?? called[2] ?? '');
-  for (const part of span.split(' ')) {
+  for (const part of span.replace(PLACEHOLDER, '').split(' ')) {
     const isPath = /^[^(]*[/\\]|^[\w.-]+\.[a-z]{1,4}(?:[:#]|$)/.test(part);
     for (const word of (isPath ? (part.split('#')[1] ?? '') : part).match(WORD) ?? []) {
       if (looksLikeCode(word)) identifiers.add(word);
@@ -82,9 +85,10 @@ export function findMentions(text: string): Mentions {
   // `indexOf` skips the text between spans much faster than the pattern would.
   for (let at = text.indexOf('`'); at !== -1; at = text.indexOf('`', at + 1)) {
     CODE_SPAN.lastIndex = at;
-    const span = CODE_SPAN.exec(text)?.[1];
+    const span = CODE_SPAN.exec(text)?.[2];
     if (span === undefined) continue;
-    at += span.length + 1;
+    at = CODE_SPAN.lastIndex - 1;
+    if (span.length > MAX_SPAN_LENGTH) continue;
     addIdentifiers(span.trim(), identifiers);
     // Backticks also delimit a path with spaces, and a name such as Makefile.
     if ((span.includes(' ') && span.includes('/') && FILE_NAME.test(span)) || /^[A-Z][a-z]+file$/.test(span))

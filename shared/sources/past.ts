@@ -31,6 +31,11 @@ export interface Questions {
   readonly missesSource: boolean;
 }
 
+/** Listed files are read. There can be any number of old baselines, so those get a far lower limit. */
+export const MAX_CHANGED_FILES = 2000;
+const MAX_CHANGED_LONG_AGO = 100;
+const RECENT_COMMITS = 50;
+
 /** The baselines of all the notes about one repo, from a fixed handful of git processes. */
 export class Past {
   private readonly baselines = new Map<string | null, Baseline>();
@@ -70,8 +75,11 @@ export class Past {
       : 0;
     const { head } = history.refs;
     const newestFirst = [...history.commits.keys()].filter((sha) => head && shas.has(sha));
+    const recent = new Set(history.line.slice(0, RECENT_COMMITS + 1).map(({ sha }) => sha));
     const [timeline, removals] = await Promise.all([
-      Timeline.load(repo, head ?? '', newestFirst),
+      Timeline.load(repo, head ?? '', newestFirst, (sha) =>
+        recent.has(sha) ? MAX_CHANGED_FILES : MAX_CHANGED_LONG_AGO,
+      ),
       Removals.load(repo.git, history.line.slice(0, depth)),
     ]);
     return new Past(home, repo, history, tree, timeline, removals, citations);

@@ -1,33 +1,35 @@
 import { getOrAdd, unique } from '../base/collections';
 import { findWords } from '../git/contents';
 import type { Repo } from '../git/repo';
-import type { Baseline } from './past';
-import type { Home } from './snapshot';
+import type { Snapshot } from './snapshot';
 import type { Touch } from './touch';
 import { blobsOf, pairOf } from './touches';
 import type { FilePair } from './touches';
 import { changedWords } from './words';
+
+/** A baseline, with the code files that have changed since; null when there are very many. */
+type Earlier = Snapshot & { readonly changed: readonly string[] | null };
 
 /**
  * Finds quoted identifiers that the repo had at a baseline and now has nowhere, whichever file held them.
  * It reads every file that changed, so it looks only from baselines whose changes are few enough to be listed.
  */
 export class Vanished {
-  private readonly pairs = new Map<Baseline, FilePair[]>();
+  private readonly pairs = new Map<Earlier, FilePair[]>();
   /** By baseline: the words that left a file, and that file. */
-  private readonly left = new Map<Baseline, Map<string, string>>();
+  private readonly left = new Map<Earlier, Map<string, string>>();
   private readonly asked = new Set<string>();
   private remaining = new Set<string>();
 
   constructor(
-    private readonly home: Home,
+    private readonly now: Snapshot,
     private readonly repo: Repo,
   ) {}
 
-  ask(baseline: Baseline, identifiers: readonly string[]): void {
+  ask(baseline: Earlier, identifiers: readonly string[]): void {
     for (const word of identifiers) this.asked.add(word);
     getOrAdd(this.pairs, baseline, () =>
-      (baseline.changed ?? []).map((path) => pairOf(path, baseline, this.home)),
+      (baseline.changed ?? []).map((path) => pairOf(path, baseline, this.now)),
     );
   }
 
@@ -53,7 +55,7 @@ export class Vanished {
     this.remaining = new Set(hits.filter(({ path }) => this.repo.counts(path)).map(({ word }) => word));
   }
 
-  touches(baseline: Baseline, identifiers: readonly string[]): Touch[] {
+  touches(baseline: Earlier, identifiers: readonly string[]): Touch[] {
     return identifiers.flatMap((word) => {
       const path = this.remaining.has(word) ? undefined : this.left.get(baseline)?.get(word);
       return path === undefined

@@ -1,4 +1,4 @@
-import { WORD } from './mentions';
+import { looksLikeCode, WORD } from './mentions';
 import type { Version } from './version';
 
 /** The words on the lines that differ between two versions of a file. Indentation and order do not count. */
@@ -35,6 +35,12 @@ function differingLines(before: readonly string[], after: readonly string[]): st
   return [...surplus.keys()].filter((line) => surplus.get(line) !== 0);
 }
 
+/** In a comment, `serve` is English and not the function of that name. */
+function wordsOf(line: string): string[] {
+  const words = line.match(WORD) ?? [];
+  return /^(?:\/[/*]|[#*] )/.test(line) ? words.filter(looksLikeCode) : words;
+}
+
 /** Built for the newer side alone: one file on disk is compared with many older versions. */
 function indexOf(version: Version): Index {
   const text = version.text ?? '';
@@ -60,7 +66,7 @@ export function changedWords(before: Version | null, after: Version | null): Cha
   const known = changes.get(before);
   if (known) return known;
   const differing = differingLines((before?.text ?? '').split('\n'), lines);
-  const all = new Set(differing.join('\n').match(WORD));
+  const all = new Set(differing.flatMap(wordsOf));
   const changed = { all, left: new Set([...all].filter((word) => !words.has(word))) };
   changes.set(before, changed);
   return changed;

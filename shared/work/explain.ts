@@ -54,6 +54,7 @@ interface Lead extends Pick<Cause, 'code' | 'message' | 'impact' | 'sentence'> {
 
 const MAX_COMMITS = 10;
 const MAX_HUNKS = 8;
+/** Each reason takes a search of the note and a git process. Those past this many are only listed. */
 const MAX_TRACED = 40;
 const NOTHING: Blamed = { commits: NONE, hunks: NONE, isUncommitted: false };
 
@@ -118,8 +119,9 @@ function leadsOf({ note, finding, facts: { drift, placement } }: Assessment): Le
     };
   };
 
-  const leads = finding.reasons.map((reason): Lead => {
+  const leads = finding.reasons.map((reason, index): Lead => {
     const { code, message } = reason;
+    if (index >= MAX_TRACED) return { code, message, impact: null, sentence: null };
     if (code === 'content_changed' || code === 'source_deleted' || code === 'cited_path_gone') {
       const source = 'source' in reason ? sources.find(({ typed }) => typed === reason.source) : undefined;
       const to = 'moved_to' in reason ? reason.moved_to : undefined;
@@ -171,7 +173,6 @@ export async function explain(workspace: Workspace, name: string, now: Date): Pr
     return { ...NOTHING, commits: blame.commitsTo(repo.counts) };
   };
   const reasons: Cause[] = [];
-  for (const lead of leadsOf(assessment))
-    reasons.push(causeOf(lead, reasons.length < MAX_TRACED ? await trace(lead) : NOTHING));
+  for (const lead of leadsOf(assessment)) reasons.push(causeOf(lead, await trace(lead)));
   return { finding, baseline: facts.drift?.baseline ?? null, reasons };
 }
