@@ -88,6 +88,16 @@ describe('session-start', () => {
     expect(additionalContext).toContain(`--vault ${vault.path}`);
   });
 
+  test("in a worktree that lacks the vault, takes the main checkout's", async () => {
+    const repo = new GitRepo();
+    repo.commit('Start', { '.gitignore': 'notes\n', [`notes/${ITEM}`]: item() });
+    repo.git('worktree', 'add', '-q', '../topic');
+    for (const flags of [[], ['--vault', './notes']]) {
+      const answer = await hook(new Folder(join(repo.path, '../topic')), 'session-start', {}, flags);
+      expect(answer.additionalContext).toMatch(/\(topic\)[^]*ERP-1/);
+    }
+  });
+
   test('tells the agent that nothing was checked when the settings are broken', async () => {
     const vault = new Folder().write({ '.obsx/config.json': '{"inclde": 1' });
     const answer = await hook(vault, 'session-start');

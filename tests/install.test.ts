@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process';
 import { chmodSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { SKILL as SKILL_TEXT } from '../cli/install/skill';
 import { BIN, built, ROOT } from './helpers/cli';
 import { installedEnv, snapshot, writeScripts } from './helpers/hooks';
 import { Folder, GitRepo, note, project, scratch } from './helpers/repo';
@@ -86,7 +87,10 @@ describe('the installed command', () => {
     writeScripts(bin, { obsx: '#!/bin/sh\nexit 2\n' });
     const obsx = user({ PATH: bin.path + delimiter + installedEnv().PATH });
     const { warnings } = (await obsx(repo, 'install', 'claude', '--vault', vault.path)).data;
-    expect(warnings).toEqual([expect.stringContaining('not on the PATH')]);
+    expect(warnings).toEqual([
+      expect.stringContaining('not on the PATH'),
+      expect.stringContaining(vault.path),
+    ]);
     expect(startSession(repo, repo.path, obsx.env)).toContain('ERP-1');
     await obsx(repo, 'uninstall', 'claude');
     expect(repo.has('.claude')).toBe(false);
@@ -117,6 +121,25 @@ test('--user and --local choose the file, and a skill that the user took over is
   await obsx(new Folder(), 'install', 'claude', '--user');
   expect(new Folder(obsx.env.HOME).read(SKILL)).toMatch(/^---\nname: freshness-guard\n/);
   expect((await obsx(repo, 'install', 'git', '--user')).error.type).toBe('UsageError');
+});
+
+test('the commands of the skill run', async () => {
+  const repo = new GitRepo();
+  const head = repo.commit('Start', { ...ITEM, 'src/app.ts': '' });
+  const env = { ...process.env, ...installedEnv() };
+  const commands = SKILL_TEXT.match(/^obsx .*/gm).map((line) =>
+    line.replace('ID', 'ERP-1').replace('SHA', head),
+  );
+  for (const command of commands) execSync(command, { cwd: repo.path, env });
+  expect(repo.read('Backlog/a.md')).toMatch(/status: done[^]*verification_source/);
+});
+
+test('install git says when core.hooksPath turns hooks off, or serves other repos too', async () => {
+  const [repo, obsx] = [new GitRepo().write({ ...ITEM, off: '' }), user()];
+  repo.git('config', 'core.hooksPath', 'off');
+  expect((await obsx(repo, 'install', 'git')).error.message).toContain('turned off');
+  repo.git('config', 'core.hooksPath', scratch());
+  expect((await obsx(repo, 'install', 'git')).data.warnings).toEqual([expect.stringContaining('every repo')]);
 });
 
 test('install plugin copies the build, and uninstall leaves the other plugins', async () => {

@@ -52,6 +52,9 @@ test(
     await sh(prefix, 'npm', 'install', '--global', '--offline', '--prefix', prefix.path, tarball);
     const vault = await expectWorkingInstall(prefix.at('bin/obsx'));
 
+    await sh(vault, prefix.at('bin/obsx'), 'install', 'plugin', '--allow-write');
+    expect(vault.read('.obsidian/plugins/freshness-guard/main.js')).toBe(source.read('dist/plugin/main.js'));
+
     const user = new Folder(prefix.at('lib')).write({
       'use.mts': `import { audit, canComplete, type Finding, type Report, type Verdict } from 'obsx';
       const report: Report = await audit({ vault: ${JSON.stringify(vault.path)}, now: '${NOW}' });

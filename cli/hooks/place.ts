@@ -1,15 +1,24 @@
+import { dirname } from 'node:path';
 import { isFolder, resolveUserPath } from '../../shared/base/paths';
 import type { Workspace } from '../../shared/freshness/workspace';
-import { checkoutAround } from '../../shared/git/checkout';
-import { findVault } from '../find-vault';
+import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
+import { findVault, vaultsAt } from '../find-vault';
 import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
 
-/** A relative `--vault` starts at the root of the work tree, so that one command serves every folder and worktree. */
+/**
+ * A relative `--vault` starts at the root of the work tree, so that one command serves every folder and worktree.
+ * A vault that is not committed is missing from a linked worktree, and is then the main checkout's.
+ */
 export function vaultOfHook({ globals: { vault, include }, io }: Invocation, cwd: string): string {
-  const fromRoot = vault && resolveUserPath(checkoutAround(cwd)?.root ?? cwd, vault);
-  if (fromRoot && isFolder(fromRoot)) return findVault(fromRoot, io);
-  return findVault(vault, { cwd: vault === undefined ? cwd : io.cwd, env: io.env }, include.length > 0);
+  const checkout = checkoutAround(cwd);
+  const main = checkout && isLinkedWorktree(checkout) ? [dirname(checkout.commonDir)] : [];
+  if (vault === undefined) {
+    const start = main.length > 0 ? [cwd, ...main].find((folder) => vaultsAt(folder).length > 0) : cwd;
+    return findVault(undefined, { cwd: start ?? cwd, env: io.env }, include.length > 0);
+  }
+  const folder = [checkout?.root ?? cwd, ...main].map((root) => resolveUserPath(root, vault)).find(isFolder);
+  return findVault(folder ?? vault, io);
 }
 
 /** `cwd` is where the work is, which need not be where the host started the hook. */

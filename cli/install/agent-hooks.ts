@@ -10,7 +10,7 @@ import { isLink, readText, setText } from './files';
 import type { Setup } from './files';
 import { append, remove } from './json-text';
 import type { JsonPath } from './json-text';
-import { commandLine, isOnPath, NOT_ON_PATH, SCRIPT } from './launch';
+import { commandLine, isOnPath, SCRIPT, sharingWarnings } from './launch';
 import { isOurSkill, SKILL } from './skill';
 
 const HOST_EVENTS: Readonly<Record<AgentEvent, string>> = {
@@ -109,7 +109,12 @@ function withGroup(file: string, text: string, name: string, added: object): str
 export function installAgentHooks(
   agent: Agent,
   { settings: file, skill }: AgentFiles,
-  { flags, sessions, env }: { flags: readonly string[]; sessions: boolean; env: Io['env'] },
+  {
+    flags,
+    sessions,
+    isShared,
+    env,
+  }: { flags: readonly string[]; sessions: boolean; isShared: boolean; env: Io['env'] },
 ): Setup {
   const { writeTools, endTimeout } = HOSTS[agent];
   const byName = isOnPath(env);
@@ -140,7 +145,10 @@ export function installAgentHooks(
   const isTheirs = skill !== null && !isOurSkill(readText(skill) ?? SKILL);
   return {
     steps: [...setText(file, text), ...(skill === null || isTheirs ? [] : setText(skill, SKILL))],
-    warnings: [...(byName ? [] : [NOT_ON_PATH]), ...(isTheirs ? [`${skill} is your own, and was kept`] : [])],
+    warnings: [
+      ...(isShared ? sharingWarnings(flags, byName) : []),
+      ...(isTheirs ? [`${skill} is your own, and was kept`] : []),
+    ],
   };
 }
 

@@ -9,7 +9,7 @@ import type { GitEvent } from '../hooks/events';
 import type { Io } from '../io';
 import { isExecutable, isLink, readText, setText } from './files';
 import type { Setup, Step } from './files';
-import { commandLine, isOnPath, NOT_ON_PATH, SCRIPT } from './launch';
+import { commandLine, isOnPath, SCRIPT, sharingWarnings } from './launch';
 
 const BEGIN = '# obsx begin: Freshness Guard. "obsx uninstall git" removes this block.';
 const END = '# obsx end';
@@ -24,8 +24,8 @@ export interface HooksFolder {
   readonly path: string;
   /** Where husky keeps the scripts that git starts, which in turn run ours with `sh`. Null without husky. */
   readonly husky: string | null;
-  /** In the work tree, and so likely to be committed. */
-  readonly isShared: boolean;
+  /** Hooks in the work tree are likely to be committed. */
+  readonly place: 'git folder' | 'work tree' | 'elsewhere';
 }
 
 export async function hooksFolder({ root, commonDir }: Checkout): Promise<HooksFolder> {
@@ -35,7 +35,12 @@ export async function hooksFolder({ root, commonDir }: Checkout): Promise<HooksF
   return {
     path: isHusky ? dirname(path) : path,
     husky: isHusky ? path : null,
-    isShared: pathWithin(root, path) !== null && pathWithin(commonDir, path) === null,
+    place:
+      pathWithin(commonDir, path) !== null
+        ? 'git folder'
+        : pathWithin(root, path) !== null
+          ? 'work tree'
+          : 'elsewhere',
   };
 }
 
@@ -107,13 +112,20 @@ function addHook(folder: HooksFolder, event: GitEvent, block: (aside?: string) =
 }
 
 export function installGitHooks(folder: HooksFolder, flags: readonly string[], env: Io['env']): Setup {
-  const byName = folder.isShared && isOnPath(env);
+  if (statOf(folder.path)?.isDirectory() === false) {
+    const hint = 'Turn them on with git config --unset core.hooksPath.';
+    throw new GuardError('SettingsError', `git hooks are turned off: ${folder.path} is no folder`, hint);
+  }
+  const byName = folder.place === 'work tree' && isOnPath(env);
   return {
     steps: GIT_EVENTS.flatMap((event) =>
       addHook(folder, event, (aside) => blockFor(event, flags, byName, aside)),
     ),
     warnings: [
-      ...(folder.isShared && !byName ? [NOT_ON_PATH] : []),
+      ...(folder.place === 'work tree' ? sharingWarnings(flags, byName) : []),
+      ...(folder.place === 'elsewhere'
+        ? [`core.hooksPath is ${folder.path}, so they will run in every repo that uses that folder`]
+        : []),
       ...(folder.husky && !statOf(folder.husky)
         ? ['husky is not set up in this work tree; run npx husky']
         : []),

@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { shellQuote } from '../../shared/base/text';
 import type { Workspace } from '../../shared/freshness/workspace';
@@ -21,13 +21,26 @@ export function isOnPath({ PATH = '' }: Io['env']): boolean {
   return first !== undefined && `${realPath(first)} ${readText(first)}`.includes('obsx.js');
 }
 
-export const NOT_ON_PATH =
-  'this obsx is not on the PATH, so the hooks name this copy of it; install it globally before you share them';
+/** What ties hooks in a file that may be shared to this machine. */
+export function sharingWarnings(flags: readonly string[], byName: boolean): string[] {
+  const path = flags.map((flag) => flag.replace(/^[^=/\\]+=/, '')).find(isAbsolute);
+  return [
+    ...(byName
+      ? []
+      : [
+          'this obsx is not on the PATH, so the hooks name it by its path; install it globally before you share them',
+        ]),
+    ...(path === undefined
+      ? []
+      : [`the hooks name ${path}, and will not work for someone who lacks that folder`]),
+  ];
+}
 
 /** What a hook in the work tree at `root` needs in order to find the same vault, repos and notes; with null, one anywhere. */
-export function flagsFor({ vault, repos, host }: Workspace, root: string | null): string[] {
+export function flagsFor({ vault, repos, host }: Workspace, root: string | null, env: Io['env']): string[] {
   const inner = root === null ? null : pathWithin(root, vault.root);
-  const isFound = root !== null && inner !== null && vaultsAt(root).join() === vault.root;
+  const isFound =
+    root !== null && inner !== null && !env.OBSIDIAN_VAULT_PATH && vaultsAt(root).join() === vault.root;
   return [
     ...(isFound ? [] : ['--vault', inner === null ? vault.root : `./${inner}`]),
     ...repos.flagged.flatMap(({ name, path, repo }) =>

@@ -78,15 +78,18 @@ async function plan(
     const checkout = chosen ?? (await open(invocation)).repos.require().checkout;
     const [{ root }, folder] = [checkout, await hooksFolder(checkout)];
     if (!isInstall) return { root, ...uninstallGitHooks(folder) };
-    return { root, ...installGitHooks(folder, flagsFor(await open(invocation), root), io.env) };
+    return { root, ...installGitHooks(folder, flagsFor(await open(invocation), root, io.env), io.env) };
   }
   const root = user ? homeOf(io.env) : (chosen?.root ?? realPath(io.cwd));
   const files = agentFiles(target, root, { local });
   if (!isInstall) return { root, ...uninstallAgentHooks(files) };
   // Hooks for every project find each one's own vault, unless one is named.
   const isNamed = globals.vault !== undefined || globals.repo.length + globals.include.length > 0;
-  const flags = user && !isNamed ? [] : flagsFor(await open(invocation), user ? null : root);
-  return { root, ...installAgentHooks(target, files, { flags, sessions, env: io.env }) };
+  const flags = user && !isNamed ? [] : flagsFor(await open(invocation), user ? null : root, io.env);
+  return {
+    root,
+    ...installAgentHooks(target, files, { flags, sessions, isShared: !user && !local, env: io.env }),
+  };
 }
 
 function describe(step: Step, root: string): { path: string; diff: string; done: string } {

@@ -5,7 +5,7 @@ import { STATES } from '../../shared/freshness/finding';
 export const REPLY_BUDGET = 16_000;
 
 /** Lists that call for no action get only the room that the others leave. */
-const QUIET: readonly string[] = ['deprecated', 'fresh'];
+const QUIET: readonly string[] = ['deprecated', 'fresh', 'changes'];
 
 type Data = Readonly<Record<string, unknown>>;
 type Pageable = string | readonly unknown[];
@@ -24,6 +24,9 @@ export interface Page {
 
 const sizeOf = (value: unknown): number => (JSON.stringify(value) ?? '').length + 1;
 
+/** Half of a surrogate pair is more than some clients' JSON parsers take. */
+const wholeCharacters = (text: string): string => text.replace(/[\ud800-\udbff]$/, '');
+
 /** A value that would fill a page alone keeps its shape, with its texts and lists cut short. */
 function shortened(value: unknown, most = REPLY_BUDGET / 2): unknown {
   let short = value;
@@ -31,7 +34,7 @@ function shortened(value: unknown, most = REPLY_BUDGET / 2): unknown {
     const count = Math.ceil(length / 100);
     const cut = (_key: string, inner: unknown): unknown => {
       if (typeof inner === 'string' && inner.length > length)
-        return `${inner.slice(0, length)}… (${inner.length - length} more characters)`;
+        return `${wholeCharacters(inner.slice(0, length))}… (${inner.length - length} more characters)`;
       return Array.isArray(inner) && inner.length > count
         ? [...(inner as unknown[]).slice(0, count), `… (${inner.length - count} more)`]
         : inner;
@@ -91,7 +94,7 @@ export function pageOf(whole: object, list?: string, offset = 0): Page {
   const dealt = deal(lists, offset, REPLY_BUDGET - sizeOf(data));
   const more = lists.flatMap(([key, value]) => {
     const pieces = dealt.get(key) ?? [];
-    const shown = typeof value === 'string' ? pieces.join('') : pieces;
+    const shown = typeof value === 'string' ? wholeCharacters(pieces.join('')) : pieces;
     data[key] = shown;
     const next = offset + shown.length;
     return next < value.length ? { list: key, total: value.length, next_offset: next } : [];
