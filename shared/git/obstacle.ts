@@ -29,6 +29,14 @@ export function lacksContent(repo: Repo): Obstacle {
   };
 }
 
+export function lacksNotes(repo: Repo): Obstacle {
+  return {
+    code: 'git_unavailable',
+    message: `${repo.name} is a partial clone, and lacks earlier versions of the notes`,
+    hint: `Run git fetch --refetch --no-filter in ${repo.name}.`,
+  };
+}
+
 export function notFound({ name, path }: Mapping): Obstacle {
   return {
     code: 'repo_unavailable',

@@ -189,6 +189,19 @@ describe('ids over time', () => {
     expect(await evidence(repo)).toEqual({ 'erp-1': sha });
   });
 
+  test.each([
+    ['no title', () => undefined, true],
+    ['the id in its title', (id) => `${id} Login`, true],
+    ['another title too, which makes it another item', (id) => (id === 'task-1' ? 'Fax' : 'Login'), false],
+  ])('a note that is given a new id and file name, with %s', async (_name, titleOf, isFound) => {
+    const version = (id) =>
+      item(id, { status: 'done', title: titleOf(id) }, 'A line of the template.\n'.repeat(9));
+    const repo = repoWithBacklog(version('task-1'));
+    const sha = repo.commit('task-1: work', code());
+    repo.commit('Renumber', { 'Backlog/task-1.md': null, ...version('erp-1') });
+    expect(await evidence(repo)).toEqual(isFound ? { 'erp-1': sha } : {});
+  });
+
   test('also when the vault has a repo of its own', async () => {
     const { repo, vault } = project();
     const backup = new GitRepo(vault.path);
@@ -300,6 +313,17 @@ describe('repos', () => {
     const { found, not_found: rest } = await write(repo.clone('--depth', '2'), 'find-evidence');
     expect(found).toMatchObject([{ id: 'task-3', source_commit: sha }]);
     expect(rest).toMatchObject(Array(2).fill({ reason: expect.stringMatching(/unshallow/) }));
+  });
+
+  test('so does a partial clone', async () => {
+    const repo = repoWithBacklog({ ...item('task-1'), ...item('task-2') });
+    const sha = repo.commit('task-1: login', { ...code(), ...done('task-1') });
+    repo.commit('Export', { ...code(), ...done('task-2') });
+    repo.git('config', 'uploadpack.allowFilter', 'true');
+    expect(await write(repo.clone('--filter=blob:none'), 'find-evidence')).toMatchObject({
+      found: [{ id: 'task-1', source_commit: sha }],
+      not_found: [{ id: 'task-2', reason: expect.stringMatching(/partial clone.*--refetch/) }],
+    });
   });
 
   test('without a repo, commits or git, nothing is found and the cause is given', async () => {

@@ -2,7 +2,10 @@ import { posix } from 'node:path';
 import type { Workspace } from '../../freshness/workspace';
 import type { Commit } from '../../git/history';
 import { markdownChanges } from '../../git/markdown-changes';
+import { lacksNotes } from '../../git/obstacle';
+import type { Obstacle } from '../../git/obstacle';
 import type { Repo } from '../../git/repo';
+import { fileStem } from '../../notes/note';
 import type { Note } from '../../notes/note';
 import { stageOf } from '../../notes/vocabulary';
 import { FileTrail } from './file-trail';
@@ -27,6 +30,8 @@ export interface Lives {
   readonly byNote: ReadonlyMap<Note, Life>;
   /** Notes as they were just before they were deleted or renamed. */
   readonly former: readonly Note[];
+  /** Why some versions could not be read. */
+  readonly obstacle: Obstacle | null;
 }
 
 function newLife({ id, title }: Note): Life {
@@ -40,9 +45,19 @@ function newLife({ id, title }: Note): Life {
   };
 }
 
+/** What is left of a title when a new id has been given, and with it perhaps a new file name. */
+function ownTitle({ id, path, title }: Note): string {
+  return title === fileStem(path) ? '' : title.toLowerCase().replace(id.toLowerCase(), '');
+}
+
 /** git pairs files by likeness, and notes made from one template are alike. */
 function isSameItem(a: Note, b: Note): boolean {
-  return a.fields.id === null || a.id.toLowerCase() === b.id.toLowerCase() || a.title === b.title;
+  return (
+    a.fields.id === null ||
+    a.id.toLowerCase() === b.id.toLowerCase() ||
+    a.title === b.title ||
+    ownTitle(a) === ownTitle(b)
+  );
 }
 
 function readLife({ settings }: Workspace, note: Note, edits: readonly Edit[], read: VersionReader): Life {
@@ -76,7 +91,8 @@ export async function traceLives(
   notes: readonly Note[],
   depth = Infinity,
 ): Promise<Lives> {
-  if (!repo) return { byNote: new Map(notes.map((note) => [note, newLife(note)])), former: [] };
+  if (!repo)
+    return { byNote: new Map(notes.map((note) => [note, newLife(note)])), former: [], obstacle: null };
   const commits = [...(await repo.history({ since: -Infinity })).commits.values()].slice(0, depth);
   const changes = await markdownChanges(repo.git, commits);
   const departures = changes.flat().filter(({ after, movedFrom }) => after === null || movedFrom !== null);
@@ -86,13 +102,17 @@ export async function traceLives(
   const owners = new Map(notes.map((note) => [posix.join(repo.roles.vaultFolder ?? '', note.path), note]));
   const trail = new FileTrail(owners, read);
   for (const [index, commit] of commits.entries()) trail.stepBack(commit, changes[index] ?? []);
-  const blobs = [...trail.edits.values()].flat().flatMap(({ change }) => [change.before, change.after]);
-  await repo.blobs.load(blobs.filter((blob) => blob !== null));
+  const blobs = [...trail.edits.values()]
+    .flat()
+    .flatMap(({ change }) => [change.before, change.after])
+    .filter((blob) => blob !== null);
+  await repo.blobs.load(blobs);
   const byNote = new Map<Note, Life>();
   for (const note of notes) {
     byNote.set(note, readLife(workspace, note, trail.edits.get(note) ?? [], read));
     await workspace.pace('Following notes through history', byNote.size, notes.length);
   }
   const former = departures.flatMap(({ path, movedFrom, before }) => read(movedFrom ?? path, before) ?? []);
-  return { byNote, former };
+  const isWhole = blobs.every((blob) => repo.blobs.get(blob));
+  return { byNote, former, obstacle: isWhole ? null : lacksNotes(repo) };
 }

@@ -57,6 +57,7 @@ export async function findMatches(
   const search = async (repo: Repo, group: readonly Note[]): Promise<Map<Note, Match[]>> => {
     const home = repo.roles.vaultFolder === null ? workspace.repos.holder : repo;
     const traced = await getOrAdd(lives, home, () => traceLives(workspace, home, notes, depth));
+    for (const note of group) resultOf(note).obstacle ??= traced.obstacle;
     return searchRepo(workspace, repo, group, traced);
   };
   for (const [repo, group] of byRepo) {

@@ -55,15 +55,15 @@ export async function workIn(
   const doubtful = codes.filter(isAllMarkdown).flat();
   await repo.blobs.load(doubtful.flatMap(({ before, after }) => after ?? before ?? []));
   const read = versionReader(workspace, repo);
-  const isItem = ({ path, before, after }: FileChange): boolean => {
+  const mayBeItem = ({ path, before, after }: FileChange): boolean => {
     const fields = read(path, after ?? before)?.fields;
-    return !!fields?.id && !!fields.status;
+    return fields ? !!fields.id && !!fields.status : !repo.blobs.get(after ?? before ?? '');
   };
 
   const work = new Map<Commit, Work>();
   for (const [index, commit] of commits.entries()) {
     const [files = [], code = [], landing] = [changes[index], codes[index], landings.get(commit)];
-    if ((landing && landing.kind !== 'landed') || (isAllMarkdown(code) && code.every(isItem))) continue;
+    if ((landing && landing.kind !== 'landed') || (isAllMarkdown(code) && code.every(mayBeItem))) continue;
     const isBulk = files.filter(({ path }) => isNote(path)).length > MAX_NOTES_CHANGED;
     // Where the vault is the whole repo, the rest may be a daily note that the same backup took.
     const isBackup = repo.roles.vaultFolder === '' && isAllMarkdown(code);
