@@ -35,7 +35,7 @@ async function traced(title, page, work) {
 /** Archives one note on disk, and times the audit that follows, without the wait for further edits. */
 async function refreshAfterEdit({ call }, index) {
   const path = join(vault, `Backlog/project0/item-${100 + index}.md`);
-  await call('armStopwatch');
+  await call('armStopwatch', '.fg-legend');
   writeFileSync(path, readFileSync(path, 'utf8').replace('status: ready', 'status: archived'));
   return (await call('readStopwatch')).sinceTimer;
 }
@@ -48,7 +48,7 @@ try {
   console.log(`The plugin at ${NOTES} notes, in Chromium ${browser.version()}`);
 
   const first = await traced('the first audit', page, async () => {
-    await call('armStopwatch');
+    await call('armStopwatch', '.fg-legend');
     await call('finishLayout');
     return (await call('readStopwatch')).sinceArmed;
   });

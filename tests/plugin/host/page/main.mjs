@@ -88,8 +88,8 @@ window.host = {
   storage: () => app.storage,
   takeReads: () => app.vault.adapter.reads.splice(0),
   timerCount: () => timers.due.size,
-  armStopwatch() {
-    this.lap = stopwatch(app.workspace.statusBarEl, timers);
+  armStopwatch(selector) {
+    this.lap = stopwatch(document.querySelector(selector), timers);
   },
   readStopwatch() {
     return this.lap;
