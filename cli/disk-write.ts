@@ -5,20 +5,11 @@ import { dirname, join } from 'node:path';
 import { GuardError, messageOf } from '../shared/base/errors';
 import { realPath, statOf } from '../shared/base/paths';
 import { plural } from '../shared/base/text';
-import { writeConflict } from '../shared/vault/plan';
+import { assertUnchanged } from '../shared/vault/plan';
 import type { Change } from '../shared/vault/vault';
 
-function assertUnchanged(file: string, { path, before, after }: Change): void {
-  const bytes = statOf(file) ? readFileSync(file) : null;
-  if ((bytes?.toString() ?? null) !== before) throw writeConflict(path);
-  // Text that is replaced whole, as a corrupt pack is, carries none of its bad bytes over.
-  if (bytes && after.includes('\uFFFD') && !bytes.equals(Buffer.from(before ?? ''))) {
-    throw new GuardError(
-      'NoteNotEditable',
-      `${path} is not UTF-8, so an edit would damage it`,
-      'Save it as UTF-8.',
-    );
-  }
+function bytesOf(file: string): Buffer | null {
+  return statOf(file) ? readFileSync(file) : null;
 }
 
 /** A rename would replace a read-only file without complaint. */
@@ -66,7 +57,7 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
   try {
     for (const { change, file } of steps) {
       current = change.path;
-      assertUnchanged(file, change);
+      assertUnchanged(change, bytesOf(file));
       assertWritable(file);
     }
     for (const { change, file, draft } of steps) {
@@ -77,7 +68,7 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
     }
     for (const { change, file, draft } of steps) {
       current = change.path;
-      assertUnchanged(file, change);
+      assertUnchanged(change, bytesOf(file));
       renameSync(draft, file);
       written++;
     }

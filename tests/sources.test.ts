@@ -234,6 +234,33 @@ describe('where a source lives', () => {
     expect(snapshot(vault)).toEqual(before);
   });
 
+  test('a source that never was is not said to be gone', async () => {
+    const { vault } = await resting({ typo: 'src/Cart.tsx' });
+    const reasons = [{ code: 'source_deleted', message: 'src/Cart.tsx matches no file' }];
+    expect((await findings(vault)).typo.reasons).toMatchObject(reasons);
+  });
+
+  test('in a submodule, a source goes by its pin', async () => {
+    const { repo, vault } = await resting({ file: 'vendor/a.js', folder: 'vendor' });
+    const inner = new GitRepo(repo.at('vendor'));
+    inner.commit('Start', { 'a.js': '1' });
+    repo.commit('Add the submodule');
+    expect(await states(vault)).toEqual({ file: 'unknown', folder: 'unknown' });
+    await write(vault, 'verify', 'file', 'folder');
+    expect(await notFresh(vault)).toEqual([]);
+    inner.commit('Change', { 'a.js': '2' });
+    expect(await notFresh(vault)).toEqual(['file nearby content_changed', 'folder nearby content_changed']);
+  });
+
+  test('with no git at all, a pinned file of the vault is seen to change and to go', async () => {
+    const vault = new Folder().write({ 'data/a.csv': '1', ...items({ a: { sources: ['data/a.csv'] } }) });
+    await write(vault, 'hash-sources');
+    expect(await notFresh(vault.write({ 'data/a.csv': '2' }))).toEqual(['a nearby content_changed']);
+    expect(await notFresh(vault.write({ 'data/a.csv': null }))).toEqual(['a gone source_deleted']);
+    await write(vault, 'verify', 'a');
+    expect(await notFresh(vault)).toEqual([]);
+  });
+
   test('a folder leaves out ignored and generated files, and the vault', async () => {
     const repo = new GitRepo().write({ 'notes/.obsx/config.json': '{"generated": ["src/gen"]}' });
     const first = repo.commit('Start', { 'src/a.ts': 'a', '.gitignore': '*.log\n' });

@@ -155,6 +155,13 @@ describe('drift', () => {
     });
   });
 
+  it('finds a document of any type from the root of its repo', async () => {
+    const { repo, vault } = project({ 'docs/plan.rst': 'Plan', 'a.ts': '1' });
+    repo.commit('Change', { 'a.ts': '2' });
+    for (const place of [repo, vault])
+      expect((await gate(place, 'docs/plan.rst')).newer_files).toEqual(['a.ts']);
+  });
+
   it('holds a note of a separate vault against its repo', async () => {
     const { repo, vault } = project();
     vault.write({ 'Design/billing.md': note({ id: 'TRD-1' }) });

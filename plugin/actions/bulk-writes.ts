@@ -29,7 +29,7 @@ export function verifyUnchanged(guard: Guard): BulkWrite {
     'Nothing that these notes name has changed. That alone does not make them true: keep the ones that you stand by.';
   return {
     title: 'Verify unchanged notes',
-    verb: 'Verify',
+    button: (count) => `Verify ${plural(count, 'note')}`,
     propose: () => proposeVerify(guard, { unchanged: true }, intro),
     apply: (ids) => applyVerify(guard, { ids, unchanged: true }),
   };
@@ -39,7 +39,7 @@ export function verifyWithUpstream(guard: Guard, path: string): BulkWrite {
   const input = { ids: [path], upstream: true };
   return {
     title: 'Verify with its upstream notes',
-    verb: 'Verify',
+    button: (count) => `Verify ${plural(count, 'note')}`,
     isAllOrNone: true,
     propose: () =>
       proposeVerify(guard, input, 'This note is fresh only when the notes that it derives from are.'),
@@ -59,7 +59,7 @@ function evidenceDetail({ source_commit: sha, subject, how, replaces }: Found): 
 export function findEvidence(guard: Guard): BulkWrite {
   return {
     title: 'Find evidence',
-    verb: 'Add evidence to',
+    button: (count) => `Add evidence to ${plural(count, 'note')}`,
     async propose() {
       const { found, not_found: missed, changes } = await guard.ask(operations.findEvidence, {});
       const total = found.length + missed.length;
@@ -87,7 +87,7 @@ export function findEvidence(guard: Guard): BulkWrite {
 export function triage(guard: Guard): BulkWrite {
   return {
     title: 'Triage idle items',
-    verb: 'Close',
+    button: (count) => `Close ${plural(count, 'item')}`,
     async propose() {
       const { verdicts, closed, skipped, changes } = await guard.ask(operations.reap, {});
       const kept = [...skipped, ...verdicts.filter(({ verdict }) => verdict === 'fresh')];

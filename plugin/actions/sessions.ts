@@ -42,8 +42,12 @@ export function startSession(guard: Guard): void {
           { now: new Date(), allowWrite: true },
         );
       });
-      await navigator.clipboard.writeText(pack);
-      notify('The session has started, and its context pack is copied', warnings);
+      // A failed copy must not keep the form open: pressing again would start a second session.
+      const copy = await navigator.clipboard.writeText(pack).then(
+        () => 'and its context pack is copied',
+        () => 'but its context pack could not be copied',
+      );
+      notify(`The session has started, ${copy}`, warnings);
     },
   }).open();
 }

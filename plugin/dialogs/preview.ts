@@ -23,8 +23,8 @@ export interface Proposal {
 
 export interface BulkWrite {
   readonly title: string;
-  /** What the button does to each note, such as "Close". */
-  readonly verb: string;
+  /** What the button says, for this many notes. */
+  readonly button: (count: number) => string;
   /** The notes depend on each other, so none can be left out. */
   readonly isAllOrNone?: boolean;
   readonly propose: () => Promise<Proposal>;
@@ -103,7 +103,7 @@ export class PreviewDialog extends Dialog {
       if (tick) tick.checked = !this.unticked.has(item.dataset.path ?? '');
     }
     if (this.tickAll) this.tickAll.checked = count === this.items.length;
-    this.applyButton?.setButtonText(`${this.bulk.verb} ${plural(count, 'note')}`).setDisabled(count === 0);
+    this.applyButton?.setButtonText(this.bulk.button(count)).setDisabled(count === 0);
   }
 
   private chosen(): Item[] {

@@ -1,21 +1,33 @@
 import type { TFile } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
+import { isBaseline } from '../../shared/freshness/gate';
 import type { Workspace } from '../../shared/freshness/workspace';
 import { editFrontmatter } from '../../shared/notes/edit';
 import type { Note } from '../../shared/notes/note';
 import { stageOf } from '../../shared/notes/vocabulary';
 import { inScope } from '../../shared/vault/listing';
 import { ruleOnOne } from '../../shared/work/completion';
+import type { Ruling } from '../../shared/work/completion';
 import { changeOf } from '../../shared/work/note-change';
 import { CompletionDialog } from '../dialogs/completion';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 
-/** The note, as long as it still makes this claim and the gate refuses it. */
-async function refusedClaim(workspace: Workspace, file: TFile, status: string): Promise<Note | null> {
+/** The gate's answer, as long as the note still makes this claim. */
+async function ruleOnClaim(workspace: Workspace, file: TFile, status: string): Promise<Ruling | null> {
   const note = await workspace.notes.note(file.path);
   if (note?.stage !== 'done' || note.damage || note.fields.status !== status) return null;
-  return (await ruleOnOne(workspace, note)).verdict.allowed ? null : note;
+  return ruleOnOne(workspace, note);
+}
+
+/** An item that was added or verified has a commit, which passes the gate and yet proves nothing. */
+function hasOnlyBaseline({ fields }: Note): boolean {
+  return fields.pr === null && isBaseline(fields.commit, fields.baselineCommit);
+}
+
+function dismissLabel({ verdict }: Ruling, earlier: string | null): string {
+  if (verdict.allowed) return 'Not now';
+  return earlier === null ? 'Remove the status' : `Restore “${oneLine(earlier, 30)}”`;
 }
 
 /** Undoes the status and nothing else. What has settled the claim meanwhile, such as a sync, stands. */
@@ -25,13 +37,14 @@ async function restore(
   status: string,
   earlier: string | null,
 ): Promise<void> {
-  const note = await refusedClaim(workspace, file, status);
-  if (!note) return;
+  const ruling = await ruleOnClaim(workspace, file, status);
+  if (!ruling || ruling.verdict.allowed) return;
+  const { note } = ruling;
   await workspace.vault.write(changeOf(note, editFrontmatter(note.path, note.text, { status: earlier })));
   notify(`“${oneLine(note.title, 80)}” ${earlier === null ? 'has no status' : `is ${earlier}`} again`);
 }
 
-/** Asks for evidence where the user has turned an audited note done and the gate refuses it. */
+/** Asks for evidence where the user has turned an audited note done without any. */
 export async function challenge(
   guard: Guard,
   file: TFile,
@@ -43,9 +56,13 @@ export async function challenge(
   );
   if (!isClaim) return;
   guard.workspace.forgetRepos();
-  const note = await guard.use((workspace) => refusedClaim(workspace, file, status));
-  if (!note) return;
-  const dismiss = earlier === null ? 'Remove the status' : `Restore “${oneLine(earlier, 30)}”`;
-  const isSettled = await new CompletionDialog(guard, note, status, dismiss).settle();
+  const ruling = await guard.use((workspace) => ruleOnClaim(workspace, file, status));
+  if (!ruling || (ruling.verdict.allowed && !hasOnlyBaseline(ruling.note))) return;
+  const isSettled = await new CompletionDialog(
+    guard,
+    ruling.note,
+    status,
+    dismissLabel(ruling, earlier),
+  ).settle();
   if (!isSettled) await guard.change((workspace) => restore(workspace, file, status, earlier));
 }

@@ -25,6 +25,12 @@ export interface DocumentDrift {
   readonly obstacle: Obstacle | null;
 }
 
+const IN_SUBMODULE: Obstacle = {
+  code: 'repo_unavailable',
+  message: 'one of its sources lies in a submodule',
+  hint: 'Add the submodule to "repos" in .obsx/config.json.',
+};
+
 /** A design document, and what git says about it. */
 export class DesignDocument {
   readonly file: string;
@@ -70,6 +76,7 @@ export class DesignDocument {
       if (!source) obstacle = placed.obstacle ?? NO_REPO;
       else if (isBad(source)) throw sourceError(this.note, source.fault);
       else if (source.home.repo) getOrAdd(byRepo, source.home.repo, () => []).push(source);
+      else if (source.home !== this.locator.home(null)) obstacle = IN_SUBMODULE;
     }
     const files: string[][] = [];
     for (const [repo, sources] of byRepo) {

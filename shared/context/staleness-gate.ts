@@ -11,7 +11,7 @@ import { localBranches } from '../git/refs';
 import type { Repo } from '../git/repo';
 import { HOUR } from '../notes/dates';
 import type { Note } from '../notes/note';
-import { findNote, outsideDocument } from '../work/find-note';
+import { documentAt, findNote } from '../work/find-note';
 import { DesignDocument } from './document';
 
 export interface GateInput {
@@ -49,7 +49,7 @@ const MAX_AGE_HOURS = 24;
 
 async function findDocument(workspace: Workspace, name: string): Promise<Note | null> {
   try {
-    return (await outsideDocument(workspace, name)) ?? (await findNote(workspace, name));
+    return (await documentAt(workspace, name))?.note ?? (await findNote(workspace, name));
   } catch (error) {
     if (error instanceof GuardError && error.type === 'NoteNotFound') return null;
     throw error;

@@ -69,6 +69,12 @@ function weigh(what: string, trace: Trace = { kind: 'unchecked' }): Weight {
   }
 }
 
+/** Whether the commit is only where the work started from. */
+export function isBaseline(commit: string | null, baseline: string | null): boolean {
+  const [sha, start] = [parseCommit(commit ?? ''), parseCommit(baseline ?? '')];
+  return sha !== null && start !== null && isSameCommit(sha, start);
+}
+
 function weighCommit(typed: string, baseline: string | null, trace: Trace | undefined): Weight {
   const commit = parseCommit(typed);
   if (!commit)
@@ -78,8 +84,7 @@ function weighCommit(typed: string, baseline: string | null, trace: Trace | unde
     };
   const what = `commit ${shortSha(commit)}`;
   const weight = weigh(what, trace);
-  const start = parseCommit(baseline ?? '');
-  if (weight.evidence !== 'verified' || !start || !isSameCommit(commit, start)) return weight;
+  if (weight.evidence !== 'verified' || !isBaseline(commit, baseline)) return weight;
   return {
     evidence: 'unconfirmed',
     reason: `${what} is the baseline_commit: where the work started, and no proof of it`,

@@ -51,7 +51,7 @@ describe('values are the text that was typed', () => {
 });
 
 test.each([
-  ['done', ['done', 'pr_merged', 'completed', 'complete', 'merged', 'SHIPPED', 'released']],
+  ['done', ['done', 'pr_merged', 'completed', 'complete', 'merged', 'SHIPPED', 'Done.', 'ｄｏｎｅ', 'released']],
   ['dropped', ['archived', 'cancelled', 'obsolete', 'wontfix', "Won't Do", 'won’t do', 'skipped', 'Parked']],
   ['open', ['idea', 'To Do', 'not done', 'constructor', '']],
 ])('the words for %s', (stage, words) => {
@@ -71,6 +71,7 @@ test.each([
   ['no last line end', '---\nid: a\nstatus: done\n---'],
   ['indented keys', '---\n  id: a\n  status: done\n---\n'],
   ['a tab after the colon', '---\nid:\ta\nstatus:\tdone\n---\n'],
+  ['no-break spaces', '---\nid:\u00a0a\nstatus:\u00a0done\u00a0\n---\n'],
   ['JSON', '---\n{"id": "a",\n "status": "done"}\n---\n'],
   ['an alias', '---\nid: a\nwas: &s done\nstatus: *s\n---\n'],
   ['dashes in a value', '---\nid: a\nlog: |\n  ---\n  x\nstatus: done\n---\n'],

@@ -79,7 +79,9 @@ function readKeyByKey(yaml: string, firstLine: number): ReadProperties {
     };
     if (properties.has(field)) return complain(`${oneLine(key, 40)} is given twice; keep one`, false);
     try {
-      properties.set(field, Object.values(loadYaml(source) ?? {})[0]);
+      // Pasted text may have a no-break space after the colon, which to YAML is no space.
+      const spaced = yaml.slice(start, valueStart) + yaml.slice(valueStart, end).replace(/^[^\S\r\n]/, ' ');
+      properties.set(field, Object.values(loadYaml(spaced) ?? {})[0]);
     } catch (error) {
       const { cause, overLimit } = faultOf(error);
       complain(

@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors';
 import type { Pace } from '../base/pace';
-import { listNotes, placeholderOf, WHOLE_VAULT } from '../vault/listing';
+import { isMarkdown, listNotes, placeholderOf, WHOLE_VAULT } from '../vault/listing';
 import type { Scope } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseNote, unreadableNote } from './note';
@@ -26,7 +26,7 @@ export class NoteStore {
   forget(path?: string): void {
     this.generation++;
     if (path === undefined) this.notes.clear();
-    if (path === undefined || !this.notes.delete(path)) this.listings.clear();
+    if (path === undefined || (!this.notes.delete(path) && isMarkdown(path))) this.listings.clear();
   }
 
   /** Whether a note has been read, so that an edit of it matters. */

@@ -35,10 +35,11 @@ export interface StatusWords {
 export function canonical(word: string): string {
   if (/^[a-z_]*$/.test(word)) return word;
   return word
+    .normalize('NFKC')
     .trim()
     .toLowerCase()
     .replace(/[\s_-]+/g, '_')
-    .replace(/['’]/g, '');
+    .replace(/['’\u200b]|\.$/g, '');
 }
 
 export function matchWord<T extends string>(typed: string, words: readonly T[]): T | null {

@@ -54,9 +54,13 @@ export class Inspection {
   }
 
   async locateSources(): Promise<void> {
-    const { note, repo } = this.subject;
+    const { note, repo, obstacle } = this.subject;
     for (const typed of note.fields.sources) {
-      const source = await this.locator.locate(typed, repo, note.path);
+      // With no repo named or missed, a pin was taken in the vault.
+      const wasInVault = obstacle === null && note.fields.pins.has(typed);
+      const source =
+        (await this.locator.locate(typed, repo, note.path)) ??
+        (wasInVault ? await this.locator.formerVaultFile(typed) : null);
       if (!source) this.lacksRepo = true;
       else if (isBad(source)) this.badEntries.push(source);
       else this.sources.push(source);

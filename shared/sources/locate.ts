@@ -1,12 +1,13 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import { globBase, isGlob, isInside, matcher } from '../base/globs';
-import { pathWithin, realPath, statOf } from '../base/paths';
+import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
 import { oneLine } from '../base/text';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
 import { LinkIndex } from '../notes/lookup';
 import type { NoteStore } from '../notes/store';
+import { isMarkdown } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseEntry } from './entry';
 import type { Entry } from './entry';
@@ -40,9 +41,14 @@ export interface Places {
 
 const MAX_ENTRY_LENGTH = 1000;
 
+function badEntry(typed: string, fault: string): BadEntry {
+  return { typed, fault: `the source "${oneLine(typed, 80)}" ${fault}` };
+}
+
 /** Finds the sources that entries name: in the note's repo, the vault, or the repo that the first segment names. */
 export class Locator {
   private readonly homes = new Map<Repo | null, Home>();
+  private readonly submodules = new Map<Repo, Home>();
   private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
   private links: Promise<LinkIndex> | undefined;
 
@@ -70,12 +76,17 @@ export class Locator {
     return getOrAdd(known, typed, () => this.find(typed, repo, notePath));
   }
 
+  /** For an entry that `locate` found nowhere: the vault file that it was, if it can well have been one. */
+  async formerVaultFile(typed: string): Promise<Source | BadEntry | null> {
+    const entry = parseEntry(typed);
+    const absolute = resolve(this.places.vault.root, entry.target);
+    const isLikely = isMarkdown(entry.target) || isFolder(dirname(absolute));
+    return isLikely ? this.sourceAt(entry, { absolute, repo: this.places.repos.holder }) : null;
+  }
+
   private async find(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
     const entry = parseEntry(typed);
-    const bad = (fault: string): BadEntry => ({
-      typed,
-      fault: `the source "${oneLine(typed, 80)}" ${fault}`,
-    });
+    const bad = (fault: string): BadEntry => badEntry(typed, fault);
     if (typed.length > MAX_ENTRY_LENGTH) return bad(`is over the limit of ${MAX_ENTRY_LENGTH} characters`);
     if (/^(?:[a-z]+:\/\/|~)/i.test(typed)) return bad('is outside the known repos and the vault');
     if (entry.lines && (entry.lines.from < 1 || entry.lines.to < entry.lines.from)) {
@@ -84,9 +95,12 @@ export class Locator {
     const spot = entry.isLink
       ? await this.linkedNote(entry.target, notePath)
       : this.bestSpot(entry.target, repo);
-    if (spot === null) return null;
+    return spot && this.sourceAt(entry, spot);
+  }
+
+  private async sourceAt(entry: Entry, spot: Spot): Promise<Source | BadEntry> {
     const inside = this.enclose(realPath(spot.absolute), spot.repo);
-    if (!inside) return bad('leads outside the known repos and the vault');
+    if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
     const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
     return { ...entry, ...inside, outliner, pattern: patternFor(inside.path, inside.home.repo) };
   }
@@ -117,11 +131,23 @@ export class Locator {
     return { absolute: join(named.root, ...rest), repo: named };
   }
 
+  /** A repo's history holds none of the files of a submodule, so only a pin can vouch for them. */
+  private inSubmodule(outer: Repo, path: string): { home: Home; path: string } | null {
+    const { vault, repos } = this.places;
+    const absolute = join(outer.root, path);
+    const inner = repos.holding(absolute);
+    if (!inner || inner.root === outer.root) return null;
+    const make = (): Home => new Home(inner.root, null, () => inner.workingFiles(), this.overlay, vault.root);
+    const isKnown = inner === repos.holder || repos.known.includes(inner);
+    const home = isKnown ? this.home(inner) : getOrAdd(this.submodules, inner, make);
+    return { home, path: pathWithin(inner.root, absolute) ?? '' };
+  }
+
   private enclose(absolute: string, likely: Repo | null): { home: Home; path: string } | null {
     const { vault, repos } = this.places;
     for (const repo of [likely, ...repos.known, repos.holder]) {
       const path = repo && pathWithin(repo.root, absolute);
-      if (path !== null) return { home: this.home(repo), path };
+      if (repo && path !== null) return this.inSubmodule(repo, path) ?? { home: this.home(repo), path };
     }
     const path = pathWithin(vault.root, absolute);
     return path === null ? null : { home: this.home(null), path };

@@ -2,7 +2,7 @@ import { NONE } from '../base/collections';
 import { someOf } from '../base/text';
 import { isPart } from './check';
 import type { SourceCheck } from './check';
-import { filesOf } from './fingerprint';
+import { filesOf, HASH_OF_NOTHING } from './fingerprint';
 import type { Source } from './locate';
 import type { Snapshot } from './snapshot';
 import { compareImpact } from './touch';
@@ -62,9 +62,10 @@ export function nearbyTouch(path: string, verb = 'changed'): Touch {
   return { impact: 'nearby', path, names: NONE, message: `${path} ${verb}` };
 }
 
-export function sourceMessage({ source, status, movedTo }: SourceCheck): string {
+export function sourceMessage({ source, status, movedTo, oldHash, isPinned }: SourceCheck): string {
   const { typed, path, symbol, outliner, home } = source;
   if (status === 'deleted') {
+    if (!isPinned && oldHash === HASH_OF_NOTHING && movedTo === null) return `${typed} matches no file`;
     return home.file(path) && symbol !== null
       ? `${symbol} is no longer in ${path}`
       : goneMessage({ path: typed, movedTo });

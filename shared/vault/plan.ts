@@ -28,6 +28,19 @@ export function writeConflict(path: string): GuardError {
   );
 }
 
+/** Throws unless the stored bytes, or their absence, are what the change was made from. */
+export function assertUnchanged({ path, before, after }: Change, bytes: Buffer | null): void {
+  if ((bytes?.toString() ?? null) !== before) throw writeConflict(path);
+  // Text that is replaced whole, as a corrupt pack is, carries none of its bad bytes over.
+  if (bytes && after.includes('\uFFFD') && !bytes.equals(Buffer.from(before ?? ''))) {
+    throw new GuardError(
+      'NoteNotEditable',
+      `${path} is not UTF-8, so an edit would damage it`,
+      'Save it as UTF-8.',
+    );
+  }
+}
+
 /**
  * The one way to write. Planning happens outside the lock, so a run with nothing to write takes none.
  * When another writer got in between, the decision is made again while the lock is held.

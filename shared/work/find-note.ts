@@ -22,11 +22,18 @@ async function byPath({ vault, host, notes }: Workspace, name: string): Promise<
   return null;
 }
 
-/** A design document outside the vault, as a note whose path climbs out of it. */
-export async function outsideDocument({ vault, host, notes }: Workspace, name: string): Promise<Note | null> {
-  const absolute = realPath(resolve(host.cwd ?? vault.root, name));
-  const isOutside = pathWithin(vault.root, absolute) === null && statOf(absolute)?.isFile();
-  return host.mayLeaveVault && isOutside ? notes.note(tidyPath(relative(vault.root, absolute))) : null;
+/** A design document, which need not be in the vault. Its path as a note then climbs out of it. */
+export async function documentAt(
+  { vault, host, notes, repos }: Workspace,
+  name: string,
+): Promise<{ note: Note; isInRepo: boolean } | null> {
+  const bases = [host.cwd, vault.root, repos.main?.root].filter((base) => typeof base === 'string');
+  const file = bases.map((base) => realPath(resolve(base, name))).find((path) => statOf(path)?.isFile());
+  if (file === undefined) return null;
+  const isInRepo = repos.known.some(({ root }) => pathWithin(root, file) !== null);
+  const isAllowed = host.mayLeaveVault || isInRepo || pathWithin(vault.root, file) !== null;
+  const note = isAllowed ? await notes.note(tidyPath(relative(vault.root, file))) : null;
+  return note && { note, isInRepo };
 }
 
 async function byName(

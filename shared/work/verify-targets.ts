@@ -1,6 +1,4 @@
-import { join } from 'node:path';
 import { GuardError } from '../base/errors';
-import { pathWithin } from '../base/paths';
 import type { Assessment } from '../freshness/assess';
 import { upstreamOf } from '../freshness/circle';
 import { judgeNotes } from '../freshness/judge';
@@ -8,7 +6,7 @@ import type { Judgement } from '../freshness/judge';
 import type { Workspace } from '../freshness/workspace';
 import type { Note } from '../notes/note';
 import { isMarkdown } from '../vault/listing';
-import { findNotes, outsideDocument } from './find-note';
+import { documentAt, findNotes } from './find-note';
 
 export interface VerifyInput {
   readonly ids?: readonly string[];
@@ -53,12 +51,10 @@ function withStaleUpstream({ circle, byNote }: Judgement, targets: readonly Targ
 
 /** `verify DOC --force` clears the staleness gate, whose document may lie in a known repo instead of the vault. */
 async function namedNotes(workspace: Workspace, ids: readonly string[], force: boolean): Promise<Note[]> {
-  const { repos, vault } = workspace;
   const [id = ''] = ids;
-  const document = force && ids.length === 1 && isMarkdown(id) ? await outsideDocument(workspace, id) : null;
-  const isInRepo =
-    document && repos.known.some(({ root }) => pathWithin(root, join(vault.root, document.path)));
-  return isInRepo ? [document] : findNotes(workspace, ids);
+  const mayBeDocument = force && workspace.host.mayLeaveVault && ids.length === 1 && isMarkdown(id);
+  const found = mayBeDocument ? await documentAt(workspace, id) : null;
+  return found?.isInRepo && found.note.path.startsWith('../') ? [found.note] : findNotes(workspace, ids);
 }
 
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {

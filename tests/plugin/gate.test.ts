@@ -83,6 +83,20 @@ test('dismissing leaves a completion alone whose evidence arrived while the dial
   expect(vault.read(PATH)).toContain('status: done');
 });
 
+test('an item with only its baseline is asked for evidence too, and stays done when that is put off', async () => {
+  const { app, vault } = await openItem();
+  vault.write({ [PATH]: item('A-1', { sources: ['src/app.ts'] }) });
+  await eventually(() => app.call('editorText')).toContain('sources');
+  await app.command('verify');
+  await eventually(() => app.call('editorText')).toContain('baseline_commit');
+  await app.typeOver('ready', 'done');
+  await app.sees('Accepted with a warning');
+  await app.press('Not now');
+  await app.command('audit');
+  await app.sees('1 note: 1 unknown');
+  expect(vault.read(PATH)).toContain('status: done');
+});
+
 test('no dialog comes for a note with evidence, or one that is not audited', async () => {
   const { app, vault } = await openItem({ source_pr: '42' });
   vault.write({ 'Shopping.md': item('S') });

@@ -50,7 +50,7 @@ test('triage closes what is done through the gate, archives what is obsolete, an
   expect(await states(vault)).toEqual({ D: 'stale', G: 'stale', I: 'stale' });
 
   await app.command('triage');
-  await app.press('Close 2 notes');
+  await app.press('Close 2 items');
   await app.sees('Closed 2 items');
   expect(await findings(vault)).toMatchObject({
     D: { status: 'done', state: 'fresh' },
@@ -68,7 +68,7 @@ test('a preview that has gone out of date is shown again, not written', async ()
   await proposal(app, 'done').waitFor();
   vault.write({ 'Backlog/done.md': item('D', { ...old, title: 'Edited', done_when: ['src/app.ts'] }) });
   await eventually(() => app.call('editorText')).toContain('Edited');
-  await app.press('Close 2 notes');
+  await app.press('Close 2 items');
   await app.sees('nothing was written');
   expect(await proposal(app, 'done').textContent()).toContain('src/app.ts');
   expect(vault.read('Backlog/gone.md')).toContain('status: ready');

@@ -1,4 +1,4 @@
-import { chmodSync, renameSync } from 'node:fs';
+import { chmodSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
 import { daysAgo } from '../helpers/repo';
@@ -79,6 +79,18 @@ test('Verify keeps a byte order mark and CRLF, and text that was not yet saved',
   await app.command('verify');
   await app.sees('Verified “Item B”');
   expect(vault.read('Backlog/b.md')).toMatch(/verified_current[^]*---\nFinal\n$/);
+});
+
+test('a note that is not UTF-8 is left as it is, and a symlink loop adds no notes', async () => {
+  const bytes = Buffer.from(item('A', { last_verified_at: daysAgo(30) }, 'Café\n'), 'latin1');
+  const { vault } = backlog(() => ({ a: bytes }));
+  symlinkSync(vault.at('Backlog'), vault.at('Backlog/again'));
+  const app = await obsidian(vault);
+  await app.sees('1 of 1 needs a look');
+  await app.call('openNote', PATH);
+  await app.command('verify');
+  await app.sees('is not UTF-8, so an edit would damage it');
+  expect(readFileSync(vault.at(PATH))).toEqual(bytes);
 });
 
 test('loading only registers, and unloading leaves no timer, listener, process or element', async () => {

@@ -36,6 +36,15 @@ test.for([
   expect(await app.status.textContent()).toBe('1 warning');
 });
 
+test('a value is kept when the settings are closed while it is being typed', async () => {
+  const { vault } = backlog(() => ({ a: item('A') }));
+  const app = await obsidian(vault);
+  await app.call('openSettings');
+  await app.dialog.getByLabel('Generated files').pressSequentially('dist/**');
+  await app.page.keyboard.press('Escape');
+  await eventually(() => JSON.parse(vault.read(CONFIG)).generated).toEqual(['dist/**']);
+});
+
 test('a bad value is explained and not saved; a broken file is reported, never replaced', async () => {
   const { vault } = backlog(() => ({ a: item('A') }));
   const before = vault.read(CONFIG);

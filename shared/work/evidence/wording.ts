@@ -6,5 +6,5 @@ export const HOW: Readonly<Record<LikelyCommit['how'], string>> = {
   turned_done: 'turned it done',
   both: 'names it and turned it done',
   changes_named_path: 'changes a file that it names',
-  recent: 'only recent',
+  recent: 'merely recent',
 };

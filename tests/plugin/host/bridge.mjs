@@ -58,7 +58,7 @@ export async function startBridge(vault, files) {
   sockets.on('connection', (socket) => {
     const send = (message) => socket.send(JSON.stringify(message));
     const handlers = {
-      fs: (call) => send({ type: 'reply', id: call.id, ...callFs(call) }),
+      fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callFs) }),
       spawn: (call) => {
         const child = startProcess(call, send);
         running.set(call.id, child);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync, watch } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, watch } from 'node:fs';
 import { join, posix } from 'node:path';
 
 /** Reports what Obsidian indexes, which leaves out dot files: all of it at once, then each change. */
@@ -13,8 +13,8 @@ export function watchFolder(root, report) {
       watchers.delete(path);
       return [{ path, stat: null }];
     }
-    const stat = statSync(absolute);
-    if (stat.isFile()) return [{ path, stat: { mtime: stat.mtimeMs, size: stat.size } }];
+    const stat = lstatSync(absolute);
+    if (!stat.isDirectory()) return [{ path, stat: { mtime: stat.mtimeMs, size: stat.size } }];
     if (watchers.has(path)) return [];
     const scanChild = (name) => scan(posix.join(path, name));
     watchers.set(

@@ -4,7 +4,8 @@ import { EventEmitter } from 'events';
 /** The page's end of the bridge. Emits each message under its type. */
 export const link = new EventEmitter();
 
-const waiting = new Map();
+const waiting = [];
+const unsent = [];
 let socket;
 let lastId = 0;
 
@@ -29,9 +30,8 @@ export function connect() {
   return new Promise((resolve) => link.once('entries', resolve));
 }
 
-link.on('reply', (reply) => {
-  waiting.get(reply.id)(reply);
-  waiting.delete(reply.id);
+link.on('replies', ({ replies }) => {
+  for (const reply of replies) waiting.shift()(reply);
 });
 
 function fromWire(value) {
@@ -54,8 +54,9 @@ export function fsSync(method, ...args) {
   return unwrap(JSON.parse(request.responseText));
 }
 
+/** Calls that are made together travel together: a message for each would dwarf what a benchmark times. */
 export async function fsAsync(method, ...args) {
-  const id = nextId();
-  send({ type: 'fs', id, method, args });
-  return unwrap(await new Promise((resolve) => waiting.set(id, resolve)));
+  if (unsent.push({ method, args }) === 1)
+    queueMicrotask(() => send({ type: 'fs', calls: unsent.splice(0) }));
+  return unwrap(await new Promise((resolve) => waiting.push(resolve)));
 }

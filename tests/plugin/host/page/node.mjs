@@ -63,7 +63,7 @@ export function nodeModules(machine) {
     env: machine.env,
     platform: machine.platform,
     type: 'renderer',
-    versions: {},
+    versions: { node: '20.18.0', electron: '33.3.0' },
     cwd: () => '/',
   };
   return {

@@ -34,11 +34,13 @@ export class FileSystemAdapter {
   async list(folder) {
     const entries = await fsAsync('readdirSync', this.getFullPath(folder), { withFileTypes: true });
     const prefix = folder === '/' ? '' : `${folder}/`;
-    const pathsOf = (wanted) => entries.filter(wanted).map(({ name }) => prefix + name);
-    return {
-      files: pathsOf((entry) => !entry.isDirectory()),
-      folders: pathsOf((entry) => entry.isDirectory()),
-    };
+    const listed = { files: [], folders: [] };
+    for (const entry of entries) {
+      const path = prefix + entry.name;
+      const kind = entry.kind === 'link' ? (await this.stat(path))?.type : entry.kind;
+      listed[kind === 'folder' ? 'folders' : 'files'].push(path);
+    }
+    return listed;
   }
   read(path) {
     this.reads.push(path);
