@@ -35,7 +35,11 @@ export interface AuditOptions {
 export async function audit(options: AuditOptions = {}): Promise<Report> {
   const { now, strict, cwd = process.cwd() } = options;
   const place = { cwd, env: process.env };
-  const workspace = await openWorkspace(findVault(options.vault, place, !!options.include?.length), options, place);
+  const workspace = await openWorkspace(
+    findVault(options.vault, place, !!options.include?.length),
+    options,
+    place,
+  );
   workspace.repos.checkFlags();
   return (await auditWorkspace(workspace, now instanceof Date ? now : clockOf({ now }), { strict })).report;
 }

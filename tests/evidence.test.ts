@@ -95,15 +95,13 @@ test('after a squash and a fresh clone, only the PR proves the work', async () =
   const [lost] = branch(repo, 'fix', { 'fix.ts': '1' });
   squash(repo, 'fix', 'Fix (#42)');
   repo.git('branch', '-D', 'fix');
-  const clone = repo
-    .clone()
-    .write(
-      items({
-        with: done(lost, { source_pr: '#42' }),
-        without: done(lost),
-        other: done(lost, { source_pr: 4 }),
-      }),
-    );
+  const clone = repo.clone().write(
+    items({
+      with: done(lost, { source_pr: '#42' }),
+      without: done(lost),
+      other: done(lost, { source_pr: 4 }),
+    }),
+  );
   expect(verdicts(await findings(clone))).toEqual({ with: 'fresh', without: REFUTED, other: REFUTED });
   expect((await creation(clone, 'can-complete', 'without')).data.hint).toContain('git fetch');
 });

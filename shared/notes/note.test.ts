@@ -51,7 +51,10 @@ describe('values are the text that was typed', () => {
 });
 
 test.each([
-  ['done', ['done', 'pr_merged', 'completed', 'complete', 'merged', 'SHIPPED', 'Done.', 'ｄｏｎｅ', 'released']],
+  [
+    'done',
+    ['done', 'pr_merged', 'completed', 'complete', 'merged', 'SHIPPED', 'Done.', 'ｄｏｎｅ', 'released'],
+  ],
   ['dropped', ['archived', 'cancelled', 'obsolete', 'wontfix', "Won't Do", 'won’t do', 'skipped', 'Parked']],
   ['open', ['idea', 'To Do', 'not done', 'constructor', '']],
 ])('the words for %s', (stage, words) => {

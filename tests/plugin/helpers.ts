@@ -1,9 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, test as anyTest, expect, onTestFinished } from 'vitest';
-import { ROOT } from '../helpers/cli';
-import { daysAgo, Folder, note, NOW, project } from '../helpers/repo';
+import { daysAgo, note, NOW, project } from '../helpers/repo';
 import { findBrowser, launchBrowser, NO_BROWSER } from './host/browser.mjs';
 import { openHost } from './host/index.mjs';
 
@@ -72,15 +68,4 @@ export function backlog(notesFor) {
   const notes = Object.entries(notesFor(made)).map(([name, text]) => [`Backlog/${name}.md`, text]);
   made.vault.write(Object.fromEntries(notes));
   return made;
-}
-
-/** A copy of test-vault, with its repo built. */
-export function sampleVault() {
-  const vault = new Folder();
-  cpSync(join(ROOT, 'test-vault'), vault.path, {
-    recursive: true,
-    filter: (path) => !/[/\\]\.(?:sample-repo|obsidian)$/.test(path),
-  });
-  execFileSync(process.execPath, [vault.at('build-repo.mjs')]);
-  return vault;
 }

@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
 import { creation } from '../helpers/cli';
 import { daysAgo, Folder } from '../helpers/repo';
-import { backlog, eventually, item, obsidian, sampleVault, test } from './helpers';
+import { sampleVault } from '../helpers/sample';
+import { backlog, eventually, item, obsidian, test } from './helpers';
 
 const old = { last_verified_at: daysAgo(30) };
 

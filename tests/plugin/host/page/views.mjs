@@ -1,5 +1,8 @@
 import { Decoration, EditorView } from '@codemirror/view';
+import MarkdownIt from 'markdown-it';
 import { Component, debounce } from 'obsidian-test-mocks/obsidian';
+
+const markdown = new MarkdownIt();
 
 export class ItemView extends Component {
   constructor(leaf) {
@@ -88,7 +91,7 @@ export class MarkdownView extends ItemView {
     this.saved = this.getViewData();
     await this.app.vault.modify(this.file, this.saved);
   }
-  /** Properties that save at once when edited, and the body as plain paragraphs. */
+  /** Properties that save at once when edited, and the rendered body. */
   drawReading() {
     const [, frontmatter = '', body] = /^(?:---\n(.*?)\n---\n)?(.*)$/s.exec(this.getViewData());
     this.readingEl.empty();
@@ -99,8 +102,12 @@ export class MarkdownView extends ItemView {
         void this.save();
       });
     }
-    for (const block of body.trim().split('\n\n')) {
-      this.readingEl.createEl(block.startsWith('#') ? 'h2' : 'p', { text: block.replace(/^#+ /, '') });
+    const rendered = new DOMParser().parseFromString(markdown.render(body), 'text/html');
+    this.readingEl.append(...rendered.body.childNodes);
+    for (const { firstChild: text } of this.readingEl.querySelectorAll('li')) {
+      if (!text?.nodeValue?.startsWith('[ ] ')) continue;
+      text.nodeValue = text.nodeValue.slice(3);
+      text.before(createEl('input', { type: 'checkbox' }));
     }
   }
 }

@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { obsx, ROOT } from './helpers/cli';
+import { Folder, GitRepo, scratch } from './helpers/repo';
+
+const FROZEN = join(ROOT, 'tests/frozen');
+const PROSE_KEYS = ['message', 'hint', 'reason', 'markdown', 'context_pack', 'diff', 'warnings'];
+/** New ids, and the names of new logs, depend on the device. */
+const NEW_RECORD = /(?:bkl|ses|chk|evt)_\w{21}|^\.obsx\/events\//g;
+
+/** A reply as far as it is promised: sentences may be reworded, and keys added. */
+function promised(value, stored, key = '') {
+  if (key === 'duration_ms') return expect.any(Number);
+  if (Array.isArray(value)) return value.map((item) => promised(item, stored, key));
+  if (value && typeof value === 'object')
+    return Object.fromEntries(
+      Object.entries(value).map(([name, one]) => [name, promised(one, stored, name)]),
+    );
+  if (typeof value !== 'string') return value;
+  const isProse = (PROSE_KEYS.includes(key) && /\s/.test(value)) || (key === 'fix' && value.endsWith('.'));
+  const isNew = value.match(NEW_RECORD)?.some((id) => !stored.includes(id));
+  return isProse || isNew ? expect.any(String) : value;
+}
+
+describe.each(readdirSync(FROZEN))('the vault of release %s', (release) => {
+  const at = (path) => join(FROZEN, release, path);
+  const { now, replies } = JSON.parse(readFileSync(at('replies.json'), 'utf8'));
+  const stored = readdirSync(at('vault/.obsx/events'))
+    .map((name) => readFileSync(at(`vault/.obsx/events/${name}`), 'utf8'))
+    .join('');
+
+  function thaw() {
+    const root = scratch();
+    const vault = new Folder(join(root, 'vault'));
+    cpSync(at('vault'), vault.path, { recursive: true });
+    const repo = new GitRepo(vault.at('.sample-repo'));
+    execFileSync('git', ['fast-import', '--quiet'], {
+      cwd: repo.path,
+      input: readFileSync(at('repo.fast-export')),
+    });
+    repo.git('reset', '-q', '--hard');
+    return async (command) => {
+      const { code, stdout } = await obsx(vault, ['creation', ...command.split(' '), '--json', '--now', now]);
+      return { exit: code, reply: JSON.parse(stdout.replaceAll(root, '<root>')) };
+    };
+  }
+
+  test.each(replies)('gets the same reply to $command', async ({ command, exit, reply }) => {
+    expect(await thaw()(command)).toMatchObject({ exit, reply: promised(reply, stored) });
+  });
+
+  test('goes on where it was left', async () => {
+    const ask = thaw();
+    const { data: before } = (await ask('status')).reply;
+    const { data: ended } = (await ask('sync end --report Later --allow-write')).reply;
+    expect(ended).toMatchObject({ session_id: before.active_session, status: 'closed' });
+    expect((await ask('status')).reply.data).toMatchObject({
+      active_session: null,
+      event_count: before.event_count + 1,
+      event_errors: [],
+      counts: before.counts,
+    });
+  });
+});
