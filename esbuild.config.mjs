@@ -8,7 +8,7 @@ const common = {
   target: 'node20',
   minify: true,
   logLevel: 'warning',
-  plugins: [embedWasmForEsbuild],
+  plugins: [embedWasmForEsbuild()],
   // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.
   alias: { 'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs' },
 };

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { embedWasmForEsbuild } from './embed-wasm.mjs';
 
 const OUT = 'dist/cli';
 
@@ -17,6 +18,8 @@ async function writeNotices(inputs) {
   });
   await writeFile('dist/THIRD-PARTY.md', (await Promise.all(notices)).join(''));
 }
+
+const parsersApart = embedWasmForEsbuild({ beside: OUT });
 
 /** With the SDK inside it, the program would take longer to load for every command. */
 const mcpApart = {
@@ -39,13 +42,19 @@ export async function buildCli(common) {
     build({
       ...options,
       entryPoints: ['cli/main.ts'],
-      plugins: [...common.plugins, mcpApart],
+      plugins: [parsersApart, mcpApart],
       banner: { js: '(function (require, __filename, __dirname) {' },
       footer: { js: '})' },
       metafile: true,
       write: false,
     }),
-    build({ ...options, entryPoints: ['cli/mcp/server.ts'], outfile: `${OUT}/mcp.js`, metafile: true }),
+    build({
+      ...options,
+      entryPoints: ['cli/mcp/server.ts'],
+      plugins: [parsersApart],
+      outfile: `${OUT}/mcp.js`,
+      metafile: true,
+    }),
     build({ ...options, entryPoints: ['cli/obsx.ts', 'cli/library.ts'], outdir: OUT }),
   ]);
   // Pure ASCII, so that the launcher can read it without decoding.

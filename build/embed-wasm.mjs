@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { transform } from 'esbuild';
 
@@ -7,9 +8,19 @@ import { transform } from 'esbuild';
 // plugin's main.js and no other code, so the parsers have to travel inside it.
 const EMBEDDED = /^embedded:/;
 
-async function embed(specifier) {
+async function packed(specifier) {
   const file = createRequire(import.meta.url).resolve(specifier.replace(EMBEDDED, ''));
-  return `export default "${gzipSync(await readFile(file), { level: 9 }).toString('base64')}";`;
+  return gzipSync(await readFile(file), { level: 9 }).toString('base64');
+}
+
+const embed = async (specifier) => `export default "${await packed(specifier)}";`;
+
+/** The command keeps them in files beside it, as it would otherwise read them all on every start. */
+async function keepBeside(specifier, folder) {
+  const name = `${basename(specifier)}.gz.txt`;
+  await mkdir(`${folder}/parsers`, { recursive: true });
+  await writeFile(`${folder}/parsers/${name}`, await packed(specifier));
+  return `export default require('node:fs').readFileSync(__dirname + '/parsers/${name}', 'latin1');`;
 }
 
 /**
@@ -21,18 +32,19 @@ async function withoutHost(path) {
   return (await transform(await readFile(path, 'utf8'), { define })).code;
 }
 
-export const embedWasmForEsbuild = {
+/** With `beside`, the folder of the bundle, the files stay outside it. */
+export const embedWasmForEsbuild = ({ beside } = {}) => ({
   name: 'embed-wasm',
   setup(build) {
     build.onResolve({ filter: EMBEDDED }, ({ path }) => ({ path, namespace: 'wasm' }));
     build.onLoad({ filter: EMBEDDED, namespace: 'wasm' }, async ({ path }) => ({
-      contents: await embed(path),
+      contents: await (beside ? keepBeside(path, beside) : embed(path)),
     }));
     build.onLoad({ filter: /web-tree-sitter\.js$/ }, async ({ path }) => ({
       contents: await withoutHost(path),
     }));
   },
-};
+});
 
 export const embedWasmForVite = {
   name: 'embed-wasm',

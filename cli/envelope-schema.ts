@@ -18,7 +18,7 @@ export const failureSchema = z.object({
 });
 
 export const envelopeSchema = z.union([
-  z.object({ ok: z.literal(true), ...head, data: z.object({}) }),
+  z.object({ ok: z.literal(true), ...head, data: z.looseObject({}) }),
   z.object({ ok: z.literal(false), ...head, error: failureSchema }),
 ]);
 

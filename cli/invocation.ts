@@ -24,7 +24,7 @@ export class Invocation {
   /** `text` is made only when people, and not a program, are reading. */
   async succeed(data: object, text: (style: Style) => string | Promise<string>, exitCode = 0): Promise<void> {
     this.exitCode = exitCode;
-    if (this.globals.json) return this.print({ ok: true, ...this.head(), data });
+    if (this.globals.json) return this.print({ ok: true, ...this.head(), data: { ...data } });
     const { styleFor } = await import('./text/style');
     const output = (await text(styleFor(this.io))).trimEnd();
     if (output !== '') this.io.stdout.write(`${output}\n`);
@@ -42,6 +42,8 @@ export class Invocation {
 
   private print(envelope: Envelope): void {
     const { stdout } = this.io;
-    stdout.write(`${JSON.stringify(envelope, null, stdout.isTTY ? 2 : undefined)}\n`);
+    // Apart, as joining them would copy what may be a very long text.
+    stdout.write(JSON.stringify(envelope, null, stdout.isTTY ? 2 : undefined));
+    stdout.write('\n');
   }
 }

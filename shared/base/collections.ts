@@ -11,7 +11,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | null):
   const groups = new Map<K, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (key !== null) getOrAdd(groups, key, () => []).push(item);
+    const group = key === null ? null : groups.get(key);
+    if (group) group.push(item);
+    else if (key !== null) groups.set(key, [item]);
   }
   return groups;
 }
@@ -20,8 +22,13 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-/** One empty list for the many notes that have none. */
-export const NONE: readonly never[] = Object.freeze([]);
+/** One empty list for the many notes that have none. Not frozen: V8 takes its slow paths for a frozen array. */
+export const NONE: readonly never[] = [];
+
+/** Each item once, in a list that takes no spare room: for the short lists that every note keeps. */
+export function compact<T>(items: readonly T[]): readonly T[] {
+  return items.length === 0 ? NONE : items.length === 1 ? items.slice() : unique(items);
+}
 
 /** How many items at the start pass a test that, once failed, fails for all the rest. A binary search. */
 export function countWhile(sorted: readonly number[], test: (item: number) => boolean): number {

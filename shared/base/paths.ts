@@ -10,7 +10,7 @@ export function resolveUserPath(base: string, path: string): string {
 /** Follows symlinks as far as the path exists. */
 export function realPath(path: string): string {
   try {
-    return realpathSync(path);
+    return realpathSync.native(path);
   } catch {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }

@@ -56,5 +56,6 @@ export async function lastStop({ notes }: Workspace, sessions: readonly Session[
     const checkpoint = path === undefined ? null : await notes.note(path);
     stops.push(...report, ...(checkpoint ? [checkpointOf(session, checkpoint)] : []));
   }
-  return stops.sort((a, b) => b.time - a.time)[0] ?? null;
+  // A tie must not go by the order of the sessions, which starting another one changes.
+  return stops.sort((a, b) => b.time - a.time || compareText(a.session.id, b.session.id))[0] ?? null;
 }

@@ -80,6 +80,11 @@ type Judged = Pick<Assessment, 'verdict' | 'obstacles'> & {
   readonly reasons: readonly Reason[];
 };
 
+function oneOfEach(obstacles: readonly Obstacle[]): readonly Obstacle[] {
+  if (obstacles.length === 0) return NONE;
+  return obstacles.filter((one, index) => obstacles.findIndex(({ code }) => code === one.code) === index);
+}
+
 function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Judged {
   const settled = (state: State, reasons: readonly Reason[]): Judged => ({
     state,
@@ -93,23 +98,20 @@ function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Ju
 
   const verdict = note.stage === 'done' ? verdictOn(note, facts, policy) : null;
   const evidence = evidenceReasons(verdict);
-  const stale = [...staleReasons(note, facts, policy), ...standing.upstream];
-  const unchecked =
+  const stale = staleReasons(note, facts, policy).concat(standing.upstream);
+  const unchecked: readonly Obstacle[] =
     verdict?.evidence === 'unconfirmed' && facts.proof.obstacle ? [facts.proof.obstacle] : NONE;
-  const obstacles = [...unchecked, ...obstaclesOf(note, facts, policy.strict)].filter(
-    (obstacle, index, all) => all.findIndex(({ code }) => code === obstacle.code) === index,
-  );
-  const doubts = [
-    ...obstacles.map(({ code, message }) => ({ code, message })),
-    ...badFields(note, facts, policy),
-  ];
+  const obstacles = oneOfEach(unchecked.concat(obstaclesOf(note, facts, policy.strict)));
+  const doubts = obstacles
+    .map(({ code, message }): Reason => ({ code, message }))
+    .concat(badFields(note, facts, policy));
 
   let state: State = 'fresh';
   if (standing.conflicts.length > 0) state = 'conflicting';
   else if (verdict && !verdict.allowed) state = 'unproven';
   else if (stale.length > 0) state = 'stale';
   else if (evidence.length + doubts.length > 0) state = 'unknown';
-  return { state, reasons: [...standing.conflicts, ...evidence, ...stale, ...doubts], verdict, obstacles };
+  return { state, reasons: standing.conflicts.concat(evidence, stale, doubts), verdict, obstacles };
 }
 
 /** Pure: the state of one note, by the first list that applies, with every reason that fires. */

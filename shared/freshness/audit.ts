@@ -90,7 +90,7 @@ export async function audit(
     ...scopeWarnings(workspace, assessments),
     ...repoWarnings(workspace, used),
     ...summaries.flatMap(({ failure }) => failure ?? []),
-    ...assessments.flatMap(({ obstacles }) => obstacles),
+    ...assessments.filter(({ obstacles }) => obstacles.length > 0).flatMap(({ obstacles }) => obstacles),
   ];
   return {
     assessments,

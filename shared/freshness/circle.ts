@@ -70,6 +70,7 @@ export function upstreamOf({ index, relations }: Circle, note: Note, reference: 
 
 /** The notes, and all that they are derived from at any depth. */
 export function withUpstream(circle: Circle, notes: readonly Note[]): Note[] {
+  if (notes.every(({ fields }) => fields.derivedFrom.length === 0)) return [...notes];
   const all = new Set(notes);
   for (const note of all) {
     for (const reference of note.fields.derivedFrom)

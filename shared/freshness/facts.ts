@@ -1,3 +1,4 @@
+import { eachPaced } from '../base/pace';
 import type { Note } from '../notes/note';
 import type { Drift } from '../sources/conclude';
 import { driftOf } from '../sources/drift';
@@ -27,6 +28,9 @@ export interface FactOptions {
   readonly overlay?: Overlay;
 }
 
+/** A note with its facts, while they are gathered. */
+type Row = { readonly note: Note } & { -readonly [Key in keyof Facts]: Facts[Key] };
+
 const NO_PROOF: Traced = { obstacle: null };
 
 export function isPinnedThroughout({ fields }: Note): boolean {
@@ -40,7 +44,7 @@ function isTracked({ stage, damage, fields }: Note, strict: boolean): boolean {
   );
 }
 
-function subjectOf(workspace: Workspace, note: Note, placement: Placement, time: NoteTime): Subject {
+function subjectOf(workspace: Workspace, { note, placement, time }: Row): Subject {
   const { repo, sha } = placement;
   const byTime = time.sha !== undefined && repo === workspace.repos.holder ? time.sha : time.at;
   // With pins to stand in for a commit that is gone, the note's time serves for the rest.
@@ -62,36 +66,33 @@ function restsOnVault({ drift }: Facts): boolean {
   );
 }
 
-async function gather(
-  workspace: Workspace,
-  notes: readonly Note[],
-  options: FactOptions,
-): Promise<Map<Note, Facts>> {
-  const [placements, times] = await Promise.all([
-    placeNotes(workspace.repos, notes),
-    timesOf(workspace, notes),
-  ]);
-  const rows = notes.flatMap((note, index) => {
-    const [placement, time] = [placements[index], times[index]];
-    return placement && time ? { note, placement, time } : [];
+/** In the order of the notes. */
+async function gather(workspace: Workspace, notes: readonly Note[], options: FactOptions): Promise<Row[]> {
+  const { repos, pace } = workspace;
+  const [placements, times] = await Promise.all([placeNotes(repos, notes), timesOf(workspace, notes)]);
+  const rows: Row[] = [];
+  const tracked: Row[] = [];
+  const subjects: Subject[] = [];
+  await eachPaced(notes, 'Placing notes', pace, (note) => {
+    const placement = placements[rows.length];
+    const time = times[rows.length];
+    if (!placement || !time) throw new Error(`${note.path} was not placed`);
+    const row = { note, placement, time, proof: NO_PROOF, drift: null };
+    rows.push(row);
+    if (!isTracked(note, !!options.strict)) return;
+    tracked.push(row);
+    subjects.push(subjectOf(workspace, row));
   });
   const claimants = rows.filter(
     ({ note: { stage, fields } }) => stage === 'done' && (fields.commit ?? fields.pr) !== null,
   );
-  const subjects = rows
-    .filter(({ note }) => isTracked(note, !!options.strict))
-    .map(({ note, placement, time }) => subjectOf(workspace, note, placement, time));
   const [proofs, drifts] = await Promise.all([
     traceEvidence(claimants),
-    driftOf(subjects, new Locator(workspace, options.overlay), workspace.pace),
+    driftOf(subjects, new Locator(workspace, options.overlay), pace),
   ]);
-  const driftByNote = new Map(subjects.map(({ note }, index) => [note, drifts[index]]));
-  return new Map(
-    rows.map(({ note, placement, time }) => [
-      note,
-      { placement, time, proof: proofs.get(note) ?? NO_PROOF, drift: driftByNote.get(note) ?? null },
-    ]),
-  );
+  for (const row of claimants) row.proof = proofs.get(row.note) ?? NO_PROOF;
+  tracked.forEach((row, index) => (row.drift = drifts[index] ?? null));
+  return rows;
 }
 
 /** Asks git about all the notes at once, and not again about those that the workspace already knows. */
@@ -100,15 +101,17 @@ export async function gatherFacts(
   notes: readonly Note[],
   options: FactOptions = {},
 ): Promise<(note: Note) => Facts> {
-  const kept = options.overlay ? new WeakMap<Note, Facts>() : workspace.facts;
+  const kept = options.overlay ? new Map<Note, Facts>() : workspace.facts;
   const unknown = notes.filter((note) => {
     const facts = kept.get(note);
     return !facts || (!facts.drift && isTracked(note, !!options.strict));
   });
-  const gathered = await gather(workspace, unknown, options);
-  for (const [note, facts] of gathered) if (!restsOnVault(facts)) kept.set(note, facts);
+  const passing = new Map<Note, Facts>();
+  await eachPaced(await gather(workspace, unknown, options), 'Judging impact', workspace.pace, (row) =>
+    (restsOnVault(row) ? passing : kept).set(row.note, row),
+  );
   return (note) => {
-    const facts = gathered.get(note) ?? kept.get(note);
+    const facts = passing.get(note) ?? kept.get(note);
     if (!facts) throw new Error(`no facts were gathered for ${note.path}`);
     return facts;
   };

@@ -123,7 +123,11 @@ export async function judgeNotes(
   await eachPaced([...upstreamReasons(circle, byNote, notes)], 'Judging notes', pace, ([note, reasons]) =>
     settle(note, reasons),
   );
-  return { circle, byNote, assessments: asked.flatMap((note) => byNote.get(note) ?? []) };
+  return {
+    circle,
+    byNote,
+    assessments: asked.map((note) => byNote.get(note)).filter((one) => one !== undefined),
+  };
 }
 
 export async function judgeNote(workspace: Workspace, now: Date, note: Note): Promise<Assessment> {

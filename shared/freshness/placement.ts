@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy } from '../base/collections';
+import { getOrAdd, groupBy, unique } from '../base/collections';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO, notFound, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
@@ -71,16 +71,28 @@ function placeUnnamed(repos: Repos, prefix: string | null, failures: Failures): 
   return { repo, sha: null, missingFrom: null, obstacle: broken ? notFound(broken) : NO_REPO };
 }
 
+/** A repo's name and a commit, which many notes may share. */
+interface Ask {
+  readonly name: string | null;
+  readonly prefix: string | null;
+}
+
+function asksOf(notes: readonly Note[]): Ask[] {
+  const byName = new Map<string | null, Map<string | null, Ask>>();
+  return notes.map(({ fields: { repo: name, commit } }) =>
+    getOrAdd(
+      getOrAdd(byName, name, () => new Map<string | null, Ask>()),
+      commit,
+      () => ({ name, prefix: commit === null ? null : parseCommit(commit) }),
+    ),
+  );
+}
+
 /** In the order of the notes. One lookup for each repo that is needed. */
 export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<Placement[]> {
-  const asks = notes.map(({ fields }) => ({
-    name: fields.repo,
-    prefix: fields.commit === null ? null : parseCommit(fields.commit),
-  }));
+  const asks = asksOf(notes);
   const failures: Failures = new Map();
-  const withCommit = asks.filter(
-    (ask): ask is { name: string | null; prefix: string } => ask.prefix !== null,
-  );
+  const withCommit = unique(asks).filter((ask): ask is Ask & { prefix: string } => ask.prefix !== null);
   const firstTries = groupBy(withCommit, ({ name }) =>
     name === null ? (repos.known[0] ?? null) : repos.named(name).repo,
   );
@@ -99,10 +111,8 @@ export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<
   if (strays.length > 0)
     await Promise.all(repos.known.slice(1).map((repo) => lookUp(repo, strays, failures)));
 
-  const placed = new Map<string, Placement>();
-  return asks.map(({ name, prefix }) =>
-    getOrAdd(placed, `${prefix} ${name ?? ''}`, () =>
-      name === null ? placeUnnamed(repos, prefix, failures) : placeNamed(repos, name, prefix, failures),
-    ),
-  );
+  const placed = new Map<Ask, Placement>();
+  const place = ({ name, prefix }: Ask): Placement =>
+    name === null ? placeUnnamed(repos, prefix, failures) : placeNamed(repos, name, prefix, failures);
+  return asks.map((ask) => getOrAdd(placed, ask, () => place(ask)));
 }

@@ -114,11 +114,11 @@ function contentReasons({ drift }: Facts): Reason[] {
 export function staleReasons(note: Note, facts: Facts, policy: Policy): Reason[] {
   const { time, head, content } = rulesFor(note, policy.strict);
   const isMarked = note.fields.authority === 'stale_needs_review';
-  return [
-    ...(content ? contentReasons(facts) : NONE),
-    ...(content || head ? commitNotFound(note, facts) : NONE),
-    ...(head ? headMoved(facts) : NONE),
-    ...(time ? [...expired(note, policy.now), ...tooOld(note, facts, policy)] : NONE),
-    ...(isMarked ? [{ code: 'marked_stale', message: 'labelled stale_needs_review' } as const] : NONE),
-  ];
+  return (content ? contentReasons(facts) : []).concat(
+    content || head ? commitNotFound(note, facts) : NONE,
+    head ? headMoved(facts) : NONE,
+    time ? expired(note, policy.now) : NONE,
+    time ? tooOld(note, facts, policy) : NONE,
+    isMarked ? [{ code: 'marked_stale', message: 'labelled stale_needs_review' }] : NONE,
+  );
 }

@@ -64,7 +64,7 @@ export class Workspace {
   readonly scope: Scope;
   readonly pace: Pace;
   repos: Repos;
-  facts = new WeakMap<Note, Facts>();
+  facts = new Map<Note, Facts>();
 
   private constructor(
     readonly host: Host,
@@ -96,7 +96,7 @@ export class Workspace {
   /** For when HEAD or the work tree may have changed. Parsed notes are kept. */
   forgetRepos(): void {
     this.repos = this.findRepos();
-    this.facts = new WeakMap();
+    this.facts = new Map();
   }
 
   private findRepos(): Repos {

@@ -50,13 +50,15 @@ export class Timeline {
     return this.files.keys();
   }
 
-  /** The blob id, null for no file, or undefined when it is as at HEAD. */
-  idAt(commit: string, path: string): string | null | undefined {
-    const versions = this.files.get(path);
-    const index = this.indexOf.get(commit);
-    if (!versions || index === undefined) return undefined;
-    const count = countWhile(versions.from, (from) => from <= index);
-    return count === 0 ? undefined : versions.ids[count - 1];
+  /** Gives a path's blob id at a commit, null for no file, or undefined when it is as at HEAD. */
+  idsAt(commit: string): (path: string) => string | null | undefined {
+    const index = this.indexOf.get(commit) ?? -1;
+    const isReached = (from: number): boolean => from <= index;
+    return (path) => {
+      const versions = this.files.get(path);
+      const count = versions ? countWhile(versions.from, isReached) : 0;
+      return count === 0 ? undefined : versions?.ids[count - 1];
+    };
   }
 
   /** The code files that differ between a commit and HEAD; null when there are very many. */

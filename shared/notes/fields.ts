@@ -1,4 +1,4 @@
-import { NONE } from '../base/collections';
+import { compact, NONE } from '../base/collections';
 import { oneLine } from '../base/text';
 import { DATE_FORMS, parseMoment } from './dates';
 import type { Moment } from './dates';
@@ -79,14 +79,15 @@ class FieldReader {
   }
 
   sources(): Pick<Fields, 'sources' | 'pins'> {
-    const listed = [...this.list('sources'), ...this.list('sources_of_truth')];
-    const lines = [...this.list('source_hashes')];
-    const [lone, loneHash] = [textOf(this.properties.get('source')), this.text('source_hash')];
+    const listed = this.list('sources').concat(this.list('sources_of_truth'));
+    const lines = this.list('source_hashes').slice();
+    const lone = textOf(this.properties.get('source'));
+    const loneHash = this.text('source_hash');
     if (lone && loneHash) {
       listed.push(lone);
       lines.unshift(`${loneHash}  ${lone}`);
     }
-    if (listed.length === 0) return { sources: NONE, pins: NO_PINS };
+    if (listed.length === 0 || lines.length === 0) return { sources: compact(listed), pins: NO_PINS };
     const pins = new Map<string, string>();
     for (const line of lines) {
       const [, hash, entry] = PIN.exec(line) ?? [];
@@ -97,7 +98,7 @@ class FieldReader {
           cannotRead('the pin', line, '64 hex digits, two spaces and the source'),
         );
     }
-    return { sources: [...new Set(listed)], pins: pins.size > 0 ? pins : NO_PINS };
+    return { sources: compact(listed), pins };
   }
 }
 

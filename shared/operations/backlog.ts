@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
+import { once } from '../base/once';
 import { AUTHORITIES } from '../notes/vocabulary';
 import { commaList, flag, NOTE, noteInput, number, requiredText, text, texts, word } from './inputs';
 import { defineOperation } from './operation';
 
-const itemFields = {
+const itemFields = once(() => ({
   status: text('idea, ready, in_progress, blocked, in_review, done, pr_merged or archived'),
   priority: word(['P0', 'P1', 'P2', 'P3'], 'Priority'),
   repos: commaList('The repos that it concerns'),
@@ -24,16 +25,17 @@ const itemFields = {
   superseded_by: text('The note that replaces it'),
   ready_for_agent: flag('An agent may take it'),
   needs_decision: flag('It waits for a decision'),
-};
+}));
 
 export const backlogAdd = defineOperation({
   name: 'backlog add',
   summary: 'Add an item to the backlog',
-  input: z.object({
-    title: requiredText('Its title'),
-    project: requiredText('Its project, which is also its folder'),
-    ...itemFields,
-  }),
+  input: () =>
+    z.object({
+      title: requiredText('Its title'),
+      project: requiredText('Its project, which is also its folder'),
+      ...itemFields(),
+    }),
   examples: ['--title "Fix login" --project erp --priority P1 --allow-write'],
   writes: true,
   onlyAdds: true,
@@ -43,7 +45,7 @@ export const backlogAdd = defineOperation({
 export const backlogUpdate = defineOperation({
   name: 'backlog update',
   summary: 'Change an item; closing it needs evidence',
-  input: z.object({ id: noteInput, title: text('Its title'), ...itemFields }),
+  input: () => z.object({ id: noteInput(), title: text('Its title'), ...itemFields() }),
   argument: NOTE,
   examples: [
     'ERP-12 --status in_progress --allow-write',
@@ -56,11 +58,12 @@ export const backlogUpdate = defineOperation({
 export const backlogList = defineOperation({
   name: 'backlog list',
   summary: 'List items with their state and authority',
-  input: z.object({
-    project: text('Only this project'),
-    status: text('Only this status'),
-    priority: text('Only this priority'),
-  }),
+  input: () =>
+    z.object({
+      project: text('Only this project'),
+      status: text('Only this status'),
+      priority: text('Only this priority'),
+    }),
   examples: ['', '--project erp --status ready'],
   run: async (workspace, input, now) => ({
     data: await (await import('../work/items')).listItems(workspace, input, now),
@@ -70,7 +73,7 @@ export const backlogList = defineOperation({
 export const backlogShow = defineOperation({
   name: 'backlog show',
   summary: 'Show one item with its state and authority',
-  input: z.object({ id: noteInput }),
+  input: () => z.object({ id: noteInput() }),
   argument: NOTE,
   examples: ['ERP-12'],
   run: async (workspace, { id }, now) => ({

@@ -3,7 +3,7 @@ import { canonical, matchWord } from '../notes/vocabulary';
 
 // The error of each schema completes the sentence "--flag must be …".
 
-type Optional<Output, Input = Output> = z.ZodMiniOptional<z.ZodMiniType<Output, Input>>;
+export type Optional<Output, Input = Output> = z.ZodMiniOptional<z.ZodMiniType<Output, Input>>;
 
 function optional<Output, Input>(
   schema: z.ZodMiniType<Output, Input>,
@@ -70,5 +70,6 @@ export function words(choices: readonly string[], description: string): Optional
 
 export const NOTE = { key: 'id', label: 'NOTE' } as const;
 export const NOTES = { key: 'ids', label: 'NOTE' } as const;
-export const noteInput = requiredText('A note: its id, or its path in the vault');
-export const notesInput = texts('Notes: their ids, or their paths in the vault');
+export const noteInput = (): z.ZodMiniString<string> =>
+  requiredText('A note: its id, or its path in the vault');
+export const notesInput = (): Optional<string[]> => texts('Notes: their ids, or their paths in the vault');

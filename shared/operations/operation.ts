@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { GuardError } from '../base/errors';
+import { once } from '../base/once';
 import type { Workspace } from '../freshness/workspace';
 import { applyPlan } from '../vault/plan';
 import type { Change } from '../vault/vault';
@@ -43,10 +44,17 @@ export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Dat
   exitCode?(data: Data): 0 | 1 | 2;
 }
 
+/** The input is built on first use: a short run needs one, and building all of them takes a while. */
 export function defineOperation<Schema extends z.ZodMiniObject, Data extends object>(
-  operation: Operation<Schema, Data>,
+  definition: Omit<Operation<Schema, Data>, 'input'> & { readonly input: () => Schema },
 ): Operation<Schema, Data> {
-  return operation;
+  const input = once(definition.input);
+  return {
+    ...definition,
+    get input() {
+      return input();
+    },
+  };
 }
 
 export interface Written {

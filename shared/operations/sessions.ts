@@ -1,14 +1,15 @@
 import * as z from 'zod/mini';
 import { flag, number, requiredText, text } from './inputs';
+import type { Optional } from './inputs';
 import { defineOperation } from './operation';
 
-const sessionId = text('The session (default: the only open one)');
-const backlogId = text('The item to work on: its id or path');
+const sessionId = (): Optional<string> => text('The session (default: the only open one)');
+const backlogId = (): Optional<string> => text('The item to work on: its id or path');
 
 export const syncStart = defineOperation({
   name: 'sync start',
   summary: 'Start a session, and get its context pack',
-  input: z.object({ branch: text('The branch (default: the current one)'), backlog_id: backlogId }),
+  input: () => z.object({ branch: text('The branch (default: the current one)'), backlog_id: backlogId() }),
   examples: ['--allow-write', '--repo erp --branch main --backlog-id ERP-12 --allow-write'],
   writes: true,
   onlyAdds: true,
@@ -20,14 +21,15 @@ export const syncStart = defineOperation({
 export const syncCheckpoint = defineOperation({
   name: 'sync checkpoint',
   summary: 'Record how far a session has come',
-  input: z.object({
-    session_id: sessionId,
-    summary: requiredText('What has been done'),
-    next_steps: text('What comes next'),
-    blockers: text('What is in the way'),
-    confidence: number(0, 1, 'Confidence, 0 to 1'),
-    emergency: flag('The session is about to be cut off'),
-  }),
+  input: () =>
+    z.object({
+      session_id: sessionId(),
+      summary: requiredText('What has been done'),
+      next_steps: text('What comes next'),
+      blockers: text('What is in the way'),
+      confidence: number(0, 1, 'Confidence, 0 to 1'),
+      emergency: flag('The session is about to be cut off'),
+    }),
   examples: ['--summary "Parser done" --next-steps "Wire up the form" --allow-write'],
   writes: true,
   onlyAdds: true,
@@ -39,12 +41,13 @@ export const syncCheckpoint = defineOperation({
 export const syncEnd = defineOperation({
   name: 'sync end',
   summary: 'End a session, and list its commits and the notes that they affected',
-  input: z.object({
-    session_id: sessionId,
-    report: requiredText('What came of it'),
-    next_action: text('What the next session should do'),
-    status: text('The status of the session (default: closed)'),
-  }),
+  input: () =>
+    z.object({
+      session_id: sessionId(),
+      report: requiredText('What came of it'),
+      next_action: text('What the next session should do'),
+      status: text('The status of the session (default: closed)'),
+    }),
   examples: ['--report "Login fixed" --next-action "Release it" --allow-write'],
   writes: true,
   takesAnyRepoName: true,
@@ -55,11 +58,12 @@ export const syncEnd = defineOperation({
 export const contextPack = defineOperation({
   name: 'context-pack',
   summary: 'Print what an agent should read first, warnings on top; with --allow-write, save it',
-  input: z.object({
-    backlog_id: backlogId,
-    budget: number(200, 10_000_000, 'The most characters to print (default: 8000)'),
-    check: flag('Only say whether the saved pack is fresh; exit 1 when it is stale or missing'),
-  }),
+  input: () =>
+    z.object({
+      backlog_id: backlogId(),
+      budget: number(200, 10_000_000, 'The most characters to print (default: 8000)'),
+      check: flag('Only say whether the saved pack is fresh; exit 1 when it is stale or missing'),
+    }),
   examples: ['', '--repo erp --backlog-id ERP-12', '--allow-write', '--check'],
   writes: true,
   takesAnyRepoName: true,

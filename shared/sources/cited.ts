@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { getOrAdd } from '../base/collections';
+import { compact, getOrAdd } from '../base/collections';
 import { statOf } from '../base/paths';
 import { remotesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
@@ -71,11 +71,13 @@ export class Citations {
   }
 
   resolve(mentions: readonly string[], loss: Loss): Cited {
-    const [files, folders, gone] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const files: string[] = [];
+    const folders: string[] = [];
+    const gone: string[] = [];
     for (const mention of mentions) {
       const present = this.present(mention);
       if (present) {
-        (present.isFolder ? folders : files).add(present.path);
+        (present.isFolder ? folders : files).push(present.path);
         continue;
       }
       const spellings = spellingsOf(mention, this.repo);
@@ -85,14 +87,14 @@ export class Citations {
         spellings.find((path) => this.isGone(path, loss)) ??
         (short.length === 0 ? this.onlyLost(tail, loss) : undefined);
       if (lost === undefined) {
-        if (short.length === 1 && short[0]) files.add(short[0]);
+        if (short.length === 1 && short[0]) files.push(short[0]);
       } else if (
         !this.isProjectName(mention) &&
         !(this.trustsDisk && statOf(join(this.repo.root, lost))?.isFile())
       )
-        gone.add(lost);
+        gone.push(lost);
     }
-    return { files: [...files], folders: [...folders], gone: [...gone] };
+    return { files: compact(files), folders: compact(folders), gone: compact(gone) };
   }
 
   /** The files that a path which is gone stood for. */

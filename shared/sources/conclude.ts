@@ -66,34 +66,45 @@ function checkOf(inspection: Inspection, source: Source): SourceCheck | BadEntry
   return { ...check, movedTo: view?.past.movedTo(path) ?? null };
 }
 
-function changesOf(inspection: Inspection, checks: readonly SourceCheck[], view: View | undefined): Touch[] {
-  const { identifiers } = inspection.mentions;
-  // A pin can be newer than the baseline, when work was verified before it was committed.
-  const pinned = checks.filter(
-    ({ source, status, isPinned }) => isPinned && status === 'same' && !isPart(source),
+/** A pin can be newer than the baseline, when work was verified before it was committed. */
+function isVouchedFor(path: string, home: Home, checks: readonly SourceCheck[]): boolean {
+  return checks.some(
+    ({ source, status, isPinned }) =>
+      isPinned && status === 'same' && !isPart(source) && source.home === home && covers(source, path),
   );
+}
+
+function touchesOf(
+  inspection: Inspection,
+  checks: readonly SourceCheck[],
+  gone: readonly GonePath[],
+  view: View | undefined,
+): Touch[] {
+  const { identifiers } = inspection.mentions;
   const pairs: FilePair[] = [];
-  for (const [home, { pairs: all }] of inspection.views) {
-    for (const pair of all) {
-      const isVouched = pinned.some(({ source }) => source.home === home && covers(source, pair.path));
-      pairs.push(isVouched ? { ...pair, before: pair.after } : pair);
-    }
-  }
-  const touches = fileTouches(pairs, new Set(identifiers));
+  inspection.views.forEach((one, home) => {
+    for (const pair of one.pairs)
+      pairs.push(isVouchedFor(pair.path, home, checks) ? { ...pair, before: pair.after } : pair);
+  });
+  const touches = checks
+    .map(sourceTouch)
+    .filter((touch) => touch !== null)
+    .concat(gone.map(goneTouch), fileTouches(pairs, new Set(identifiers)));
   const baseline = view?.baseline;
-  if (!baseline) return touches;
+  if (!baseline) return ranked(touches);
   const folders = inspection.cited.folders.filter((folder) => baseline.hasChangeIn(folder));
-  return [
-    ...touches,
-    ...view.vanished.touches(baseline, identifiers),
-    ...folders.map((folder) => nearbyTouch(`${folder}/`)),
-  ];
+  return ranked(
+    touches.concat(
+      view.vanished.touches(baseline, identifiers),
+      folders.map((folder) => nearbyTouch(`${folder}/`)),
+    ),
+  );
 }
 
 function obstacleOf(
   inspection: Inspection,
   checks: readonly SourceCheck[],
-  obstacles: ReadonlyMap<Home, Obstacle | null>,
+  obstacles: ReadonlyMap<Home, Obstacle>,
 ): Obstacle | null {
   const { subject } = inspection;
   const why = (home: Home): Obstacle | null => {
@@ -118,20 +129,17 @@ function obstacleOf(
   return cause && inspection.mentions.paths.some(isInDoubt) ? cause : null;
 }
 
-export function conclude(inspection: Inspection, obstacles: ReadonlyMap<Home, Obstacle | null>): Drift {
-  for (const [home, obstacle] of obstacles) if (obstacle) inspection.views.delete(home);
+export function conclude(inspection: Inspection, obstacles: ReadonlyMap<Home, Obstacle>): Drift {
+  if (obstacles.size > 0) for (const home of obstacles.keys()) inspection.views.delete(home);
   const checked = inspection.sources.map((source) => checkOf(inspection, source));
   const sources = checked.filter((check): check is SourceCheck => !isBad(check));
   const view = inspection.home ? inspection.views.get(inspection.home) : undefined;
-  const gone = view
-    ? inspection.cited.gone.map((path) => ({ path, movedTo: view.past.movedTo(path) }))
-    : NONE;
-  const touches = ranked([
-    ...sources.map(sourceTouch).filter((touch) => touch !== null),
-    ...gone.map(goneTouch),
-    ...changesOf(inspection, sources, view),
-  ]);
-  const badEntries = [...inspection.badEntries, ...checked.filter(isBad)];
+  const lost = inspection.cited.gone;
+  const gone =
+    view && lost.length > 0 ? lost.map((path) => ({ path, movedTo: view.past.movedTo(path) })) : NONE;
+  const touches = touchesOf(inspection, sources, gone, view);
+  const { badEntries } = inspection;
+  if (sources.length < checked.length) badEntries.push(...checked.filter(isBad));
   const obstacle = obstacleOf(inspection, sources, obstacles);
   const { repo } = inspection.subject;
   const baseline = view?.baseline;

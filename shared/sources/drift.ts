@@ -22,20 +22,21 @@ async function inspectHome(
   const { repo } = home;
   const each = (work: (inspection: Inspection) => void): Promise<void> =>
     eachPaced(inspections, 'Comparing with git', pace, work);
-  const all = <T>(pick: (inspection: Inspection) => readonly T[]): T[] => {
+  const all = async <T>(pick: (inspection: Inspection) => readonly T[]): Promise<T[]> => {
     const items = new Set<T>();
-    for (const inspection of inspections) for (const item of pick(inspection)) items.add(item);
+    const add = (item: T): void => void items.add(item);
+    await each((inspection) => pick(inspection).forEach(add));
     return [...items];
   };
-  const sources = all((inspection) => inspection.sourcesIn(home));
+  const sources = await all((inspection) => inspection.sourcesIn(home));
   const missing: string[] = [];
   await eachPaced(sources, 'Reading sources', pace, ({ path }) => {
     if (!home.file(path)) missing.push(path);
   });
-  const mentions = all((inspection) => inspection.mentionsIn(home));
+  const mentions = await all((inspection) => inspection.mentionsIn(home));
 
   const inspect = async (): Promise<void> => {
-    const anchors = all((inspection) => inspection.anchorsIn(home));
+    const anchors = await all((inspection) => inspection.anchorsIn(home));
     const namesFiles = sources.length > 0 || mentions.length > 0;
     const [past] = await Promise.all([
       repo && Past.load(home, repo, { anchors, namesFiles, mentions, missesSource: missing.length > 0 }),
@@ -43,11 +44,11 @@ async function inspectHome(
     ]);
     if (!repo || !past) return;
     const vanished = new Vanished(home, repo);
-    const blobs = new Set<string>();
-    await each((inspection) => inspection.compare(home, past, vanished).forEach((id) => blobs.add(id)));
+    const blobs = await all((inspection) => inspection.compare(home, past, vanished));
+    const gone = await all((inspection) => inspection.goneIn(home));
     await Promise.all([
       repo.blobs.load([...blobs, ...vanished.blobs]),
-      past.loadMoves([...missing, ...all((inspection) => inspection.goneIn(home))]),
+      past.loadMoves([...missing, ...gone]),
     ]);
     await vanished.search(() => pace('Comparing with git', 0, 0));
   };
@@ -66,9 +67,12 @@ export async function driftOf(subjects: readonly Subject[], locator: Locator, pa
     const pause = pace('Finding what notes name', inspections.push(inspection), subjects.length);
     if (pause) await pause;
   }
-  const obstacles = new Map<Home, Obstacle | null>();
+  const obstacles = new Map<Home, Obstacle>();
   await Promise.all(
-    [...byHome].map(async ([home, group]) => obstacles.set(home, await inspectHome(home, group, pace))),
+    [...byHome].map(async ([home, group]) => {
+      const obstacle = await inspectHome(home, group, pace);
+      if (obstacle) obstacles.set(home, obstacle);
+    }),
   );
 
   const drifts: Drift[] = [];

@@ -1,4 +1,4 @@
-import { NONE, unique } from '../base/collections';
+import { NONE } from '../base/collections';
 import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
 import type { Note } from '../notes/note';
@@ -68,7 +68,9 @@ export class Inspection {
   }
 
   get homes(): Home[] {
-    return unique([this.home, ...this.sources.map(({ home }) => home)]).filter((home) => home !== null);
+    const homes = this.home ? [this.home] : [];
+    for (const { home } of this.sources) if (!homes.includes(home)) homes.push(home);
+    return homes;
   }
 
   sourcesIn(home: Home): readonly Source[] {
@@ -90,7 +92,7 @@ export class Inspection {
 
   /** Finds its baseline in a home, and returns the blobs that comparing with it will take. */
   compare(home: Home, past: Past, vanished: Vanished): string[] {
-    const [anchor] = this.anchorsIn(home);
+    const anchor = this.anchorsIn(home)[0];
     const baseline = anchor === undefined ? null : past.baseline(anchor);
     if (baseline && home === this.home) {
       if (this.mentions.paths.length > 0) this.cited = past.citations.resolve(this.mentions.paths, baseline);
@@ -107,6 +109,8 @@ export class Inspection {
     for (const source of this.sourcesIn(home)) {
       for (const pair of pairsOfSource(source, baseline, home, ownPath)) pairs.push(pair);
     }
-    return pairs.filter(({ path }) => path !== ownPath && !home.repo?.roles.isGenerated(path));
+    const counts = ({ path }: FilePair): boolean => path !== ownPath && !home.repo?.roles.isGenerated(path);
+    // A filtered list keeps spare room, which adds up over many notes.
+    return pairs.filter(counts).slice();
   }
 }

@@ -49,6 +49,7 @@ function badEntry(typed: string, fault: string): BadEntry {
 export class Locator {
   private readonly homes = new Map<Repo | null, Home>();
   private readonly submodules = new Map<Repo, Home>();
+  private readonly holders = new Map<string, Repo | null>();
   private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
   private links: Promise<LinkIndex> | undefined;
 
@@ -102,7 +103,19 @@ export class Locator {
     const inside = this.enclose(realPath(spot.absolute), spot.repo);
     if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
     const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
-    return { ...entry, ...inside, outliner, pattern: patternFor(inside.path, inside.home.repo) };
+    // Spelt out, as spreading would give each source a shape of its own, and slow every read of it.
+    const [{ typed, target, isLink, symbol, lines }, { home, path }] = [entry, inside];
+    return {
+      typed,
+      target,
+      isLink,
+      symbol,
+      lines,
+      home,
+      path,
+      outliner,
+      pattern: patternFor(path, home.repo),
+    };
   }
 
   private async linkedNote(target: string, from: string): Promise<Spot> {
@@ -135,7 +148,8 @@ export class Locator {
   private inSubmodule(outer: Repo, path: string): { home: Home; path: string } | null {
     const { vault, repos } = this.places;
     const absolute = join(outer.root, path);
-    const inner = repos.holding(absolute);
+    const folder = isFolder(absolute) ? absolute : dirname(absolute);
+    const inner = getOrAdd(this.holders, folder, () => repos.holding(folder));
     if (!inner || inner.root === outer.root) return null;
     const make = (): Home => new Home(inner.root, null, () => inner.workingFiles(), this.overlay, vault.root);
     const isKnown = inner === repos.holder || repos.known.includes(inner);

@@ -13,7 +13,6 @@ const CODE_SPAN = /(`{1,3})([^`\n]+)\1/y;
 /** What a command's user fills in, as in `--depends-on <taskId>`. */
 const PLACEHOLDER = /(?<![\w$])<[a-z]\w*>/g;
 export const WORD = /(?<![\w$])[A-Za-z_$][\w$]*/g;
-const SEPARATOR = /[/\\]|\.[A-Za-z]/g;
 // Letters of any script, by range: Unicode property classes take milliseconds to compile.
 const PATH_TAIL = /[\w.@+$~/\\()[\]\u00c0-\u1fff\u3040-\ud7ff-]*/y;
 const IS_ASCII_PATH_CHARACTER = Array.from({ length: 128 }, (_, code) =>
@@ -27,6 +26,7 @@ export function looksLikeCode(word: string): boolean {
 }
 
 function addIdentifiers(span: string, identifiers: Set<string>): void {
+  if (/^[A-Za-z_$][\w$]*$/.test(span)) return void (looksLikeCode(span) && identifiers.add(span));
   // A plain word counts where the whole span shows it to be code: `run()`, `Cart.total`.
   const called =
     /^(?:[\w$]+(?:\.|::|#))*([A-Za-z_$][\w$]+)\(.*\)$|^[A-Z][a-z]\w*(?:\.|::|#)([a-z]{5,})$/.exec(span);
@@ -60,16 +60,31 @@ function isPathCharacter(code: number): boolean {
   );
 }
 
-/** Looks only around slashes and dots, which most of a note is free of. */
+function placeOf(text: string, character: string, from: number): number {
+  const at = text.indexOf(character, from);
+  return at === -1 ? text.length : at;
+}
+
+function dotBeforeLetter(text: string, from: number): number {
+  for (let at = text.indexOf('.', from); at !== -1; at = text.indexOf('.', at + 1)) {
+    const lowerCase = text.charCodeAt(at + 1) | 32;
+    if (lowerCase >= 97 && lowerCase <= 122) return at;
+  }
+  return text.length;
+}
+
+/** Looks only around slashes and dots, to which `indexOf` skips several times faster than a pattern would. */
 function addPaths(text: string, paths: Set<string>): void {
-  SEPARATOR.lastIndex = 0;
-  let floor = 0;
-  for (let match = SEPARATOR.exec(text); match; match = SEPARATOR.exec(text)) {
-    let start = match.index;
-    while (start > floor && isPathCharacter(text.charCodeAt(start - 1))) start--;
-    PATH_TAIL.lastIndex = match.index;
+  for (let floor = 0, slash = -1, backslash = -1, dot = -1; ;) {
+    if (slash < floor) slash = placeOf(text, '/', floor);
+    if (backslash < floor) backslash = placeOf(text, '\\', floor);
+    if (dot < floor) dot = dotBeforeLetter(text, floor);
+    let start = Math.min(slash, backslash, dot);
+    if (start === text.length) return;
+    PATH_TAIL.lastIndex = start;
     PATH_TAIL.test(text);
-    floor = SEPARATOR.lastIndex = PATH_TAIL.lastIndex;
+    while (start > floor && isPathCharacter(text.charCodeAt(start - 1))) start--;
+    floor = PATH_TAIL.lastIndex;
     const isGlobPrefix = text[floor] === '*' && text[floor - 1] === '/' && !text.startsWith('**', start - 2);
     const isGlobSuffix =
       text[start - 1] === '*' && /[./]/.test(text.charAt(start)) && text[start - 2] !== '*';
@@ -109,7 +124,8 @@ export function isSurelyPath(mention: string): boolean {
 export function mentionsOf({ text, fields }: Note): Mentions {
   const mentions = findMentions(text);
   if (fields.sources.length === 0) return mentions;
-  const listed = new Set<string>();
-  addPaths(fields.sources.join('\n'), listed);
-  return { ...mentions, paths: mentions.paths.filter((path) => !listed.has(path)) };
+  const listed = new Set(fields.sources);
+  if (mentions.paths.some((path) => !listed.has(path))) addPaths(fields.sources.join('\n'), listed);
+  const paths = mentions.paths.filter((path) => !listed.has(path));
+  return { paths: paths.length > 0 ? paths : NONE, identifiers: mentions.identifiers };
 }

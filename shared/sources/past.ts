@@ -6,7 +6,7 @@ import type { Repo } from '../git/repo';
 import { Timeline } from '../git/timeline';
 import { Citations } from './cited';
 import type { Loss } from './cited';
-import { EMPTY, lister } from './snapshot';
+import { lister } from './snapshot';
 import type { Home, Pattern, Snapshot } from './snapshot';
 
 /** What a baseline is found from: a commit that exists, or a time. */
@@ -113,17 +113,15 @@ export class Past {
   private build(sha: string | null): Baseline {
     const { home, tree, timeline, removals } = this;
     const position = this.history.position(sha ?? '');
+    const idThen = sha === null ? () => null : timeline.idsAt(sha);
     const idOf = (path: string): string | null => {
-      const id = sha === null ? null : timeline.idAt(sha, path);
+      const id = idThen(path);
       return id === undefined ? (tree.get(path) ?? null) : id;
-    };
-    const snapshot: Snapshot = {
-      file: (path) => home.blob(path, idOf(path)),
-      files: (pattern) => this.everListed(pattern).filter(idOf),
     };
     const wasRemoved = (path: string): boolean => removals.wasRemovedAfter(path, position.lineIndex);
     return {
-      ...(sha === null ? EMPTY : snapshot),
+      file: (path) => home.blob(path, idOf(path)),
+      files: (pattern) => this.everListed(pattern).filter(idOf),
       sha,
       position,
       changed: sha === null || !this.history.refs.head ? null : timeline.changedSince(sha),

@@ -19,8 +19,6 @@ export interface Snapshot {
   files(pattern: Pattern): readonly string[];
 }
 
-export const EMPTY: Snapshot = { file: () => null, files: () => [] };
-
 /** Texts that a plan would write, by absolute path: the disk as it would be afterwards. */
 export type Overlay = ReadonlyMap<string, string>;
 
@@ -62,7 +60,11 @@ export class Home implements Snapshot {
   }
 
   file(path: string): Version | null {
-    return getOrAdd(this.onDisk, path, () => this.open(join(this.root, path)));
+    const known = this.onDisk.get(path);
+    if (known !== undefined) return known;
+    const version = this.open(join(this.root, path));
+    this.onDisk.set(path, version);
+    return version;
   }
 
   files(pattern: Pattern): readonly string[] {

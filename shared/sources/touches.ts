@@ -5,7 +5,7 @@ import type { SourceCheck } from './check';
 import { filesOf, HASH_OF_NOTHING } from './fingerprint';
 import type { Source } from './locate';
 import type { Snapshot } from './snapshot';
-import { compareImpact } from './touch';
+import { IMPACTS } from './touch';
 import type { Touch } from './touch';
 import { isSameContent } from './version';
 import type { Version } from './version';
@@ -35,7 +35,8 @@ export function pairsOfSource(
   after: Snapshot,
   ownPath: string | null,
 ): FilePair[] {
-  if (after.file(source.path) && before.file(source.path)) return [pairOf(source.path, before, after)];
+  const pair = pairOf(source.path, before, after);
+  if (pair.before && pair.after) return [pair];
   const paths = new Set([...filesOf(source, after, ownPath), ...filesOf(source, before, ownPath)]);
   return [...paths].map((path) => pairOf(path, before, after, path === source.path));
 }
@@ -85,11 +86,12 @@ export function sourceTouch(check: SourceCheck): Touch | null {
 }
 
 /** Whichever is smaller is walked, so that a note with very many identifiers costs no more than the change. */
-function common(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
+function common(a: ReadonlySet<string>, b: ReadonlySet<string>): readonly string[] {
   if (a.size > b.size) return common(b, a);
+  if (a.size === 0) return NONE;
   const both: string[] = [];
   for (const word of a) if (b.has(word)) both.push(word);
-  return both.sort();
+  return both.length > 1 ? both.sort() : both;
 }
 
 /** What became of the files that a note names, given the identifiers that it quotes. */
@@ -112,9 +114,12 @@ export function fileTouches(pairs: readonly FilePair[], identifiers: ReadonlySet
 }
 
 /** Worst first, with only the worst for each path; among equals the earlier is kept. */
-export function ranked(touches: readonly Touch[]): Touch[] {
-  const seen = new Set<string>();
-  return touches
-    .toSorted((a, b) => compareImpact(a.impact, b.impact))
-    .filter(({ path }) => !seen.has(path) && seen.add(path));
+export function ranked(touches: Touch[]): Touch[] {
+  if (touches.length < 2) return touches;
+  const worst = new Map<string, Touch>();
+  for (const impact of IMPACTS) {
+    for (const touch of touches)
+      if (touch.impact === impact && !worst.has(touch.path)) worst.set(touch.path, touch);
+  }
+  return [...worst.values()];
 }

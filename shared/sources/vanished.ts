@@ -1,4 +1,4 @@
-import { getOrAdd, unique } from '../base/collections';
+import { getOrAdd, NONE, unique } from '../base/collections';
 import { findWords } from '../git/contents';
 import type { Repo } from '../git/repo';
 import type { Snapshot } from './snapshot';
@@ -55,9 +55,11 @@ export class Vanished {
     this.remaining = new Set(hits.filter(({ path }) => this.repo.counts(path)).map(({ word }) => word));
   }
 
-  touches(baseline: Earlier, identifiers: readonly string[]): Touch[] {
+  touches(baseline: Earlier, identifiers: readonly string[]): readonly Touch[] {
+    const left = this.left.get(baseline);
+    if (!left?.size) return NONE;
     return identifiers.flatMap((word) => {
-      const path = this.remaining.has(word) ? undefined : this.left.get(baseline)?.get(word);
+      const path = this.remaining.has(word) ? undefined : left.get(word);
       return path === undefined
         ? []
         : { impact: 'gone', path, names: [word], message: `${word} left ${path}, and the repo` };

@@ -1,12 +1,8 @@
+import { once } from '../../base/once';
 import type { Dialect } from './dialect';
 import type { Outliner } from './outline';
 
 type Load = () => Promise<Outliner>;
-
-function once(load: Load): Load {
-  let outliner: Promise<Outliner> | undefined;
-  return () => (outliner ??= load());
-}
 
 function code(grammar: () => Promise<{ default: string }>, rules: () => Promise<{ dialect: Dialect }>): Load {
   return once(async () => {
