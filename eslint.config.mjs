@@ -31,7 +31,7 @@ export default defineConfig(
   },
   {
     files: ['tests/plugin/host/page/**'],
-    languageOptions: { globals: { ...globals.browser, createDiv: 'readonly' } },
+    languageOptions: { globals: { ...globals.browser, createDiv: 'readonly', createEl: 'readonly' } },
   },
   {
     files: SOURCE,

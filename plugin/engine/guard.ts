@@ -95,6 +95,7 @@ export class Guard {
         const report = await perform(operations.freshnessAudit, workspace, {}, { now: new Date() });
         this.sessions = (await readSessions(workspace.vault, workspace.notes)).filter(({ isOpen }) => isOpen);
         this.workspace.watchRepos(report.repos.map(({ path }) => path));
+        await workspace.pace('Drawing', 0, 0);
         [this.report, this.failure] = [report, null];
       });
     } catch (error) {

@@ -1,7 +1,8 @@
 import type { App } from 'obsidian';
 import type { Pace } from '../../shared/base/pace';
 import { Workspace } from '../../shared/freshness/workspace';
-import { headStamp } from '../../shared/git/checkout';
+import { checkoutAt, headStamp } from '../../shared/git/checkout';
+import type { Checkout } from '../../shared/git/checkout';
 import { SYNC_CONFIG_PATH } from '../../shared/git/synced-repos';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
 import { loadGitPath } from './git-path';
@@ -17,7 +18,7 @@ export class LiveWorkspace {
   private readonly queue = new Queue();
   private readonly edited = new Set<string>();
   private readonly moved = new Set<string>();
-  private readonly heads = new Map<string, string>();
+  private readonly heads = new Map<string, { readonly checkout: Checkout; stamp: string }>();
   private areReposStale = false;
   private settingsStamp: string | null = null;
   private current: Workspace | null = null;
@@ -51,7 +52,10 @@ export class LiveWorkspace {
   }
 
   watchRepos(paths: readonly string[]): void {
-    for (const path of paths) if (!this.heads.has(path)) this.heads.set(path, headStamp(path));
+    for (const path of paths) {
+      const checkout = this.heads.has(path) ? null : checkoutAt(path);
+      if (checkout) this.heads.set(path, { checkout, stamp: headStamp(checkout) });
+    }
   }
 
   /** Looks for a change of a HEAD or of the settings: Obsidian reports neither. */
@@ -63,11 +67,13 @@ export class LiveWorkspace {
     const hasNewSettings = settingsStamp !== (this.settingsStamp ?? settingsStamp);
     this.settingsStamp = settingsStamp;
     if (hasNewSettings) this.forgetAll();
-    const hasNewHead = [...this.heads].some(([path, stamp]) => headStamp(path) !== stamp);
-    if (hasNewHead) {
-      for (const path of this.heads.keys()) this.heads.set(path, headStamp(path));
-      this.forgetRepos();
+    let hasNewHead = false;
+    for (const head of this.heads.values()) {
+      const stamp = headStamp(head.checkout);
+      hasNewHead ||= stamp !== head.stamp;
+      head.stamp = stamp;
     }
+    if (hasNewHead) this.forgetRepos();
     if (hasNewSettings || hasNewHead) this.onOutdated();
   }
 

@@ -1,4 +1,5 @@
 import { unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
 import { compareText } from '../base/text';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, notFound } from '../git/obstacle';
@@ -79,7 +80,9 @@ export async function audit(
     fresh: [],
   };
   for (const { finding } of assessments) lists[finding.state].push(finding);
-  for (const list of Object.values(lists)) list.sort(compareFindings);
+  await eachPaced(Object.values(lists), 'Judging notes', workspace.pace, (list) =>
+    list.sort(compareFindings),
+  );
 
   const mapped = [...flagged, ...configured].map(({ repo }) => repo);
   const used = unique([fallback, ...mapped, ...assessments.map(({ facts }) => facts.placement.repo)]).filter(

@@ -69,6 +69,7 @@ function restsOnVault({ drift }: Facts): boolean {
 /** In the order of the notes. */
 async function gather(workspace: Workspace, notes: readonly Note[], options: FactOptions): Promise<Row[]> {
   const { repos, pace } = workspace;
+  await pace('Placing notes', 0, 0);
   const [placements, times] = await Promise.all([placeNotes(repos, notes), timesOf(workspace, notes)]);
   const rows: Row[] = [];
   const tracked: Row[] = [];

@@ -100,6 +100,7 @@ export async function judgeNotes(
   const strict = settings.strict || !!options.strict;
   const policy = { ...settings, strict, now: now.getTime() };
   const circle = await circleOf(workspace, subjects);
+  await pace('Relating notes', 0, 0);
   const asked = subjects ?? circle.members;
   const notes = withUpstream(circle, asked);
   const [factsOf, hasEnded] = await Promise.all([

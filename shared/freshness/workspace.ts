@@ -31,7 +31,6 @@ export interface Host extends GitOptions {
   readonly include?: readonly string[];
   /** What a suggested command needs at its end to find the same vault and repos. */
   readonly commandFlags?: string;
-  readonly pace?: Pace;
   /** Whether a path that a person typed may name a design document outside the vault. */
   readonly mayLeaveVault?: boolean;
   /** Runs a shell command line that the user gave. Only the command line has this. */
@@ -100,7 +99,7 @@ export class Workspace {
   }
 
   private findRepos(): Repos {
-    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal } = this.host;
+    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal, pace } = this.host;
     const synced = this.synced ?? new Map<string, string>();
     return new Repos({
       vaultRoot: vault.root,
@@ -111,6 +110,7 @@ export class Workspace {
       gitPath,
       gitTimeoutMs,
       signal,
+      pace,
     });
   }
 }

@@ -79,9 +79,7 @@ export function rebaseStart({ gitDir }: Checkout): string | null {
 }
 
 /** Changes when HEAD moves or a fetch arrives. Cheap enough to poll. */
-export function headStamp(repoPath: string): string {
-  const checkout = checkoutAt(repoPath);
-  if (!checkout) return '';
+export function headStamp(checkout: Checkout): string {
   const { gitDir, commonDir } = checkout;
   const head = headPointer(checkout);
   const written = [

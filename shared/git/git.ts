@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
 import { dirname } from 'node:path';
 import { GuardError, messageOf } from '../base/errors';
+import type { Pace } from '../base/pace';
 import { oneLine } from '../base/text';
 
 export interface GitOptions {
@@ -10,6 +11,7 @@ export interface GitOptions {
   readonly gitTimeoutMs?: number;
   /** Ends every running git process, and starts no more. */
   readonly signal?: AbortSignal;
+  readonly pace?: Pace;
 }
 
 export interface RunOptions {
@@ -97,8 +99,10 @@ export class Git {
   }
 
   async run(args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
+    const { gitPath, gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace } = this.options;
+    await pace?.('Asking git', 0, 0);
     const { simpleGit } = await import('simple-git');
-    const { gitPath, gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.options;
+    await pace?.('Asking git', 0, 0);
     signal?.throwIfAborted();
     if (this.hung) throw this.hung;
     this.inherited ??= Object.fromEntries(

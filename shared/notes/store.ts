@@ -40,7 +40,7 @@ export class NoteStore {
 
   async paths(scope: Scope = WHOLE_VAULT): Promise<readonly string[]> {
     const { generation } = this;
-    const paths = this.listings.get(scope) ?? (await listNotes(this.vault, scope));
+    const paths = this.listings.get(scope) ?? (await listNotes(this.vault, scope, this.pace));
     if (generation === this.generation) this.listings.set(scope, paths);
     return paths;
   }

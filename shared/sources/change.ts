@@ -62,7 +62,7 @@ export async function touchesOfChange(
   const loss = { wasLost: (path: string) => trees.before.has(path), cameAndWent: () => false };
   const code = changed.filter(repo.counts);
   const earlier = { ...before, changed: code.length <= MAX_CHANGED_FILES ? code : null };
-  const vanished = new Vanished(after, repo);
+  const vanished = new Vanished(after, repo, () => undefined);
   const added = new Map(
     changed.filter((path) => !trees.before.has(path)).map((path) => [trees.after.get(path), path]),
   );
@@ -107,9 +107,9 @@ export async function touchesOfChange(
   }
   await repo.blobs.load([
     ...rows.flatMap(({ pairs, mentioned }) => blobsOf([...[...pairs.values()].flat(), ...mentioned])),
-    ...vanished.blobs,
+    ...(await vanished.read()),
   ]);
-  await vanished.search(() => undefined);
+  await vanished.search();
 
   const touched = new Map<Note, Touch[]>();
   for (const { note, mentions, quoted, cited, folders, pairs, mentioned } of rows) {

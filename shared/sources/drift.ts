@@ -8,7 +8,7 @@ import { conclude } from './conclude';
 import type { Drift } from './conclude';
 import { Inspection } from './inspection';
 import type { Subject } from './inspection';
-import type { Locator } from './locate';
+import type { Locator, Source } from './locate';
 import { Past } from './past';
 import type { Home } from './snapshot';
 import { Vanished } from './vanished';
@@ -29,9 +29,9 @@ async function inspectHome(
     return [...items];
   };
   const sources = await all((inspection) => inspection.sourcesIn(home));
-  const missing: string[] = [];
-  await eachPaced(sources, 'Reading sources', pace, ({ path }) => {
-    if (!home.file(path)) missing.push(path);
+  const missing: Source[] = [];
+  await eachPaced(sources, 'Reading sources', pace, (source) => {
+    if (!home.file(source.path)) missing.push(source);
   });
   const mentions = await all((inspection) => inspection.mentionsIn(home));
 
@@ -40,17 +40,21 @@ async function inspectHome(
     const namesFiles = sources.length > 0 || mentions.length > 0;
     const [past] = await Promise.all([
       repo && Past.load(home, repo, { anchors, namesFiles, mentions, missesSource: missing.length > 0 }),
-      missing.length > 0 && home.loadListing(),
+      missing.length > 0 &&
+        home.readAhead(
+          missing.map(({ pattern }) => pattern),
+          pace,
+        ),
     ]);
     if (!repo || !past) return;
-    const vanished = new Vanished(home, repo);
+    const vanished = new Vanished(home, repo, pace);
     const blobs = await all((inspection) => inspection.compare(home, past, vanished));
     const gone = await all((inspection) => inspection.goneIn(home));
     await Promise.all([
-      repo.blobs.load([...blobs, ...vanished.blobs]),
-      past.loadMoves([...missing, ...gone]),
+      repo.blobs.load(blobs.concat(await vanished.read())),
+      past.loadMoves([...missing.map(({ path }) => path), ...gone]),
     ]);
-    await vanished.search(() => pace('Comparing with git', 0, 0));
+    await vanished.search();
   };
   const outcome = await orFailure(inspect());
   return outcome instanceof GitFailure ? failed(outcome) : null;

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import { globBase, isGlob, isInside, matcher } from '../base/globs';
-import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
+import { isFolder, pathWithin, realPath, statOf, upwardFrom } from '../base/paths';
 import { oneLine } from '../base/text';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
@@ -49,7 +49,7 @@ function badEntry(typed: string, fault: string): BadEntry {
 export class Locator {
   private readonly homes = new Map<Repo | null, Home>();
   private readonly submodules = new Map<Repo, Home>();
-  private readonly holders = new Map<string, Repo | null>();
+  private readonly isRoot = new Map<string, boolean>();
   private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
   private links: Promise<LinkIndex> | undefined;
 
@@ -148,9 +148,12 @@ export class Locator {
   private inSubmodule(outer: Repo, path: string): { home: Home; path: string } | null {
     const { vault, repos } = this.places;
     const absolute = join(outer.root, path);
-    const folder = isFolder(absolute) ? absolute : dirname(absolute);
-    const inner = getOrAdd(this.holders, folder, () => repos.holding(folder));
-    if (!inner || inner.root === outer.root) return null;
+    const folders = [...upwardFrom(absolute)].filter(({ length }) => length > outer.root.length);
+    const root = folders.find((folder) =>
+      getOrAdd(this.isRoot, folder, () => !!statOf(join(folder, '.git'))),
+    );
+    const inner = root === undefined ? null : repos.holding(root);
+    if (!inner) return null;
     const make = (): Home => new Home(inner.root, null, () => inner.workingFiles(), this.overlay, vault.root);
     const isKnown = inner === repos.holder || repos.known.includes(inner);
     const home = isKnown ? this.home(inner) : getOrAdd(this.submodules, inner, make);

@@ -2,6 +2,8 @@ import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import type { PathTest } from '../base/globs';
+import { eachPaced } from '../base/pace';
+import type { Pace } from '../base/pace';
 import { pathWithin } from '../base/paths';
 import type { Tree } from '../git/contents';
 import type { Repo } from '../git/repo';
@@ -57,6 +59,13 @@ export class Home implements Snapshot {
   /** Must have run before `files` is asked. */
   async loadListing(): Promise<void> {
     this.listing ??= await this.listAll();
+  }
+
+  /** Lists the files, and reads those of some folders and globs bit by bit, as one may hold thousands. */
+  async readAhead(patterns: readonly Pattern[], pace: Pace): Promise<void> {
+    await this.loadListing();
+    for (const pattern of patterns)
+      await eachPaced(this.list(pattern), 'Reading sources', pace, (path) => this.file(path)?.hash);
   }
 
   file(path: string): Version | null {

@@ -1,4 +1,6 @@
-import { getOrAdd, NONE, unique } from '../base/collections';
+import { NONE, unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import type { Pace } from '../base/pace';
 import { findWords } from '../git/contents';
 import type { Repo } from '../git/repo';
 import type { Snapshot } from './snapshot';
@@ -15,6 +17,7 @@ type Earlier = Snapshot & { readonly changed: readonly string[] | null };
  * It reads every file that changed, so it looks only from baselines whose changes are few enough to be listed.
  */
 export class Vanished {
+  private readonly baselines = new Set<Earlier>();
   private readonly pairs = new Map<Earlier, FilePair[]>();
   /** By baseline: the words that left a file, and that file. */
   private readonly left = new Map<Earlier, Map<string, string>>();
@@ -24,29 +27,32 @@ export class Vanished {
   constructor(
     private readonly now: Snapshot,
     private readonly repo: Repo,
+    private readonly pace: Pace,
   ) {}
 
   ask(baseline: Earlier, identifiers: readonly string[]): void {
     for (const word of identifiers) this.asked.add(word);
-    getOrAdd(this.pairs, baseline, () =>
-      (baseline.changed ?? []).map((path) => pairOf(path, baseline, this.now)),
-    );
+    this.baselines.add(baseline);
   }
 
-  get blobs(): string[] {
+  /** Reads the changed files, and gives the blobs that must be loaded before `search`. */
+  async read(): Promise<string[]> {
+    for (const baseline of this.baselines) {
+      const pairs: FilePair[] = [];
+      this.pairs.set(baseline, pairs);
+      await this.each(baseline.changed ?? NONE, (path) => pairs.push(pairOf(path, baseline, this.now)));
+    }
     return [...this.pairs.values()].flatMap(blobsOf);
   }
 
-  /** Must run after `blobs` were loaded. */
-  async search(pause: () => Promise<void> | undefined): Promise<void> {
+  async search(): Promise<void> {
     for (const [baseline, pairs] of this.pairs) {
       const left = new Map<string, string>();
-      for (const { path, before, after } of pairs) {
-        if (!before?.text) continue;
-        for (const word of changedWords(before, after).left) if (this.asked.has(word)) left.set(word, path);
-      }
       this.left.set(baseline, left);
-      await pause();
+      await this.each(pairs, ({ path, before, after }) => {
+        if (!before?.text) return;
+        for (const word of changedWords(before, after).left) if (this.asked.has(word)) left.set(word, path);
+      });
     }
     const hits = await findWords(
       this.repo.git,
@@ -64,5 +70,9 @@ export class Vanished {
         ? []
         : { impact: 'gone', path, names: [word], message: `${word} left ${path}, and the repo` };
     });
+  }
+
+  private each<T>(items: readonly T[], work: (item: T) => void): Promise<void> {
+    return eachPaced(items, 'Comparing with git', this.pace, work);
   }
 }

@@ -1,7 +1,7 @@
 import { globBase, isInside, matcher } from '../base/globs';
 import type { PathTest } from '../base/globs';
-import { compareText } from '../base/text';
-import { unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import type { Pace } from '../base/pace';
 import type { Vault } from './vault';
 
 export interface Scope {
@@ -43,13 +43,12 @@ export function inScope(scope: Scope): PathTest {
 }
 
 /** Sorted. Undownloaded notes and unreadable folders are listed too, so that the audit can name them. */
-export async function listNotes(vault: Vault, scope: Scope): Promise<string[]> {
+export async function listNotes(vault: Vault, scope: Scope, pace: Pace): Promise<string[]> {
   const wanted = inScope(scope);
-  const files = await vault.list(reachable(scope));
-  const paths = files.map((path) =>
-    path.endsWith('.icloud') ? path.replace(ICLOUD_PLACEHOLDER, '$1$2') : path,
-  );
-  return unique(paths.filter((path) => wanted(path.endsWith('/') ? `${path}any.md` : path))).sort(
-    compareText,
-  );
+  const paths = new Set<string>();
+  await eachPaced(await vault.list(reachable(scope)), 'Listing notes', pace, (file) => {
+    const path = file.endsWith('.icloud') ? file.replace(ICLOUD_PLACEHOLDER, '$1$2') : file;
+    if (wanted(path.endsWith('/') ? `${path}any.md` : path)) paths.add(path);
+  });
+  return [...paths].sort();
 }

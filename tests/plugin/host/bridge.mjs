@@ -3,9 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { WebSocketServer } from 'ws';
 import { watchFolder } from './watch.mjs';
+
+/** Only such a page gets shared memory. */
+const ISOLATED = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
 
 const kindOf = (entry) =>
   entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'other';
@@ -40,22 +45,26 @@ function startProcess({ id, command, args, options }, send) {
 
 /**
  * Lends a page the file system and processes that Electron would give it: synchronous calls over
- * HTTP, the rest over a socket. It listens on loopback, under a path that only the page knows.
+ * one socket, the rest over another. It listens on loopback, under a path that only the page knows.
  */
 export async function startBridge(vault, files) {
   const base = `/${randomUUID()}/`;
   const running = new Map();
 
-  const server = createServer(async (request, response) => {
-    if (request.url === `${base}fs`)
-      return response.end(JSON.stringify(callFs(JSON.parse(await text(request)))));
+  const server = createServer((request, response) => {
     const file = request.url.startsWith(base) ? files[request.url.slice(base.length)] : undefined;
     if (!file) return response.writeHead(404).end();
-    return response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8` }).end(file.text);
+    return response
+      .writeHead(200, { 'content-type': `${file.type}; charset=utf-8`, ...ISOLATED })
+      .end(file.text);
   });
 
-  const sockets = new WebSocketServer({ server, path: `${base}socket` });
-  sockets.on('connection', (socket) => {
+  const sockets = new WebSocketServer({ server, verifyClient: ({ req }) => req.url.startsWith(base) });
+  sockets.on('connection', (socket, { url }) => {
+    if (url.endsWith('/sync'))
+      return socket.on('message', (data) =>
+        socket.send(Buffer.from(JSON.stringify(callFs(JSON.parse(data))))),
+      );
     const send = (message) => socket.send(JSON.stringify(message));
     const handlers = {
       fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callFs) }),
@@ -64,7 +73,7 @@ export async function startBridge(vault, files) {
         running.set(call.id, child);
         child.on('close', () => running.delete(call.id));
       },
-      write: ({ id, bytes }) => running.get(id)?.stdin.write(Buffer.from(bytes, 'base64')),
+      write: ({ id, text }) => running.get(id)?.stdin.write(text),
       end: ({ id }) => running.get(id)?.stdin.end(),
       kill: ({ id, signal }) => running.get(id)?.kill(signal),
     };

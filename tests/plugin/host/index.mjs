@@ -24,6 +24,7 @@ async function servedFiles() {
   return {
     'index.html': { type: 'text/html', text: PAGE },
     'host.js': { type: 'text/javascript', text: script.text },
+    'sync-worker.js': { type: 'text/javascript', text: readFileSync(locate('page/sync-worker.mjs'), 'utf8') },
     'host.css': { type: 'text/css', text: theme.text },
     'styles.css': { type: 'text/css', text: built('styles.css') },
     'main.js': { type: 'text/javascript', text: built('main.js') },

@@ -6,6 +6,8 @@ export const link = new EventEmitter();
 
 const waiting = [];
 const unsent = [];
+const memory = new SharedArrayBuffer(16 * 1024 * 1024);
+const worker = new Worker('sync-worker.js');
 let socket;
 let lastId = 0;
 
@@ -27,7 +29,11 @@ export function connect() {
     const message = JSON.parse(data);
     link.emit(message.type, message);
   };
-  return new Promise((resolve) => link.once('entries', resolve));
+  worker.postMessage({ url: new URL('sync', socket.url).href, memory });
+  return Promise.all([
+    new Promise((resolve) => link.once('entries', resolve)),
+    new Promise((resolve) => (worker.onmessage = resolve)),
+  ]);
 }
 
 link.on('replies', ({ replies }) => {
@@ -47,11 +53,15 @@ function unwrap({ value, error }) {
   return fromWire(value);
 }
 
+/** A page may not sleep, so it spins until the worker has the reply. A synchronous request takes ten times as long. */
 export function fsSync(method, ...args) {
-  const request = new XMLHttpRequest();
-  request.open('POST', 'fs', false);
-  request.send(JSON.stringify({ method, args }));
-  return unwrap(JSON.parse(request.responseText));
+  const length = new Int32Array(memory, 0, 1);
+  const start = performance.now();
+  Atomics.store(length, 0, 0);
+  worker.postMessage(JSON.stringify({ method, args }));
+  while (Atomics.load(length, 0) === 0);
+  performance.measure('file call', { start });
+  return unwrap(JSON.parse(new TextDecoder().decode(new Uint8Array(memory, 4, length[0]).slice())));
 }
 
 /** Calls that are made together travel together: a message for each would dwarf what a benchmark times. */

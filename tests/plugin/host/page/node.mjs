@@ -14,7 +14,7 @@ function outputStream() {
 
 function spawn(command, args, { cwd, env }) {
   const id = nextId();
-  const write = (data) => send({ type: 'write', id, bytes: Buffer.from(data).toString('base64') });
+  const write = (data) => send({ type: 'write', id, text: String(data) });
   const end = (data) => {
     if (data !== undefined) write(data);
     send({ type: 'end', id });
