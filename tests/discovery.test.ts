@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { built, byId, creation, findings, obsx, states, text, write } from './helpers/cli';
 import { frontmatter, items } from './helpers/notes';
-import { daysAgo, Folder, GitRepo, NOW, project } from './helpers/repo';
+import { daysAgo, Folder, GitRepo, note, NOW, project } from './helpers/repo';
 
 const registry = (...paths) => ({
   '.config/obsidian/obsidian.json': JSON.stringify({
@@ -165,6 +165,63 @@ describe('repos', () => {
     });
     await write(vault, 'verify', 'b');
     expect(frontmatter(vault, 'Backlog/b.md')).toMatchObject({ source_repo: 'shop', source_commit: head });
+  });
+
+  describe('with two of them, and the vault outside both', () => {
+    function twoRepos() {
+      const { repo: erp, vault } = project();
+      const shop = new GitRepo(vault.at('../shop'));
+      shop.commit('Start', { 'app/cart.py': 'TAX = 1\n' });
+      return { erp, shop, vault: vault.configure({ repos: { erp: '../erp', shop: '../shop' } }) };
+    }
+
+    test('a note that names neither goes by its project, or says what it lacks', async () => {
+      const { vault } = twoRepos();
+      const text = (fields) => note({ updated: daysAgo(1), sources: ['app/cart.py'], ...fields });
+      vault.write({
+        'Backlog/Shop/a.md': text({ id: 'a' }),
+        'Backlog/b.md': text({ id: 'b', project: 'shop' }),
+        'Backlog/c.md': text({ id: 'c' }),
+      });
+      expect(await findings(vault)).toMatchObject({
+        a: { state: 'fresh', source_repo: 'shop' },
+        b: { state: 'fresh', source_repo: 'shop' },
+        c: { state: 'unknown', fix: expect.stringContaining('source_repo') },
+      });
+    });
+
+    test('a new item is judged alike from every folder', async () => {
+      const { erp, shop, vault } = twoRepos();
+      const add = (place, name) =>
+        write(
+          place,
+          'backlog',
+          'add',
+          '--title',
+          'T',
+          '--project',
+          name,
+          '--source',
+          'src/app.ts',
+          '--vault',
+          vault.path,
+        );
+      const ids = [await add(vault, 'erp'), await add(shop, 'erp'), await add(erp, 'other')].map(
+        ({ id }) => id,
+      );
+      for (const place of [vault, erp, shop]) {
+        const found = await findings(place, '--vault', vault.path);
+        for (const id of ids) expect(found[id]).toMatchObject({ state: 'fresh', source_repo: 'erp' });
+      }
+    });
+
+    test('a session that is started in the vault follows both', async () => {
+      const { erp, shop, vault } = twoRepos();
+      await write(vault, 'sync', 'start');
+      for (const repo of [erp, shop]) repo.commit('Work', { 'new.txt': 'new' });
+      const { commits } = await write(vault, 'sync', 'end', '--report', 'Done');
+      expect(commits.map(({ repo }) => repo)).toEqual(['erp', 'shop']);
+    });
   });
 
   test("once repos is set, the repo at the vault's root is only a backup", async () => {

@@ -31,7 +31,10 @@ function annotation({ id, path, title, impact, touched }: Affected, vaultFolder:
 }
 
 export function affectedText({ notes }: { notes: readonly Affected[] }, { input, workspace }: View): string {
-  if (String(input.format).toLowerCase() !== 'github') return affectedLines(notes).join('\n');
+  if (String(input.format).toLowerCase() !== 'github') {
+    const repo = notes.length === 0 && !input.paths && workspace.repos.main;
+    return affectedLines(notes).join('\n') + (repo ? ` by that change in ${oneLine(repo.name)}` : '');
+  }
   return notes.map((note) => annotation(note, workspace.repos.main?.roles.vaultFolder ?? null)).join('\n');
 }
 

@@ -1,9 +1,10 @@
 import { getOrAdd, groupBy, unique } from '../base/collections';
 import { GitFailure, orFailure } from '../git/git';
-import { failed, NO_REPO, notFound, tooShallow } from '../git/obstacle';
+import { failed, NO_REPO, notFound, tooShallow, whichRepo } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
+import { projectOf } from '../notes/note';
 import type { Note } from '../notes/note';
 import { parseCommit } from '../notes/references';
 
@@ -62,7 +63,7 @@ function placeUnnamed(repos: Repos, prefix: string | null, failures: Failures): 
       repo,
       sha: null,
       missingFrom: null,
-      obstacle: isAmiss ? (broken ? notFound(broken) : NO_REPO) : null,
+      obstacle: isAmiss ? (broken ? notFound(broken) : whichRepo(known)) : null,
     };
   }
   const found = search(known, prefix, failures);
@@ -77,20 +78,26 @@ interface Ask {
   readonly prefix: string | null;
 }
 
-function asksOf(notes: readonly Note[]): Ask[] {
+/** Where nothing else tells a note's repo, its project does. */
+function nameFor(repos: Repos, note: Note): string | null {
+  const { repo, commit } = note.fields;
+  const isOpenQuestion = repo === null && commit === null && !repos.fallback;
+  return isOpenQuestion ? (repos.ofProject(projectOf(note))?.name ?? null) : repo;
+}
+
+function asksOf(repos: Repos, notes: readonly Note[]): Ask[] {
   const byName = new Map<string | null, Map<string | null, Ask>>();
-  return notes.map(({ fields: { repo: name, commit } }) =>
-    getOrAdd(
-      getOrAdd(byName, name, () => new Map<string | null, Ask>()),
-      commit,
-      () => ({ name, prefix: commit === null ? null : parseCommit(commit) }),
-    ),
-  );
+  return notes.map((note) => {
+    const name = nameFor(repos, note);
+    const { commit } = note.fields;
+    const asks = getOrAdd(byName, name, () => new Map<string | null, Ask>());
+    return getOrAdd(asks, commit, () => ({ name, prefix: commit === null ? null : parseCommit(commit) }));
+  });
 }
 
 /** In the order of the notes. One lookup for each repo that is needed. */
 export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<Placement[]> {
-  const asks = asksOf(notes);
+  const asks = asksOf(repos, notes);
   const failures: Failures = new Map();
   const withCommit = unique(asks).filter((ask): ask is Ask & { prefix: string } => ask.prefix !== null);
   const firstTries = groupBy(withCommit, ({ name }) =>

@@ -1,3 +1,4 @@
+import { someOf } from '../base/text';
 import type { GitFailure } from './git';
 import type { Repo } from './repo';
 import type { Mapping } from './repos';
@@ -45,6 +46,14 @@ export function notFound({ name, path }: Mapping): Obstacle {
         ? `no repo named ${name} was found`
         : `${name} is mapped to ${path}, which is no git repo`,
     hint: `Pass --repo ${name}=PATH, or set its path under "repos" in .obsx/config.json.`,
+  };
+}
+
+export function whichRepo(known: readonly Repo[]): Obstacle {
+  return {
+    code: 'repo_unavailable',
+    message: `a note does not say which repo it is about (${someOf(known.map(({ name }) => name))})`,
+    hint: 'Give it a source_repo, or a project of that name.',
   };
 }
 

@@ -101,6 +101,12 @@ export class Repos {
     return getOrAdd(this.byName, name.toLowerCase(), () => this.search(name));
   }
 
+  /** Of several repos that were given, the one that bears a project's name. */
+  ofProject(project: string | null): Repo | null {
+    const wanted = this.given.length > 1 ? project?.toLowerCase() : undefined;
+    return this.given.find(({ name }) => name.toLowerCase() === wanted) ?? null;
+  }
+
   /** The repo that a command is about when no note says. */
   get main(): Repo | null {
     return this.flagged[0]?.repo ?? this.known.find((known) => known === this.current) ?? this.fallback;

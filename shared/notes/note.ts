@@ -130,3 +130,7 @@ export function property(note: Note, key: string): string | null {
 export function listProperty(note: Note, key: string): readonly string[] {
   return listOf(note.properties.get(key)) ?? NONE;
 }
+
+export function projectOf(note: Note): string | null {
+  return property(note, 'project') ?? /^backlog\/([^/]+)\//i.exec(note.path)?.[1] ?? null;
+}

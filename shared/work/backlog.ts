@@ -66,6 +66,15 @@ function checkProject(project: string): void {
   );
 }
 
+/** Written down, or the item would be held against whichever repo a later command is run in. */
+function repoOfNew(
+  { repos }: Workspace,
+  input: ItemFields & { readonly project: string },
+): string | undefined {
+  const isTold = input.source_commit !== undefined || repos.flagged.length === 1;
+  return input.source_repo ?? (isTold ? undefined : repos.ofProject(input.project)?.name);
+}
+
 export async function planAdd(
   workspace: Workspace,
   input: ItemFields & { readonly title: string; readonly project: string },
@@ -89,7 +98,11 @@ export async function planAdd(
   };
   const blank = workspace.notes.parse(path, newNoteText(head, `# ${oneLine(title, 500)}\n`));
 
-  const { patch, editBody, warnings } = await planItemEdit(workspace, blank, { ...input, status });
+  const { patch, editBody, warnings } = await planItemEdit(workspace, blank, {
+    ...input,
+    status,
+    source_repo: repoOfNew(workspace, input),
+  });
   const isOpen = !claimsDone(workspace, { ...blank, fields: { ...blank.fields, status } });
   const after = editBody(
     editFrontmatter(path, blank.text, {

@@ -10,11 +10,12 @@ import type { Note } from '../notes/note';
 import { COMMIT_FORMS, parseCommit, parsePullRequest, PR_FORMS } from '../notes/references';
 import { appendToSection, readSectionList } from '../notes/sections';
 import { DONE_STATUSES, matchWord, OPEN_STATUSES, stageOf } from '../notes/vocabulary';
+import { isBad } from '../sources/check';
 import { Locator } from '../sources/locate';
 import { claimsDone, newlyCompletes, passGate } from './completion';
 import { ACCEPTANCE_HEADING } from './items';
 import { pinNew, sourcesPatch } from './pinning';
-import { commitPatch, resolveRevision } from './provenance';
+import { commitPatch, repoPatch, resolveRevision } from './provenance';
 
 /** What `backlog add` and `backlog update` can set. An empty text removes a key. */
 export interface ItemFields {
@@ -47,36 +48,25 @@ export interface ItemEdit {
   readonly warnings: string[];
 }
 
+const TEXT_KEYS = [
+  'title',
+  'status',
+  'priority',
+  'work_type',
+  'owner',
+  'next_action',
+  'authority_level',
+  'source_repo',
+  'source_pr',
+  'superseded_by',
+] as const;
+
 function plainPatch(fields: ItemFields): Patch {
-  const {
-    title,
-    status,
-    priority,
-    work_type,
-    owner,
-    next_action,
-    authority_level,
-    source_repo,
-    source_pr,
-    superseded_by,
-  } = fields;
   const { urgency, impact, confidence, ready_for_agent, needs_decision } = fields;
-  const texts = {
-    title,
-    status,
-    priority,
-    work_type,
-    owner,
-    next_action,
-    authority_level,
-    source_repo,
-    source_pr,
-    superseded_by,
-  };
   const list = (items: readonly string[] | undefined): string[] | undefined =>
     items?.filter((item) => item.trim() !== '');
   return {
-    ...Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, text === '' ? null : text])),
+    ...Object.fromEntries(TEXT_KEYS.map((key) => [key, fields[key] === '' ? null : fields[key]])),
     ...{ repos: list(fields.repos), blockers: list(fields.blocker), dependencies: list(fields.depends_on) },
     ...{ urgency, impact, confidence, ready_for_agent, needs_decision },
   };
@@ -122,8 +112,11 @@ async function newSources(workspace: Workspace, note: Note, entries: readonly st
   const [placement] = await placeNotes(workspace.repos, [note]);
   const locator = new Locator(workspace);
   const pins = new Map<string, string>();
-  for (const entry of added) pins.set(entry, await pinNew(locator, note, placement?.repo ?? null, entry));
-  return sourcesPatch(note, { added, pins });
+  const repo = placement?.repo ?? null;
+  for (const entry of added) pins.set(entry, await pinNew(locator, note, repo, entry));
+  const sources = await Promise.all(added.map((entry) => locator.locate(entry, repo, note.path)));
+  const isInRepo = sources.some((source) => source && !isBad(source) && source.home.repo === repo);
+  return { ...(isInRepo && repoPatch(note, repo)), ...sourcesPatch(note, { added, pins }) };
 }
 
 /** Turns fields into an edit of a note. A completion goes through the gate here, so no caller can skip it. */
@@ -136,8 +129,7 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
   if (fields.source_commit === '') patch = { ...patch, source_commit: null, baseline_commit: null };
   else if (fields.source_commit !== undefined) {
     const { commit, repo } = await resolveRevision(workspace, edited(), fields.source_commit);
-    const { source_repo = patch.source_repo, ...stamped } = commitPatch(edited(), repo, commit);
-    patch = { ...patch, ...stamped, source_repo, baseline_commit: isDone ? null : undefined };
+    patch = { ...patch, ...commitPatch(edited(), repo, commit), baseline_commit: isDone ? null : undefined };
     if (!repo && !isDone) warnings.push(`commit ${commit} was not found in any known repo`);
   }
   if (!isDone) checkReferences(edited(), fields);

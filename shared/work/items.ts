@@ -3,7 +3,7 @@ import type { Assessment } from '../freshness/assess';
 import type { Finding, Impact } from '../freshness/finding';
 import { judgeNote, judgeNotes } from '../freshness/judge';
 import type { Workspace } from '../freshness/workspace';
-import { listProperty, property } from '../notes/note';
+import { listProperty, projectOf, property } from '../notes/note';
 import type { Note } from '../notes/note';
 import { readSectionList } from '../notes/sections';
 import { canonical } from '../notes/vocabulary';
@@ -35,10 +35,6 @@ export interface Item extends Omit<Finding, 'impact'> {
 
 export function isSet(note: Note, key: string): boolean {
   return /^(?:true|yes|on)$/i.test(property(note, key) ?? '');
-}
-
-export function projectOf(note: Note): string | null {
-  return property(note, 'project') ?? /^backlog\/([^/]+)\//i.exec(note.path)?.[1] ?? null;
 }
 
 const PRIORITY_RANKS: Readonly<Record<string, number>> = {

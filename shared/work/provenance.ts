@@ -8,10 +8,15 @@ import type { Patch } from '../notes/edit';
 import type { Note } from '../notes/note';
 import { parseCommit } from '../notes/references';
 
-/** A commit means nothing without its repo, so a note outside that repo is given the repo's name too. */
+/** A commit or a path means nothing without its repo, so a note outside that repo is given the repo's name too. */
+export function repoPatch(note: Note, repo: Repo | null): Patch {
+  return repo && note.fields.repo === null && repo.roles.vaultFolder === null
+    ? { source_repo: repo.name }
+    : {};
+}
+
 export function commitPatch(note: Note, repo: Repo | null, sha: string): Patch {
-  const isNameNeeded = repo && note.fields.repo === null && repo.roles.vaultFolder === null;
-  return { source_repo: isNameNeeded ? repo.name : undefined, source_commit: sha };
+  return { ...repoPatch(note, repo), source_commit: sha };
 }
 
 /** The full SHA of any git revision in the note's repo. What git does not know comes back as typed. */

@@ -58,8 +58,9 @@ async function whereItRuns(
   const current = refs instanceof GitFailure ? null : (refs?.branch ?? null);
   if (asked && current && asked !== current)
     warnings.push(`${repo?.name} is on ${current}, not on ${oneLine(asked, 80)}`);
-  const names = repos.flagged.length > 0 ? repos.flagged.map(({ name }) => name) : repo ? [repo.name] : [];
-  return { names: unique(names), branch: asked ?? current, warnings };
+  // Started in a vault of several repos, it may be about any of them.
+  const named = repos.flagged.length > 0 ? repos.flagged : repo ? [repo] : repos.configured;
+  return { names: unique(named.map(({ name }) => name)), branch: asked ?? current, warnings };
 }
 
 async function itemOf(
