@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { asGuardError } from '../shared/base/errors';
+import { operations } from '../shared/operations';
 import { addExamples, addOperations, subcommand } from './commands';
 import { failureOf } from './envelope';
 import { addGlobals } from './globals';
@@ -49,11 +50,20 @@ function buildProgram(invocation: Invocation): Command {
   return program;
 }
 
+/** For `obsx audit` or `obsx creation start`: a real command's word, typed at the wrong level or alone. */
+function longerCommand({ code, message }: CommanderError): string {
+  const word = code === 'commander.unknownCommand' ? /'(.+?)'/.exec(message)?.[1] : undefined;
+  const meant = Object.values(operations).find(
+    ({ name }) => name === word || name.split(/[ -]/).includes(word ?? ''),
+  );
+  return meant ? `Did you mean obsx creation ${meant.name}? ` : '';
+}
+
 function reportUsage(invocation: Invocation, error: CommanderError, args: readonly string[]): void {
   if (error.exitCode === 0) return;
   // Parsing stopped at the mistake, perhaps before it came to this flag.
   invocation.globals.json ||= args.includes('--json');
-  const hint = `See ${['obsx', ...invocation.path].join(' ')} --help.`;
+  const hint = `${longerCommand(error)}See ${['obsx', ...invocation.path].join(' ')} --help.`;
   if (error.code !== 'commander.help') {
     const message = error.message.replace(/^error: /, '').replace('\n', ' ');
     invocation.fail({ type: 'UsageError', message, hint, exit_code: 2 });

@@ -28,6 +28,7 @@ test('the envelope is all that --json prints, wherever the flag stands', async (
 
 test.each([
   [['freshnes-audit'], 'UsageError', 'Did you mean freshness-audit?'],
+  [['audit'], 'UsageError', 'Did you mean obsx creation freshness-audit?'],
   [['freshness-audit', '--strcit'], 'UsageError', 'Did you mean --strict?'],
   [['status', 'extra'], 'UsageError', 'too many arguments'],
   [['status', '--now', 'noon'], 'UsageError', '--now'],

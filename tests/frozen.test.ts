@@ -6,13 +6,14 @@ import { obsx, ROOT } from './helpers/cli';
 import { Folder, GitRepo, scratch } from './helpers/repo';
 
 const FROZEN = join(ROOT, 'tests/frozen');
-const PROSE_KEYS = ['message', 'hint', 'reason', 'markdown', 'context_pack', 'diff', 'warnings'];
+const PROSE_KEYS = ['message', 'hint', 'reason', 'markdown', 'context_pack', 'diff'];
 /** New ids, and the names of new logs, depend on the device. */
 const NEW_RECORD = /(?:bkl|ses|chk|evt)_\w{21}|^\.obsx\/events\//g;
 
-/** A reply as far as it is promised: sentences may be reworded, and keys added. */
+/** A reply as far as it is promised: sentences may be reworded, and keys and warnings added. */
 function promised(value, stored, key = '') {
   if (key === 'duration_ms') return expect.any(Number);
+  if (key === 'warnings') return expect.any(Array);
   if (Array.isArray(value)) return value.map((item) => promised(item, stored, key));
   if (value && typeof value === 'object')
     return Object.fromEntries(

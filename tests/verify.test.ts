@@ -87,6 +87,16 @@ test('verify follows a moved source and drops a deleted one, in the diff', async
   );
 });
 
+test('verify leaves the text alone, and says when it still mentions a path that has gone', async () => {
+  const { repo, vault, first } = project();
+  vault.write({ 'Backlog/a.md': note({ id: 'a', source_commit: first }, 'See src/app.ts.\n') });
+  repo.git('mv', 'src/app.ts', 'src/main.ts');
+  repo.commit('Rename');
+  const { warnings } = await write(vault, 'verify', 'a');
+  expect(warnings).toEqual([expect.stringContaining('src/app.ts moved to src/main.ts')]);
+  expect(vault.read('Backlog/a.md')).toContain('See src/app.ts.');
+});
+
 test('--pin makes sources of what the note names, and --unchanged takes the notes that nothing touched', async () => {
   const { repo, vault, first } = project({
     'src/a.ts': 'export function parseOrder() {}\n',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { GuardError } from '../base/errors';
 import { realPath } from '../base/paths';
-import { oneLine } from '../base/text';
+import { oneLine, someOf } from '../base/text';
 import type { Assessment } from '../freshness/assess';
 import { withUpstream } from '../freshness/circle';
 import { judgeNotes } from '../freshness/judge';
@@ -9,6 +9,7 @@ import type { Judgement } from '../freshness/judge';
 import { causeLine } from '../freshness/wording';
 import type { Workspace } from '../freshness/workspace';
 import { Locator } from '../sources/locate';
+import { goneMessage } from '../sources/touches';
 import type { Change } from '../vault/vault';
 import { planEvents } from './events';
 import { changeOf, whyNotEditable } from './note-change';
@@ -135,9 +136,11 @@ async function conclude(
   const all = targets.map(({ assessment: { note } }) => ({ id: note.id, path: note.path }));
   const verified = all.filter(({ path }) => written.has(path));
   for (const {
-    assessment: { note },
+    assessment: { note, facts },
     isNamed,
   } of targets) {
+    const gone = facts.drift?.gone.map(goneMessage) ?? [];
+    if (gone.length > 0) warnings.push(`${note.id}: its text may need an edit, as ${someOf(gone)}`);
     const hasSources = (written.get(note.path) ?? note).fields.sources.length > 0;
     if (isNamed && (input.pin || input.source?.length) && (!hasSources || note.stage !== 'open')) {
       warnings.push(
