@@ -2,7 +2,7 @@ import { GuardError } from '../../shared/base/errors';
 import { STATES } from '../../shared/freshness/finding';
 
 /** In characters of JSON: about 5,000 tokens, half of what Claude Code starts to warn at. */
-export const REPLY_BUDGET = 16_000;
+const REPLY_BUDGET = 16_000;
 
 /** Lists that call for no action get only the room that the others leave. */
 const QUIET: readonly string[] = ['deprecated', 'fresh', 'changes'];

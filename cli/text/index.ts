@@ -1,13 +1,14 @@
 import { oneLine, plural, printable, shortSha, someOf } from '../../shared/base/text';
 import type { Operations } from '../../shared/operations';
 import type { DataOf, Written } from '../../shared/operations/operation';
-import { auditText, packStateLine, statusText } from './audit';
+import { auditText } from './audit';
 import { changeLines } from './changes';
 import { evidenceText, reapText, triageText } from './history';
 import { explainText } from './explain';
 import { listText, showText } from './items';
 import { affectedLines, affectedText, checkStaleText } from './sources';
 import { gateText } from './staleness-gate';
+import { packStateLine, statusText } from './status';
 import { paragraphs } from './style';
 import type { View } from './style';
 

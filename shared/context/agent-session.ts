@@ -6,8 +6,9 @@ import { property } from '../notes/note';
 import { readSessions } from '../notes/session';
 import type { Session } from '../notes/session';
 import type { Planned } from '../vault/plan';
-import { planCheckpoint, planEnd } from '../work/session-progress';
-import { planStart } from '../work/session-start';
+import { planCheckpoint } from '../work/sessions/checkpoint';
+import { planEnd } from '../work/sessions/end';
+import { planStart } from '../work/sessions/start';
 import { lastStop } from './last-stop';
 
 /** The id that an agent's host gives its conversation, where it gives one. */

@@ -1,8 +1,8 @@
 import type { Workspace } from '../freshness/workspace';
 import type { Change } from '../vault/vault';
 import { findNote } from '../work/find-note';
-import { planStart } from '../work/session-start';
-import type { Started } from '../work/session-start';
+import { planStart } from '../work/sessions/start';
+import type { Started } from '../work/sessions/start';
 import { renderPack } from './pack';
 import { packInputs } from './pack-inputs';
 import { checkPack, planPack } from './saved-pack';

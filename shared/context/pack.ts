@@ -12,7 +12,7 @@ import { stamp } from '../notes/dates';
 import { listProperty, property } from '../notes/note';
 import type { Note } from '../notes/note';
 import { AUTHORITIES, canonical } from '../notes/vocabulary';
-import { progressSince } from '../work/heads';
+import { progressSince } from '../work/sessions/heads';
 import { priorityRank } from '../work/items';
 import { fit, fixedGroup } from './budget';
 import type { Fitted, Group } from './budget';

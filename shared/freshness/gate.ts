@@ -3,10 +3,10 @@ import { COMMIT_FORMS, isSameCommit, parseCommit, parsePullRequest, PR_FORMS } f
 import { canonical } from '../notes/vocabulary';
 
 /** Weakest first. */
-export const EVIDENCE = ['missing', 'refuted', 'unmerged', 'unconfirmed', 'verified'] as const;
+const EVIDENCE = ['missing', 'refuted', 'unmerged', 'unconfirmed', 'verified'] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
-export const NO_EVIDENCE = 'completion requires repo evidence';
+const NO_EVIDENCE = 'completion requires repo evidence';
 
 /** The fields of a note that is, or would be, done. */
 export interface Claim {

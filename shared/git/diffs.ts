@@ -77,11 +77,7 @@ export async function changesIn(
 }
 
 /** The patch of each step, in the order of the steps. One process. */
-export async function patchesOf(
-  git: Git,
-  steps: readonly Step[],
-  flags: readonly string[],
-): Promise<string[]> {
+async function patchesOf(git: Git, steps: readonly Step[], flags: readonly string[]): Promise<string[]> {
   if (steps.length === 0) return [];
   const output = await git.text([...DIFF_TREE, '-p', ...flags], { input: asInput(steps) });
   return output.split(/^[0-9a-f]{40,64}\n/m).slice(1);

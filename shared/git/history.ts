@@ -130,9 +130,9 @@ export class History {
 }
 
 /** The arguments of a `rev-list` whose records `parseCommitRecord` reads. */
-export const COMMIT_FORMAT = '--format=%ct %P%n%B%x00';
+const COMMIT_FORMAT = '--format=%ct %P%n%B%x00';
 
-export function parseCommitRecord(record: string): Commit {
+function parseCommitRecord(record: string): Commit {
   const shaStart = record.indexOf('commit ') + 'commit '.length;
   const shaEnd = record.indexOf('\n', shaStart);
   const headerEnd = record.indexOf('\n', shaEnd + 1);

@@ -10,14 +10,7 @@ import { loadHistory } from './history';
 import type { History, Reach } from './history';
 import { readRefs, resolveCommits } from './refs';
 import type { Refs } from './refs';
-
-/** Which of a repo's files are not the code that notes are about. */
-export interface FileRoles {
-  /** Where the vault is in this repo: empty at its root, null when it is elsewhere. */
-  readonly vaultFolder: string | null;
-  readonly isVaultFile: PathTest;
-  readonly isGenerated: PathTest;
-}
+import type { FileRoles } from './roles';
 
 /** One work tree, as it was when first asked: every answer is kept. */
 export class Repo {

@@ -2,17 +2,15 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { getOrAdd, unique } from '../base/collections';
 import { GuardError } from '../base/errors';
-import { isInside, matcher } from '../base/globs';
-import type { PathTest } from '../base/globs';
 import { isFolder, pathWithin, resolveUserPath } from '../base/paths';
 import { didYouMean } from '../base/suggest';
-import { inScope } from '../vault/listing';
 import type { Settings } from '../vault/settings';
 import { checkoutAround, checkoutAt, folderName, isLinkedWorktree, remotesOf } from './checkout';
 import type { Checkout } from './checkout';
 import type { GitOptions } from './git';
 import { Repo } from './repo';
-import type { FileRoles } from './repo';
+import { fileRoles } from './roles';
+import type { FileRoles } from './roles';
 
 export interface RepoSources extends GitOptions {
   readonly vaultRoot: string;
@@ -29,16 +27,6 @@ export interface Mapping {
   readonly name: string;
   readonly path: string | null;
   readonly repo: Repo | null;
-}
-
-const WRITTEN_BY_TOOLS =
-  /^(?:\.obsidian\/|\.obsx\/|\.trash\/|context\/packs\/|sessions\/(?:_active\.md$|ses_[^/]+\.md$|ses_[^/]+\/checkpoints\/)|(?:sessions|context)\/\.gitattributes$)/;
-
-function vaultFileTest(vaultFolder: string | null, settings: Settings): PathTest {
-  if (vaultFolder === null) return () => false;
-  if (vaultFolder !== '') return (path) => isInside(path, vaultFolder);
-  const isNote = inScope({ include: settings.include, exclude: [] });
-  return (path) => WRITTEN_BY_TOOLS.test(path) || isNote(path);
 }
 
 /** Finds repos by name, and knows which one a note belongs to when it does not say. */
@@ -209,10 +197,6 @@ export class Repos {
       (vault?.commonDir === checkout.commonDir ? vault : checkout).root,
       vaultRoot,
     );
-    return {
-      vaultFolder,
-      isVaultFile: vaultFileTest(vaultFolder, settings),
-      isGenerated: matcher(settings.generated, { nocase: false }),
-    };
+    return fileRoles(vaultFolder, settings);
   }
 }

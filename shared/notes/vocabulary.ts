@@ -15,14 +15,7 @@ export type Policy = (typeof POLICIES)[number];
 
 export const OPEN_STATUSES = ['idea', 'ready', 'in_progress', 'blocked', 'in_review'] as const;
 export const DONE_STATUSES = ['done', 'pr_merged', 'completed', 'complete', 'merged', 'shipped'] as const;
-export const DROPPED_STATUSES = [
-  'archived',
-  'cancelled',
-  'obsolete',
-  'wontfix',
-  "won't do",
-  'skipped',
-] as const;
+const DROPPED_STATUSES = ['archived', 'cancelled', 'obsolete', 'wontfix', "won't do", 'skipped'] as const;
 
 export type Stage = 'open' | 'done' | 'dropped';
 

@@ -35,7 +35,7 @@ export const syncCheckpoint = defineOperation({
   onlyAdds: true,
   takesAnyRepoName: true,
   run: async (workspace, input, now) =>
-    (await import('../work/session-progress')).planCheckpoint(workspace, input, now),
+    (await import('../work/sessions/checkpoint')).planCheckpoint(workspace, input, now),
 });
 
 export const syncEnd = defineOperation({
@@ -51,8 +51,7 @@ export const syncEnd = defineOperation({
   examples: ['--report "Login fixed" --next-action "Release it" --allow-write'],
   writes: true,
   takesAnyRepoName: true,
-  run: async (workspace, input, now) =>
-    (await import('../work/session-progress')).planEnd(workspace, input, now),
+  run: async (workspace, input, now) => (await import('../work/sessions/end')).planEnd(workspace, input, now),
 });
 
 export const contextPack = defineOperation({

@@ -88,7 +88,7 @@ async function readStored(vault: Vault): Promise<{ text: string | null; stored: 
   return { text: source, stored: validate(value) };
 }
 
-export function withDefaults(stored: StoredSettings): Settings {
+function withDefaults(stored: StoredSettings): Settings {
   const list = (value: string | string[] = []): string[] => [value].flat();
   return {
     include: list(stored.include ?? 'Backlog/**/*.md'),

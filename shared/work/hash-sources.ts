@@ -3,7 +3,7 @@ import type { Assessment } from '../freshness/assess';
 import type { Workspace } from '../freshness/workspace';
 import type { Change } from '../vault/vault';
 import { findNotes } from './find-note';
-import { planEdit, whyNotEditable } from './note-change';
+import { changeOf, editedText, whyNotEditable } from './note-change';
 import { sourceError, sourcesPatch } from './pinning';
 
 export interface Hashed {
@@ -54,7 +54,7 @@ export async function planHashSources(
     if (obstacle) warn(obstacle);
     const pins = obstacle ? new Map<string, string>() : newPins(assessment, force, warn);
     if (pins.size === 0) continue;
-    plan.push(...planEdit(assessment, sourcesPatch(note, { pins })));
+    plan.push(...changeOf(note, editedText(assessment, sourcesPatch(note, { pins }))));
     data.pinned.push({ id: note.id, path: note.path, sources: [...pins.keys()] });
   }
   return { data, plan };

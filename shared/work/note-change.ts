@@ -52,10 +52,6 @@ export function editedText(
   return editFrontmatter(note.path, edited, { last_touched: isKnown ? stamp(at) : 'unknown' });
 }
 
-export function planEdit(assessment: Assessment, patch: Patch): Change[] {
-  return changeOf(assessment.note, editedText(assessment, patch));
-}
-
 /** For an edit of many notes, which one that cannot be edited must not stop. */
 export function tryEdit(assessment: Assessment, patch: Patch): string | GuardError {
   try {

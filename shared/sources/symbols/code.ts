@@ -1,3 +1,4 @@
+import { compareText, lineAt } from '../../base/text';
 import { canonicalText } from './canonical';
 import type { Declaration, Dialect, Scope } from './dialect';
 import type { Outline, Outliner, SymbolSpan } from './outline';
@@ -76,8 +77,6 @@ function outermost(entries: readonly Entry[]): Entry[] {
   });
 }
 
-const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
-
 /** Sorted, so that moving one overload past another is no change. */
 function jointText(entries: readonly Entry[], dialect: Dialect): string {
   return entries
@@ -85,17 +84,22 @@ function jointText(entries: readonly Entry[], dialect: Dialect): string {
       const text = canonicalText(pieces, dialect);
       return { name, text, rank: ordered ? '' : text };
     })
-    .sort((a, b) => compare(a.name, b.name) || compare(a.rank, b.rank))
+    .sort((a, b) => compareText(a.name, b.name) || compareText(a.rank, b.rank))
     .map(({ text }) => text)
     .join('\n');
 }
 
 function linesOf(entries: readonly Entry[], text: string): Omit<SymbolSpan, 'canonical'> {
   const nodes = entries.flatMap(({ pieces }) => pieces.filter((piece) => piece instanceof Syntax));
-  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
   return {
-    startLine: lineAt(nodes.reduce((start, node) => Math.min(start, node.start), text.length)),
-    endLine: lineAt(nodes.reduce((end, node) => Math.max(end, endOf(node)), 0)),
+    startLine: lineAt(
+      text,
+      nodes.reduce((start, node) => Math.min(start, node.start), text.length),
+    ),
+    endLine: lineAt(
+      text,
+      nodes.reduce((end, node) => Math.max(end, endOf(node)), 0),
+    ),
   };
 }
 

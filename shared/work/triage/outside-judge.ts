@@ -20,7 +20,7 @@ const answerSchema = z.object({ verdict: z.string(), bead: z.unknown(), reason: 
  * The note is quoted line by line, and the form of the answer is no valid answer:
  * so a program that only repeats its input closes nothing, whatever the note holds.
  */
-export function promptFor(dossier: Dossier, head: string | null): string {
+function promptFor(dossier: Dossier, head: string | null): string {
   const { note, facts, finding } = dossier.assessment;
   const { repo } = facts.placement;
   const found = factsOf(dossier);

@@ -1,18 +1,18 @@
-import { unique } from '../base/collections';
-import { GuardError } from '../base/errors';
-import { oneLine } from '../base/text';
-import type { Workspace } from '../freshness/workspace';
-import { GitFailure, orFailure } from '../git/git';
-import { notFound } from '../git/obstacle';
-import { editFrontmatter, newNoteText } from '../notes/edit';
-import type { Note } from '../notes/note';
-import { ACTIVE_PATH, readSessions } from '../notes/session';
-import type { Change, Vault } from '../vault/vault';
-import { openLog, planEvents } from './events';
-import { findNote } from './find-note';
+import { unique } from '../../base/collections';
+import { GuardError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import type { Workspace } from '../../freshness/workspace';
+import { GitFailure, orFailure } from '../../git/git';
+import { notFound } from '../../git/obstacle';
+import { editFrontmatter, newNoteText } from '../../notes/edit';
+import type { Note } from '../../notes/note';
+import { ACTIVE_PATH, readSessions } from '../../notes/session';
+import type { Change, Vault } from '../../vault/vault';
+import { openLog, planEvents } from '../events';
+import { findNote } from '../find-note';
 import { currentHeads } from './heads';
-import { newId } from './ids';
-import { changeOf } from './note-change';
+import { newId } from '../ids';
+import { changeOf } from '../note-change';
 
 export interface Started {
   readonly session_id: string;

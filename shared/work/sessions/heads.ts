@@ -1,9 +1,9 @@
-import type { Workspace } from '../freshness/workspace';
-import { GitFailure, orFailure } from '../git/git';
-import { listCommits } from '../git/history';
-import { subjectOf } from '../git/messages';
-import type { Repo } from '../git/repo';
-import { parseCommit } from '../notes/references';
+import type { Workspace } from '../../freshness/workspace';
+import { GitFailure, orFailure } from '../../git/git';
+import { listCommits } from '../../git/history';
+import { subjectOf } from '../../git/messages';
+import type { Repo } from '../../git/repo';
+import { parseCommit } from '../../notes/references';
 
 export interface NewCommit {
   readonly repo: string;

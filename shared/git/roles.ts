@@ -1,0 +1,30 @@
+import { isInside, matcher } from '../base/globs';
+import type { PathTest } from '../base/globs';
+import { inScope } from '../vault/listing';
+import type { Settings } from '../vault/settings';
+
+/** Which of a repo's files are not the code that notes are about. */
+export interface FileRoles {
+  /** Where the vault is in this repo: empty at its root, null when it is elsewhere. */
+  readonly vaultFolder: string | null;
+  readonly isVaultFile: PathTest;
+  readonly isGenerated: PathTest;
+}
+
+const WRITTEN_BY_TOOLS =
+  /^(?:\.obsidian\/|\.obsx\/|\.trash\/|context\/packs\/|sessions\/(?:_active\.md$|ses_[^/]+\.md$|ses_[^/]+\/checkpoints\/)|(?:sessions|context)\/\.gitattributes$)/;
+
+function vaultFileTest(vaultFolder: string | null, settings: Settings): PathTest {
+  if (vaultFolder === null) return () => false;
+  if (vaultFolder !== '') return (path) => isInside(path, vaultFolder);
+  const isNote = inScope({ include: settings.include, exclude: [] });
+  return (path) => WRITTEN_BY_TOOLS.test(path) || isNote(path);
+}
+
+export function fileRoles(vaultFolder: string | null, settings: Settings): FileRoles {
+  return {
+    vaultFolder,
+    isVaultFile: vaultFileTest(vaultFolder, settings),
+    isGenerated: matcher(settings.generated, { nocase: false }),
+  };
+}
