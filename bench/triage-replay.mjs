@@ -63,12 +63,13 @@ const isSameItem = (a, b) => a.path === b.path || a.title === b.title;
 
 /**
  * The yardstick, which shares no code with the guard: a commit is work on an item when it changes more than
- * Markdown, and either has the id in its subject or closes the item among few notes.
+ * Markdown, and either has the id in its subject or closes the item among few notes and is not
+ * another item's commit, by the id that its subject starts with.
  */
 function isWorkOn({ id }, { sha, subject }, closesIt) {
   const words = subject.toLowerCase().match(/\w+(?:[-.]\w+)*/g) ?? [];
   const isNamed = words.includes(id.toLowerCase());
-  if (!isNamed && !closesIt) return false;
+  if (!isNamed && (!closesIt || /^\W*[a-z]+-\d/i.test(subject))) return false;
   const paths = git('diff', '--name-only', '--no-renames', '-z', `${sha}^`, sha).split('\0').slice(0, -1);
   const notes = paths.filter((path) => /\.md$/i.test(path)).length;
   return notes < paths.length && (isNamed || notes <= MAX_NOTES_CHANGED);

@@ -5,11 +5,13 @@ import { isFolder, realPath, resolveUserPath, statOf, upwardFrom } from '../shar
 import { didYouMean } from '../shared/base/suggest';
 import { someOf } from '../shared/base/text';
 import { checkoutAround } from '../shared/git/checkout';
+import { isMarkdown } from '../shared/vault/listing';
 import type { Io } from './io';
 import { obsidianVaults } from './obsidian-vaults';
 
 type Place = Pick<Io, 'cwd' | 'env'>;
 
+const MARK = /^(?:\.obsidian|\.obsx|backlog)$/i;
 const SEARCH_DEPTH = 4;
 const NOT_SEARCHED = /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv)$/;
 
@@ -25,13 +27,27 @@ function namesIn(folder: string): { name: string; isFolder: boolean }[] {
 }
 
 export function isVault(folder: string): boolean {
-  return namesIn(folder).some(
-    ({ name }) => /^(?:\.obsidian|\.obsx|backlog)$/i.test(name) && isFolder(join(folder, name)),
-  );
+  return namesIn(folder).some(({ name }) => MARK.test(name) && isFolder(join(folder, name)));
+}
+
+/** Source code may have a folder named `backlog` too: one that has files, and no Markdown. */
+function isCode(folder: string): boolean {
+  const marks = namesIn(folder).filter(({ name }) => MARK.test(name));
+  return marks.every(({ name }) => /^backlog$/i.test(name) && holdsMarkdown(join(folder, name)) === false);
+}
+
+/** Null when it holds no file at all. */
+function holdsMarkdown(folder: string): boolean | null {
+  let answer: boolean | null = null;
+  for (const { name, isFolder } of namesIn(folder).filter((entry) => !entry.name.startsWith('.'))) {
+    answer = (isFolder ? holdsMarkdown(join(folder, name)) : isMarkdown(name)) ?? answer;
+    if (answer) break;
+  }
+  return answer;
 }
 
 function vaultsBelow(folder: string, depth: number): string[] {
-  if (isVault(folder)) return [folder];
+  if (isVault(folder) && !isCode(folder)) return [folder];
   return (depth === 0 ? [] : namesIn(folder))
     .filter((entry) => entry.isFolder && !NOT_SEARCHED.test(entry.name))
     .map(({ name }) => join(folder, name))
@@ -67,9 +83,15 @@ function given(name: string, origin: string, { cwd, env }: Place): string {
 
 /** The vault around a folder, or the vaults inside its repo: what can be told from the place alone. */
 export function vaultsAt(cwd: string): string[] {
-  const above = [...upwardFrom(cwd)].find(isVault);
-  const checkout = above === undefined ? checkoutAround(cwd) : null;
-  return above !== undefined ? [above] : checkout ? vaultsBelow(checkout.root, SEARCH_DEPTH) : [];
+  let likeCode: string | undefined;
+  for (const folder of upwardFrom(cwd)) {
+    if (!isVault(folder)) continue;
+    if (!isCode(folder)) return [folder];
+    likeCode ??= folder;
+  }
+  const checkout = checkoutAround(cwd);
+  const inside = checkout ? vaultsBelow(checkout.root, SEARCH_DEPTH) : [];
+  return inside.length === 0 && likeCode !== undefined ? [likeCode] : inside;
 }
 
 function discover(place: Place, isOptional: boolean): string {

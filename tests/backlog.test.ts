@@ -208,3 +208,10 @@ test('the list is filtered in any spelling, and each item has its state and auth
   expect(await list('--priority', 'p1')).toMatchObject({ count: 1, items: [{ id: 'loose' }] });
   expect(await text(vault, 'backlog', 'list')).toMatch(/erp\/old +In Progress +P3 +stale[^]*3 items/);
 });
+
+test('an acceptance criterion is not added to a code sample', async () => {
+  const body = '## Acceptance criteria\n```\n## Sample\n```\n- [ ] one\n';
+  const vault = new Folder().write(items({ a: { body } }));
+  await write(vault, 'backlog', 'update', 'a', '--acceptance', 'two');
+  expect(vault.read('Backlog/a.md')).toContain(`${body}- [ ] two\n`);
+});

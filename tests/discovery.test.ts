@@ -32,6 +32,11 @@ describe('the vault', () => {
       expect(await find(root, ['--vault', bad], env)).toMatch(/^VaultNotFound/);
   });
 
+  test('is not a folder of code that is named backlog', async () => {
+    const repo = new GitRepo().write({ ...items({ a: {} }), 'src/backlog/list.ts': '' });
+    expect((await creation(repo.at('src'), 'status')).envelope.vault).toBe(repo.path);
+  });
+
   test('is the only one inside the current repo', async () => {
     const repo = new GitRepo().write({
       'src/x': '',
@@ -39,7 +44,7 @@ describe('the vault', () => {
       'node_modules/p/Backlog/x': '',
     });
     expect(await find(repo.at('src'))).toBe(repo.at('docs/notes'));
-    expect(await find(repo.write({ 'more/Backlog/x': '' }))).toMatch(/several vaults/);
+    expect(await find(repo.write({ 'more/Backlog/x.md': '' }))).toMatch(/several vaults/);
   });
 
   test("is Obsidian's only one, or one that it knows by name", async () => {
@@ -213,6 +218,15 @@ describe('repos', () => {
         const found = await findings(place, '--vault', vault.path);
         for (const id of ids) expect(found[id]).toMatchObject({ state: 'fresh', source_repo: 'erp' });
       }
+    });
+
+    test('a commit that neither has is dropped by verify, and a revision of both is a question', async () => {
+      const { vault } = twoRepos();
+      vault.write(items({ a: { source_commit: '1234567' } }));
+      await write(vault, 'verify', 'a');
+      expect(await states(vault)).toEqual({ a: 'fresh' });
+      const { error } = await creation(vault, 'can-complete', 'a', '--source-commit', 'HEAD');
+      expect(error).toMatchObject({ type: 'UsageError', hint: expect.stringContaining('--repo') });
     });
 
     test('a session that is started in the vault follows both', async () => {

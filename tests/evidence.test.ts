@@ -251,3 +251,54 @@ test('an old claim blocks no other edit, and good evidence cannot be swapped for
   }
   expect((await creation(vault, 'can-complete', 'proven', '--status', 'ready')).code).toBe(2);
 });
+
+test('a small change has not landed because the same lines were added elsewhere in its file', async () => {
+  const lines = Array.from({ length: 40 }, (_, index) => `line ${index}`);
+  const guarded = (at) => ({ 'a.txt': `${lines.toSpliced(at, 0, 'auth()').join('\n')}\n` });
+  const { repo, vault } = project({ 'a.txt': `${lines.join('\n')}\n` });
+  const [work] = branch(repo, 'guard', guarded(3));
+  repo.commit('Guard another place', guarded(35));
+  vault.write(items({ a: done(work) }));
+  expect(verdicts(await findings(vault)).a).toBe('unknown evidence_unmerged');
+  squash(repo, 'guard', 'Squashed (#3)');
+  expect((await states(vault)).a).toBe('fresh');
+});
+
+test('work that was reverted on its branch is not in the squash', async () => {
+  const { repo, vault } = project();
+  const [undone] = branch(repo, 'feature', { 'b.txt': 'b' });
+  repo.git('switch', '-q', 'feature');
+  repo.git('revert', '--no-edit', undone);
+  const kept = repo.commit('Other work', { 'c.txt': 'c' });
+  repo.git('switch', '-q', 'main');
+  squash(repo, 'feature', 'Feature (#6)');
+  vault.write(items({ undone: done(undone), kept: done(kept) }));
+  expect(await states(vault)).toEqual({ undone: 'unknown', kept: 'fresh' });
+});
+
+test.each(['commits A and B.', 'commit A, B', 'commits:\n- A\n- B'])(
+  '"This reverts %j" undoes both',
+  async (said) => {
+    const { repo, vault } = project();
+    const [a, b] = ['a', 'b'].map((name) => repo.commit(name, { [name]: name }));
+    repo.commit(`Back out\n\nThis reverts ${said.replace('A', a).replace('B', b)}`, { a: null, b: null });
+    vault.write(items({ a: done(a), b: done(b) }));
+    expect(verdicts(await findings(vault))).toEqual({ a: REFUTED, b: REFUTED });
+  },
+);
+
+test("another repo for a done note's evidence goes through the gate", async () => {
+  const { vault } = project();
+  vault.write(items({ a: done('deadbeef1', { source_repo: 'typo' }) }));
+  const { error } = await creation(vault, 'backlog', 'update', 'a', '--source-repo', 'erp');
+  expect(error.type).toBe('CompletionRefused');
+});
+
+test('an open note gets no authority from a PR that cannot be read', async () => {
+  const { vault } = project();
+  vault.write(items({ a: { source_pr: 'TODO', authority_level: 'repo_grounded' } }));
+  expect((await findings(vault)).a).toMatchObject({
+    codes: ['bad_field'],
+    authority_level: 'agent_reported_unverified',
+  });
+});

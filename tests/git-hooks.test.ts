@@ -230,3 +230,31 @@ describe('installing beside other hooks', () => {
     expect(repo.read('.git/hooks/pre-commit')).toBe('#!/bin/sh\nexit 1\n');
   });
 });
+
+test('a linked hook still finds its files, and a program its name', async () => {
+  const { repo } = inRepo();
+  writeScripts(repo, {
+    'scripts/lib.sh': 'echo "library for $(basename "$0")"\n',
+    'scripts/hook': '#!/bin/sh\n. "$(dirname "$0")/../../scripts/lib.sh"\n',
+    '.git/hooks/post-checkout':
+      '#!/usr/bin/env node\nconsole.log("I am", require("path").basename(process.argv[1]));\n',
+  });
+  symlinkSync('../../scripts/hook', repo.at('.git/hooks/pre-commit'));
+  const before = snapshot(repo.at('.git'));
+  await install(repo);
+  await uninstall(repo);
+  expect(snapshot(repo.at('.git'))).toEqual(before);
+  await install(repo);
+  expect(git(repo, 'commit', '-q', '--allow-empty', '-m', 'x')).toEqual({
+    code: 0,
+    said: 'library for pre-commit\n',
+  });
+  expect(git(repo, 'switch', '-qc', 'other').said).toBe('I am post-checkout\n');
+});
+
+test("a variable that names another vault does not turn off the gate on the repo's own", async () => {
+  const { repo } = inRepo();
+  repo.write(DONE).git('add', '-A');
+  const env = { OBSIDIAN_VAULT_PATH: project().vault.path };
+  expect((await obsx(repo, ['hook', 'pre-commit'], { env })).code).toBe(1);
+});

@@ -220,3 +220,18 @@ describe('doctor', () => {
     });
   });
 });
+
+test("a user's own command that calls the hook is kept, and so is a skill that other settings need", async () => {
+  const run = user();
+  const own = 'obsx hook session-start && ./notify.sh';
+  const settings = JSON.stringify({
+    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: own }] }] },
+  });
+  const repo = new GitRepo().write({ ...ITEM, [SETTINGS.claude]: settings });
+  await run(repo, 'install', 'claude');
+  await run(repo, 'install', 'claude', '--local');
+  await run(repo, 'uninstall', 'claude', '--local');
+  expect(repo.has(SKILL)).toBe(true);
+  await run(repo, 'uninstall', 'claude');
+  expect([repo.read(SETTINGS.claude), repo.has(SKILL)]).toEqual([settings, false]);
+});

@@ -313,3 +313,11 @@ describe('a vault of the Python obsidian-connector', () => {
     expect((await status(vault)).active_sessions).toEqual([OPEN]);
   });
 });
+
+test('a session note that cannot be read is named, and not taken for an ended one', async () => {
+  const { vault } = project();
+  const path = `sessions/${await start(vault)}.md`;
+  vault.write({ [path]: vault.read(path).replace('status: active', 'status: [') });
+  expect((await status(vault)).session_errors).toMatchObject([{ path }]);
+  expect((await creation(vault, 'context-pack')).data.markdown).toContain(`${path} cannot be read`);
+});

@@ -222,7 +222,7 @@ describe('clearing it', () => {
     expect((await gate(repo, DOC)).state).toBe('current');
   });
 
-  it('is cleared by verify --force outside the vault, but only in a known repo', async () => {
+  it('is cleared by verify --force outside the vault, in a repo or not', async () => {
     const { repo, vault } = project({ 'src/app.ts': '1', [DOC]: note({ sources: ['src'] }) });
     repo.write({ 'src/app.ts': '2' });
     expect((await gate(vault, repo.at(DOC))).state).toBe('stale');
@@ -232,6 +232,25 @@ describe('clearing it', () => {
     repo.commit('Commit the work', {});
     expect(await gate(vault, repo.at(DOC))).toMatchObject({ state: 'current', age_hours: 0 });
     const stray = new Folder().write({ 'a.md': '# A\n' });
-    expect((await creation(vault, 'verify', stray.at('a.md'), '--force')).error.type).toBe('NoteNotFound');
+    setTime(stray, 'a.md', daysAgo(3));
+    expect((await gate(vault, stray.at('a.md'))).state).toBe('stale');
+    await write(vault, 'verify', stray.at('a.md'), '--force');
+    expect((await gate(vault, stray.at('a.md'))).state).toBe('current');
+  });
+});
+
+describe('an edit that is none', () => {
+  it('renaming the document is no drift', async () => {
+    const repo = designed(2);
+    repo.git('mv', DOC, 'docs/invoicing.md');
+    repo.commit('Rename');
+    expect(await gate(repo, 'docs/invoicing.md')).toMatchObject({ state: 'current', newer_files: [] });
+  });
+
+  it('labelling it stale does not make it current', async () => {
+    const repo = designed(2, note({ authority_level: 'stale_needs_review' }));
+    expect((await gate(repo, DOC)).state).toBe('stale');
+    await write(repo, 'verify', DOC, '--force', '--include', DOC);
+    expect((await gate(repo, DOC)).state).toBe('current');
   });
 });

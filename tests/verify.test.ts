@@ -266,3 +266,14 @@ test("every stale note's fix makes it fresh in one run, and a second run writes 
   );
   expect(fixed).toBeGreaterThan(15);
 });
+
+test('a range that was pinned over an uncommitted shift is not shifted twice', async () => {
+  const lines = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join('');
+  const { repo, vault, first } = project({ 'a.txt': lines });
+  vault.write(items({ a: { source_commit: first, sources: ['a.txt:10-12'] } }));
+  repo.write({ 'a.txt': `x\ny\n${lines}` });
+  await write(vault, 'verify', 'a');
+  repo.commit('Edit', { 'a.txt': `x\ny\n${lines.replace('line 11', 'edited')}` });
+  await write(vault, 'verify', 'a');
+  expect(frontmatter(vault, 'Backlog/a.md').sources).toEqual(['a.txt:12-14']);
+});

@@ -15,7 +15,7 @@ import { stagedEdits } from '../../shared/work/hooks/staged';
 import { clockOf } from '../globals';
 import type { Invocation } from '../invocation';
 import type { GitEvent } from './events';
-import { openForHook } from './place';
+import { openForHook, vaultOfGitHook } from './place';
 import { commandFor, doubtLines, fewOf, nameOf, refusalLines } from './wording';
 
 /** Low impacts are only counted, unless there is nothing else and they are few. */
@@ -111,7 +111,7 @@ export async function runGitHook(
   args: readonly string[],
 ): Promise<void> {
   const { io, globals } = invocation;
-  const workspace = await openForHook(invocation, io.cwd);
+  const workspace = await openForHook(invocation, io.cwd, vaultOfGitHook(invocation));
   const repo = workspace.repos.current;
   if (!repo) throw new GuardError('RepoNotFound', `${io.cwd} is in no git repo`, 'Run it inside the repo.');
   const lines =

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isFolder, resolveUserPath } from '../../shared/base/paths';
+import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
 import type { Workspace } from '../../shared/freshness/workspace';
 import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
 import { findVault, vaultsAt } from '../find-vault';
@@ -19,6 +19,16 @@ export function vaultOfHook({ globals: { vault, include }, io }: Invocation, cwd
   }
   const folder = [checkout?.root ?? cwd, ...main].map((root) => resolveUserPath(root, vault)).find(isFolder);
   return findVault(folder ?? vault, io);
+}
+
+/** A variable that names a vault elsewhere must not turn off the gate on the notes that are being committed. */
+export function vaultOfGitHook(invocation: Invocation): string {
+  const { globals, io } = invocation;
+  const usual = vaultOfHook(invocation, io.cwd);
+  const root = checkoutAround(io.cwd)?.root;
+  if (root === undefined || globals.vault !== undefined || pathWithin(root, usual) !== null) return usual;
+  const own = vaultsAt(root).filter((vault) => pathWithin(root, vault) !== null);
+  return own.length === 1 && own[0] ? own[0] : usual;
 }
 
 /** `cwd` is where the work is, which need not be where the host started the hook. */

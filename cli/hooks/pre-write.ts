@@ -39,6 +39,8 @@ async function editsOf(
 ): Promise<Map<Workspace, Edit[]>> {
   const opened = new Map<string, Promise<Workspace>>();
   const edits = new Map<Workspace, Edit[]>();
+  // One patch may write a file twice.
+  const written = new Map<string, string | null>();
   for (const write of writes) {
     const [file, source] = [resolve(cwd, write.path), resolve(cwd, write.from)];
     for (const root of vaultsFor(invocation, cwd, file)) {
@@ -47,7 +49,8 @@ async function editsOf(
       const workspace = await getOrAdd(opened, root, () => openForHook(invocation, cwd, root));
       if (!inScope(workspace.scope)(path)) continue;
       const before = await new DiskVault(dirname(source)).read(basename(source));
-      const after = write.apply(before);
+      const after = write.apply(written.get(source) ?? before);
+      written.set(file, after);
       const earlier = before === null ? [] : [workspace.notes.parse(pathIn(root, source) ?? path, before)];
       if (after !== null)
         getOrAdd(edits, workspace, () => []).push({ earlier, after: workspace.notes.parse(path, after) });

@@ -28,7 +28,10 @@ const HOSTS = {
 
 const TIMEOUT = 30;
 const NEW_FILE = '{}\n';
-const OURS = new RegExp(`^(?:obsx|node .*obsx\\.js'?) hook (${AGENT_EVENTS.join('|')})\\b`);
+/** A command line that goes on to something else is the user's own. */
+const OURS = new RegExp(
+  `^(?:obsx|node .*obsx\\.js'?) hook (${AGENT_EVENTS.join('|')})\\b(?:[^;&|<>'\\\\\\n]|'[^']*'|\\\\')*$`,
+);
 
 const group = z.looseObject({
   hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))),
@@ -152,14 +155,26 @@ export function installAgentHooks(
   };
 }
 
-export function uninstallAgentHooks({ root, settings: file, skill }: AgentFiles): Setup {
+/** Claude Code's shared and local settings have one skill between them. */
+function isSkillStillUsed({ root, settings }: AgentFiles): boolean {
+  return [false, true]
+    .map((local) => agentFiles('claude', root, { local }))
+    .some(
+      (other) => other.settings !== settings && !!readText(other.settings)?.includes(' hook session-start'),
+    );
+}
+
+export function uninstallAgentHooks(files: AgentFiles): Setup {
+  const { root, settings: file, skill } = files;
   const before = textOf(file);
   const after = withoutOurs(file, before);
   const tidy = { tidyTo: root };
   return {
     steps: [
       ...(after === before ? [] : setText(file, after === NEW_FILE && !isLink(file) ? null : after, tidy)),
-      ...(skill !== null && isOurSkill(readText(skill) ?? '') ? setText(skill, null, tidy) : []),
+      ...(skill !== null && isOurSkill(readText(skill) ?? '') && !isSkillStillUsed(files)
+        ? setText(skill, null, tidy)
+        : []),
     ],
   };
 }

@@ -48,13 +48,13 @@ export function installedBlock(file: string): string | null {
   return BLOCK.exec(readText(file) ?? '')?.[0] ?? null;
 }
 
-/** Where a hook that cannot take the block is kept. A link keeps its name, by which one script may serve many hooks. */
-function asidePaths(event: GitEvent): { ofFile: string; ofLink: string } {
-  return { ofFile: `${event}.${ASIDE}`, ofLink: `${ASIDE}/${event}` };
+/** Where a hook that cannot take the block is kept: in its folder, or under its name in another at the same depth. */
+function asidePaths(folder: string, event: GitEvent): { sameFolder: string; sameName: string } {
+  return { sameFolder: `${event}.${ASIDE}`, sameName: `../${basename(folder)}.${ASIDE}/${event}` };
 }
 
 function keptAside(folder: string, event: GitEvent): string | undefined {
-  return Object.values(asidePaths(event)).find(
+  return Object.values(asidePaths(folder, event)).find(
     (name) => isLink(join(folder, name)) || statOf(join(folder, name)),
   );
 }
@@ -65,7 +65,7 @@ function blockFor(event: GitEvent, flags: readonly string[], byName: boolean, as
   // A git client with a window often has neither node nor obsx on its PATH.
   const runner = `obsx_run() { if [ -x ${node} ] && [ -f ${script} ]; then ${node} ${script} "$@"; else obsx "$@"; fi; }`;
   const call = `${byName ? 'obsx' : 'obsx_run'} ${commandLine(['hook', event, ...flags])}`;
-  const theirs = `"$(dirname "$0")/${aside}"`;
+  const theirs = `"$(dirname "$0")"/${shellQuote(aside ?? '')}`;
   return [
     BEGIN,
     ...(byName ? [] : [runner]),
@@ -104,7 +104,9 @@ function addHook(folder: HooksFolder, event: GitEvent, block: (aside?: string) =
     const hint = `Another tool has replaced the hook since. Remove ${aside} if it is no longer needed.`;
     throw new GuardError('WriteConflict', `${join(folder.path, aside)} is in the way`, hint);
   }
-  const name = asidePaths(event)[isLink(path) ? 'ofLink' : 'ofFile'];
+  // One script may serve many hooks, and tell them apart by the name that it was started under.
+  const needsName = isLink(path) || /basename/i.test(before ?? '');
+  const name = asidePaths(folder.path, event)[needsName ? 'sameName' : 'sameFolder'];
   return [
     { path, movedTo: join(folder.path, name) },
     { path, before: null, after: SHEBANG + block(name), ...extras },
@@ -141,7 +143,8 @@ export function uninstallGitHooks({ path: folder }: HooksFolder): Setup {
     if (after === before) return [];
     if (after !== SHEBANG) return setText(path, after);
     const aside = keptAside(folder, event);
-    const back = aside === undefined ? [] : [{ path: join(folder, aside), movedTo: path, tidyTo: folder }];
+    const back =
+      aside === undefined ? [] : [{ path: join(folder, aside), movedTo: path, tidyTo: dirname(folder) }];
     return [...setText(path, null), ...back];
   });
   return { steps };

@@ -26,7 +26,7 @@ export function gateText(result: GateResult, { style }: View): string {
   return [
     ...lines,
     ...(exitCode === undefined ? [] : [style.red(`STALENESS GATE FAILURE: the refinement ${ending}`)]),
-    `Bring the ${kind} up to date before ${work} starts. If it is right as it is:`,
-    `  ${printable(fix ?? '')}`,
+    `Bring the ${kind} up to date before ${work} starts.${fix === null ? '' : ' If it is right as it is:'}`,
+    ...(fix === null ? [] : [`  ${printable(fix)}`]),
   ].join('\n');
 }

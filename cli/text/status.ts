@@ -17,7 +17,8 @@ export function packStateLine({ path, state }: Pick<Status['context_pack'], 'pat
 }
 
 export function statusText(status: Status, { style }: View): string {
-  const { counts, sessions, recent_events: events, event_errors: errors } = status;
+  const { counts, sessions, recent_events: events } = status;
+  const errors = [...status.session_errors, ...status.event_errors];
   const others = counts.unproven + counts.conflicting + counts.invalid + counts.unknown;
   const indented = (rows: string[][]): string[] =>
     table(rows.map((row) => row.map((cell) => oneLine(cell, 80)))).map((row) => `  ${row}`);

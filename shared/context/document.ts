@@ -105,7 +105,11 @@ export class DesignDocument {
       (sources.length === 0 || sources.some((source) => covers(source, path)));
     const home = this.locator.home(repo);
     const newer = await newerFiles(home, repo, since, isWanted);
-    if (!newer || sources.length === 0) return newer?.paths ?? null;
+    if (!newer) return null;
+    const own = ownPath === null ? null : home.file(ownPath);
+    const isFormerSelf = (path: string): boolean =>
+      !!own && !home.file(path) && newer.before.file(path) === own;
+    if (sources.length === 0) return newer.paths.filter((path) => !isFormerSelf(path));
     await home.loadListing();
     const changed = sources.filter((source) => this.hasChanged(source, newer.before, ownPath));
     const missing = sources.filter((source) => filesOf(source, home, null).length === 0);

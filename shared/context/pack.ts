@@ -62,6 +62,11 @@ function header({ vault }: Workspace, { report, only, assessments }: PackInputs,
 async function sessionGroups(workspace: Workspace, { stop, sessions }: PackInputs): Promise<Group[]> {
   const session = stop?.session ?? sessions[0];
   if (!session) return [];
+  const { damage, path } = session.note;
+  if (damage)
+    return [
+      fixedGroup('', '## Last session', '', `${inert(path)} cannot be read: ${inert(damage.message)}.`),
+    ];
   const time = stop?.time ?? session.startedAt;
   const state = session.isOpen ? 'is unfinished' : 'has ended';
   const said = [

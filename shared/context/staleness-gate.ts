@@ -11,6 +11,7 @@ import { localBranches } from '../git/refs';
 import type { Repo } from '../git/repo';
 import { HOUR } from '../notes/dates';
 import type { Note } from '../notes/note';
+import { isMarkdown } from '../vault/listing';
 import { documentAt, findNote } from '../work/find-note';
 import { DesignDocument } from './document';
 
@@ -38,7 +39,7 @@ export interface GateResult {
   readonly max_age_hours: number;
   readonly kind: string;
   readonly flavor: string | null;
-  /** For a stale document that was right all along. */
+  /** For a stale Markdown document that was right all along. */
   readonly fix: string | null;
   readonly warnings: readonly string[];
 }
@@ -49,7 +50,7 @@ const MAX_AGE_HOURS = 24;
 
 async function findDocument(workspace: Workspace, name: string): Promise<Note | null> {
   try {
-    return (await documentAt(workspace, name))?.note ?? (await findNote(workspace, name));
+    return (await documentAt(workspace, name)) ?? (await findNote(workspace, name));
   } catch (error) {
     if (error instanceof GuardError && error.type === 'NoteNotFound') return null;
     throw error;
@@ -88,7 +89,11 @@ async function check(document: DesignDocument, maxAgeHours: number, now: Date): 
   if (obstacle) warnings.push(unknown('what changed since it', obstacle));
   else if (!(await document.repo()).repo && document.note.fields.sources.length === 0)
     warnings.push('no repo was found, so only its age was checked. Pass --repo PATH.');
-  const state = hours > maxAgeHours || files.length > 0 ? 'stale' : obstacle ? 'skipped' : 'current';
+  // Writing the label changed the document, which must not make it current.
+  const isLabelled = document.note.fields.authority === 'stale_needs_review';
+  if (isLabelled) warnings.push('it is labelled stale_needs_review');
+  const state =
+    hours > maxAgeHours || files.length > 0 || isLabelled ? 'stale' : obstacle ? 'skipped' : 'current';
   return { state, age_hours: hours, newer_files: files, warnings };
 }
 
@@ -109,8 +114,9 @@ async function gate(workspace: Workspace, input: GateInput, maxAgeHours: number,
 
   const isAsTyped = host.cwd !== null && realPath(resolve(host.cwd, doc)) === document.file;
   const path = isAsTyped ? doc.replace(/^-/, './-') : document.file;
-  const fix =
+  const verify =
     `obsx creation verify ${shellQuote(path)} --force --allow-write ${host.commandFlags ?? ''}`.trim();
+  const fix = isMarkdown(path) ? verify : null;
   if (!refine?.trim() || !host.runProgram) return { ...found, fix };
   const { exitCode } = await host.runProgram(refine, { args: [path] });
   return { ...found, refined: exitCode === 0, refine_exit_code: exitCode, fix: exitCode === 0 ? null : fix };

@@ -27,6 +27,8 @@ export interface Status {
   readonly event_count: number;
   readonly recent_events: LoggedEvent[];
   readonly event_errors: BadLine[];
+  /** Session notes that cannot be read, and so may be open or not. */
+  readonly session_errors: BadLine[];
   readonly stale_warnings: readonly Finding[];
   readonly checked: number;
   readonly counts: Record<State, number>;
@@ -38,7 +40,8 @@ export interface Status {
 export async function status(workspace: Workspace, now: Date): Promise<Status> {
   const inputs = await packInputs(workspace, now);
   const { report } = inputs;
-  const open = (await readSessions(workspace.vault, workspace.notes)).filter(({ isOpen }) => isOpen);
+  const sessions = await readSessions(workspace.vault, workspace.notes);
+  const open = sessions.filter(({ isOpen }) => isOpen);
   const { events, badLines } = await readEvents(workspace.vault);
   return {
     active_session: open[0]?.id ?? null,
@@ -54,6 +57,9 @@ export async function status(workspace: Workspace, now: Date): Promise<Status> {
     event_count: events.length,
     recent_events: events.slice(-10),
     event_errors: badLines,
+    session_errors: sessions.flatMap(({ note: { path, damage } }) =>
+      damage ? { path, line: null, message: damage.message } : [],
+    ),
     stale_warnings: report.stale,
     checked: report.checked,
     counts: countByState(report),

@@ -4,7 +4,7 @@ import { DAY } from '../notes/dates';
 import { cannotRead } from '../notes/fields';
 import { lineOfField } from '../notes/note';
 import type { Note } from '../notes/note';
-import { COMMIT_FORMS, parseCommit } from '../notes/references';
+import { COMMIT_FORMS, parseCommit, parsePullRequest, PR_FORMS } from '../notes/references';
 import { isPinnedThroughout } from './facts';
 import type { Facts } from './facts';
 import type { Reason } from './finding';
@@ -21,7 +21,7 @@ export function isInFuture({ fields }: Note, now: number): boolean {
 /** The values that a verdict on this note depends on, and that cannot be used. */
 export function badFields(note: Note, { drift }: Facts, policy: Policy): Reason[] {
   const { time, head, content } = rulesFor(note, policy.strict);
-  const { timeKey, commit } = note.fields;
+  const { timeKey, commit, pr } = note.fields;
   const isAboutTime = (field: string): boolean =>
     field === timeKey || field === 'valid_until' || field === 'review_cycle_days';
   const reasons: Reason[] = note.problems.filter(
@@ -36,6 +36,8 @@ export function badFields(note: Note, { drift }: Facts, policy: Policy): Reason[
   if (note.stage === 'open' && (content || head) && commit !== null && !parseCommit(commit)) {
     add('source_commit', cannotRead('source_commit', commit, COMMIT_FORMS));
   }
+  if (note.stage === 'open' && pr !== null && !parsePullRequest(pr))
+    add('source_pr', cannotRead('source_pr', pr, PR_FORMS));
   for (const { fault } of content && drift ? drift.badEntries.slice(0, MAX_BAD_ENTRIES) : NONE)
     add('sources', fault);
   return reasons;

@@ -66,6 +66,15 @@ export function shallowEdge(checkout: Checkout): Set<string> {
   return new Set(readGitFile(checkout.commonDir, 'shallow').match(/\w+/g));
 }
 
+export function isSparse({ gitDir }: Checkout): boolean {
+  return readGitFile(gitDir, 'info/sparse-checkout') !== '';
+}
+
+/** The folders of the submodules, checked out or not. */
+export function submodulesOf({ root }: Checkout): string[] {
+  return readGitFile(root, '.gitmodules').match(/(?<=^\s*path\s*=\s*)\S.*/gm) ?? [];
+}
+
 /** HEAD as its file has it: `ref: refs/heads/main`, or a SHA. */
 export function headPointer(checkout: Checkout): string {
   return readGitFile(checkout.gitDir, 'HEAD');

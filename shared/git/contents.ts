@@ -36,6 +36,14 @@ export function readIndex(git: Git, indexFile?: string): Promise<Tree> {
   );
 }
 
+/** The tracked files that a sparse checkout keeps off the disk. */
+export async function readLeftOut(git: Git): Promise<Tree> {
+  const entries = (await git.text(['ls-files', '-t', '--stage', '-z'])).matchAll(
+    /(?<![^\0])S 1[02]\d+ (\w+) 0\t([^\0]+)/g,
+  );
+  return new Map([...entries].map(([, id = '', path = '']) => [path, id]));
+}
+
 /** Tracked files, and new ones that are not ignored. A tracked one may be missing from disk. */
 export async function listWorkingFiles(git: Git): Promise<string[]> {
   const output = await git.text(['ls-files', '--cached', '--others', '--exclude-standard', '-z']);

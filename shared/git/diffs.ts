@@ -76,18 +76,26 @@ export async function changesIn(
   return changes;
 }
 
-/** The patch of each step, in the order of the steps. One process. */
-async function patchesOf(git: Git, steps: readonly Step[], flags: readonly string[]): Promise<string[]> {
-  if (steps.length === 0) return [];
-  const output = await git.text([...DIFF_TREE, '-p', ...flags], { input: asInput(steps) });
-  return output.split(/^[0-9a-f]{40,64}\n/m).slice(1);
+export interface PatchId {
+  /** Equal for steps that make the same change, wherever its lines stand: an edit nearby must not hide a rebase. */
+  readonly change: string;
+  /** For a change so small that another may have the same lines: equal when the lines beside it are, too. */
+  readonly place: string | null;
 }
 
-/**
- * Equal for steps that make the same change, wherever its lines stand. Context is left out,
- * as an edit nearby would otherwise hide a rebased commit.
- */
-export async function patchIds(git: Git, steps: readonly Step[]): Promise<string[]> {
-  const patches = await patchesOf(git, steps, ['-U0', '--no-renames', '--full-index']);
-  return patches.map((patch) => sha256(patch.replace(/^(?:@@ .*|index .*(?=\n(?!Binary)))\n|[ \t\r]/gm, '')));
+const SMALL_PATCH_LINES = 8;
+
+/** In the order of the steps. One process. */
+export async function patchIds(git: Git, steps: readonly Step[]): Promise<PatchId[]> {
+  if (steps.length === 0) return [];
+  const args = [...DIFF_TREE, '-p', '-U1', '--no-renames', '--full-index'];
+  const patches = (await git.text(args, { input: asInput(steps) })).split(/^[0-9a-f]{40,64}\n/m).slice(1);
+  return patches.map((patch) => {
+    const placed = patch.replace(/^(?:@@ .*|index .*(?=\n(?!Binary)))\n|\r/gm, '');
+    const isSmall = (placed.match(/^[+-](?!\+\+ |-- )/gm)?.length ?? 0) <= SMALL_PATCH_LINES;
+    return {
+      change: sha256(placed.replace(/^(?:[ \\][^\n]*)?\n|[ \t]/gm, '')),
+      place: isSmall ? sha256(placed) : null,
+    };
+  });
 }

@@ -1,9 +1,10 @@
 import { getOrAdd, groupBy } from '../base/collections';
 import { changesIn, patchIds, stepOf } from './diffs';
-import type { FileChange, Step } from './diffs';
+import type { FileChange, PatchId, Step } from './diffs';
 import { GitFailure, orFailure } from './git';
 import { listCommits } from './history';
 import type { Commit, History } from './history';
+import { revertedBy, subjectOf } from './messages';
 import type { Repo } from './repo';
 
 /** How many commits further along its branch a commit's squash is looked for. */
@@ -12,13 +13,20 @@ const MAX_DESCENDANTS = 100;
 const pathsKey = (changes: readonly FileChange[]): string => changes.map(({ path }) => path).join('\0');
 const exactKey = (changes: readonly FileChange[]): string => JSON.stringify(changes);
 
-/** For each step, the commits among `candidates` that make the same change. */
+/** A commit's work, as its own step or as that of its whole branch. */
+export interface Work {
+  readonly commit: Commit;
+  readonly step: Step;
+}
+
+/** For each piece of work, the commits among `candidates` that make the same change. */
 export async function sameChanges(
   repo: Repo,
-  steps: readonly Step[],
+  works: readonly Work[],
   candidates: readonly Commit[],
 ): Promise<Commit[][]> {
-  if (steps.length === 0) return [];
+  if (works.length === 0) return [];
+  const steps = works.map(({ step }) => step);
   const all = [...steps, ...candidates.map(stepOf)];
   const changes = await changesIn(repo.git, all);
   // Patches are costly, so only steps that touch the same files as another side's are compared.
@@ -33,11 +41,29 @@ export async function sameChanges(
     ),
   );
   // Without file contents, as in a partial clone, only a change between the very same blobs is seen.
-  const keys = new Map(
-    rivals.map((index, at) => [index, ids instanceof GitFailure ? exactKey(changes[index] ?? []) : ids[at]]),
+  const idOf = (index: number, at: number): PatchId | undefined =>
+    ids instanceof GitFailure ? { change: exactKey(changes[index] ?? []), place: null } : ids[at];
+  const keys = new Map(rivals.map((index, at) => [index, idOf(index, at)]));
+  const landed = groupBy(
+    candidates.map((commit, index) => ({ commit, id: keys.get(steps.length + index) })),
+    ({ id }) => id?.change ?? null,
   );
-  const landed = groupBy(candidates.entries(), ([index]) => keys.get(steps.length + index) ?? null);
-  return steps.map((_step, index) => (landed.get(keys.get(index) ?? '') ?? []).map(([, commit]) => commit));
+  return works.map(({ commit: { message } }, index) => {
+    const wanted = keys.get(index);
+    // A resolved conflict changes the lines beside a change, but not what its message says.
+    return (landed.get(wanted?.change ?? '') ?? [])
+      .filter(({ commit, id }) => id?.place === wanted?.place || commit.message.includes(subjectOf(message)))
+      .map(({ commit }) => commit);
+  });
+}
+
+/** A squash of a branch past such a commit no longer holds the work. */
+function undoes({ message }: Commit, work: Commit): boolean {
+  const said = revertedBy(message);
+  return (
+    !!said &&
+    (said.commits.some((sha) => work.sha.startsWith(sha)) || said.subject === subjectOf(work.message))
+  );
 }
 
 /** The newest landed commit that each unlanded one builds on. */
@@ -68,14 +94,16 @@ export async function landedEquivalents(
   const revisions = [...commits.map(({ sha }) => sha), ...history.refs.landed.map((sha) => `^${sha}`)];
   const unlanded = await listCommits(repo.git, revisions, ['--topo-order', '--branches', '--remotes']);
   const forks = forkPoints(unlanded, history);
-  const children = new Map<string, string[]>();
-  for (const { sha, parents } of unlanded)
-    for (const parent of parents) getOrAdd(children, parent, () => []).push(sha);
+  const children = new Map<string, Commit[]>();
+  for (const child of unlanded)
+    for (const parent of child.parents) getOrAdd(children, parent, () => []).push(child);
 
   const tries = commits.flatMap((commit) => {
     const branch = new Set([commit.sha]);
-    for (const sha of branch)
-      if (branch.size < MAX_DESCENDANTS) children.get(sha)?.forEach((child) => branch.add(child));
+    for (const sha of branch) {
+      for (const child of branch.size < MAX_DESCENDANTS ? (children.get(sha) ?? []) : [])
+        if (!undoes(child, commit)) branch.add(child.sha);
+    }
     const squashes = [...branch].flatMap((to) => (forks.has(to) ? { from: forks.get(to)?.sha, to } : []));
     return [stepOf(commit), ...squashes].map((step) => ({ commit, step }));
   });
@@ -84,11 +112,7 @@ export async function landedEquivalents(
     Infinity,
   );
   const candidates = [...history.landed].filter(({ time }) => time >= oldestFork);
-  const matches = await sameChanges(
-    repo,
-    tries.map(({ step }) => step),
-    candidates,
-  );
+  const matches = await sameChanges(repo, tries, candidates);
 
   const known = new Map<Commit, Set<Commit>>();
   for (const [index, { commit }] of tries.entries()) {

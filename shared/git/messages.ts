@@ -40,7 +40,9 @@ export interface Reverted {
 export function revertedBy(message: string): Reverted | null {
   if (!/revert/i.test(message)) return null;
   const all = (pattern: RegExp): string[] => [...message.matchAll(pattern)].map((match) => match[1] ?? '');
-  const commits = all(/This reverts commit\s+([0-9a-f]{7,64})\b/g);
+  const commits = all(/This reverts commits?:?((?:[\s,*-]+(?:and\s+)?[0-9a-f]{7,64}\b)+)/g).flatMap(
+    (list) => list.match(/\b[0-9a-f]{7,}/g) ?? [],
+  );
   const pullRequests = all(/^(?:Reverts [\w./-]*#|This reverts merge request [\w./-]*!)(\d+)\b/gm).map(
     Number,
   );

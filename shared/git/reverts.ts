@@ -81,7 +81,7 @@ export async function standingReverts(
   const later = [...history.landed].filter(({ time }) => time >= since);
   const twins = await sameChanges(
     repo,
-    undone.map(({ work }) => stepOf(work)),
+    undone.map(({ work }) => ({ commit: work, step: stepOf(work) })),
     later,
   );
   const isReapplied = (revert: Commit, twin: Commit): boolean =>

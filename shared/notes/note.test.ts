@@ -76,6 +76,7 @@ test.each([
   ['a tab after the colon', '---\nid:\ta\nstatus:\tdone\n---\n'],
   ['no-break spaces', '---\nid:\u00a0a\nstatus:\u00a0done\u00a0\n---\n'],
   ['JSON', '---\n{"id": "a",\n "status": "done"}\n---\n'],
+  ['a merge key', '---\nid: a\nbase: &b\n  status: done\n<<: *b\n---\n'],
   ['an alias', '---\nid: a\nwas: &s done\nstatus: *s\n---\n'],
   ['dashes in a value', '---\nid: a\nlog: |\n  ---\n  x\nstatus: done\n---\n'],
 ])('%s reads like a clean note', (_name, text) => {

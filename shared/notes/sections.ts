@@ -1,9 +1,29 @@
 import { lineEndOf, plainText } from '../base/text';
+import { findOutsideCode } from './markdown';
+
+const HEADING = /^## .*/gm;
+
+/** In a note that a person wrote, where a code sample may hold what looks like a heading. */
+function headingsOutsideCode(text: string): RegExpExecArray[] {
+  const headings: RegExpExecArray[] = [];
+  for (
+    let found = findOutsideCode(text, 0, HEADING);
+    found;
+    found = findOutsideCode(text, found.index + found[0].length, HEADING)
+  )
+    headings.push(found);
+  return headings;
+}
 
 /** Where the text under the last `## heading` of that name starts and ends. */
-function findSection(text: string, heading: string): { start: number; end: number } | null {
-  const headings = [...text.matchAll(/^## +(.*)/gm)];
-  const index = headings.findLastIndex(([, title]) => title?.trim().toLowerCase() === heading.toLowerCase());
+function findSection(
+  text: string,
+  heading: string,
+  headings: readonly RegExpExecArray[],
+): { start: number; end: number } | null {
+  const index = headings.findLastIndex(
+    ([line]) => line.slice(2).trim().toLowerCase() === heading.toLowerCase(),
+  );
   const found = headings[index];
   return found
     ? { start: found.index + found[0].length, end: headings[index + 1]?.index ?? text.length }
@@ -19,8 +39,9 @@ export function formatSection(heading: string, text: string | undefined): string
     .replace(/^(?=\\*## )/gm, '\\')}\n`;
 }
 
+/** What `formatSection` wrote, whose text may leave a fence open. */
 export function readSection(text: string, heading: string): string {
-  const section = findSection(text, heading);
+  const section = findSection(text, heading, [...text.matchAll(HEADING)]);
   return section
     ? plainText(text.slice(section.start, section.end))
         .trim()
@@ -30,9 +51,8 @@ export function readSection(text: string, heading: string): string {
 
 /** The items of the list in a section, without their boxes. */
 export function readSectionList(text: string, heading: string): string[] {
-  return [...readSection(text, heading).matchAll(/^[-*] (?:\[.\] )?(.+)/gm)].map(([, item = '']) =>
-    item.trim(),
-  );
+  const { start = 0, end = 0 } = findSection(text, heading, headingsOutsideCode(text)) ?? {};
+  return [...text.slice(start, end).matchAll(/^[-*] (?:\[.\] )?(.+)/gm)].map(([, item = '']) => item.trim());
 }
 
 /** Adds text at the end of a note, in the note's own line ends. */
@@ -43,7 +63,7 @@ export function append(text: string, addition: string): string {
 
 /** Adds lines at the end of a section, which is started if the note has none. */
 export function appendToSection(text: string, heading: string, lines: readonly string[]): string {
-  const section = findSection(text, heading);
+  const section = findSection(text, heading, headingsOutsideCode(text));
   if (!section || lines.length === 0) return append(text, formatSection(heading, lines.join('\n')));
   const end = section.start + text.slice(section.start, section.end).trimEnd().length;
   return text.slice(0, end) + lines.map((line) => lineEndOf(text) + line).join('') + text.slice(end);

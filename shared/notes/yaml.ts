@@ -5,9 +5,9 @@ const MAX_NESTING = 100;
 const MAX_ALIASES = 50;
 
 // Every scalar stays the text that was typed, so `0012345` is a SHA and `2026-02-30` no date in March.
-const { null: nullType } = (jsYaml as unknown as { types: { null: jsYaml.Type } }).types;
+const { types } = jsYaml as unknown as { types: Record<'null' | 'merge', jsYaml.Type> };
 const OPTIONS = {
-  schema: jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [nullType] }),
+  schema: jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null, types.merge] }),
   maxDepth: MAX_NESTING + 2,
 };
 

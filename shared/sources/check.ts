@@ -41,6 +41,8 @@ export function covers(source: Source, path: string): boolean {
 export function whyAbsent(source: Source, snapshot: Snapshot): string {
   const file = snapshot.file(source.path);
   const quoted = `the source "${oneLine(source.typed, 80)}"`;
+  if (!file && source.home.isIgnored(source.path))
+    return `${quoted} holds only files that git ignores; name one of them`;
   if (!file) return `${quoted} matches no file`;
   if (source.lines) return `${quoted} starts past the end of its file`;
   const names = (source.outliner && file.outline(source.outliner)?.names) ?? [];

@@ -5,9 +5,10 @@ import { isFolder, statOf } from '../base/paths';
 import type { Position } from '../git/history';
 import { lacksContent, NO_REPO, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
-import { checkSource, covers, isBad, isPart } from './check';
+import { checkSource, covers, isBad, isPart, whyAbsent } from './check';
 import type { SourceCheck } from './check';
 import type { Cited } from './cited';
+import { HASH_OF_NOTHING } from './fingerprint';
 import type { Inspection, View } from './inspection';
 import type { BadEntry, Source } from './locate';
 import { isSurelyPath } from './mentions';
@@ -60,7 +61,12 @@ function checkOf(inspection: Inspection, source: Source): SourceCheck | BadEntry
     after: home,
     ownPath: home.pathOf(inspection.subject.note),
   });
-  if (isBad(check) || check.status !== 'deleted' || home.file(path)) return check;
+  if (isBad(check) || check.status === 'same') return check;
+  if (check.oldHash === HASH_OF_NOTHING && home.isIgnored(path)) {
+    if (!home.file(path)) return { typed, fault: whyAbsent(source, home) };
+    if (pin === undefined) return { ...check, status: 'unchecked', oldHash: null };
+  }
+  if (check.status !== 'deleted' || home.file(path)) return check;
   if (!home.isListed && (isGlob(path) || isFolder(join(home.root, path))))
     return { ...check, status: 'unchecked' };
   return { ...check, movedTo: view?.past.movedTo(path) ?? null };
@@ -114,7 +120,8 @@ function obstacleOf(
   if (inspection.lacksRepo) return subject.obstacle ?? NO_REPO;
   const unchecked = checks.find(({ status }) => status === 'unchecked');
   if (unchecked) {
-    const { home } = unchecked.source;
+    const { home, path } = unchecked.source;
+    if (home.isIgnored(path)) return NO_HISTORY;
     return home.repo && inspection.views.get(home)?.baseline
       ? lacksContent(home.repo)
       : (why(home) ?? NO_HISTORY);

@@ -1,6 +1,7 @@
 import { getOrAdd } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
+import { isSparse } from '../git/checkout';
 import { GitFailure, orFailure } from '../git/git';
 import { failed } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
@@ -40,13 +41,15 @@ async function inspectHome(
     const namesFiles = sources.length > 0 || mentions.length > 0;
     const [past] = await Promise.all([
       repo && Past.load(home, repo, { anchors, namesFiles, mentions, missesSource: missing.length > 0 }),
-      missing.length > 0 &&
+      (missing.length > 0 || (namesFiles && repo && isSparse(repo.checkout))) &&
         home.readAhead(
           missing.map(({ pattern }) => pattern),
           pace,
         ),
     ]);
     if (!repo || !past) return;
+    // A source that git does not track may be one that it ignores.
+    if (sources.some(({ path }) => !past.isTracked(path))) await home.loadListing();
     const vanished = new Vanished(home, repo, pace);
     const blobs = await all((inspection) => inspection.compare(home, past, vanished));
     const gone = await all((inspection) => inspection.goneIn(home));

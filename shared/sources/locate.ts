@@ -3,6 +3,7 @@ import { getOrAdd } from '../base/collections';
 import { globBase, isGlob, isInside, matcher } from '../base/globs';
 import { isFolder, pathWithin, realPath, statOf, upwardFrom } from '../base/paths';
 import { oneLine } from '../base/text';
+import { submodulesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
 import { LinkIndex } from '../notes/lookup';
@@ -49,6 +50,7 @@ function badEntry(typed: string, fault: string): BadEntry {
 export class Locator {
   private readonly homes = new Map<Repo | null, Home>();
   private readonly submodules = new Map<Repo, Home>();
+  private readonly declared = new Map<Repo, string[]>();
   private readonly isRoot = new Map<string, boolean>();
   private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
   private links: Promise<LinkIndex> | undefined;
@@ -102,6 +104,11 @@ export class Locator {
   private async sourceAt(entry: Entry, spot: Spot): Promise<Source | BadEntry> {
     const inside = this.enclose(realPath(spot.absolute), spot.repo);
     if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
+    if (this.isInAbsentSubmodule(inside.home.repo, inside.path))
+      return badEntry(
+        entry.typed,
+        'lies in a submodule that is not checked out; run git submodule update --init',
+      );
     const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
     // Spelt out, as spreading would give each source a shape of its own, and slow every read of it.
     const [{ typed, target, isLink, symbol, lines }, { home, path }] = [entry, inside];
@@ -158,6 +165,12 @@ export class Locator {
     const isKnown = inner === repos.holder || repos.known.includes(inner);
     const home = isKnown ? this.home(inner) : getOrAdd(this.submodules, inner, make);
     return { home, path: pathWithin(inner.root, absolute) ?? '' };
+  }
+
+  /** For a path that `enclose` found to be in no checked-out submodule. */
+  private isInAbsentSubmodule(repo: Repo | null, path: string): boolean {
+    const folders = repo ? getOrAdd(this.declared, repo, () => submodulesOf(repo.checkout)) : [];
+    return folders.some((folder) => isInside(path, folder));
   }
 
   private enclose(absolute: string, likely: Repo | null): { home: Home; path: string } | null {

@@ -12,17 +12,19 @@ const MAX_SPAN_LENGTH = 300;
 const CODE_SPAN = /(`{1,3})([^`\n]+)\1/y;
 /** What a command's user fills in, as in `--depends-on <taskId>`. */
 const PLACEHOLDER = /(?<![\w$])<[a-z]\w*>/g;
-export const WORD = /(?<![\w$])[A-Za-z_$][\w$]*/g;
+export const WORD = /(?<![\w$\u00c0-\u024f])[A-Za-z_$\u00c0-\u024f][\w$\u00c0-\u024f]*/g;
 // Letters of any script, by range: Unicode property classes take milliseconds to compile.
 const PATH_TAIL = /[\w.@+$~/\\()[\]\u00c0-\u1fff\u3040-\ud7ff-]*/y;
 const IS_ASCII_PATH_CHARACTER = Array.from({ length: 128 }, (_, code) =>
   /[\w.@+$~()[\]-]/.test(String.fromCharCode(code)),
 );
+/** A Markdown link to a path with spaces. */
+const SPACED_LINK = /\]\((?=[^\s()]{0,400}%20)([^\s():#]{1,400})[)#]/g;
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 
 /** `parseOrder`, `max_age`, `MAX_AGE` and `OrderLine`; not `true`, `Order` or `JSON`. */
 export function looksLikeCode(word: string): boolean {
-  return /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]/.test(word);
+  return /[a-z0-9\u00df-\u00ff][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]/.test(word);
 }
 
 function addIdentifiers(span: string, identifiers: Set<string>): void {
@@ -52,6 +54,13 @@ function addPath(token: string, paths: Set<string>): void {
     if (!path.startsWith('//') && path.length > 2 && (path.includes('/') || /\.[A-Za-z]/.test(path)))
       paths.add(path);
   }
+}
+
+/** Chinese, Japanese and Korean set no space around a path, and German joins a word to it: `a.ts-Datei`. */
+function readingsOf(token: string): string[] {
+  if (!/[\u3040-\ud7ff]|\.[a-z]+-[A-Z]/.test(token)) return [token];
+  const parts = token.split(/(?<=\.[A-Za-z]\w{0,9})(?=[\u3040-\ud7ff]|-[A-Z])/);
+  return [token, ...parts.map((part) => part.replace(/^[\u3040-\ud7ff]+(?=[A-Za-z]\w)/, ''))];
 }
 
 function isPathCharacter(code: number): boolean {
@@ -89,7 +98,7 @@ function addPaths(text: string, paths: Set<string>): void {
     const isGlobSuffix =
       text[start - 1] === '*' && /[./]/.test(text.charAt(start)) && text[start - 2] !== '*';
     if (floor - start <= MAX_PATH_LENGTH && !isGlobPrefix && !isGlobSuffix)
-      addPath(text.slice(start, floor), paths);
+      for (const token of readingsOf(text.slice(start, floor))) addPath(token, paths);
   }
 }
 
@@ -97,6 +106,8 @@ export function findMentions(text: string): Mentions {
   const paths = new Set<string>();
   const identifiers = new Set<string>();
   addPaths(text, paths);
+  for (const [, target = ''] of text.includes('%20') ? text.matchAll(SPACED_LINK) : NONE)
+    paths.add(target.replaceAll('%20', ' '));
   // `indexOf` skips the text between spans much faster than the pattern would.
   for (let at = text.indexOf('`'); at !== -1; at = text.indexOf('`', at + 1)) {
     CODE_SPAN.lastIndex = at;

@@ -1,4 +1,5 @@
 import { getOrAdd, unique } from '../base/collections';
+import { globBase, isGlob } from '../base/globs';
 import type { Tree } from '../git/contents';
 import type { History, Position } from '../git/history';
 import { Removals } from '../git/removals';
@@ -92,13 +93,20 @@ export class Past {
     return getOrAdd(this.baselines, sha, () => this.build(sha));
   }
 
-  /** Must have run before `movedTo` is asked about these paths. */
-  loadMoves(paths: readonly string[]): Promise<void> {
-    return this.removals.loadMoves(unique(paths).flatMap((path) => this.citations.formerFiles(path)));
+  isTracked(path: string): boolean {
+    return this.tree.has(path);
   }
 
-  /** A folder has moved to where most of its files went, keeping their names. */
-  movedTo(path: string): string | null {
+  /** Must have run before `movedTo` is asked about these paths. */
+  loadMoves(paths: readonly string[]): Promise<void> {
+    return this.removals.loadMoves(
+      unique(paths).flatMap((path) => this.citations.formerFiles(this.placeOf(path))),
+    );
+  }
+
+  /** A folder has moved to where most of its files went, keeping their names; and a glob with its folder. */
+  movedTo(named: string): string | null {
+    const path = this.placeOf(named);
     const votes = new Map<string, number>();
     const files = this.citations.formerFiles(path);
     for (const file of files) {
@@ -107,7 +115,12 @@ export class Past {
       const place = now.slice(0, now.length - tail.length);
       votes.set(place, (votes.get(place) ?? 0) + 1);
     }
-    return [...votes].find(([, count]) => count * 2 >= files.length)?.[0] ?? null;
+    const place = [...votes].find(([, count]) => count * 2 >= files.length)?.[0];
+    return place === undefined ? null : place + named.slice(path.length);
+  }
+
+  private placeOf(named: string): string {
+    return isGlob(named) && this.citations.formerFiles(named).length === 0 ? globBase(named) : named;
   }
 
   private build(sha: string | null): Baseline {

@@ -1,10 +1,13 @@
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { getOrAdd } from '../base/collections';
+import { isInside } from '../base/globs';
 import type { PathTest } from '../base/globs';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
-import { pathWithin } from '../base/paths';
+import { isFolder, pathWithin } from '../base/paths';
+import { isSparse } from '../git/checkout';
+import { readLeftOut } from '../git/contents';
 import type { Tree } from '../git/contents';
 import type { Repo } from '../git/repo';
 import { blobIdOf, normalised, Version } from './version';
@@ -56,16 +59,31 @@ export class Home implements Snapshot {
     return folder === null ? null : `${folder}${folder && '/'}${note.path}`;
   }
 
-  /** Must have run before `files` is asked. */
+  /** Must have run before `files` is asked. What a sparse checkout leaves out is then as git has it. */
   async loadListing(): Promise<void> {
-    this.listing ??= await this.listAll();
+    if (this.listing) return;
+    const { repo } = this;
+    const leftOut = repo && isSparse(repo.checkout) ? await readLeftOut(repo.git) : [];
+    for (const [path, id] of leftOut) if (!this.onDisk.get(path)) this.onDisk.set(path, this.stored(id));
+    this.listing = await this.listAll();
   }
 
   /** Lists the files, and reads those of some folders and globs bit by bit, as one may hold thousands. */
-  async readAhead(patterns: readonly Pattern[], pace: Pace): Promise<void> {
+  async readAhead(patterns: readonly Pattern[], pace: Pace = () => undefined): Promise<void> {
     await this.loadListing();
-    for (const pattern of patterns)
-      await eachPaced(this.list(pattern), 'Reading sources', pace, (path) => this.file(path)?.hash);
+    const paths = patterns.flatMap(this.list);
+    await this.repo?.blobs.load(paths.flatMap((path) => this.onDisk.get(path)?.blobId ?? []));
+    await eachPaced(paths, 'Reading sources', pace, (path) => this.file(path)?.hash);
+  }
+
+  /** Whether something is on disk and git ignores all of it. False until the files are listed. */
+  isIgnored(path: string): boolean {
+    const isListed = (): boolean =>
+      this.list({ key: `\0${path}`, test: (file) => isInside(file, path) }).length > 0;
+    if (!this.repo || !this.listing || isListed()) return false;
+    return (
+      !!this.file(path) || (isFolder(join(this.root, path)) && readdirSync(join(this.root, path)).length > 0)
+    );
   }
 
   file(path: string): Version | null {
@@ -84,11 +102,15 @@ export class Home implements Snapshot {
   blob(path: string, id: string | null | undefined): Version | null {
     if (!id) return null;
     this.file(path);
-    return getOrAdd(this.byBlobId, id, () => new Version(id, () => this.repo?.blobs.get(id) ?? null));
+    return this.stored(id);
   }
 
   tree(tree: Tree): Snapshot {
     return { file: (path) => this.blob(path, tree.get(path)), files: lister(() => tree.keys()) };
+  }
+
+  private stored(id: string): Version {
+    return getOrAdd(this.byBlobId, id, () => new Version(id, () => this.repo?.blobs.get(id) ?? null));
   }
 
   private open(absolute: string): Version | null {

@@ -27,7 +27,9 @@ export function newlyCompletes(workspace: Workspace, before: Note | null, after:
   const isMerged = ({ fields }: Note): boolean => canonical(fields.status ?? '') === 'pr_merged';
   const isOtherEvidence =
     before.fields.commit !== after.fields.commit || before.fields.pr !== after.fields.pr;
-  return isOtherEvidence || (isMerged(after) && !isMerged(before));
+  const isOtherRepo =
+    (after.fields.commit ?? after.fields.pr) !== null && before.fields.repo !== after.fields.repo;
+  return isOtherEvidence || isOtherRepo || (isMerged(after) && !isMerged(before));
 }
 
 /** Puts notes to the gate as if they were done, in one batch. They need not be stored anywhere. */

@@ -26,14 +26,13 @@ async function byPath({ vault, host, notes }: Workspace, name: string): Promise<
 export async function documentAt(
   { vault, host, notes, repos }: Workspace,
   name: string,
-): Promise<{ note: Note; isInRepo: boolean } | null> {
+): Promise<Note | null> {
   const bases = [host.cwd, vault.root, repos.main?.root].filter((base) => typeof base === 'string');
   const file = bases.map((base) => realPath(resolve(base, name))).find((path) => statOf(path)?.isFile());
   if (file === undefined) return null;
   const isInRepo = repos.known.some(({ root }) => pathWithin(root, file) !== null);
   const isAllowed = host.mayLeaveVault || isInRepo || pathWithin(vault.root, file) !== null;
-  const note = isAllowed ? await notes.note(tidyPath(relative(vault.root, file))) : null;
-  return note && { note, isInRepo };
+  return isAllowed ? notes.note(tidyPath(relative(vault.root, file))) : null;
 }
 
 async function byName(

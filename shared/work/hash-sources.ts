@@ -20,7 +20,8 @@ function newPins(
   const pins = new Map<string, string>();
   for (const { source, isPinned, oldHash, newHash, status } of drift?.sources ?? []) {
     if (isPinned && !force) continue;
-    const hasNoHistory = status === 'unchecked' && source.home.repo === null;
+    const hasNoHistory =
+      status === 'unchecked' && (source.home.repo === null || source.home.isIgnored(source.path));
     const hash = force || hasNoHistory ? newHash : oldHash;
     if (hash === null)
       warn(`${source.typed} was not pinned: ${force ? 'it is gone' : 'git cannot say what it was'}`);

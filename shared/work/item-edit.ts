@@ -140,6 +140,8 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
     const { verdict, facts } = await passGate(workspace, edited());
     if (verdict.evidence !== 'verified')
       warnings.push(`the evidence is ${verdict.evidence}: ${verdict.reason}`);
+    if (edited().fields.authority === 'stale_needs_review')
+      warnings.push('it is still labelled stale_needs_review; obsx creation verify clears that');
     if (fields.source_commit && facts.proof.commit?.kind === 'landed')
       patch = { ...patch, source_commit: facts.proof.commit.sha };
   }

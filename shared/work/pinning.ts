@@ -19,7 +19,7 @@ export function sourceError(note: Note, fault: string): GuardError {
 /** A source's hash as it is on disk; null when it is not there. */
 export async function hashNow(note: Note, source: Source): Promise<string | null> {
   const { home } = source;
-  if (!home.file(source.path)) await home.loadListing();
+  if (home.file(source.path)?.blobId !== null) await home.readAhead([source.pattern]);
   const hash = fingerprint(source, home, home.pathOf(note));
   if (hash === UNREADABLE) throw sourceError(note, `the source "${source.typed}" cannot be read`);
   return hash === ABSENT ? null : hash;

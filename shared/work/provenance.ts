@@ -30,8 +30,19 @@ export async function resolveRevision(
   const [placement] = await placeNotes(workspace.repos, [asked]);
   const repo = placement?.repo ?? null;
   if (prefix !== null) return { commit: placement?.sha ?? prefix, repo: placement?.sha ? repo : null };
-  const sha = repo && typed.trim() !== '' ? (await resolveCommits(repo.git, [typed])).get(typed) : undefined;
-  return { commit: sha ?? typed, repo: sha ? repo : null };
+  const candidates =
+    typed.trim() === '' ? [] : repo ? [repo] : note.fields.repo === null ? workspace.repos.known : [];
+  const found: { commit: string; repo: Repo }[] = [];
+  for (const one of candidates) {
+    const commit = (await resolveCommits(one.git, [typed])).get(typed);
+    if (commit) found.push({ commit, repo: one });
+  }
+  if (found.length <= 1) return found[0] ?? { commit: typed, repo: null };
+  throw new GuardError(
+    'UsageError',
+    `"${oneLine(typed, 80)}" is a commit in ${found.map((one) => one.repo.name).join(' and in ')}`,
+    'Say which with --repo NAME, or give the note a source_repo.',
+  );
 }
 
 export async function requireRevision(repo: Repo, typed: string): Promise<string> {

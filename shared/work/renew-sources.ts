@@ -3,20 +3,23 @@ import type { Patch } from '../notes/edit';
 import { isBad } from '../sources/check';
 import type { SourceCheck } from '../sources/check';
 import { formatEntry } from '../sources/entry';
+import type { Lines } from '../sources/entry';
 import type { Locator } from '../sources/locate';
 import { mentionsOf } from '../sources/mentions';
-import { editedRange } from '../sources/ranges';
+import { editedRange, shiftedRange } from '../sources/ranges';
 import { loadOutliner } from '../sources/symbols/languages';
 import { hashNow, pinNew, sourceError, sourcesPatch } from './pinning';
 
+/** A range that was pinned over uncommitted edits has other line numbers at the baseline, or is not there at all. */
+function linesNow({ oldHash, textBefore }: SourceCheck, lines: Lines, text: string): Promise<Lines | null> {
+  const then =
+    textBefore === null || oldHash === null ? null : shiftedRange(lines, oldHash, null, textBefore);
+  return editedRange(then ?? lines, then && textBefore, text);
+}
+
 /** How a source is written now: after its move, and with its lines where they went. Null when they are gone. */
-async function followed({
-  source,
-  status,
-  movedTo,
-  shiftedTo,
-  textBefore,
-}: SourceCheck): Promise<string | null> {
+async function followed(check: SourceCheck): Promise<string | null> {
+  const { source, status, movedTo, shiftedTo } = check;
   if (status === 'deleted' && movedTo === null) return null;
   const path = movedTo ?? source.path;
   // An entry may start with its repo's name.
@@ -26,7 +29,7 @@ async function followed({
   const target = movedTo === null ? source.target : prefix + movedTo;
   const hasLinesToFind = source.lines && !shiftedTo && status !== 'same';
   const lines = hasLinesToFind
-    ? await editedRange(source.lines, textBefore, source.home.file(path)?.text ?? '')
+    ? await linesNow(check, source.lines, source.home.file(path)?.text ?? '')
     : (shiftedTo ?? source.lines);
   if (source.lines && !lines) return null;
   const isAsTyped = movedTo === null && lines?.from === source.lines?.from && lines?.to === source.lines?.to;

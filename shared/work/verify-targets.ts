@@ -49,12 +49,12 @@ function withStaleUpstream({ circle, byNote }: Judgement, targets: readonly Targ
   return [...all.values()];
 }
 
-/** `verify DOC --force` clears the staleness gate, whose document may lie in a known repo instead of the vault. */
+/** `verify DOC --force` clears the staleness gate, whose document may lie outside the vault. */
 async function namedNotes(workspace: Workspace, ids: readonly string[], force: boolean): Promise<Note[]> {
   const [id = ''] = ids;
   const mayBeDocument = force && workspace.host.mayLeaveVault && ids.length === 1 && isMarkdown(id);
   const found = mayBeDocument ? await documentAt(workspace, id) : null;
-  return found?.isInRepo && found.note.path.startsWith('../') ? [found.note] : findNotes(workspace, ids);
+  return found?.path.startsWith('../') ? [found] : findNotes(workspace, ids);
 }
 
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {

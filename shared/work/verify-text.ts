@@ -45,7 +45,9 @@ async function baselinePatch({ note, facts }: Assessment): Promise<Patch> {
   const { repo } = facts.placement;
   const refs = repo && (await orFailure(repo.refs()));
   const head = refs instanceof GitFailure ? null : refs?.head;
-  return head ? { ...commitPatch(note, repo, head), baseline_commit: head } : {};
+  if (head) return { ...commitPatch(note, repo, head), baseline_commit: head };
+  // No repo has the commit, and there is no HEAD to take its place.
+  return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
 }
 
 /** The note as it is once verified; unchanged when there is nothing to renew. */

@@ -3,12 +3,16 @@ import { unique } from '../../base/collections';
 import type { Assessment } from '../../freshness/assess';
 import { compareFindings } from '../../freshness/audit';
 import { STATES } from '../../freshness/finding';
-import type { Finding } from '../../freshness/finding';
+import type { Finding, Reason } from '../../freshness/finding';
 import { judgeNotes } from '../../freshness/judge';
 import type { Workspace } from '../../freshness/workspace';
 import { changesIn } from '../../git/diffs';
 import type { Repo } from '../../git/repo';
 import { affectedFrom } from '../affected';
+
+function isAboutCode({ code }: Reason): boolean {
+  return ['head_moved', 'content_changed', 'source_deleted', 'cited_path_gone'].includes(code);
+}
 
 /** Those that HEAD has moved away from only now: their commit still matched the earlier one. */
 async function leftBehind(repo: Repo, from: string, stale: readonly Assessment[]): Promise<Assessment[]> {
@@ -51,7 +55,7 @@ export async function spoiledByMove(
   );
   return unique([
     ...arrived,
-    ...stale.filter(({ note }) => touched.has(note.path)),
+    ...stale.filter(({ note, finding }) => touched.has(note.path) && finding.reasons.some(isAboutCode)),
     ...(await leftBehind(repo, from, stale)),
   ])
     .map(({ finding }) => finding)

@@ -2,7 +2,7 @@ import { GuardError } from '../../base/errors';
 import { oneLine, shortSha } from '../../base/text';
 import type { Workspace } from '../../freshness/workspace';
 import { editFrontmatter } from '../../notes/edit';
-import { listProperty } from '../../notes/note';
+import { listProperty, property } from '../../notes/note';
 import { append, formatSection } from '../../notes/sections';
 import { isActiveStatus, readSessions } from '../../notes/session';
 import { affectedFrom } from '../affected';
@@ -59,6 +59,10 @@ export async function planEnd(
     listProperty(note, 'heads_at_start'),
     session.startedAt,
   );
+  const began = property(note, 'branch');
+  const { branch = null } = progress[0] && session.repos.length === 1 ? await progress[0].repo.refs() : {};
+  if (began !== null && branch !== null && branch !== began)
+    warnings.push(`the session began on ${oneLine(began, 80)}, and these are the commits of ${branch}`);
   const commits = progress.flatMap((repo) => repo.commits);
   const affected: Affected[] = [];
   for (const { repo, start } of progress)
