@@ -2,7 +2,9 @@ import { printable } from '../shared/base/text';
 import type { Envelope, Failure } from './envelope';
 import { findVault } from './find-vault';
 import type { Globals } from './globals';
+import { writeLine } from './io';
 import type { Io } from './io';
+import { jsonPieces } from './json-pieces';
 import type { Style } from './text/style';
 
 /** One run of the command line: its flags, and the one place where its result is printed. */
@@ -32,7 +34,7 @@ export class Invocation {
 
   fail(error: Failure): void {
     this.exitCode = error.exit_code;
-    if (this.globals.json) this.print({ ok: false, ...this.head(), error });
+    if (this.globals.json) void this.print({ ok: false, ...this.head(), error });
     else this.io.stderr.write(printable(`error: ${error.message}\n${error.hint}\n`));
   }
 
@@ -40,10 +42,8 @@ export class Invocation {
     return { command: this.path.join(' '), vault: this.vault, duration_ms: Date.now() - this.started };
   }
 
-  private print(envelope: Envelope): void {
+  private print(envelope: Envelope): Promise<void> {
     const { stdout } = this.io;
-    // Apart, as joining them would copy what may be a very long text.
-    stdout.write(JSON.stringify(envelope, null, stdout.isTTY ? 2 : undefined));
-    stdout.write('\n');
+    return writeLine(stdout, stdout.isTTY ? [JSON.stringify(envelope, null, 2)] : jsonPieces(envelope));
   }
 }

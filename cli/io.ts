@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { homedir } from 'node:os';
+import { Writable } from 'node:stream';
 
 export interface Output {
   write(text: string): unknown;
@@ -12,6 +14,16 @@ export interface Io {
   readonly stdin: NodeJS.ReadableStream & { readonly isTTY?: boolean };
   readonly stdout: Output;
   readonly stderr: Output;
+}
+
+/** Keeps pace with a reader at the end of a pipe, so that the pieces do not pile up; stops when that has gone. */
+export async function writeLine(output: Output, pieces: Iterable<string>): Promise<void> {
+  let isFull = false;
+  for (const piece of pieces) {
+    if (isFull && output instanceof Writable && !(await once(output, 'drain').catch(() => null))) return;
+    isFull = output.write(piece) === false;
+  }
+  output.write('\n');
 }
 
 export function homeOf(env: Io['env']): string {

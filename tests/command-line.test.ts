@@ -112,7 +112,7 @@ test("a note's text cannot steer the terminal", async () => {
 
 test('a reader that closes the pipe is no failure', async () => {
   const vault = new Folder().write(
-    items(Object.fromEntries(Array.from({ length: 400 }, (_, id) => [id, OLD]))),
+    items(Object.fromEntries(Array.from({ length: 1200 }, (_, id) => [id, OLD]))),
   );
   const run = built(vault, ['creation', 'freshness-audit', '--json']);
   run.child.stdout.destroy();

@@ -12,6 +12,15 @@ const LINE = new RegExp(
 
 const MAX_LENGTH = 16_384;
 
+const KEYS = new Map<string, string>();
+
+/** Notes repeat the same few keys, so one copy of each is kept. */
+function shared(key: string): string {
+  const known = KEYS.get(key);
+  if (known === undefined && KEYS.size < 200) KEYS.set(key, key);
+  return known ?? key;
+}
+
 function scalarOf(typed: string): string | null {
   if (typed.startsWith('"') || typed.startsWith("'")) return typed.slice(1, -1);
   const text = typed.trimEnd();
@@ -32,13 +41,13 @@ export function loadFlat(yaml: string): Map<string, unknown> | null {
   for (LINE.lastIndex = 0; LINE.lastIndex < yaml.length;) {
     const match = LINE.exec(yaml);
     if (!match) return null;
-    const key = match[1];
-    if (key === undefined) {
+    if (match[1] === undefined) {
       if (!open) return null;
       open.items.push(scalarOf(match[3] ?? ''));
       data.set(open.key, open.items);
       continue;
     }
+    const key = shared(match[1]);
     if (data.has(key)) return null;
     const value = match[2];
     data.set(key, value === undefined ? null : valueOf(value));

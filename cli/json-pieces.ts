@@ -1,0 +1,23 @@
+const ITEMS_AT_ONCE = 500;
+
+function isLong(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > ITEMS_AT_ONCE;
+  return typeof value === 'object' && value !== null && Object.values(value).some(isLong);
+}
+
+/** What `JSON.stringify` gives, with long lists in pieces: a large report would otherwise be in memory three times. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  if (!isLong(value)) yield JSON.stringify(value);
+  else if (Array.isArray(value)) {
+    for (let from = 0; from < value.length; from += ITEMS_AT_ONCE)
+      yield (from === 0 ? '[' : ',') + JSON.stringify(value.slice(from, from + ITEMS_AT_ONCE)).slice(1, -1);
+    yield ']';
+  } else {
+    const entries = Object.entries(value as object).filter(([, inner]) => inner !== undefined);
+    for (const [index, [key, inner]] of entries.entries()) {
+      yield `${index === 0 ? '{' : ','}${JSON.stringify(key)}:`;
+      yield* jsonPieces(inner);
+    }
+    yield '}';
+  }
+}
