@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { embedWasmForEsbuild } from './embed-wasm.mjs';
@@ -29,7 +28,7 @@ const mcpApart = {
   },
 };
 
-/** `obsx.js` starts `program.js`, with the bytecode that an audit of the sample leaves in `program.bin`. */
+/** `obsx.js` starts `program.js`, in which each command's modules are set up only when it runs. */
 export async function buildCli(common) {
   await rm(OUT, { recursive: true, force: true });
   const options = {
@@ -43,10 +42,8 @@ export async function buildCli(common) {
       ...options,
       entryPoints: ['cli/main.ts'],
       plugins: [parsersApart, mcpApart],
-      banner: { js: '(function (require, __filename, __dirname) {' },
-      footer: { js: '})' },
+      outfile: `${OUT}/program.js`,
       metafile: true,
-      write: false,
     }),
     build({
       ...options,
@@ -57,18 +54,5 @@ export async function buildCli(common) {
     }),
     build({ ...options, entryPoints: ['cli/obsx.ts', 'cli/library.ts'], outdir: OUT }),
   ]);
-  // Pure ASCII, so that the launcher can read it without decoding.
-  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  await writeFile(`${OUT}/program.js`, program.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
   await writeNotices(Object.keys({ ...program.metafile.inputs, ...mcp.metafile.inputs }));
-
-  // Without git the sample has no repo, and less of the program is compiled ahead; it still runs.
-  spawnSync(process.execPath, ['test-vault/build-repo.mjs']);
-  // The note with a pinned symbol is left out, or every start would load the bytecode of the parsers.
-  const notes = ['--vault', 'test-vault', '--include', 'Backlog/**/!(vat-rule).md'];
-  const audit = ['creation', 'freshness-audit', '--json', ...notes];
-  const env = { ...process.env, NODE_OPTIONS: undefined };
-  const warmUp = spawnSync(process.execPath, ['build/bytecode.cjs', ...audit], { env, encoding: 'utf8' });
-  if (warmUp.status !== 0)
-    throw new Error(`the built program does not run: ${warmUp.stdout}${warmUp.stderr}`);
 }

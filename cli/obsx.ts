@@ -1,14 +1,7 @@
 #!/usr/bin/env node
-// Compiling the program would take longer than a small audit, so the build ships its bytecode.
-// V8 ignores bytecode from another version of itself, and then compiles as usual.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Script } from 'node:vm';
+// The program is a file of its own, so that Node can keep its compiled form from one run to the next.
+// Node has that cache from 22.1 on, checks it against its own release, and can be asked for it from 22.8 on.
+import Module from 'node:module';
 
-type Program = (load: NodeJS.Require, file: string, folder: string) => void;
-
-const script = new Script(readFileSync(join(__dirname, 'program.js'), 'latin1'), {
-  filename: 'program.js',
-  cachedData: readFileSync(join(__dirname, 'program.bin')),
-});
-(script.runInThisContext() as Program)(require, __filename, __dirname);
+if (!process.env.OBSX_NO_CACHE) (Module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+Module.createRequire(__filename)('./program.js');

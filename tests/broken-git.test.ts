@@ -184,3 +184,15 @@ test.skipIf(process.platform === 'win32')('no program that the config of a repo 
   }
   expect(tools.has('ran')).toBe(false);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a program named git in the audited repo is never run',
+  async () => {
+    const { repo, vault } = backlog();
+    script(repo, 'git', `touch '${repo.at('ran')}'; exit 1`);
+    const env = { PATH: ['.', '', process.env.PATH].join(delimiter) };
+    const { data } = await built(vault, ['creation', 'freshness-audit', '--json', '--now', NOW], { env });
+    expect(data.warnings).toEqual([]);
+    expect(repo.has('ran')).toBe(false);
+  },
+);

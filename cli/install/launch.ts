@@ -6,8 +6,8 @@ import { vaultsAt } from '../find-vault';
 import type { Io } from '../io';
 import { isExecutable, readText } from './files';
 
-/** This program's own file. */
-export const SCRIPT = __filename;
+/** The file that starts this program. */
+export const SCRIPT = join(__dirname, 'obsx.js');
 
 /**
  * Whether the name `obsx` will start this program in a hook. `npx` and `npm run` add folders that a hook will not

@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process
 import { dirname } from 'node:path';
 import { GuardError, messageOf } from '../base/errors';
 import type { Pace } from '../base/pace';
+import { findProgram } from '../base/programs';
 import { oneLine } from '../base/text';
 
 export interface GitOptions {
@@ -61,10 +62,12 @@ const READ_ONLY = {
 
 const CONFIG = ['core.fsmonitor=false', 'core.quotePath=false', 'i18n.logOutputEncoding=UTF-8'];
 
+function gitNotFound(): GitFailure {
+  return new GitFailure('git_unavailable', 'git was not found', 'Install git and put it on the PATH.');
+}
+
 function diagnose(folder: string, command: string, output: string): GitFailure {
-  if (/spawn .*(?:ENOENT|EACCES)/.test(output)) {
-    return new GitFailure('git_unavailable', 'git was not found', 'Install git and put it on the PATH.');
-  }
+  if (/spawn .*(?:ENOENT|EACCES)/.test(output)) return gitNotFound();
   const cause = oneLine(/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output, 160) || 'no message';
   if (/dubious ownership|not a git repository|does not exist/.test(output)) {
     const hint = `Run git status in ${folder}, and follow its advice.`;
@@ -87,6 +90,7 @@ interface WithPlugins {
 export class Git {
   /** Once git has hung, each further call would cost the same wait. */
   private hung: GitFailure | null = null;
+  private program: string | null = null;
   private inherited: NodeJS.ProcessEnv | undefined;
 
   constructor(
@@ -105,6 +109,8 @@ export class Git {
     await pace?.('Asking git', 0, 0);
     signal?.throwIfAborted();
     if (this.hung) throw this.hung;
+    this.program ??= findProgram(gitPath || 'git', process.env);
+    if (this.program === null) throw gitNotFound();
     this.inherited ??= Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)),
     );
@@ -147,7 +153,7 @@ export class Git {
     try {
       const git = simpleGit({
         baseDir: this.folder,
-        binary: gitPath || 'git',
+        binary: this.program,
         config: CONFIG,
         completion: { onClose: true, onExit: false },
         // The program and the environment are the user's own; nothing here comes from a vault or a repo.
