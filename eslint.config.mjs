@@ -8,7 +8,18 @@ const SOURCE = ['shared/**/*.ts', 'cli/**/*.ts', 'plugin/**/*.ts'];
 const TESTS = ['**/*.test.ts', 'tests/**'];
 
 /** Each folder of the core may import only those before it. */
-const LAYERS = ['base', 'vault', 'notes', 'git', 'sources', 'freshness', 'work', 'context', 'operations'];
+const LAYERS = [
+  'base',
+  'vault',
+  'markdown',
+  'notes',
+  'git',
+  'code',
+  'references',
+  'rules',
+  'audit',
+  'commands',
+];
 
 const forbidImports = (files, group) => ({
   files,

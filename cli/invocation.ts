@@ -1,11 +1,11 @@
 import { printable } from '../shared/base/text';
-import type { Envelope, Failure } from './envelope';
-import { findVault } from './find-vault';
-import type { Globals } from './globals';
+import type { Envelope, Failure } from './output/envelope';
+import { findVault } from './disk/find-vault';
+import type { Globals } from './args/globals';
 import { writeLine } from './io';
 import type { Io } from './io';
-import { jsonPieces } from './json-pieces';
-import type { Style } from './text/style';
+import { jsonPieces } from './output/json-pieces';
+import type { Style } from './output/text/style';
 
 /** One run of the command line: its flags, and the one place where its result is printed. */
 export class Invocation {
@@ -27,7 +27,7 @@ export class Invocation {
   async succeed(data: object, text: (style: Style) => string | Promise<string>, exitCode = 0): Promise<void> {
     this.exitCode = exitCode;
     if (this.globals.json) return this.print({ ok: true, ...this.head(), data: { ...data } });
-    const { styleFor } = await import('./text/style');
+    const { styleFor } = await import('./output/text/style');
     const output = (await text(styleFor(this.io))).trimEnd();
     if (output !== '') this.io.stdout.write(`${output}\n`);
   }

@@ -1,7 +1,7 @@
-import { audit as auditWorkspace } from '../shared/freshness/audit';
-import type { Report } from '../shared/freshness/finding';
-import { findVault } from './find-vault';
-import { clockOf } from './globals';
+import { audit as auditWorkspace } from '../shared/audit/report';
+import type { Report } from '../shared/rules/finding';
+import { findVault } from './disk/find-vault';
+import { clockOf } from './args/globals';
 import { openWorkspace } from './open-workspace';
 
 export { GuardError } from '../shared/base/errors';
@@ -15,9 +15,9 @@ export type {
   State,
   Touch,
   Warning,
-} from '../shared/freshness/finding';
-export { canComplete } from '../shared/freshness/gate';
-export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/freshness/gate';
+} from '../shared/rules/finding';
+export { canComplete } from '../shared/rules/completion';
+export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/rules/completion';
 export type { Authority } from '../shared/notes/vocabulary';
 
 /** As the flags of the same names. */

@@ -1,10 +1,10 @@
 import { GuardError } from '../shared/base/errors';
 import { realPath } from '../shared/base/paths';
 import { shellQuote } from '../shared/base/text';
-import { Workspace } from '../shared/freshness/workspace';
-import type { Host } from '../shared/freshness/workspace';
-import { DiskVault } from './disk-vault';
-import { findVault } from './find-vault';
+import { Workspace } from '../shared/audit/workspace';
+import type { Host } from '../shared/audit/workspace';
+import { DiskVault } from './disk/vault';
+import { findVault } from './disk/find-vault';
 import type { Io } from './io';
 
 /** Where to look: the flags `--vault`, `--repo` and `--include`. */

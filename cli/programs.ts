@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { shellQuote } from '../shared/base/text';
-import type { Host, ProgramResult } from '../shared/freshness/workspace';
+import type { Host, ProgramResult } from '../shared/audit/workspace';
 import type { Io } from './io';
 
 type Options = Parameters<NonNullable<Host['runProgram']>>[1];

@@ -1,10 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { asGuardError } from '../shared/base/errors';
-import { operations } from '../shared/operations';
-import { addExamples, addOperations, subcommand } from './commands';
-import { failureOf } from './envelope';
-import { addGlobals } from './globals';
+import { operations } from '../shared/commands';
+import { addExamples, addOperations, subcommand } from './args/commands';
+import { failureOf } from './output/envelope';
+import { addGlobals } from './args/globals';
 import { addHook, isHookRun, reportHookFailure } from './hooks/command';
 import { addInstall } from './install/command';
 import { Invocation } from './invocation';

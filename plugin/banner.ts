@@ -1,8 +1,8 @@
 import { Component } from 'obsidian';
 import type { MarkdownView } from 'obsidian';
 import { oneLine } from '../shared/base/text';
-import type { Finding } from '../shared/freshness/finding';
-import { causesOf } from '../shared/freshness/wording';
+import type { Finding } from '../shared/rules/finding';
+import { causesOf } from '../shared/rules/wording';
 import type { NoteActions } from './actions/note-actions';
 import { markdownViews } from './engine/editors';
 import type { Guard } from './engine/guard';

@@ -1,7 +1,7 @@
 import { setTooltip } from 'obsidian';
 import { plural } from '../shared/base/text';
-import { countByState } from '../shared/freshness/finding';
-import { summaryLine } from '../shared/freshness/wording';
+import { countByState } from '../shared/rules/finding';
+import { summaryLine } from '../shared/rules/wording';
 import type { Guard } from './engine/guard';
 import { drawIcon, PLUGIN_ICON } from './ui/elements';
 import { warningCount } from './ui/wording';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { operations } from '../shared/operations';
-import { flagOf } from '../shared/operations/operation';
+import { operations } from '../shared/commands';
+import { flagOf } from '../shared/commands/operation';
 import { settingsSchema } from '../shared/vault/settings';
 import { creation, obsx, ROOT } from './helpers/cli';
 import { Folder, NOW } from './helpers/repo';

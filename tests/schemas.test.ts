@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { envelopeSchema } from '../cli/envelope-schema';
+import { envelopeSchema } from '../cli/output/envelope-schema';
 import { settingsSchema } from '../shared/vault/settings';
 import { creation } from './helpers/cli';
 import { note, project } from './helpers/repo';

@@ -2,7 +2,7 @@ import { Argument, CommanderError, Option } from 'commander';
 import type { Command } from 'commander';
 import { asGuardError } from '../../shared/base/errors';
 import { printable } from '../../shared/base/text';
-import { addExamples, subcommand } from '../commands';
+import { addExamples, subcommand } from '../args/commands';
 import type { Invocation } from '../invocation';
 import { AGENTS, EVENTS, isGitEvent } from './events';
 import type { Agent, AgentEvent, GitEvent } from './events';
@@ -14,7 +14,7 @@ export function addHook(program: Command, invocation: Invocation): void {
       .argument('[ARG...]', 'What git passes to its hook')
       .addOption(new Option('--agent <agent>', 'The host that is calling').choices(AGENTS).default('claude'))
       .action(async (event: AgentEvent | GitEvent, args: string[], { agent }: { agent: Agent }) => {
-        if (isGitEvent(event)) await (await import('./git')).runGitHook(invocation, event, args);
+        if (isGitEvent(event)) await (await import('../git-hooks/run')).runGitHook(invocation, event, args);
         else await (await import('./agent')).runAgentHook(invocation, event, agent);
       });
     addExamples(command, ['obsx hook session-start --agent codex < payload.json', 'obsx hook pre-commit']);

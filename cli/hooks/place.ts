@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
-import type { Workspace } from '../../shared/freshness/workspace';
+import type { Workspace } from '../../shared/audit/workspace';
 import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
-import { findVault, vaultsAt } from '../find-vault';
+import { findVault, vaultsAt } from '../disk/find-vault';
 import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
 

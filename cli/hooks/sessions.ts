@@ -1,12 +1,12 @@
 import { asGuardError } from '../../shared/base/errors';
 import { oneLine } from '../../shared/base/text';
-import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/context/agent-session';
-import { DEFAULT_BUDGET, renderPack } from '../../shared/context/pack';
-import { packInputs } from '../../shared/context/pack-inputs';
-import type { Workspace } from '../../shared/freshness/workspace';
+import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/commands/hooks/agent-session';
+import { DEFAULT_BUDGET, renderPack } from '../../shared/commands/context-pack/pack';
+import { packInputs } from '../../shared/commands/context-pack/pack-inputs';
+import type { Workspace } from '../../shared/audit/workspace';
 import { applyPlan } from '../../shared/vault/plan';
 import type { Planned } from '../../shared/vault/plan';
-import { clockOf, mayWrite } from '../globals';
+import { clockOf, mayWrite } from '../args/globals';
 import type { Invocation } from '../invocation';
 import type { Agent } from './events';
 import { openForHook, vaultOfHook } from './place';

@@ -1,8 +1,8 @@
 import { oneLine } from '../../shared/base/text';
-import type { Workspace } from '../../shared/freshness/workspace';
+import type { Workspace } from '../../shared/audit/workspace';
 import type { Note } from '../../shared/notes/note';
-import { refusalHint } from '../../shared/work/completion';
-import type { Ruling } from '../../shared/work/completion';
+import { refusalHint } from '../../shared/commands/common/completion';
+import type { Ruling } from '../../shared/commands/common/completion';
 
 /** A hook speaks unasked, so it keeps to a few lines. */
 export const MOST_LISTED = 5;

@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
 import type { Command } from 'commander';
-import { addExamples, subcommand } from '../commands';
+import { addExamples, subcommand } from '../args/commands';
 import { AGENTS } from '../hooks/events';
 import type { Invocation } from '../invocation';
 

@@ -3,7 +3,7 @@ import { renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { pathWithin, statOf, upwardFrom } from '../../shared/base/paths';
-import { writeChanges } from '../disk-write';
+import { writeChanges } from '../disk/write';
 
 /** One step of an installation, on absolute paths. Unlike a vault's plan, it can also remove and move. */
 export type Step = {

@@ -1,8 +1,8 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { shellQuote } from '../../shared/base/text';
-import type { Workspace } from '../../shared/freshness/workspace';
-import { vaultsAt } from '../find-vault';
+import type { Workspace } from '../../shared/audit/workspace';
+import { vaultsAt } from '../disk/find-vault';
 import type { Io } from '../io';
 import { isExecutable, readText } from './files';
 

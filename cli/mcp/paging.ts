@@ -1,5 +1,5 @@
 import { GuardError } from '../../shared/base/errors';
-import { STATES } from '../../shared/freshness/finding';
+import { STATES } from '../../shared/rules/finding';
 
 /** In characters of JSON: about 5,000 tokens, half of what Claude Code starts to warn at. */
 const REPLY_BUDGET = 16_000;

@@ -2,9 +2,9 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
 import { GuardError } from '../../shared/base/errors';
 import { didYouMean } from '../../shared/base/suggest';
-import { flag, text, texts } from '../../shared/operations/inputs';
-import type { Operation } from '../../shared/operations/operation';
-import { failureSchema, head } from '../envelope-schema';
+import { flag, text, texts } from '../../shared/commands/inputs';
+import type { Operation } from '../../shared/commands/operation';
+import { failureSchema, head } from '../output/envelope-schema';
 
 const COUNT = { error: 'a whole number, 0 or more' };
 

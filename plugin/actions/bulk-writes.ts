@@ -1,9 +1,9 @@
 import { oneLine, plural, shortSha } from '../../shared/base/text';
-import { causeLine } from '../../shared/freshness/wording';
-import { operations } from '../../shared/operations';
-import type { Found } from '../../shared/work/evidence/find-evidence';
-import { HOW } from '../../shared/work/evidence/wording';
-import type { VerifyInput } from '../../shared/work/verify-targets';
+import { causeLine } from '../../shared/rules/wording';
+import { operations } from '../../shared/commands';
+import type { Found } from '../../shared/commands/find-evidence/find-evidence';
+import { HOW } from '../../shared/commands/find-evidence/wording';
+import type { VerifyInput } from '../../shared/commands/verify/targets';
 import type { BulkWrite, Proposal } from '../dialogs/preview';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';

@@ -1,5 +1,5 @@
 import { oneLine } from '../../shared/base/text';
-import { operations } from '../../shared/operations';
+import { operations } from '../../shared/commands';
 import { FormDialog } from '../dialogs/form';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';

@@ -1,9 +1,9 @@
 import type { PaneType } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
-import type { Finding, ReasonCode } from '../../shared/freshness/finding';
-import { operations } from '../../shared/operations';
-import { claimsDone } from '../../shared/work/completion';
-import { findNote } from '../../shared/work/find-note';
+import type { Finding, ReasonCode } from '../../shared/rules/finding';
+import { operations } from '../../shared/commands';
+import { claimsDone } from '../../shared/commands/common/completion';
+import { findNote } from '../../shared/commands/common/find-note';
 import { ChangesDialog } from '../dialogs/changes';
 import { CompletionDialog } from '../dialogs/completion';
 import { PreviewDialog } from '../dialogs/preview';

@@ -1,7 +1,7 @@
 import { oneLine, plural } from '../../shared/base/text';
-import { Workspace } from '../../shared/freshness/workspace';
-import { operations } from '../../shared/operations';
-import { perform } from '../../shared/operations/operation';
+import { Workspace } from '../../shared/audit/workspace';
+import { operations } from '../../shared/commands';
+import { perform } from '../../shared/commands/operation';
 import { FormDialog } from '../dialogs/form';
 import type { Field } from '../dialogs/form';
 import type { Guard } from '../engine/guard';

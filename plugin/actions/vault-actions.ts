@@ -1,6 +1,6 @@
-import { countByState } from '../../shared/freshness/finding';
-import { summaryLine } from '../../shared/freshness/wording';
-import { operations } from '../../shared/operations';
+import { countByState } from '../../shared/rules/finding';
+import { summaryLine } from '../../shared/rules/wording';
+import { operations } from '../../shared/commands';
 import { PreviewDialog } from '../dialogs/preview';
 import type { BulkWrite } from '../dialogs/preview';
 import { SettingsDialog } from '../dialogs/settings';

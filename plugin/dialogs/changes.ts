@@ -1,6 +1,6 @@
 import { oneLine, plural, shortSha } from '../../shared/base/text';
-import { operations } from '../../shared/operations';
-import type { Cause, Explanation, Sentence } from '../../shared/work/explain';
+import { operations } from '../../shared/commands';
+import type { Cause, Explanation, Sentence } from '../../shared/commands/explain/explain';
 import type { Guard } from '../engine/guard';
 import { drawHunks } from '../ui/diff';
 import { drawIcon, drawText, STATE_ICONS } from '../ui/elements';

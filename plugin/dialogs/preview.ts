@@ -1,6 +1,6 @@
 import type { ButtonComponent } from 'obsidian';
 import { oneLine, plural } from '../../shared/base/text';
-import type { Written } from '../../shared/operations/operation';
+import type { Written } from '../../shared/commands/operation';
 import type { Guard } from '../engine/guard';
 import { drawDiff } from '../ui/diff';
 import { drawPaged, drawText } from '../ui/elements';

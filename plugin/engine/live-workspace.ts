@@ -1,6 +1,6 @@
 import type { App } from 'obsidian';
 import type { Pace } from '../../shared/base/pace';
-import { Workspace } from '../../shared/freshness/workspace';
+import { Workspace } from '../../shared/audit/workspace';
 import { checkoutAt, headStamp } from '../../shared/git/checkout';
 import type { Checkout } from '../../shared/git/checkout';
 import { SYNC_CONFIG_PATH } from '../../shared/git/synced-repos';

@@ -1,5 +1,5 @@
-import { STATES } from '../../shared/freshness/finding';
-import type { State } from '../../shared/freshness/finding';
+import { STATES } from '../../shared/rules/finding';
+import type { State } from '../../shared/rules/finding';
 import { drawIcon, formatCount, STATE_ICONS } from '../ui/elements';
 
 interface Part {

@@ -1,4 +1,4 @@
-import type { Finding } from '../../shared/freshness/finding';
+import type { Finding } from '../../shared/rules/finding';
 import { drawIcon, drawIconButton, formatCount } from '../ui/elements';
 import type { Action } from '../ui/elements';
 import type { Group } from './groups';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../shared/base/collections';
-import { IMPACTS, isUrgent, STATES } from '../../shared/freshness/finding';
-import type { Finding, Impact, Report, State } from '../../shared/freshness/finding';
+import { IMPACTS, isUrgent, STATES } from '../../shared/rules/finding';
+import type { Finding, Impact, Report, State } from '../../shared/rules/finding';
 import { STATE_ICONS } from '../ui/elements';
 import { headlineOf } from '../ui/wording';
 

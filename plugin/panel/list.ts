@@ -1,5 +1,5 @@
 import { getOrAdd } from '../../shared/base/collections';
-import type { Report } from '../../shared/freshness/finding';
+import type { Report } from '../../shared/rules/finding';
 import type { Action } from '../ui/elements';
 import { arrange, GroupView } from './group';
 import { groupsOf } from './groups';

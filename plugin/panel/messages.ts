@@ -1,4 +1,4 @@
-import type { Report, State, Warning } from '../../shared/freshness/finding';
+import type { Report, State, Warning } from '../../shared/rules/finding';
 import { someOf } from '../../shared/base/text';
 import { groupBy } from '../../shared/base/collections';
 import { vaultAction } from '../actions/vault-actions';

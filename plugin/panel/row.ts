@@ -1,7 +1,7 @@
 import { Keymap } from 'obsidian';
 import { oneLine, plural } from '../../shared/base/text';
-import type { Finding } from '../../shared/freshness/finding';
-import { causeLine } from '../../shared/freshness/wording';
+import type { Finding } from '../../shared/rules/finding';
+import { causeLine } from '../../shared/rules/wording';
 import type { NoteActions } from '../actions/note-actions';
 import { drawIconButton, drawText } from '../ui/elements';
 

@@ -1,8 +1,8 @@
 import { debounce, ItemView, SearchComponent } from 'obsidian';
 import type { ViewStateResult, WorkspaceLeaf } from 'obsidian';
 import { plural, shortSha } from '../../shared/base/text';
-import { countByState } from '../../shared/freshness/finding';
-import type { State } from '../../shared/freshness/finding';
+import { countByState } from '../../shared/rules/finding';
+import type { State } from '../../shared/rules/finding';
 import { NoteActions } from '../actions/note-actions';
 import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';

@@ -1,6 +1,6 @@
 import { setIcon, setTooltip } from 'obsidian';
 import { plural } from '../../shared/base/text';
-import type { State } from '../../shared/freshness/finding';
+import type { State } from '../../shared/rules/finding';
 
 /** Something a person can do, wherever it is offered. */
 export interface Action {

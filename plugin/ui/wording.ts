@@ -1,5 +1,5 @@
-import type { Finding, Report, State, Warning } from '../../shared/freshness/finding';
-import { IMPACT_TITLES, STATE_TITLES } from '../../shared/freshness/wording';
+import type { Finding, Report, State, Warning } from '../../shared/rules/finding';
+import { IMPACT_TITLES, STATE_TITLES } from '../../shared/rules/wording';
 
 /** The core's remedies for these name flags of the command line. */
 const REMEDIES: Readonly<Partial<Record<Warning['code'], string>>> = {

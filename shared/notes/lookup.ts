@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { fileStem } from './note';
 import type { Note } from './note';
-import { parseLink } from './references';
+import { parseLink } from './identifiers';
 
 const fold = (text: string): string => text.normalize('NFC').toLowerCase();
 

@@ -134,3 +134,8 @@ export function listProperty(note: Note, key: string): readonly string[] {
 export function projectOf(note: Note): string | null {
   return property(note, 'project') ?? /^backlog\/([^/]+)\//i.exec(note.path)?.[1] ?? null;
 }
+
+/** Whether the note has sources, and a pin for each of them. */
+export function isPinnedThroughout({ fields }: Note): boolean {
+  return fields.sources.length > 0 && fields.sources.every((entry) => fields.pins.has(entry));
+}

@@ -1,0 +1,117 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { GuardError } from '../../shared/base/errors';
+import { isFolder, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
+import { didYouMean } from '../../shared/base/suggest';
+import { someOf } from '../../shared/base/text';
+import { checkoutAround } from '../../shared/git/checkout';
+import { isMarkdown } from '../../shared/vault/listing';
+import type { Io } from '../io';
+import { obsidianVaults } from './obsidian-vaults';
+
+type Place = Pick<Io, 'cwd' | 'env'>;
+
+const MARK = /^(?:\.obsidian|\.obsx|backlog)$/i;
+const SEARCH_DEPTH = 4;
+const NOT_SEARCHED = /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv)$/;
+
+function namesIn(folder: string): { name: string; isFolder: boolean }[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isDirectory(),
+    }));
+  } catch {
+    return [];
+  }
+}
+
+export function isVault(folder: string): boolean {
+  return namesIn(folder).some(({ name }) => MARK.test(name) && isFolder(join(folder, name)));
+}
+
+/** Source code may have a folder named `backlog` too: one that has files, and no Markdown. */
+function isCode(folder: string): boolean {
+  const marks = namesIn(folder).filter(({ name }) => MARK.test(name));
+  return marks.every(({ name }) => /^backlog$/i.test(name) && holdsMarkdown(join(folder, name)) === false);
+}
+
+/** Null when it holds no file at all. */
+function holdsMarkdown(folder: string): boolean | null {
+  let answer: boolean | null = null;
+  for (const { name, isFolder } of namesIn(folder).filter((entry) => !entry.name.startsWith('.'))) {
+    answer = (isFolder ? holdsMarkdown(join(folder, name)) : isMarkdown(name)) ?? answer;
+    if (answer) break;
+  }
+  return answer;
+}
+
+function vaultsBelow(folder: string, depth: number): string[] {
+  if (isVault(folder) && !isCode(folder)) return [folder];
+  return (depth === 0 ? [] : namesIn(folder))
+    .filter((entry) => entry.isFolder && !NOT_SEARCHED.test(entry.name))
+    .map(({ name }) => join(folder, name))
+    .filter((inner) => !statOf(join(inner, '.git')) || isVault(inner))
+    .flatMap((inner) => vaultsBelow(inner, depth - 1));
+}
+
+function given(name: string, origin: string, { cwd, env }: Place): string {
+  const path = resolveUserPath(cwd, name);
+  if (name !== '' && isFolder(path)) return path;
+  const known = obsidianVaults(env);
+  const matches = known.filter(
+    (vault) => vault.id === name || vault.name.toLowerCase() === name.toLowerCase(),
+  );
+  if (matches.length === 1 && matches[0]) return matches[0].path;
+  if (matches.length > 1) {
+    throw new GuardError(
+      'VaultNotFound',
+      `Obsidian knows several vaults named ${name}`,
+      `Give the folder: ${someOf(matches.map((vault) => vault.path))}.`,
+    );
+  }
+  const hint = `Give the vault's folder.${didYouMean(
+    name,
+    known.map((vault) => vault.name),
+  )}`;
+  throw new GuardError(
+    'VaultNotFound',
+    `${origin} "${name}" is neither a folder nor a vault that Obsidian knows`,
+    hint,
+  );
+}
+
+/** The vault around a folder, or the vaults inside its repo: what can be told from the place alone. */
+export function vaultsAt(cwd: string): string[] {
+  let likeCode: string | undefined;
+  for (const folder of upwardFrom(cwd)) {
+    if (!isVault(folder)) continue;
+    if (!isCode(folder)) return [folder];
+    likeCode ??= folder;
+  }
+  const checkout = checkoutAround(cwd);
+  const inside = checkout ? vaultsBelow(checkout.root, SEARCH_DEPTH) : [];
+  return inside.length === 0 && likeCode !== undefined ? [likeCode] : inside;
+}
+
+function discover(place: Place, isOptional: boolean): string {
+  const near = vaultsAt(place.cwd);
+  const found = near.length > 0 ? near : obsidianVaults(place.env).map(({ path }) => path);
+  if (found.length === 1 && found[0]) return found[0];
+  if (isOptional && near.length === 0) return checkoutAround(place.cwd)?.root ?? place.cwd;
+  const hint = 'Pass --vault FOLDER, or set OBSIDIAN_VAULT_PATH.';
+  if (found.length > 1)
+    throw new GuardError('VaultNotFound', `there are several vaults: ${someOf(found)}`, hint);
+  throw new GuardError(
+    'VaultNotFound',
+    `no vault was found: no .obsidian, .obsx or Backlog folder in or above ${place.cwd}`,
+    hint,
+  );
+}
+
+/** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it. */
+export function findVault(flag: string | undefined, place: Place, isOptional = false): string {
+  const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
+  if (flag !== undefined) return realPath(given(flag, '--vault', place));
+  return realPath(fromEnv ? given(fromEnv, 'OBSIDIAN_VAULT_PATH', place) : discover(place, isOptional));
+}

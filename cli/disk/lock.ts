@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
+import { GuardError, messageOf } from '../../shared/base/errors';
+
+/** An empty folder, which git does not see. One left by a killed writer is taken over once it is stale. */
+const LOCK_NAME = '.obsx.lock';
+const STALE_MS = 5000;
+const PATIENCE_MS = 120_000;
+
+// The lock library would end the process on this signal; left alone, a write past a file size limit is an error.
+process.on('SIGXFSZ', () => undefined);
+
+async function acquire(root: string): Promise<() => Promise<void>> {
+  // A lock that was lost does no harm: each file is compared with the plan just before it is replaced.
+  const options = {
+    lockfilePath: join(root, LOCK_NAME),
+    stale: STALE_MS,
+    update: 1000,
+    onCompromised: () => undefined,
+  };
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(10 + Math.random() * 40)) {
+    try {
+      return await lock(root, options);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') {
+        throw new GuardError(
+          'WriteFailed',
+          `the vault cannot be written to: ${messageOf(error)}`,
+          'Check its permissions and the free disk space.',
+        );
+      }
+      if (Date.now() > deadline)
+        throw new GuardError(
+          'WriteFailed',
+          'another obsx is still writing to this vault',
+          'Try again when it has finished.',
+        );
+    }
+  }
+}
+
+export async function withLock<T>(root: string, work: () => Promise<T>): Promise<T> {
+  const release = await acquire(root);
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => undefined);
+  }
+}

@@ -1,0 +1,43 @@
+import { oneLine, plural } from '../../../shared/base/text';
+import { allFindings, countByState } from '../../../shared/rules/finding';
+import type { Report, State } from '../../../shared/rules/finding';
+import { STATE_TITLES, summaryLine } from '../../../shared/rules/wording';
+import { heading, section, staleSections } from './findings';
+import { paragraphs } from './style';
+import type { View } from './style';
+
+export function auditText(
+  report: Report & { failed_on?: readonly string[]; not_labelled?: readonly string[] },
+  { style, input }: View,
+): string {
+  const listing = { style, showAll: input.all === true, warnings: report.warnings };
+  const listed = (state: State, cap: number): string[] =>
+    section(state, STATE_TITLES[state], report[state], cap, listing);
+  const untidy = allFindings(report).flatMap(({ path, reasons }) =>
+    reasons
+      .filter(({ code }) => code === 'yaml_warning')
+      .slice(0, 1)
+      .map(({ message }) => `  ${oneLine(`${path}: ${message}`, 400)}`),
+  );
+  return paragraphs(
+    heading(summaryLine(countByState(report), report.stale), report, style),
+    [
+      ...listed('unproven', 3),
+      ...(report.unproven.length > 1 ? ['  For all at once: obsx creation find-evidence'] : []),
+    ],
+    listed('conflicting', 10),
+    ...staleSections(report.stale, listing),
+    listed('invalid', 20),
+    listed('unknown', 6),
+    untidy.length > 0
+      ? [
+          style.dim(
+            `${plural(untidy.length, 'note has', 'notes have')} invalid YAML in a key that no verdict depends on; quoting the value mends it.`,
+          ),
+          ...(listing.showAll ? untidy : []),
+        ]
+      : [],
+    (report.not_labelled ?? []).map((cause) => `${style.yellow('warning:')} ${oneLine(cause, 400)}`),
+    report.failed_on?.length ? [style.red(`Failed on: ${report.failed_on.join(', ')}`)] : [],
+  );
+}

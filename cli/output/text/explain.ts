@@ -1,0 +1,49 @@
+import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
+import { IMPACT_TITLES } from '../../../shared/rules/wording';
+import type { Cause, Explanation, Hunk } from '../../../shared/commands/explain/explain';
+import { diffLines } from './changes';
+import { colourOf, paragraphs } from './style';
+import type { Style, View } from './style';
+
+function hunkLines(hunk: Hunk, style: Style): string[] {
+  const range = `@@ -${hunk.old_start},${hunk.old_lines} +${hunk.new_start},${hunk.new_lines} @@`;
+  return [
+    ...diffLines([`${range} ${oneLine(hunk.path, 400)}`, ...hunk.lines].join('\n'), style),
+    ...(hunk.omitted > 0 ? [style.dim(`(${plural(hunk.omitted, 'more line')})`)] : []),
+  ];
+}
+
+function causeLines(cause: Cause, style: Style): string[] {
+  const { code, message, sentence, commits, hunks } = cause;
+  const more = (count: number, noun: string): string[] =>
+    count > 0 ? [style.dim(`and ${plural(count, `more ${noun}`)}`)] : [];
+  const details = [
+    ...(sentence ? [`${style.dim(`line ${sentence.line}:`)} ${sentence.text}`] : []),
+    ...commits.map(
+      ({ sha, date, subject }) =>
+        `${style.yellow(shortSha(sha))} ${style.dim(date.slice(0, 10))} ${oneLine(subject, 120)}`,
+    ),
+    ...more(cause.commit_count - commits.length, 'commit'),
+    ...(cause.uncommitted ? [style.yellow('Changes that are not committed')] : []),
+    ...hunks.flatMap((hunk) => hunkLines(hunk, style)),
+    ...more(cause.hunk_count - hunks.length, 'hunk'),
+  ];
+  return [
+    `${style.bold(oneLine(message, 400))} ${style.dim(`(${code})`)}`,
+    ...details.map((line) => `  ${line}`),
+  ];
+}
+
+export function explainText({ finding, reasons }: Explanation, { style }: View): string {
+  const { id, path, title, state, impact, authority_level: authority, fix } = finding;
+  const weight = impact === null ? '' : ` (${impact}: ${IMPACT_TITLES[impact]})`;
+  return paragraphs(
+    [
+      style.bold(oneLine(id === path ? title : `${id}  ${title}`, 300)),
+      style.dim(oneLine(path, 400)),
+      `${colourOf(state, style)(state + weight)}, ${authority}`,
+    ],
+    ...reasons.map((cause) => causeLines(cause, style)),
+    fix === null ? [] : [`${style.dim('fix:')} ${printable(fix)}`],
+  );
+}

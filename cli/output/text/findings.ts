@@ -1,0 +1,80 @@
+import { oneLine, printable, shortSha } from '../../../shared/base/text';
+import { isUrgent } from '../../../shared/rules/finding';
+import type { Finding, Report, State, Warning } from '../../../shared/rules/finding';
+import { causeLine, countImpacts, foldedTo } from '../../../shared/rules/wording';
+import { colourOf } from './style';
+import type { Style } from './style';
+
+interface Listing {
+  readonly style: Style;
+  readonly showAll: boolean;
+  /** Their remedies are given once, and not again with each note. */
+  readonly warnings: readonly Warning[];
+}
+
+function findingLines(finding: Finding, { style, warnings }: Omit<Listing, 'showAll'>): string[] {
+  const { id, path, title, impact, fix } = finding;
+  const name = [id === path ? '' : oneLine(id, 60), oneLine(title, 80)].filter(Boolean).join('  ');
+  return [
+    `  ${style.bold(name)}`,
+    `    ${style.dim(oneLine(path, 400))}`,
+    `    ${impact === null ? '' : `${impact}: `}${causeLine(finding, 3)}`,
+    ...(fix === null || warnings.some(({ hint }) => hint === fix)
+      ? []
+      : [`    ${style.dim('fix:')} ${printable(fix)}`]),
+  ];
+}
+
+export function section(
+  state: State,
+  title: string,
+  findings: readonly Finding[],
+  cap: number,
+  listing: Listing,
+): string[] {
+  if (findings.length === 0) return [];
+  const { style, showAll } = listing;
+  const shown = findings.slice(0, showAll ? undefined : foldedTo(findings.length, cap));
+  const more = findings.length - shown.length;
+  return [
+    style.bold(colourOf(state, style)(`${title} (${findings.length})`)),
+    ...shown.flatMap((finding) => findingLines(finding, listing)),
+    ...(more > 0 ? [style.dim(`  and ${more} more: obsx creation freshness-audit --all`)] : []),
+  ];
+}
+
+export function staleSections(stale: readonly Finding[], listing: Listing): string[][] {
+  const quiet = stale.filter(({ impact }) => !isUrgent(impact));
+  const unchanged = quiet.filter(({ impact }) => impact === 'none').length;
+  return [
+    section(
+      'stale',
+      'Stale: what they name has changed or gone',
+      stale.filter(({ impact }) => isUrgent(impact)),
+      12,
+      listing,
+    ),
+    [
+      ...section('stale', `Stale, lower impact: ${countImpacts(quiet)}`, quiet, 0, listing),
+      ...(unchanged > 1 ? [`  For the ${unchanged} with impact none: obsx creation verify --unchanged`] : []),
+    ],
+  ];
+}
+
+export function heading(
+  summary: string,
+  { repos, warnings }: Pick<Report, 'repos' | 'warnings'>,
+  style: Style,
+): string[] {
+  const heads = repos.map(
+    ({ name, head, branch }) =>
+      `${name}${head ? ` at ${shortSha(head)}` : ''}${branch ? ` (${branch})` : ''}`,
+  );
+  return [
+    style.bold(summary),
+    ...(heads.length > 0 ? [style.dim(oneLine(`Repos: ${heads.join(', ')}`, 400))] : []),
+    ...warnings.map(
+      ({ message, hint }) => `${style.yellow('warning:')} ${oneLine(`${message}. ${hint}`, 600)}`,
+    ),
+  ];
+}

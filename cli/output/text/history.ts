@@ -1,0 +1,78 @@
+import { groupBy } from '../../../shared/base/collections';
+import { oneLine, plural, shortSha } from '../../../shared/base/text';
+import type { Written } from '../../../shared/commands/operation';
+import type { EvidenceReport, Found } from '../../../shared/commands/find-evidence/find-evidence';
+import { HOW } from '../../../shared/commands/find-evidence/wording';
+import type { Reaped } from '../../../shared/commands/reap/reap';
+import { VERDICTS } from '../../../shared/commands/triage/decide';
+import type { TriageVerdict } from '../../../shared/commands/triage/triage';
+import { paragraphs } from './style';
+import type { Style, View } from './style';
+
+function itemLine({ id, title }: { id: string; title: string }): string {
+  return `  ${oneLine(id, 120)}  ${oneLine(title, 100)}`;
+}
+
+function foundLines(found: Found, style: Style): string[] {
+  const replaces = found.replaces === null ? '' : `; replaces ${oneLine(found.replaces, 40)}`;
+  const commit = `${style.cyan(shortSha(found.source_commit))} ${oneLine(found.subject, 120)}`;
+  return [itemLine(found), `    ${commit} ${style.dim(`(${HOW[found.how]}${replaces})`)}`];
+}
+
+export function evidenceText(
+  { found, not_found: missed }: EvidenceReport,
+  { style, workspace }: View,
+): string {
+  const total = found.length + missed.length;
+  if (total === 0) return 'No unproven note to find evidence for';
+  const tail = `--allow-write ${workspace.host.commandFlags ?? ''}`.trim();
+  const instead = [
+    'Give the commit yourself, or archive work that has no code:',
+    `  obsx creation backlog update NOTE --source-commit SHA ${tail}`,
+    `  obsx creation backlog update NOTE --status archived ${tail}`,
+  ];
+  return paragraphs(
+    [
+      style.bold(`Found evidence for ${found.length} of ${plural(total, 'note')}`),
+      ...found.flatMap((one) => foundLines(one, style)),
+    ],
+    ...[...groupBy(missed, ({ reason }) => reason)].map(([reason, notes]) => [
+      `${style.yellow(`Not found (${notes.length}):`)} ${oneLine(reason, 400)}`,
+      ...notes.map(itemLine),
+    ]),
+    missed.length > 0 ? instead : [],
+  );
+}
+
+function verdictLines(one: TriageVerdict, style: Style): string[] {
+  const by = one.decided_by === 'judge' ? 'the judge: ' : '';
+  return [itemLine(one), style.dim(`    ${by}${oneLine(one.reason, 600)}`)];
+}
+
+export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] }, { style }: View): string {
+  if (verdicts.length === 0) return 'No idle open item';
+  const groups = groupBy(verdicts, ({ verdict }) => verdict);
+  const isClosable = verdicts.some(({ verdict }) => verdict !== 'fresh');
+  return paragraphs(
+    ...VERDICTS.map((verdict) => {
+      const group = groups.get(verdict);
+      return group
+        ? [style.bold(`${verdict} (${group.length})`), ...group.flatMap((one) => verdictLines(one, style))]
+        : [];
+    }),
+    isClosable ? ['To close them, run reap in place of triage, with --allow-write.'] : [],
+  );
+}
+
+export function reapText(data: Reaped & Partial<Written>, { style }: View): string {
+  const { verdicts, closed, skipped } = data;
+  const count = `${closed.length} of ${plural(verdicts.length, 'idle item')}`;
+  return paragraphs(
+    [style.bold(`${data.dry_run ? 'Would close' : 'Closed'} ${count}`)],
+    ...[...groupBy(closed, ({ status }) => status)].map(([status, group]) => [
+      `As ${status}:`,
+      ...group.flatMap((one) => verdictLines(one, style)),
+    ]),
+    skipped.map(({ id, reason }) => `${style.yellow('Left open:')} ${oneLine(`${id}: ${reason}`, 400)}`),
+  );
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import { oneLine, plural } from '../../../shared/base/text';
+import { isUrgent } from '../../../shared/rules/finding';
+import type { Affected } from '../../../shared/commands/affected/affected';
+import type { PinCheck } from '../../../shared/commands/check-stale/check-stale';
+import { table } from './style';
+import type { View } from './style';
+
+export function affectedLines(notes: readonly Affected[]): string[] {
+  const rows = notes.map(({ id, path, impact, touched }) => [
+    impact,
+    oneLine(id, 60),
+    oneLine(`${touched[0]?.message}${id === path ? '' : ` (${path})`}`, 400),
+  ]);
+  return [
+    notes.length > 0 ? `${plural(notes.length, 'note is', 'notes are')} affected` : 'No note is affected',
+    ...table(rows).map((row) => `  ${row}`),
+  ];
+}
+
+function annotation({ id, path, title, impact, touched }: Affected, vaultFolder: string | null): string {
+  const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
+  const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
+  // An annotation can only point at a file of the repo: the note if it is in there, else the code.
+  const file = vaultFolder === null ? (touched[0]?.path ?? '') : posix.join(vaultFolder, path);
+  const message = oneLine(
+    `${id} "${oneLine(title)}" (${path}): ${touched.map((touch) => touch.message).join('; ')}`,
+    1000,
+  );
+  return `::${isUrgent(impact) ? 'warning' : 'notice'} file=${property(file)},title=${property(`Affected note (${impact})`)}::${data(message)}`;
+}
+
+export function affectedText({ notes }: { notes: readonly Affected[] }, { input, workspace }: View): string {
+  if (String(input.format).toLowerCase() !== 'github') {
+    const repo = notes.length === 0 && !input.paths && workspace.repos.main;
+    return affectedLines(notes).join('\n') + (repo ? ` by that change in ${oneLine(repo.name)}` : '');
+  }
+  return notes.map((note) => annotation(note, workspace.repos.main?.roles.vaultFolder ?? null)).join('\n');
+}
+
+export function checkStaleText({ checked, results, unknown }: PinCheck): string {
+  const rows = [
+    ...results.map(({ node_id: id, source, reason }) => [reason, id, source]),
+    ...unknown.map(({ node_id: id, message }) => ['unknown', id, message]),
+  ];
+  if (checked === 0)
+    return 'No open note has pins. Add them with obsx creation hash-sources, or verify --pin.';
+  return [
+    `${plural(checked, 'note')} with pins: ${plural(results.length, 'source differs', 'sources differ')}${unknown.length > 0 ? `, ${unknown.length} could not be checked` : ''}`,
+    ...table(rows.map((row) => row.map((cell) => oneLine(cell)))).map((row) => `  ${row}`),
+    ...(results.length > 0
+      ? ['See what changed with obsx creation explain ID, then run obsx creation verify ID --allow-write.']
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,65 @@
+import { oneLine, plural } from '../../../shared/base/text';
+import type { Status } from '../../../shared/commands/status/status';
+import { summaryLine } from '../../../shared/rules/wording';
+import { heading, staleSections } from './findings';
+import { paragraphs, table } from './style';
+import type { View } from './style';
+
+const PACK_STATES = {
+  fresh: 'is fresh',
+  stale: 'is stale; save it again with obsx creation context-pack --allow-write',
+  missing: 'is missing; save it with obsx creation context-pack --allow-write',
+  built_in_only: 'is built_in_only: the vault has no notes to build it from',
+};
+
+export function packStateLine({ path, state }: Pick<Status['context_pack'], 'path' | 'state'>): string {
+  return `The context pack ${oneLine(path)} ${PACK_STATES[state]}`;
+}
+
+export function statusText(status: Status, { style }: View): string {
+  const { counts, sessions, recent_events: events } = status;
+  const errors = [...status.session_errors, ...status.event_errors];
+  const others = counts.unproven + counts.conflicting + counts.invalid + counts.unknown;
+  const indented = (rows: string[][]): string[] =>
+    table(rows.map((row) => row.map((cell) => oneLine(cell, 80)))).map((row) => `  ${row}`);
+  return paragraphs(
+    [
+      ...heading(summaryLine(counts, status.stale_warnings), status, style),
+      ...(others > 0
+        ? [
+            `${plural(others, 'note is', 'notes are')} unproven, conflicting, invalid or unknown: obsx creation freshness-audit`,
+          ]
+        : []),
+    ],
+    ...staleSections(status.stale_warnings, { style, showAll: false, warnings: status.warnings }),
+    [
+      style.bold(sessions.length > 0 ? `Open sessions (${sessions.length})` : 'No session is open'),
+      ...indented(
+        sessions.map((one) => [
+          one.id,
+          one.started_at,
+          one.repos.join(', '),
+          one.branch ?? '',
+          one.backlog_item ?? '',
+        ]),
+      ),
+    ],
+    [
+      ...(events.length > 0 ? [style.bold(`Recent events (${events.length} of ${status.event_count})`)] : []),
+      ...indented(
+        events.map(({ ts, event_type: type, session_id: session }) => [
+          ts.replace(/\.\d+Z$/, 'Z'),
+          type,
+          session ?? '',
+        ]),
+      ),
+      ...errors
+        .slice(0, 5)
+        .map(
+          ({ path, line, message }) =>
+            `${style.yellow('warning:')} ${oneLine(`${path}${line ? `:${line}` : ''}: ${message}`)}`,
+        ),
+    ],
+    [packStateLine(status.context_pack)],
+  );
+}

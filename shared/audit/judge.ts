@@ -1,0 +1,138 @@
+import { getOrAdd, NONE } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import { oneLine, shellQuote } from '../base/text';
+import type { Note } from '../notes/note';
+import { parseLink } from '../notes/identifiers';
+import { readSessions } from '../notes/session';
+import { assess } from '../rules/state';
+import type { Assessment } from '../rules/state';
+import { readNoteGraph, upstreamOf, withUpstream } from './note-graph';
+import type { NoteGraph } from './note-graph';
+import { gatherFacts } from './facts';
+import type { FactOptions } from './facts';
+import type { Reason, State } from '../rules/finding';
+import type { Command } from '../rules/fixes';
+import { rulesFor } from '../rules/staleness';
+import type { Workspace } from './workspace';
+
+export interface Judgement {
+  readonly graph: NoteGraph;
+  /** Of the notes that were asked about, in their order. */
+  readonly assessments: readonly Assessment[];
+  /** Also of the notes that those are derived from. */
+  readonly byNote: ReadonlyMap<Note, Assessment>;
+}
+
+/** The id where that finds the note again without further flags, else the path. */
+function commandSpeller({ host, settings }: Workspace, { index }: NoteGraph, strict: boolean): Command {
+  const tail = `--allow-write${host.commandFlags ? ` ${host.commandFlags}` : ''}`;
+  return (verb, note, flags = '') => {
+    const isFindable =
+      !host.include?.length && index.withId(note.id).length === 1 && /^\w[ -~]*$/.test(note.id);
+    const name = isFindable ? note.id : note.path.replace(/^-/, './-');
+    const mode = strict && !settings.strict && verb === 'verify' ? ' --strict' : '';
+    return `obsx creation ${verb} ${shellQuote(name)}${flags && ` ${flags}`}${mode} ${tail}`;
+  };
+}
+
+async function endedSessions(
+  { vault, notes: store }: Workspace,
+  notes: readonly Note[],
+): Promise<(note: Note) => boolean> {
+  const isAsked = notes.some(
+    ({ fields }) => fields.session !== null && fields.authority === 'fresh_user_instruction',
+  );
+  const sessions = isAsked ? await readSessions(vault, store) : [];
+  const ended = new Set(sessions.filter(({ isOpen }) => !isOpen).map(({ id }) => id.toLowerCase()));
+  return ({ fields: { session } }) =>
+    session !== null && ended.has((parseLink(session)?.target.split('/').at(-1) ?? session).toLowerCase());
+}
+
+/** `upstream_stale`, spread from every note that is not fresh to all that derive from it. Cycles end. */
+function upstreamReasons(
+  graph: NoteGraph,
+  byNote: ReadonlyMap<Note, Assessment>,
+  notes: readonly Note[],
+): Map<Note, Reason[]> {
+  const reasons = new Map<Note, Reason[]>();
+  const dependents = new Map<Note, { note: Note; reference: string }[]>();
+  const tainted = new Set<Note>();
+  const taint = (note: Note, upstream: string, state: State | 'missing'): void => {
+    const message = `derived from ${oneLine(upstream, 80)}, which is ${state}`;
+    getOrAdd(reasons, note, () => []).push({
+      code: 'upstream_stale',
+      message,
+      upstream,
+      upstream_state: state,
+    });
+    tainted.add(note);
+  };
+  for (const note of notes) {
+    if (note.fields.derivedFrom.length === 0 || !rulesFor(note, false).content) continue;
+    for (const reference of note.fields.derivedFrom) {
+      const upstreams = upstreamOf(graph, note, reference);
+      if (upstreams.length === 0) taint(note, reference, 'missing');
+      for (const upstream of upstreams.filter((other) => other !== note)) {
+        getOrAdd(dependents, upstream, () => []).push({ note, reference });
+        if (byNote.get(upstream)?.finding.state !== 'fresh') tainted.add(upstream);
+      }
+    }
+  }
+  for (const upstream of tainted) {
+    const own = byNote.get(upstream)?.finding.state ?? 'fresh';
+    const state = own === 'fresh' || (own === 'unknown' && reasons.has(upstream)) ? 'stale' : own;
+    for (const { note, reference } of dependents.get(upstream) ?? NONE) taint(note, reference, state);
+  }
+  return reasons;
+}
+
+/**
+ * The one way from notes to findings. Without `subjects`, it judges every audited note; a subject may be
+ * any note of the vault, or the planned text of one.
+ */
+export async function judgeNotes(
+  workspace: Workspace,
+  now: Date,
+  subjects?: readonly Note[],
+  options: FactOptions = {},
+): Promise<Judgement> {
+  const { settings, pace } = workspace;
+  const strict = settings.strict || !!options.strict;
+  const policy = { ...settings, strict, now: now.getTime() };
+  const graph = await readNoteGraph(workspace, subjects);
+  await pace('Relating notes', 0, 0);
+  const asked = subjects ?? graph.members;
+  const notes = withUpstream(graph, asked);
+  const [factsOf, hasEnded] = await Promise.all([
+    gatherFacts(workspace, notes, { ...options, strict }),
+    endedSessions(workspace, notes),
+  ]);
+
+  const command = commandSpeller(workspace, graph, strict);
+  const byNote = new Map<Note, Assessment>();
+  const settle = (note: Note, upstream: readonly Reason[]): void => {
+    const { relations } = graph;
+    const standing = {
+      retirement: relations.retirement(note),
+      conflicts: relations.conflicts(note),
+      upstream,
+      sessionEnded: hasEnded(note),
+    };
+    byNote.set(note, assess(note, factsOf(note), standing, policy, command));
+  };
+  await eachPaced(notes, 'Judging notes', pace, (note) => settle(note, NONE));
+  await eachPaced([...upstreamReasons(graph, byNote, notes)], 'Judging notes', pace, ([note, reasons]) =>
+    settle(note, reasons),
+  );
+  return {
+    graph,
+    byNote,
+    assessments: asked.map((note) => byNote.get(note)).filter((one) => one !== undefined),
+  };
+}
+
+export async function judgeNote(workspace: Workspace, now: Date, note: Note): Promise<Assessment> {
+  const [assessment] = (await judgeNotes(workspace, now, [note])).assessments;
+  if (!assessment) throw new Error(`${note.path} was not judged`);
+  return assessment;
+}

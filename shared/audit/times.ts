@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { GitFailure, orFailure } from '../git/git';
+import { lastChanges } from '../git/last-changes';
+import type { LastChange } from '../git/last-changes';
+import { failed, tooShallow } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import type { Note } from '../notes/note';
+import type { Workspace } from './workspace';
+
+/** When a note was last known to be true. */
+export interface NoteTime {
+  /** Null when its date cannot be read, or lies past the edge of a shallow clone. */
+  readonly at: number | null;
+  /** A frontmatter key, `git` or `mtime`. */
+  readonly from: string;
+  /** For `git`: the commit, in the repo that holds the vault. */
+  readonly sha?: string;
+  readonly obstacle?: Obstacle;
+}
+
+/** In the order of the notes. */
+export async function readTimes({ repos, vault }: Workspace, notes: readonly Note[]): Promise<NoteTime[]> {
+  const repo = repos.holder;
+  const inRepo = ({ path }: Note): string => posix.join(repo?.roles.vaultFolder ?? '', path);
+  const undated = notes.filter(({ fields }) => fields.timeKey === null);
+  const changes =
+    repo && undated.length > 0
+      ? await orFailure(lastChanges(repo, undated.map(inRepo)))
+      : new Map<string, LastChange>();
+
+  const timeOfUndated = async (note: Note): Promise<NoteTime> => {
+    if (changes instanceof GitFailure)
+      return { at: await vault.modified(note.path), from: 'mtime', obstacle: failed(changes) };
+    const change = changes.get(inRepo(note));
+    if (!repo || !change) return { at: await vault.modified(note.path), from: 'mtime' };
+    if (repo.shallowEdge.has(change.sha)) return { at: null, from: 'git', obstacle: tooShallow(repo) };
+    return { at: change.time, from: 'git', sha: change.sha };
+  };
+  const times: NoteTime[] = [];
+  for (const note of notes) {
+    const { timeKey, time } = note.fields;
+    times.push(timeKey === null ? await timeOfUndated(note) : { at: time?.at ?? null, from: timeKey });
+  }
+  return times;
+}

@@ -1,0 +1,200 @@
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { getOrAdd } from '../base/collections';
+import { globBase, isGlob, isInside, matcher } from '../base/globs';
+import { isFolder, pathWithin, realPath, statOf, upwardFrom } from '../base/paths';
+import { oneLine } from '../base/text';
+import { submodulesOf } from '../git/checkout';
+import type { Repo } from '../git/repo';
+import type { Repos } from '../git/repos';
+import { LinkIndex } from '../notes/lookup';
+import type { NoteStore } from '../notes/store';
+import { isMarkdown } from '../vault/listing';
+import type { Vault } from '../vault/vault';
+import { parseEntry } from './entry';
+import type { Entry } from './entry';
+import { WorkTree } from './snapshot';
+import type { Overlay, Pattern } from './snapshot';
+import { loadOutliner } from './symbols/languages';
+import type { Outliner } from './symbols/outline';
+
+/** An entry with the place where it lives, or would if it still existed. */
+export interface Source extends Entry {
+  readonly workTree: WorkTree;
+  /** Within the home. */
+  readonly path: string;
+  /** The files that it stands for when it is no single file. */
+  readonly pattern: Pattern;
+  /** Null without a symbol, and for a language whose symbols are not read. */
+  readonly outliner: Outliner | null;
+}
+
+/** An entry that can name no source. */
+export interface BadEntry {
+  readonly typed: string;
+  readonly fault: string;
+}
+
+export interface Places {
+  readonly vault: Vault;
+  readonly repos: Repos;
+  readonly notes: NoteStore;
+}
+
+const MAX_ENTRY_LENGTH = 1000;
+
+function badEntry(typed: string, fault: string): BadEntry {
+  return { typed, fault: `the source "${oneLine(typed, 80)}" ${fault}` };
+}
+
+/** Finds the sources that entries name: in the note's repo, the vault, or the repo that the first segment names. */
+export class Locator {
+  private readonly workTrees = new Map<Repo | null, WorkTree>();
+  private readonly submodules = new Map<Repo, WorkTree>();
+  private readonly declared = new Map<Repo, string[]>();
+  private readonly isRoot = new Map<string, boolean>();
+  private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
+  private links: Promise<LinkIndex> | undefined;
+
+  constructor(
+    private readonly places: Places,
+    private readonly overlay: Overlay = new Map(),
+  ) {}
+
+  /** Null stands for a vault that is in no repo. */
+  workTree(repo: Repo | null): WorkTree {
+    const { vault } = this.places;
+    const listAll = (): Promise<string[]> =>
+      repo?.workingFiles() ?? vault.list((folder) => !/(?:^|\/)\./.test(folder));
+    return getOrAdd(
+      this.workTrees,
+      repo,
+      () => new WorkTree(repo?.root ?? vault.root, repo, listAll, this.overlay, vault.root),
+    );
+  }
+
+  /** Null when only the note's repo could hold it, and `repo` is null. */
+  locate(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
+    if (typed.startsWith('[[')) return this.find(typed, repo, notePath);
+    const known = getOrAdd(this.located, repo, () => new Map<string, Promise<Source | BadEntry | null>>());
+    return getOrAdd(known, typed, () => this.find(typed, repo, notePath));
+  }
+
+  /** For an entry that `locate` found nowhere: the vault file that it was, if it can well have been one. */
+  async formerVaultFile(typed: string): Promise<Source | BadEntry | null> {
+    const entry = parseEntry(typed);
+    const absolute = resolve(this.places.vault.root, entry.target);
+    const isLikely = isMarkdown(entry.target) || isFolder(dirname(absolute));
+    return isLikely ? this.sourceAt(entry, { absolute, repo: this.places.repos.holder }) : null;
+  }
+
+  private async find(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
+    const entry = parseEntry(typed);
+    const bad = (fault: string): BadEntry => badEntry(typed, fault);
+    if (typed.length > MAX_ENTRY_LENGTH) return bad(`is over the limit of ${MAX_ENTRY_LENGTH} characters`);
+    if (/^(?:[a-z]+:\/\/|~)/i.test(typed)) return bad('is outside the known repos and the vault');
+    if (entry.lines && (entry.lines.from < 1 || entry.lines.to < entry.lines.from)) {
+      return bad('has no valid range; write it as path:10-20');
+    }
+    const spot = entry.isLink
+      ? await this.linkedNote(entry.target, notePath)
+      : this.bestSpot(entry.target, repo);
+    return spot && this.sourceAt(entry, spot);
+  }
+
+  private async sourceAt(entry: Entry, spot: Spot): Promise<Source | BadEntry> {
+    const inside = this.enclose(realPath(spot.absolute), spot.repo);
+    if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
+    if (this.isInAbsentSubmodule(inside.workTree.repo, inside.path))
+      return badEntry(
+        entry.typed,
+        'lies in a submodule that is not checked out; run git submodule update --init',
+      );
+    const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
+    // Spelt out, as spreading would give each source a shape of its own, and slow every read of it.
+    const [{ typed, target, isLink, symbol, lines }, { workTree, path }] = [entry, inside];
+    return {
+      typed,
+      target,
+      isLink,
+      symbol,
+      lines,
+      workTree,
+      path,
+      outliner,
+      pattern: patternFor(path, workTree.repo),
+    };
+  }
+
+  private async linkedNote(target: string, from: string): Promise<Spot> {
+    const { vault, repos, notes } = this.places;
+    const links = await (this.links ??= notes.paths().then((paths) => new LinkIndex(paths)));
+    const path = links.find(target, from) ?? (/\.\w{1,5}$/.test(target) ? target : `${target}.md`);
+    return { absolute: resolve(vault.root, path), repo: repos.holder };
+  }
+
+  private bestSpot(target: string, repo: Repo | null): Spot | null {
+    const { vault, repos } = this.places;
+    const exists = (root: string, path: string): boolean =>
+      !!statOf(resolve(root, path)) ||
+      (isGlob(path) && globBase(path) !== '' && !!statOf(resolve(root, globBase(path))));
+    const inRepo = repo && { absolute: resolve(repo.root, target), repo };
+    const inVault = { absolute: resolve(vault.root, target), repo: repos.holder };
+    if (repo && exists(repo.root, target)) return inRepo;
+    if (isAbsolute(target) || target.startsWith('..') || exists(vault.root, target)) {
+      return exists(vault.root, target) ? inVault : (inRepo ?? inVault);
+    }
+    const [first = '', ...rest] = target.split('/');
+    const named = repos.named(first).repo;
+    if (!named) return inRepo;
+    // A package folder often bears its repo's name; a file deleted from it is not one at the root.
+    if (repo && !exists(named.root, rest.join('/')) && exists(repo.root, first)) return inRepo;
+    return { absolute: join(named.root, ...rest), repo: named };
+  }
+
+  /** A repo's history holds none of the files of a submodule, so only a pin can vouch for them. */
+  private inSubmodule(outer: Repo, path: string): { workTree: WorkTree; path: string } | null {
+    const { vault, repos } = this.places;
+    const absolute = join(outer.root, path);
+    const folders = [...upwardFrom(absolute)].filter(({ length }) => length > outer.root.length);
+    const root = folders.find((folder) =>
+      getOrAdd(this.isRoot, folder, () => !!statOf(join(folder, '.git'))),
+    );
+    const inner = root === undefined ? null : repos.holding(root);
+    if (!inner) return null;
+    const make = (): WorkTree =>
+      new WorkTree(inner.root, null, () => inner.workingFiles(), this.overlay, vault.root);
+    const isKnown = inner === repos.holder || repos.known.includes(inner);
+    const workTree = isKnown ? this.workTree(inner) : getOrAdd(this.submodules, inner, make);
+    return { workTree, path: pathWithin(inner.root, absolute) ?? '' };
+  }
+
+  /** For a path that `enclose` found to be in no checked-out submodule. */
+  private isInAbsentSubmodule(repo: Repo | null, path: string): boolean {
+    const folders = repo ? getOrAdd(this.declared, repo, () => submodulesOf(repo.checkout)) : [];
+    return folders.some((folder) => isInside(path, folder));
+  }
+
+  private enclose(absolute: string, likely: Repo | null): { workTree: WorkTree; path: string } | null {
+    const { vault, repos } = this.places;
+    for (const repo of [likely, ...repos.known, repos.holder]) {
+      const path = repo && pathWithin(repo.root, absolute);
+      if (repo && path !== null)
+        return this.inSubmodule(repo, path) ?? { workTree: this.workTree(repo), path };
+    }
+    const path = pathWithin(vault.root, absolute);
+    return path === null ? null : { workTree: this.workTree(null), path };
+  }
+}
+
+interface Spot {
+  readonly absolute: string;
+  readonly repo: Repo | null;
+}
+
+/** A folder of code leaves out the vault's files; a folder of the vault is there for them. */
+function patternFor(path: string, repo: Repo | null): Pattern {
+  const glob = isGlob(path) ? matcher([path], { nocase: false }) : null;
+  const isOfVault = path !== '' && !!repo?.roles.isVaultFile(`${globBase(path)}/any.md`);
+  const counts = (file: string): boolean => !repo || isOfVault || repo.counts(file);
+  return { key: path, test: (file) => (isInside(file, path) || !!glob?.(file)) && counts(file) };
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod/mini';
+import { once } from '../../base/once';
+import { AUTHORITIES } from '../../notes/vocabulary';
+import { commaList, flag, NOTE, noteInput, number, requiredText, text, texts, word } from '../inputs';
+import { defineOperation } from '../operation';
+
+const itemFields = once(() => ({
+  status: text('idea, ready, in_progress, blocked, in_review, done, pr_merged or archived'),
+  priority: word(['P0', 'P1', 'P2', 'P3'], 'Priority'),
+  repos: commaList('The repos that it concerns'),
+  work_type: text('The kind of work, such as bugfix'),
+  owner: text('Who owns it'),
+  next_action: text('The next step'),
+  acceptance: texts('Add an acceptance criterion'),
+  blocker: texts('What blocks it'),
+  depends_on: commaList('The items that it depends on'),
+  urgency: number(0, 10, 'Urgency, 0 to 10'),
+  impact: number(0, 10, 'Impact, 0 to 10'),
+  confidence: number(0, 1, 'Confidence, 0 to 1'),
+  authority_level: word(AUTHORITIES, 'Authority'),
+  source_repo: text('The repo that it is about'),
+  source_commit: text('Any git revision; on closing, the commit that did the work'),
+  source_pr: text('The pull request that did the work'),
+  source: texts('Add and pin a source: a file, folder, glob, path#Symbol, path:10-20 or [[note]]'),
+  superseded_by: text('The note that replaces it'),
+  ready_for_agent: flag('An agent may take it'),
+  needs_decision: flag('It waits for a decision'),
+}));
+
+export const backlogAdd = defineOperation({
+  name: 'backlog add',
+  summary: 'Add an item to the backlog',
+  input: () =>
+    z.object({
+      title: requiredText('Its title'),
+      project: requiredText('Its project, which is also its folder'),
+      ...itemFields(),
+    }),
+  examples: ['--title "Fix login" --project erp --priority P1 --allow-write'],
+  writes: true,
+  onlyAdds: true,
+  run: async (workspace, input, now) => (await import('./write')).planAdd(workspace, input, now),
+});
+
+export const backlogUpdate = defineOperation({
+  name: 'backlog update',
+  summary: 'Change an item; closing it needs evidence',
+  input: () => z.object({ id: noteInput(), title: text('Its title'), ...itemFields() }),
+  argument: NOTE,
+  examples: [
+    'ERP-12 --status in_progress --allow-write',
+    'ERP-12 --status done --source-commit HEAD --allow-write',
+  ],
+  writes: true,
+  run: async (workspace, input, now) => (await import('./write')).planUpdate(workspace, input, now),
+});
+
+export const backlogList = defineOperation({
+  name: 'backlog list',
+  summary: 'List items with their state and authority',
+  input: () =>
+    z.object({
+      project: text('Only this project'),
+      status: text('Only this status'),
+      priority: text('Only this priority'),
+    }),
+  examples: ['', '--project erp --status ready'],
+  run: async (workspace, input, now) => ({
+    data: await (await import('./items')).listItems(workspace, input, now),
+  }),
+});
+
+export const backlogShow = defineOperation({
+  name: 'backlog show',
+  summary: 'Show one item with its state and authority',
+  input: () => z.object({ id: noteInput() }),
+  argument: NOTE,
+  examples: ['ERP-12'],
+  run: async (workspace, { id }, now) => ({
+    data: await (await import('./items')).showItem(workspace, id, now),
+  }),
+});

@@ -1,0 +1,149 @@
+import { GuardError } from '../../base/errors';
+import { didYouMean } from '../../base/suggest';
+import { oneLine } from '../../base/text';
+import { placeNotes } from '../../audit/placement';
+import type { Workspace } from '../../audit/workspace';
+import { editFrontmatter } from '../../notes/edit';
+import type { Patch } from '../../notes/edit';
+import { cannotRead } from '../../notes/fields';
+import type { Note } from '../../notes/note';
+import { COMMIT_FORMS, parseCommit, parsePullRequest, PR_FORMS } from '../../notes/identifiers';
+import { appendToSection, readSectionList } from '../../notes/sections';
+import { DONE_STATUSES, matchWord, OPEN_STATUSES, stageOf } from '../../notes/vocabulary';
+import { isBad } from '../../code/source-check';
+import { Locator } from '../../code/locate';
+import { claimsDone, newlyCompletes, passGate } from '../common/completion';
+import { ACCEPTANCE_HEADING } from './items';
+import { pinNew, sourcesPatch } from '../common/pinning';
+import { commitPatch, repoPatch, resolveRevision } from '../common/provenance';
+
+/** What `backlog add` and `backlog update` can set. An empty text removes a key. */
+export interface ItemFields {
+  readonly title?: string;
+  readonly status?: string;
+  readonly priority?: string;
+  readonly repos?: readonly string[];
+  readonly work_type?: string;
+  readonly owner?: string;
+  readonly next_action?: string;
+  readonly acceptance?: readonly string[];
+  readonly blocker?: readonly string[];
+  readonly depends_on?: readonly string[];
+  readonly urgency?: number;
+  readonly impact?: number;
+  readonly confidence?: number;
+  readonly authority_level?: string;
+  readonly source_repo?: string;
+  readonly source_commit?: string;
+  readonly source_pr?: string;
+  readonly source?: readonly string[];
+  readonly superseded_by?: string;
+  readonly ready_for_agent?: boolean;
+  readonly needs_decision?: boolean;
+}
+
+export interface ItemEdit {
+  readonly patch: Patch;
+  readonly editBody: (text: string) => string;
+  readonly warnings: string[];
+}
+
+const TEXT_KEYS = [
+  'title',
+  'status',
+  'priority',
+  'work_type',
+  'owner',
+  'next_action',
+  'authority_level',
+  'source_repo',
+  'source_pr',
+  'superseded_by',
+] as const;
+
+function plainPatch(fields: ItemFields): Patch {
+  const { urgency, impact, confidence, ready_for_agent, needs_decision } = fields;
+  const list = (items: readonly string[] | undefined): string[] | undefined =>
+    items?.filter((item) => item.trim() !== '');
+  return {
+    ...Object.fromEntries(TEXT_KEYS.map((key) => [key, fields[key] === '' ? null : fields[key]])),
+    ...{ repos: list(fields.repos), blockers: list(fields.blocker), dependencies: list(fields.depends_on) },
+    ...{ urgency, impact, confidence, ready_for_agent, needs_decision },
+  };
+}
+
+function addAcceptance(text: string, criteria: readonly string[] = []): string {
+  const known = readSectionList(text, ACCEPTANCE_HEADING);
+  const added = criteria
+    .map((criterion) => oneLine(criterion, Infinity))
+    .filter((line) => line && !known.includes(line));
+  return appendToSection(
+    text,
+    ACCEPTANCE_HEADING,
+    added.map((line) => `- [ ] ${line}`),
+  );
+}
+
+function statusWarnings({ settings }: Workspace, status: string | undefined): string[] {
+  if (!status || stageOf(status, settings.statuses) !== 'open' || matchWord(status, OPEN_STATUSES)) return [];
+  return [
+    `the status "${oneLine(status, 40)}" counts as open.${didYouMean(status, [...OPEN_STATUSES, ...DONE_STATUSES, 'archived'])}`,
+  ];
+}
+
+/** On an open note nothing else would say that these are no references; on a done one the gate does. */
+function checkReferences(note: Note, fields: ItemFields): void {
+  const { commit, pr } = note.fields;
+  const fail = (flag: string, typed: string, forms: string): never => {
+    throw new GuardError(
+      'UsageError',
+      cannotRead(flag, typed, forms),
+      'Check its spelling, or run git fetch.',
+    );
+  };
+  if (fields.source_commit && commit && !parseCommit(commit))
+    fail('--source-commit', commit, `a git revision, ${COMMIT_FORMS}`);
+  if (fields.source_pr && pr && !parsePullRequest(pr)) fail('--source-pr', pr, PR_FORMS);
+}
+
+async function newSources(workspace: Workspace, note: Note, entries: readonly string[] = []): Promise<Patch> {
+  const added = entries.filter((entry) => !note.fields.sources.includes(entry));
+  if (added.length === 0) return {};
+  const [placement] = await placeNotes(workspace.repos, [note]);
+  const locator = new Locator(workspace);
+  const pins = new Map<string, string>();
+  const repo = placement?.repo ?? null;
+  for (const entry of added) pins.set(entry, await pinNew(locator, note, repo, entry));
+  const sources = await Promise.all(added.map((entry) => locator.locate(entry, repo, note.path)));
+  const isInRepo = sources.some((source) => source && !isBad(source) && source.workTree.repo === repo);
+  return { ...(isInRepo && repoPatch(note, repo)), ...sourcesPatch(note, { added, pins }) };
+}
+
+/** Turns fields into an edit of a note. A completion goes through the gate here, so no caller can skip it. */
+export async function planItemEdit(workspace: Workspace, note: Note, fields: ItemFields): Promise<ItemEdit> {
+  let patch = plainPatch(fields);
+  const edited = (): Note => workspace.notes.parse(note.path, editFrontmatter(note.path, note.text, patch));
+  const warnings = statusWarnings(workspace, fields.status);
+  const isDone = claimsDone(workspace, edited());
+
+  if (fields.source_commit === '') patch = { ...patch, source_commit: null, baseline_commit: null };
+  else if (fields.source_commit !== undefined) {
+    const { commit, repo } = await resolveRevision(workspace, edited(), fields.source_commit);
+    patch = { ...patch, ...commitPatch(edited(), repo, commit), baseline_commit: isDone ? null : undefined };
+    if (!repo && !isDone) warnings.push(`commit ${commit} was not found in any known repo`);
+  }
+  if (!isDone) checkReferences(edited(), fields);
+  patch = { ...patch, ...(await newSources(workspace, edited(), fields.source)) };
+
+  const isAsked = fields.status !== undefined || fields.source_commit !== undefined;
+  if (isDone && (isAsked || newlyCompletes(workspace, note, edited()))) {
+    const { verdict, facts } = await passGate(workspace, edited());
+    if (verdict.evidence !== 'verified')
+      warnings.push(`the evidence is ${verdict.evidence}: ${verdict.reason}`);
+    if (edited().fields.authority === 'stale_needs_review')
+      warnings.push('it is still labelled stale_needs_review; obsx creation verify clears that');
+    if (fields.source_commit && facts.proof.commit?.kind === 'landed')
+      patch = { ...patch, source_commit: facts.proof.commit.sha };
+  }
+  return { patch, editBody: (text) => addAcceptance(text, fields.acceptance), warnings };
+}

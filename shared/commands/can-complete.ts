@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { NOTE, noteInput, text } from './inputs';
+import { defineOperation } from './operation';
+
+export const canComplete = defineOperation({
+  name: 'can-complete',
+  summary: 'Ask the completion gate whether an item may be closed',
+  input: () =>
+    z.object({
+      id: noteInput(),
+      status: text('The done status to close it with (default: done)'),
+      source_commit: text('The commit that did the work: any git revision'),
+      source_pr: text('The pull request that did the work'),
+    }),
+  argument: NOTE,
+  examples: ['ERP-12', 'ERP-12 --source-commit HEAD', 'ERP-12 --status pr_merged --source-pr 42'],
+  async run(workspace, { id, ...offer }) {
+    const [{ askGate }, { findNote }] = await Promise.all([
+      import('./common/completion'),
+      import('./common/find-note'),
+    ]);
+    return { data: await askGate(workspace, await findNote(workspace, id), offer) };
+  },
+  exitCode: ({ allowed }) => (allowed ? 0 : 1),
+});

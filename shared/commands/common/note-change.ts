@@ -1,0 +1,63 @@
+import { GuardError } from '../../base/errors';
+import type { Assessment } from '../../rules/state';
+import { syncConflictOriginal } from '../../notes/conflicts';
+import { stamp } from '../../notes/dates';
+import { editFrontmatter } from '../../notes/edit';
+import type { Patch } from '../../notes/edit';
+import type { Note } from '../../notes/note';
+import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../vault/vault';
+import type { Change } from '../../vault/vault';
+
+/** Why no command may write to a note; null when it can be edited. */
+export function whyNotEditable({ note, finding }: Assessment): string | null {
+  if (syncConflictOriginal(note.path) !== null) return 'it is a sync conflict copy';
+  return (note.damage ?? finding.reasons.find(({ code }) => code === 'sync_conflict'))?.message ?? null;
+}
+
+export function assertEditable(assessment: Assessment): void {
+  const cause = whyNotEditable(assessment);
+  if (cause === null) return;
+  const hint = assessment.finding.fix ?? 'Mend the note by hand first.';
+  throw new GuardError('NoteNotEditable', `${assessment.note.path} cannot be edited: ${cause}`, hint);
+}
+
+export function changeOf(note: Note, after: string): Change[] {
+  if (after === note.text) return [];
+  if (Buffer.byteLength(after) > MAX_NOTE_BYTES)
+    throw new GuardError(
+      'NoteNotEditable',
+      `${note.path} cannot be edited: after it ${NOTE_TOO_LARGE}`,
+      'Split the note.',
+    );
+  return [{ path: note.path, before: note.text, after }];
+}
+
+/**
+ * The text of a note after any edit but `verify`. Only `verify` renews a note, and an undated one goes by its
+ * last commit or its mtime, which this very edit would move: so its time is written down first.
+ */
+export function editedText(
+  assessment: Assessment,
+  patch: Patch,
+  editBody: (text: string) => string = (text) => text,
+): string {
+  assertEditable(assessment);
+  const { note, facts, finding } = assessment;
+  const edited = editBody(editFrontmatter(note.path, note.text, patch));
+  const mayBeOpen = note.stage === 'open' || patch.status !== undefined;
+  if (edited === note.text || note.fields.timeKey !== null || !mayBeOpen) return edited;
+  // Where git could not say, any date would be too young; the word keeps the note unknown until it is verified.
+  const { at, obstacle } = facts.time;
+  const isKnown = at !== null && (!obstacle || finding.reasons.some(({ code }) => code === 'too_old'));
+  return editFrontmatter(note.path, edited, { last_touched: isKnown ? stamp(at) : 'unknown' });
+}
+
+/** For an edit of many notes, which one that cannot be edited must not stop. */
+export function tryEdit(assessment: Assessment, patch: Patch): string | GuardError {
+  try {
+    return editedText(assessment, patch);
+  } catch (error) {
+    if (error instanceof GuardError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,87 @@
+import { GuardError } from '../../base/errors';
+import type { Repo } from '../../git/repo';
+import type { Patch } from '../../notes/edit';
+import { entriesOf } from '../../notes/fields';
+import { property } from '../../notes/note';
+import type { Note } from '../../notes/note';
+import { isBad, whyAbsent } from '../../code/source-check';
+import { ABSENT, fingerprint, UNREADABLE } from '../../code/fingerprint';
+import type { Locator, Source } from '../../code/locate';
+
+export function sourceError(note: Note, fault: string): GuardError {
+  return new GuardError(
+    'SourceError',
+    `${note.path}: ${fault}`,
+    'A source is a file, folder or glob in a known repo or the vault, path#Symbol, path:10-20, or a [[note]].',
+  );
+}
+
+/** A source's hash as it is on disk; null when it is not there. */
+export async function hashNow(note: Note, source: Source): Promise<string | null> {
+  const { workTree } = source;
+  if (workTree.file(source.path)?.blobId !== null) await workTree.readAhead([source.pattern]);
+  const hash = fingerprint(source, workTree, workTree.pathOf(note));
+  if (hash === UNREADABLE) throw sourceError(note, `the source "${source.typed}" cannot be read`);
+  return hash === ABSENT ? null : hash;
+}
+
+/** The pin for an entry that a person gave: whatever is wrong with it is an error. */
+export async function pinNew(
+  locator: Locator,
+  note: Note,
+  repo: Repo | null,
+  typed: string,
+): Promise<string> {
+  const source = await locator.locate(typed, repo, note.path);
+  if (!source)
+    throw sourceError(
+      note,
+      `the source "${typed}" is not in the vault, and the note has no repo; pass --repo`,
+    );
+  if (isBad(source)) throw sourceError(note, source.fault);
+  const hash = await hashNow(note, source);
+  if (hash === null) throw sourceError(note, whyAbsent(source, source.workTree));
+  return hash;
+}
+
+export interface SourceEdits {
+  /** Entries that are now written otherwise, or with null, dropped. */
+  readonly renamed?: ReadonlyMap<string, string | null>;
+  readonly added?: readonly string[];
+  /** New pins, by the entry as it will be written. Other entries keep theirs. */
+  readonly pins: ReadonlyMap<string, string>;
+}
+
+/** Writes sources and pins back under whichever keys the note keeps them. */
+export function sourcesPatch(note: Note, { renamed, added = [], pins }: SourceEdits): Patch {
+  const rename = (entry: string): string[] => {
+    const now = renamed?.get(entry);
+    return now === null ? [] : [now ?? entry];
+  };
+  const pinOf = (entry: string): string | undefined => pins.get(entry) ?? note.fields.pins.get(entry);
+  const listed = (key: string): readonly string[] => entriesOf(note.properties.get(key)) ?? [];
+  const mainKey =
+    listed('sources').length === 0 && note.properties.has('sources_of_truth')
+      ? 'sources_of_truth'
+      : 'sources';
+  const patch: Record<string, string | string[] | null | undefined> = {};
+  const all = new Set(note.fields.sources.flatMap(rename));
+
+  for (const key of ['sources', 'sources_of_truth']) {
+    const entries = [
+      ...listed(key).flatMap(rename),
+      ...(key === mainKey ? added.filter((entry) => !all.has(entry)) : []),
+    ];
+    if (entries.join('\n') !== listed(key).join('\n'))
+      patch[key] = entries.length > 0 ? [...new Set(entries)] : null;
+  }
+  for (const entry of added) all.add(entry);
+  const lone = property(note, 'source_hash') && property(note, 'source');
+  if (lone) {
+    const [entry = null] = rename(lone);
+    Object.assign(patch, { source: entry, source_hash: entry && pinOf(entry) });
+    all.delete(entry ?? '');
+  }
+  const lines = [...all].flatMap((entry) => (pinOf(entry) ? `${pinOf(entry)}  ${entry}` : []));
+  return { ...patch, source_hashes: lines.length > 0 ? lines : null };
+}

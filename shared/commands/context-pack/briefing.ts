@@ -1,0 +1,48 @@
+import type { Workspace } from '../../audit/workspace';
+import type { Change } from '../../vault/vault';
+import { findNote } from '../common/find-note';
+import { planStart } from '../sync/start';
+import type { Started } from '../sync/start';
+import { renderPack } from './pack';
+import { packInputs } from './pack-inputs';
+import { checkPack, planPack } from './saved-pack';
+import type { SavedPack } from './saved-pack';
+
+export interface Pack extends Pick<SavedPack, 'path' | 'inputs_hash'> {
+  /** Only for `--check`, which gives no Markdown. */
+  readonly state?: SavedPack['state'];
+  readonly markdown?: string;
+  /** The lines that the budget cut. */
+  readonly omitted?: number;
+}
+
+export async function contextPack(
+  workspace: Workspace,
+  {
+    backlog_id: id,
+    budget,
+    check,
+  }: { readonly backlog_id?: string; readonly budget?: number; readonly check?: boolean },
+  now: Date,
+): Promise<{ data: Pack; plan?: Change[] }> {
+  const inputs = await packInputs(workspace, now);
+  if (check) return { data: await checkPack(workspace, inputs) };
+  const item = id === undefined ? null : await findNote(workspace, id);
+  const { text, omitted } = await renderPack(workspace, inputs, { item, budget }, now);
+  const { saved, plan } = await planPack(workspace, inputs, now, budget);
+  return { data: { markdown: text, omitted, path: saved.path, inputs_hash: saved.inputs_hash }, plan };
+}
+
+export async function startWithPack(
+  workspace: Workspace,
+  input: { readonly branch?: string; readonly backlog_id?: string },
+  now: Date,
+): Promise<{ data: Started & { context_pack: string }; plan: Change[] }> {
+  const { data, item, plan } = await planStart(workspace, input, now);
+  const inputs = await packInputs(workspace, now);
+  const { text } = await renderPack(workspace, inputs, { item }, now);
+  return {
+    data: { ...data, context_pack: text },
+    plan: [...(await planPack(workspace, inputs, now)).plan, ...plan],
+  };
+}

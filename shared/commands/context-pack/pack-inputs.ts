@@ -1,0 +1,70 @@
+import { unique } from '../../base/collections';
+import { sha256 } from '../../base/sha256';
+import { plainText } from '../../base/text';
+import type { Assessment } from '../../rules/state';
+import { audit } from '../../audit/report';
+import type { Report } from '../../rules/finding';
+import type { Workspace } from '../../audit/workspace';
+import type { Mapping } from '../../git/repos';
+import { listProperty } from '../../notes/note';
+import { readSessions } from '../../notes/session';
+import type { Session } from '../../notes/session';
+import { lastStop } from './last-stop';
+import type { Stop } from './last-stop';
+
+/** All that a pack is built from. */
+export interface PackInputs {
+  /** Of the whole vault. */
+  readonly report: Report;
+  /** The repos that `--repo` narrows the rest to; empty for all. */
+  readonly only: readonly Mapping[];
+  readonly assessments: readonly Assessment[];
+  readonly sessions: readonly Session[];
+  readonly stop: Stop | null;
+}
+
+export async function packInputs(workspace: Workspace, now: Date): Promise<PackInputs> {
+  const { repos, vault, notes } = workspace;
+  const only = repos.flagged;
+  const isWanted = (name: string): boolean =>
+    only.some(
+      (wanted) =>
+        wanted.name.toLowerCase() === name.toLowerCase() ||
+        (wanted.repo && wanted.repo === repos.named(name).repo),
+    );
+  // What does not say which repo it is about may be about this one.
+  const concerns = (names: readonly string[]): boolean =>
+    only.length === 0 || names.length === 0 || names.some(isWanted);
+  const namesOf = ({ note, facts: { placement } }: Assessment): string[] =>
+    [note.fields.repo ?? (placement.sha && placement.repo?.name), ...listProperty(note, 'repos')].filter(
+      (name): name is string => !!name,
+    );
+
+  const { report, assessments } = await audit(workspace, now);
+  const sessions = (await readSessions(vault, notes)).filter((session) => concerns(session.repos));
+  return {
+    report,
+    only,
+    assessments:
+      only.length === 0 ? assessments : assessments.filter((assessment) => concerns(namesOf(assessment))),
+    sessions,
+    stop: await lastStop(workspace, sessions),
+  };
+}
+
+/** Never over the clock, ages, distances or HEAD's id: a commit, a clone or a skewed clock must not change it. */
+export function inputsHash({ assessments, stop }: PackInputs): string {
+  const notes = assessments.map(({ note, finding }) => {
+    const codes = unique(finding.reasons.map(({ code }) => code)).sort();
+    return [
+      note.path.normalize('NFC'),
+      sha256(plainText(note.text)),
+      finding.state,
+      finding.impact,
+      codes,
+    ].join(' ');
+  });
+  return sha256(
+    JSON.stringify([notes, stop && [stop.session.id, stop.kind, stop.summary, stop.next, stop.blockers]]),
+  );
+}

@@ -1,0 +1,131 @@
+import type { PathTest } from '../../base/globs';
+import { changesIn, stepOf } from '../../git/diffs';
+import type { FileChange } from '../../git/diffs';
+import { listCommits } from '../../git/history';
+import type { Commit } from '../../git/history';
+import type { Repo } from '../../git/repo';
+import { checkSource, isBad, isPart } from '../../code/source-check';
+import type { Lines } from '../../code/entry';
+import { hunksBetween } from './hunks';
+import type { Hunk } from './hunks';
+import type { Source } from '../../code/locate';
+import type { Baseline } from '../../references/past';
+import type { WorkTree, Snapshot } from '../../code/snapshot';
+import { blobsOf } from '../../references/touches';
+import type { FilePair } from '../../references/touches';
+import { isSameContent } from '../../code/version';
+import type { Version } from '../../code/version';
+import { changedWords } from '../../references/words';
+
+/** Something that a note names, and that is no longer as it was. */
+export interface Suspect {
+  /** The files that it stands for. */
+  readonly test: PathTest;
+  /** The identifiers that were touched. */
+  readonly names: readonly string[];
+  readonly source?: Source;
+  readonly move?: { readonly from: string; readonly to: string };
+}
+
+export interface Blamed {
+  /** Newest first. */
+  readonly commits: readonly Commit[];
+  readonly hunks: readonly Hunk[];
+  /** Some of the change is in the work tree alone. */
+  readonly isUncommitted: boolean;
+}
+
+interface Step {
+  readonly commit: Commit;
+  readonly changes: readonly FileChange[];
+}
+
+/** Contents are read for this many files of a folder, and this many of the commits that changed them. */
+const MAX_FILES = 20;
+const MAX_COMMITS = 200;
+
+function spanIn(source: Source | undefined, file: Version | null): Lines | null {
+  const symbol = source?.symbol && source.outliner && file?.outline(source.outliner)?.find(source.symbol);
+  return symbol ? { from: symbol.startLine, to: symbol.endLine } : null;
+}
+
+/** Finds the commits and the hunks behind what changed in a repo since a baseline. */
+export class Blame {
+  private constructor(
+    private readonly workTree: WorkTree,
+    private readonly repo: Repo,
+    private readonly baseline: Baseline,
+    private readonly head: Snapshot,
+    private readonly steps: readonly Step[],
+  ) {}
+
+  static async load(workTree: WorkTree, repo: Repo, baseline: Baseline): Promise<Blame> {
+    const [{ head }, tree] = await Promise.all([repo.refs(), repo.headTree()]);
+    const range = [head ?? '', ...(baseline.sha === null ? [] : [`^${baseline.sha}`])];
+    const commits = head === null ? [] : await listCommits(repo.git, range, ['--no-merges']);
+    const changes = await changesIn(repo.git, commits.map(stepOf));
+    const steps = commits.map((commit, index) => ({ commit, changes: changes[index] ?? [] }));
+    return new Blame(workTree, repo, baseline, workTree.tree(tree), steps);
+  }
+
+  /** The commits that changed any of these files. */
+  commitsTo(test: PathTest): Commit[] {
+    return this.stepsIn(test).map(({ commit }) => commit);
+  }
+
+  /** `onDisk` are the files to look at besides those that commits changed. */
+  async trace(suspect: Suspect, onDisk: readonly string[]): Promise<Blamed> {
+    const { test, names, source, move } = suspect;
+    const steps = this.stepsIn(test);
+    const changed = steps.flatMap(({ changes }) => changes.map(({ path }) => path));
+    const pairs = [...new Set([...onDisk.filter(test), ...changed])]
+      .map((path): FilePair => {
+        const now = move && path.startsWith(move.from) ? move.to + path.slice(move.from.length) : path;
+        return { path, after: this.workTree.file(now), before: this.baseline.file(path), isNamed: true };
+      })
+      .filter(({ before, after }) => before !== after)
+      .slice(0, MAX_FILES);
+    const atHead = pairs.map(({ path }) => [this.workTree.file(path), this.head.file(path)] as const);
+    await this.repo.blobs.load([...blobsOf(pairs), ...atHead.flatMap(([, file]) => file?.blobId ?? [])]);
+    const hunks = pairs.flatMap(({ path, before, after }) => {
+      if (before?.text === null || after?.text === null) return [];
+      const focus = { before: source?.lines ?? spanIn(source, before), after: spanIn(source, after), names };
+      return hunksBetween(path, before?.text ?? '', after?.text ?? '', focus);
+    });
+    const isUncommitted = atHead.some(([now, committed]) => !isSameContent(now, committed));
+    const culprits = await this.narrowed(steps, suspect);
+    const commits = (culprits.length > 0 || isUncommitted ? culprits : steps).map(({ commit }) => commit);
+    return { commits, hunks, isUncommitted };
+  }
+
+  private stepsIn(test: PathTest): Step[] {
+    return this.steps
+      .map(({ commit, changes }) => ({ commit, changes: changes.filter(({ path }) => test(path)) }))
+      .filter(({ changes }) => changes.length > 0);
+  }
+
+  /** Of the commits to a file, those that touched the symbol, the lines or the identifiers. */
+  private async narrowed(steps: readonly Step[], { names, source, move }: Suspect): Promise<readonly Step[]> {
+    const part = source && isPart(source) ? source : null;
+    if (move || (!part && names.length === 0)) return steps;
+    const recent = steps.slice(0, MAX_COMMITS);
+    const ids = recent.flatMap(({ changes }) => changes.flatMap(({ before, after }) => [before, after]));
+    await this.repo.blobs.load(ids.filter((id) => id !== null));
+    let lines = part?.lines ?? null;
+    const isCulprit = ({ path, ...blobs }: FileChange): boolean => {
+      const at = (id: string | null): Snapshot =>
+        this.workTree.tree(new Map(id === null ? [] : [[path, id]]));
+      const [before, after] = [at(blobs.before), at(blobs.after)];
+      if (!part) return names.some((name) => changedWords(before.file(path), after.file(path)).all.has(name));
+      const check = checkSource({ ...part, lines }, { pin: undefined, before, after, ownPath: null });
+      if (isBad(check)) return false;
+      lines = check.shiftedTo ?? lines;
+      return check.status !== 'same';
+    };
+    // Oldest first, as a range is followed from the baseline on.
+    return recent
+      .toReversed()
+      .filter(({ changes }) => changes.some(isCulprit))
+      .reverse();
+  }
+}

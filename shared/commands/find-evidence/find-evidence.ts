@@ -1,0 +1,139 @@
+import { compareText, oneLine, shortSha } from '../../base/text';
+import type { Assessment } from '../../rules/state';
+import { judgeNotes } from '../../audit/judge';
+import type { Workspace } from '../../audit/workspace';
+import { mergedPullRequest, subjectOf } from '../../git/messages';
+import type { Patch } from '../../notes/edit';
+import { isSameCommit, parseCommit } from '../../notes/identifiers';
+import type { Change } from '../../vault/vault';
+import { findNotes } from '../common/find-note';
+import { changeOf, tryEdit } from '../common/note-change';
+import { commitPatch } from '../common/provenance';
+import { findMatches } from './matches';
+import type { Searched } from './matches';
+import type { How, Match } from './search';
+
+export interface Found {
+  readonly id: string;
+  readonly path: string;
+  readonly title: string;
+  readonly source_repo: string;
+  readonly source_commit: string;
+  readonly source_pr: string | null;
+  readonly how: How;
+  readonly subject: string;
+  /** The `source_commit` that the gate did not accept. The note keeps it as `replaced_commit`. */
+  readonly replaces: string | null;
+}
+
+export interface NotFound {
+  readonly id: string;
+  readonly path: string;
+  readonly title: string;
+  readonly reason: string;
+}
+
+export interface EvidenceReport {
+  readonly found: Found[];
+  readonly not_found: NotFound[];
+  readonly warnings: string[];
+}
+
+/** Why a note that was asked for by name needs no evidence; null when it does. */
+function whyNotSought({ finding, verdict }: Assessment): string | null {
+  if (!verdict)
+    return `it is ${finding.state === 'fresh' || finding.state === 'stale' ? 'not done' : finding.state}`;
+  return verdict.evidence === 'verified' ? 'its evidence is verified already' : null;
+}
+
+/** The best match that the gate will call verified, or why there is none. */
+async function choose({ note, facts, verdict }: Assessment, searched: Searched): Promise<Match | string> {
+  // That commit may well be the work, and another would hide that it has not landed.
+  if (verdict?.evidence === 'unmerged') return `${verdict.reason}; merge it, or run git fetch`;
+  const baseline = parseCommit(note.fields.baselineCommit ?? '');
+  const usable = searched.matches.filter(
+    ({ commit, isLanded }) => isLanded && !(baseline && isSameCommit(commit.sha, baseline)),
+  );
+  const { commit: trace } = facts.proof;
+  if (trace?.kind === 'reverted' && facts.placement.repo) {
+    const history = await facts.placement.repo.history({ since: -Infinity });
+    const revert = history.commits.get(trace.by);
+    const redone = usable.find(({ commit }) => revert && history.ancestors([commit.sha]).has(revert));
+    return redone ?? `${verdict?.reason}, and no later commit does the work again`;
+  }
+  const [best] = usable;
+  if (best) return best;
+  if (searched.obstacle) return `${searched.obstacle.message}. ${searched.obstacle.hint}`;
+  const unlanded = searched.matches.find(({ isLanded }) => !isLanded);
+  return unlanded
+    ? `commit ${shortSha(unlanded.commit.sha)} matches, but has not landed`
+    : 'no landed commit that changes code names it or turned it done';
+}
+
+function describe({ note }: Assessment, { repo, commit, how }: Match): Found {
+  return {
+    id: note.id,
+    path: note.path,
+    title: note.title,
+    source_repo: repo.name,
+    source_commit: commit.sha,
+    source_pr: mergedPullRequest(commit.message)?.toString() ?? null,
+    how,
+    subject: subjectOf(commit.message),
+    replaces: note.fields.commit,
+  };
+}
+
+function patchFor({ note }: Assessment, { repo }: Match, found: Found): Patch {
+  const isOnlyBaseline = found.replaces === note.fields.baselineCommit;
+  return {
+    ...commitPatch(note, repo, found.source_commit),
+    source_pr: note.fields.pr === null ? (found.source_pr ?? undefined) : undefined,
+    replaced_commit: isOnlyBaseline ? undefined : (found.replaces ?? undefined),
+  };
+}
+
+/** Without names, for every done note that the gate would refuse. */
+export async function planEvidence(
+  workspace: Workspace,
+  names: readonly string[],
+  now: Date,
+): Promise<{ data: EvidenceReport; plan: Change[] }> {
+  const named = names.length > 0 ? await findNotes(workspace, names) : null;
+  const subjects =
+    named ?? (await workspace.notes.all(workspace.scope)).filter(({ stage }) => stage === 'done');
+  const { assessments } = await judgeNotes(workspace, now, subjects);
+  const sought = assessments
+    .filter((one) => (named ? whyNotSought(one) === null : one.verdict?.allowed === false))
+    .sort((a, b) => compareText(a.note.id, b.note.id));
+  const warnings = (named ? assessments : []).flatMap((one) => {
+    const cause = whyNotSought(one);
+    return cause === null ? [] : `${oneLine(one.note.id)} was left alone: ${cause}`;
+  });
+  const searchedFor = await findMatches(
+    workspace,
+    sought.map(({ note }) => note),
+  );
+
+  const data: EvidenceReport = { found: [], not_found: [], warnings };
+  const plan: Change[] = [];
+  for (const assessment of sought) {
+    const { note } = assessment;
+    const miss = (reason: string): void => {
+      data.not_found.push({ id: note.id, path: note.path, title: note.title, reason });
+    };
+    const match = await choose(assessment, searchedFor(note));
+    if (typeof match === 'string') {
+      miss(match);
+      continue;
+    }
+    const found = describe(assessment, match);
+    const edited = tryEdit(assessment, patchFor(assessment, match, found));
+    if (typeof edited !== 'string') miss(edited.message);
+    else {
+      data.found.push(found);
+      plan.push(...changeOf(note, edited));
+    }
+  }
+  return { data, plan };
+}

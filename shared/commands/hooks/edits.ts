@@ -1,0 +1,60 @@
+import type { Finding } from '../../rules/finding';
+import { judgeNote } from '../../audit/judge';
+import type { Workspace } from '../../audit/workspace';
+import type { Note } from '../../notes/note';
+import { stageOf } from '../../notes/vocabulary';
+import { newlyCompletes, ruleOn } from '../common/completion';
+import type { Ruling } from '../common/completion';
+
+/** A note as another program is about to store it. */
+export interface Edit {
+  /** What it was before: nothing for a new note, several versions in a merge. */
+  readonly earlier: readonly Note[];
+  readonly after: Note;
+}
+
+/** The completions among some edits that the gate has something to say about. */
+export interface Objections {
+  readonly refused: readonly Ruling[];
+  /** Allowed, on evidence that is not verified. */
+  readonly doubted: readonly Ruling[];
+}
+
+/** A damaged note has no fields, and mending it must not count as closing it. */
+function wasDoneUnderDamage({ settings }: Workspace, { damage, text }: Note): boolean {
+  return (
+    !!damage &&
+    [...text.matchAll(/^status: *["']?([\w -]+)/gim)].some(
+      ([, status = '']) => stageOf(status, settings.statuses) === 'done',
+    )
+  );
+}
+
+export async function gateEdits(workspace: Workspace, edits: readonly Edit[]): Promise<Objections> {
+  const claims = edits.filter(
+    ({ earlier, after }) =>
+      after.stage === 'done' &&
+      earlier.every(
+        (before) => newlyCompletes(workspace, before, after) && !wasDoneUnderDamage(workspace, before),
+      ),
+  );
+  const rulings = await ruleOn(
+    workspace,
+    claims.map(({ after }) => after),
+  );
+  return {
+    refused: rulings.filter(({ verdict }) => !verdict.allowed),
+    doubted: rulings.filter(({ verdict }) => verdict.allowed && verdict.evidence !== 'verified'),
+  };
+}
+
+/** The finding of a stale note that an edit leaves open. */
+export async function staleUnderEdit(
+  workspace: Workspace,
+  { earlier: [before], after }: Edit,
+  now: Date,
+): Promise<Finding | null> {
+  if (!before || after.stage !== 'open') return null;
+  const { finding } = await judgeNote(workspace, now, before);
+  return finding.state === 'stale' ? finding : null;
+}

@@ -1,0 +1,116 @@
+import type * as z from 'zod/mini';
+import { GuardError } from '../base/errors';
+import { once } from '../base/once';
+import type { Workspace } from '../audit/workspace';
+import { applyPlan } from '../vault/plan';
+import type { Change } from '../vault/vault';
+
+export interface Outcome<Data> {
+  readonly data: Data;
+  /** Present, even if empty, when the operation was asked for something that writes. */
+  readonly plan?: readonly Change[];
+  /** The plan can be shown, but asking to write it is this error. */
+  readonly writeError?: GuardError;
+  /**
+   * For a plan that needs consent. Called once, and only before writing: it asks, and gives
+   * the planner of what was agreed to, which stands in for the operation from then on.
+   */
+  readonly agree?: () => Promise<() => Promise<Outcome<Data>>>;
+}
+
+/** One thing that the guard does, defined once for the command line, MCP and the plugin. */
+export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Data extends object = object> {
+  /** The words after `obsx creation`. */
+  readonly name: string;
+  readonly summary: string;
+  /** Each key is also a flag: `source_commit` is `--source-commit`. */
+  readonly input: Schema;
+  /** The key that the command line takes as its argument, and what the help calls it. */
+  readonly argument?: { readonly key: string; readonly label: string };
+  /** Keys that only the command line offers: those that shape its text or name a program. */
+  readonly commandLineOnly?: readonly string[];
+  readonly examples: readonly string[];
+  readonly writes?: boolean;
+  /** It writes a new record, and changes no note that a person wrote. */
+  readonly onlyAdds?: boolean;
+  /** It may put questions to a person, through the host's `confirm`. */
+  readonly asks?: boolean;
+  /** A `--repo` name that does not resolve is a warning here, not an error. */
+  readonly takesAnyRepoName?: boolean;
+  /** Where no vault is found, the current repo or folder stands in for one. */
+  readonly needsNoVault?: boolean;
+  run(workspace: Workspace, input: z.output<Schema>, now: Date): Promise<Outcome<Data>>;
+  /** For a gate: 1 when it says no, 2 when it could not tell. */
+  exitCode?(data: Data): 0 | 1 | 2;
+}
+
+/** The input is built on first use: a short run needs one, and building all of them takes a while. */
+export function defineOperation<Schema extends z.ZodMiniObject, Data extends object>(
+  definition: Omit<Operation<Schema, Data>, 'input'> & { readonly input: () => Schema },
+): Operation<Schema, Data> {
+  const input = once(definition.input);
+  return {
+    ...definition,
+    get input() {
+      return input();
+    },
+  };
+}
+
+export interface Written {
+  readonly dry_run: boolean;
+  readonly changes: readonly { readonly path: string; readonly diff: string }[];
+}
+
+export type DataOf<O> = O extends Operation<z.ZodMiniObject, infer Data> ? Data & Partial<Written> : never;
+
+export function flagOf(key: string): string {
+  return `--${key.replaceAll('_', '-')}`;
+}
+
+function validate<Schema extends z.ZodMiniObject>(
+  { input, name, argument }: Operation<Schema>,
+  given: unknown,
+): z.output<Schema> {
+  const result = input.safeParse(given);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+  const key = String(path[0] ?? 'the input');
+  const isMissing = (given as Record<string, unknown>)[key] === undefined;
+  const problem = `${key === argument?.key ? argument.label : flagOf(key)} ${isMissing ? 'is required' : `must be ${message}`}`;
+  throw new GuardError('UsageError', problem, `See obsx creation ${name} --help.`);
+}
+
+/** Runs an operation. Its plan is only shown unless `allowWrite` is set; the operation never knows which. */
+export async function perform<Schema extends z.ZodMiniObject, Data extends object>(
+  operation: Operation<Schema, Data>,
+  workspace: Workspace,
+  given: z.input<Schema>,
+  { now, allowWrite = false }: { readonly now: Date; readonly allowWrite?: boolean },
+): Promise<Data & Partial<Written>> {
+  const input = validate(operation, given);
+  if (!operation.takesAnyRepoName) workspace.repos.checkFlags();
+  const plan = async (): Promise<Outcome<Data>> => {
+    const outcome = await operation.run(workspace, input, now);
+    if (allowWrite && outcome.writeError) throw outcome.writeError;
+    return outcome;
+  };
+  let outcome = await plan();
+  if (!outcome.plan) return outcome.data;
+  if (allowWrite) {
+    const agreed = await outcome.agree?.();
+    if (agreed) outcome = await agreed();
+    outcome = await applyPlan(workspace.vault, outcome, () => {
+      workspace.forgetNote();
+      workspace.forgetRepos();
+      return (agreed ?? plan)();
+    });
+    for (const { path } of outcome.plan ?? []) workspace.forgetNote(path);
+  }
+  const { unifiedDiff } = await import('../vault/diff');
+  const changes = (outcome.plan ?? []).map(({ path, before, after }) => ({
+    path,
+    diff: unifiedDiff(path, before, after),
+  }));
+  return { ...outcome.data, dry_run: !allowWrite, changes };
+}

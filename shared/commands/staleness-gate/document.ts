@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import { getOrAdd, unique } from '../../base/collections';
+import { pathWithin, realPath, statOf } from '../../base/paths';
+import { compareText } from '../../base/text';
+import { isInFuture } from '../../rules/doubts';
+import { placeNotes } from '../../audit/placement';
+import type { Workspace } from '../../audit/workspace';
+import { lastChanges } from '../../git/last-changes';
+import { NO_REPO, tooShallow } from '../../git/obstacle';
+import type { Obstacle } from '../../git/obstacle';
+import type { Repo } from '../../git/repo';
+import type { Note } from '../../notes/note';
+import { checkSource, covers, isBad } from '../../code/source-check';
+import { filesOf } from '../../code/fingerprint';
+import { Locator } from '../../code/locate';
+import type { Source } from '../../code/locate';
+import { newerFiles, uncommittedOf } from './newer-files';
+import type { Since } from './newer-files';
+import type { Snapshot } from '../../code/snapshot';
+import { sourceError } from '../common/pinning';
+
+export interface DocumentDrift {
+  readonly files: readonly string[];
+  /** What kept some of it from being looked at. */
+  readonly obstacle: Obstacle | null;
+}
+
+const IN_SUBMODULE: Obstacle = {
+  code: 'repo_unavailable',
+  message: 'one of its sources lies in a submodule',
+  hint: 'Add the submodule to "repos" in .obsx/config.json.',
+};
+
+/** A design document, and what git says about it. */
+export class DesignDocument {
+  readonly file: string;
+  private readonly holder: Repo | null;
+  private readonly locator: Locator;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly note: Note,
+  ) {
+    this.file = realPath(join(workspace.vault.root, note.path));
+    this.holder = workspace.repos.holding(this.file);
+    this.locator = new Locator(workspace);
+  }
+
+  /** The code that it is about: the repo that it or `--repo` names, else the one that it lies in. */
+  async repo(): Promise<{ repo: Repo | null; obstacle: Obstacle | null }> {
+    const { repos } = this.workspace;
+    const [placed = { repo: null, obstacle: null }] = await placeNotes(repos, [this.note]);
+    const isTold = this.note.fields.repo !== null || repos.flagged.length > 0;
+    const isOutside = this.note.path.startsWith('../');
+    return !isTold && isOutside && this.holder ? { repo: this.holder, obstacle: null } : placed;
+  }
+
+  /** The later of its `last_verified_at` and its last change. */
+  async since(now: Date): Promise<Since | Obstacle> {
+    const { timeKey, time } = this.note.fields;
+    const isVerified = timeKey === 'last_verified_at' && !isInFuture(this.note, now.getTime());
+    const changed = await this.lastChange();
+    if (isVerified && time && time.at >= changed.time) return { time: time.at, commit: null };
+    const { commit } = changed;
+    return commit?.repo.shallowEdge.has(commit.sha) ? tooShallow(commit.repo) : changed;
+  }
+
+  /** The tracked files, or its sources if it has any, whose content changed since then. */
+  async drift(since: Since): Promise<DocumentDrift> {
+    const placed = await this.repo();
+    const { sources: entries } = this.note.fields;
+    let obstacle = placed.repo || entries.length > 0 ? null : placed.obstacle;
+    const byRepo = new Map<Repo, Source[]>(placed.repo && entries.length === 0 ? [[placed.repo, []]] : []);
+    for (const typed of entries) {
+      const source = await this.locator.locate(typed, placed.repo, this.note.path);
+      if (!source) obstacle = placed.obstacle ?? NO_REPO;
+      else if (isBad(source)) throw sourceError(this.note, source.fault);
+      else if (source.workTree.repo) getOrAdd(byRepo, source.workTree.repo, () => []).push(source);
+      else if (source.workTree !== this.locator.workTree(null)) obstacle = IN_SUBMODULE;
+    }
+    const files: string[][] = [];
+    for (const [repo, sources] of byRepo) {
+      const paths = await this.newerIn(repo, sources, since);
+      if (!paths) obstacle = tooShallow(repo);
+      else files.push(repo === placed.repo ? paths : paths.map((path) => `${repo.name}/${path}`));
+    }
+    return { files: files.flat().sort(compareText), obstacle };
+  }
+
+  private async lastChange(): Promise<Since> {
+    const repo = this.holder;
+    const path = repo && pathWithin(repo.root, this.file);
+    if (repo && path && (await uncommittedOf(this.locator.workTree(repo), repo, [path])).length === 0) {
+      const change = (await lastChanges(repo, [path])).get(path);
+      if (change) return { time: change.time, commit: { repo, sha: change.sha } };
+    }
+    return { time: statOf(this.file)?.mtimeMs ?? 0, commit: null };
+  }
+
+  private async newerIn(repo: Repo, sources: readonly Source[], since: Since): Promise<string[] | null> {
+    const ownPath = pathWithin(repo.root, this.file);
+    const isWanted = (path: string): boolean =>
+      path !== ownPath &&
+      repo.counts(path) &&
+      (sources.length === 0 || sources.some((source) => covers(source, path)));
+    const workTree = this.locator.workTree(repo);
+    const newer = await newerFiles(workTree, repo, since, isWanted);
+    if (!newer) return null;
+    const own = ownPath === null ? null : workTree.file(ownPath);
+    const isFormerSelf = (path: string): boolean =>
+      !!own && !workTree.file(path) && newer.before.file(path) === own;
+    if (sources.length === 0) return newer.paths.filter((path) => !isFormerSelf(path));
+    await workTree.loadListing();
+    const changed = sources.filter((source) => this.hasChanged(source, newer.before, ownPath));
+    const missing = sources.filter((source) => filesOf(source, workTree, null).length === 0);
+    return unique([
+      ...newer.paths.filter((path) => changed.some((source) => covers(source, path))),
+      // A source that is not there cannot have been checked, whenever it went.
+      ...missing
+        .filter((source) => !newer.paths.some((path) => covers(source, path)))
+        .map(({ path }) => path)
+        .filter(repo.counts),
+    ]);
+  }
+
+  /** A pin of what is there now clears a source: it was verified before it was committed. */
+  private hasChanged(source: Source, before: Snapshot, ownPath: string | null): boolean {
+    const pin = this.note.fields.pins.get(source.typed);
+    const checks = unique([undefined, pin]).map((one) =>
+      checkSource(source, { pin: one, before, after: source.workTree, ownPath }),
+    );
+    const [bad] = checks.filter(isBad);
+    if (bad) throw sourceError(this.note, bad.fault);
+    return checks.every((check) => isBad(check) || check.status !== 'same');
+  }
+}

@@ -1,0 +1,77 @@
+import { dirname, join } from 'node:path';
+import { unique } from '../../base/collections';
+import type { PathTest } from '../../base/globs';
+import { statOf, upwardFrom } from '../../base/paths';
+import { readTree } from '../../git/contents';
+import type { Tree } from '../../git/contents';
+import type { Repo } from '../../git/repo';
+import { maybeUncommitted } from '../../git/uncommitted';
+import type { WorkTree, Snapshot } from '../../code/snapshot';
+import { blobsOf, pairOf } from '../../references/touches';
+import { isSameContent } from '../../code/version';
+
+/** A moment, and the commit that was made at it, where there is one. */
+export interface Since {
+  readonly time: number;
+  readonly commit: { readonly repo: Repo; readonly sha: string } | null;
+}
+
+/** Saving one file moves its folder's time a moment after its own. */
+const FOLDER_LAG_MS = 2000;
+
+/** A deleted file has no mtime, but its folder has. */
+function writtenAt(file: string): number {
+  const own = statOf(file);
+  if (own) return own.mtimeMs;
+  const folder = [...upwardFrom(dirname(file))].map(statOf).find(Boolean);
+  return (folder?.mtimeMs ?? Infinity) - FOLDER_LAG_MS;
+}
+
+/** Of some files that were written, those whose content is not HEAD's. */
+export async function uncommittedOf(
+  workTree: WorkTree,
+  repo: Repo,
+  paths: readonly string[],
+): Promise<string[]> {
+  const head = workTree.tree(await repo.headTree());
+  const pairs = paths.map((path) => pairOf(path, head, workTree));
+  await repo.blobs.load(blobsOf(pairs));
+  return pairs.filter(({ before, after }) => !isSameContent(before, after)).map(({ path }) => path);
+}
+
+async function treeAt(repo: Repo, { time, commit }: Since): Promise<Tree | null> {
+  const sha = commit?.repo === repo ? commit.sha : (await repo.history({ since: time })).reachedAt(time)?.sha;
+  return sha ? readTree(repo.git, sha) : repo.isShallow ? null : new Map();
+}
+
+/**
+ * The tracked files whose content changed after a moment, and the repo as it was then. Only uncommitted work
+ * goes by mtime. Null when the moment lies past the edge of a shallow clone.
+ */
+export async function newerFiles(
+  workTree: WorkTree,
+  repo: Repo,
+  since: Since,
+  isWanted: PathTest,
+): Promise<{ paths: string[]; before: Snapshot } | null> {
+  const [then, head, written] = await Promise.all([
+    treeAt(repo, since),
+    repo.headTree(),
+    maybeUncommitted(repo),
+  ]);
+  if (!then) return null;
+  const uncommitted = new Set(await uncommittedOf(workTree, repo, [...written].filter(isWanted)));
+  const committed = unique([...then.keys(), ...head.keys()]).filter(
+    (path) => then.get(path) !== head.get(path) && isWanted(path),
+  );
+  const edited = [...uncommitted].filter((path) => writtenAt(join(repo.root, path)) > since.time);
+  const [before, atHead] = [workTree.tree(then), workTree.tree(head)];
+  const pairs = unique([...committed, ...edited]).map((path) =>
+    pairOf(path, before, uncommitted.has(path) ? workTree : atHead),
+  );
+  await repo.blobs.load(blobsOf(pairs.filter((pair) => pair.before && pair.after)));
+  return {
+    paths: pairs.filter((pair) => !isSameContent(pair.before, pair.after)).map(({ path }) => path),
+    before,
+  };
+}

@@ -1,0 +1,142 @@
+import { resolve } from 'node:path';
+import picomatch from 'picomatch/posix';
+import { GuardError } from '../../base/errors';
+import { realPath } from '../../base/paths';
+import { shellQuote } from '../../base/text';
+import { isInFuture } from '../../rules/doubts';
+import type { Workspace } from '../../audit/workspace';
+import { GitFailure, orFailure } from '../../git/git';
+import type { Obstacle } from '../../git/obstacle';
+import { localBranches } from '../../git/refs';
+import type { Repo } from '../../git/repo';
+import { HOUR } from '../../notes/dates';
+import type { Note } from '../../notes/note';
+import { isMarkdown } from '../../vault/listing';
+import { documentAt, findNote } from '../common/find-note';
+import { DesignDocument } from './document';
+
+export interface GateInput {
+  readonly doc: string;
+  readonly resume?: boolean;
+  readonly resume_if_branch?: string;
+  readonly refine?: string;
+  readonly max_age_hours?: number;
+  readonly flavor?: string;
+  readonly kind?: string;
+}
+
+export interface GateResult {
+  /** As it was found: a document that was then refined is still `stale` here. */
+  readonly state: 'current' | 'stale' | 'skipped';
+  /** Whole hours; null when the age was not taken. */
+  readonly age_hours: number | null;
+  readonly newer_files: readonly string[];
+  /** The refinement ran, and exited 0. */
+  readonly refined: boolean;
+  /** Present when a refinement was run; null when it was stopped or could not start. */
+  readonly refine_exit_code?: number | null;
+  readonly resumed: boolean;
+  readonly max_age_hours: number;
+  readonly kind: string;
+  readonly flavor: string | null;
+  /** For a stale Markdown document that was right all along. */
+  readonly fix: string | null;
+  readonly warnings: readonly string[];
+}
+
+type Found = Partial<GateResult> & Pick<GateResult, 'state'>;
+
+const MAX_AGE_HOURS = 24;
+
+async function findDocument(workspace: Workspace, name: string): Promise<Note | null> {
+  try {
+    return (await documentAt(workspace, name)) ?? (await findNote(workspace, name));
+  } catch (error) {
+    if (error instanceof GuardError && error.type === 'NoteNotFound') return null;
+    throw error;
+  }
+}
+
+/** As in `git branch --list`, a `*` also matches a slash. */
+async function hasBranch(repo: Repo | null, glob: string): Promise<boolean> {
+  const branches = repo ? await orFailure(localBranches(repo.git)) : [];
+  const matches = picomatch(glob, { bash: true, dot: true, nonegate: true });
+  return !(branches instanceof GitFailure) && branches.some((branch) => matches(branch));
+}
+
+function unknown(what: string, { message, hint }: Pick<Obstacle, 'message' | 'hint'>): string {
+  return `${what} cannot be determined: ${message}. ${hint}`;
+}
+
+function frontmatterWarnings(note: Note, now: Date): string[] {
+  const isAhead = note.fields.timeKey === 'last_verified_at' && isInFuture(note, now.getTime());
+  return [
+    ...(note.damage ? [`${note.path}: ${note.damage.message}`] : []),
+    ...note.problems
+      .filter(({ field }) => /^(?:last_verified_at|source)/.test(field))
+      .map(({ message }) => message),
+    ...(isAhead ? ['last_verified_at is more than two days in the future, and does not count'] : []),
+  ];
+}
+
+async function check(document: DesignDocument, maxAgeHours: number, now: Date): Promise<Found> {
+  const warnings = frontmatterWarnings(document.note, now);
+  const since = await orFailure(document.since(now));
+  if ('code' in since) return { state: 'skipped', warnings: [...warnings, unknown('its age', since)] };
+  const hours = Math.max(0, Math.floor((now.getTime() - since.time) / HOUR));
+  const drift = await orFailure(document.drift(since));
+  const { files, obstacle } = drift instanceof GitFailure ? { files: [], obstacle: drift } : drift;
+  if (obstacle) warnings.push(unknown('what changed since it', obstacle));
+  else if (!(await document.repo()).repo && document.note.fields.sources.length === 0)
+    warnings.push('no repo was found, so only its age was checked. Pass --repo PATH.');
+  // Writing the label changed the document, which must not make it current.
+  const isLabelled = document.note.fields.authority === 'stale_needs_review';
+  if (isLabelled) warnings.push('it is labelled stale_needs_review');
+  const state =
+    hours > maxAgeHours || files.length > 0 || isLabelled ? 'stale' : obstacle ? 'skipped' : 'current';
+  return { state, age_hours: hours, newer_files: files, warnings };
+}
+
+async function gate(workspace: Workspace, input: GateInput, maxAgeHours: number, now: Date): Promise<Found> {
+  const { host, repos } = workspace;
+  const { doc, resume, resume_if_branch: glob, refine } = input;
+  if (resume) return { state: 'skipped', resumed: true };
+  const note = await findDocument(workspace, doc);
+  const document = note && new DesignDocument(workspace, note);
+  if (glob && (await hasBranch(document ? (await document.repo()).repo : repos.main, glob)))
+    return { state: 'skipped', resumed: true };
+  if (!document) {
+    const cause = { message: `${doc} was not found`, hint: 'Give its path, or the id of a note.' };
+    return { state: 'skipped', warnings: [unknown('its age', cause)] };
+  }
+  const found = await check(document, maxAgeHours, now);
+  if (found.state !== 'stale') return found;
+
+  const isAsTyped = host.cwd !== null && realPath(resolve(host.cwd, doc)) === document.file;
+  const path = isAsTyped ? doc.replace(/^-/, './-') : document.file;
+  const verify =
+    `obsx creation verify ${shellQuote(path)} --force --allow-write ${host.commandFlags ?? ''}`.trim();
+  const fix = isMarkdown(path) ? verify : null;
+  if (!refine?.trim() || !host.runProgram) return { ...found, fix };
+  const { exitCode } = await host.runProgram(refine, { args: [path] });
+  return { ...found, refined: exitCode === 0, refine_exit_code: exitCode, fix: exitCode === 0 ? null : fix };
+}
+
+/** Guards a design document before work starts on it: by its age, and by the code that changed since. */
+export async function stalenessGate(workspace: Workspace, input: GateInput, now: Date): Promise<GateResult> {
+  const { max_age_hours: maxAgeHours = MAX_AGE_HOURS, kind, flavor = null } = input;
+  const { state, ...found } = await gate(workspace, input, maxAgeHours, now);
+  return {
+    state,
+    age_hours: null,
+    newer_files: [],
+    refined: false,
+    resumed: false,
+    max_age_hours: maxAgeHours,
+    kind: kind?.trim() || 'TRD',
+    flavor,
+    fix: null,
+    warnings: [],
+    ...found,
+  };
+}

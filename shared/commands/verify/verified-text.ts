@@ -1,0 +1,81 @@
+import { GuardError } from '../../base/errors';
+import type { Assessment } from '../../rules/state';
+import type { Workspace } from '../../audit/workspace';
+import { GitFailure, orFailure } from '../../git/git';
+import { DATE_FORMS, DAY, parseMoment, stamp } from '../../notes/dates';
+import { editFrontmatter } from '../../notes/edit';
+import type { Patch } from '../../notes/edit';
+import { cannotRead } from '../../notes/fields';
+import type { Locator } from '../../code/locate';
+import { commitPatch } from '../common/provenance';
+import { namedEntries, renewSources } from './renew-sources';
+import type { Target, VerifyInput } from './targets';
+
+function isSettled({ note: { fields, stage }, finding }: Assessment): boolean {
+  const isVerified =
+    fields.timeKey === 'last_verified_at' && ['verified_current', 'repo_grounded'].includes(fields.authority);
+  return (
+    finding.state === 'fresh' &&
+    isVerified &&
+    (stage !== 'open' || fields.sources.every((entry) => fields.pins.has(entry)))
+  );
+}
+
+function validUntil(
+  { note: { fields } }: Assessment,
+  typed: string | undefined,
+  now: Date,
+  maxAgeDays: number,
+): string | undefined {
+  if (typed === undefined) {
+    const hasPassed = (fields.validUntil?.at ?? Infinity) < now.getTime();
+    return hasPassed ? stamp(now.getTime() + (fields.reviewCycleDays ?? maxAgeDays) * DAY) : undefined;
+  }
+  const until = parseMoment(typed);
+  if (!until)
+    throw new GuardError(
+      'UsageError',
+      cannotRead('--valid-until', typed, DATE_FORMS),
+      'Give a date in the future.',
+    );
+  return fields.validUntil && stamp(fields.validUntil.at) === stamp(until.at) ? undefined : stamp(until.at);
+}
+
+async function baselinePatch({ note, facts }: Assessment): Promise<Patch> {
+  const { repo } = facts.placement;
+  const refs = repo && (await orFailure(repo.refs()));
+  const head = refs instanceof GitFailure ? null : refs?.head;
+  if (head) return { ...commitPatch(note, repo, head), baseline_commit: head };
+  // No repo has the commit, and there is no HEAD to take its place.
+  return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
+}
+
+/** The note as it is once verified; unchanged when there is nothing to renew. */
+export async function verifiedText(
+  workspace: Workspace,
+  locator: Locator,
+  target: Target,
+  input: VerifyInput,
+  now: Date,
+): Promise<string> {
+  const { assessment, derivedFrom } = target;
+  const { note } = assessment;
+  const { fields } = note;
+  const isOpen = note.stage === 'open';
+  const asked = [...(input.source ?? []), ...(input.pin ? await namedEntries(locator, assessment) : [])];
+  const added = isOpen && target.isNamed ? asked.filter((entry) => !fields.sources.includes(entry)) : [];
+  const until = validUntil(assessment, input.valid_until, now, workspace.settings.maxAgeDays);
+  if (isSettled(assessment) && !input.force && added.length === 0 && until === undefined) return note.text;
+
+  const hasSources = isOpen && fields.sources.length + added.length > 0;
+  return editFrontmatter(note.path, note.text, {
+    authority_level: fields.authority === 'repo_grounded' ? undefined : 'verified_current',
+    last_verified_at: stamp(now),
+    last_verified_by: input.by ?? workspace.host.user,
+    verification_source: input.because ?? 'obsx creation verify',
+    valid_until: until,
+    derived_from: derivedFrom,
+    ...((hasSources || (isOpen && fields.commit !== null)) && (await baselinePatch(assessment))),
+    ...(hasSources && (await renewSources(locator, assessment, added))),
+  });
+}

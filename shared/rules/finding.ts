@@ -1,0 +1,98 @@
+import type { Authority } from '../notes/vocabulary';
+import type { Impact, Touch } from './impact';
+
+export { IMPACTS, isUrgent } from './impact';
+export type { Impact, Touch };
+
+/** Worst first: the order in which every surface shows them. */
+export const STATES = [
+  'unproven',
+  'conflicting',
+  'stale',
+  'invalid',
+  'unknown',
+  'deprecated',
+  'fresh',
+] as const;
+export type State = (typeof STATES)[number];
+
+/** Why git could not answer. */
+export type ObstacleCode = 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
+
+export type Reason = { readonly message: string } & (
+  | { readonly code: 'unreadable' | 'merge_markers'; readonly line: number | null }
+  | { readonly code: 'yaml_warning' | 'bad_field'; readonly field: string; readonly line: number | null }
+  | { readonly code: 'marked_deprecated' | 'marked_conflicting' | 'marked_stale' | 'dropped' }
+  | {
+      readonly code: 'superseded' | 'duplicate_id' | 'sync_conflict' | 'conflicts_with';
+      readonly notes: string[];
+    }
+  | { readonly code: 'no_evidence' | 'evidence_refuted' | 'evidence_unmerged' | 'evidence_unconfirmed' }
+  | { readonly code: 'too_old'; readonly max_age_days: number }
+  | { readonly code: 'expired'; readonly valid_until: string }
+  | { readonly code: 'head_moved'; readonly commits_behind: number; readonly other_branch?: true }
+  | { readonly code: 'commit_not_found'; readonly commit: string }
+  | { readonly code: 'content_changed'; readonly source: string; readonly path: string }
+  | {
+      readonly code: 'source_deleted';
+      readonly source: string;
+      readonly path: string;
+      readonly moved_to?: string;
+    }
+  | { readonly code: 'cited_path_gone'; readonly path: string; readonly moved_to?: string }
+  | { readonly code: 'upstream_stale'; readonly upstream: string; readonly upstream_state: State | 'missing' }
+  | { readonly code: ObstacleCode }
+);
+
+export type ReasonCode = Reason['code'];
+
+export interface Finding {
+  readonly id: string;
+  readonly path: string;
+  readonly title: string;
+  readonly status: string | null;
+  readonly source_repo: string | null;
+  readonly state: State;
+  /** Null unless stale. */
+  readonly impact: Impact | null;
+  /** What gave the impact, worst first; empty unless stale. */
+  readonly touched: readonly Touch[];
+  readonly authority_level: Authority;
+  readonly declared_authority_level: Authority;
+  readonly age_days: number | null;
+  /** A frontmatter key, `git` or `mtime`. */
+  readonly age_from: string | null;
+  readonly reasons: readonly Reason[];
+  /** A command where one clears the warning, else a sentence. Null for fresh and deprecated notes. */
+  readonly fix: string | null;
+}
+
+export interface RepoSummary {
+  readonly name: string;
+  readonly path: string;
+  readonly head: string | null;
+  readonly branch: string | null;
+}
+
+/** Something about the whole audit, said once, with its remedy. */
+export interface Warning {
+  readonly code: ObstacleCode | 'no_notes' | 'no_repo' | 'empty_include';
+  readonly message: string;
+  readonly hint: string;
+}
+
+export type Report = { readonly [S in State]: readonly Finding[] } & {
+  readonly checked: number;
+  readonly repos: readonly RepoSummary[];
+  /** The globs that were searched. */
+  readonly include: readonly string[];
+  readonly warnings: readonly Warning[];
+};
+
+export function allFindings(report: Report): Finding[] {
+  return STATES.flatMap((state) => report[state]);
+}
+
+export function countByState(report: Report): Record<State, number> {
+  return Object.fromEntries(STATES.map((state) => [state, report[state].length])) as Record<State, number>;
+}

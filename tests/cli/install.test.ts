@@ -1,0 +1,237 @@
+import { execSync } from 'node:child_process';
+import { chmodSync, renameSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { SKILL as SKILL_TEXT } from '../../cli/install/skill';
+import { BIN, built, ROOT } from '../helpers/cli';
+import { installedEnv, snapshot, writeScripts } from '../helpers/hooks';
+import { Folder, GitRepo, note, project, scratch } from '../helpers/repo';
+
+const ITEM = { 'Backlog/a.md': note({ id: 'ERP-1', status: 'ready' }) };
+const SETTINGS = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
+const SKILL = '.claude/skills/freshness-guard/SKILL.md';
+
+/** `obsx … --allow-write --json`, as installed on the PATH. */
+function user(env = installedEnv()) {
+  const run = (place, ...args) => built(place, [...args, '--allow-write', '--json'], { env });
+  return Object.assign(run, { env });
+}
+
+const commandsIn = (text) =>
+  Object.values(JSON.parse(text.replace('\uFEFF', '')).hooks).flatMap((groups) =>
+    groups.flatMap(({ hooks }) => hooks.map(({ command }) => command)),
+  );
+
+describe.each(['claude', 'codex'])('install %s', (agent) => {
+  const file = SETTINGS[agent];
+  const theirs = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "./lint" }] }';
+
+  test.each([
+    ['no settings', {}],
+    ['other settings', { [file]: '{"permissions": {"allow": ["Read", "Grep"]}}' }],
+    [
+      'other hooks',
+      { [file]: `\uFEFF{\r\n\t"hooks": {\r\n\t\t"PreToolUse": [${theirs}]\r\n\t},\r\n\t"n": 1.50\r\n}\r\n` },
+    ],
+  ])('over %s: dry by default, repeatable, and removable without a trace', async (_name, files) => {
+    const [repo, obsx] = [new GitRepo().write({ ...ITEM, ...files }), user()];
+    const before = snapshot(repo.path);
+    const dry = (await obsx(repo, 'install', agent, '--dry-run')).data;
+    expect(snapshot(repo.path)).toEqual(before);
+    expect((await obsx(repo, 'install', agent)).data).toEqual({ ...dry, dry_run: false });
+    expect((await obsx(repo, 'install', agent)).data.changes).toEqual([]);
+    expect(
+      commandsIn(repo.read(file))
+        .filter((command) => command !== './lint')
+        .sort(),
+    ).toEqual([
+      `obsx hook pre-compact --agent ${agent} --allow-write`,
+      `obsx hook pre-write --agent ${agent}`,
+      `obsx hook session-end --agent ${agent} --allow-write`,
+      `obsx hook session-start --agent ${agent}`,
+    ]);
+    expect(repo.has(SKILL)).toBe(agent === 'claude');
+    await obsx(repo, 'install', agent, '--sessions');
+    expect(repo.read(file).match(/session-start.*"/g)).toEqual([
+      `session-start --agent ${agent} --allow-write"`,
+    ]);
+    await obsx(repo, 'uninstall', agent);
+    expect(snapshot(repo.path)).toEqual(before);
+  });
+
+  test.each(['{"hooks": ', '[]', '{"hooks": {"SessionStart": {}}}'])(
+    'leaves the settings %s alone',
+    async (text) => {
+      const repo = new GitRepo().write({ ...ITEM, [file]: text });
+      const before = snapshot(repo.path);
+      for (const verb of ['install', 'uninstall'])
+        expect((await user()(repo, verb, agent)).error).toMatchObject({
+          type: 'SettingsError',
+          message: expect.stringContaining(file),
+        });
+      expect(snapshot(repo.path)).toEqual(before);
+    },
+  );
+});
+
+describe('the installed command', () => {
+  const startSession = (repo, cwd, env) => {
+    const input = JSON.stringify({ cwd, hook_event_name: 'SessionStart', source: 'startup' });
+    const [command] = commandsIn(repo.read(SETTINGS.claude));
+    return execSync(command, { cwd, input, env: { ...process.env, ...env }, encoding: 'utf8' });
+  };
+
+  test('reaches a vault outside the repo, whatever its name, where another obsx is on the PATH', async () => {
+    const [repo, bin] = [new GitRepo(), new Folder()];
+    const vault = new Folder(join(scratch(), "Ana's $HOME notes")).write(ITEM);
+    writeScripts(bin, { obsx: '#!/bin/sh\nexit 2\n' });
+    const obsx = user({ PATH: bin.path + delimiter + installedEnv().PATH });
+    const { warnings } = (await obsx(repo, 'install', 'claude', '--vault', vault.path)).data;
+    expect(warnings).toEqual([
+      expect.stringContaining('not on the PATH'),
+      expect.stringContaining(vault.path),
+    ]);
+    expect(startSession(repo, repo.path, obsx.env)).toContain('ERP-1');
+    await obsx(repo, 'uninstall', 'claude');
+    expect(repo.has('.claude')).toBe(false);
+  });
+
+  test("finds the worktree's own copy of one of several vaults, from any folder", async () => {
+    const [repo, obsx] = [new GitRepo(), user()];
+    repo.commit('Start', {
+      'a/Backlog/a.md': note({ id: 'A' }),
+      'b/Backlog/b.md': note({ id: 'B' }),
+      'src/x': '',
+    });
+    await obsx(repo, 'install', 'claude', '--vault', 'b');
+    repo.git('worktree', 'add', '-q', '../topic');
+    const worktree = new Folder(join(repo.path, '../topic')).write({
+      'b/Backlog/c.md': note({ id: 'ONLY-HERE' }),
+    });
+    expect(repo.read(SETTINGS.claude)).not.toContain(repo.path);
+    expect(startSession(repo, worktree.at('src'), obsx.env)).toContain('ONLY-HERE');
+  });
+});
+
+test('--user and --local choose the file, and a skill that the user took over is kept', async () => {
+  const [repo, obsx] = [new GitRepo().write({ ...ITEM, [SKILL]: 'Mine' }), user()];
+  const paths = async (...args) => (await obsx(repo, ...args)).data.changes.map(({ path }) => path);
+  expect(await paths('install', 'claude', '--local')).toEqual(['.claude/settings.local.json']);
+  expect(await paths('uninstall', 'claude', '--local')).toEqual(['.claude/settings.local.json']);
+  await obsx(new Folder(), 'install', 'claude', '--user');
+  expect(new Folder(obsx.env.HOME).read(SKILL)).toMatch(/^---\nname: freshness-guard\n/);
+  expect((await obsx(repo, 'install', 'git', '--user')).error.type).toBe('UsageError');
+});
+
+test('the commands of the skill run', async () => {
+  const repo = new GitRepo();
+  const head = repo.commit('Start', { ...ITEM, 'src/app.ts': '' });
+  const env = { ...process.env, ...installedEnv() };
+  const commands = SKILL_TEXT.match(/^obsx .*/gm).map((line) =>
+    line.replace('ID', 'ERP-1').replace('SHA', head),
+  );
+  for (const command of commands) execSync(command, { cwd: repo.path, env });
+  expect(repo.read('Backlog/a.md')).toMatch(/status: done[^]*verification_source/);
+});
+
+test('install git says when core.hooksPath turns hooks off, or serves other repos too', async () => {
+  const [repo, obsx] = [new GitRepo().write({ ...ITEM, off: '' }), user()];
+  repo.git('config', 'core.hooksPath', 'off');
+  expect((await obsx(repo, 'install', 'git')).error.message).toContain('turned off');
+  repo.git('config', 'core.hooksPath', scratch());
+  expect((await obsx(repo, 'install', 'git')).data.warnings).toEqual([expect.stringContaining('every repo')]);
+});
+
+test('install plugin copies the build, and uninstall leaves the other plugins', async () => {
+  const [vault, obsx] = [new Folder().write({ '.obsidian/plugins/other/main.js': '' }), user()];
+  const before = snapshot(vault.path);
+  await obsx(vault, 'install', 'plugin');
+  expect(snapshot(vault.at('.obsidian/plugins/freshness-guard'))).toEqual(
+    snapshot(join(ROOT, 'dist/plugin')),
+  );
+  expect((await obsx(vault, 'install', 'plugin')).data.changes).toEqual([]);
+  await obsx(vault, 'uninstall', 'plugin');
+  expect(snapshot(vault.path)).toEqual(before);
+});
+
+describe('doctor', () => {
+  async function doctor(obsx, place, ...flags) {
+    const { code, data } = await obsx(place, 'doctor', ...flags);
+    for (const { status, remedy } of data.checks) expect(remedy === null).toBe(status === 'ok');
+    const those = (wanted) =>
+      data.checks.filter(({ status }) => status === wanted).map(({ name, message }) => `${name}: ${message}`);
+    return { code, faults: those('fault'), warnings: those('warning'), absent: those('absent') };
+  }
+
+  test('finds no fault in a whole installation', async () => {
+    const [repo, obsx] = [new GitRepo(), user()];
+    repo.commit('Start', ITEM);
+    expect((await doctor(obsx, repo)).absent).toHaveLength(4);
+    for (const target of ['git', 'claude', 'codex', 'plugin']) await obsx(repo, 'install', target);
+    expect((await doctor(obsx, repo)).warnings).toEqual(['plugin: installed, but not turned on']);
+    repo.write({ '.obsidian/community-plugins.json': '["freshness-guard"]' });
+    expect(await doctor(obsx, repo)).toEqual({ code: 0, faults: [], warnings: [], absent: [] });
+    expect((await built(repo, ['doctor'], { env: obsx.env })).stdout).toMatch(
+      /^ok +repo +erp in .*\(main\)/m,
+    );
+  });
+
+  test('names each fault, and installing again mends the hooks', async () => {
+    const [{ repo, vault }, obsx] = [project(), user()];
+    for (const target of ['git', 'claude']) await obsx(repo, 'install', target, '--vault', vault.path);
+    vault.write(ITEM).configure({ repos: { shop: '../shop' } });
+    renameSync(vault.path, `${vault.path}2`);
+    chmodSync(repo.at('.git/hooks/post-merge'), 0o644);
+    repo.write({ [SETTINGS.codex]: '{' });
+    const flags = ['--vault', '../vault2'];
+    const { code, faults } = await doctor(obsx, repo, ...flags);
+    expect([code, ...faults]).toEqual([
+      1,
+      expect.stringMatching(/^repo: shop .* no git repo/),
+      expect.stringMatching(/^git hooks: .*post-merge will not run/),
+      expect.stringMatching(/^claude hooks: .*vault is gone/),
+      expect.stringMatching(/^codex hooks: .*cannot be read as JSON/),
+    ]);
+    for (const target of ['git', 'claude']) await obsx(repo, 'install', target, ...flags);
+    expect((await doctor(obsx, repo, ...flags)).faults).toHaveLength(2);
+  });
+
+  test('goes on without a vault, settings, git or the program that a hook names', async () => {
+    const repo = new GitRepo();
+    expect((await doctor(user(), repo)).faults).toEqual([
+      expect.stringMatching(/^vault: no vault was found/),
+    ]);
+    const bare = user({ PATH: scratch(), HOME: scratch() });
+    await bare(repo.write(ITEM), 'install', 'claude');
+    repo.write({ [SETTINGS.claude]: repo.read(SETTINGS.claude).replaceAll(BIN, '/gone/obsx.js') });
+    expect((await doctor(bare, repo.configure({ maxAge: 1 }))).faults).toEqual([
+      'git: git was not found',
+      expect.stringMatching(/^settings: .*unknown key "maxAge"/),
+      expect.stringMatching(/^claude hooks: .*\/gone\/obsx.js is gone/),
+    ]);
+  });
+
+  test('warns of a shallow clone and of an empty backlog', async () => {
+    const { repo } = project({ '.obsx/config.json': '{}' });
+    repo.commit('More');
+    expect(await doctor(user(), repo.clone('--depth', '1'))).toMatchObject({
+      code: 0,
+      warnings: [expect.stringContaining('shallow clone'), expect.stringContaining('No notes were checked')],
+    });
+  });
+});
+
+test("a user's own command that calls the hook is kept, and so is a skill that other settings need", async () => {
+  const run = user();
+  const own = 'obsx hook session-start && ./notify.sh';
+  const settings = JSON.stringify({
+    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: own }] }] },
+  });
+  const repo = new GitRepo().write({ ...ITEM, [SETTINGS.claude]: settings });
+  await run(repo, 'install', 'claude');
+  await run(repo, 'install', 'claude', '--local');
+  await run(repo, 'uninstall', 'claude', '--local');
+  expect(repo.has(SKILL)).toBe(true);
+  await run(repo, 'uninstall', 'claude');
+  expect([repo.read(SETTINGS.claude), repo.has(SKILL)]).toEqual([settings, false]);
+});

@@ -1,0 +1,139 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { operations } from '../../shared/commands';
+import { BIN, built, creation, states } from '../helpers/cli';
+import { snapshot } from '../helpers/hooks';
+import { daysAgo, note, NOW, project } from '../helpers/repo';
+
+const item = (fields = {}, body = '') =>
+  note({ id: 'ERP-1', status: 'ready', last_touched: daysAgo(1), ...fields }, body);
+
+async function connect(place, ...flags) {
+  const client = new Client({ name: 'test', version: '1' });
+  const args = [BIN, 'mcp', '--now', NOW, ...flags];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd: place.path, env: process.env }),
+  );
+  onTestFinished(() => client.close());
+  // Having listed the tools, the client holds each reply against its schema.
+  const { tools } = await client.listTools();
+  const call = async (name, given = {}) => {
+    const result = await client.callTool({ name: `obsidian_creation_${name}`, arguments: given });
+    expect(JSON.parse(result.content[0].text)).toEqual(result.structuredContent);
+    expect(result.isError).toBe(!result.structuredContent.ok);
+    expect(result.content[0].text.length).toBeLessThan(18_000);
+    return result.structuredContent;
+  };
+  return { tools, call };
+}
+
+test('offers every operation, with true annotations, and nothing that names a program', async () => {
+  const { vault } = project();
+  vault.write({ 'Backlog/a.md': item({ last_touched: daysAgo(30) }) });
+  const { tools, call } = await connect(vault);
+  expect(tools).toHaveLength(Object.keys(operations).length);
+  const named = Object.fromEntries(tools.map((tool) => [tool.name.replace('obsidian_creation_', ''), tool]));
+  for (const { inputSchema, annotations } of tools) {
+    expect('allow_write' in inputSchema.properties).toBe(!annotations.readOnlyHint);
+    expect(Object.keys(inputSchema.properties).filter((key) => /judge|refine/.test(key))).toEqual([]);
+    expect(Object.values(inputSchema.properties).every(({ description }) => description)).toBe(true);
+  }
+  expect(named.backlog_add.inputSchema.required).toEqual(['title', 'project']);
+  expect(named.backlog_add.annotations).toMatchObject({ destructiveHint: false, idempotentHint: false });
+  expect(named.backlog_update.annotations).toMatchObject({ destructiveHint: true, openWorldHint: false });
+
+  const before = snapshot(vault.path);
+  const needs = { id: 'ERP-1', doc: 'ERP-1', title: 'A', project: 'erp', summary: 'A', report: 'A' };
+  const more = { verify: { ids: ['ERP-1'] }, affected: { staged: true }, backlog_update: { priority: 'p1' } };
+  for (const [name, { inputSchema }] of Object.entries(named)) {
+    const given = Object.fromEntries((inputSchema.required ?? []).map((key) => [key, needs[key]]));
+    expect([name, (await call(name, { ...given, ...more[name] })).error]).toEqual([name, undefined]);
+  }
+  expect((await call('triage', { judge: 'touch ran' })).error.message).toBe('this tool takes no judge');
+  expect((await call('staleness_gate', { doc: 'ERP-1', refine: 'touch ran' })).ok).toBe(false);
+  expect(snapshot(vault.path)).toEqual(before);
+});
+
+test('gives the data of the command line, follows the repo, and writes through the gate', async () => {
+  const { repo, vault, first } = project();
+  vault.write({ 'Backlog/a.md': item({ source_commit: first }), 'Backlog/b.md': item({ id: 'ERP-2' }) });
+  const { call } = await connect(repo, '--vault', vault.path);
+  expect((await call('freshness_audit')).data).toEqual((await creation(vault, 'freshness-audit')).data);
+  const head = repo.commit('Work', { 'src/app.ts': '2' });
+  expect(await call('freshness_audit', { fail_on: ['stale'] })).toMatchObject({ ok: true, exit_code: 1 });
+
+  const close = { id: 'ERP-2', status: 'done', allow_write: true };
+  expect((await call('backlog_update', close)).error).toMatchObject({
+    type: 'CompletionRefused',
+    exit_code: 1,
+  });
+  expect((await call('backlog_update', { ...close, source_commit: 'HEAD' })).data.dry_run).toBe(false);
+  expect(vault.read('Backlog/b.md')).toContain(head);
+  const adds = ['A', 'B', 'C'].map((title) =>
+    call('backlog_add', { title, project: 'erp', allow_write: true }),
+  );
+  await Promise.all(adds);
+  expect(Object.keys(await states(vault))).toHaveLength(5);
+});
+
+test('a server started with --dry-run never writes, and mistakes are errors that name the argument', async () => {
+  const { vault } = project();
+  const { call } = await connect(vault, '--dry-run');
+  expect((await call('sync_start', { allow_write: true, repo: 'erp' })).data.dry_run).toBe(true);
+  for (const [name, given, message] of [
+    ['backlog_add', { title: 'A' }, 'project is required'],
+    ['sync_start', { allow_write: 'yes' }, 'allow_write must be true or false'],
+    ['sync_start', { allow_write: true, list: 'changes' }, 'would write again'],
+    ['status', { offset: 5 }, 'offset needs list'],
+    ['status', { list: 'notes' }, 'no list "notes"'],
+    ['status', { vault: 'nowhere' }, 'neither a folder'],
+  ])
+    expect((await call(name, given)).error.message).toContain(message);
+  await expect(call('nothing')).rejects.toThrow('there is no tool');
+});
+
+test('a long reply starts with the urgent part, and the rest can be paged to its end', async () => {
+  const { repo, vault, first } = project();
+  repo.commit('Remove', { 'src/app.ts': null });
+  for (let n = 0; n < 300; n++)
+    vault.write({ [`Backlog/${n}.md`]: item({ id: `N-${n}`, last_touched: daysAgo(n < 200 ? 30 : 1) }) });
+  const body = 'A "long" line.\n'.repeat(3000);
+  vault.write({
+    'Backlog/y.md': item({ id: 'Y', status: 'done', title: 'y'.repeat(50_000) }),
+    'Backlog/z.md': item({ id: 'Z', source_commit: first, sources: ['src/app.ts'] }, body),
+  });
+  const { call } = await connect(vault);
+  const readAll = async (name, given, list) => {
+    let reply = await call(name, given);
+    let all = reply.data[list];
+    for (let rest; (rest = reply.more?.find((one) => one.list === list)); all = all.concat(reply.data[list]))
+      reply = await call(name, { ...given, list, offset: rest.next_offset });
+    return all;
+  };
+  const { data, more } = await call('freshness_audit');
+  expect([data.checked, data.unproven[0].id, data.stale[0].id]).toEqual([302, 'Y', 'Z']);
+  expect(more.map(({ list, total }) => [list, total])).toEqual([
+    ['stale', 201],
+    ['fresh', 100],
+  ]);
+  expect(await readAll('freshness_audit', {}, 'stale')).toEqual(
+    (await creation(vault, 'freshness-audit')).data.stale,
+  );
+  expect(await readAll('backlog_show', { id: 'Z' }, 'body')).toContain(body.trim());
+});
+
+test('answers what it was asked, and ends, when its input closes', async () => {
+  const { vault } = project();
+  const request = {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'obsidian_creation_status' },
+  };
+  const { code, stdout, stderr } = await built(vault, ['mcp'], {
+    input: `not json\n${JSON.stringify(request)}\n`,
+  });
+  expect([code, JSON.parse(stdout).result.structuredContent.ok]).toEqual([0, true]);
+  expect(stderr).toContain('obsx mcp:');
+});
