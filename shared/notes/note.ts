@@ -1,6 +1,7 @@
 import { NONE } from '../base/collections';
 import { lineAt } from '../base/text';
 import { mergeMarkerLine } from './conflicts';
+import { parseMoment } from './dates';
 import { readFields } from './fields';
 import type { Fields } from './fields';
 import { findBlock, splitEntries, Unreadable } from './frontmatter';
@@ -8,7 +9,7 @@ import type { Block, Entry } from './frontmatter';
 import { firstHeading } from './markdown';
 import { listOf, readProperties, textOf } from './properties';
 import type { FieldProblem, Properties } from './properties';
-import { canonical, stageOf } from './vocabulary';
+import { canonical, stageOf, TIME_KEYS } from './vocabulary';
 import type { Stage, StatusWords } from './vocabulary';
 
 /** What stops a note from being judged or edited. */
@@ -138,4 +139,10 @@ export function projectOf(note: Note): string | null {
 /** Whether the note has sources, and a pin for each of them. */
 export function isPinnedThroughout({ fields }: Note): boolean {
   return fields.sources.length > 0 && fields.sources.every((entry) => fields.pins.has(entry));
+}
+
+/** The start of the earliest of a note's dates, in milliseconds. Null when it has no date that can be read. */
+export function earliestDate(note: Note): number | null {
+  const times = TIME_KEYS.flatMap((key) => parseMoment(property(note, key) ?? '')?.earliest ?? []);
+  return times.length > 0 ? Math.min(...times) : null;
 }

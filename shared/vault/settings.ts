@@ -8,7 +8,9 @@ export const SETTINGS_PATH = '.obsx/config.json';
 
 export interface Settings {
   readonly include: readonly string[];
+  readonly documents: readonly string[];
   readonly exclude: readonly string[];
+  readonly keep: readonly string[];
   readonly maxAgeDays: number;
   readonly repos: Readonly<Record<string, string>>;
   readonly generated: readonly string[];
@@ -34,7 +36,11 @@ export const settingsSchema = z.strictObject(
   {
     $schema: z.optional(text('a URL or a path')),
     include: texts('Globs of the notes to audit. Default: Backlog/**/*.md'),
+    documents: texts(
+      'Globs of documents: notes that are judged by what they refer to, and are never open items',
+    ),
     exclude: texts('Globs of notes to leave out'),
+    keep: texts('Paths, names and commands that are mentioned on purpose, and never reported as broken'),
     maxAgeDays: z
       .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
       .check(z.describe('Days before an open note is too old. Default: 7')),
@@ -92,7 +98,9 @@ function withDefaults(stored: StoredSettings): Settings {
   const list = (value: string | string[] = []): string[] => [value].flat();
   return {
     include: list(stored.include ?? 'Backlog/**/*.md'),
+    documents: list(stored.documents),
     exclude: list(stored.exclude),
+    keep: list(stored.keep),
     maxAgeDays: stored.maxAgeDays ?? 7,
     repos: stored.repos ?? {},
     generated: list(stored.generated),
