@@ -1,6 +1,8 @@
 import { processIo } from './io';
 import { run } from './run';
 
+const GRACE_MS = 1000;
+
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;
@@ -8,6 +10,14 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
-void run(process.argv.slice(2), processIo()).then((exitCode) => {
+/** Node stays alive for as long as a child does, and a hung git may ignore the request to end. */
+function exitSoonAfterOutput(): void {
+  setTimeout(() => process.stdout.write('', () => process.exit()), GRACE_MS).unref();
+}
+
+const args = process.argv.slice(2);
+void run(args, processIo()).then((exitCode) => {
   process.exitCode = exitCode;
+  // The MCP server has only just started at this point.
+  if (!args.includes('mcp')) exitSoonAfterOutput();
 });

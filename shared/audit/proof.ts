@@ -1,5 +1,4 @@
 import { groupBy, unique } from '../base/collections';
-import { remotesOf } from '../git/checkout';
 import { GitFailure, orFailure } from '../git/git';
 import type { Commit } from '../git/history';
 import { landingsOf } from '../git/landing';
@@ -27,11 +26,11 @@ const BEST_FIRST: readonly Landing['kind'][] = ['landed', 'shallow', 'reverted',
 
 /** `other/repo#42` is not this repo's #42. The owner is not compared, as a fork has another. */
 function pullRequestFilter(repo: Repo): (pr: PullRequest | null) => number[] {
-  const names = remotesOf(repo.checkout)
-    .filter(({ isHosted }) => isHosted)
-    .map(({ name }) => name.toLowerCase());
-  const isOurs = (name: string | null): boolean =>
-    name === null || names.length === 0 || names.includes(name.toLowerCase());
+  const isOurs = (name: string | null): boolean => {
+    if (name === null) return true;
+    const hosted = repo.remotes().filter(({ host }) => host !== null);
+    return hosted.length === 0 || hosted.some((remote) => remote.name.toLowerCase() === name.toLowerCase());
+  };
   return (pr) => (pr && isOurs(pr.repo) ? [pr.number] : []);
 }
 

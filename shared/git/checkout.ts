@@ -46,21 +46,6 @@ export function folderName(checkout: Checkout): string {
   return name.startsWith('.') ? basename(dirname(checkout.commonDir)) : name.replace(/\.git$/, '');
 }
 
-export interface Remote {
-  /** The last part of its URL. */
-  readonly name: string;
-  readonly isHosted: boolean;
-}
-
-export function remotesOf(checkout: Checkout): Remote[] {
-  return [...readGitFile(checkout.commonDir, 'config').matchAll(/^\s*url\s*=\s*"?([^"\r\n]+)/gm)].map(
-    ([, url = '']) => ({
-      name: /([^/\\:]*?)(?:[/\\]?\.git)?[/\\]*$/.exec(url.trim())?.[1] ?? '',
-      isHosted: /^(?:(?!file:)\w+:\/\/|[\w.@-]{2,}:(?!\/\/))/.test(url),
-    }),
-  );
-}
-
 /** The commits at which a shallow clone's history is cut off; empty for a complete clone. */
 export function shallowEdge(checkout: Checkout): Set<string> {
   return new Set(readGitFile(checkout.commonDir, 'shallow').match(/\w+/g));

@@ -1,9 +1,13 @@
-import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
-import { dirname } from 'node:path';
-import { GuardError, messageOf } from '../base/errors';
+import { spawnSync } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { messageOf } from '../base/errors';
 import type { Pace } from '../base/pace';
 import { findProgram } from '../base/programs';
-import { oneLine } from '../base/text';
+import { GIT_CONFIG, gitEnvironment, withoutTrace } from './environment';
+import { explainFailure, gitHung, gitNotFound, GitNotInstalled } from './failure';
+import type { GitFailure } from './failure';
+
+export { GitFailure, orFailure } from './failure';
 
 export interface GitOptions {
   /** The git program. Default: `git` on the PATH. */
@@ -16,82 +20,26 @@ export interface GitOptions {
 }
 
 export interface RunOptions {
-  /** Lines for stdin; never empty, or git would wait for ever. */
+  /** Lines for stdin. */
   readonly input?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   /** Exit 1 is this command's way to say "none". */
   readonly mayFindNothing?: boolean;
-  /** Takes the output as it comes, and returns true to stop git early. */
+  /** Takes the output as it comes, which is then not kept. It returns true to stop git early. */
   readonly onChunk?: (chunk: Buffer) => boolean;
-}
-
-export class GitFailure extends GuardError {
-  constructor(
-    readonly code: 'git_unavailable' | 'repo_unavailable',
-    message: string,
-    hint: string,
-  ) {
-    super('GitError', message, hint);
-  }
-}
-
-/** A failure of git is an answer of its own ("could not say"); any other error is a fault. */
-export async function orFailure<T>(work: Promise<T>): Promise<T | GitFailure> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof GitFailure) return error;
-    throw error;
-  }
 }
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 
-/** Inside a git hook these would make every call answer for the hook's repo. */
-const REDIRECTS =
-  /^GIT_(?:DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|(?:ALTERNATE_)?OBJECT_DIRECTOR(?:Y|IES)|SHALLOW_FILE|GRAFT_FILE|CONFIG|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/i;
-
-/** No lock, no network, messages in English, and output in large pieces. */
-const READ_ONLY = {
-  GIT_OPTIONAL_LOCKS: '0',
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: 'none',
-  GIT_FLUSH: '0',
-  LC_ALL: 'C',
-};
-
-const CONFIG = ['core.fsmonitor=false', 'core.quotePath=false', 'i18n.logOutputEncoding=UTF-8'];
-
-function gitNotFound(): GitFailure {
-  return new GitFailure('git_unavailable', 'git was not found', 'Install git and put it on the PATH.');
-}
-
-function diagnose(folder: string, command: string, output: string): GitFailure {
-  if (/spawn .*(?:ENOENT|EACCES)/.test(output)) return gitNotFound();
-  const cause = oneLine(/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output, 160) || 'no message';
-  if (/dubious ownership|not a git repository|does not exist/.test(output)) {
-    const hint = `Run git status in ${folder}, and follow its advice.`;
-    return new GitFailure('repo_unavailable', `git cannot open the repo: ${cause}`, hint);
-  }
-  const hint = /^usage:|unknown option|unrecognized argument/m.test(output)
-    ? 'Update git: 2.20 or later is needed.'
-    : `Check the repo with git fsck in ${folder}; in a partial clone, fetch what is missing.`;
-  return new GitFailure('git_unavailable', `git ${command} failed: ${cause}`, hint);
-}
-
-/** simple-git hands out its process only to plugins, and its own way to end one is a SIGINT that may be ignored. */
-interface WithPlugins {
-  readonly _plugins: {
-    append(type: 'spawn.after', action: (data: unknown, context: { spawned: Child }) => void): void;
-  };
-}
+/** Programs that only offer to install git. Each start would open that dialog again, so there is no second one. */
+const placeholders = new Set<string>();
 
 /** Runs read-only git commands at the root of a work tree. */
 export class Git {
-  /** Once git has hung, each further call would cost the same wait. */
+  /** Once git has hung, it is not asked again, because each further call would cost the same wait. */
   private hung: GitFailure | null = null;
   private program: string | null = null;
-  private inherited: NodeJS.ProcessEnv | undefined;
+  private environment: NodeJS.ProcessEnv | undefined;
 
   constructor(
     private readonly folder: string,
@@ -102,82 +50,15 @@ export class Git {
     return (await this.run(args, options)).toString();
   }
 
+  /** Resolves to the bytes that git printed, or to none when `onChunk` took them. */
   async run(args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
-    const { gitPath, gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace } = this.options;
-    await pace?.('Asking git', 0, 0);
-    const { simpleGit } = await import('simple-git');
-    await pace?.('Asking git', 0, 0);
-    signal?.throwIfAborted();
-    if (this.hung) throw this.hung;
-    this.program ??= findProgram(gitPath || 'git', process.env);
-    if (this.program === null) throw gitNotFound();
-    this.inherited ??= Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)),
-    );
-    // Given a broken `.git`, git would go on upward and answer for the repo around it.
-    const ceiling = { GIT_CEILING_DIRECTORIES: dirname(this.folder) };
-    const env = { ...this.inherited, ...READ_ONLY, ...ceiling, ...options.env };
-    let child: Child | undefined;
-    let output: Buffer[] = [];
-    let stoppedEarly = false;
-    let watchdog: ReturnType<typeof setTimeout> | undefined;
-
-    // Closing the pipes too ends the wait for a wrapper script whose child outlives it.
-    const kill = (): void => {
-      child?.kill('SIGKILL');
-      child?.stdout.destroy();
-      child?.stderr.destroy();
+    const chunks: Buffer[] = [];
+    const keep = (chunk: Buffer): boolean => {
+      chunks.push(chunk);
+      return false;
     };
-    const watch = (): void => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(() => {
-        const message = `git ${args[0]} gave no answer for ${gitTimeoutMs / 1000} s`;
-        this.hung = new GitFailure('git_unavailable', message, `Check that git log works in ${this.folder}.`);
-        kill();
-      }, gitTimeoutMs);
-    };
-    const onSpawn = (spawned: Child): void => {
-      child = spawned;
-      if (signal?.aborted) return kill();
-      watch();
-      // simple-git waits 50 ms after a command that printed nothing, unless it has seen some data.
-      spawned.stderr.emit('data', Buffer.alloc(0));
-      spawned.stdout.on('data', (chunk: Buffer) => {
-        watch();
-        if (stoppedEarly || !options.onChunk?.(chunk)) return;
-        stoppedEarly = true;
-        kill();
-      });
-    };
-    signal?.addEventListener('abort', kill);
-    try {
-      const git = simpleGit({
-        baseDir: this.folder,
-        binary: this.program,
-        config: CONFIG,
-        completion: { onClose: true, onExit: false },
-        // The program and the environment are the user's own; nothing here comes from a vault or a repo.
-        allowEnvironment: Object.keys(env),
-        allowConfig: ['*'],
-        unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
-        input: () => options.input && `${options.input.join('\n')}\n`,
-        // By default simple-git takes a silent exit 1 for success, and decodes the output as text.
-        errors: (error, { exitCode, stdOut, stdErr }) => {
-          output = stdOut.splice(0);
-          if (exitCode === 0 || (exitCode === 1 && options.mayFindNothing)) return undefined;
-          return stdErr.length > 0 ? Buffer.concat(stdErr) : (error ?? Buffer.from(`exit ${exitCode}`));
-        },
-      });
-      (git as unknown as WithPlugins)._plugins.append('spawn.after', (_, { spawned }) => onSpawn(spawned));
-      await git.env(env).raw([...args]);
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (!stoppedEarly) throw this.hung ?? diagnose(this.folder, args[0] ?? '', messageOf(error));
-    } finally {
-      clearTimeout(watchdog);
-      signal?.removeEventListener('abort', kill);
-    }
-    return Buffer.concat(options.onChunk ? [] : output);
+    await this.start(args, options, options.onChunk ?? keep);
+    return Buffer.concat(chunks);
   }
 
   /** Hands over NUL-terminated records as they come, until `take` returns true. Resolves to whether it did. */
@@ -202,5 +83,121 @@ export class Git {
     };
     await this.run(args, { input, onChunk });
     return stopped;
+  }
+
+  /**
+   * The values of the settings whose keys match a pattern, or none if git cannot say. This one call does not
+   * go through simple-git, which has no synchronous form: repos are looked up by name in code that cannot wait.
+   */
+  readConfig(keyPattern: string): string[] {
+    const program = this.findGit();
+    if (typeof program !== 'string') return [];
+    const { status, stdout, stderr } = spawnSync(program, ['config', '--null', '--get-regexp', keyPattern], {
+      cwd: this.folder,
+      env: this.env(),
+      encoding: 'utf8',
+      timeout: this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    });
+    if (status === 0) return [...stdout.matchAll(/\n([^\0]*)\0/g)].map(([, value = '']) => value);
+    if (stderr) this.noteFailure(program, 'config', stderr);
+    return [];
+  }
+
+  private env(): NodeJS.ProcessEnv {
+    return (this.environment ??= gitEnvironment(this.folder));
+  }
+
+  /** The program to start, or the reason not to start any. */
+  private findGit(): string | GitFailure {
+    this.program ??= findProgram(this.options.gitPath || 'git', process.env);
+    if (this.program === null) return gitNotFound();
+    return placeholders.has(this.program) ? new GitNotInstalled() : (this.hung ?? this.program);
+  }
+
+  private noteFailure(program: string, command: string, output: string): GitFailure {
+    const failure = explainFailure(this.folder, command, output);
+    if (failure instanceof GitNotInstalled) placeholders.add(program);
+    return failure;
+  }
+
+  private async start(
+    args: readonly string[],
+    { input, env: extraEnv, mayFindNothing }: RunOptions,
+    onChunk: (chunk: Buffer) => boolean,
+  ): Promise<void> {
+    const { gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace } = this.options;
+    await pace?.('Asking git', 0, 0);
+    const { simpleGit } = await import('simple-git');
+    await pace?.('Asking git', 0, 0);
+    signal?.throwIfAborted();
+    const program = this.findGit();
+    if (typeof program !== 'string') throw program;
+    const command = args[0] ?? '';
+    const env = { ...this.env(), ...extraEnv };
+
+    // To abort, simple-git interrupts git and waits for it to end, which a hung one may never do. Its `timeout`
+    // does the same. So the silence is timed here, and a call that is stopped is over at once.
+    const controller = new AbortController();
+    const stopped = new Promise((resolve) => controller.signal.addEventListener('abort', resolve));
+    let cause: Error | undefined;
+    const stop = (error?: unknown): void => {
+      if (error instanceof Error) cause = error;
+      controller.abort();
+    };
+    let silence: ReturnType<typeof setTimeout> | undefined;
+    const restartClock = (): void => {
+      clearTimeout(silence);
+      silence = setTimeout(
+        () => stop((this.hung = gitHung(this.folder, command, gitTimeoutMs))),
+        gitTimeoutMs,
+      );
+    };
+    const readOutput = (stdout: Readable, stderr: Readable): void => {
+      restartClock();
+      void stopped.then(() => [stdout, stderr].forEach((pipe) => pipe.destroy()));
+      // This listener replaces the one with which simple-git would keep all the output and decode it as text.
+      stdout.removeAllListeners('data').on('data', (chunk: Buffer) => {
+        if (controller.signal.aborted) return;
+        try {
+          if (onChunk(chunk)) stop();
+          else restartClock();
+        } catch (error) {
+          stop(error);
+        }
+      });
+    };
+
+    signal?.addEventListener('abort', stop);
+    try {
+      const git = simpleGit({
+        baseDir: this.folder,
+        binary: program,
+        config: GIT_CONFIG,
+        abort: controller.signal,
+        completion: { onClose: true, onExit: false },
+        // The program and the environment are the user's own; nothing here comes from a vault or a repo.
+        allowEnvironment: Object.keys(env),
+        allowConfig: ['*'],
+        unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
+        input: () => input && `${input.join('\n')}\n`,
+        // The exit code decides. By default, simple-git takes a failure that prints nothing for a success.
+        errors: (_error, { exitCode, stdErr }) =>
+          exitCode === 0 || (exitCode === 1 && mayFindNothing)
+            ? undefined
+            : Buffer.from(withoutTrace(Buffer.concat(stdErr).toString()) || `exit ${exitCode}`),
+      })
+        .env(env)
+        .outputHandler((_program, stdout, stderr) => readOutput(stdout as Readable, stderr as Readable));
+      await Promise.race([git.raw([...args]), stopped]);
+    } catch (error) {
+      if (!controller.signal.aborted) throw this.noteFailure(program, command, messageOf(error));
+    } finally {
+      clearTimeout(silence);
+      signal?.removeEventListener('abort', stop);
+    }
+    signal?.throwIfAborted();
+    if (cause) throw cause;
   }
 }

@@ -10,6 +10,8 @@ import { loadHistory } from './history';
 import type { History, Reach } from './history';
 import { readRefs, resolveCommits } from './refs';
 import type { Refs } from './refs';
+import { readRemotes } from './remotes';
+import type { Remote } from './remotes';
 import type { FileRoles } from './roles';
 
 /** One work tree, as it was when first asked: every answer is kept. */
@@ -22,6 +24,7 @@ export class Repo {
   private loadedRefs: Promise<Refs> | undefined;
   private loadedTree: Promise<Tree> | undefined;
   private loadedFiles: Promise<string[]> | undefined;
+  private loadedRemotes: Remote[] | undefined;
   private loadedHistory: History | undefined;
 
   constructor(
@@ -45,6 +48,11 @@ export class Repo {
 
   refs(): Promise<Refs> {
     return (this.loadedRefs ??= readRefs(this.git));
+  }
+
+  /** The first call starts git and waits for it, so ask only when the answer matters. */
+  remotes(): readonly Remote[] {
+    return (this.loadedRemotes ??= readRemotes(this.git));
   }
 
   headTree(): Promise<Tree> {

@@ -5,9 +5,11 @@ import { GuardError } from '../base/errors';
 import { isFolder, pathWithin, resolveUserPath } from '../base/paths';
 import { didYouMean } from '../base/suggest';
 import type { Settings } from '../vault/settings';
-import { checkoutAround, checkoutAt, folderName, isLinkedWorktree, remotesOf } from './checkout';
+import { checkoutAround, checkoutAt, folderName, isLinkedWorktree } from './checkout';
 import type { Checkout } from './checkout';
+import { Git } from './git';
 import type { GitOptions } from './git';
+import { readRemotes } from './remotes';
 import { Repo } from './repo';
 import { fileRoles } from './roles';
 import type { FileRoles } from './roles';
@@ -43,6 +45,9 @@ export class Repos {
   private readonly around: { vault: Checkout | null; cwd: Checkout | null };
   private readonly byRoot = new Map<string, Repo>();
   private readonly byName = new Map<string, Mapping>();
+  /** The repos that `--repo PATH` gave without a name. They also go by the names of their remotes. */
+  private readonly unnamed: { checkout: Checkout; mapping: Mapping }[] = [];
+  private readonly remoteNames = new Map<string, string[]>();
 
   constructor(private readonly sources: RepoSources) {
     const { vaultRoot, cwd, settings, flags } = sources;
@@ -137,7 +142,10 @@ export class Repos {
     if (!checkout) return { name: flag, path: null, repo: null };
     const repo = this.openWorktree(checkout, folderName(checkout));
     const mapping = { name: repo.name, path, repo };
-    for (const name of [folderName(checkout), ...remotesOf(checkout).map((remote) => remote.name)]) {
+    this.unnamed.push({ checkout, mapping });
+    // The flag also stands in for a configured repo that is not at its path on this machine.
+    const lost = [...this.byName].filter(([name, known]) => !known.repo && this.hasRemote(checkout, name));
+    for (const name of [folderName(checkout), ...lost.map(([name]) => name)]) {
       if (!this.byName.get(name.toLowerCase())?.repo || name === repo.name)
         this.byName.set(name.toLowerCase(), mapping);
     }
@@ -156,11 +164,10 @@ export class Repos {
   private search(name: string): Mapping {
     const wanted = name.toLowerCase();
     const at = (path: string | undefined): Checkout | null => (path === undefined ? null : checkoutAt(path));
+    const flagged = this.unnamed.find(({ checkout }) => this.hasRemote(checkout, wanted));
+    if (flagged) return flagged.mapping;
     const isNamed = (checkout: Checkout | null): boolean =>
-      !!checkout &&
-      [folderName(checkout), ...remotesOf(checkout).map((remote) => remote.name)].some(
-        (known) => known.toLowerCase() === wanted,
-      );
+      !!checkout && (folderName(checkout).toLowerCase() === wanted || this.hasRemote(checkout, wanted));
     const beside = /^[^/\\]*[^/\\.][^/\\]*$/.test(name)
       ? [dirname(this.sources.vaultRoot), join(homedir(), 'git')]
       : [];
@@ -172,6 +179,13 @@ export class Repos {
     // `owner/name`, as hosts write it.
     const short = /^[\w.-]+\/([\w.-]+)$/.exec(name)?.[1];
     return short ? { ...this.named(short), name } : { name, path: null, repo: null };
+  }
+
+  /** Whether one of the repo's remotes has this name, which is given in lower case. */
+  private hasRemote({ root }: Checkout, name: string): boolean {
+    const read = (): string[] =>
+      readRemotes(new Git(root, this.sources)).map((remote) => remote.name.toLowerCase());
+    return getOrAdd(this.remoteNames, root, read).includes(name);
   }
 
   /** Inside a linked worktree of the repo, that worktree counts. */

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compact, getOrAdd } from '../base/collections';
 import { statOf } from '../base/paths';
-import { remotesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
 import { PathIndex, spellingsOf } from './path-index';
 
@@ -30,11 +29,12 @@ interface Present {
 }
 
 /** What a project is called. Such a name can look like a file's, as `chart.js` does. */
-function projectNames({ name, root, checkout }: Repo): string[] {
+function projectNames(repo: Repo): string[] {
+  const { name, root } = repo;
   const manifest = join(root, 'package.json');
   const published =
     statOf(manifest)?.isFile() && /"name":\s*"(.*?)"/.exec(readFileSync(manifest, 'utf8'))?.[1];
-  return [name, published || '', ...remotesOf(checkout).map((remote) => remote.name)].map((one) =>
+  return [name, published || '', ...repo.remotes().map((remote) => remote.name)].map((one) =>
     one.toLowerCase(),
   );
 }

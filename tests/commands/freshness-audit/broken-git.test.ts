@@ -43,7 +43,7 @@ async function auditWithGit(vault, body) {
 
 describe.skipIf(process.platform === 'win32')('when git cannot answer', () => {
   test.each([
-    ['hangs', 'trap "" INT TERM; exec sleep 600', /gave no answer for 3 s/],
+    ['hangs', 'trap "" INT TERM; exec sleep 150', /gave no answer for 3 s/],
     ['is too old', 'echo "error: unknown option" >&2; echo "usage: git" >&2; exit 129', /2\.20 or later/],
     ['is killed', 'kill -9 $$', /failed/],
     ['says no in silence', 'exit 1', /failed/],

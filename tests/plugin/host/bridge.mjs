@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -24,6 +24,7 @@ function toWire(value) {
 
 function callFs({ method, args }) {
   try {
+    if (method === 'spawnSync') return { value: spawnSync(...args) };
     return { value: toWire(fs[method](...args)) };
   } catch (error) {
     return { error: { message: error.message, code: error.code } };

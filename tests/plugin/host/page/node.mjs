@@ -68,7 +68,7 @@ export function nodeModules(machine) {
   };
   return {
     buffer: { Buffer },
-    child_process: { spawn },
+    child_process: { spawn, spawnSync: fsSync.bind(null, 'spawnSync') },
     crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
     events: EventEmitter,
     fs,
