@@ -65,7 +65,8 @@ function statusWords(stage: 'done' | 'dropped', placeholder: string): TextField 
       const [done, dropped] = (['done', 'dropped'] as const).map((one) =>
         items(one === stage ? text : statuses[one].join(), ','),
       );
-      return { statuses: (done ?? dropped) && { done, dropped } };
+      const open = items(statuses.open.join(), ',');
+      return { statuses: (open ?? done ?? dropped) && { open, done, dropped } };
     },
   };
 }

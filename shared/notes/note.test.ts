@@ -62,7 +62,10 @@ test.each([
 });
 
 test('id and title default to the path, and to the first heading or the file name', () => {
-  expect(parse('```sh\n# a comment\n```\n## Login\n')).toMatchObject({ id: 'Backlog/a.md', title: 'Login' });
+  expect(parse('```sh\n# a comment\n```\n## Why\n# Login\n')).toMatchObject({
+    id: 'Backlog/a.md',
+    title: 'Login',
+  });
   expect(parse('').title).toBe('a');
 });
 

@@ -6,11 +6,14 @@ import { readFields } from './fields';
 import type { Fields } from './fields';
 import { findBlock, splitEntries, Unreadable } from './frontmatter';
 import type { Block, Entry } from './frontmatter';
-import { firstHeading } from './markdown';
 import { listOf, readProperties, textOf } from './properties';
 import type { FieldProblem, Properties } from './properties';
-import { canonical, stageOf, TIME_KEYS } from './vocabulary';
-import type { Stage, StatusWords } from './vocabulary';
+import { findStatus } from './status';
+import type { StatusPlace } from './status';
+import { stageOf } from './status-words';
+import type { Stage, StatusWords } from './status-words';
+import { NoteTop } from './top';
+import { canonical, TIME_KEYS } from './vocabulary';
 
 /** What stops a note from being judged or edited. */
 export interface Damage {
@@ -26,6 +29,8 @@ export interface Note {
   readonly id: string;
   readonly title: string;
   readonly stage: Stage;
+  /** Where `fields.status` was read. It is null for a note that has no status. */
+  readonly statusPlace: StatusPlace | null;
   readonly properties: Properties;
   readonly fields: Fields;
   readonly damage: Damage | null;
@@ -63,7 +68,17 @@ function titleOf(text: string, block: Block | null, properties: Properties): str
   // `title: [WIP]` is a list to YAML and a title to its author.
   const entry = block && textOf(value) !== null && findEntry(text, block, 'title');
   if (entry) return text.slice(block.start + entry.valueStart, block.start + entry.end).trim();
-  return firstHeading(text, block?.bodyStart ?? 0);
+  return null;
+}
+
+/** Tools that keep a folder for each piece of work give the files in every such folder the same names. */
+const GENERIC_NAME =
+  /^(?:_?index|readme|tasks?|todo|spec|plan|proposal|design|requirements|research|story|skill)$/i;
+
+/** The file's name. Where that says nothing, as in `add-export/tasks.md`, it is the name of its folder. */
+function titleFromPath(path: string): string {
+  const folder = path.split('/').at(-2);
+  return folder && folder !== '..' && GENERIC_NAME.test(fileStem(path)) ? folder : fileStem(path);
 }
 
 export function unreadableNote(path: string, text: string, cause: string, line: number | null): Note {
@@ -74,6 +89,7 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
     id: path,
     title: fileStem(path) || path,
     stage: 'open',
+    statusPlace: null,
     properties: NO_PROPERTIES,
     fields: NO_FIELDS,
     damage: { code: 'unreadable', message: line === null ? cause : `line ${line}: ${cause}`, line },
@@ -90,15 +106,18 @@ function readNote(path: string, text: string, statuses: StatusWords): Note {
     if (problems.some((problem) => problem.field === field)) return;
     problems = [...problems, { code: 'bad_field', message, field, line: lineIn(text, block, field) }];
   });
+  const top = new NoteTop(text, block?.bodyStart ?? 0);
+  const status = findStatus(path, properties, top);
   return {
     path,
     text,
     bodyStart: block?.bodyStart ?? 0,
     id: fields.id ?? path,
-    title: titleOf(text, block, properties) ?? fileStem(path),
-    stage: isInArchive(path) ? 'dropped' : stageOf(fields.status, statuses),
+    title: titleOf(text, block, properties) ?? top.title() ?? titleFromPath(path),
+    stage: isInArchive(path) ? 'dropped' : stageOf(status?.text ?? null, statuses),
+    statusPlace: status?.place ?? null,
     properties,
-    fields,
+    fields: { ...fields, status: status?.text ?? null },
     damage: null,
     problems,
   };

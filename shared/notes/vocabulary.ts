@@ -13,17 +13,6 @@ export type Authority = (typeof AUTHORITIES)[number];
 export const POLICIES = ['repo-commit', 'ttl', 'manual'] as const;
 export type Policy = (typeof POLICIES)[number];
 
-export const OPEN_STATUSES = ['idea', 'ready', 'in_progress', 'blocked', 'in_review'] as const;
-export const DONE_STATUSES = ['done', 'pr_merged', 'completed', 'complete', 'merged', 'shipped'] as const;
-const DROPPED_STATUSES = ['archived', 'cancelled', 'obsolete', 'wontfix', "won't do", 'skipped'] as const;
-
-export type Stage = 'open' | 'done' | 'dropped';
-
-export interface StatusWords {
-  readonly done: readonly string[];
-  readonly dropped: readonly string[];
-}
-
 /** Keys and enum values match in any letter case, with space, `-` and `_` alike. */
 export function canonical(word: string): string {
   if (/^[a-z_]*$/.test(word)) return word;
@@ -40,17 +29,8 @@ export function matchWord<T extends string>(typed: string, words: readonly T[]):
   return words.find((word) => canonical(word) === wanted) ?? null;
 }
 
-const STAGES = new Map<string, Stage>([
-  ...DONE_STATUSES.map((word) => [canonical(word), 'done'] as const),
-  ...DROPPED_STATUSES.map((word) => [canonical(word), 'dropped'] as const),
-]);
-
-export function stageOf(status: string | null, extra: StatusWords): Stage {
-  if (status === null) return 'open';
-  if (matchWord(status, extra.done)) return 'done';
-  if (matchWord(status, extra.dropped)) return 'dropped';
-  return STAGES.get(canonical(status)) ?? 'open';
-}
+export { DONE_STATUSES, OPEN_STATUSES, stageOf } from './status-words';
+export type { Stage, StatusWords } from './status-words';
 
 /** A note's time is the first of these that it has. */
 export const TIME_KEYS = [

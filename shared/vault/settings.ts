@@ -14,9 +14,10 @@ export interface Settings {
   readonly maxAgeDays: number;
   readonly repos: Readonly<Record<string, string>>;
   readonly generated: readonly string[];
-  readonly statuses: { readonly done: readonly string[]; readonly dropped: readonly string[] };
+  readonly statuses: Readonly<Record<'open' | 'done' | 'dropped', readonly string[]>>;
   readonly strict: boolean;
   readonly requireVerifiedEvidence: boolean;
+  readonly requireTiedEvidence: boolean;
 }
 
 const text = (error: string): z.ZodMiniString<string> => z.string({ error }).check(z.minLength(1, { error }));
@@ -50,12 +51,19 @@ export const settingsSchema = z.strictObject(
     generated: texts('Globs of repo files whose changes never count'),
     statuses: z.optional(
       z.strictObject(
-        { done: texts('More words for done'), dropped: texts('More words for dropped') },
+        {
+          open: texts('Words for open, which win over the built-in words'),
+          done: texts('More words for done'),
+          dropped: texts('More words for dropped'),
+        },
         { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
       ),
     ),
     strict: toggle('Apply the age and HEAD rules to every live note'),
     requireVerifiedEvidence: toggle('Refuse a completion unless its evidence is verified'),
+    requireTiedEvidence: toggle(
+      'Refuse a completion whose commit has no tie to the item, or is older than it',
+    ),
   },
   { error: 'a JSON object' },
 );
@@ -74,7 +82,8 @@ function validate(value: unknown): StoredSettings {
   if (issue.code !== 'unrecognized_keys') {
     throw settingsError(`${issue.path.join('.') || 'the file'} must be ${issue.message}`);
   }
-  const known = issue.path.length > 0 ? ['done', 'dropped'] : Object.keys(settingsSchema.shape).slice(1);
+  const known =
+    issue.path.length > 0 ? ['open', 'done', 'dropped'] : Object.keys(settingsSchema.shape).slice(1);
   const names = issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ');
   throw settingsError(
     `unknown key ${names}`,
@@ -104,9 +113,14 @@ function withDefaults(stored: StoredSettings): Settings {
     maxAgeDays: stored.maxAgeDays ?? 7,
     repos: stored.repos ?? {},
     generated: list(stored.generated),
-    statuses: { done: list(stored.statuses?.done), dropped: list(stored.statuses?.dropped) },
+    statuses: {
+      open: list(stored.statuses?.open),
+      done: list(stored.statuses?.done),
+      dropped: list(stored.statuses?.dropped),
+    },
     strict: stored.strict ?? false,
     requireVerifiedEvidence: stored.requireVerifiedEvidence ?? false,
+    requireTiedEvidence: stored.requireTiedEvidence ?? false,
   };
 }
 

@@ -4,7 +4,7 @@ import { subjectOf } from '../../git/messages';
 import type { Obstacle } from '../../git/obstacle';
 import type { Match } from '../find-evidence/search';
 import type { Presence } from './at-head';
-import type { Boxes } from './boxes';
+import type { Boxes } from '../../notes/boxes';
 import type { DeletionCheck } from './deletions';
 
 export const VERDICTS = ['already-done', 'obsolete', 'fresh'] as const;

@@ -8,7 +8,7 @@ import { WHOLE_VAULT } from '../../vault/listing';
 import { findMatches } from '../find-evidence/matches';
 import { whyNotEditable } from '../common/note-change';
 import { lookAtHead } from './at-head';
-import { acceptanceBoxes } from './boxes';
+import { acceptanceBoxes } from '../../notes/boxes';
 import { fatesOf } from './deletions';
 import type { Dossier } from './decide';
 

@@ -1,0 +1,47 @@
+import { parseMarkdown } from '../markdown/parse';
+import type { Heading, ListItem, Markdown } from '../markdown/parse';
+import { contains } from '../markdown/span';
+import type { Span } from '../markdown/span';
+import type { Note } from './note';
+
+export interface Boxes {
+  readonly ticked: number;
+  readonly total: number;
+}
+
+/** A paragraph that serves as a heading, such as `**Acceptance criteria:**`. */
+const ACCEPTANCE_LABEL = /^[\W_]{0,8}acceptance(?: criteria)?[\W_]{0,8}$/i;
+
+function isAcceptanceSection(heading: Heading | null): boolean {
+  return (
+    !!heading && (/(?<![a-z])acceptance(?![a-z])/i.test(heading.text) || isAcceptanceSection(heading.parent))
+  );
+}
+
+/** Obsidian hides what stands between two `%%` marks. A mark in code is only text. */
+function obsidianComments({ text, blocks }: Markdown): Span[] {
+  const marks = blocks
+    .filter(({ kind }) => kind !== 'code')
+    .flatMap(({ start, end }) =>
+      [...text.slice(start, end).matchAll(/(?<=^|\s)%%|%%(?=\s|$)/g)].map(({ index }) => start + index),
+    );
+  return marks.flatMap((end, index) => (index % 2 === 1 ? [{ start: marks[index - 1] ?? end, end }] : []));
+}
+
+/**
+ * Counts the acceptance criteria of a note, as a reader sees them. A criterion without a box is one that
+ * nobody has ticked. In a note that has no "Acceptance" heading or label, every box counts.
+ */
+export function acceptanceBoxes({ text, bodyStart }: Pick<Note, 'text' | 'bodyStart'>): Boxes {
+  const markdown = parseMarkdown(text, bodyStart);
+  const comments = obsidianComments(markdown);
+  const items = markdown.items.filter((item) => !comments.some((comment) => contains(comment, item.start)));
+  const isAcceptance = ({ section, parent, lead }: ListItem): boolean =>
+    isAcceptanceSection(section) ||
+    (parent ? isAcceptance(parent) : !!lead && ACCEPTANCE_LABEL.test(text.slice(lead.start, lead.end)));
+
+  const criteria = items.filter((item) => isAcceptance(item) && (item.box ?? !item.parent));
+  const hasCriteria = criteria.length > 0 || markdown.headings.some(isAcceptanceSection);
+  const counted = hasCriteria ? criteria : items.filter(({ box }) => box);
+  return { ticked: counted.filter(({ box }) => box?.isTicked).length, total: counted.length };
+}

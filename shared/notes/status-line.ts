@@ -1,0 +1,141 @@
+import type { Block, Heading, Markdown } from '../markdown/parse';
+import type { Span } from '../markdown/span';
+import { NO_EXTRA_WORDS, REMARK_START, stageOf, statusWord } from './status-words';
+
+const NAME = String.raw`(?:(?:current|task|story|spec|overall)[ ])?status`;
+const MARKS = String.raw`(?:[*_]{1,3}|</?(?:b|strong)>)`;
+/** A field starts its line, perhaps after an emoji or a callout's type, or follows another field on it. */
+const FIELD_START = String.raw`(?:^(?:\[!\w+\][+-]?)?[^\p{L}\p{N}\x60"'<*_~]{0,8}|[ ][|·•—–][ ]{1,4}|[ ](?=\*\*))`;
+/** `Status:`, `**Status**:`, `**Status:**`, `**Status** -` or Dataview's `status::`. */
+const LABEL = new RegExp(
+  String.raw`${FIELD_START}(?<opening>${MARKS})?${NAME}(?<closing>${MARKS}?\s?(?:::?|：)(?:${MARKS}(?=\s|$))?|${MARKS}\s[-–—]\s)`,
+  'iu',
+);
+/** Dataview's field within a sentence: `[status:: done]` or `(status:: done)`. */
+const BRACKETED_FIELD = /(?<=[[(]status::)(?:\[\[[^\]]*\]\]|[^\])])+/i;
+/** A heading, a table's cell or a paragraph that says "Status" and no more. */
+const LABEL_ALONE = new RegExp(String.raw`^[^\p{L}]{0,10}${NAME}[^\p{L}]{0,6}$`, 'iu');
+/** Where a value ends before its line does: at the next field, a comment or a line break. */
+const VALUE_END =
+  /\s[|·•—–]\s+[*_]*[\p{L} ]{1,24}[*_]*:|\s\*\*[\p{L} ]{1,24}(?::\*\*|\*\*:)|<!--|<br\b|%%|\\$|\s\^[\w-]+$/u;
+/** Sections that describe the note as a whole. Under any other heading, a status is that of a step or a finding. */
+const ABOUT_THE_NOTE =
+  /^[^\p{L}]*(?:(?:task|story|document|issue) )?(?:meta(?:data)?|info(?:rmation)?|details|properties|overview|summary|header)[^\p{L}]*$/iu;
+
+const MAX_LINE_LENGTH = 1000;
+const MAX_WORDS_WITHOUT_LABEL = 4;
+
+function textOf({ text }: Markdown, { start, end }: Span): string {
+  return text.slice(start, end);
+}
+
+function linesOf(markdown: Markdown, block: Block): Span[] {
+  return [...textOf(markdown, block).matchAll(/[^\s>].*/g)].map(({ index, 0: line }) => ({
+    start: block.start + index,
+    end: block.start + index + Math.min(line.length, MAX_LINE_LENGTH),
+  }));
+}
+
+/** Leaves out the spaces around a value, and the emphasis or backticks around the whole of it. Null if it is empty. */
+function tightened(markdown: Markdown, span: Span): Span | null {
+  const typed = textOf(markdown, span);
+  const value = typed.slice(0, VALUE_END.exec(typed)?.index).trim();
+  const marks = /^(\*{1,3}|_{1,2}|`)(?:(?!\1).)+\1$/.exec(value)?.[1]?.length ?? 0;
+  const start = span.start + typed.indexOf(value);
+  return /[^\s*_`]/.test(value) ? { start: start + marks, end: start + value.length - marks } : null;
+}
+
+/** The value of a field such as `**Status:** Done` on one line. */
+function labelledValue(markdown: Markdown, line: Span): Span | null {
+  const typed = textOf(markdown, line);
+  const isInCode = (offset: number): boolean => typed.slice(0, offset).split('`').length % 2 === 0;
+  const bracketed = BRACKETED_FIELD.exec(typed);
+  if (bracketed && !isInCode(bracketed.index)) {
+    const start = line.start + bracketed.index;
+    return tightened(markdown, { start, end: start + bracketed[0].length });
+  }
+  const label = LABEL.exec(typed);
+  // In "the **status**: done", the word is part of a sentence. After another field it is a field too.
+  if (!label || isInCode(label.index) || (label.index > 0 && !typed.slice(0, label.index).includes(':')))
+    return null;
+  const start = label.index + label[0].length;
+  // In `**Status: Done**`, the emphasis that opened before the label closes after the value.
+  const { opening, closing = '' } = label.groups ?? {};
+  const end = opening && !/[*_<]/.test(closing) ? typed.indexOf(opening.replace('<', '</'), start) : -1;
+  return tightened(markdown, { start: line.start + start, end: end === -1 ? line.end : line.start + end });
+}
+
+function cellsOf(markdown: Markdown, row: Block): Span[] {
+  return [...textOf(markdown, row).matchAll(/[^|]+/g)].map(({ index, 0: cell }) => ({
+    start: row.start + index,
+    end: row.start + index + Math.min(cell.length, MAX_LINE_LENGTH),
+  }));
+}
+
+/** The row `| Status | Done |`, or the column "Status" of a table that has a single row under its header. */
+function valueInTable(markdown: Markdown, row: Block, next: Block | undefined): Span | null {
+  const header = row.lead;
+  if (header?.kind !== 'row') return null;
+  const isLabel = (cell: Span): boolean => LABEL_ALONE.test(textOf(markdown, cell));
+  const cells = cellsOf(markdown, row);
+  const isPair = cells.length === 2 && cells.findIndex(isLabel) === 0;
+  const isOnlyRow = next?.kind !== 'row' && /^\s*[\s|:-]+$/.test(markdown.text.slice(header.end, row.start));
+  const cell = isPair
+    ? cells[1]
+    : isOnlyRow
+      ? cells[cellsOf(markdown, header).findIndex(isLabel)]
+      : undefined;
+  return cell ? tightened(markdown, cell) : null;
+}
+
+/** The line below a "Status" heading, unless it is a sentence, another field or one of a list of steps. */
+function valueBelowLabel(markdown: Markdown, line: Span, block: Block): Span | null {
+  const { item } = block;
+  const isStep =
+    item && markdown.items.some((other) => other !== item && other.lead === item.lead && other.box);
+  const value = isStep ? null : tightened(markdown, line);
+  if (!value) return null;
+  const typed = textOf(markdown, value);
+  if (stageOf(typed, NO_EXTRA_WORDS) !== 'open')
+    return /^[^:]*:[*_]*\s*(?:no\b|\d+\s*(?:\/|of|$))/i.test(typed) ? null : value;
+  const isField = REMARK_START.exec(typed)?.[0] === ':';
+  return isField ||
+    /^!?\[[^[]|^[-=]+$/.test(typed) ||
+    statusWord(typed).split('_').length > MAX_WORDS_WITHOUT_LABEL
+    ? null
+    : value;
+}
+
+function isAboutTheNote(section: Heading | null, markdown: Markdown): boolean {
+  if (!section) return true;
+  const isTitle = section === markdown.headings[0] && section.level === 1;
+  const isGeneral =
+    LABEL_ALONE.test(section.text) || ABOUT_THE_NOTE.test(section.text) || LABEL.test(section.text);
+  return isTitle || (isGeneral && isAboutTheNote(section.parent, markdown));
+}
+
+/** Finds the value of a status line, heading, table cell or inline field in the top of a note's body. */
+export function findStatusLine(markdown: Markdown): Span | null {
+  const { blocks } = markdown;
+  let isBelowLabel = false;
+  for (const [index, block] of blocks.entries()) {
+    if (block.kind === 'html' && textOf(markdown, block).startsWith('<!--')) continue;
+    const isText = block.kind === 'paragraph' || block.kind === 'heading';
+    const isCandidate = isAboutTheNote(block.section, markdown) && !block.item?.parent;
+    const inTable = isCandidate && block.kind === 'row' && valueInTable(markdown, block, blocks[index + 1]);
+    if (inTable) return inTable;
+    if (!isText || !isCandidate) {
+      isBelowLabel = false;
+      continue;
+    }
+    const lines = linesOf(markdown, block);
+    const labelled = lines.map((line) => labelledValue(markdown, line)).find((value) => value !== null);
+    if (labelled) return labelled;
+    for (const line of block.kind === 'heading' ? lines.slice(0, 1) : lines) {
+      const value = isBelowLabel && block.kind === 'paragraph' && valueBelowLabel(markdown, line, block);
+      if (value) return value;
+      isBelowLabel = !block.item && LABEL_ALONE.test(textOf(markdown, line));
+    }
+  }
+  return null;
+}
