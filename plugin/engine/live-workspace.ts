@@ -101,6 +101,7 @@ export class LiveWorkspace {
       vault,
       cwd: null,
       user,
+      verificationSource: 'checked in Obsidian',
       gitPath: loadGitPath(this.app),
       pace,
       signal,

@@ -26,6 +26,11 @@ export interface Host extends GitOptions {
   readonly cwd: string | null;
   /** Who verifies, when the command does not say. */
   readonly user: string;
+  /**
+   * For a host that does not ask how a note was checked: the `verification_source` to record instead.
+   * What a person wrote there is then kept.
+   */
+  readonly verificationSource?: string;
   /** Each `--repo` and `--include`. */
   readonly repos?: readonly string[];
   readonly include?: readonly string[];

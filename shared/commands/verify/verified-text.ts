@@ -6,6 +6,8 @@ import { DATE_FORMS, DAY, parseMoment, stamp } from '../../notes/dates';
 import { editFrontmatter } from '../../notes/edit';
 import type { Patch } from '../../notes/edit';
 import { cannotRead } from '../../notes/fields';
+import { property } from '../../notes/note';
+import type { Note } from '../../notes/note';
 import type { Locator } from '../../code/locate';
 import { commitPatch } from '../common/provenance';
 import { namedEntries, renewSources } from './renew-sources';
@@ -50,6 +52,15 @@ async function baselinePatch({ note, facts }: Assessment): Promise<Patch> {
   return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
 }
 
+const BY_COMMAND_LINE = 'obsx creation verify';
+
+/** Undefined leaves the note's own words as they are. */
+function defaultVerificationSource({ host }: Workspace, note: Note): string | undefined {
+  if (host.verificationSource === undefined) return BY_COMMAND_LINE;
+  const stated = property(note, 'verification_source');
+  return stated === null || stated === BY_COMMAND_LINE ? host.verificationSource : undefined;
+}
+
 /** The note as it is once verified; unchanged when there is nothing to renew. */
 export async function verifiedText(
   workspace: Workspace,
@@ -72,7 +83,7 @@ export async function verifiedText(
     authority_level: fields.authority === 'repo_grounded' ? undefined : 'verified_current',
     last_verified_at: stamp(now),
     last_verified_by: input.by ?? workspace.host.user,
-    verification_source: input.because ?? 'obsx creation verify',
+    verification_source: input.because ?? defaultVerificationSource(workspace, note),
     valid_until: until,
     derived_from: derivedFrom,
     ...((hasSources || (isOpen && fields.commit !== null)) && (await baselinePatch(assessment))),

@@ -3,7 +3,8 @@ import { createElement, icons } from 'lucide';
 export function setIcon(parent, name) {
   const shape = icons[name.replace(/(?:^|-)(.)/g, (_match, letter) => letter.toUpperCase())];
   if (!shape) throw new Error(`Lucide has no icon "${name}"`);
-  parent.replaceChildren(createElement(shape, { class: `svg-icon lucide-${name}` }));
+  parent.replaceChildren(createElement(shape));
+  parent.firstChild.setAttribute('class', `svg-icon lucide-${name}`);
 }
 
 export function setTooltip(element, text) {
