@@ -1,6 +1,6 @@
 import { GuardError } from '../shared/base/errors';
 import { realPath } from '../shared/base/paths';
-import { shellQuote } from '../shared/base/text';
+import { shellQuote } from '../shared/base/shell';
 import { Workspace } from '../shared/audit/workspace';
 import type { Host } from '../shared/audit/workspace';
 import { DiskVault } from './disk/vault';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { shellQuote } from '../shared/base/text';
+import { quoteForCmd, quoteForPosix } from '../shared/base/shell';
 import type { Host, ProgramResult } from '../shared/audit/workspace';
 import type { Io } from './io';
 
@@ -16,9 +16,7 @@ export function runProgram(
   commandLine: string,
   { args = [], input, cwd = io.cwd, timeoutMs }: Options,
 ): Promise<ProgramResult> {
-  const line = [commandLine.trim(), ...args.map((arg) => (IS_WINDOWS ? `"${arg}"` : shellQuote(arg)))].join(
-    ' ',
-  );
+  const line = [commandLine.trim(), ...args.map(IS_WINDOWS ? quoteForCmd : quoteForPosix)].join(' ');
   // Its own process group, so that a time-out also ends what the shell started.
   const detached = timeoutMs !== undefined && !IS_WINDOWS;
   const child = spawn(line, {

@@ -1,3 +1,5 @@
+export { shellQuote } from './shell';
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
@@ -25,11 +27,6 @@ export function oneLine(text: string, limit = 200): string {
 export function someOf(items: readonly string[], limit = 3): string {
   const shown = items.slice(0, limit).join(', ');
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
-}
-
-/** One argument of a POSIX shell command. */
-export function shellQuote(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Without a BOM, and with LF line ends. */

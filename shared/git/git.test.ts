@@ -70,6 +70,7 @@ describe.skipIf(process.platform === 'win32')('the program', () => {
     for (const git of [new Git(folder.path, { gitPath }), new Git(folder.path, { gitPath })]) {
       await expect(git.text(['version'])).rejects.toMatchObject({
         code: 'git_unavailable',
+        cause: 'git_missing',
         hint: expect.stringContaining('xcode-select --install'),
       });
       expect(readRemotes(git)).toEqual([]);

@@ -1,22 +1,28 @@
 import { someOf } from '../base/text';
-import type { GitFailure } from './git';
+import type { FailureCause, GitFailure } from './failure';
 import type { Repo } from './repo';
 import type { Mapping } from './repos';
+
+export type ObstacleCause =
+  FailureCause | 'repo_not_found' | 'which_repo' | 'no_repo' | 'shallow_clone' | 'partial_clone';
 
 /** Why git could not answer, and the remedy. */
 export interface Obstacle {
   readonly code: 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
+  /** Finer than the code, for a surface that words the remedy itself. */
+  readonly cause?: ObstacleCause;
   readonly message: string;
   readonly hint: string;
 }
 
-export function failed({ code, message, hint }: GitFailure): Obstacle {
-  return { code, message, hint };
+export function failed({ code, cause, message, hint }: GitFailure): Obstacle {
+  return { code, cause, message, hint };
 }
 
 export function tooShallow(repo: Repo): Obstacle {
   return {
     code: 'shallow_clone',
+    cause: 'shallow_clone',
     message: `${repo.name} is a shallow clone, and its history does not reach back far enough`,
     hint: `Run git fetch --unshallow in ${repo.name}.`,
   };
@@ -25,6 +31,7 @@ export function tooShallow(repo: Repo): Obstacle {
 export function lacksContent(repo: Repo): Obstacle {
   return {
     code: 'git_unavailable',
+    cause: 'partial_clone',
     message: `${repo.name} is a partial clone, and lacks the earlier content of a source`,
     hint: `Pin the source with obsx creation verify, or run git fetch --refetch --no-filter in ${repo.name}.`,
   };
@@ -33,6 +40,7 @@ export function lacksContent(repo: Repo): Obstacle {
 export function lacksNotes(repo: Repo): Obstacle {
   return {
     code: 'git_unavailable',
+    cause: 'partial_clone',
     message: `${repo.name} is a partial clone, and lacks earlier versions of the notes`,
     hint: `Run git fetch --refetch --no-filter in ${repo.name}.`,
   };
@@ -41,6 +49,7 @@ export function lacksNotes(repo: Repo): Obstacle {
 export function notFound({ name, path }: Mapping): Obstacle {
   return {
     code: 'repo_unavailable',
+    cause: 'repo_not_found',
     message:
       path === null
         ? `no repo named ${name} was found`
@@ -52,6 +61,7 @@ export function notFound({ name, path }: Mapping): Obstacle {
 export function whichRepo(known: readonly Repo[]): Obstacle {
   return {
     code: 'repo_unavailable',
+    cause: 'which_repo',
     message: `a note does not say which repo it is about (${someOf(known.map(({ name }) => name))})`,
     hint: 'Give it a source_repo, or a project of that name.',
   };
@@ -59,6 +69,7 @@ export function whichRepo(known: readonly Repo[]): Obstacle {
 
 export const NO_REPO: Obstacle = {
   code: 'repo_unavailable',
+  cause: 'no_repo',
   message: 'there is no repo to check it against',
   hint: 'Pass --repo PATH, set "repos" in .obsx/config.json, or give the note a source_repo.',
 };

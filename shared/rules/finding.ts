@@ -77,6 +77,8 @@ export interface RepoSummary {
 /** Something about the whole audit, said once, with its remedy. */
 export interface Warning {
   readonly code: ObstacleCode | 'no_notes' | 'no_repo' | 'empty_include';
+  /** Where git or a repo is the trouble, this says more exactly what it is, such as `git_missing`. */
+  readonly cause?: string;
   readonly message: string;
   readonly hint: string;
 }

@@ -1,0 +1,31 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { quoteForCmd, quoteForPosix, quoteForPowerShell, quoteForWindows } from './shell';
+
+test.skipIf(process.platform === 'win32')('sh reads every quoted word back as it was', () => {
+  const unit = fc.constantFrom(...'ab \'"\\$`*?~#=;&|(){}!\né');
+  const words = fc.sample(fc.string({ unit }), 300);
+  const printed = execFileSync('sh', ['-c', `printf '%s\\0' ${words.map(quoteForPosix).join(' ')}`]);
+  expect(printed.toString().split('\0').slice(0, -1)).toEqual(words);
+});
+
+// .ci/other-systems hands such words to cmd and PowerShell themselves.
+test.each([
+  ['Backlog/ERP-1.md', 'Backlog/ERP-1.md'],
+  ['--vault', '--vault'],
+  ["Bob's task & more.md", `"Bob's task & more.md"`],
+  ['C:\\Users\\me', '"C:\\Users\\me"'],
+  ['C:\\my vault\\', '"C:\\my vault\\\\"'],
+  ['a,b', '"a,b"'],
+  ['@me', '"@me"'],
+  ['', '""'],
+  ["Bob's $(whoami).md", "'Bob''s $(whoami).md'"],
+])('on Windows, %s is written %s', (word, quoted) => {
+  expect(quoteForWindows(word)).toBe(quoted);
+});
+
+test('a quote inside a word is doubled', () => {
+  expect(quoteForCmd('say \\"hi"')).toBe('"say \\\\""hi"""');
+  expect(quoteForPowerShell('Bob’s')).toBe("'Bob’’s'");
+});
