@@ -1,5 +1,5 @@
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { chmod, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { build, transform } from 'esbuild';
 import { embedWasmForEsbuild } from './embed-wasm.mjs';
 
 const OUT = 'dist/cli';
@@ -18,41 +18,35 @@ async function writeNotices(inputs) {
   await writeFile('dist/THIRD-PARTY.md', (await Promise.all(notices)).join(''));
 }
 
-const parsersApart = embedWasmForEsbuild({ beside: OUT });
+/**
+ * esbuild splits only ES modules into chunks, but Node starts CommonJS much sooner, and the library is
+ * CommonJS. So each chunk is converted, and `import()` becomes a `require` that runs when it is reached.
+ */
+async function writeAsCommonJs({ path, text }, { platform, target, minify }) {
+  const supported = { 'dynamic-import': false };
+  const { code } = await transform(text, { platform, target, minify, supported, format: 'cjs' });
+  await writeFile(path, code);
+}
 
-/** With the SDK inside it, the program would take longer to load for every command. */
-const mcpApart = {
-  name: 'mcp-apart',
-  setup(build) {
-    build.onResolve({ filter: /^\.\/mcp\/server$/ }, () => ({ path: './mcp.js', external: true }));
-  },
-};
-
-/** `obsx.js` starts `program.js`, in which each command's modules are set up only when it runs. */
+/**
+ * Builds the command and the library, which share their chunks. Whatever the source reaches only through
+ * `await import(…)` is in a chunk of its own, and is not even read until then.
+ */
 export async function buildCli(common) {
   await rm(OUT, { recursive: true, force: true });
-  const options = {
+  await mkdir(OUT, { recursive: true });
+  const { outputFiles, metafile } = await build({
     ...common,
-    format: 'cjs',
+    entryPoints: ['cli/obsx.ts', 'cli/library.ts'],
+    outdir: OUT,
+    format: 'esm',
+    splitting: true,
     mainFields: ['module', 'main'],
-    supported: { 'dynamic-import': false },
-  };
-  const [program, mcp] = await Promise.all([
-    build({
-      ...options,
-      entryPoints: ['cli/main.ts'],
-      plugins: [parsersApart, mcpApart],
-      outfile: `${OUT}/program.js`,
-      metafile: true,
-    }),
-    build({
-      ...options,
-      entryPoints: ['cli/mcp/server.ts'],
-      plugins: [parsersApart],
-      outfile: `${OUT}/mcp.js`,
-      metafile: true,
-    }),
-    build({ ...options, entryPoints: ['cli/obsx.ts', 'cli/library.ts'], outdir: OUT }),
-  ]);
-  await writeNotices(Object.keys({ ...program.metafile.inputs, ...mcp.metafile.inputs }));
+    plugins: [embedWasmForEsbuild({ beside: OUT })],
+    metafile: true,
+    write: false,
+  });
+  await Promise.all(outputFiles.map((file) => writeAsCommonJs(file, common)));
+  await chmod(`${OUT}/obsx.js`, 0o755);
+  await writeNotices(Object.keys(metafile.inputs));
 }

@@ -4,4 +4,4 @@
 import Module from 'node:module';
 
 if (!process.env.OBSX_NO_CACHE) (Module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
-Module.createRequire(__filename)('./program.js');
+void import('./main');

@@ -20,7 +20,8 @@ export function gitEnvironment(folder: string): NodeJS.ProcessEnv {
     // Given a broken `.git`, git would otherwise go on upward and answer for the repo around it.
     GIT_CEILING_DIRECTORIES: dirname(folder),
     // simple-git waits 50 ms after a command that printed nothing. With this, git always names its command on stderr.
-    GIT_TRACE: '1',
+    // Someone who traces git into a file keeps that.
+    GIT_TRACE: process.env.GIT_TRACE ?? '1',
   };
 }
 
