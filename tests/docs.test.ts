@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { operations } from '../shared/commands';
-import { flagOf } from '../shared/commands/operation';
+import { flagOf, shortName } from '../shared/commands/operation';
 import { settingsSchema } from '../shared/vault/settings';
 import { creation, obsx, ROOT } from './helpers/cli';
-import { Folder, NOW } from './helpers/repo';
+import { GitRepo, NOW } from './helpers/repo';
 import { sampleVault } from './helpers/sample';
 
 const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
@@ -23,6 +23,46 @@ function argumentsOf(line) {
   const end = words.findIndex((word) => /^[#|>&;]/.test(word));
   return words.slice(0, end === -1 ? undefined : end).map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 }
+
+/** What obsx says about each of these command lines that it does not accept. They run as dry runs, in an empty vault. */
+async function mistakesIn(lines) {
+  const vault = new GitRepo().configure({});
+  const mistakes = [];
+  for (const line of new Set(lines)) {
+    // A vault or repo that is not on this machine would end the run before the other flags are looked at.
+    const args = argumentsOf(line.replace(/ --(?:vault|repo)[ =](?:"[^"]*"|'[^']*'|\S+)/g, ''));
+    // The server would take over this process's stdin.
+    if (args[0] === 'mcp') continue;
+    const { stdout, stderr } = await obsx(vault, [...args, '--json', '--dry-run']);
+    const error = stdout.startsWith('{"ok":false') ? JSON.parse(stdout).error : null;
+    // The branches and commits in an example are those of the reader's repo.
+    if (error?.type === 'UsageError' && !error.message.includes('names no commit'))
+      mistakes.push(`${line}: ${error.message}`);
+    if (stderr.includes('See obsx hook --help')) mistakes.push(`${line}: ${stderr}`);
+  }
+  return mistakes;
+}
+
+test.each([
+  ['obsx adit', 'unknown command'],
+  ['obsx creation adit', 'unknown command'],
+  ['obsx audit --strcit', 'unknown option'],
+  ['obsx audit --fail-on rotten --vault ~/notes', '--fail-on must be'],
+  ['obsx creation freshness-audit --fail-on rotten --repo erp=../erp', '--fail-on must be'],
+  ['obsx backlog add --title "No project"', '--project is required'],
+  ['obsx creation backlog update ERP-1 --priority P9', '--priority must be'],
+  ['obsx install emacs', 'is invalid'],
+  ['obsx hook pre-write --agent nobody', 'is invalid'],
+])('a wrong example is caught: %s', async (line, words) => {
+  expect(await mistakesIn([line])).toEqual([expect.stringContaining(words)]);
+});
+
+test('the examples in the help are accepted, in the short and the long form', async () => {
+  const lines = Object.values(operations).flatMap(({ name, examples }) =>
+    examples.flatMap((example) => [`obsx ${shortName(name)} ${example}`, `obsx creation ${name} ${example}`]),
+  );
+  expect(await mistakesIn(lines)).toEqual([]);
+});
 
 function anchorsOf(page) {
   const slug = (heading) =>
@@ -51,19 +91,20 @@ describe.each(PAGES)('%s', (page) => {
     ]).toEqual([]);
   });
 
-  test('its commands and flags are real', async () => {
+  test('the commands in its code blocks are accepted', async () => {
     const lines =
       blocks(page, 'sh')
         .join('')
         .replaceAll('\\\n', '')
-        .match(/^ *obsx (?!mcp).*/gm) ?? [];
-    const mistakes = [];
-    for (const line of lines) {
-      // With no vault to be found, a command is parsed and goes no further.
-      const { stdout } = await obsx(new Folder(), ['--json', '--dry-run', ...argumentsOf(line)]);
-      if (stdout.includes('"UsageError"')) mistakes.push(`${line}: ${stdout}`);
-    }
-    expect(mistakes).toEqual([]);
+        .match(/(?<=^ *(?:npx )?)obsx .*/gm) ?? [];
+    expect(await mistakesIn(lines)).toEqual([]);
+  });
+
+  test('the commands and flags in its sentences exist', async () => {
+    const lines = prose(page).match(/(?<=`)obsx [a-z][^`\n]*(?=`)/g) ?? [];
+    // A sentence may name a command without all that it needs, or with a placeholder such as `NOTE` or `…`.
+    const isMadeUp = (mistake) => /unknown (?:option '--\w|command '[a-z-]+')/.test(mistake);
+    expect((await mistakesIn(lines)).filter(isMadeUp)).toEqual([]);
   });
 
   // In a transcript, `…` stands for any text.
@@ -88,7 +129,7 @@ describe.each(PAGES)('%s', (page) => {
 test('every command, flag and setting is in the manual', () => {
   const manual = PAGES.map(read).join('\n');
   const names = Object.values(operations).flatMap(({ name, input, argument }) => [
-    name,
+    shortName(name),
     ...Object.keys(input.shape)
       .filter((key) => key !== argument?.key)
       .map(flagOf),
