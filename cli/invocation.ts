@@ -10,8 +10,8 @@ import type { Style } from './output/text/style';
 /** One run of the command line: its flags, and the one place where its result is printed. */
 export class Invocation {
   readonly globals: Globals = { repo: [], include: [] };
-  /** The command path as far as it has been recognised. */
-  readonly path: string[] = [];
+  /** The words of the command in its long form, as far as they have been recognised. */
+  path: string[] = [];
   vault: string | null = null;
   exitCode = 0;
   private readonly started = Date.now();

@@ -64,6 +64,11 @@ export interface Written {
 
 export type DataOf<O> = O extends Operation<z.ZodMiniObject, infer Data> ? Data & Partial<Written> : never;
 
+/** What people type after `obsx` for the operation of this name. */
+export function shortName(name: string): string {
+  return name === 'freshness-audit' ? 'audit' : name;
+}
+
 export function flagOf(key: string): string {
   return `--${key.replaceAll('_', '-')}`;
 }
@@ -78,7 +83,7 @@ function validate<Schema extends z.ZodMiniObject>(
   const key = String(path[0] ?? 'the input');
   const isMissing = (given as Record<string, unknown>)[key] === undefined;
   const problem = `${key === argument?.key ? argument.label : flagOf(key)} ${isMissing ? 'is required' : `must be ${message}`}`;
-  throw new GuardError('UsageError', problem, `See obsx creation ${name} --help.`);
+  throw new GuardError('UsageError', problem, `See obsx ${shortName(name)} --help.`);
 }
 
 /** Runs an operation. Its plan is only shown unless `allowWrite` is set; the operation never knows which. */

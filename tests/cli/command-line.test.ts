@@ -28,7 +28,8 @@ test('the envelope is all that --json prints, wherever the flag stands', async (
 
 test.each([
   [['freshnes-audit'], 'UsageError', 'Did you mean freshness-audit?'],
-  [['audit'], 'UsageError', 'Did you mean obsx creation freshness-audit?'],
+  [['start'], 'UsageError', 'Did you mean obsx sync start?'],
+  [['audit', '--no-such'], 'UsageError', 'See obsx audit --help.'],
   [['freshness-audit', '--strcit'], 'UsageError', 'Did you mean --strict?'],
   [['status', 'extra'], 'UsageError', 'too many arguments'],
   [['status', '--now', 'noon'], 'UsageError', '--now'],
@@ -71,9 +72,38 @@ test.each([[[]], [['creation']], [['creation', 'backlog']], [['creation', 'sync'
 
 test('every command has help with examples, and needs no vault for it', async () => {
   for (const { name } of Object.values(operations)) {
-    const { code, stdout } = await obsx(new Folder(), ['creation', ...name.split(' '), '--help']);
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`Examples:\n  obsx creation ${name}`)]);
+    const short = `obsx ${name.replace('freshness-', '')}`;
+    for (const words of [['creation', ...name.split(' ')], short.split(' ').slice(1)]) {
+      const { code, stdout } = await obsx(new Folder(), [...words, '--help']);
+      expect([code, stdout]).toEqual([0, expect.stringContaining(`Examples:\n  ${short}`)]);
+      expect(stdout).toMatch(new RegExp(`^Usage: ${short} `));
+    }
   }
+});
+
+test('the help leads with the first steps, and puts every command in a group', async () => {
+  const { stdout } = await obsx(new Folder(), ['--help']);
+  expect(stdout.match(/^\w[\w ]*:$/gm)[0]).toBe('Start here:');
+  expect(stdout).not.toContain('Commands:');
+  for (const { name } of Object.values(operations))
+    expect(stdout).toContain(`\n  ${name.replace('freshness-', '').split(' ')[0]} `);
+});
+
+test.each([
+  ['audit --fail-on stale', 'creation freshness-audit --fail-on stale'],
+  ['freshness-audit', 'creation freshness-audit'],
+  ['backlog show a', 'creation backlog show a'],
+  ['verify a', 'creation verify a'],
+  ['verify a --no-such', 'creation verify a --no-such'],
+  ['sync', 'creation sync'],
+])('obsx %s answers exactly as obsx %s', async (short, long) => {
+  const vault = new Folder().write(items({ a: OLD }));
+  const answer = async (line) => {
+    const { code, envelope } = await obsx(vault, ['--json', '--now', NOW, ...line.split(' ')]);
+    return { code, ...envelope, duration_ms: 0 };
+  };
+  expect(await answer(short)).toEqual(await answer(long));
+  expect((await answer(short)).command).toMatch(/^creation \w/);
 });
 
 test('colour is only for a terminal without NO_COLOR', async () => {

@@ -1,0 +1,84 @@
+import type { Command } from 'commander';
+import { operations } from '../../shared/commands';
+import type { Operations } from '../../shared/commands';
+import { perform, shortName } from '../../shared/commands/operation';
+import type { Operation } from '../../shared/commands/operation';
+import type { Invocation } from '../invocation';
+import { openWorkspace } from '../open-workspace';
+import { progress } from '../output/progress';
+import type { Style } from '../output/text/style';
+import type { Questions } from '../programs';
+import { addExamples, subcommand } from './commands';
+import { addFlags } from './flags';
+import { clockOf, mayWrite } from './globals';
+
+/** The summaries of the commands that only hold other commands. */
+const GROUPS: Readonly<Record<string, string>> = {
+  backlog: 'Add, change, list and show items',
+  sync: 'Start, checkpoint and end sessions',
+};
+
+async function runOperation(
+  invocation: Invocation,
+  key: keyof Operations,
+  input: Record<string, unknown>,
+): Promise<void> {
+  const { globals, io } = invocation;
+  const operation: Operation = operations[key];
+  const now = clockOf(globals);
+  const { pace, done } = progress(io);
+  let questions: Questions | undefined;
+  const confirm = async (question: string): Promise<boolean> => {
+    done();
+    return (questions ??= (await import('../programs')).openQuestions(io)).confirm(question);
+  };
+  const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
+    pace,
+    mayLeaveVault: true,
+    runProgram: async (...args) => (await import('../programs')).runProgram(io, ...args),
+    confirm: operation.asks && io.stdin.isTTY ? confirm : undefined,
+  });
+  const data = await perform(operation, workspace, input, { now, allowWrite: mayWrite(globals) }).finally(
+    () => {
+      done();
+      questions?.close();
+    },
+  );
+  const text = async (style: Style): Promise<string> =>
+    (await import('../output/text')).render(key, data, { style, input, workspace });
+  await invocation.succeed(data, text, operation.exitCode?.(data));
+}
+
+function setUpOperation(command: Command, invocation: Invocation, key: keyof Operations): void {
+  const operation: Operation = operations[key];
+  const readInput = addFlags(command, operation);
+  addExamples(
+    command,
+    operation.examples.map((example) => `obsx ${shortName(operation.name)} ${example}`),
+  );
+  command.action(() => runOperation(invocation, key, readInput()));
+}
+
+/** Adds a command for each operation. Inside a group such as `backlog`, `group` holds its words. */
+export function addOperations(parent: Command, invocation: Invocation, group: readonly string[] = []): void {
+  const added = new Set<string>();
+  for (const [key, operation] of Object.entries(operations) as [keyof Operations, Operation][]) {
+    const words = operation.name.split(' ');
+    const [name = '', inner] = words.slice(group.length);
+    if (group.some((word, index) => words[index] !== word) || added.has(name)) continue;
+    added.add(name);
+    const summary = inner === undefined ? operation.summary : (GROUPS[name] ?? '');
+    const command = subcommand(parent, invocation, shortName(name), summary, (chosen) => {
+      // Programs read the long name in the envelope, whichever form was typed.
+      invocation.path = ['creation', ...group, name];
+      if (inner === undefined) setUpOperation(chosen, invocation, key);
+      else addOperations(chosen, invocation, [...group, name]);
+    });
+    if (shortName(name) !== name) command.alias(name);
+  }
+}
+
+/** For a word such as `start`, which is only a part of a command's name: that whole name. */
+export function commandContaining(word: string): string | undefined {
+  return Object.values(operations).find(({ name }) => name.split(/[ -]/).includes(word))?.name;
+}
