@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { GuardError, messageOf } from '../base/errors';
+import { isJsonObject, parseJson, updateJson } from '../base/json';
 import { didYouMean } from '../base/suggest';
-import { plainText } from '../base/text';
 import type { Change, Vault } from './vault';
 
 export const SETTINGS_PATH = '.obsx/config.json';
@@ -91,16 +91,19 @@ function validate(value: unknown): StoredSettings {
   );
 }
 
-async function readStored(vault: Vault): Promise<{ text: string | null; stored: StoredSettings }> {
-  let source: string | null;
-  let value: unknown;
+async function readFile(vault: Vault): Promise<{ text: string | null; value: unknown }> {
   try {
-    source = await vault.read(SETTINGS_PATH);
-    value = JSON.parse(plainText(source ?? '').trim() || '{}');
+    const text = await vault.read(SETTINGS_PATH);
+    const value = parseJson(text ?? '');
+    return { text, value: value === undefined ? {} : value };
   } catch (error) {
     throw settingsError(`cannot be read as JSON: ${messageOf(error)}`);
   }
-  return { text: source, stored: validate(value) };
+}
+
+function asObject(value: unknown): Record<string, unknown> {
+  if (isJsonObject(value)) return value;
+  throw settingsError('the file must be a JSON object');
 }
 
 function withDefaults(stored: StoredSettings): Settings {
@@ -125,14 +128,29 @@ function withDefaults(stored: StoredSettings): Settings {
 }
 
 export async function readSettings(vault: Vault): Promise<Settings> {
-  return withDefaults((await readStored(vault)).stored);
+  return withDefaults(validate((await readFile(vault)).value));
 }
 
-/** Sets the given keys, and removes those given as undefined. A broken file is an error, never replaced. */
-export async function planSettings(vault: Vault, patch: StoredSettings): Promise<Change[]> {
-  const { text: before, stored } = await readStored(vault);
-  const next = JSON.stringify(validate({ ...stored, ...patch }), null, 2);
-  return next === JSON.stringify(stored, null, 2)
-    ? []
-    : [{ path: SETTINGS_PATH, before, after: `${next}\n` }];
+/** The keys and values of the file, whether or not they are valid, for an editor that helps to mend them. */
+export async function readRawSettings(vault: Vault): Promise<Record<string, unknown>> {
+  return asObject((await readFile(vault)).value);
+}
+
+/**
+ * Sets the given keys, and removes those given as undefined. The rest of the file, with its comments, stays as
+ * it is. Only the given values are validated, so that a file with several mistakes can be mended one key at a time.
+ */
+export async function planSettings(
+  vault: Vault,
+  patch: StoredSettings | Readonly<Record<string, undefined>>,
+): Promise<Change[]> {
+  const { text: before, value } = await readFile(vault);
+  const stored = asObject(value);
+  const entries = Object.entries(patch);
+  validate(Object.fromEntries(entries.filter(([, given]) => given !== undefined)));
+  const after = entries.reduce(
+    (text, [key, given]) => updateJson(text, [key], stored[key], given),
+    before ?? '',
+  );
+  return after === (before ?? '') ? [] : [{ path: SETTINGS_PATH, before, after }];
 }

@@ -65,7 +65,10 @@ describe('settings', () => {
     ['{"maxAgeDays": "3"}', /maxAgeDays must be a number/],
     ['{"maxAgeDays": 0}', /above 0/],
     ['{"repos": ["../erp"]}', /repos must be an object/],
-    ['{"strict": true,}', /JSON/],
+    ['{\n"strict": true\n"keep": []}', /line 3: a comma is missing/],
+    ['{\n"repos": {"erp": "C:\\Users\\ana"}}', /line 2: a backslash.*C:\/Users/],
+    [Buffer.from('\uFEFF{"strict": true}', 'utf16le'), /not UTF-8/],
+    [Buffer.from('{\n"include": "Aufträge/**"}', 'latin1'), /line 2: the file is not UTF-8/],
     ['[]', /JSON object/],
   ])('%s is one clear error', async (json, expected) => {
     const { code, error } = await creation(new Folder().write({ '.obsx/config.json': json }), 'status');
