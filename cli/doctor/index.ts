@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { unique } from '../../shared/base/collections';
 import { asGuardError } from '../../shared/base/errors';
 import { realPath, statOf } from '../../shared/base/paths';
-import { oneLine, plural, shortSha } from '../../shared/base/text';
+import { oneLine, plural, shortSha, someOf } from '../../shared/base/text';
 import { audit } from '../../shared/audit/report';
 import { countByState } from '../../shared/rules/finding';
 import { summaryLine } from '../../shared/rules/wording';
@@ -12,6 +12,7 @@ import { checkoutAround } from '../../shared/git/checkout';
 import { Git } from '../../shared/git/git';
 import { tooShallow } from '../../shared/git/obstacle';
 import type { Repo } from '../../shared/git/repo';
+import { openStatusWords } from '../../shared/notes/status-spelling';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
 import { checkAgentHooks, checkGitHooks, checkPlugin } from './setups';
 import { clockOf } from '../args/globals';
@@ -81,6 +82,16 @@ async function examineNotes(examination: Examination, workspace: Workspace, now:
   return ok(`${summaryLine(countByState(report), report.stale)} (${report.include.join(', ')})`);
 }
 
+/** A word that means done to its author and is unknown to the guard shows up here. */
+async function checkStatuses({ notes, scope }: Workspace): Promise<Result> {
+  const words = openStatusWords(await notes.all(scope)).map(
+    ({ word, count }) => `${oneLine(word, 30)} (${count})`,
+  );
+  if (words.length === 0) return ok('no open note has a status');
+  const advice = `If one of these means done or dropped, add it to "statuses" in ${SETTINGS_PATH}`;
+  return ok(`read as open: ${someOf(words, 15)}. ${advice}`);
+}
+
 async function examine(invocation: Invocation): Promise<Check[]> {
   const { io, globals } = invocation;
   const now = clockOf(globals);
@@ -102,6 +113,7 @@ async function examine(invocation: Invocation): Promise<Check[]> {
   }
   const { workspace } = found;
   if (workspace) await examination.check('notes', () => examineNotes(examination, workspace, now));
+  if (workspace) await examination.check('statuses', () => checkStatuses(workspace));
 
   const install = (target: string): string =>
     `obsx install ${target} --allow-write ${workspace?.host.commandFlags ?? ''}`.trim();
@@ -118,7 +130,7 @@ async function examine(invocation: Invocation): Promise<Check[]> {
 function doctorText(checks: readonly Check[], faults: number, style: Style): string {
   const colours = { ok: style.green, absent: style.dim, warning: style.yellow, fault: style.red };
   const rows = checks.flatMap(({ name, status, message, remedy }) => [
-    [status, name, oneLine(message, 600)],
+    [status, name, oneLine(message, 800)],
     ...(remedy === null
       ? []
       : [['', '', `${status === 'absent' ? 'set up' : 'fix'}: ${oneLine(remedy, 600)}`]]),

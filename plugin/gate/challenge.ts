@@ -2,7 +2,7 @@ import type { TFile } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
 import { isBaseline } from '../../shared/rules/completion';
 import type { Workspace } from '../../shared/audit/workspace';
-import { editFrontmatter } from '../../shared/notes/edit';
+import { editNote } from '../../shared/notes/edit-status';
 import type { Note } from '../../shared/notes/note';
 import { stageOf } from '../../shared/notes/vocabulary';
 import { inScope } from '../../shared/vault/listing';
@@ -40,7 +40,7 @@ async function restore(
   const ruling = await ruleOnClaim(workspace, file, status);
   if (!ruling || ruling.verdict.allowed) return;
   const { note } = ruling;
-  await workspace.vault.write(changeOf(note, editFrontmatter(note.path, note.text, { status: earlier })));
+  await workspace.vault.write(changeOf(note, editNote(note, { status: earlier })));
   notify(`“${oneLine(note.title, 80)}” ${earlier === null ? 'has no status' : `is ${earlier}`} again`);
 }
 

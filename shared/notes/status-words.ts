@@ -31,7 +31,8 @@ const REMARK_WITHOUT_PUNCTUATION =
 const LEAD_IN =
   /^(?:(?:fully|successfully|all|already|100%)\s+|(?:accepted|approved)\s*(?:[,&+/;]|and\b)\s*)/;
 /** A remark that takes the status back, as in `Done (partly)` or `Implemented in part`. */
-const RESERVATION = /^[^\p{L}\d]*(?:partial|partly|mostly|almost|nearly|in part\b|not yet\b|\d\d?\s?%)/u;
+const RESERVATION =
+  /^[^\p{L}\d]*(?:partial|partly|mostly|almost|nearly|in part\b|not yet\b|\d\d?\s?%|(\d+) of (?!\1\b)\d)/u;
 /** Why an item was closed without the work being done, as in `Closed (not planned)`. */
 const NOT_DONE_REASONS = ['not planned', 'duplicate', 'invalid'];
 
@@ -74,13 +75,21 @@ function cutAt(text: string, pattern: RegExp): [before: string, after: string] {
  */
 export function statusWord(status: string | null): string {
   const [head] = cutAt(withoutDecoration(status ?? ''), REMARK_START);
-  const words = head.replace(/['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu);
+  const [word] = cutAt(head, REMARK_WITHOUT_PUNCTUATION);
+  const words = (BUILT_IN.has(lettersOf(word)) ? word : head)
+    .replace(/['’]/g, '')
+    .match(/[\p{L}\p{M}\p{N}]+/gu);
   return words?.join('_') ?? (status ?? '').trim();
 }
 
 /** Whether two statuses are one word, however each is spelled or decorated. */
 export function isSameStatus(a: string, b: string): boolean {
   return statusWord(a).replaceAll('_', '') === statusWord(b).replaceAll('_', '');
+}
+
+/** Whether a status is "done" or a word that says no more than that, unlike `pr_merged` or `shipped`. */
+export function isPlainDone(status: string): boolean {
+  return ['done', 'completed', 'complete', 'finished'].includes(statusWord(status));
 }
 
 function stageInSettings(extra: StatusWords, isMatch: (word: string) => boolean): Stage | undefined {

@@ -24,6 +24,11 @@ export function isTrue(value: unknown): boolean {
   return !!text && (/^(?:true|yes)$/i.test(text) || parseMoment(text) !== null);
 }
 
+/** A status from the body, without the marks of emphasis that a reader does not see. */
+export function shownStatus(typed: string): string {
+  return typed.replace(/[*`]/g, '').trim();
+}
+
 /** The first of: the `status` key, a true `done` or `completed` key, the top of the body, and the folder. */
 export function findStatus(path: string, properties: Properties, top: NoteTop): Status | null {
   const typed = textOf(properties.get('status'));
@@ -36,10 +41,8 @@ export function findStatus(path: string, properties: Properties, top: NoteTop): 
 
   const markdown = top.parseIfItHas(/status/i);
   const span = markdown && findStatusLine(markdown);
-  if (span) {
-    const text = markdown.text.slice(span.start, span.end).replace(/[*`]/g, '').trim();
-    return { text, place: { kind: 'body', span } };
-  }
+  if (span)
+    return { text: shownStatus(markdown.text.slice(span.start, span.end)), place: { kind: 'body', span } };
 
   const folder = /(?:^|\/)(completed|done)\//i.exec(path)?.[1];
   return folder ? { text: folder, place: { kind: 'folder' } } : null;

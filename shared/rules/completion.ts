@@ -1,6 +1,6 @@
 import { oneLine, shortSha } from '../base/text';
 import { COMMIT_FORMS, isSameCommit, parseCommit, parsePullRequest, PR_FORMS } from '../notes/identifiers';
-import { canonical } from '../notes/vocabulary';
+import { statusWord } from '../notes/status-words';
 
 /** Weakest first. */
 const EVIDENCE = ['missing', 'refuted', 'unmerged', 'unconfirmed', 'verified'] as const;
@@ -116,7 +116,8 @@ export function canComplete(
     pr === null ? null : weighPullRequest(pr, proof.pr),
   );
   const isWarning =
-    evidence === 'unconfirmed' || (evidence === 'unmerged' && canonical(claim.status ?? '') !== 'pr_merged');
+    evidence === 'unconfirmed' ||
+    (evidence === 'unmerged' && statusWord(claim.status ?? null) !== 'pr_merged');
   if (isWarning && policy.requireVerifiedEvidence) {
     return { allowed: false, reason: `${reason}, and requireVerifiedEvidence is set`, evidence };
   }

@@ -3,7 +3,7 @@ import { didYouMean } from '../../base/suggest';
 import { oneLine } from '../../base/text';
 import { placeNotes } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
-import { editFrontmatter } from '../../notes/edit';
+import { editNote } from '../../notes/edit-status';
 import type { Patch } from '../../notes/edit';
 import { cannotRead } from '../../notes/fields';
 import type { Note } from '../../notes/note';
@@ -14,6 +14,7 @@ import { isBad } from '../../code/source-check';
 import { Locator } from '../../code/locate';
 import { claimsDone, newlyCompletes, passGate } from '../common/completion';
 import { ACCEPTANCE_HEADING } from './items';
+import { spelledStatus } from '../common/note-change';
 import { pinNew, sourcesPatch } from '../common/pinning';
 import { commitPatch, repoPatch, resolveRevision } from '../common/provenance';
 
@@ -121,8 +122,9 @@ async function newSources(workspace: Workspace, note: Note, entries: readonly st
 
 /** Turns fields into an edit of a note. A completion goes through the gate here, so no caller can skip it. */
 export async function planItemEdit(workspace: Workspace, note: Note, fields: ItemFields): Promise<ItemEdit> {
-  let patch = plainPatch(fields);
-  const edited = (): Note => workspace.notes.parse(note.path, editFrontmatter(note.path, note.text, patch));
+  const status = fields.status && (await spelledStatus(workspace, note, fields.status));
+  let patch = plainPatch({ ...fields, status });
+  const edited = (): Note => workspace.notes.parse(note.path, editNote(note, patch));
   const warnings = statusWarnings(workspace, fields.status);
   const isDone = claimsDone(workspace, edited());
 

@@ -6,6 +6,7 @@ import type { Workspace } from '../../audit/workspace';
 import { listProperty, projectOf, property } from '../../notes/note';
 import type { Note } from '../../notes/note';
 import { readSectionList } from '../../notes/sections';
+import { isSameStatus } from '../../notes/status-words';
 import { canonical } from '../../notes/vocabulary';
 import { findNote } from '../common/find-note';
 
@@ -103,7 +104,7 @@ export async function listItems(
     .filter(
       (note) =>
         is(projectOf(note), filter.project) &&
-        is(note.fields.status, filter.status) &&
+        (filter.status === undefined || isSameStatus(note.fields.status ?? '', filter.status)) &&
         is(property(note, 'priority'), filter.priority),
     )
     .sort(

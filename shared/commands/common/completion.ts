@@ -6,7 +6,7 @@ import type { Facts } from '../../audit/facts';
 import type { Verdict } from '../../rules/completion';
 import type { Workspace } from '../../audit/workspace';
 import type { Note } from '../../notes/note';
-import { canonical, stageOf } from '../../notes/vocabulary';
+import { stageOf, statusWord } from '../../notes/status-words';
 import { resolveRevision } from './provenance';
 
 /** The gate's answer on one note, with what git said. */
@@ -24,7 +24,7 @@ export function claimsDone({ settings }: Workspace, note: Note): boolean {
 export function newlyCompletes(workspace: Workspace, before: Note | null, after: Note): boolean {
   if (!claimsDone(workspace, after)) return false;
   if (!before || !claimsDone(workspace, before)) return true;
-  const isMerged = ({ fields }: Note): boolean => canonical(fields.status ?? '') === 'pr_merged';
+  const isMerged = ({ fields }: Note): boolean => statusWord(fields.status) === 'pr_merged';
   const isOtherEvidence =
     before.fields.commit !== after.fields.commit || before.fields.pr !== after.fields.pr;
   const isOtherRepo =

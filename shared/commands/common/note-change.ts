@@ -1,14 +1,17 @@
 import { GuardError } from '../../base/errors';
 import type { Assessment } from '../../rules/state';
+import type { Workspace } from '../../audit/workspace';
 import { syncConflictOriginal } from '../../notes/conflicts';
 import { stamp } from '../../notes/dates';
 import { editFrontmatter } from '../../notes/edit';
 import type { Patch } from '../../notes/edit';
+import { editNote } from '../../notes/edit-status';
 import type { Note } from '../../notes/note';
+import { spellStatus } from '../../notes/status-spelling';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../vault/vault';
 import type { Change } from '../../vault/vault';
 
-/** Why no command may write to a note; null when it can be edited. */
+/** Says why no command may write to a note, or gives null when it can be edited. */
 export function whyNotEditable({ note, finding }: Assessment): string | null {
   if (syncConflictOriginal(note.path) !== null) return 'it is a sync conflict copy';
   return (note.damage ?? finding.reasons.find(({ code }) => code === 'sync_conflict'))?.message ?? null;
@@ -21,6 +24,13 @@ export function assertEditable(assessment: Assessment): void {
   throw new GuardError('NoteNotEditable', `${assessment.note.path} cannot be edited: ${cause}`, hint);
 }
 
+/** A status as the project of a note spells it, such as `In Progress` for `in_progress`. */
+export async function spelledStatus(workspace: Workspace, note: Note, status: string): Promise<string> {
+  if (status === note.fields.status) return status;
+  return spellStatus(status, note, await workspace.notes.all(workspace.scope), workspace.settings.statuses);
+}
+
+/** The change that gives a note a new text. There is none when the text is the same. */
 export function changeOf(note: Note, after: string): Change[] {
   if (after === note.text) return [];
   if (Buffer.byteLength(after) > MAX_NOTE_BYTES)
@@ -43,7 +53,7 @@ export function editedText(
 ): string {
   assertEditable(assessment);
   const { note, facts, finding } = assessment;
-  const edited = editBody(editFrontmatter(note.path, note.text, patch));
+  const edited = editBody(editNote(note, patch));
   const mayBeOpen = note.stage === 'open' || patch.status !== undefined;
   if (edited === note.text || note.fields.timeKey !== null || !mayBeOpen) return edited;
   // Where git could not say, any date would be too young; the word keeps the note unknown until it is verified.
@@ -52,7 +62,7 @@ export function editedText(
   return editFrontmatter(note.path, edited, { last_touched: isKnown ? stamp(at) : 'unknown' });
 }
 
-/** For an edit of many notes, which one that cannot be edited must not stop. */
+/** Returns the error instead of throwing it, so that one note that cannot be edited does not stop the others. */
 export function tryEdit(assessment: Assessment, patch: Patch): string | GuardError {
   try {
     return editedText(assessment, patch);

@@ -1,6 +1,6 @@
 import type { Assessment } from '../../rules/state';
 import type { State } from '../../rules/finding';
-import { canonical } from '../../notes/vocabulary';
+import { statusWord } from '../../notes/status-words';
 import { isSet } from '../backlog/items';
 import { fixedGroup } from './budget';
 import type { Group } from './budget';
@@ -8,12 +8,12 @@ import type { PackInputs } from './pack-inputs';
 import { inert } from './pack-lines';
 
 export function awaitsDecision({ note }: Assessment): boolean {
-  return isSet(note, 'needs_decision') || canonical(note.fields.status ?? '') === 'proposed';
+  return isSet(note, 'needs_decision') || statusWord(note.fields.status) === 'proposed';
 }
 
 function isWorkable(assessment: Assessment): boolean {
   const { status } = assessment.note.fields;
-  const isHeldUp = canonical(status ?? '') === 'blocked' || assessment.finding.state === 'conflicting';
+  const isHeldUp = statusWord(status) === 'blocked' || assessment.finding.state === 'conflicting';
   return status !== null && !isHeldUp && !awaitsDecision(assessment);
 }
 

@@ -11,7 +11,8 @@ import type { Workspace } from '../../audit/workspace';
 import { stamp } from '../../notes/dates';
 import { listProperty, property } from '../../notes/note';
 import type { Note } from '../../notes/note';
-import { AUTHORITIES, canonical } from '../../notes/vocabulary';
+import { statusWord } from '../../notes/status-words';
+import { AUTHORITIES } from '../../notes/vocabulary';
 import { progressSince } from '../sync/heads';
 import { priorityRank } from '../backlog/items';
 import { fit, fixedGroup } from './budget';
@@ -146,8 +147,7 @@ const UNDER_WAY = ['in_progress', 'in_review', 'ready'];
 /** By authority; among equals, what is under way and urgent comes first. */
 function byWorth(a: Assessment, b: Assessment): number {
   const authority = ({ finding }: Assessment): number => AUTHORITIES.indexOf(finding.authority_level);
-  const progress = ({ note }: Assessment): number =>
-    UNDER_WAY.indexOf(canonical(note.fields.status ?? '')) >>> 0;
+  const progress = ({ note }: Assessment): number => UNDER_WAY.indexOf(statusWord(note.fields.status)) >>> 0;
   return (
     authority(a) - authority(b) ||
     progress(a) - progress(b) ||

@@ -2,7 +2,7 @@ import type { Finding } from '../../rules/finding';
 import { judgeNote } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import type { Note } from '../../notes/note';
-import { stageOf } from '../../notes/vocabulary';
+import { stageOf } from '../../notes/status-words';
 import { newlyCompletes, ruleOn } from '../common/completion';
 import type { Ruling } from '../common/completion';
 
@@ -21,13 +21,12 @@ export interface Objections {
 }
 
 /** A damaged note has no fields, and mending it must not count as closing it. */
-function wasDoneUnderDamage({ settings }: Workspace, { damage, text }: Note): boolean {
-  return (
-    !!damage &&
-    [...text.matchAll(/^status: *["']?([\w -]+)/gim)].some(
-      ([, status = '']) => stageOf(status, settings.statuses) === 'done',
-    )
-  );
+function wasDoneUnderDamage({ settings, notes }: Workspace, { damage, path, text }: Note): boolean {
+  if (!damage) return false;
+  const lines = text.match(/^[\W_]{0,8}(?:status|done|completed)[*_]*:.{0,200}/gim) ?? [];
+  const values = lines.map((line) => line.replace(/^[^:]*:+/, ''));
+  if (values.length === 0) return notes.parse(path, '').stage === 'done';
+  return values.some((value) => stageOf(value.replace(/\s#\s.*/, ''), settings.statuses) === 'done');
 }
 
 export async function gateEdits(workspace: Workspace, edits: readonly Edit[]): Promise<Objections> {

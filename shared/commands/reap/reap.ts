@@ -6,7 +6,7 @@ import type { Note } from '../../notes/note';
 import type { Change } from '../../vault/vault';
 import { ruleOn } from '../common/completion';
 import { planEvents } from '../common/events';
-import { changeOf, tryEdit } from '../common/note-change';
+import { changeOf, spelledStatus, tryEdit } from '../common/note-change';
 import { commitPatch } from '../common/provenance';
 import { triageItems } from '../triage/triage';
 import type { Triaged, TriageInput, TriageVerdict } from '../triage/triage';
@@ -50,14 +50,14 @@ function skip({ id, path }: Note, cause: Skipped['cause'], reason: string): Skip
   return { id, path, cause, reason };
 }
 
-function draft(workspace: Workspace, { assessment, repo, verdict }: Triaged): Step {
+async function draft(workspace: Workspace, { assessment, repo, verdict }: Triaged): Promise<Step> {
   const { note } = assessment;
   const isDone = verdict.verdict === 'already-done';
   const sha = isDone ? (verdict.source_commit ?? verdict.head) : null;
   if (isDone && sha === null) return skip(note, 'refused', 'there is no commit to close it with');
   const status = isDone ? 'done' : 'archived';
   const patch = {
-    status,
+    status: await spelledStatus(workspace, note, status),
     ...(sha !== null && { ...commitPatch(note, repo, sha), baseline_commit: null }),
     close_reason: `${verdict.verdict}: ${verdict.reason}`,
   };
@@ -115,7 +115,7 @@ export async function planReap(
   const drafts = triaged
     .filter(({ verdict }) => verdict.verdict !== 'fresh')
     .map((one) => draft(workspace, one));
-  const proposed = await throughGate(workspace, drafts);
+  const proposed = await throughGate(workspace, await Promise.all(drafts));
 
   const planOf = async (steps: readonly Step[]): Promise<Planned> => {
     const closures = steps.filter(isClosure);
