@@ -17,6 +17,7 @@ const LAYERS = [
   'code',
   'references',
   'rules',
+  'evidence',
   'audit',
   'commands',
 ];

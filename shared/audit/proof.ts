@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../base/collections';
 import { GitFailure, orFailure } from '../git/git';
 import type { Commit } from '../git/history';
-import { landingsOf } from '../git/landing';
+import { readLandings } from '../git/landing';
 import type { Landing } from '../git/landing';
 import { failed, NO_REPO, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
@@ -52,7 +52,7 @@ async function traceIn(repo: Repo, claimants: readonly Claimant[]): Promise<Trac
     list.flatMap((sha) => history.commits.get(sha) ?? []);
   const mergesOf = (numbers: readonly number[]): Commit[] =>
     numbers.flatMap((number) => history.mergesOf(number));
-  const landings = await landingsOf(repo, history, [...commitsOf(shas), ...mergesOf(pullRequests)]);
+  const landings = await readLandings(repo, history, [...commitsOf(shas), ...mergesOf(pullRequests)]);
   const best = (commits: readonly Commit[]): Landing | undefined =>
     commits
       .flatMap((commit) => landings.get(commit) ?? [])

@@ -1,4 +1,3 @@
-import { sha256 } from '../base/sha256';
 import type { Git } from './git';
 import type { Commit } from './history';
 
@@ -23,9 +22,17 @@ export function stepOf(commit: Commit): Step {
 }
 
 // No program that the repo's config names may run.
-const DIFF_TREE = ['diff-tree', '--stdin', '--always', '--root', '-r', '--no-ext-diff', '--no-textconv'];
+export const DIFF_TREE = [
+  'diff-tree',
+  '--stdin',
+  '--always',
+  '--root',
+  '-r',
+  '--no-ext-diff',
+  '--no-textconv',
+];
 
-const asInput = (steps: readonly Step[]): string[] =>
+export const asInput = (steps: readonly Step[]): string[] =>
   steps.map(({ from, to }) => (from ? `${to} ${from}` : to));
 const blobId = (id = ''): string | null => (/^0*$/.test(id) ? null : id);
 
@@ -74,28 +81,4 @@ export async function changesIn(
     return false;
   });
   return changes;
-}
-
-export interface PatchId {
-  /** Equal for steps that make the same change, wherever its lines stand: an edit nearby must not hide a rebase. */
-  readonly change: string;
-  /** For a change so small that another may have the same lines: equal when the lines beside it are, too. */
-  readonly place: string | null;
-}
-
-const SMALL_PATCH_LINES = 8;
-
-/** In the order of the steps. One process. */
-export async function patchIds(git: Git, steps: readonly Step[]): Promise<PatchId[]> {
-  if (steps.length === 0) return [];
-  const args = [...DIFF_TREE, '-p', '-U1', '--no-renames', '--full-index'];
-  const patches = (await git.text(args, { input: asInput(steps) })).split(/^[0-9a-f]{40,64}\n/m).slice(1);
-  return patches.map((patch) => {
-    const placed = patch.replace(/^(?:@@ .*|index .*(?=\n(?!Binary)))\n|\r/gm, '');
-    const isSmall = (placed.match(/^[+-](?!\+\+ |-- )/gm)?.length ?? 0) <= SMALL_PATCH_LINES;
-    return {
-      change: sha256(placed.replace(/^(?:[ \\][^\n]*)?\n|[ \t]/gm, '')),
-      place: isSmall ? sha256(placed) : null,
-    };
-  });
 }

@@ -1,17 +1,18 @@
 import { getOrAdd, groupBy } from '../base/collections';
-import { changesIn, patchIds, stepOf } from './diffs';
-import type { FileChange, PatchId, Step } from './diffs';
+import { isContainedIn } from './ancestry';
+import { readCommitChanges } from './commit-changes';
+import { changesIn, stepOf } from './diffs';
+import type { Step } from './diffs';
 import { GitFailure, orFailure } from './git';
 import { listCommits } from './history';
 import type { Commit, History } from './history';
-import { revertedBy, subjectOf } from './messages';
+import { repeatsSubject, revertedBy, titleOf } from './messages';
+import { pathsKey, readPatchIds, workFiles } from './patch-ids';
+import type { PatchId } from './patch-ids';
 import type { Repo } from './repo';
 
 /** How many commits further along its branch a commit's squash is looked for. */
 const MAX_DESCENDANTS = 100;
-
-const pathsKey = (changes: readonly FileChange[]): string => changes.map(({ path }) => path).join('\0');
-const exactKey = (changes: readonly FileChange[]): string => JSON.stringify(changes);
 
 /** A commit's work, as its own step or as that of its whole branch. */
 export interface Work {
@@ -20,106 +21,124 @@ export interface Work {
 }
 
 /** For each piece of work, the commits among `candidates` that make the same change. */
-export async function sameChanges(
+export async function findSameChanges(
   repo: Repo,
   works: readonly Work[],
   candidates: readonly Commit[],
 ): Promise<Commit[][]> {
   if (works.length === 0) return [];
-  const steps = works.map(({ step }) => step);
-  const all = [...steps, ...candidates.map(stepOf)];
-  const changes = await changesIn(repo.git, all);
-  // Patches are costly, so only steps that touch the same files as another side's are compared.
-  const groups = groupBy(all.keys(), (index) => pathsKey(changes[index] ?? []) || null);
-  const rivals = [...groups.values()]
-    .filter((group) => (group[0] ?? 0) < steps.length && (group.at(-1) ?? 0) >= steps.length)
-    .flat();
-  const ids = await orFailure(
-    patchIds(
+  const [workChanges, changesOf] = await Promise.all([
+    changesIn(
       repo.git,
-      rivals.flatMap((index) => all[index] ?? []),
+      works.map(({ step }) => step),
+    ),
+    readCommitChanges(repo, candidates),
+  ]);
+  const sought = works.map((work, index) => ({ ...work, files: workChanges[index] ?? [] }));
+  const offered = candidates.map((commit) => ({ commit, step: stepOf(commit), files: changesOf(commit) }));
+
+  // Patches are costly, so a step is read only if one on the other side changes the very same files.
+  const sharingFiles = (side: typeof offered, other: typeof offered): typeof offered => {
+    const keys = new Set(other.map(({ files }) => pathsKey(repo, files)));
+    return side.filter(({ files }) => files.length > 0 && keys.has(pathsKey(repo, files)));
+  };
+  const rivals = sharingFiles(offered, sought);
+  const compared = [...sharingFiles(sought, rivals), ...rivals];
+  const patchIds = await orFailure(
+    readPatchIds(
+      repo,
+      compared.map(({ step }) => step),
     ),
   );
   // Without file contents, as in a partial clone, only a change between the very same blobs is seen.
-  const idOf = (index: number, at: number): PatchId | undefined =>
-    ids instanceof GitFailure ? { change: exactKey(changes[index] ?? []), place: null } : ids[at];
-  const keys = new Map(rivals.map((index, at) => [index, idOf(index, at)]));
-  const landed = groupBy(
-    candidates.map((commit, index) => ({ commit, id: keys.get(steps.length + index) })),
-    ({ id }) => id?.change ?? null,
+  const ids = new Map<Work, PatchId | undefined>(
+    compared.map((one, index) => [
+      one,
+      patchIds instanceof GitFailure
+        ? { change: JSON.stringify(workFiles(repo, one.files)), place: null }
+        : patchIds[index],
+    ]),
   );
-  return works.map(({ commit: { message } }, index) => {
-    const wanted = keys.get(index);
-    // A resolved conflict changes the lines beside a change, but not what its message says.
-    return (landed.get(wanted?.change ?? '') ?? [])
-      .filter(({ commit, id }) => id?.place === wanted?.place || commit.message.includes(subjectOf(message)))
-      .map(({ commit }) => commit);
+  const byChange = groupBy(rivals, (rival) => ids.get(rival)?.change ?? null);
+  return sought.map((work) => {
+    const id = ids.get(work);
+    // A resolved conflict changes the lines beside a small change, but not what its message says.
+    const isInPlace = (rival: Work): boolean =>
+      ids.get(rival)?.place === id?.place || repeatsSubject(rival.commit.message, work.commit.message);
+    return (byChange.get(id?.change ?? '') ?? []).filter(isInPlace).map(({ commit }) => commit);
   });
 }
 
-/** A squash of a branch past such a commit no longer holds the work. */
+/** Whether a commit reverts an earlier one of its branch, so that a squash past it no longer holds that work. */
 function undoes({ message }: Commit, work: Commit): boolean {
   const said = revertedBy(message);
-  return (
-    !!said &&
-    (said.commits.some((sha) => work.sha.startsWith(sha)) || said.subject === subjectOf(work.message))
-  );
+  if (!said) return false;
+  return said.commits.some((sha) => work.sha.startsWith(sha)) || said.subject === titleOf(work.message);
 }
 
-/** The newest landed commit that each unlanded one builds on. */
-function forkPoints(unlanded: readonly Commit[], history: History): Map<string, Commit> {
-  const forks = new Map<string, Commit>();
+/** The commits of the branches that have not landed, and where each left the default branch. */
+export interface UnlandedBranches {
+  /** By SHA, the newest landed commit that an unlanded one builds on. */
+  readonly forkPoints: ReadonlyMap<string, Commit>;
+  readonly children: ReadonlyMap<string, readonly Commit[]>;
+}
+
+export async function readUnlandedBranches(
+  repo: Repo,
+  history: History,
+  commits: readonly Commit[],
+): Promise<UnlandedBranches> {
+  const revisions = [...commits.map(({ sha }) => sha), ...history.refs.landed.map((sha) => `^${sha}`)];
+  const unlanded = await listCommits(repo.git, revisions, ['--topo-order', '--branches', '--remotes']);
   const order = new Map([...history.commits.values()].map((commit, index) => [commit, index]));
+  const forkPoints = new Map<string, Commit>();
+  const children = new Map<string, Commit[]>();
   for (const commit of unlanded.toReversed()) {
     const [newest] = commit.parents
-      .flatMap((sha) => forks.get(sha) ?? history.commits.get(sha) ?? [])
+      .flatMap((sha) => forkPoints.get(sha) ?? history.commits.get(sha) ?? [])
       .filter((fork) => history.landed.has(fork))
       .sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
-    if (newest) forks.set(commit.sha, newest);
+    if (newest) forkPoints.set(commit.sha, newest);
+    for (const parent of commit.parents) getOrAdd(children, parent, () => []).push(commit);
   }
-  return forks;
+  return { forkPoints, children };
 }
 
-/**
- * The landed commit that stands for each of some unlanded ones: its rebased twin, or the squash of
- * its branch up to it or up to a later commit.
- */
-export async function landedEquivalents(
+/** The changes as which a commit may have landed: its own, and its branch's up to it or up to a later commit. */
+function waysToLand(commit: Commit, { forkPoints, children }: UnlandedBranches): Work[] {
+  const tips = new Set([commit.sha]);
+  for (const sha of tips) {
+    for (const child of tips.size < MAX_DESCENDANTS ? (children.get(sha) ?? []) : [])
+      if (!undoes(child, commit)) tips.add(child.sha);
+  }
+  const squashes = [...tips]
+    .map((to) => ({ from: forkPoints.get(to)?.sha, to }))
+    .filter(({ from, to }) => from !== undefined && (to !== commit.sha || from !== commit.parents[0]));
+  return [stepOf(commit), ...squashes].map((step) => ({ commit, step }));
+}
+
+/** For those of some unlanded commits that were rebased or squashed, the landed commit that stands for each. */
+export async function findLandedEquivalents(
   repo: Repo,
   history: History,
   commits: readonly Commit[],
 ): Promise<Map<Commit, Commit>> {
   const equivalents = new Map<Commit, Commit>();
   if (commits.length === 0) return equivalents;
-  const revisions = [...commits.map(({ sha }) => sha), ...history.refs.landed.map((sha) => `^${sha}`)];
-  const unlanded = await listCommits(repo.git, revisions, ['--topo-order', '--branches', '--remotes']);
-  const forks = forkPoints(unlanded, history);
-  const children = new Map<string, Commit[]>();
-  for (const child of unlanded)
-    for (const parent of child.parents) getOrAdd(children, parent, () => []).push(child);
-
-  const tries = commits.flatMap((commit) => {
-    const branch = new Set([commit.sha]);
-    for (const sha of branch) {
-      for (const child of branch.size < MAX_DESCENDANTS ? (children.get(sha) ?? []) : [])
-        if (!undoes(child, commit)) branch.add(child.sha);
-    }
-    const squashes = [...branch].flatMap((to) => (forks.has(to) ? { from: forks.get(to)?.sha, to } : []));
-    return [stepOf(commit), ...squashes].map((step) => ({ commit, step }));
-  });
+  const branches = await readUnlandedBranches(repo, history, commits);
+  const works = commits.flatMap((commit) => waysToLand(commit, branches));
   const oldestFork = commits.reduce(
-    (time, { sha }) => Math.min(time, forks.get(sha)?.time ?? Infinity),
+    (time, { sha }) => Math.min(time, branches.forkPoints.get(sha)?.time ?? Infinity),
     Infinity,
   );
   const candidates = [...history.landed].filter(({ time }) => time >= oldestFork);
-  const matches = await sameChanges(repo, tries, candidates);
-
-  const known = new Map<Commit, Set<Commit>>();
-  for (const [index, { commit }] of tries.entries()) {
-    if (equivalents.has(commit) || !matches[index]?.length) continue;
+  const matches = await findSameChanges(repo, works, candidates);
+  for (const [index, { commit }] of works.entries()) {
+    if (equivalents.has(commit)) continue;
     // A twin in the commit's own past is an earlier, different piece of work.
-    const past = getOrAdd(known, commit, () => history.ancestors([commit.sha]));
-    const twin = matches[index].filter((match) => !past.has(match)).sort((a, b) => a.time - b.time)[0];
+    const twin = matches[index]
+      ?.sort((a, b) => a.time - b.time)
+      .find((match) => !isContainedIn(history, match, commit.sha));
     if (twin) equivalents.set(commit, twin);
   }
   return equivalents;

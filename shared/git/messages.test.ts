@@ -42,9 +42,26 @@ test.each([
   ['Revert "Fix"\n\nThis reverts commit a1b2c3d.', { commits: ['a1b2c3d'], subject: 'Fix' }],
   ['Revert "Fix (#42)" (#43)\n\nReverts acme/erp#42', { pullRequests: [42], subject: 'Fix (#42)' }],
   ['Undo\n\nThis reverts merge request !42', { pullRequests: [42], subject: null }],
+  ['Revert "Fix" (#99) [skip ci]', { subject: 'Fix' }],
+  ['ERP-9: Revert "Fix [skip ci]"', { subject: 'Fix' }],
+  ['revert: add login', { subject: 'add login' }],
+  ['revert(auth): add login\n\nRefs: a1b2c3d, e4f5a6b', { commits: ['a1b2c3d', 'e4f5a6b'] }],
+  ['Revert commits a1b2c3d, e4f5a6b, and 0c0ffee', { commits: ['a1b2c3d', 'e4f5a6b', '0c0ffee'] }],
+  ['Back out the form\n\nReverts !3', { pullRequests: [3] }],
+  ['Revert PRs #3 and #4 (#5)', { pullRequests: [3, 4] }],
 ])('%j is a revert', (message, said) => {
   expect(revertedBy(message)).toMatchObject(said);
 });
+
+test.each(['Do not revert a1b2c3d', 'Tidy\n\nThis partially reverts commit a1b2c3d', 'Revert #3 in part'])(
+  '%j names nothing that it undoes',
+  (message) => {
+    expect(revertedBy(message) ?? { commits: [], pullRequests: [] }).toMatchObject({
+      commits: [],
+      pullRequests: [],
+    });
+  },
+);
 
 test('a message that only speaks of reverting is none, however long', () => {
   for (const piece of [

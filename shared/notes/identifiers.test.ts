@@ -14,7 +14,10 @@ test.each([
 });
 
 test.each([
-  ...['42', '#42', 'PR #42', 'pr 42', '!42', 'MR !42'].map((typed) => [typed, { number: 42, repo: null }]),
+  ...['42', '#42', 'PR #42', 'pr 42', '!42', 'MR !42'].map((typed) => [
+    typed,
+    { number: 42, repo: null, owner: null },
+  ]),
   ...[
     'acme/erp#42',
     'group/team/erp!42',
@@ -23,7 +26,7 @@ test.each([
     'https://example.com/acme/erp/pull-requests/42',
     'https://example.com/acme/shop/_git/erp/pullrequest/42',
     'https://example.com/acme/erp/pulls/42#note',
-  ].map((typed) => [typed, { number: 42, repo: 'erp' }]),
+  ].map((typed) => [typed, { number: 42, repo: 'erp', owner: expect.stringMatching(/^(acme|group\/team)/) }]),
   ...['0', '-1', '4.2', 'TODO', '#', 'https://example.com/acme/erp/issues/42'].map((typed) => [typed, null]),
 ])('the PR %j is %j', (typed, pr) => {
   expect(parsePullRequest(typed)).toEqual(pr);

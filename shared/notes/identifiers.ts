@@ -18,19 +18,21 @@ export interface PullRequest {
   readonly number: number;
   /** The repo's name without its owner, when the reference gives one. */
   readonly repo: string | null;
+  /** What stands before that name, such as `acme` or `group/team`. */
+  readonly owner: string | null;
 }
 
 const PR_PATTERNS = [
   /^(?:(?:PR|MR|pull request)[ -]?)?[#!]?(?<number>\d{1,9})$/i,
-  /^(?:[\w.-]+\/)+(?<repo>[\w.-]+)[#!](?<number>\d{1,9})$/,
-  /^https?:\/\/\S+?\/(?<repo>[^/\s]+)(?:\/-)?\/(?:pulls?|merge_requests|pull-?requests?)\/(?<number>\d{1,9})(?:[/?#]\S*)?$/i,
+  /^(?<owner>[\w.-]+(?:\/[\w.-]+)*)\/(?<repo>[\w.-]+)[#!](?<number>\d{1,9})$/,
+  /^https?:\/\/[^/\s]+(?:\/(?<owner>\S+?))??\/(?<repo>[^/\s]+)(?:\/-)?\/(?:pulls?|merge_requests|pull-?requests?)\/(?<number>\d{1,9})(?:[/?#]\S*)?$/i,
 ];
 
 export function parsePullRequest(typed: string): PullRequest | null {
   for (const pattern of PR_PATTERNS) {
     const groups = pattern.exec(typed.slice(0, 500).trim())?.groups;
     if (groups && Number(groups.number) > 0)
-      return { number: Number(groups.number), repo: groups.repo ?? null };
+      return { number: Number(groups.number), repo: groups.repo ?? null, owner: groups.owner ?? null };
   }
   return null;
 }

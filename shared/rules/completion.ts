@@ -23,6 +23,7 @@ export type Trace =
   | { readonly kind: 'reverted'; readonly by: string }
   | { readonly kind: 'absent'; readonly repo: string }
   | { readonly kind: 'notes_only' }
+  | { readonly kind: 'empty' }
   | { readonly kind: 'no_trace' }
   | { readonly kind: 'unchecked' };
 
@@ -62,6 +63,8 @@ function weigh(what: string, trace: Trace = { kind: 'unchecked' }): Weight {
       return { evidence: 'refuted', reason: `${what} was not found in ${trace.repo}` };
     case 'notes_only':
       return { evidence: 'unconfirmed', reason: `${what} changes only the vault's own files` };
+    case 'empty':
+      return { evidence: 'unconfirmed', reason: `${what} changes no file` };
     case 'no_trace':
       return { evidence: 'unconfirmed', reason: `${what} left no trace in the history` };
     case 'unchecked':

@@ -5,7 +5,7 @@ import { GitFailure, orFailure } from '../../git/git';
 import type { Commit } from '../../git/history';
 import { subjectOf } from '../../git/messages';
 import type { Repo } from '../../git/repo';
-import { standingReverts } from '../../git/reverts';
+import { findStandingReverts } from '../../git/reverts';
 import type { Note } from '../../notes/note';
 import { parseEntry } from '../../code/entry';
 import { mentionsOf } from '../../references/mentions';
@@ -35,7 +35,7 @@ async function recentWork(repo: Repo, note: Note): Promise<LikelyCommit[]> {
   const commits = history.line.slice(0, RECENT).filter((commit) => mayHoldWork(history, commit));
   const [changes, reverts] = await Promise.all([
     changesIn(repo.git, commits.map(stepOf)),
-    standingReverts(repo, history, commits),
+    findStandingReverts(repo, history, commits),
   ]);
   const entries = [...note.fields.sources, ...note.fields.doneWhen].map((typed) => parseEntry(typed).target);
   const named = [...entries, ...mentionsOf(note).paths];

@@ -4,7 +4,7 @@ import type { Workspace } from '../../audit/workspace';
 import { changesIn, stepOf } from '../../git/diffs';
 import type { FileChange } from '../../git/diffs';
 import type { Commit, History } from '../../git/history';
-import { landingsOf } from '../../git/landing';
+import { readLandings } from '../../git/landing';
 import type { Repo } from '../../git/repo';
 import { inScope, isMarkdown } from '../../vault/listing';
 import type { Life } from './lives';
@@ -45,7 +45,7 @@ export async function workIn(
 ): Promise<Map<Commit, Work>> {
   const landed = commits.filter((commit) => history.landed.has(commit));
   const [landings, changes] = await Promise.all([
-    landingsOf(repo, history, landed),
+    readLandings(repo, history, landed),
     changesIn(repo.git, commits.map(stepOf)),
   ]);
   const isNote = noteTest(workspace, repo, lives);
