@@ -19,6 +19,20 @@ async function writeNotices(inputs) {
 }
 
 /**
+ * The MCP SDK uses nearly all of zod. If it shared zod's chunk with the core, every command would load all that.
+ * So what the server imports from the SDK goes into a bundle of its own.
+ */
+const sdkApart = (imported) => ({
+  name: 'sdk-apart',
+  setup(build) {
+    build.onResolve({ filter: /^@modelcontextprotocol\/sdk\// }, ({ path }) => {
+      imported.add(path);
+      return { path: './mcp-sdk.js', external: true };
+    });
+  },
+});
+
+/**
  * esbuild splits only ES modules into chunks, but Node starts CommonJS much sooner, and the library is
  * CommonJS. So each chunk is converted, and `import()` becomes a `require` that runs when it is reached.
  */
@@ -35,6 +49,7 @@ async function writeAsCommonJs({ path, text }, { platform, target, minify }) {
 export async function buildCli(common) {
   await rm(OUT, { recursive: true, force: true });
   await mkdir(OUT, { recursive: true });
+  const sdkModules = new Set();
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['cli/obsx.ts', 'cli/library.ts'],
@@ -42,11 +57,24 @@ export async function buildCli(common) {
     format: 'esm',
     splitting: true,
     mainFields: ['module', 'main'],
-    plugins: [embedWasmForEsbuild({ beside: OUT })],
+    plugins: [embedWasmForEsbuild({ beside: OUT }), sdkApart(sdkModules)],
     metafile: true,
     write: false,
   });
+  const sdk = await build({
+    ...common,
+    stdin: {
+      contents: [...sdkModules]
+        .sort()
+        .map((path) => `export * from '${path}';`)
+        .join(''),
+      resolveDir: '.',
+    },
+    outfile: `${OUT}/mcp-sdk.js`,
+    format: 'cjs',
+    metafile: true,
+  });
   await Promise.all(outputFiles.map((file) => writeAsCommonJs(file, common)));
   await chmod(`${OUT}/obsx.js`, 0o755);
-  await writeNotices(Object.keys(metafile.inputs));
+  await writeNotices(Object.keys({ ...metafile.inputs, ...sdk.metafile.inputs }));
 }

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { asGuardError } from '../shared/base/errors';
-import { addGlobals } from './args/globals';
+import { addGlobals } from './args/global-flags';
 import { HELP_FOOTER, HELP_STYLE } from './args/help';
 import { addHook, isHookRun, reportHookFailure } from './hooks/command';
 import { Invocation } from './invocation';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Invocation } from '../invocation';
-import { addGlobals } from './globals';
+import { addGlobals } from './global-flags';
 
 /** Adds a command. Its flags cost start-up time, so `setUp` adds them only when it is the command being run. */
 export function subcommand(

@@ -1,5 +1,3 @@
-import { Option } from 'commander';
-import type { Command } from 'commander';
 import { GuardError } from '../../shared/base/errors';
 import { DATE_FORMS, parseMoment } from '../../shared/notes/dates';
 import { cannotRead } from '../../shared/notes/fields';
@@ -15,28 +13,7 @@ export interface Globals {
   dryRun?: boolean;
 }
 
-const FLAGS = [
-  ['--vault <vault>', 'The vault: a folder, or a name known to Obsidian'],
-  ['--repo <repo>', 'A repo: PATH, NAME=PATH or a known NAME (repeatable)'],
-  ['--include <glob>', 'The notes to audit, in place of the configured ones (repeatable)'],
-  ['--json', 'Print one JSON envelope on stdout'],
-  ['--now <time>', 'The clock, for reproducible runs'],
-  ['--allow-write', 'Write; without it, every command is a dry run'],
-  ['--dry-run', 'Do not write, even with --allow-write'],
-] as const;
-
-/** Each level of the command takes them, so that text such as `--summary --json` stays text. */
-export function addGlobals(command: Command, globals: Globals): void {
-  for (const [flags, description] of FLAGS) {
-    const option = new Option(flags, description).helpGroup('Global options:');
-    const key = option.attributeName();
-    command.addOption(option).on(`option:${option.name()}`, (value: string | undefined) => {
-      if (key === 'repo' || key === 'include') globals[key].push(value ?? '');
-      else Object.assign(globals, { [key]: value ?? true });
-    });
-  }
-}
-
+/** The time that `--now` gives, or else the real one. */
 export function clockOf({ now }: Pick<Globals, 'now'>): Date {
   if (now === undefined) return new Date();
   const moment = parseMoment(now);

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import * as z from 'zod/mini';
 import { isFolder } from '../../shared/base/paths';
 import { homeOf } from '../io';
 import type { Io } from '../io';
@@ -11,9 +10,13 @@ export interface KnownVault {
   readonly path: string;
 }
 
-const registry = z.object({ vaults: z.record(z.string(), z.object({ path: z.optional(z.string()) })) });
+/** The part of Obsidian's own `obsidian.json` that lists its vaults by id. */
+interface VaultList {
+  readonly vaults: Readonly<Record<string, { readonly path?: unknown } | null>>;
+}
 
-function configFolders(env: Io['env']): string[] {
+/** Where Obsidian keeps that file: on macOS, Windows and Linux, and as a Flatpak or a snap. */
+function appFolders(env: Io['env']): string[] {
   const home = homeOf(env);
   return [
     join(home, 'Library/Application Support/obsidian'),
@@ -26,17 +29,16 @@ function configFolders(env: Io['env']): string[] {
 
 /** The vaults that Obsidian has opened on this machine, and that still exist. */
 export function obsidianVaults(env: Io['env']): KnownVault[] {
-  const listed = configFolders(env).flatMap((folder) => {
+  const listed = appFolders(env).flatMap((folder) => {
     try {
-      return Object.entries(
-        registry.parse(JSON.parse(readFileSync(join(folder, 'obsidian.json'), 'utf8'))).vaults,
-      );
+      const { vaults } = JSON.parse(readFileSync(join(folder, 'obsidian.json'), 'utf8')) as VaultList;
+      return Object.entries(vaults).map(([id, vault]) => ({ id, path: vault?.path }));
     } catch {
       return [];
     }
   });
-  const vaults = listed.flatMap(([id, { path }]) =>
-    path && isFolder(path) ? { id, name: basename(path), path } : [],
+  const vaults = listed.flatMap(({ id, path }) =>
+    typeof path === 'string' && isFolder(path) ? { id, name: basename(path), path } : [],
   );
   return [...new Map(vaults.map((vault) => [vault.path, vault])).values()];
 }

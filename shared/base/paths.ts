@@ -25,6 +25,10 @@ export function statOf(path: string): Stats | null {
   }
 }
 
+export function isMarkdown(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
