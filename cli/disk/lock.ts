@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { GuardError, messageOf } from '../../shared/base/errors';
+import { retryWhileBusy } from './busy';
 
-/** An empty folder, which git does not see. One left by a killed writer is taken over once it is stale. */
+/** The lock is an empty folder, which git does not see. If a killed writer leaves it, it is taken over once it is stale. */
 const LOCK_NAME = '.obsx.lock';
 const STALE_MS = 5000;
 const PATIENCE_MS = 120_000;
@@ -21,7 +22,10 @@ async function acquire(root: string): Promise<() => Promise<void>> {
   };
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(10 + Math.random() * 40)) {
     try {
-      return await lock(root, options);
+      // Windows denies access to the lock for a moment while its last holder removes it.
+      return await (process.platform === 'win32'
+        ? retryWhileBusy(() => lock(root, options))
+        : lock(root, options));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') {
         throw new GuardError(

@@ -7,6 +7,7 @@ import { realPath, statOf } from '../../shared/base/paths';
 import { plural } from '../../shared/base/text';
 import { assertUnchanged } from '../../shared/vault/plan';
 import type { Change } from '../../shared/vault/vault';
+import { mayBeBusy, retryWhileBusy } from './busy';
 
 function bytesOf(file: string): Buffer | null {
   return statOf(file) ? readFileSync(file) : null;
@@ -29,8 +30,8 @@ async function prepare(folder: string): Promise<void> {
 }
 
 /**
- * With the mode and owner of the file that it will replace. The usual packages for this call `write` once
- * and ignore a short count, so on a disk that fills up they replace a note with its first half.
+ * Writes the new text beside the file that it will replace, with that file's mode and owner. The usual packages for
+ * this call `write` once and ignore a short count, so on a disk that fills up they replace a note with its first half.
  */
 async function writeDraft(draft: string, file: string, text: string): Promise<void> {
   const stat = statOf(file);
@@ -57,7 +58,7 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
   try {
     for (const { change, file } of steps) {
       current = change.path;
-      assertUnchanged(change, bytesOf(file));
+      assertUnchanged(change, await retryWhileBusy(() => bytesOf(file)));
       assertWritable(file);
     }
     for (const { change, file, draft } of steps) {
@@ -68,8 +69,11 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
     }
     for (const { change, file, draft } of steps) {
       current = change.path;
-      assertUnchanged(change, bytesOf(file));
-      renameSync(draft, file);
+      // The program that holds the file may be saving it, so each attempt compares it again.
+      await retryWhileBusy(() => {
+        assertUnchanged(change, bytesOf(file));
+        renameSync(draft, file);
+      });
       written++;
     }
   } catch (error) {
@@ -80,7 +84,10 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
         : `${plural(written, 'file was', 'files were')} written before it, each whole.`;
     if (error instanceof GuardError)
       throw new GuardError(error.type, error.message, `${progress} ${error.hint}`);
-    const hint = `${progress} Check its permissions and the free disk space, then run the command again.`;
+    const remedy = mayBeBusy(error)
+      ? 'Close any program that has the file open, or check its permissions'
+      : 'Check its permissions and the free disk space';
+    const hint = `${progress} ${remedy}, then run the command again.`;
     throw new GuardError('WriteFailed', `${current} could not be written: ${messageOf(error)}`, hint);
   }
 }

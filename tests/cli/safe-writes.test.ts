@@ -78,6 +78,41 @@ describe('parallel writers', () => {
   });
 });
 
+describe('a note that another program holds open, as Windows reports it', () => {
+  /** Runs verify in a CLI whose first attempts to replace the note fail. `meanwhile` runs at each failure. */
+  async function verifyHeld(failures, meanwhile = '') {
+    const holder = `
+      const fs = require('fs');
+      const { renameSync } = fs;
+      let left = ${failures};
+      fs.renameSync = (from, to) => {
+        if (!to.endsWith('a.md') || left-- <= 0) return renameSync(from, to);
+        ${meanwhile};
+        throw Object.assign(new Error('EPERM: operation not permitted, rename'), { code: 'EPERM' });
+      };`;
+    const vault = new Folder().write({ ...items({ a: OLD }), 'holder.cjs': holder });
+    const nodeFlags = ['--require', vault.at('holder.cjs')];
+    const { error } = await built(vault, [...WRITE, 'verify', 'a'], { nodeFlags });
+    expect(leftovers(vault)).toEqual([]);
+    return { error, vault };
+  }
+
+  test('is written once it is let go', async () => {
+    expect(await states((await verifyHeld(3)).vault)).toEqual({ a: 'fresh' });
+  });
+
+  test('keeps what that program saved in the meantime', async () => {
+    const { error, vault } = await verifyHeld(1, "fs.writeFileSync(to, 'Typed')");
+    expect([error.type, vault.read('Backlog/a.md')]).toEqual(['WriteConflict', 'Typed']);
+  });
+
+  test('is a clear error if it is never let go', async () => {
+    const { error, vault } = await verifyHeld(Infinity);
+    expect(error.hint).toMatch(/^Nothing was changed. Close any program that has the file open/);
+    expect(await states(vault)).toEqual({ a: 'stale' });
+  });
+});
+
 describe.skipIf(process.platform === 'win32')('the disk', () => {
   // Loaded before the CLI: the process kills itself just before its nth step on the disk.
   const KILLER = `
