@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
-import { isFolder, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
+import { isFolder, isMarkdown, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
 import { didYouMean } from '../../shared/base/suggest';
 import { someOf } from '../../shared/base/text';
 import { checkoutAround } from '../../shared/git/checkout';
-import { isMarkdown } from '../../shared/vault/listing';
+import { isConfigFolder } from '../../shared/vault/config-folder';
 import type { Io } from '../io';
 import { obsidianVaults } from './obsidian-vaults';
 
@@ -26,17 +26,25 @@ function namesIn(folder: string): { name: string; isFolder: boolean }[] {
   }
 }
 
+/** The names of the folders inside this one that mark it as a vault. */
+function marksIn(folder: string): string[] {
+  return namesIn(folder)
+    .map(({ name }) => name)
+    .filter((name) => (MARK.test(name) || isConfigFolder(folder, name)) && isFolder(join(folder, name)));
+}
+
 export function isVault(folder: string): boolean {
-  return namesIn(folder).some(({ name }) => MARK.test(name) && isFolder(join(folder, name)));
+  return marksIn(folder).length > 0;
 }
 
-/** Source code may have a folder named `backlog` too: one that has files, and no Markdown. */
+/** Source code may have a folder named `backlog` too. It is told apart by having files, and no Markdown among them. */
 function isCode(folder: string): boolean {
-  const marks = namesIn(folder).filter(({ name }) => MARK.test(name));
-  return marks.every(({ name }) => /^backlog$/i.test(name) && holdsMarkdown(join(folder, name)) === false);
+  return marksIn(folder).every(
+    (name) => /^backlog$/i.test(name) && holdsMarkdown(join(folder, name)) === false,
+  );
 }
 
-/** Null when it holds no file at all. */
+/** Whether a folder has a Markdown file at any depth. Null when it has no file at all. */
 function holdsMarkdown(folder: string): boolean | null {
   let answer: boolean | null = null;
   for (const { name, isFolder } of namesIn(folder).filter((entry) => !entry.name.startsWith('.'))) {
@@ -55,13 +63,13 @@ function vaultsBelow(folder: string, depth: number): string[] {
     .flatMap((inner) => vaultsBelow(inner, depth - 1));
 }
 
-function given(name: string, origin: string, { cwd, env }: Place): string {
+/** The folder that `--vault` or the variable, which `origin` names, stands for. */
+function resolveVault(name: string, origin: string, { cwd, env }: Place): string {
   const path = resolveUserPath(cwd, name);
   if (name !== '' && isFolder(path)) return path;
   const known = obsidianVaults(env);
-  const matches = known.filter(
-    (vault) => vault.id === name || vault.name.toLowerCase() === name.toLowerCase(),
-  );
+  const fold = (text: string): string => text.normalize('NFC').toLowerCase();
+  const matches = known.filter((vault) => vault.id === name || fold(vault.name) === fold(name));
   if (matches.length === 1 && matches[0]) return matches[0].path;
   if (matches.length > 1) {
     throw new GuardError(
@@ -81,7 +89,7 @@ function given(name: string, origin: string, { cwd, env }: Place): string {
   );
 }
 
-/** The vault around a folder, or the vaults inside its repo: what can be told from the place alone. */
+/** The nearest vault in or above a folder, or else the vaults inside its repo. */
 export function vaultsAt(cwd: string): string[] {
   let likeCode: string | undefined;
   for (const folder of upwardFrom(cwd)) {
@@ -112,6 +120,8 @@ function discover(place: Place, isOptional: boolean): string {
 /** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it. */
 export function findVault(flag: string | undefined, place: Place, isOptional = false): string {
   const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
-  if (flag !== undefined) return realPath(given(flag, '--vault', place));
-  return realPath(fromEnv ? given(fromEnv, 'OBSIDIAN_VAULT_PATH', place) : discover(place, isOptional));
+  if (flag !== undefined) return realPath(resolveVault(flag, '--vault', place));
+  return realPath(
+    fromEnv ? resolveVault(fromEnv, 'OBSIDIAN_VAULT_PATH', place) : discover(place, isOptional),
+  );
 }

@@ -58,7 +58,7 @@ export function checkPlugin(vault: string, remedy: string): Result {
   if (!statOf(join(folder, 'manifest.json'))) return absent(remedy);
   if (installPlugin(vault).steps.length > 0)
     return { status: 'warning', message: `${folder} holds another build than this obsx`, remedy };
-  if (readText(join(vault, '.obsidian/community-plugins.json'))?.includes(`"${PLUGIN_ID}"`))
+  if (readText(join(folder, '../../community-plugins.json'))?.includes(`"${PLUGIN_ID}"`))
     return { status: 'ok', message: 'installed and turned on', remedy: null };
   return {
     status: 'warning',

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
+import { configFolderInUse } from '../../shared/vault/config-folder';
 import { readText, setText } from './files';
 import type { Setup } from './files';
 import { SCRIPT } from './launch';
@@ -8,7 +9,7 @@ export const PLUGIN_ID = 'freshness-guard';
 const FILES = ['main.js', 'manifest.json', 'styles.css', 'versions.json'];
 
 export function pluginFolder(vault: string): string {
-  return join(vault, '.obsidian/plugins', PLUGIN_ID);
+  return join(configFolderInUse(vault), 'plugins', PLUGIN_ID);
 }
 
 function builtFile(name: string): string {
@@ -32,6 +33,6 @@ export function installPlugin(vault: string): Setup {
 
 /** `.obsidian` stays, as it may be all that marks the folder as a vault. */
 export function uninstallPlugin(vault: string): Setup {
-  const extras = { isOpaque: true, tidyTo: join(vault, '.obsidian') };
+  const extras = { isOpaque: true, tidyTo: configFolderInUse(vault) };
   return { steps: FILES.flatMap((name) => setText(join(pluginFolder(vault), name), null, extras)) };
 }

@@ -16,13 +16,16 @@ export function tidyPath(path: string): string {
 
 /** Matches what the globs match, and everything inside a folder that they match. */
 export function matcher(globs: readonly string[], options: { nocase: boolean }): PathTest {
-  const patterns = globs.map(tidyPath).flatMap((glob) => {
-    if (glob === '.' || glob === '') return ['**'];
-    return /\.\w+$/.test(glob) && isGlob(glob) ? [glob] : [glob, `${glob}/**`];
-  });
+  const patterns = globs
+    .map((glob) => tidyPath(glob).normalize('NFC'))
+    .flatMap((glob) => {
+      if (glob === '.' || glob === '') return ['**'];
+      return /\.\w+$/.test(glob) && isGlob(glob) ? [glob] : [glob, `${glob}/**`];
+    });
   if (patterns.length === 0) return () => false;
   const test = picomatch(patterns, { dot: true, nonegate: true, flags: options.nocase ? 'is' : 's' });
-  return (path) => test(path);
+  // macOS may store `é` as `e` and an accent, where people and git write it as one character.
+  return (path) => test(path.normalize('NFC'));
 }
 
 /** The folders that a glob starts with, before its first wildcard. */

@@ -16,7 +16,12 @@ export async function lastChanges(repo: Repo, paths: readonly string[]): Promise
   const found = new Map<string, LastChange>();
   const tree = await repo.headTree();
   /** From the path at this point of history to the path today. */
-  const pending = new Map(paths.filter((path) => tree.has(path)).map((path) => [path, path]));
+  const pending = new Map<string, string>();
+  for (const path of paths) {
+    // On macOS, git lists a name with its accents composed, however the disk has it.
+    const tracked = [path, path.normalize('NFC'), path.normalize('NFD')].find((one) => tree.has(one));
+    if (tracked !== undefined) pending.set(tracked, path);
+  }
   if (pending.size === 0) return found;
 
   let commit: LastChange = { sha: '', time: 0 };

@@ -4,6 +4,7 @@ import { getOrAdd, unique } from '../base/collections';
 import { GuardError } from '../base/errors';
 import { isFolder, pathWithin, resolveUserPath } from '../base/paths';
 import { didYouMean } from '../base/suggest';
+import { configFoldersOf } from '../vault/config-folder';
 import type { Settings } from '../vault/settings';
 import { checkoutAround, checkoutAt, folderName, isLinkedWorktree } from './checkout';
 import type { Checkout } from './checkout';
@@ -211,6 +212,6 @@ export class Repos {
       (vault?.commonDir === checkout.commonDir ? vault : checkout).root,
       vaultRoot,
     );
-    return fileRoles(vaultFolder, settings);
+    return fileRoles(vaultFolder, settings, vaultFolder === '' ? configFoldersOf(vaultRoot) : []);
   }
 }

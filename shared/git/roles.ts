@@ -14,17 +14,27 @@ export interface FileRoles {
 const WRITTEN_BY_TOOLS =
   /^(?:\.obsidian\/|\.obsx\/|\.trash\/|context\/packs\/|sessions\/(?:_active\.md$|ses_[^/]+\.md$|ses_[^/]+\/checkpoints\/)|(?:sessions|context)\/\.gitattributes$)/;
 
-function vaultFileTest(vaultFolder: string | null, settings: Settings): PathTest {
+function vaultFileTest(
+  vaultFolder: string | null,
+  settings: Settings,
+  configFolders: readonly string[],
+): PathTest {
   if (vaultFolder === null) return () => false;
-  if (vaultFolder !== '') return (path) => isInside(path, vaultFolder);
+  if (vaultFolder !== '') return (path) => isInside(path.normalize('NFC'), vaultFolder.normalize('NFC'));
   const isNote = inScope({ include: settings.include, exclude: [] });
-  return (path) => WRITTEN_BY_TOOLS.test(path) || isNote(path);
+  return (path) =>
+    WRITTEN_BY_TOOLS.test(path) || configFolders.some((folder) => isInside(path, folder)) || isNote(path);
 }
 
-export function fileRoles(vaultFolder: string | null, settings: Settings): FileRoles {
+/** `configFolders` are those in which Obsidian keeps the vault's settings, which people can rename. */
+export function fileRoles(
+  vaultFolder: string | null,
+  settings: Settings,
+  configFolders: readonly string[] = [],
+): FileRoles {
   return {
     vaultFolder,
-    isVaultFile: vaultFileTest(vaultFolder, settings),
+    isVaultFile: vaultFileTest(vaultFolder, settings, configFolders),
     isGenerated: matcher(settings.generated, { nocase: false }),
   };
 }

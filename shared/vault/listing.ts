@@ -2,7 +2,10 @@ import { globBase, isInside, matcher } from '../base/globs';
 import type { PathTest } from '../base/globs';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
+import { isMarkdown } from '../base/paths';
 import type { Vault } from './vault';
+
+export { isMarkdown };
 
 export interface Scope {
   readonly include: readonly string[];
@@ -19,15 +22,11 @@ export function placeholderOf(path: string): string {
   return path.replace(/[^/]+$/, (name) => `.${name}.icloud`);
 }
 
-export function isMarkdown(path: string): boolean {
-  return /\.md$/i.test(path);
-}
-
 /** Dot folders and node_modules hold notes only where a glob spells them out. */
 function reachable(scope: Scope): PathTest {
-  const bases = scope.include.map((glob) => globBase(glob).toLowerCase());
+  const bases = scope.include.map((glob) => globBase(glob).normalize('NFC').toLowerCase());
   return (path) => {
-    const lower = path.toLowerCase();
+    const lower = path.normalize('NFC').toLowerCase();
     return bases.some(
       (base) => isInside(base, lower) || (isInside(lower, base) && !HIDDEN.test(lower.slice(base.length))),
     );

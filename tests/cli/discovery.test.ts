@@ -1,3 +1,4 @@
+import { renameSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { built, byId, creation, findings, obsx, states, text, write } from '../helpers/cli';
 import { frontmatter, items } from '../helpers/notes';
@@ -54,6 +55,60 @@ describe('the vault', () => {
     expect(await find(home.write(registry(vaults.at('Work'), vaults.at('Diary'))))).toMatch(/several vaults/);
     expect(await find(home, ['--vault', 'diary'])).toBe(vaults.at('Diary'));
     expect((await creation(home, 'status', '--vault', 'Dairy')).error.hint).toContain('Did you mean Diary?');
+  });
+});
+
+describe('a vault whose .obsidian folder has another name', () => {
+  const CONFIG = { '.desk/app.json': '{}', '.desk/core-plugins.json': '{}', '.desk/workspace.json': '{}' };
+
+  test("is found, and another tool's app.json makes no vault", async () => {
+    const vault = new Folder().write({ ...CONFIG, 'inner/.expo/app.json': '{}' });
+    expect((await creation(vault.at('inner'), 'status')).envelope.vault).toBe(vault.path);
+  });
+
+  test('gets the plugin in the folder that was used last', async () => {
+    const vault = new Folder().write({ ...CONFIG, '.obsidian/workspace.json': '{}' });
+    utimesSync(vault.at('.obsidian/workspace.json'), 1, 1);
+    await built(vault, ['install', 'plugin', '--allow-write']);
+    const isIn = (folder) => vault.has(`${folder}/plugins/freshness-guard/main.js`);
+    expect([isIn('.desk'), isIn('.obsidian')]).toEqual([true, false]);
+  });
+
+  test('does not take a change of its settings for a change of the code', async () => {
+    const repo = new GitRepo();
+    const first = repo.commit('Start', { 'a.ts': '1' });
+    repo.commit('Set the vault up', { ...CONFIG, ...items({ a: { source_commit: first } }) });
+    expect(await states(repo)).toEqual({ a: 'fresh' });
+  });
+});
+
+describe('names that the disk has with separate accents, as on macOS', () => {
+  const [composed, separate] = ['NFC', 'NFD'].map((form) => 'Aufträge'.normalize(form));
+
+  test('a note still has the age that git gives it', async () => {
+    const repo = new GitRepo().from('2020-01-01T00:00:00Z');
+    repo.commit('Plan', { [`Backlog/${composed}.md`]: note({ id: 'a' }) });
+    renameSync(repo.at(`Backlog/${composed}.md`), repo.at(`Backlog/${separate}.md`));
+    expect(await states(repo)).toEqual({ a: 'stale' });
+  });
+
+  test.each([
+    [composed, separate],
+    [separate, composed],
+  ])('include and exclude still match (%#)', async (typed, stored) => {
+    const vault = new Folder().configure({ include: [`${typed}/**`], exclude: [`**/${typed}.md`] }).write({
+      [`${stored}/a.md`]: note({ id: 'a', updated: daysAgo(1) }),
+      [`${stored}/${stored}.md`]: note({ id: 'b' }),
+    });
+    expect(await states(vault)).toEqual({ a: 'fresh' });
+  });
+
+  test('the files of a vault in such a folder are still not code', async () => {
+    const repo = new GitRepo();
+    const first = repo.commit('Start', { 'a.ts': '1' });
+    repo.commit('Plan', { [`${composed}/Backlog/a.md`]: note({ id: 'a', source_commit: first }) });
+    renameSync(repo.at(composed), repo.at(separate));
+    expect(await states(repo.at(separate))).toEqual({ a: 'fresh' });
   });
 });
 
