@@ -4,11 +4,12 @@ import type { Note } from '../notes/note';
 import { parseLink } from '../notes/identifiers';
 import { WHOLE_VAULT } from '../vault/listing';
 import { Relations } from './relations';
+import { readUnmergedNotes } from './unmerged';
 import type { Workspace } from './workspace';
 
 /** The notes that bear on each other's verdicts: the audited ones, and any that those point at. */
 export interface NoteGraph {
-  /** Without those that are only pointed at. */
+  /** The notes that are judged. The index also holds those that they only point at. */
   readonly members: readonly Note[];
   readonly index: NoteIndex;
   readonly relations: Relations;
@@ -25,7 +26,7 @@ function outsideFinder({ notes }: Workspace): (reference: string, from: string) 
     const note = path === null ? null : await notes.note(path);
     if (note || link) return note ? [note] : [];
     everything ??= new NoteIndex(await notes.all(WHOLE_VAULT));
-    return everything.withId(reference);
+    return everything.resolve(reference, from);
   };
 }
 
@@ -38,9 +39,9 @@ export async function readNoteGraph(
   let notes = await store.all(scope);
   if (subjects.length > 0) {
     const byPath = new Map(notes.map((note) => [note.path, note]));
-    const strangers = new Set(subjects.map(({ path }) => path).filter((path) => !byPath.has(path)));
-    for (const path of strangers.size > 0 ? await store.paths() : []) {
-      const copy = strangers.has(syncConflictOriginal(path) ?? '') && (await store.note(path));
+    const unaudited = new Set(subjects.map(({ path }) => path).filter((path) => !byPath.has(path)));
+    for (const path of unaudited.size > 0 ? await store.paths() : []) {
+      const copy = unaudited.has(syncConflictOriginal(path) ?? '') && (await store.note(path));
       if (copy) byPath.set(path, copy);
     }
     for (const note of subjects) byPath.set(note.path, note);
@@ -61,10 +62,11 @@ export async function readNoteGraph(
     }
   }
   const whole = outsiders.size > 0 ? new NoteIndex([...notes, ...outsiders]) : index;
-  return { members: notes, index: whole, relations: new Relations(whole, outsiders) };
+  const unmerged = await readUnmergedNotes(workspace, whole.notes);
+  return { members: notes, index: whole, relations: new Relations(whole, outsiders, unmerged) };
 }
 
-/** The notes that one of a note's `derived_from` entries names; of namesakes, the live ones. */
+/** The notes that one of a note's `derived_from` entries names. Where several share the id, the live ones are meant. */
 export function upstreamOf({ index, relations }: NoteGraph, note: Note, reference: string): readonly Note[] {
   const named = index.resolve(reference, note.path);
   const live = named.filter((upstream) => relations.isLive(upstream));

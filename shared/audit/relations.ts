@@ -1,14 +1,14 @@
-import { getOrAdd, NONE } from '../base/collections';
+import { getOrAdd } from '../base/collections';
 import { oneLine, someOf } from '../base/text';
 import { syncConflictOriginal } from '../notes/conflicts';
 import type { NoteIndex } from '../notes/lookup';
-import { isInArchive } from '../notes/note';
+import { isInArchive, unresolvedMerge } from '../notes/note';
 import type { Note } from '../notes/note';
 import type { Reason } from '../rules/finding';
 
 const MAX_NAMED = 10;
 
-function about(
+function reasonNaming(
   code: 'superseded' | 'duplicate_id' | 'sync_conflict' | 'conflicts_with',
   lead: string,
   names: readonly string[],
@@ -17,16 +17,18 @@ function about(
   return { code, message: `${lead} ${someOf(notes.map((name) => oneLine(name, 120)))}`, notes };
 }
 
-/** What notes say about each other: which are retired, and which clash. */
+/** Works out from what notes say about each other which of them are deprecated, and which are conflicting. */
 export class Relations {
   private readonly supersededBy = new Map<Note, string[]>();
   private readonly copies = new Map<string, string[]>();
-  private readonly twins = new Map<readonly Note[], Note[]>();
+  private readonly liveNamesakes = new Map<readonly Note[], Note[]>();
 
   constructor(
     private readonly index: NoteIndex,
-    /** Notes that were read only because another points at them; their ids clash with none. */
+    /** The notes that were read only because another one points at them. Their ids never count as duplicates. */
     private readonly outsiders: ReadonlySet<Note>,
+    /** The notes that git has as unmerged although their markers lie in code: the first marker's line by path. */
+    private readonly unmerged: ReadonlyMap<string, number>,
   ) {
     for (const note of index.notes) {
       for (const reference of note.fields.supersedes) {
@@ -43,12 +45,10 @@ export class Relations {
     return note.damage?.code !== 'unreadable' && this.retirement(note).length === 0;
   }
 
-  /** Why it is deprecated; empty when it is not. */
+  /** The reasons why a note is deprecated. The list is empty when it is not. */
   retirement(note: Note): readonly Reason[] {
     const { authority, status, supersededBy } = note.fields;
     const others = this.supersededBy.get(note);
-    if (authority !== 'deprecated' && note.stage !== 'dropped' && supersededBy.length === 0 && !others)
-      return NONE;
     const reasons: Reason[] = [];
     if (authority === 'deprecated')
       reasons.push({ code: 'marked_deprecated', message: 'labelled deprecated' });
@@ -59,24 +59,27 @@ export class Relations {
       reasons.push({ code: 'dropped', message });
     }
     const successors = supersededBy.length > 0 ? supersededBy : others;
-    if (successors) reasons.push(about('superseded', 'superseded by', successors));
+    if (successors) reasons.push(reasonNaming('superseded', 'superseded by', successors));
     return reasons;
   }
 
-  /** Why it is conflicting; empty when it is not. */
+  /** The reasons why a note is conflicting. The list is empty when it is not. */
   conflicts(note: Note): readonly Reason[] {
     const reasons: Reason[] = [];
     if (note.damage?.code === 'merge_markers') reasons.push(note.damage);
+    const line = this.unmerged.get(note.path);
+    if (line !== undefined) reasons.push(unresolvedMerge(line));
     const sync = this.syncConflict(note);
     if (sync) reasons.push(sync);
-    const twins = this.twinsOf(note);
-    if (twins.length > 0) reasons.push(about('duplicate_id', 'its id is also that of', twins));
+    const duplicates = this.pathsSharingId(note);
+    if (duplicates.length > 0)
+      reasons.push(reasonNaming('duplicate_id', 'its id is also that of', duplicates));
     const rivals = note.fields.conflictsWith
       .flatMap((reference) => this.index.resolve(reference, note.path))
       .filter((rival) => rival !== note && this.isLive(rival));
     if (rivals.length > 0)
       reasons.push(
-        about(
+        reasonNaming(
           'conflicts_with',
           'conflicts with',
           rivals.map(({ id }) => id),
@@ -89,20 +92,20 @@ export class Relations {
 
   syncConflict({ path }: Note): Reason | null {
     const original = syncConflictOriginal(path);
-    if (original !== null) return about('sync_conflict', 'a sync conflict copy of', [original]);
+    if (original !== null) return reasonNaming('sync_conflict', 'a sync conflict copy of', [original]);
     const copies = this.copies.get(path);
-    return copies ? about('sync_conflict', 'has a sync conflict copy:', copies) : null;
+    return copies ? reasonNaming('sync_conflict', 'has a sync conflict copy:', copies) : null;
   }
 
-  private twinsOf(note: Note): readonly string[] {
+  private pathsSharingId(note: Note): readonly string[] {
     const namesakes = this.index.withId(note.id);
-    if (namesakes.length < 2 || note.fields.id === null || this.outsiders.has(note)) return NONE;
-    const live = getOrAdd(this.twins, namesakes, () =>
-      namesakes.filter((twin) => this.isLive(twin) && !this.outsiders.has(twin)),
+    if (namesakes.length < 2 || note.fields.id === null || this.outsiders.has(note)) return [];
+    const live = getOrAdd(this.liveNamesakes, namesakes, () =>
+      namesakes.filter((other) => this.isLive(other) && !this.outsiders.has(other)),
     );
     return live
       .slice(0, MAX_NAMED + 1)
-      .filter((twin) => twin !== note)
+      .filter((other) => other !== note)
       .map(({ path }) => path);
   }
 }

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { canonical } from './vocabulary';
+import { fieldOf } from './vocabulary';
 import { quoted } from './yaml-writer';
 import type { Value } from './yaml-writer';
 
@@ -8,7 +8,7 @@ export function editFlow(yaml: string, field: string, value: Value | null): stri
   const map = parseDocument(yaml, { schema: 'failsafe' }).contents;
   if (!isMap(map)) return yaml;
   const written = value === null ? 'null' : quoted(value);
-  const pair = map.items.find(({ key }) => isScalar(key) && canonical(String(key.value)) === field);
+  const pair = map.items.find(({ key }) => isScalar(key) && fieldOf(String(key.value)) === field);
   if (isNode(pair?.value)) {
     const [start, end] = pair.value.range;
     return yaml.slice(0, start) + written + yaml.slice(end);

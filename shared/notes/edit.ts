@@ -3,21 +3,18 @@ import { lineEndOf } from '../base/text';
 import { editBlock } from './edit-block';
 import { editFlow } from './edit-flow';
 import { findBlock, Unreadable } from './frontmatter';
-import { listOf, readProperties } from './properties';
+import { listOf } from './properties';
 import type { ReadProperties } from './properties';
+import { readFrontmatter } from './read-frontmatter';
 import type { Value } from './yaml-writer';
 
-/** By canonical key. Null removes the key, and undefined leaves it alone. */
+/** New values by the name of their field. Null removes the key, and undefined leaves it alone. */
 export type Patch = Readonly<Record<string, Value | null | undefined>>;
 
 function holds(current: unknown, value: Value | null): boolean {
   if (value === null) return current === undefined || current === null;
   if (typeof value !== 'object') return (current ?? '') === String(value);
   return JSON.stringify(listOf(current)) === JSON.stringify(listOf(value));
-}
-
-function read(text: string): ReadProperties {
-  return readProperties(text, findBlock(text));
 }
 
 function splice(text: string, edits: readonly [string, Value | null][]): string {
@@ -37,14 +34,14 @@ function splice(text: string, edits: readonly [string, Value | null][]): string 
 
 /** Reads the result back, as YAML has corners (anchors, keys given twice) that a splice cannot see. */
 function spliceChecked(text: string, patch: Patch): string {
-  const before = read(text);
+  const before = readFrontmatter(text);
   const edits = Object.entries(patch).filter(
     (edit): edit is [string, Value | null] =>
       edit[1] !== undefined && !holds(before.properties.get(edit[0]), edit[1]),
   );
   if (edits.length === 0) return text;
   const edited = splice(text, edits);
-  const after = read(edited);
+  const after = readFrontmatter(edited);
   const isEdited = (field: string): boolean => edits.some(([key]) => key === field);
   const others = ({ properties }: ReadProperties): string =>
     [...properties.keys()].filter((field) => !isEdited(field)).join('\n');
@@ -58,7 +55,7 @@ function spliceChecked(text: string, patch: Patch): string {
   return edited;
 }
 
-/** The one frontmatter editor: it changes the lines of the keys that it is given, and no other byte. */
+/** Changes the lines of the keys in a patch, and no other byte. For a patch that may hold a status, use `editNote`. */
 export function editFrontmatter(path: string, text: string, patch: Patch): string {
   try {
     return spliceChecked(text, patch);

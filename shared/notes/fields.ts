@@ -1,4 +1,4 @@
-import { compact, NONE } from '../base/collections';
+import { unique } from '../base/collections';
 import { oneLine } from '../base/text';
 import { DATE_FORMS, parseMoment } from './dates';
 import type { Moment } from './dates';
@@ -10,11 +10,12 @@ import type { Authority, Policy } from './vocabulary';
 /** The frontmatter that verdicts depend on, validated. A value that cannot be read is absent here. */
 export interface Fields {
   readonly id: string | null;
+  /** The status as it was typed, wherever in the note it stands. `Note.stage` says what it means. */
   readonly status: string | null;
   readonly authority: Authority;
   readonly policy: Policy;
   readonly repo: string | null;
-  /** `commit` and `pr` are as typed: whether they are evidence is for the gate to say. */
+  /** `commit` and `pr` are kept as they were typed. The completion gate decides whether they are evidence. */
   readonly commit: string | null;
   readonly pr: string | null;
   readonly baselineCommit: string | null;
@@ -25,7 +26,7 @@ export interface Fields {
   readonly validUntil: Moment | null;
   readonly reviewCycleDays: number | null;
   readonly sources: readonly string[];
-  /** Hashes by entry. */
+  /** The stored hash of each pinned entry of `sources`. */
   readonly pins: ReadonlyMap<string, string>;
   readonly derivedFrom: readonly string[];
   readonly supersedes: readonly string[];
@@ -34,16 +35,16 @@ export interface Fields {
   readonly doneWhen: readonly string[];
 }
 
+/** Is called for each field whose value cannot be read. */
 export type Complain = (field: string, message: string) => void;
 
-const NO_PINS: ReadonlyMap<string, string> = new Map();
 const PIN = /^(?:sha256:)?([0-9a-f]{64})\s+(\S.*)$/i;
 
 export function cannotRead(field: string, typed: string, accepted: string): string {
   return `${field} "${oneLine(typed, 60)}" cannot be read; write it as ${accepted}`;
 }
 
-/** A list of ids, links or sources; on one line, `a, b` is two. */
+/** Reads a list of ids, links or sources. The single text `a, b` counts as two entries. */
 export function entriesOf(value: unknown): readonly string[] | undefined {
   return listOf(typeof value === 'string' && !value.includes('[[') ? value.split(', ') : value);
 }
@@ -67,7 +68,7 @@ class FieldReader {
   list(key: string): readonly string[] {
     const items = entriesOf(this.properties.get(key));
     if (!items) this.complain(key, `${key} must be a list of texts`);
-    return items ?? NONE;
+    return items ?? [];
   }
 
   parsed<T>(key: string, parse: (typed: string) => T | null, accepted: string): T | null {
@@ -80,16 +81,15 @@ class FieldReader {
 
   sources(): Pick<Fields, 'sources' | 'pins'> {
     const listed = this.list('sources').concat(this.list('sources_of_truth'));
-    const lines = this.list('source_hashes').slice();
+    const lines = [...this.list('source_hashes')];
     const lone = textOf(this.properties.get('source'));
     const loneHash = this.text('source_hash');
     if (lone && loneHash) {
       listed.push(lone);
       lines.unshift(`${loneHash}  ${lone}`);
     }
-    if (listed.length === 0 || lines.length === 0) return { sources: compact(listed), pins: NO_PINS };
     const pins = new Map<string, string>();
-    for (const line of lines) {
+    for (const line of listed.length > 0 ? lines : []) {
       const [, hash, entry] = PIN.exec(line) ?? [];
       if (hash && entry) pins.set(entry, hash.toLowerCase());
       else
@@ -98,7 +98,7 @@ class FieldReader {
           cannotRead('the pin', line, '64 hex digits, two spaces and the source'),
         );
     }
-    return { sources: compact(listed), pins };
+    return { sources: unique(listed), pins };
   }
 }
 

@@ -1,8 +1,10 @@
 import { lineAt } from '../base/text';
+import { findMisplacedFrontmatter } from './misplaced-frontmatter';
+import { canonical, fieldOf } from './vocabulary';
 
 const MAX_FRONTMATTER_BYTES = 256 * 1024;
 
-/** Why a note cannot be judged at all. */
+/** An error that says why a note cannot be judged at all. */
 export class Unreadable extends Error {
   constructor(
     message: string,
@@ -12,7 +14,7 @@ export class Unreadable extends Error {
   }
 }
 
-/** Offsets into a note's text: the YAML is `start` to `end`, in whole lines. */
+/** Where the frontmatter lies in a note's text. From `start` to `end` is the YAML, in whole lines, without the fences. */
 export interface Block {
   readonly start: number;
   readonly end: number;
@@ -22,14 +24,48 @@ export interface Block {
 const OPENING = /---[ \t]*(?:([a-z]+)[ \t]*)?(\r\n|\n|\r)/iy;
 const CLOSING = /\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?$)/g;
 
-/** Null when the note has no frontmatter. A BOM and blank lines may stand before it. */
+/** Where the body starts if a closing fence stands at an offset. It is null if something else stands there. */
+export function bodyStartAfterFence(text: string, offset: number): number | null {
+  CLOSING.lastIndex = offset - 1;
+  return CLOSING.exec(text)?.index === offset - 1 ? CLOSING.lastIndex : null;
+}
+
+/** Blank lines and comments, such as a licence or a linter's directive, may stand above the frontmatter. */
+const PREAMBLE = /^\s*(?:(?:<!--(?:(?!-->)[^])*-->|%%(?:(?!%%)[^])*%%)\s*)*/;
+
+function startsWithKey(yaml: string): boolean {
+  return /^\s*(?:#.*\s+)?["']?[\w -]+["']?:/.test(yaml);
+}
+
+/** Finds the frontmatter, or gives null when there is none. It throws `Unreadable` for a block that is mistyped. */
 export function findBlock(text: string): Block | null {
-  const first = text.search(/\S/);
-  if (first === -1) return null;
+  const block = findFencedBlock(text);
+  const misplaced = block ? null : findMisplacedFrontmatter(text);
+  if (misplaced) throw new Unreadable(misplaced.cause, misplaced.line);
+  return block;
+}
+
+/** Where the body starts. In a note whose frontmatter cannot be found, the whole text is taken for the body. */
+export function bodyStartOf(text: string): number {
+  try {
+    return findFencedBlock(text)?.bodyStart ?? 0;
+  } catch (error) {
+    if (error instanceof Unreadable) return 0;
+    throw error;
+  }
+}
+
+function findFencedBlock(text: string): Block | null {
+  const firstVisible = Math.max(0, text.search(/\S/));
+  const first =
+    firstVisible + (PREAMBLE.exec(text.slice(firstVisible, firstVisible + 4000))?.[0].length ?? 0);
   OPENING.lastIndex = first;
   const opening = OPENING.exec(text);
   if (!opening) return null;
   const start = OPENING.lastIndex;
+  const hasKey = (): boolean => startsWithKey(text.slice(start, start + 400));
+  // Below a comment, dashes without a key after them are a horizontal rule.
+  if (first > firstVisible && !hasKey()) return null;
   const refuse = (cause: string): never => {
     throw new Unreadable(cause, lineAt(text, first));
   };
@@ -40,13 +76,9 @@ export function findBlock(text: string): Block | null {
 
   CLOSING.lastIndex = start - 1;
   const closing = CLOSING.exec(text);
-  if (!closing) {
-    const startsWithKey = /^\s*(?:#.*\s+)?["']?[\w -]+["']?:/.test(text.slice(start, start + 400));
-    return startsWithKey ? refuse('the frontmatter has no closing --- line') : null;
-  }
+  if (!closing) return hasKey() ? refuse('the frontmatter has no closing --- line') : null;
   const end = closing.index + 1;
-  const mayBeTooLarge = (end - start) * 3 > MAX_FRONTMATTER_BYTES;
-  if (mayBeTooLarge && Buffer.byteLength(text.slice(start, end)) > MAX_FRONTMATTER_BYTES) {
+  if (Buffer.byteLength(text.slice(start, end)) > MAX_FRONTMATTER_BYTES) {
     refuse('the frontmatter is over the limit of 256 KiB');
   }
   return { start, end, bodyStart: CLOSING.lastIndex };
@@ -54,17 +86,17 @@ export function findBlock(text: string): Block | null {
 
 /** A top-level key with the lines of its value, without the blank lines and comments that follow. */
 export interface Entry {
-  /** As typed, without quotes; null for a line that starts no key. */
+  /** The key as it was typed, without quotes. It is null for a line that starts with something else. */
   readonly key: string | null;
   readonly start: number;
-  /** Just after the colon. */
+  /** The offset just after the colon. */
   readonly valueStart: number;
   readonly end: number;
-  /** From 0, within the block. */
+  /** The key's line within the block, where the first line is 0. */
   readonly line: number;
 }
 
-const KEY = /^[ ]*(?:"([^"]*)"[ \t]*|'([^']*)'[ \t]*|([^\s"'][^\n]*?)):(?=\s|$)/;
+const KEY = /^[ ]*(?![-*+] |\[)(?:"([^"]*)"[ \t]*|'([^']*)'[ \t]*|([^\s"'][^\n]*?)):(?=\s|$)/;
 const BLOCK_SCALAR = /^[ \t]+(?:[&!]\S*[ \t]+)*[|>]/;
 
 /** Splits by lines alone, so that one key's broken value cannot hide or absorb another key. */
@@ -91,4 +123,12 @@ export function splitEntries(yaml: string): Entry[] {
     entries.push({ key, start, valueStart: start + keyLength, end, line });
   }
   return entries;
+}
+
+/** The entry of a field. If a note has both `created_at` and `createdAt`, the first spelling is the field. */
+export function findEntry(entries: readonly Entry[], field: string): Entry | undefined {
+  return (
+    entries.find(({ key }) => canonical(key ?? '') === field) ??
+    entries.find(({ key }) => fieldOf(key ?? '') === field)
+  );
 }

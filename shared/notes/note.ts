@@ -1,30 +1,32 @@
-import { NONE } from '../base/collections';
 import { lineAt } from '../base/text';
 import { mergeMarkerLine } from './conflicts';
 import { parseMoment } from './dates';
 import { readFields } from './fields';
 import type { Fields } from './fields';
-import { findBlock, splitEntries, Unreadable } from './frontmatter';
+import { findBlock, findEntry, splitEntries, Unreadable } from './frontmatter';
 import type { Block, Entry } from './frontmatter';
-import { listOf, readProperties, textOf } from './properties';
+import { listOf, textOf } from './properties';
 import type { FieldProblem, Properties } from './properties';
+import { readFrontmatter } from './read-frontmatter';
 import { findStatus } from './status';
 import type { StatusPlace } from './status';
 import { stageOf } from './status-words';
 import type { Stage, StatusWords } from './status-words';
 import { NoteTop } from './top';
-import { canonical, TIME_KEYS } from './vocabulary';
+import { TIME_KEYS } from './vocabulary';
 
-/** What stops a note from being judged or edited. */
+/** A fault that stops a note from being judged or edited. */
 export interface Damage {
   readonly code: 'unreadable' | 'merge_markers';
   readonly message: string;
   readonly line: number | null;
 }
 
+/** One Markdown file, with what its frontmatter and the top of its body say. */
 export interface Note {
   readonly path: string;
   readonly text: string;
+  /** The offset of the first character after the frontmatter. */
   readonly bodyStart: number;
   readonly id: string;
   readonly title: string;
@@ -48,25 +50,25 @@ export function fileStem(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1).replace(/\.md$/i, '');
 }
 
-function findEntry(text: string, block: Block, field: string): Entry | undefined {
-  return splitEntries(text.slice(block.start, block.end)).find(({ key }) => canonical(key ?? '') === field);
+function entryOf(text: string, block: Block, field: string): Entry | undefined {
+  return findEntry(splitEntries(text.slice(block.start, block.end)), field);
 }
 
 function lineIn(text: string, block: Block | null, field: string): number | null {
-  const entry = block && findEntry(text, block, field);
+  const entry = block && entryOf(text, block, field);
   return entry ? lineAt(text, block.start) + entry.line : null;
 }
 
-/** The line, from 1, of a key in a readable note. */
+/** The line of a key, where the first line is 1. It is null if the note lacks the key or is damaged. */
 export function lineOfField(note: Note, field: string): number | null {
   return note.damage ? null : lineIn(note.text, findBlock(note.text), field);
 }
 
-function titleOf(text: string, block: Block | null, properties: Properties): string | null {
+function titleInFrontmatter(text: string, block: Block | null, properties: Properties): string | null {
   const value = properties.get('title');
   if (typeof value === 'string' && value.trim() !== '') return value;
   // `title: [WIP]` is a list to YAML and a title to its author.
-  const entry = block && textOf(value) !== null && findEntry(text, block, 'title');
+  const entry = block && textOf(value) !== null && entryOf(text, block, 'title');
   if (entry) return text.slice(block.start + entry.valueStart, block.start + entry.end).trim();
   return null;
 }
@@ -81,6 +83,7 @@ function titleFromPath(path: string): string {
   return folder && folder !== '..' && GENERIC_NAME.test(fileStem(path)) ? folder : fileStem(path);
 }
 
+/** Stands in for a file that cannot be read, so that it still appears in every report. */
 export function unreadableNote(path: string, text: string, cause: string, line: number | null): Note {
   return {
     path,
@@ -93,14 +96,13 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
     properties: NO_PROPERTIES,
     fields: NO_FIELDS,
     damage: { code: 'unreadable', message: line === null ? cause : `line ${line}: ${cause}`, line },
-    problems: NONE,
+    problems: [],
   };
 }
 
 function readNote(path: string, text: string, statuses: StatusWords): Note {
   if (text.includes('\0')) throw new Unreadable('the file is not UTF-8 text; save it as UTF-8', null);
-  const block = findBlock(text);
-  const { properties, warnings } = readProperties(text, block);
+  const { block, properties, warnings } = readFrontmatter(text);
   let problems = warnings;
   const fields = readFields(properties, (field, message) => {
     if (problems.some((problem) => problem.field === field)) return;
@@ -113,7 +115,7 @@ function readNote(path: string, text: string, statuses: StatusWords): Note {
     text,
     bodyStart: block?.bodyStart ?? 0,
     id: fields.id ?? path,
-    title: titleOf(text, block, properties) ?? top.title() ?? titleFromPath(path),
+    title: titleInFrontmatter(text, block, properties) ?? top.title() ?? titleFromPath(path),
     stage: isInArchive(path) ? 'dropped' : stageOf(status?.text ?? null, statuses),
     statusPlace: status?.place ?? null,
     properties,
@@ -123,7 +125,11 @@ function readNote(path: string, text: string, statuses: StatusWords): Note {
   };
 }
 
-/** Never throws: what cannot be read comes back as a note with `damage`. */
+export function unresolvedMerge(line: number): Damage {
+  return { code: 'merge_markers', message: `line ${line}: a merge was left unresolved`, line };
+}
+
+/** Reads a note from its text. It never throws: a text that cannot be read comes back as a note with `damage`. */
 export function parseNote(path: string, text: string, statuses: StatusWords): Note {
   let note: Note;
   try {
@@ -138,19 +144,20 @@ export function parseNote(path: string, text: string, statuses: StatusWords): No
   return {
     ...note,
     id: id ?? note.id,
-    damage: { code: 'merge_markers', message: `line ${line}: a merge was left unresolved`, line },
+    damage: unresolvedMerge(line),
   };
 }
 
-/** Any property as one text; null when it is absent or has another shape. */
+/** Reads any property as one text. It gives null when the property is absent or has another shape. */
 export function property(note: Note, key: string): string | null {
   return textOf(note.properties.get(key)) ?? null;
 }
 
 export function listProperty(note: Note, key: string): readonly string[] {
-  return listOf(note.properties.get(key)) ?? NONE;
+  return listOf(note.properties.get(key)) ?? [];
 }
 
+/** The `project` property, or else the name of the note's folder under `Backlog/`. */
 export function projectOf(note: Note): string | null {
   return property(note, 'project') ?? /^backlog\/([^/]+)\//i.exec(note.path)?.[1] ?? null;
 }

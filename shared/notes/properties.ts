@@ -1,12 +1,11 @@
-import { NONE, unique } from '../base/collections';
-import { lineAt, oneLine } from '../base/text';
-import { loadFlat } from './flat-yaml';
+import { unique } from '../base/collections';
+import { oneLine } from '../base/text';
 import { splitEntries, Unreadable } from './frontmatter';
-import type { Block, Entry } from './frontmatter';
-import { canonical, KEYS_THAT_COUNT } from './vocabulary';
-import { faultOf, loadBlock, loadYaml } from './yaml';
+import type { Entry } from './frontmatter';
+import { canonical, fieldOf, KEYS_THAT_COUNT } from './vocabulary';
+import { faultOf, loadYaml } from './yaml';
 
-/** Frontmatter values as typed, by canonical key. */
+/** The values of the frontmatter as they were typed. Keys are in lower case, with `_` between words. */
 export type Properties = ReadonlyMap<string, unknown>;
 
 export interface FieldProblem {
@@ -21,34 +20,48 @@ export interface ReadProperties {
   readonly warnings: readonly FieldProblem[];
 }
 
-/** More broken keys than this is no slip of the hand, and each costs a thrown error. */
+/** A block with more broken keys than this is not frontmatter with a slip in it, and is given up on. */
 const MAX_WARNINGS = 50;
 
 function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Null when the block needs to be read key by key. */
-function readWhole(yaml: string): Properties | null {
-  let data: unknown;
-  try {
-    data = loadBlock(yaml) ?? {};
-  } catch {
-    return null;
-  }
-  if (!isMapping(data)) return null;
-  const properties = new Map<string, unknown>();
-  for (const typed of Object.keys(data)) {
-    const key = canonical(typed);
-    if (properties.has(key)) return null;
-    properties.set(key, data[typed]);
+/** Lets `sourceCommit` stand for `source_commit`, unless the note has that spelling too. */
+function withFieldNames(properties: Map<string, unknown>): Properties {
+  for (const [key, value] of properties) {
+    const field = fieldOf(key);
+    if (properties.has(field)) continue;
+    properties.delete(key);
+    properties.set(field, value);
   }
   return properties;
 }
 
+/** Turns parsed YAML into properties. It gives null for YAML that is not a map, or that spells one key in two ways. */
+export function propertiesOf(data: unknown): Properties | null {
+  if (!isMapping(data)) return null;
+  const properties = new Map<string, unknown>();
+  for (const [typed, value] of Object.entries(data)) {
+    const key = canonical(typed);
+    if (properties.has(key)) return null;
+    properties.set(key, value);
+  }
+  return withFieldNames(properties);
+}
+
+function readWhole(yaml: string): Properties | null {
+  try {
+    return propertiesOf(loadYaml(yaml) ?? {});
+  } catch {
+    return null;
+  }
+}
+
+/** Whether a broken value has swallowed a line that looks like a key on which a verdict depends. */
 function hidesKeyThatCounts(source: string): boolean {
   return [...source.matchAll(/\n[ \t]*(\w[\w -]{0,40}):/g)].some(([, key]) =>
-    KEYS_THAT_COUNT.has(canonical(key ?? '')),
+    KEYS_THAT_COUNT.has(fieldOf(key ?? '')),
   );
 }
 
@@ -73,7 +86,7 @@ function readKeyByKey(yaml: string, firstLine: number): ReadProperties {
     if (key === null) throw new Unreadable(`expected "key: value", found "${oneLine(source, 40)}"`, line);
     const field = canonical(key);
     const complain = (message: string, fatal: boolean): void => {
-      if (fatal || KEYS_THAT_COUNT.has(field) || warnings.length >= MAX_WARNINGS)
+      if (fatal || KEYS_THAT_COUNT.has(fieldOf(key)) || warnings.length >= MAX_WARNINGS)
         throw new Unreadable(message, line);
       warnings.push({ code: 'yaml_warning', message: `line ${line}: ${message}`, field, line });
     };
@@ -92,17 +105,16 @@ function readKeyByKey(yaml: string, firstLine: number): ReadProperties {
     }
   };
   splitEntries(yaml).forEach(read);
-  return { properties, warnings };
+  return { properties: withFieldNames(properties), warnings };
 }
 
-/** Throws `Unreadable` unless every fault is confined to a key that no verdict depends on. */
-export function readProperties(text: string, block: Block | null): ReadProperties {
-  const yaml = block ? text.slice(block.start, block.end) : '';
-  const properties = loadFlat(yaml) ?? readWhole(yaml);
-  return properties ? { properties, warnings: NONE } : readKeyByKey(yaml, lineAt(text, block?.start ?? 0));
+/** Reads the YAML of a block. If it is not valid as a whole, the keys are read one by one, to save the sound ones. */
+export function readBlock(yaml: string, firstLine: number): ReadProperties {
+  const properties = readWhole(yaml);
+  return properties ? { properties, warnings: [] } : readKeyByKey(yaml, firstLine);
 }
 
-/** An unquoted `[[Note]]` reaches us as a list inside a list. */
+/** YAML reads an unquoted `[[Note]]` as a list inside a list, which is turned back into the link here. */
 function asText(value: unknown): string | undefined {
   if (typeof value === 'string') return value.trim();
   if (!Array.isArray(value) || value.length !== 1) return undefined;
@@ -112,17 +124,17 @@ function asText(value: unknown): string | undefined {
   return isLink ? `[[${inner.join(', ')}]]` : undefined;
 }
 
-/** Empty when absent; undefined for a shape that is no list of texts. A lone value serves for a list. */
+/** A value as a list of texts. An absent value gives an empty list, a lone text a list of one, and any other shape undefined. */
 export function listOf(value: unknown): readonly string[] | undefined {
-  if (value === undefined || value === null) return NONE;
+  if (value === undefined || value === null) return [];
   const lone = asText(value);
-  if (lone !== undefined) return lone === '' ? NONE : [lone];
+  if (lone !== undefined) return lone === '' ? [] : [lone];
   if (!Array.isArray(value)) return undefined;
   const items = value.map((item: unknown) => (item === null ? '' : asText(item)));
   return items.includes(undefined) ? undefined : unique(items.filter((item): item is string => !!item));
 }
 
-/** Null when absent; undefined for a shape that is no single text. */
+/** A value as one text. An absent value gives null, and a map or a list of several gives undefined. */
 export function textOf(value: unknown): string | null | undefined {
   if (typeof value === 'string') return value.trim() || null;
   const items = listOf(value);

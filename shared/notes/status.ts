@@ -8,6 +8,9 @@ import type { NoteTop } from './top';
 /** The keys that say with `true` that the work is finished. */
 export const DONE_KEYS = ['done', 'completed'] as const;
 
+/** The value of a heading or a table's column stands below the word "Status", perhaps as one of a list. */
+const LINES_BELOW_A_LABEL = 4;
+
 /** Where a note says its status. In the body, the span is that of the value, without its label. */
 export type StatusPlace =
   { readonly kind: 'status_key' | 'done_key' | 'folder' } | { readonly kind: 'body'; readonly span: Span };
@@ -39,7 +42,7 @@ export function findStatus(path: string, properties: Properties, top: NoteTop): 
   const doneKey = DONE_KEYS.find((key) => isTrue(properties.get(key)));
   if (doneKey) return { text: doneKey, place: { kind: 'done_key' } };
 
-  const markdown = top.parseIfItHas(/status/i);
+  const markdown = top.parseAround(/status/i, LINES_BELOW_A_LABEL);
   const span = markdown && findStatusLine(markdown);
   if (span)
     return { text: shownStatus(markdown.text.slice(span.start, span.end)), place: { kind: 'body', span } };

@@ -1,4 +1,4 @@
-/** Highest first. */
+/** The levels of authority, from the most trusted to the least. */
 export const AUTHORITIES = [
   'fresh_user_instruction',
   'repo_grounded',
@@ -24,6 +24,7 @@ export function canonical(word: string): string {
     .replace(/['’\u200b]|\.$/g, '');
 }
 
+/** The one of `words` that a text spells, or null. */
 export function matchWord<T extends string>(typed: string, words: readonly T[]): T | null {
   const wanted = canonical(typed);
   return words.find((word) => canonical(word) === wanted) ?? null;
@@ -41,9 +42,21 @@ export const TIME_KEYS = [
   'updated_date',
   'updated_at',
   'modified',
+  'last_updated',
+  'last_updated_at',
+  'date_updated',
+  'date_modified',
+  'last_modified',
+  'last_modified_at',
+  'modified_at',
+  'modified_date',
+  'modification_date',
+  'lastmod',
   'created',
   'created_date',
   'created_at',
+  'date_created',
+  'creation_date',
   'date',
 ] as const;
 
@@ -71,3 +84,11 @@ export const KEYS_THAT_COUNT: ReadonlySet<string> = new Set([
   'conflicts_with',
   'done_when',
 ]);
+
+const BY_JOINED_SPELLING = new Map([...KEYS_THAT_COUNT].map((key) => [key.replaceAll('_', ''), key]));
+
+/** The field that a typed key stands for. `Source Commit` and `sourceCommit` both give `source_commit`. */
+export function fieldOf(typedKey: string): string {
+  const key = canonical(typedKey);
+  return BY_JOINED_SPELLING.get(key) ?? key;
+}

@@ -1,4 +1,3 @@
-import matter from 'gray-matter';
 import jsYaml from 'js-yaml';
 
 const MAX_NESTING = 100;
@@ -11,12 +10,16 @@ const OPTIONS = {
   maxDepth: MAX_NESTING + 2,
 };
 
-const BARE_PR = /^([ ]*source[ _-]pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/gim;
+const BARE_PR = /^([ ]*source[ _-]?pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/gim;
+const BARE_STATUS =
+  /^([ ]*status[ \t]*:[ \t]+)(#[\p{L}][\p{L}\d/_-]*(?=[ \t]*$)|(?:\*\*|`|\[[ x]\])[^#\r\n]{0,200}?(?=[ \t]*$|[ \t]+#))/gimu;
 const BARE_LINKS = /^([ ]*\w[\w -]{0,40}:[ \t]+)(\[\[[^[\]\n]+\]\](?:,?[ \t]*\[\[[^[\]\n]+\]\])+)[ \t]*$/gm;
 
-/** People type `#42`, `!42` and `[[a]], [[b]]`, which YAML takes for a comment, a tag and an error. */
+/** People type `#42`, `#done`, `!42`, `**Done**` and `[[a]], [[b]]`, which YAML takes for comments, tags and errors. */
 function quoteAsTyped(yaml: string): string {
-  const quoted = yaml.replace(BARE_PR, '$1"$2"');
+  const quoted = yaml
+    .replace(BARE_PR, '$1"$2"')
+    .replace(BARE_STATUS, (_line, key: string, status: string) => key + JSON.stringify(status));
   if (!quoted.includes('[[')) return quoted;
   return quoted.replace(
     BARE_LINKS,
@@ -24,7 +27,7 @@ function quoteAsTyped(yaml: string): string {
   );
 }
 
-/** An alias is only a reference, except in a key, where the parser spells it out. */
+/** The parser spells out an alias that is used as a key, so a few nested ones could fill the memory. */
 function aliasLimiter(): jsYaml.LoadOptions['listener'] {
   let count = 0;
   return (event, { kind, result }) => {
@@ -33,26 +36,28 @@ function aliasLimiter(): jsYaml.LoadOptions['listener'] {
   };
 }
 
+/** Parses YAML so that every value is the text that was typed. It throws for YAML that is not valid. */
 export function loadYaml(yaml: string): unknown {
   return jsYaml.load(quoteAsTyped(yaml), { ...OPTIONS, listener: aliasLimiter() });
 }
 
-// No note holds a NUL, so gray-matter cannot end the block at `---foo`; and given options it keeps no cache.
-const MATTER = { delimiters: ['---', '\0'] as [string, string], engines: { yaml: loadYaml as () => object } };
-
-/** Reads a whole frontmatter block. It always opens as YAML, so no other engine of gray-matter can run. */
-export function loadBlock(yaml: string): unknown {
-  // gray-matter's comment stripping is quadratic in a run of blank lines.
-  return /\s{120}/.test(yaml) ? loadYaml(yaml) : matter(`---\n${yaml}`, MATTER).data;
+/** The value of the first key in a piece of YAML. It is undefined when the YAML is not valid. */
+export function tryLoadValue(yaml: string): unknown {
+  try {
+    return Object.values(loadYaml(yaml) ?? {})[0];
+  } catch {
+    return undefined;
+  }
 }
 
 export interface YamlFault {
   readonly cause: string;
-  /** From 0. */
+  /** The first line is 0. */
   readonly line: number;
   readonly overLimit: boolean;
 }
 
+/** Describes an error that `loadYaml` threw. */
 export function faultOf(error: unknown): YamlFault {
   if (!(error instanceof jsYaml.YAMLException)) throw error;
   const overLimit = error.reason.includes('maxDepth');

@@ -22,7 +22,7 @@ async function byPath({ vault, host, notes }: Workspace, name: string): Promise<
   return null;
 }
 
-/** A design document, which need not be in the vault. Its path as a note then climbs out of it. */
+/** Reads a design document as a note. If it lies outside the vault, its `path` starts with `../`. */
 export async function documentAt(
   { vault, host, notes, repos }: Workspace,
   name: string,
@@ -40,8 +40,16 @@ async function byName(
   { index, relations }: NoteGraph,
   name: string,
 ): Promise<readonly Note[]> {
-  let named = index.resolve(name, '');
-  if (named.length === 0) named = new NoteIndex(await workspace.notes.all(WHOLE_VAULT)).resolve(name, '');
+  let named = index.resolveExactly(name, '');
+  if (named.length === 0) {
+    const wholeVault = new NoteIndex(await workspace.notes.all(WHOLE_VAULT));
+    const tries = [
+      wholeVault.resolveExactly(name, ''),
+      index.withLooseId(name),
+      wholeVault.withLooseId(name),
+    ];
+    named = tries.find((notes) => notes.length > 0) ?? [];
+  }
   const live = named.filter((note) => relations.isLive(note));
   if (named.length > 0) return live.length > 0 ? live : named;
   const broken = index.notes.filter(
@@ -51,7 +59,7 @@ async function byName(
   throw new GuardError(
     'NoteNotFound',
     `no note has the id or path "${oneLine(name, 120)}"`,
-    `See obsx creation backlog list.${didYouMean(
+    `See obsx backlog list.${didYouMean(
       name,
       index.notes.map(({ id }) => id),
     )}`,
@@ -70,6 +78,7 @@ export async function findNotes(workspace: Workspace, names: readonly string[]):
   return [...found];
 }
 
+/** The one note that an id or a path names. */
 export async function findNote(workspace: Workspace, name: string): Promise<Note> {
   const notes = await findNotes(workspace, [name]);
   const [note] = notes;

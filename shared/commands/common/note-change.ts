@@ -14,7 +14,8 @@ import type { Change } from '../../vault/vault';
 /** Says why no command may write to a note, or gives null when it can be edited. */
 export function whyNotEditable({ note, finding }: Assessment): string | null {
   if (syncConflictOriginal(note.path) !== null) return 'it is a sync conflict copy';
-  return (note.damage ?? finding.reasons.find(({ code }) => code === 'sync_conflict'))?.message ?? null;
+  const conflict = finding.reasons.find(({ code }) => code === 'sync_conflict' || code === 'merge_markers');
+  return (note.damage ?? conflict)?.message ?? null;
 }
 
 export function assertEditable(assessment: Assessment): void {
@@ -43,8 +44,8 @@ export function changeOf(note: Note, after: string): Change[] {
 }
 
 /**
- * The text of a note after any edit but `verify`. Only `verify` renews a note, and an undated one goes by its
- * last commit or its mtime, which this very edit would move: so its time is written down first.
+ * The text of a note after any edit but `verify`. Only `verify` may make a note younger. An undated note is as old
+ * as its last commit or its file, which this edit would renew, so its present time is written into `last_touched`.
  */
 export function editedText(
   assessment: Assessment,
