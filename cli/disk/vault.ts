@@ -6,7 +6,7 @@ import type { Change, Vault } from '../../shared/vault/vault';
 
 let readBuffer: Buffer | undefined;
 
-/** Into one buffer that is a byte too large for any note: the size limit without a `stat` for each file. */
+/** Reads a file into a buffer that is one byte longer than the largest note, so even an endless file stops at the limit. */
 function readLimited(path: string): string {
   const buffer = (readBuffer ??= Buffer.allocUnsafeSlow(MAX_NOTE_BYTES + 1));
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -24,7 +24,7 @@ function readLimited(path: string): string {
 
 /** A vault as plain files. Reads are synchronous, which is several times faster for many small files. */
 export class DiskVault implements Vault {
-  /** Files that were listed and cannot be opened, with the cause: an error to read, where a missing file is none. */
+  /** The files that were listed but cannot be opened, with the cause. Reading one is an error, unlike reading a missing file. */
   private readonly unreachable = new Map<string, string>();
 
   constructor(readonly root: string) {}

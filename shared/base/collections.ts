@@ -1,4 +1,9 @@
-export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+/** The value of a key in a map, which is made and stored first if the map lacks it. */
+export function getOrAdd<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
   const known = map.get(key);
   if (known !== undefined) return known;
   const made = make();
@@ -6,7 +11,7 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return made;
 }
 
-/** Items whose key is null are left out. */
+/** Sorts items into lists by a key. Items whose key is null are left out. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | null): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
@@ -30,7 +35,7 @@ export function compact<T>(items: readonly T[]): readonly T[] {
   return items.length === 0 ? NONE : items.length === 1 ? items.slice() : unique(items);
 }
 
-/** How many items at the start pass a test that, once failed, fails for all the rest. A binary search. */
+/** Counts, by binary search, the items at the start of a sorted list that pass a test such as `item < 10`. */
 export function countWhile(sorted: readonly number[], test: (item: number) => boolean): number {
   let low = 0;
   for (let high = sorted.length; low < high;) {

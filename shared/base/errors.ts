@@ -1,4 +1,4 @@
-/** 1: a gate said no. 2: the command could not run. */
+/** The exit code is 1 when a gate refused, and 2 when the command could not run. */
 const EXIT_CODES = {
   CompletionRefused: 1,
   VerifyRefused: 1,
@@ -18,7 +18,7 @@ const EXIT_CODES = {
 
 export type ErrorType = keyof typeof EXIT_CODES;
 
-/** A failure that a person can act on: what went wrong, and what to do about it. */
+/** A failure that a person can act on. The message says what went wrong, and the hint what to do about it. */
 export class GuardError extends Error {
   readonly exitCode: 1 | 2;
 

@@ -6,7 +6,7 @@ export function isGlob(pattern: string): boolean {
   return /[*?{[]/.test(pattern);
 }
 
-/** With forward slashes, and without a leading `./` or a trailing slash. */
+/** Writes a path with forward slashes, and without a leading `./` or a trailing slash. */
 export function tidyPath(path: string): string {
   return path
     .replaceAll('\\', '/')
@@ -34,6 +34,7 @@ export function globBase(glob: string): string {
   return base === '.' ? '' : base;
 }
 
+/** Whether a path is a folder or lies below it. The empty folder is the root, which holds every path. */
 export function isInside(path: string, folder: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }

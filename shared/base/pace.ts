@@ -1,9 +1,10 @@
 /**
- * Called all through long work, with the stage and how far it has come. A host that must stay
- * responsive returns a promise now and then, and the work waits for it.
+ * Long work calls this again and again to report its progress. A host that must stay responsive,
+ * as Obsidian must, returns a promise now and then, and the work pauses until that resolves.
  */
 export type Pace = (stage: string, done: number, total: number) => Promise<void> | undefined;
 
+/** Does some work for each item, and lets the host pause it between items. */
 export async function eachPaced<T>(
   items: readonly T[],
   stage: string,

@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
+/** Resolves a path that a person typed, which may start with `~` for the home folder. */
 export function resolveUserPath(base: string, path: string): string {
   return /^~(?:$|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : resolve(base, path);
 }
@@ -16,7 +17,7 @@ export function realPath(path: string): string {
   }
 }
 
-/** Null for whatever cannot be reached: a missing file, a symlink loop, a name that is too long. */
+/** Gives null for whatever cannot be reached, such as a missing file, a symlink loop or a name that is too long. */
 export function statOf(path: string): Stats | null {
   try {
     return statSync(path, { throwIfNoEntry: false }) ?? null;
@@ -33,14 +34,14 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
 
-/** With forward slashes; empty for the root itself, and null outside it. */
+/** A path relative to a root, with forward slashes. It is empty for the root itself, and null for a path outside it. */
 export function pathWithin(root: string, path: string): string | null {
   const inner = relative(root, path);
   if (inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner)) return null;
   return inner.split(sep).join('/');
 }
 
-/** The folder and each one above it. */
+/** Yields a folder, and then each one above it. */
 export function* upwardFrom(folder: string): Generator<string> {
   for (let current = folder; ; current = dirname(current)) {
     yield current;

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** ` Did you mean x?`, or nothing when no choice is near. */
+/** Gives " Did you mean x?" to add to a message, or an empty text when no choice is close to what was typed. */
 export function didYouMean(typed: string, choices: readonly string[]): string {
   const wanted = typed.slice(0, 100).toLowerCase();
   const lowered = choices.map((choice) => choice.toLowerCase());

@@ -8,7 +8,7 @@ export function shortSha(sha: string): string {
   return sha.slice(0, 7);
 }
 
-/** By code unit, so that the order is the same in every locale. */
+/** Compares by code unit, so that the order is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
@@ -18,23 +18,24 @@ export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
+/** Makes a user's text safe to show within one line, and shortens it to a limit. */
 export function oneLine(text: string, limit = 200): string {
   const flat = printable(text.slice(0, limit * 4).replace(/\s+/g, ' ')).trim();
   return flat.length <= limit ? flat : `${flat.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** `a, b and 3 more`. */
+/** Names the first few items and counts the rest, as in "a, b and 3 more". */
 export function someOf(items: readonly string[], limit = 3): string {
   const shown = items.slice(0, limit).join(', ');
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
-/** Without a BOM, and with LF line ends. */
+/** Removes a byte order mark, and turns CRLF line ends into LF. */
 export function plainText(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 
-/** The line, from 1, that holds an offset. */
+/** The number of the line that holds an offset. The first line is 1. */
 export function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;

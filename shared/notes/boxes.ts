@@ -1,7 +1,7 @@
 import { parseMarkdown } from '../markdown/parse';
-import type { Heading, ListItem, Markdown } from '../markdown/parse';
+import type { Heading, ListItem } from '../markdown/parse';
 import { contains } from '../markdown/span';
-import type { Span } from '../markdown/span';
+import { obsidianComments } from './comments';
 import type { Note } from './note';
 
 export interface Boxes {
@@ -16,16 +16,6 @@ function isAcceptanceSection(heading: Heading | null): boolean {
   return (
     !!heading && (/(?<![a-z])acceptance(?![a-z])/i.test(heading.text) || isAcceptanceSection(heading.parent))
   );
-}
-
-/** Obsidian hides what stands between two `%%` marks. A mark in code is only text. */
-function obsidianComments({ text, blocks }: Markdown): Span[] {
-  const marks = blocks
-    .filter(({ kind }) => kind !== 'code')
-    .flatMap(({ start, end }) =>
-      [...text.slice(start, end).matchAll(/(?<=^|\s)%%|%%(?=\s|$)/g)].map(({ index }) => start + index),
-    );
-  return marks.flatMap((end, index) => (index % 2 === 1 ? [{ start: marks[index - 1] ?? end, end }] : []));
 }
 
 /**

@@ -6,7 +6,7 @@ export const DAY = 24 * HOUR;
 
 export const DATE_FORMS = '2026-03-01, 2026-03-01 23:30, 2026-03-01T23:30:00Z or 1 March 2026';
 
-/** Milliseconds. A date without a time spans its local day, and counts as `at`, the end of it. */
+/** A time in milliseconds. A date without a time spans its local day: `earliest` is the start, and `at` the end. */
 export interface Moment {
   readonly at: number;
   readonly earliest: number;
@@ -16,7 +16,7 @@ const MONTHS = 'january february march april may june july august september octo
   ' ',
 );
 
-/** The commonest form, on the days that every month has: `Date.parse` would take 30 February. */
+/** `Date.parse` is trusted with this form only up to the 28th of a month, since it would accept 30 February. */
 const STAMP = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const YEAR_FIRST = /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/;
@@ -60,7 +60,7 @@ function isoClock(text: string): string | null {
   return `${pad(hours)}:${minute}${seconds}${zone}`;
 }
 
-/** Null for what is no date, or could be two. A time without a zone is local. */
+/** Reads a date as people type it. It gives null for other text, and for an ambiguous date. A time without a zone is local. */
 export function parseMoment(typed: string): Moment | null {
   if (typed.length > 80) return null;
   const stamped = STAMP.test(typed) ? Date.parse(typed) : NaN;
@@ -79,7 +79,7 @@ export function parseMoment(typed: string): Moment | null {
   return { earliest, at: rest ? earliest : endOfDay(earliest).getTime() };
 }
 
-/** How the guard writes a time: in UTC, to the second. */
+/** Writes a time as the guard stores it: in UTC, to the second. */
 export function stamp(time: Date | number): string {
   return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -4,7 +4,7 @@ import { parse as parseYaml } from 'yaml';
 import { anyText } from '../../tests/helpers/notes';
 import { editFrontmatter, newNoteText } from './edit';
 import { parseNote } from './note';
-import { append, formatSection, readSection } from './sections';
+import { append, appendToSection, formatSection, readSection, readSectionList } from './sections';
 
 const edit = (text, patch) => editFrontmatter('a.md', text, patch);
 const fenced = (yaml) => `---\n${yaml}\n---\nBody\n`;
@@ -24,6 +24,26 @@ test.each([
     { repos: ['a', 'c'] },
     "repos:\n# one\n- 'a' # first\n- c",
   ],
+  [
+    'a flow list with comments',
+    'repos: [ # all\n  # one\n  a, # first\n  "b # c", # second\n  d # third\n  # last\n] # end',
+    { repos: ['a', 'e', 'd', 'f'] },
+    'repos: [ # all\n  # one\n  a, # first\n  "e", # second\n  d, # third\n  "f",\n  # last\n] # end',
+  ],
+  [
+    'an item leaves a flow list',
+    'repos:\n  [\n    a,\n    b, # why\n  ]',
+    { repos: ['a'] },
+    'repos:\n  [\n    a,\n    # why\n  ]',
+  ],
+  [
+    'an item is replaced',
+    'repos:\n  # one\n  - a # first',
+    { repos: ['b'] },
+    'repos:\n  # one\n  - b # first',
+  ],
+  ['camel case', 'sourceRepo: a', { source_repo: 'b' }, 'sourceRepo: b'],
+  ['a tag for a status', 'status: #todo', { status: 'ready' }, 'status: ready'],
   ['a block scalar', 'owner: |\n  a\n\n  # b\n# c\nx: 1', { owner: 'd' }, 'owner: d\n# c\nx: 1'],
   ['a removal', 'a: 1\nowner:\n  - x\n\n# c\nb: 2', { owner: null }, 'a: 1\n\n# c\nb: 2'],
   ['a margin', '  a: 1', { repos: ['x'] }, '  a: 1\n  repos:\n    - x'],
@@ -84,6 +104,7 @@ const OLD = [
   'owner: >\n  x\n',
   'owner:\n  - x\n  - y\n',
   'owner: [x]\n',
+  'owner: [ # a\n  x, # b\n  # c\n  ]\n',
 ];
 
 test('any edit leaves all other bytes alone, and a second one changes nothing', () => {
@@ -145,4 +166,15 @@ test('any summary comes back from its section, and starts no other', () => {
     }),
     { numRuns: 600 },
   );
+});
+
+test.each([
+  ['### **Acceptance criteria:**\n- [x] a\n', '\n## Plan\n'],
+  ['Acceptance Criteria\n---\n* a  \n', ''],
+  ['## Acceptance criteria\r\n<!-- AC:BEGIN -->\r\n- [ ] a\r\n', '<!-- AC:END -->\r\n'],
+  ['## Acceptance criteria\n- [ ] a\n', '```\n## Acceptance criteria\n- [ ] c\n```\n'],
+])('a line joins the list in %j', (head, tail) => {
+  const added = `- [ ] b${head.includes('\r') ? '\r\n' : '\n'}`;
+  const text = appendToSection(head + tail, 'Acceptance criteria', ['- [ ] b']);
+  expect([text, readSectionList(text, 'Acceptance criteria')]).toEqual([head + added + tail, ['a', 'b']]);
 });

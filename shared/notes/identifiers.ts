@@ -1,7 +1,7 @@
 export const COMMIT_FORMS = '7 to 64 hex digits, or a commit URL';
 export const PR_FORMS = "42, #42, PR #42, !42, owner/repo#42, or the PR's URL";
 
-/** The SHA or its prefix, in lower case; null when the text names no commit. */
+/** Reads a SHA or its prefix, in lower case. It gives null when the text does not name a commit. */
 export function parseCommit(typed: string): string | null {
   if (/^[0-9a-f]{7,64}$/.test(typed)) return typed;
   const match = /^(?:https?:\/\/\S+\/commits?\/)?([0-9a-f]{7,64})(?:(?<=\/\w+)[/?#.]\S*)?$/i.exec(
@@ -37,7 +37,7 @@ export function parsePullRequest(typed: string): PullRequest | null {
   return null;
 }
 
-/** What `[[Note#Heading|shown]]` points at; null for a text that is no link. */
+/** Reads what `[[Note#Heading|shown]]` points at. It gives null for a text that is not such a link. */
 export function parseLink(typed: string): { target: string; heading: string | null } | null {
   if (!typed.startsWith('[[') || !typed.endsWith(']]')) return null;
   const [target = '', ...headings] = (typed.slice(2, -2).split('|')[0] ?? '').split('#');

@@ -72,6 +72,8 @@ test('id and title default to the path, and to the first heading or the file nam
 test.each([
   ['CRLF', '---\r\nid: a\r\nstatus: done\r\n---\r\n'],
   ['a BOM', '\uFEFF---\nid: a\nstatus: done\n---\n'],
+  ['a comment first', '<!-- lint-disable -->\n%% mine %%\n---\nid: a\nstatus: done\n---\n'],
+  ['dots for a fence', '---\nid: a\nstatus: done\n...\n# Title\n---\n'],
   ['blank lines first', '\n\n---\nid: a\nstatus: done\n---\n'],
   ['spaces after the fences', '--- \nid: a\nstatus: done\n---\t\n'],
   ['no last line end', '---\nid: a\nstatus: done\n---'],
@@ -138,6 +140,61 @@ test('merge markers count in the frontmatter and the body, but not in fenced cod
   expect(withYaml(`id: a\n${merge}`)).toMatchObject({ id: 'a', damage: { code: 'merge_markers', line: 3 } });
   expect(parse(`Text\r\n${merge.replaceAll('\n', '\r\n')}`).damage).toMatchObject({ code: 'merge_markers' });
   expect(parse(`\`\`\`\n${merge}\n\`\`\`\n`).damage).toBeNull();
+});
+
+describe('frontmatter that is mistyped is never ignored', () => {
+  test.each([
+    ['x---\nstatus: done\n---\n', 'exactly ---'],
+    ['----\nstatus: done\n----\n', 'exactly ---'],
+    ['\uFEFF--\r\ntitle: a\r\n---\r\n', 'exactly ---'],
+    ['—\nid: a\n—\n', 'exactly ---'],
+    ['--- status: done\n---\n', 'a line of its own'],
+    ['id: a\ntags:\n  - b\n---\nBody\n', 'above and below'],
+    ['id: a\nsource_commit: abc1234\n\n# Title\n', 'above and below'],
+    ['# Title\n\n---\nstatus: done\n---\n', 'must come first'],
+    ['+++\nstatus = "done"\n+++\n', 'TOML'],
+    ['---\n- status: done\n- id: a\n---\n', 'expected "key: value"'],
+    ['---\n[status: done]\n---\n', 'expected "key: value"'],
+    ['---\nstatus: done\n----\n', 'no closing'],
+    ['---\nstatus: done\n---foo\n', 'no closing'],
+  ])('%j', (text, cause) => {
+    expect(parse(text).damage).toMatchObject({ code: 'unreadable', message: expect.stringContaining(cause) });
+  });
+
+  test.each([
+    '----\nSome words\n----\n',
+    '<!-- a -->\n---\nSome words\n\n---\n',
+    'Status: Accepted\nDate: 2026-03-01\n\n---\n',
+    '# Title\n\n---\nStatus: Accepted\n---\n',
+    'Example: a heading\n---\n',
+    'Write:\n\n```\n---\nstatus: done\n---\n```\n',
+  ])('%j is only text', (text) => {
+    expect(parse(text)).toMatchObject({ damage: null, bodyStart: 0, stage: 'open' });
+  });
+});
+
+test.each(['dateModified', 'dateCreated', 'date modified', 'last_updated', 'updatedAt', 'Last-Modified'])(
+  '%s is a time',
+  (key) => {
+    expect(withYaml(`${key}: 2026-03-01T09:00:00Z`).fields.time.at).toBe(Date.UTC(2026, 2, 1, 9));
+  },
+);
+
+test('a key may be in camel case, and the usual spelling wins when a note has both', () => {
+  expect(withYaml('sourceCommit: 0012345\nsourcePR: #42').fields).toMatchObject({
+    commit: '0012345',
+    pr: '#42',
+  });
+  expect(withYaml('sourceCommit: aaaaaaa\nsource_commit: bbbbbbb').fields.commit).toBe('bbbbbbb');
+});
+
+test.each([
+  ['Backlog/export.md', '## Steps\n', 'export'],
+  ['changes/add-export/proposal.md', '## Why\n', 'add-export'],
+  ['Backlog/a.md', 'Login\n=====\n', 'Login'],
+  ['Backlog/a.md', '<!--\n# Hidden\n-->\n# Login #\n', 'Login'],
+])('the title of %s with %j is %s', (path, text, title) => {
+  expect(parse(text, path).title).toBe(title);
 });
 
 describe('limits', () => {

@@ -13,7 +13,7 @@ export interface Session {
   readonly id: string;
   readonly note: Note;
   readonly isOpen: boolean;
-  /** Written by the Python obsidian-connector, and not yet touched by the guard. */
+  /** Whether the Python obsidian-connector wrote it, and the guard has not yet changed it. */
   readonly isInherited: boolean;
   readonly startedAt: number;
   readonly repos: readonly string[];
@@ -41,12 +41,12 @@ function toSession(note: Note, pointer: readonly string[]): Session {
   };
 }
 
-/** The ids in `_active.md`: one, or more after a merge. */
+/** Reads the id of the open session from `_active.md`. After a merge there may be several. */
 export async function readPointer(vault: Vault): Promise<string[]> {
   return (await vault.read(ACTIVE_PATH).catch(() => null))?.match(/\w[\w-]*/g) ?? [];
 }
 
-/** Newest first. The open one that `_active.md` names was started last, whatever the clocks said. */
+/** Reads the sessions, newest first. The open one that `_active.md` names comes first, even if a clock was wrong. */
 export async function readSessions(vault: Vault, notes: NoteStore): Promise<Session[]> {
   const pointer = await readPointer(vault);
   const isSession = (note: Note): boolean =>

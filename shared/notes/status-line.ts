@@ -1,6 +1,9 @@
+import { readInlines } from '../markdown/inline';
 import type { Block, Heading, Markdown } from '../markdown/parse';
+import { contains } from '../markdown/span';
 import type { Span } from '../markdown/span';
-import { NO_EXTRA_WORDS, REMARK_START, stageOf, statusWord } from './status-words';
+import { obsidianComments } from './comments';
+import { isCommonStatus, REMARK_START, statusWord } from './status-words';
 
 const NAME = String.raw`(?:(?:current|task|story|spec|overall)[ ])?status`;
 const MARKS = String.raw`(?:[*_]{1,3}|</?(?:b|strong)>)`;
@@ -29,11 +32,16 @@ function textOf({ text }: Markdown, { start, end }: Span): string {
   return text.slice(start, end);
 }
 
-function linesOf(markdown: Markdown, block: Block): Span[] {
-  return [...textOf(markdown, block).matchAll(/[^\s>].*/g)].map(({ index, 0: line }) => ({
-    start: block.start + index,
-    end: block.start + index + Math.min(line.length, MAX_LINE_LENGTH),
-  }));
+/** The lines of a block that a reader sees, without their indentation and quote marks. */
+function visibleLines(markdown: Markdown, block: Block, hidden: readonly Span[]): Span[] {
+  const text = textOf(markdown, block);
+  const comments = [...hidden, ...(text.includes('<!--') ? readInlines(markdown.text, block).comments : [])];
+  return [...text.matchAll(/[^\s>].*/g)]
+    .map(({ index, 0: line }) => ({
+      start: block.start + index,
+      end: block.start + index + Math.min(line.length, MAX_LINE_LENGTH),
+    }))
+    .filter(({ start }) => !comments.some((comment) => contains(comment, start)));
 }
 
 /** Leaves out the spaces around a value, and the emphasis or backticks around the whole of it. Null if it is empty. */
@@ -74,38 +82,31 @@ function cellsOf(markdown: Markdown, row: Block): Span[] {
 
 /** The row `| Status | Done |`, or the column "Status" of a table that has a single row under its header. */
 function valueInTable(markdown: Markdown, row: Block, next: Block | undefined): Span | null {
-  const header = row.lead;
-  if (header?.kind !== 'row') return null;
   const isLabel = (cell: Span): boolean => LABEL_ALONE.test(textOf(markdown, cell));
   const cells = cellsOf(markdown, row);
-  const isPair = cells.length === 2 && cells.findIndex(isLabel) === 0;
-  const isOnlyRow = next?.kind !== 'row' && /^\s*[\s|:-]+$/.test(markdown.text.slice(header.end, row.start));
-  const cell = isPair
-    ? cells[1]
-    : isOnlyRow
-      ? cells[cellsOf(markdown, header).findIndex(isLabel)]
-      : undefined;
-  return cell ? tightened(markdown, cell) : null;
+  const pairValue =
+    cells.length === 2 && cells.findIndex(isLabel) === 0 && cells[1] ? tightened(markdown, cells[1]) : null;
+  const header = row.lead?.kind === 'row' ? row.lead : null;
+  // In a header, the second cell is more often the name of a column, as in `| Status | Meaning |`.
+  if (!header) return pairValue && isCommonStatus(textOf(markdown, pairValue)) ? pairValue : null;
+  const isOnlyRow = next?.kind !== 'row' && /^[\s|:-]+$/.test(markdown.text.slice(header.end, row.start));
+  const cell = isOnlyRow ? cells[cellsOf(markdown, header).findIndex(isLabel)] : undefined;
+  return pairValue ?? (cell ? tightened(markdown, cell) : null);
 }
 
-/** The line below a "Status" heading, unless it is a sentence, another field or one of a list of steps. */
-function valueBelowLabel(markdown: Markdown, line: Span, block: Block): Span | null {
-  const { item } = block;
+/** The line below a "Status" heading, unless it is a sentence, a link, another field or one of a list of steps. */
+function valueBelowLabel(markdown: Markdown, line: Span, { item }: Block): Span | null {
   const isStep =
     item && markdown.items.some((other) => other !== item && other.lead === item.lead && other.box);
   const value = isStep ? null : tightened(markdown, line);
   if (!value) return null;
   const typed = textOf(markdown, value);
-  if (stageOf(typed, NO_EXTRA_WORDS) !== 'open')
-    return /^[^:]*:[*_]*\s*(?:no\b|\d+\s*(?:\/|of|$))/i.test(typed) ? null : value;
-  const isField = REMARK_START.exec(typed)?.[0] === ':';
-  return isField ||
-    /^!?\[[^[]|^[-=]+$/.test(typed) ||
-    statusWord(typed).split('_').length > MAX_WORDS_WITHOUT_LABEL
-    ? null
-    : value;
+  const isField = REMARK_START.exec(typed)?.[0] === ':' && !/^[^:]*:[*_\s]*\d{4}-/.test(typed);
+  const isShort = statusWord(typed).split('_').length <= MAX_WORDS_WITHOUT_LABEL && !/^!?\[[^[]/.test(typed);
+  return !isField && (isShort || isCommonStatus(typed)) ? value : null;
 }
 
+/** Whether a section is the note's opening, or one such as "Status" or "Metadata" that speaks of the whole note. */
 function isAboutTheNote(section: Heading | null, markdown: Markdown): boolean {
   if (!section) return true;
   const isTitle = section === markdown.headings[0] && section.level === 1;
@@ -117,6 +118,7 @@ function isAboutTheNote(section: Heading | null, markdown: Markdown): boolean {
 /** Finds the value of a status line, heading, table cell or inline field in the top of a note's body. */
 export function findStatusLine(markdown: Markdown): Span | null {
   const { blocks } = markdown;
+  const hidden = obsidianComments(markdown);
   let isBelowLabel = false;
   for (const [index, block] of blocks.entries()) {
     if (block.kind === 'html' && textOf(markdown, block).startsWith('<!--')) continue;
@@ -128,9 +130,10 @@ export function findStatusLine(markdown: Markdown): Span | null {
       isBelowLabel = false;
       continue;
     }
-    const lines = linesOf(markdown, block);
+    const lines = visibleLines(markdown, block, hidden);
     const labelled = lines.map((line) => labelledValue(markdown, line)).find((value) => value !== null);
-    if (labelled) return labelled;
+    // A field beside a box belongs to that one step.
+    if (labelled && !block.item?.box) return labelled;
     for (const line of block.kind === 'heading' ? lines.slice(0, 1) : lines) {
       const value = isBelowLabel && block.kind === 'paragraph' && valueBelowLabel(markdown, line, block);
       if (value) return value;

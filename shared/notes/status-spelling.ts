@@ -2,7 +2,7 @@ import { groupBy } from '../base/collections';
 import { compareText } from '../base/text';
 import { projectOf } from './note';
 import type { Note } from './note';
-import { isPlainDone, isSameStatus, REMARK_START, stageOf, statusWord } from './status-words';
+import { isPlainDone, isSameStatus, NO_EXTRA_WORDS, REMARK_START, stageOf, statusWord } from './status-words';
 import type { StatusWords } from './status-words';
 
 export interface StatusCount {
@@ -29,20 +29,27 @@ function lettersIn(status: string): string {
   return status.toLowerCase().replace(/status\/|\P{L}/gu, '');
 }
 
-function countWords(statuses: readonly string[]): StatusCount[] {
-  const byCount = (a: StatusCount, b: StatusCount): number =>
-    b.count - a.count || compareText(a.word, b.word);
-  const spellings = [...groupBy(statuses, (status) => status.split(REMARK_START, 1)[0] || status)]
+function commonestFirst(a: StatusCount, b: StatusCount): number {
+  return b.count - a.count || compareText(a.word, b.word);
+}
+
+function countSpellings(statuses: readonly string[]): StatusCount[] {
+  return [...groupBy(statuses, (status) => status.split(REMARK_START, 1)[0] || status)]
     .map(([word, all]) => ({ word, count: all.length }))
-    .sort(byCount);
-  return [...groupBy(spellings, ({ word }) => statusWord(word).replaceAll('_', '')).values()]
-    .map((same) => ({ word: same[0]?.word ?? '', count: same.reduce((sum, { count }) => sum + count, 0) }))
-    .sort(byCount);
+    .sort(commonestFirst);
 }
 
 /** The status words of the open notes, commonest first, so that a person can spot one that means done. */
 export function openStatusWords(notes: readonly Note[]): StatusCount[] {
-  return countWords(typedStatuses(notes.filter(({ stage }) => stage === 'open')));
+  const statuses = typedStatuses(notes.filter(({ stage }) => stage === 'open'));
+  // "Done?" and "Done (partly)" are open for their reservation, and must not make "Done" look like an open word.
+  const open = countSpellings(statuses).filter(
+    ({ word }) =>
+      stageOf(statusWord(word), NO_EXTRA_WORDS) === 'open' || statuses.includes(word.replace(/\?.*/, '')),
+  );
+  return [...groupBy(open, ({ word }) => lettersIn(word) || word).values()]
+    .map((same) => ({ word: same[0]?.word ?? '', count: same.reduce((sum, { count }) => sum + count, 0) }))
+    .sort(commonestFirst);
 }
 
 /** `in_progress` becomes `In Progress`, to stand in a line of text where the old status had a capital. */
@@ -71,15 +78,13 @@ export function spellStatus(
   const sameProject = notes.filter((other) => projectOf(other) === project);
   const samePlace = sameProject.filter(({ statusPlace }) => statusPlace?.kind === note.statusPlace?.kind);
   for (const group of [samePlace, sameProject, notes]) {
-    const words = countWords(typedStatuses(group)).filter(
+    const spellings = countSpellings(typedStatuses(group)).filter(
       ({ word }) => stageOf(word, settings) === stage && !DATE_OR_VERSION.test(word),
     );
+    const isHabit = ({ word, count }: StatusCount): boolean =>
+      count >= NOTES_THAT_MAKE_A_HABIT && isPlainDone(lettersIn(word)) && isPlainDone(status);
     const found =
-      words.find(({ word }) => lettersIn(word) === lettersIn(status)) ??
-      words.find(
-        ({ word, count }) =>
-          count >= NOTES_THAT_MAKE_A_HABIT && isPlainDone(lettersIn(word)) && isPlainDone(status),
-      );
+      spellings.find(({ word }) => lettersIn(word) === lettersIn(status)) ?? spellings.find(isHabit);
     if (found) return found.word;
   }
   const listed = [...(settings.open ?? []), ...settings.done, ...settings.dropped];

@@ -1,3 +1,5 @@
+import { getOrAdd } from '../base/collections';
+
 export type Stage = 'open' | 'done' | 'dropped';
 
 /** The words of the `statuses` setting, which win over the built-in ones. */
@@ -57,7 +59,7 @@ function withoutDecoration(status: string): string {
     .toLowerCase()
     .replace(/~~.*?~~|<\/?(?:b|i|em|strong|span|mark|font|code)\b[^>]*>|(?<!\w):[a-z_]+:/g, ' ')
     .replace(/\[\[(?:[^\]]*[/|])?([^\]]*)\]\]|\[([^\]]*)\]\([^)]*\)/g, '$1$2')
-    .replace(/[*`"\u200b]|(?<![a-z])_+|_+(?![a-z\d])/g, '')
+    .replace(/[*`"\u200b]|(?<![a-z\d])_+|_+(?![a-z\d])/g, '')
     .replace(/^[^(,;]*(?:→|->|=>)/, '')
     .replace(/^\s*(?:\[x\](?=.*\p{L})|#?status\/|\d{4}-\d\d-\d\d)/u, '')
     .replace(/^[^\p{L}\p{N}]*(?:\d{1,3}(?![\d%]|\s*(?:of\b|\/))[^\p{L}\p{N}]+(?=\p{L}))?/u, '')
@@ -92,13 +94,36 @@ export function isPlainDone(status: string): boolean {
   return ['done', 'completed', 'complete', 'finished'].includes(statusWord(status));
 }
 
+/** Whether a text is a status that many projects use, and so not the name of something else. */
+export function isCommonStatus(text: string): boolean {
+  const usualOpen = [
+    ...OPEN_STATUSES,
+    'open',
+    'to_do',
+    'draft',
+    'proposed',
+    'accepted',
+    'not_started',
+    'pending',
+  ];
+  return stageOf(text, NO_EXTRA_WORDS) !== 'open' || usualOpen.some((word) => isSameStatus(word, text));
+}
+
 function stageInSettings(extra: StatusWords, isMatch: (word: string) => boolean): Stage | undefined {
   return (['open', 'done', 'dropped'] as const).find((stage) => extra[stage]?.some(isMatch));
 }
 
+/** A vault has few different statuses and may have many notes, so each status is worked out once for its settings. */
+const knownStages = new WeakMap<StatusWords, Map<string, Stage>>();
+
 /** Whether a status means that the work is open, done or dropped. No status at all is open. */
 export function stageOf(status: string | null, extra: StatusWords): Stage {
   if (status === null) return 'open';
+  const known = getOrAdd(knownStages, extra, () => new Map<string, Stage>());
+  return getOrAdd(known, status, () => readStage(status, extra));
+}
+
+function readStage(status: string, extra: StatusWords): Stage {
   const whole = lettersOf(status) || status.trim();
   const chosen = stageInSettings(extra, (word) => (lettersOf(word) || word.trim()) === whole);
   if (chosen) return chosen;
@@ -109,11 +134,13 @@ export function stageOf(status: string | null, extra: StatusWords): Stage {
   const plain = withoutDecoration(status);
   const [head] = cutAt(plain, REMARK_START);
   const [word] = cutAt(head, REMARK_WITHOUT_PUNCTUATION);
+  const inSettings = (part: string): Stage | undefined =>
+    stageInSettings(
+      extra,
+      (known) => lettersOf(part) !== '' && lettersOf(withoutDecoration(known)) === lettersOf(part),
+    );
   const stage =
-    stageInSettings(extra, (known) => isSameStatus(known, head)) ??
-    stageInSettings(extra, (known) => isSameStatus(known, word)) ??
-    BUILT_IN.get(lettersOf(word)) ??
-    'open';
+    inSettings(plain) ?? inSettings(head) ?? inSettings(word) ?? BUILT_IN.get(lettersOf(word)) ?? 'open';
   if (stage !== 'done') return stage;
 
   const remark = plain.slice(word.length);

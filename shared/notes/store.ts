@@ -13,7 +13,7 @@ const READ_AT_ONCE = 64;
 export class NoteStore {
   private readonly notes = new Map<string, Note>();
   private readonly listings = new Map<Scope, readonly string[]>();
-  /** Counts what was forgotten, so that a read that an edit overtook is not kept. */
+  /** Goes up whenever something is forgotten. A read that started before that may be outdated, and is not kept. */
   private generation = 0;
 
   constructor(
@@ -22,7 +22,7 @@ export class NoteStore {
     private readonly pace: Pace,
   ) {}
 
-  /** For a note that was edited, added or removed; without a path, for all of them. */
+  /** Call this when a note was edited, added or removed. Without a path, every note is forgotten. */
   forget(path?: string): void {
     this.generation++;
     if (path === undefined) this.notes.clear();
@@ -45,7 +45,7 @@ export class NoteStore {
     return paths;
   }
 
-  /** Null when there is no such file. */
+  /** Reads one note, or gives null when there is no such file. */
   async note(path: string): Promise<Note | null> {
     const known = this.notes.get(path);
     if (known) return known;

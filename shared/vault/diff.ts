@@ -3,7 +3,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 /** Beyond this many changed lines the search for the shortest diff would be quadratic. */
 export const MAX_EDITS = 2000;
 
-/** A unified diff. A null side is a file that does not exist. */
+/** Writes a unified diff. Null, before or after, stands for a file that does not exist. */
 export function unifiedDiff(path: string, before: string | null, after: string | null): string {
   const patch = (from: string, to: string): string | undefined =>
     createTwoFilesPatch(

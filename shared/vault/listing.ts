@@ -7,6 +7,7 @@ import type { Vault } from './vault';
 
 export { isMarkdown };
 
+/** A set of notes, given as globs relative to the vault. */
 export interface Scope {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
@@ -17,7 +18,7 @@ export const WHOLE_VAULT: Scope = { include: ['**/*.md'], exclude: [] };
 const ICLOUD_PLACEHOLDER = /(^|\/)\.([^/]+)\.icloud$/;
 const HIDDEN = /(?:^|\/)(?:\.|node_modules(?:\/|$))/;
 
-/** What iCloud leaves in the place of a file that it has not downloaded. */
+/** The path of the stub that iCloud leaves in the place of a file that it has not downloaded. */
 export function placeholderOf(path: string): string {
   return path.replace(/[^/]+$/, (name) => `.${name}.icloud`);
 }
@@ -41,7 +42,7 @@ export function inScope(scope: Scope): PathTest {
   return (path) => isMarkdown(path) && included(path) && !excluded(path) && visible(path);
 }
 
-/** Sorted. Undownloaded notes and unreadable folders are listed too, so that the audit can name them. */
+/** Lists a scope's notes in order. Undownloaded notes and unreadable folders are included, so that the audit can name them. */
 export async function listNotes(vault: Vault, scope: Scope, pace: Pace): Promise<string[]> {
   const wanted = inScope(scope);
   const paths = new Set<string>();

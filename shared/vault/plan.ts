@@ -5,7 +5,8 @@ export interface Planned {
   readonly plan?: readonly Change[];
 }
 
-async function outdated(vault: Vault, plan: readonly Change[]): Promise<string[]> {
+/** The files of a plan that no longer hold the text that the plan was made from. */
+async function readOutdatedPaths(vault: Vault, plan: readonly Change[]): Promise<string[]> {
   const paths: string[] = [];
   for (const { path, before } of plan) {
     const text = await vault.read(path).catch((error: unknown) => {
@@ -31,7 +32,7 @@ export function writeConflict(path: string): GuardError {
 /** Throws unless the stored bytes, or their absence, are what the change was made from. */
 export function assertUnchanged({ path, before, after }: Change, bytes: Buffer | null): void {
   if ((bytes?.toString() ?? null) !== before) throw writeConflict(path);
-  // Text that is replaced whole, as a corrupt pack is, carries none of its bad bytes over.
+  // Bytes that are not UTF-8 were read as U+FFFD. Writing that back would lose them, unless all the text is replaced.
   if (bytes && after.includes('\uFFFD') && !bytes.equals(Buffer.from(before ?? ''))) {
     throw new GuardError(
       'NoteNotEditable',
@@ -42,7 +43,7 @@ export function assertUnchanged({ path, before, after }: Change, bytes: Buffer |
 }
 
 /**
- * The one way to write. Planning happens outside the lock, so a run with nothing to write takes none.
+ * Every write goes through this function. Planning happens outside the lock, so a run with nothing to write takes none.
  * When another writer got in between, the decision is made again while the lock is held.
  */
 export async function applyPlan<T extends Planned>(
@@ -52,7 +53,8 @@ export async function applyPlan<T extends Planned>(
 ): Promise<T> {
   if (!first.plan?.length) return first;
   return vault.exclusive(async () => {
-    const current = (await outdated(vault, first.plan ?? [])).length === 0 ? first : await planAgain();
+    const current =
+      (await readOutdatedPaths(vault, first.plan ?? [])).length === 0 ? first : await planAgain();
     await vault.write(current.plan ?? []);
     return current;
   });

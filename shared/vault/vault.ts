@@ -1,7 +1,7 @@
 /** One file's part of a plan. Paths are relative to the vault, with forward slashes. */
 export interface Change {
   readonly path: string;
-  /** The text that the plan was made from; null for a new file. */
+  /** The text that the plan was made from. It is null for a new file. */
   readonly before: string | null;
   readonly after: string;
 }
@@ -9,8 +9,9 @@ export interface Change {
 export const MAX_NOTE_BYTES = 10 * 1024 * 1024;
 export const NOTE_TOO_LARGE = 'the note is over the limit of 10 MiB';
 
+/** A folder of notes. The command line reads it from the disk, and the plugin through Obsidian. */
 export interface Vault {
-  /** Absolute. */
+  /** The absolute path of the vault's folder. */
   readonly root: string;
 
   /**
