@@ -4,7 +4,7 @@ export function quoteForPosix(word: string): string {
 }
 
 /** A word that no Windows shell splits or changes. PowerShell splits one like `-a.b` at the dot. */
-const PLAIN_ON_WINDOWS = /^(?:[\w./][\w./:-]*|-[\w-]*)$/;
+const PLAIN_ON_WINDOWS = /^(?:[\w./][\w./:-]*|--?\w[\w-]*)$/;
 
 /** One argument for PowerShell, which also takes curly apostrophes for quotes. */
 export function quoteForPowerShell(word: string): string {
