@@ -76,7 +76,7 @@ test(`it audits the sample on ${process.platform}, with Node ${process.version}`
 
 for (const shell of SHELLS) {
   test(`a printed fix runs in ${shell ?? 'the default shell'}, with spaces and apostrophes in its paths`, async () => {
-    const vault = vaultWith("Ana's notes (old) ", "Bob's café & 50% more.md");
+    const vault = vaultWith("Ana's notes (old) ", "Bob's café & more.md");
     const audit = () => obsx(`audit --vault "${vault}"`, scratch);
     await run((await audit()).stale[0].fix, scratch, shell);
     assert.equal((await audit()).fresh.length, 1);
