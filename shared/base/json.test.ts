@@ -9,7 +9,7 @@ test('comments, trailing commas and a byte order mark make no difference', () =>
 
 test.each([
   ['{\n"a": 1\n"b": 2}', 'line 3: a comma is missing'],
-  ["{\n'a': 1}", 'line 2: keys and texts need straight double quotes'],
+  ["{\n'a': 1}", 'line 2: this is not JSON, whose keys and texts need straight double quotes'],
   ['{"a": "C:\\Users"}', 'line 1: a backslash starts an escape'],
   ['{\n"a": [1}', 'line 2'],
 ])('%j names its line and cause', (text, message) => {

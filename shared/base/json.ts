@@ -22,7 +22,7 @@ export class JsonError extends Error {
 
 const BACKSLASH = 'a backslash starts an escape, so write a path as "C:/Users" or "C:\\\\Users"';
 const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: 'keys and texts need straight double quotes',
+  InvalidSymbol: 'this is not JSON, whose keys and texts need straight double quotes',
   PropertyNameExpected: 'a key in double quotes is missing',
   ValueExpected: 'a value is missing',
   ColonExpected: 'a colon is missing',

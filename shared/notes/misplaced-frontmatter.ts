@@ -55,7 +55,9 @@ export function findMisplacedFrontmatter(text: string): Misplaced | null {
     return found('the opening --- of the frontmatter needs a line of its own');
 
   const bare = keysFrom(lines, first);
-  if (bare.isClosed ? bare.keys.some(isKnown) : bare.keys.some(isOnlyForFrontmatter))
+  // A single line such as `Title: Export` above dashes is an underlined heading.
+  const isHeading = bare.keys.length === 1 && /^\p{Lu}/u.test(opening);
+  if (bare.isClosed && !isHeading ? bare.keys.some(isKnown) : bare.keys.some(isOnlyForFrontmatter))
     return found('these keys are not read without a --- line above and below them');
 
   // One line, such as a title, may have slipped in above the block. Capitalised keys there are a header in prose.

@@ -166,7 +166,7 @@ describe('frontmatter that is mistyped is never ignored', () => {
     '<!-- a -->\n---\nSome words\n\n---\n',
     'Status: Accepted\nDate: 2026-03-01\n\n---\n',
     '# Title\n\n---\nStatus: Accepted\n---\n',
-    'Example: a heading\n---\n',
+    'Title: a heading\n---\n',
     'Write:\n\n```\n---\nstatus: done\n---\n```\n',
   ])('%j is only text', (text) => {
     expect(parse(text)).toMatchObject({ damage: null, bodyStart: 0, stage: 'open' });

@@ -5,7 +5,7 @@ import type { Span } from '../markdown/span';
 import { obsidianComments } from './comments';
 import { isCommonStatus, REMARK_START, statusWord } from './status-words';
 
-const NAME = String.raw`(?:(?:current|task|story|spec|overall)[ ])?status`;
+const NAME = String.raw`(?:(?:current|task|story|spec|overall)[ ]){0,2}status`;
 const MARKS = String.raw`(?:[*_]{1,3}|</?(?:b|strong)>)`;
 /** A field starts its line, perhaps after an emoji or a callout's type, or follows another field on it. */
 const FIELD_START = String.raw`(?:^(?:\[!\w+\][+-]?)?[^\p{L}\p{N}\x60"'<*_~]{0,8}|[ ][|·•—–][ ]{1,4}|[ ](?=\*\*))`;
