@@ -56,6 +56,7 @@ export async function buildCli(common) {
     outdir: OUT,
     format: 'esm',
     splitting: true,
+    loader: { '.md': 'text' },
     mainFields: ['module', 'main'],
     plugins: [embedWasmForEsbuild({ beside: OUT }), sdkApart(sdkModules)],
     metafile: true,

@@ -4,12 +4,14 @@ import type { Checkout } from '../../shared/git/checkout';
 import type { Result } from '.';
 import { AGENT_EVENTS, GIT_EVENTS } from '../hooks/events';
 import type { Agent } from '../hooks/events';
-import { agentFiles, installedHandlers } from '../install/agent-hooks';
+import { HOSTS } from '../hosts';
 import { isExecutable, readText } from '../install/files';
 import { hooksFolder, installedBlock } from '../install/git-hooks';
-import { obstacleTo } from '../install/launch';
+import { alwaysSucceeds } from '../install/hook-command';
+import { hookConfigs, installedHandlers } from '../install/hook-config';
+import type { HookConfig } from '../install/hook-config';
+import { whyHooksCannotRun } from '../install/launch';
 import { installPlugin, PLUGIN_ID, pluginFolder } from '../install/plugin';
-import { homeOf } from '../io';
 import type { Io } from '../io';
 
 function hooksResult(
@@ -34,23 +36,43 @@ export async function checkGitHooks(checkout: Checkout, env: Io['env'], remedy: 
   const missing = GIT_EVENTS.filter(
     (event) => !installedBlock(join(path, event)) || !isExecutable(join(husky ?? path, event)),
   );
-  return hooksResult(path, missing, obstacleTo(blocks.join(''), env, { fallsBack: true }), remedy);
+  return hooksResult(path, missing, whyHooksCannotRun(blocks.join(''), env, { fallsBack: true }), remedy);
+}
+
+/** Release 0.1.0 had no hooks for these. Its installations still work, so their absence is only a warning. */
+const LATER_EVENTS: readonly string[] = ['post-read', 'stop'];
+
+function checkConfig(config: HookConfig, env: Io['env'], install: string): Result | null {
+  const handlers = installedHandlers(config);
+  if (handlers.length === 0) return null;
+  const { file, scope } = config;
+  const commands = handlers.map(({ command }) => command);
+  const recordsSessions = handlers.some(
+    ({ event, command }) => event === 'session-start' && command.includes('--allow-write'),
+  );
+  const remedy = `${install}${scope === 'project' ? '' : ` --${scope}`}${recordsSessions ? ' --sessions' : ''}`;
+  const missing = AGENT_EVENTS.filter((wanted) => !handlers.some(({ event }) => event === wanted));
+  const required = missing.filter((event) => !LATER_EVENTS.includes(event));
+  const result = hooksResult(file, required, whyHooksCannotRun(commands.join('\n'), env), remedy);
+  const shortcomings = [
+    ...(missing.length > 0 ? [`${missing.join(' and ')} will not run`] : []),
+    ...(scope === 'project' && !commands.every(alwaysSucceeds)
+      ? ['they fail for anyone who lacks obsx']
+      : []),
+  ];
+  if (result.status !== 'ok' || shortcomings.length === 0) return result;
+  return { status: 'warning', message: `installed in ${file}, but ${shortcomings.join(', and ')}`, remedy };
 }
 
 export function checkAgentHooks(agent: Agent, root: string, env: Io['env'], remedy: string): Result {
-  const places = [
-    { files: agentFiles(agent, root), flag: '' },
-    ...(agent === 'claude' ? [{ files: agentFiles(agent, root, { local: true }), flag: ' --local' }] : []),
-    { files: agentFiles(agent, homeOf(env)), flag: ' --user' },
-  ];
-  const results = places.flatMap(({ files, flag }) => {
-    const handlers = installedHandlers(files);
-    if (handlers.length === 0) return [];
-    const missing = AGENT_EVENTS.filter((wanted) => !handlers.some(({ event }) => event === wanted));
-    const obstacle = obstacleTo(handlers.map(({ command }) => command).join('\n'), env);
-    return hooksResult(files.settings, missing, obstacle, remedy + flag);
-  });
-  return results.find(({ status }) => status === 'fault') ?? results[0] ?? absent(remedy);
+  const results = hookConfigs(HOSTS[agent], root, env).flatMap(
+    (config) => checkConfig(config, env, remedy) ?? [],
+  );
+  return worstOf(results) ?? absent(remedy);
+}
+
+function worstOf(results: readonly Result[]): Result | undefined {
+  return ['fault', 'warning', 'ok'].flatMap((wanted) => results.filter(({ status }) => status === wanted))[0];
 }
 
 export function checkPlugin(vault: string, remedy: string): Result {

@@ -36,7 +36,7 @@ async function stagedLines(workspace: Workspace, repo: Repo, indexFile?: string)
       ({ impact }) => isUrgent(impact),
       (note) => `  ${note.impact}: ${nameOf(note)}: ${oneLine(note.touched[0]?.message ?? '')}`,
     ),
-    `After the commit: ${commandFor(workspace, 'freshness-audit')}`,
+    `After the commit: ${commandFor(workspace, 'audit')}`,
   ];
 }
 
@@ -89,7 +89,7 @@ function moveLines(workspace: Workspace, findings: readonly Finding[]): string[]
       ({ impact }) => impact === null || isUrgent(impact),
       (finding) => `  ${finding.impact ?? finding.state}: ${nameOf(finding)}: ${causeLine(finding, 1)}`,
     ),
-    `Causes and fixes: ${commandFor(workspace, 'freshness-audit')}`,
+    `Causes and fixes: ${commandFor(workspace, 'audit')}`,
   ];
 }
 

@@ -1,31 +1,70 @@
 import { resolve } from 'node:path';
-import { isMarkdown } from '../../shared/vault/listing';
+import { callerOf } from '../hosts';
+import type { AgentHost, Answer, HookCall } from '../hosts/host';
+import { readPayload } from '../hosts/payload';
+import { writesOf } from '../hosts/tool-input';
 import type { Invocation } from '../invocation';
 import type { Agent, AgentEvent } from './events';
-import { readPayload } from './payload';
-import { writesOf } from './tool-writes';
 
-/** There is no `allow` among these: it would skip the user's own permission prompt. */
-export type Answer =
-  | { readonly additionalContext: string }
-  | { readonly permissionDecision: 'deny'; readonly permissionDecisionReason: string };
+export interface AgentHookOptions {
+  readonly agent: Agent;
+  readonly plugin?: boolean;
+}
 
-export async function runAgentHook(invocation: Invocation, event: AgentEvent, agent: Agent): Promise<void> {
+/** One run of an agent's hook. */
+export interface HookRun {
+  readonly invocation: Invocation;
+  readonly host: AgentHost;
+  readonly call: HookCall;
+  /** The folder that the agent works in, as an absolute path. */
+  readonly cwd: string;
+  /** Sets what the hook tells the host when it ends, even if it fails after this. */
+  say(answer: Answer): void;
+}
+
+const MAY_BE_A_NOTE = /\.(?:md|mdx|mdc|markdown)$|\.(?:cursor|windsurf|cline)rules$/i;
+
+/**
+ * The work that an event calls for, or null when it is plain that there is none. Most tool calls are about code,
+ * and nothing more is loaded for those.
+ */
+function workFor(event: AgentEvent, run: HookRun): (() => Promise<void>) | null {
+  const { host, call } = run;
+  switch (event) {
+    case 'pre-write': {
+      const writes = writesOf(host, call).filter(({ path }) => MAY_BE_A_NOTE.test(path));
+      return writes.length === 0 ? null : async () => (await import('./pre-write')).preWrite(run, writes);
+    }
+    case 'post-read':
+    case 'stop':
+      return null;
+    case 'session-start':
+      return async () => (await import('./session-start')).sessionStart(run);
+    case 'pre-compact':
+      return async () => (await import('./sessions')).recordCompaction(run);
+    case 'session-end':
+      return async () => (await import('./sessions')).recordEnd(run);
+  }
+}
+
+export async function runAgentHook(
+  invocation: Invocation,
+  event: AgentEvent,
+  { agent, plugin = false }: AgentHookOptions,
+): Promise<void> {
   const { io } = invocation;
   const payload = await readPayload(io);
-  const cwd = resolve(io.cwd, payload.cwd ?? '');
-  const answer = (hookEventName: string, fields: Answer): void =>
-    void io.stdout.write(`${JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } })}\n`);
-
-  if (event === 'pre-write') {
-    const writes = writesOf(payload).filter(({ path }) => isMarkdown(path));
-    const said = writes.length > 0 && (await (await import('./pre-write')).preWrite(invocation, cwd, writes));
-    if (said) answer('PreToolUse', said);
-    return;
+  const host = callerOf(agent, payload, io.env);
+  let answer: Answer | null = null;
+  try {
+    const call = host.readCall(payload, io.env);
+    const cwd = resolve(io.cwd, call.cwd ?? '');
+    const work = workFor(event, { invocation, host, call, cwd, say: (said) => (answer = said) });
+    const isSecondChoice = plugin || host.name !== agent;
+    if (work && isSecondChoice && (await import('./duplicates')).hasOwnHook(host, event, cwd, io.env)) return;
+    await work?.();
+  } finally {
+    const reply = host.reply(event, answer);
+    if (reply) io.stdout.write(`${JSON.stringify(reply)}\n`);
   }
-  const { recordSession, supplyPack } = await import('./sessions');
-  if (event === 'session-start') {
-    await supplyPack(invocation, cwd, agent, (text) => answer('SessionStart', { additionalContext: text }));
-  }
-  await recordSession(invocation, cwd, event, payload.session_id || undefined);
 }

@@ -4,29 +4,31 @@ import { asGuardError } from '../../shared/base/errors';
 import { printable } from '../../shared/base/text';
 import { addExamples, subcommand } from '../args/commands';
 import type { Invocation } from '../invocation';
+import type { AgentHookOptions } from './agent';
 import { AGENTS, EVENTS, isGitEvent } from './events';
-import type { Agent, AgentEvent, GitEvent } from './events';
+import type { AgentEvent, GitEvent } from './events';
 
 export function addHook(program: Command, invocation: Invocation): void {
-  subcommand(program, invocation, 'hook', 'Answer a hook of Claude Code, Codex or git', (command) => {
+  subcommand(program, invocation, 'hook', 'Answer a hook of a coding agent or of git', (command) => {
     command
       .addArgument(new Argument('<EVENT>', 'What is happening').choices(EVENTS))
       .argument('[ARG...]', 'What git passes to its hook')
       .addOption(new Option('--agent <agent>', 'The host that is calling').choices(AGENTS).default('claude'))
-      .action(async (event: AgentEvent | GitEvent, args: string[], { agent }: { agent: Agent }) => {
+      .option('--plugin', "The hook is the Claude Code plugin's, and gives way to an installed one")
+      .action(async (event: AgentEvent | GitEvent, args: string[], options: AgentHookOptions) => {
         if (isGitEvent(event)) await (await import('../git-hooks/run')).runGitHook(invocation, event, args);
-        else await (await import('./agent')).runAgentHook(invocation, event, agent);
+        else await (await import('./agent')).runAgentHook(invocation, event, options);
       });
     addExamples(command, ['obsx hook session-start --agent codex < payload.json', 'obsx hook pre-commit']);
   });
 }
 
-/** A mistake among the flags before the command stops the parser short of it. */
+/** The parser never reaches the word `hook` when a flag before it is wrong, so the arguments are searched too. */
 export function isHookRun({ path }: Invocation, args: readonly string[]): boolean {
   return path.length > 0 ? path[0] === 'hook' : args.includes('hook');
 }
 
-/** Exit 2 would make an agent's host block the work, and any exit but 0 would make git do so. */
+/** A hook that fails exits 0, because git and the agents' hosts take other exit codes as an order to block the work. */
 export function reportHookFailure(invocation: Invocation, error: unknown, args: readonly string[]): void {
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return;

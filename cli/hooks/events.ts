@@ -1,7 +1,14 @@
-export const AGENTS = ['claude', 'codex'] as const;
+export const AGENTS = ['claude', 'codex', 'cursor', 'gemini', 'copilot'] as const;
 export type Agent = (typeof AGENTS)[number];
 
-export const AGENT_EVENTS = ['session-start', 'pre-write', 'pre-compact', 'session-end'] as const;
+export const AGENT_EVENTS = [
+  'session-start',
+  'post-read',
+  'pre-write',
+  'stop',
+  'pre-compact',
+  'session-end',
+] as const;
 export type AgentEvent = (typeof AGENT_EVENTS)[number];
 
 export const GIT_EVENTS = ['pre-commit', 'post-merge', 'post-checkout', 'post-rewrite'] as const;

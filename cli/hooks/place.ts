@@ -1,21 +1,35 @@
 import { dirname } from 'node:path';
+import type { Host, Workspace } from '../../shared/audit/workspace';
 import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
-import type { Workspace } from '../../shared/audit/workspace';
 import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
-import { findVault, vaultsAt } from '../disk/find-vault';
+import { findVault, isVault, vaultsAt } from '../disk/find-vault';
 import type { Invocation } from '../invocation';
+import type { Io } from '../io';
 import { openWorkspace } from '../open-workspace';
 
+/** Whether this is a git repo for which no vault can be found, so that its root has to stand in for one. */
+export function isRepoWithoutVault(place: Pick<Io, 'cwd' | 'env'>): boolean {
+  const root = checkoutAround(place.cwd)?.root;
+  return (
+    root !== undefined &&
+    !place.env.OBSIDIAN_VAULT_PATH &&
+    !isVault(root) &&
+    findVault(undefined, place, true) === root
+  );
+}
+
 /**
+ * The vault that a hook works on. In a repo that has none, that is the repo's root.
+ *
  * A relative `--vault` starts at the root of the work tree, so that one command serves every folder and worktree.
- * A vault that is not committed is missing from a linked worktree, and is then the main checkout's.
+ * A linked worktree lacks a vault that is not committed, and then uses that of the main checkout.
  */
 export function vaultOfHook({ globals: { vault, include }, io }: Invocation, cwd: string): string {
   const checkout = checkoutAround(cwd);
   const main = checkout && isLinkedWorktree(checkout) ? [dirname(checkout.commonDir)] : [];
   if (vault === undefined) {
     const start = main.length > 0 ? [cwd, ...main].find((folder) => vaultsAt(folder).length > 0) : cwd;
-    return findVault(undefined, { cwd: start ?? cwd, env: io.env }, include.length > 0);
+    return findVault(undefined, { cwd: start ?? cwd, env: io.env }, include.length > 0 || checkout !== null);
   }
   const folder = [checkout?.root ?? cwd, ...main].map((root) => resolveUserPath(root, vault)).find(isFolder);
   return findVault(folder ?? vault, io);
@@ -31,12 +45,29 @@ export function vaultOfGitHook(invocation: Invocation): string {
   return own.length === 1 && own[0] ? own[0] : usual;
 }
 
+/** Whether the user has told the hooks which notes to audit, by a flag or a variable. */
+export function namesItsNotes({ globals, io }: Invocation): boolean {
+  return globals.vault !== undefined || globals.include.length > 0 || !!io.env.OBSIDIAN_VAULT_PATH;
+}
+
+/** False where a repo's root only stands in for a vault. Such a repo has documents, but no backlog and no sessions. */
+export function hasBacklog(invocation: Invocation, root: string): boolean {
+  return namesItsNotes(invocation) || isVault(root) || checkoutAround(root)?.root !== root;
+}
+
 /** `cwd` is where the work is, which need not be where the host started the hook. */
 export function openForHook(
   invocation: Invocation,
   cwd: string,
   root = vaultOfHook(invocation, cwd),
+  extras: Partial<Host> = {},
 ): Promise<Workspace> {
   const { globals, io } = invocation;
-  return openWorkspace(root, { ...globals, vault: root }, { cwd, env: io.env });
+  const where = { ...globals, vault: root };
+  return openWorkspace(
+    root,
+    where,
+    { cwd, env: io.env },
+    hasBacklog(invocation, root) ? extras : { ...extras, commandFlags: '' },
+  );
 }

@@ -10,10 +10,10 @@ import type { Edit } from '../../shared/commands/hooks/edits';
 import { DiskVault } from '../disk/vault';
 import { isVault } from '../disk/find-vault';
 import { clockOf } from '../args/globals';
+import type { FileWrite } from '../hosts/apply-patch';
 import type { Invocation } from '../invocation';
-import type { Answer } from './agent';
-import type { FileWrite } from './apply-patch';
-import { openForHook, vaultOfHook } from './place';
+import type { HookRun } from './agent';
+import { namesItsNotes, openForHook, vaultOfHook } from './place';
 import { doubtLines, MOST_LISTED, nameOf, refusalLines } from './wording';
 
 /** The file may be reached through a link to the vault, or through a linked folder inside it. */
@@ -24,12 +24,13 @@ function pathIn(root: string, file: string): string | null {
 
 /** The file says which vault it is in, wherever the agent stands. */
 function vaultsFor(invocation: Invocation, cwd: string, file: string): string[] {
-  const { globals, io } = invocation;
-  const isNamed = globals.vault !== undefined || globals.include.length > 0 || !!io.env.OBSIDIAN_VAULT_PATH;
   const around = unique([file, realPath(file)]).flatMap((path) =>
     [...upwardFrom(dirname(path))].filter(isVault),
   );
-  return unique([...(isNamed ? [vaultOfHook(invocation, cwd)] : []), ...around.map(realPath)]);
+  return unique([
+    ...(namesItsNotes(invocation) ? [vaultOfHook(invocation, cwd)] : []),
+    ...around.map(realPath),
+  ]);
 }
 
 async function editsOf(
@@ -72,23 +73,20 @@ async function warningOn(workspace: Workspace, edit: Edit, now: Date): Promise<s
   ];
 }
 
-/** Null lets the write go on without a word. */
-export async function preWrite(
-  invocation: Invocation,
-  cwd: string,
-  writes: readonly FileWrite[],
-): Promise<Answer | null> {
+/** Denies a write that closes an item against the gate, and warns of one that damages a note or edits a stale one. */
+export async function preWrite(run: HookRun, writes: readonly FileWrite[]): Promise<void> {
+  const { invocation, cwd } = run;
   const now = clockOf(invocation.globals);
   const warnings: string[] = [];
   for (const [workspace, edits] of await editsOf(invocation, cwd, writes)) {
     const { refused, doubted } = await gateEdits(workspace, edits);
     if (refused.length > 0) {
       const lines = ['Freshness Guard refused this edit:', ...(await refusalLines(workspace, refused))];
-      return { permissionDecision: 'deny', permissionDecisionReason: lines.join('\n') };
+      return run.say({ kind: 'deny', text: lines.join('\n') });
     }
     warnings.push(...doubtLines(doubted));
     for (const edit of edits)
       if (warnings.length < MOST_LISTED) warnings.push(...(await warningOn(workspace, edit, now)));
   }
-  return warnings.length > 0 ? { additionalContext: `Freshness Guard: ${warnings.join('\n')}` } : null;
+  if (warnings.length > 0) run.say({ kind: 'inform', text: `Freshness Guard: ${warnings.join('\n')}` });
 }

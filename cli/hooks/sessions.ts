@@ -1,73 +1,63 @@
-import { asGuardError } from '../../shared/base/errors';
-import { oneLine } from '../../shared/base/text';
-import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/commands/hooks/agent-session';
-import { DEFAULT_BUDGET, renderPack } from '../../shared/commands/context-pack/pack';
-import { packInputs } from '../../shared/commands/context-pack/pack-inputs';
+import { join } from 'node:path';
 import type { Workspace } from '../../shared/audit/workspace';
+import { planSavedPacks } from '../../shared/commands/context-pack/saved-pack';
+import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/commands/hooks/agent-session';
+import { planDiscard } from '../../shared/commands/hooks/empty-session';
 import { applyPlan } from '../../shared/vault/plan';
 import type { Planned } from '../../shared/vault/plan';
 import { clockOf, mayWrite } from '../args/globals';
-import type { Invocation } from '../invocation';
-import type { Agent } from './events';
-import { openForHook, vaultOfHook } from './place';
+import { takeSteps } from '../install/files';
+import type { HookRun } from './agent';
+import { hasBacklog, openForHook, vaultOfHook } from './place';
 
-/** Past 10,000 characters (Claude Code) or about 2,500 tokens of four bytes (Codex), the model gets only a preview. */
-const MOST = 9500;
-const SIZE_FOR: Readonly<Record<Agent, (text: string) => number>> = {
-  claude: (text) => text.length,
-  codex: (text) => Buffer.byteLength(text),
-};
-
-async function packFor(workspace: Workspace, agent: Agent, now: Date): Promise<string> {
-  const { commandFlags } = workspace.host;
-  const tail = commandFlags ? `\nFrom here, obsx commands need: ${oneLine(commandFlags, 1000)}\n` : '';
-  const inputs = await packInputs(workspace, now);
-  for (let budget = DEFAULT_BUDGET; ; budget = Math.floor(budget * 0.8)) {
-    const text = (await renderPack(workspace, inputs, { budget }, now)).text + tail;
-    if (SIZE_FOR[agent](text) <= MOST) return text;
-  }
-}
-
-export async function supplyPack(
-  invocation: Invocation,
-  cwd: string,
-  agent: Agent,
-  supply: (text: string) => void,
-): Promise<void> {
+/** The workspace whose sessions this hook may change, or null when it may change none. */
+async function openForWriting({ invocation, cwd }: HookRun): Promise<Workspace | null> {
+  if (!mayWrite(invocation.globals)) return null;
   const root = vaultOfHook(invocation, cwd);
-  try {
-    supply(await packFor(await openForHook(invocation, cwd, root), agent, clockOf(invocation.globals)));
-  } catch (error) {
-    // Hosts hide the stderr of a hook that exits 0, and silence would read as "no warnings".
-    const { message, hint } = asGuardError(error);
-    supply(
-      oneLine(
-        `Freshness Guard could not check the notes, so none is known to be fresh: ${message}. ${hint}`,
-        1000,
-      ),
-    );
-    throw error;
-  }
+  return hasBacklog(invocation, root) ? openForHook(invocation, cwd, root) : null;
 }
 
-const PLANNERS = {
-  'session-start': planAgentStart,
-  'pre-compact': planAgentCompact,
-  'session-end': planAgentEnd,
-};
-
-export async function recordSession(
-  invocation: Invocation,
-  cwd: string,
-  event: keyof typeof PLANNERS,
-  agentSession: string | undefined,
-): Promise<void> {
-  if (!mayWrite(invocation.globals)) return;
-  const workspace = await openForHook(invocation, cwd);
-  const now = clockOf(invocation.globals);
-  const plan = (): Promise<Planned> => {
+async function write<T extends Planned>(workspace: Workspace, plan: () => Promise<T>): Promise<T> {
+  const planAfresh = (): Promise<T> => {
     workspace.forgetNote();
-    return PLANNERS[event](workspace, agentSession, now);
+    return plan();
   };
-  await applyPlan(workspace.vault, await plan(), plan);
+  return applyPlan(workspace.vault, await planAfresh(), planAfresh);
+}
+
+export async function recordStart(run: HookRun): Promise<void> {
+  const [workspace, now] = [await openForWriting(run), clockOf(run.invocation.globals)];
+  if (workspace) await write(workspace, () => planAgentStart(workspace, run.call.conversation, now));
+}
+
+export async function recordCompaction(run: HookRun): Promise<void> {
+  const [workspace, now] = [await openForWriting(run), clockOf(run.invocation.globals)];
+  if (workspace) await write(workspace, () => planAgentCompact(workspace, run.call.conversation, now));
+}
+
+/** Removes the conversation's session if nothing happened in it, and says whether it did. */
+async function discardIfEmpty(workspace: Workspace, conversation: string | undefined): Promise<boolean> {
+  const { vault } = workspace;
+  if ((await planDiscard(workspace, conversation)) === null) return false;
+  return vault.exclusive(async () => {
+    workspace.forgetNote();
+    const changes = await planDiscard(workspace, conversation);
+    await takeSteps(
+      (changes ?? []).map((change) => ({
+        ...change,
+        path: join(vault.root, change.path),
+        tidyTo: vault.root,
+      })),
+    );
+    return changes !== null;
+  });
+}
+
+export async function recordEnd(run: HookRun): Promise<void> {
+  const [workspace, now] = [await openForWriting(run), clockOf(run.invocation.globals)];
+  const { conversation } = run.call;
+  if (!workspace || (await discardIfEmpty(workspace, conversation))) return;
+  const { ended } = await write(workspace, () => planAgentEnd(workspace, conversation, now));
+  // This takes an audit. It comes last, so that the session is ended even if the host does not wait for it.
+  if (ended) await write(workspace, async () => ({ plan: await planSavedPacks(workspace, ended, now) }));
 }

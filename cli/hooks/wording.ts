@@ -18,7 +18,7 @@ export function fewOf<T>(items: readonly T[], line: (item: T) => string): string
 
 /** A command of the guard, with what it needs to find the same vault. */
 export function commandFor({ host }: Workspace, words: string): string {
-  return oneLine(`obsx creation ${words} ${host.commandFlags ?? ''}`, 1000);
+  return oneLine(`obsx ${words} ${host.commandFlags ?? ''}`, 1000);
 }
 
 /** Hints are for the first note only, as each may cost a search of the history. */

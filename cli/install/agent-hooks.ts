@@ -1,180 +1,110 @@
-import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod/mini';
-import { GuardError, messageOf } from '../../shared/base/errors';
-import { oneLine, plainText } from '../../shared/base/text';
+import { dirname, join, sep } from 'node:path';
+import { editJson } from '../../shared/base/json';
 import { AGENT_EVENTS } from '../hooks/events';
-import type { Agent, AgentEvent } from '../hooks/events';
+import type { AgentEvent } from '../hooks/events';
+import { HOOK_TIMEOUT_SECONDS } from '../hosts/host';
+import type { HookCommand } from '../hosts/host';
 import type { Io } from '../io';
 import { isLink, readText, setText } from './files';
 import type { Setup } from './files';
-import { append, remove } from './json-text';
-import type { JsonPath } from './json-text';
-import { commandLine, isOnPath, SCRIPT, sharingWarnings } from './launch';
+import { hookCommand } from './hook-command';
+import { hookConfigs, installedHandlers, parseConfig, readConfigText } from './hook-config';
+import type { HookConfig } from './hook-config';
+import { appendMember, removeMember } from './json-members';
+import { isOnPath, SCRIPT, sharingWarnings } from './launch';
 import { isOurSkill, SKILL } from './skill';
 
-const HOST_EVENTS: Readonly<Record<AgentEvent, string>> = {
-  'session-start': 'SessionStart',
-  'pre-write': 'PreToolUse',
-  'pre-compact': 'PreCompact',
-  'session-end': 'SessionEnd',
-};
-
-/** `endTimeout` is in seconds; Codex allows no more than 3. */
-const HOSTS = {
-  claude: { file: 'settings.json', writeTools: 'Write|Edit|MultiEdit', endTimeout: 10 },
-  codex: { file: 'hooks.json', writeTools: 'apply_patch', endTimeout: 3 },
-};
-
-const TIMEOUT = 30;
-const NEW_FILE = '{}\n';
-/** A command line that goes on to something else is the user's own. */
-const OURS = new RegExp(
-  `^(?:obsx|node .*obsx\\.js'?) hook (${AGENT_EVENTS.join('|')})\\b(?:[^;&|<>'\\\\\\n]|'[^']*'|\\\\')*$`,
-);
-
-const group = z.looseObject({
-  hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))),
-});
-const settingsSchema = z.looseObject({ hooks: z.optional(z.record(z.string(), z.array(group))) });
-type HostSettings = z.infer<typeof settingsSchema>;
-
-/** Where one host keeps its settings for a project, or for the user when `root` is the home folder. */
-export interface AgentFiles {
-  readonly root: string;
-  readonly settings: string;
-  readonly skill: string | null;
+export interface HookSettings {
+  /** What each hook needs in order to find the vault and the repos. */
+  readonly flags: readonly string[];
+  /** Whether `session-start` records a session for each conversation. */
+  readonly sessions: boolean;
+  readonly env: Io['env'];
 }
 
-export function agentFiles(agent: Agent, root: string, { local = false } = {}): AgentFiles {
-  return {
-    root,
-    settings: join(root, `.${agent}`, local ? 'settings.local.json' : HOSTS[agent].file),
-    skill: agent === 'claude' ? join(root, '.claude/skills/freshness-guard/SKILL.md') : null,
-  };
+/** Only Claude Code gets the skill. Cursor and Copilot read it from the same folder. */
+function skillFile({ host, folder }: HookConfig): string | null {
+  return host.name === 'claude' ? join(folder, 'skills/freshness-guard/SKILL.md') : null;
 }
 
-function parse(file: string, text: string): HostSettings {
-  const fail = (problem: string): never => {
-    throw new GuardError('SettingsError', `${file}: ${problem}`, 'Correct the file. Nothing was changed.');
-  };
-  let value: unknown;
-  try {
-    value = JSON.parse(plainText(text));
-  } catch (error) {
-    fail(`cannot be read as JSON: ${oneLine(messageOf(error))}`);
+function addHandler(config: HookConfig, text: string, event: AgentEvent, command: HookCommand): string {
+  const { host } = config;
+  const { name, matcher, timeoutSeconds = HOOK_TIMEOUT_SECONDS } = host.events[event];
+  const handler = { ...host.commandKeys(command), ...host.otherKeys(timeoutSeconds) };
+  const entry = host.layout === 'grouped' ? { matcher, hooks: [handler] } : { ...handler, matcher };
+  const { hooks } = parseConfig(config, text);
+  if (!hooks) return appendMember(text, [], { [name]: [entry] }, 'hooks');
+  return hooks[name]
+    ? appendMember(text, ['hooks', name], entry)
+    : appendMember(text, ['hooks'], [entry], name);
+}
+
+/** A handler that is there already keeps its place, and the matcher and time limit that the user may have changed. */
+function setHandler(config: HookConfig, text: string, event: AgentEvent, command: HookCommand): string {
+  const present = installedHandlers(config, text).filter((handler) => handler.event === event);
+  if (present.length === 0) return addHandler(config, text, event, command);
+  let edited = text;
+  for (const { path } of present) {
+    for (const [key, line] of Object.entries(config.host.commandKeys(command)))
+      edited = editJson(edited, [...path, key], line);
   }
-  const { data, error } = settingsSchema.safeParse(value);
-  return (
-    data ?? fail(`${error.issues[0]?.path.join('.') || 'the file'} does not have the shape of hook settings`)
-  );
+  return edited;
 }
 
-function textOf(file: string): string {
-  const text = readText(file);
-  return text?.trim() ? text : NEW_FILE;
-}
-
-interface Handler {
-  readonly event: string;
-  readonly command: string;
-  /** The most that can go with it: its group and its event too, where it is alone in them. */
-  readonly path: JsonPath;
-}
-
-function ourHandlers({ hooks = {} }: HostSettings): Handler[] {
-  return Object.entries(hooks).flatMap(([name, groups], _at, events) =>
-    groups.flatMap(({ hooks: handlers = [] }, groupAt) =>
-      handlers.flatMap(({ command }, at) => {
-        const event = typeof command === 'string' && OURS.exec(command)?.[1];
-        const depth = handlers.length > 1 ? 5 : groups.length > 1 ? 3 : events.length > 1 ? 2 : 1;
-        return event ? { event, command, path: ['hooks', name, groupAt, 'hooks', at].slice(0, depth) } : [];
-      }),
-    ),
-  );
-}
-
-export function installedHandlers({ settings }: AgentFiles): Handler[] {
-  return ourHandlers(parse(settings, textOf(settings)));
-}
-
-function withoutOurs(file: string, text: string): string {
-  const [first] = ourHandlers(parse(file, text));
-  return first ? withoutOurs(file, remove(text, first.path)) : text;
-}
-
-function withGroup(file: string, text: string, name: string, added: object): string {
-  const { hooks } = parse(file, text);
-  if (!hooks) return append(text, [], { [name]: [added] }, 'hooks');
-  return hooks[name] ? append(text, ['hooks', name], added) : append(text, ['hooks'], [added], name);
-}
-
-export function installAgentHooks(
-  agent: Agent,
-  { settings: file, skill }: AgentFiles,
-  {
-    flags,
-    sessions,
-    isShared,
-    env,
-  }: { flags: readonly string[]; sessions: boolean; isShared: boolean; env: Io['env'] },
-): Setup {
-  const { writeTools, endTimeout } = HOSTS[agent];
+export function installAgentHooks(config: HookConfig, { flags, sessions, env }: HookSettings): Setup {
   const byName = isOnPath(env);
-  const commandOf = (event: AgentEvent): string => {
-    const writes = event === 'session-start' ? sessions : event !== 'pre-write';
-    const words = ['hook', event, '--agent', agent, ...(writes ? ['--allow-write'] : []), ...flags];
-    return commandLine([...(byName ? ['obsx'] : ['node', SCRIPT]), ...words]);
-  };
-  let text = textOf(file);
-  const present = ourHandlers(parse(file, text)).map(({ command }) => command);
-  // The same commands are left as they stand, with whatever order and time-outs the user gave them.
-  if (!isDeepStrictEqual(present.sort(), AGENT_EVENTS.map(commandOf).sort())) {
-    text = AGENT_EVENTS.reduce(
-      (sofar, event) =>
-        withGroup(file, sofar, HOST_EVENTS[event], {
-          ...(event === 'pre-write' && { matcher: writeTools }),
-          hooks: [
-            {
-              type: 'command',
-              command: commandOf(event),
-              timeout: event === 'session-end' ? endTimeout : TIMEOUT,
-            },
-          ],
-        }),
-      withoutOurs(file, text),
-    );
+  const program = byName ? ['obsx'] : ['node', SCRIPT.replaceAll(sep, '/')];
+  let text = readConfigText(config);
+  for (const event of AGENT_EVENTS) {
+    const writes =
+      event === 'pre-compact' || event === 'session-end' || (event === 'session-start' && sessions);
+    const words = [
+      'hook',
+      event,
+      '--agent',
+      config.host.name,
+      ...(writes ? ['--allow-write'] : []),
+      ...flags,
+    ];
+    text = setHandler(config, text, event, hookCommand([...program, ...words]));
   }
-  const isTheirs = skill !== null && !isOurSkill(readText(skill) ?? SKILL);
+  const skill = skillFile(config);
+  const isUsersSkill = skill !== null && !isOurSkill(readText(skill) ?? SKILL);
   return {
-    steps: [...setText(file, text), ...(skill === null || isTheirs ? [] : setText(skill, SKILL))],
+    steps: [...setText(config.file, text), ...(skill === null || isUsersSkill ? [] : setText(skill, SKILL))],
     warnings: [
-      ...(isShared ? sharingWarnings(flags, byName) : []),
-      ...(isTheirs ? [`${skill} is your own, and was kept`] : []),
+      ...(config.scope === 'project' ? sharingWarnings(flags, byName) : []),
+      ...(isUsersSkill ? [`${skill} is your own, and was kept`] : []),
     ],
   };
 }
 
-/** Claude Code's shared and local settings have one skill between them. */
-function isSkillStillUsed({ root, settings }: AgentFiles): boolean {
-  return [false, true]
-    .map((local) => agentFiles('claude', root, { local }))
-    .some(
-      (other) => other.settings !== settings && !!readText(other.settings)?.includes(' hook session-start'),
-    );
+function removeHandlers(config: HookConfig, text: string): string {
+  const [first] = installedHandlers(config, text);
+  return first ? removeHandlers(config, removeMember(text, first.removalPath)) : text;
 }
 
-export function uninstallAgentHooks(files: AgentFiles): Setup {
-  const { root, settings: file, skill } = files;
-  const before = textOf(file);
-  const after = withoutOurs(file, before);
-  const tidy = { tidyTo: root };
+/** A project's shared and local settings have one skill between them. */
+function isSkillStillUsed({ host, folder, file }: HookConfig, env: Io['env']): boolean {
+  return hookConfigs(host, dirname(folder), env).some(
+    (other) =>
+      other.folder === folder && other.file !== file && readText(other.file)?.includes(' hook session-start'),
+  );
+}
+
+export function uninstallAgentHooks(config: HookConfig, env: Io['env']): Setup {
+  const { file, folder, host } = config;
+  const before = readConfigText(config);
+  const after = removeHandlers(config, before);
+  const isEmpty = after === host.emptyConfig && !isLink(file);
+  // Folders that are left empty go too, except one that a variable such as CODEX_HOME names.
+  const tidy = { tidyTo: Object.values(env).includes(folder) ? folder : dirname(folder) };
+  const skill = skillFile(config);
+  const removesSkill = skill !== null && isOurSkill(readText(skill) ?? '') && !isSkillStillUsed(config, env);
   return {
     steps: [
-      ...(after === before ? [] : setText(file, after === NEW_FILE && !isLink(file) ? null : after, tidy)),
-      ...(skill !== null && isOurSkill(readText(skill) ?? '') && !isSkillStillUsed(files)
-        ? setText(skill, null, tidy)
-        : []),
+      ...(after === before ? [] : setText(file, isEmpty ? null : after, tidy)),
+      ...(removesSkill ? setText(skill, null, tidy) : []),
     ],
   };
 }

@@ -14,7 +14,7 @@ export interface InstallOptions {
 }
 
 const SUMMARIES = {
-  install: 'Set up the Obsidian plugin, or the hooks of git, Claude Code or Codex',
+  install: 'Set up the Obsidian plugin, or the hooks of git or of a coding agent',
   uninstall: 'Remove what install set up, and nothing else',
 };
 
@@ -23,14 +23,14 @@ export function addInstall(program: Command, invocation: Invocation): void {
     subcommand(program, invocation, verb, summary, (command) => {
       command
         .addArgument(new Argument('<TARGET>', `What to ${verb}`).choices(TARGETS))
-        .option('--user', 'claude, codex: the settings of your home folder, for every project')
+        .option('--user', "An agent's settings in your home folder, for every project")
         .option('--local', "claude: the project's settings.local.json, which is not shared")
         .action(async (target: Target, options: InstallOptions) => {
           invocation.path.push(target);
           await (await import('./run')).runInstall(invocation, verb === 'install', target, options);
         });
       if (verb === 'install')
-        command.option('--sessions', 'claude, codex: record a session for each conversation');
+        command.option('--sessions', "Record a session for each of an agent's conversations");
       addExamples(command, [`obsx ${verb} git`, `obsx ${verb} claude --allow-write`]);
     });
   }

@@ -38,7 +38,7 @@ export function readText(path: string): string | null {
   }
 }
 
-/** No step when the file is already so. */
+/** The step that gives a file this text, or removes it for null. There is none when nothing would change. */
 export function setText(path: string, after: string | null, extras: Partial<Step> = {}): Step[] {
   const before = readText(path);
   return before === after ? [] : [{ path, before, after, ...extras }];
@@ -63,7 +63,7 @@ function move(from: string, to: string): void {
   rmSync(from);
 }
 
-async function take(step: Step): Promise<void> {
+async function takeStep(step: Step): Promise<void> {
   const { path, tidyTo } = step;
   if ('movedTo' in step) move(path, step.movedTo);
   else if (step.after === null) rmSync(path);
@@ -81,7 +81,7 @@ async function take(step: Step): Promise<void> {
 export async function takeSteps(steps: readonly Step[]): Promise<void> {
   for (const step of steps) {
     try {
-      await take(step);
+      await takeStep(step);
     } catch (error) {
       if (error instanceof GuardError) throw error;
       const hint = 'Check its permissions and the free disk space, then run the command again.';

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
 import { pathWithin, statOf } from '../../shared/base/paths';
-import { shellQuote } from '../../shared/base/text';
+import { quoteForPosix } from '../../shared/base/shell';
 import type { Checkout } from '../../shared/git/checkout';
 import { Git } from '../../shared/git/git';
 import { GIT_EVENTS } from '../hooks/events';
@@ -9,7 +9,7 @@ import type { GitEvent } from '../hooks/events';
 import type { Io } from '../io';
 import { isExecutable, isLink, readText, setText } from './files';
 import type { Setup, Step } from './files';
-import { commandLine, isOnPath, SCRIPT, sharingWarnings } from './launch';
+import { isOnPath, SCRIPT, sharingWarnings } from './launch';
 
 const BEGIN = '# obsx begin: Freshness Guard. "obsx uninstall git" removes this block.';
 const END = '# obsx end';
@@ -48,7 +48,10 @@ export function installedBlock(file: string): string | null {
   return BLOCK.exec(readText(file) ?? '')?.[0] ?? null;
 }
 
-/** Where a hook that cannot take the block is kept: in its folder, or under its name in another at the same depth. */
+/**
+ * A hook that cannot take the block is moved aside. It gets a new name in the same folder, or it keeps its name
+ * in a new folder at the same depth.
+ */
 function asidePaths(folder: string, event: GitEvent): { sameFolder: string; sameName: string } {
   return { sameFolder: `${event}.${ASIDE}`, sameName: `../${basename(folder)}.${ASIDE}/${event}` };
 }
@@ -59,18 +62,22 @@ function keptAside(folder: string, event: GitEvent): string | undefined {
   );
 }
 
-/** Only a refusal, exit 1, stops a commit. Stdin is left to the hook's other lines. */
+/**
+ * Only a refusal, which is exit 1, stops a commit. A broken installation exits 1 too, but then it cannot print
+ * its version either. Stdin is left for the hook's other lines.
+ */
 function blockFor(event: GitEvent, flags: readonly string[], byName: boolean, aside?: string): string {
-  const [node, script] = [shellQuote(process.execPath), shellQuote(SCRIPT)];
+  const [node, script] = [quoteForPosix(process.execPath), quoteForPosix(SCRIPT)];
   // A git client with a window often has neither node nor obsx on its PATH.
   const runner = `obsx_run() { if [ -x ${node} ] && [ -f ${script} ]; then ${node} ${script} "$@"; else obsx "$@"; fi; }`;
-  const call = `${byName ? 'obsx' : 'obsx_run'} ${commandLine(['hook', event, ...flags])}`;
-  const theirs = `"$(dirname "$0")"/${shellQuote(aside ?? '')}`;
+  const program = byName ? 'obsx' : 'obsx_run';
+  const call = `${program} ${['hook', event, ...flags].map(quoteForPosix).join(' ')}`;
+  const theirs = `"$(dirname "$0")"/${quoteForPosix(aside ?? '')}`;
   return [
     BEGIN,
     ...(byName ? [] : [runner]),
     event === 'pre-commit'
-      ? `${call} </dev/null || [ $? -ne 1 ] || exit 1`
+      ? `${call} </dev/null || [ $? -ne 1 ] || ! ${program} --version >/dev/null 2>&1 || exit 1`
       : `${call} "$@" </dev/null || true`,
     ...(aside === undefined ? [] : [`if [ -x ${theirs} ]; then exec ${theirs} "$@"; fi`]),
     `${END}\n`,
@@ -94,7 +101,7 @@ function addHook(folder: HooksFolder, event: GitEvent, block: (aside?: string) =
     return isReady ? [] : [{ path, before, after, ...extras }];
   }
   if (before === null && !isLink(path)) return setText(path, SHEBANG + block(aside), extras);
-  // First, as the script may end early with `exit` or `exec`.
+  // The block goes first, because the script may end early with `exit` or `exec`.
   if (before !== null && takesBlock(path, before, folder))
     return setText(
       path,

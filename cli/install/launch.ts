@@ -1,27 +1,25 @@
-import { delimiter, isAbsolute, join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
-import { shellQuote } from '../../shared/base/text';
+import { findCommands } from '../../shared/base/programs';
 import type { Workspace } from '../../shared/audit/workspace';
 import { vaultsAt } from '../disk/find-vault';
 import type { Io } from '../io';
-import { isExecutable, readText } from './files';
+import { readText } from './files';
+import { wordsOf } from './hook-command';
 
 /** The file that starts this program. */
 export const SCRIPT = join(__dirname, 'obsx.js');
 
 /**
- * Whether the name `obsx` will start this program in a hook. `npx` and `npm run` add folders that a hook will not
- * have, and a Python package has a command of the same name, whose usage errors would block every edit.
+ * Whether the name `obsx` will start this program in a hook. The folders that `npx` and `npm run` add to the PATH
+ * do not count, because a hook will not have them. A Python package has a command of the same name, which may come first.
  */
-export function isOnPath({ PATH = '' }: Io['env']): boolean {
-  const first = PATH.split(delimiter)
-    .filter((folder) => !/node_modules[/\\]\.bin/.test(folder))
-    .map((folder) => join(folder, 'obsx'))
-    .find(isExecutable);
+export function isOnPath(env: Io['env']): boolean {
+  const first = findCommands('obsx', env).find((path) => !/node_modules[/\\]\.bin/.test(path));
   return first !== undefined && `${realPath(first)} ${readText(first)}`.includes('obsx.js');
 }
 
-/** What ties hooks in a file that may be shared to this machine. */
+/** Warns of whatever ties the hooks to this machine, for a file that may be shared with others. */
 export function sharingWarnings(flags: readonly string[], byName: boolean): string[] {
   const path = flags.map((flag) => flag.replace(/^[^=/\\]+=/, '')).find(isAbsolute);
   return [
@@ -36,7 +34,10 @@ export function sharingWarnings(flags: readonly string[], byName: boolean): stri
   ];
 }
 
-/** What a hook in the work tree at `root` needs in order to find the same vault, repos and notes; with null, one anywhere. */
+/**
+ * The flags with which a hook in the work tree at `root` finds the same vault, repos and notes. With a null root,
+ * the flags work from any folder.
+ */
 export function flagsFor({ vault, repos, host }: Workspace, root: string | null, env: Io['env']): string[] {
   const inner = root === null ? null : pathWithin(root, vault.root);
   const isFound =
@@ -50,15 +51,16 @@ export function flagsFor({ vault, repos, host }: Workspace, root: string | null,
   ];
 }
 
-export function commandLine(words: readonly string[]): string {
-  return words.map(shellQuote).join(' ');
-}
-
-/** Why an installed hook cannot run; null when it can. `text` holds its command lines. */
-export function obstacleTo(text: string, env: Io['env'], { fallsBack = false } = {}): string | null {
-  const words = (text.match(/(?:'[^']*'|\\'|[^\s';])+/g) ?? []).map((word) =>
-    word.replace(/'([^']*)'|\\(')/g, '$1$2'),
-  );
+/**
+ * Why the installed hooks with these command lines cannot run, or null when they can. A git hook `fallsBack` on
+ * the `obsx` of the PATH when the program that it names is gone.
+ */
+export function whyHooksCannotRun(
+  commandLines: string,
+  env: Io['env'],
+  { fallsBack = false } = {},
+): string | null {
+  const words = wordsOf(commandLines);
   const script = words.find((word) => word.endsWith('obsx.js'));
   const vault = words.includes('--vault') ? words[words.indexOf('--vault') + 1] : undefined;
   if (vault !== undefined && !vault.startsWith('.') && !statOf(vault)) return `their vault ${vault} is gone`;

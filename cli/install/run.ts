@@ -6,44 +6,47 @@ import { checkoutAround } from '../../shared/git/checkout';
 import type { Checkout } from '../../shared/git/checkout';
 import { unifiedDiff } from '../../shared/vault/diff';
 import { mayWrite } from '../args/globals';
+import { isRepoWithoutVault } from '../hooks/place';
+import { HOSTS } from '../hosts';
 import type { Invocation } from '../invocation';
 import { homeOf } from '../io';
 import { openWorkspace } from '../open-workspace';
 import { changeLines } from '../output/text/changes';
 import { paragraphs } from '../output/text/style';
 import type { Style } from '../output/text/style';
-import { agentFiles, installAgentHooks, uninstallAgentHooks } from './agent-hooks';
+import { installAgentHooks, uninstallAgentHooks } from './agent-hooks';
 import type { InstallOptions, Target } from './command';
 import { takeSteps } from './files';
 import type { Setup, Step } from './files';
 import { hooksFolder, installGitHooks, uninstallGitHooks } from './git-hooks';
+import { hookConfig } from './hook-config';
 import { flagsFor } from './launch';
 import { installPlugin, uninstallPlugin } from './plugin';
 
-const NAMES: Readonly<Record<Target, string>> = {
-  plugin: 'the Obsidian plugin',
-  git: 'the git hooks',
-  claude: 'the hooks and the skill for Claude Code',
-  codex: 'the hooks for Codex',
-};
+interface TargetInfo {
+  readonly name: string;
+  readonly afterInstall: string;
+  readonly options: readonly (keyof InstallOptions)[];
+}
 
-const NEXT: Readonly<Record<Target, string>> = {
-  plugin: 'In Obsidian, open Settings, Community plugins, and turn on Freshness Guard.',
-  git: 'They run from the next commit, pull, rebase or checkout.',
-  claude: 'They run from the next session of Claude Code.',
-  codex: 'Codex skips new or changed hooks until you approve them: start it, and open /hooks.',
-};
-
-const OPTIONS_OF: Readonly<Record<Target, readonly string[]>> = {
-  plugin: [],
-  git: [],
-  claude: ['user', 'local', 'sessions'],
-  codex: ['user', 'sessions'],
-};
+function infoOf(target: Target): TargetInfo {
+  if (target === 'plugin') {
+    const afterInstall = 'In Obsidian, open Settings, Community plugins, and turn on Freshness Guard.';
+    return { name: 'the Obsidian plugin', afterInstall, options: [] };
+  }
+  if (target === 'git') {
+    const afterInstall = 'They run from the next commit, pull, rebase or checkout.';
+    return { name: 'the git hooks', afterInstall, options: [] };
+  }
+  const { title, afterInstall } = HOSTS[target];
+  return target === 'claude'
+    ? { name: `the hooks and the skill for ${title}`, afterInstall, options: ['user', 'local', 'sessions'] }
+    : { name: `the hooks for ${title}`, afterInstall, options: ['user', 'sessions'] };
+}
 
 function checkOptions(target: Target, options: InstallOptions): void {
-  const stray = Object.keys(options).find(
-    (key) => OPTIONS_OF.claude.includes(key) && !OPTIONS_OF[target].includes(key),
+  const stray = infoOf('claude').options.find(
+    (key) => options[key] !== undefined && !infoOf(target).options.includes(key),
   );
   if (stray) throw new GuardError('UsageError', `--${stray} does not apply to ${target}`, 'Leave it out.');
   if (options.user && options.local)
@@ -62,6 +65,15 @@ async function chosenCheckout(invocation: Invocation): Promise<Checkout | null> 
   return (await open(invocation)).repos.require().checkout;
 }
 
+/** The flags for the hooks of the work tree at `root`, or of all of a user's projects when it is null. */
+async function hookFlags(invocation: Invocation, root: string | null): Promise<string[]> {
+  const { globals, io } = invocation;
+  const isNamed = globals.vault !== undefined || globals.repo.length + globals.include.length > 0;
+  // Unless a vault is named, hooks for every project find each one's own, and a repo without one needs none.
+  if (!isNamed && (root === null || isRepoWithoutVault(io))) return [];
+  return flagsFor(await open(invocation), root, io.env);
+}
+
 async function plan(
   invocation: Invocation,
   isInstall: boolean,
@@ -78,18 +90,13 @@ async function plan(
     const checkout = chosen ?? (await open(invocation)).repos.require().checkout;
     const [{ root }, folder] = [checkout, await hooksFolder(checkout)];
     if (!isInstall) return { root, ...uninstallGitHooks(folder) };
-    return { root, ...installGitHooks(folder, flagsFor(await open(invocation), root, io.env), io.env) };
+    return { root, ...installGitHooks(folder, await hookFlags(invocation, root), io.env) };
   }
   const root = user ? homeOf(io.env) : (chosen?.root ?? realPath(io.cwd));
-  const files = agentFiles(target, root, { local });
-  if (!isInstall) return { root, ...uninstallAgentHooks(files) };
-  // Hooks for every project find each one's own vault, unless one is named.
-  const isNamed = globals.vault !== undefined || globals.repo.length + globals.include.length > 0;
-  const flags = user && !isNamed ? [] : flagsFor(await open(invocation), user ? null : root, io.env);
-  return {
-    root,
-    ...installAgentHooks(target, files, { flags, sessions, isShared: !user && !local, env: io.env }),
-  };
+  const config = hookConfig(HOSTS[target], user ? 'user' : local ? 'local' : 'project', root, io.env);
+  if (!isInstall) return { root, ...uninstallAgentHooks(config, io.env) };
+  const flags = await hookFlags(invocation, user ? null : root);
+  return { root, ...installAgentHooks(config, { flags, sessions, env: io.env }) };
 }
 
 function describe(step: Step, root: string): { path: string; diff: string; done: string } {
@@ -130,11 +137,11 @@ export async function runInstall(
   const text = (style: Style): string =>
     paragraphs(
       [
-        printable(`${steps.length === 0 ? already : isDry ? would : did} ${NAMES[target]} in ${root}`),
+        printable(`${steps.length === 0 ? already : isDry ? would : did} ${infoOf(target).name} in ${root}`),
         ...warnings.map((warning) => `${style.yellow('warning:')} ${printable(warning)}`),
       ],
       isDry ? changeLines(data, style) : described.map(({ done }) => style.dim(printable(done))),
-      isInstall && !isDry && steps.length > 0 ? [NEXT[target]] : [],
+      isInstall && !isDry && steps.length > 0 ? [infoOf(target).afterInstall] : [],
     );
   await invocation.succeed(data, text);
 }

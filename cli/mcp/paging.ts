@@ -1,7 +1,7 @@
 import { GuardError } from '../../shared/base/errors';
 import { STATES } from '../../shared/rules/finding';
 
-/** In characters of JSON: about 5,000 tokens, half of what Claude Code starts to warn at. */
+/** The size of a reply in characters of JSON. That is about 5,000 tokens, half of what Claude Code warns at. */
 const REPLY_BUDGET = 16_000;
 
 /** Lists that call for no action get only the room that the others leave. */
@@ -24,7 +24,7 @@ export interface Page {
 
 const sizeOf = (value: unknown): number => (JSON.stringify(value) ?? '').length + 1;
 
-/** Half of a surrogate pair is more than some clients' JSON parsers take. */
+/** Some clients' JSON parsers reject a text that ends in half of a surrogate pair. */
 const wholeCharacters = (text: string): string => text.replace(/[\ud800-\udbff]$/, '');
 
 /** A value that would fill a page alone keeps its shape, with its texts and lists cut short. */
@@ -68,13 +68,13 @@ function deal(lists: readonly [string, Pageable][], offset: number, room: number
   return dealt;
 }
 
-/** The audit's lists, worst first; all else keeps its order, ahead of them. */
+/** Puts the audit's lists last, the worst of them first. The other keys keep their order. */
 function urgentFirst(data: Data): [string, unknown][] {
   const rank = ([key]: [string, unknown]): number => (STATES as readonly string[]).indexOf(key);
   return Object.entries(data).sort((a, b) => rank(a) - rank(b));
 }
 
-/** As much of a result as an agent should read at once; with `list`, only that one, from `offset` on. */
+/** Gives as much of a result as an agent should read at once. With `list`, it gives only that list, from `offset` on. */
 export function pageOf(whole: object, list?: string, offset = 0): Page {
   const all = urgentFirst(whole as Data);
   const pageable = all.filter((entry): entry is [string, Pageable] => isPageable(entry[1]));

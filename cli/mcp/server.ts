@@ -9,10 +9,9 @@ import {
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import { asGuardError, GuardError } from '../../shared/base/errors';
-import { operations } from '../../shared/commands';
 import { perform } from '../../shared/commands/operation';
-import type { Operation } from '../../shared/commands/operation';
 import { failureOf } from '../output/envelope';
+import type { Envelope } from '../output/envelope';
 import { findVault } from '../disk/find-vault';
 import { clockOf } from '../args/globals';
 import type { Globals } from '../args/globals';
@@ -20,23 +19,38 @@ import type { Io } from '../io';
 import { openWorkspace } from '../open-workspace';
 import { progress } from '../output/progress';
 import { pageOf } from './paging';
-import { readArguments, toolName, toolOf } from './tools';
-import type { Reply } from './tools';
+import type { More } from './paging';
+import { describeTool, readArguments, toolDefinitions } from './tools';
+import type { ToolDefinition } from './tools';
 
 const INSTRUCTIONS = [
-  'Freshness Guard holds Markdown backlog notes against git.',
-  'obsidian_creation_context_pack gives the warnings and open items to read first.',
+  'Freshness Guard holds Markdown notes and docs against git.',
+  'Start with obsidian_creation_pack. It and obsidian_creation_audit only read.',
+  'After moving or renaming code, obsidian_creation_check lists the lines that broke, and obsidian_creation_repair mends them.',
   "A note's authority_level says how far it can be trusted. Closing an item needs the commit or PR that did the work.",
-  'A long reply starts with its urgent part, and `more` names what is left: repeat the call with `list` and `offset`.',
+  'No tool writes without allow_write: true; it shows the changes instead.',
+  'Every tool takes `vault` (a folder or a name known to Obsidian), `repo` (PATH, NAME=PATH or a known NAME, or a list of them)',
+  "and `include` (globs of the notes to audit); each defaults to the server's own.",
+  'A long reply starts with its urgent part, and `more` names what is left: repeat the call with its `list`, and its `next_offset` as `offset`.',
+  'exit_code 1 means that a gate said no, and 2 that it could not tell.',
   'Hints use command-line spelling: --source-commit is the argument source_commit.',
 ].join(' ');
 
+/** The envelope of the command line, with the exit code that the command would have had. */
+type Reply = Envelope & { readonly exit_code?: number; readonly more?: readonly More[] };
+
+/** An operation that can write adds its plan to the result. A tool that only reads has no use for that. */
+function withoutPlan(result: object): object {
+  return Object.fromEntries(Object.entries(result).filter(([key]) => key !== 'dry_run' && key !== 'changes'));
+}
+
 /** Each call opens the vault anew, as notes and HEAD change under a server that runs for hours. */
 async function call(
-  operation: Operation,
+  tool: ToolDefinition,
   given: Readonly<Record<string, unknown>>,
   { globals, io, signal }: { globals: Globals; io: Io; signal: AbortSignal },
 ): Promise<Reply> {
+  const { operation } = tool;
   const started = Date.now();
   let root: string | null = null;
   const head = (): Pick<Reply, 'command' | 'vault' | 'duration_ms'> => ({
@@ -53,13 +67,13 @@ async function call(
       offset,
       allow_write: isAllowed,
       ...input
-    } = readArguments(operation, given);
+    } = readArguments(tool, given);
     if (offset && list === undefined)
       throw new GuardError('UsageError', 'offset needs list', 'Take both from `more` in the last reply.');
     if (isAllowed && list !== undefined)
       throw new GuardError(
         'UsageError',
-        'reading on would write again',
+        'paging is not available for a call that writes',
         'Page through the call without allow_write.',
       );
     root = findVault(vault, io, operation.needsNoVault || include.length > 0);
@@ -67,7 +81,7 @@ async function call(
     const workspace = await openWorkspace(root, where, io, { signal, pace: progress(io).pace });
     const allowWrite = isAllowed && !globals.dryRun;
     const whole = await perform(operation, workspace, input, { now: clockOf(globals), allowWrite });
-    const { data, more } = pageOf(whole, list, offset);
+    const { data, more } = pageOf(tool.writes ? whole : withoutPlan(whole), list, offset);
     return {
       ok: true,
       ...head(),
@@ -82,16 +96,16 @@ async function call(
 
 /** Serves until stdin closes. */
 export async function serve(globals: Globals, io: Io): Promise<void> {
-  const all: Operation[] = Object.values(operations);
+  const tools = toolDefinitions();
   const server = new Server(
     { name: 'obsx', title: 'Freshness Guard', version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: all.map(toolOf) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
-    const operation = all.find((one) => toolName(one) === params.name);
-    if (!operation) throw new McpError(ErrorCode.InvalidParams, `there is no tool ${params.name}`);
-    const reply = await call(operation, params.arguments ?? {}, { globals, io, signal });
+    const tool = tools.find(({ name }) => name === params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `there is no tool ${params.name}`);
+    const reply = await call(tool, params.arguments ?? {}, { globals, io, signal });
     return {
       content: [{ type: 'text', text: JSON.stringify(reply) }],
       structuredContent: reply,

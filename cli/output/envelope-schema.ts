@@ -4,13 +4,13 @@ import * as z from 'zod/mini';
 const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
   schema.check(z.describe(description));
 
-export const head = {
+const head = {
   command: about(z.string(), 'The full command path, such as "creation backlog update"'),
   vault: about(z.nullable(z.string()), 'Its absolute path; null when the run ended before one was found'),
   duration_ms: z.number(),
 };
 
-export const failureSchema = z.object({
+const failureSchema = z.object({
   type: about(z.string(), 'The kind of error, such as CompletionRefused'),
   message: about(z.string(), 'What went wrong'),
   hint: about(z.string(), 'What to do about it'),

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { built, creation, obsx, states, write } from '../helpers/cli';
+import { snapshot } from '../helpers/hooks';
 import { daysAgo, Folder, GitRepo, note, NOW, project, scratch } from '../helpers/repo';
 
 const ITEM = 'Backlog/login.md';
@@ -250,6 +251,31 @@ describe('pre-compact and session-end', () => {
     expect((await status(vault)).active_sessions).toHaveLength(2);
     await hook(vault, 'session-end', { session_id: 'chat-2' }, WRITE);
     expect((await status(vault)).active_sessions).toEqual(first);
+  });
+
+  test.each([
+    ['in a vault without sessions', async () => {}],
+    ['beside an open session', (repo) => write(repo, 'sync', 'start')],
+  ])('a session in which nothing happened leaves no trace %s', async (_name, prepare) => {
+    const repo = new GitRepo();
+    repo.commit('Start', { [ITEM]: item() });
+    await prepare(repo);
+    const before = snapshot(repo.path);
+    await hook(repo, 'session-start', {}, WRITE);
+    expect(snapshot(repo.path)).not.toEqual(before);
+    expect(await hook(repo, 'session-end', {}, WRITE)).toEqual(SILENT);
+    expect(snapshot(repo.path)).toEqual(before);
+  });
+
+  test('a session with a commit is kept, and its end renews the saved pack', async () => {
+    const { repo, vault } = project();
+    await write(vault.write({ [ITEM]: item() }), 'context-pack');
+    const flags = [...WRITE, '--vault', vault.path];
+    await hook(repo, 'session-start', {}, flags);
+    repo.commit('Work on the login', { 'src/app.ts': '2' });
+    await hook(repo, 'session-end', {}, flags);
+    expect(await status(vault)).toMatchObject({ event_count: 2, context_pack: { state: 'fresh' } });
+    expect(vault.read('context/packs/all.md')).toContain('Work on the login');
   });
 
   test('of several sessions they take the one of this repo and branch, and never guess', async () => {

@@ -86,7 +86,7 @@ describe('pre-commit', () => {
     const { code, said } = git(worktree, 'commit', '-qam', 'Change');
     expect(code).toBe(0);
     expect(said).toMatch(/direct: ERP-1 .*src\/app\.ts#app changed/);
-    expect(said).toContain(`freshness-audit --vault ${vault.path}`);
+    expect(said).toContain(`obsx audit --vault ${vault.path}`);
   });
 
   test('lets the commit through when the settings are broken or obsx is gone', async () => {

@@ -1,40 +1,52 @@
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { chmodSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { HOSTS } from '../../cli/hosts';
 import { SKILL as SKILL_TEXT } from '../../cli/install/skill';
-import { BIN, built, ROOT } from '../helpers/cli';
+import { parseJson } from '../../shared/base/json';
+import { BIN, built, obsx as inProcess, ROOT } from '../helpers/cli';
 import { installedEnv, snapshot, writeScripts } from '../helpers/hooks';
 import { Folder, GitRepo, note, project, scratch } from '../helpers/repo';
+import INSTALLED_BY_RELEASE from './data/installed-by-0.1.0.json';
 
 const ITEM = { 'Backlog/a.md': note({ id: 'ERP-1', status: 'ready' }) };
-const SETTINGS = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
+const SETTINGS = {
+  claude: '.claude/settings.json',
+  codex: '.codex/hooks.json',
+  cursor: '.cursor/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/freshness-guard.json',
+};
 const SKILL = '.claude/skills/freshness-guard/SKILL.md';
 
 /** `obsx … --allow-write --json`, as installed on the PATH. */
-function user(env = installedEnv()) {
-  const run = (place, ...args) => built(place, [...args, '--allow-write', '--json'], { env });
+function user(env = installedEnv(), start = built) {
+  const run = (place, ...args) => start(place, [...args, '--allow-write', '--json'], { env });
   return Object.assign(run, { env });
 }
 
 const commandsIn = (text) =>
-  Object.values(JSON.parse(text.replace('\uFEFF', '')).hooks).flatMap((groups) =>
-    groups.flatMap(({ hooks }) => hooks.map(({ command }) => command)),
-  );
+  Object.values(parseJson(text).hooks)
+    .flat()
+    .flatMap((entry) => entry.hooks ?? entry)
+    .map(({ command, bash }) => command ?? bash);
 
-describe.each(['claude', 'codex'])('install %s', (agent) => {
+describe.each(Object.keys(SETTINGS))('install %s', (agent) => {
   const file = SETTINGS[agent];
-  const theirs = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "./lint" }] }';
+  const event = HOSTS[agent].events['pre-write'].name;
+  const handler = '{ "type": "command", "command": "./lint" }';
+  const theirs = HOSTS[agent].layout === 'flat' ? handler : `{ "matcher": "Bash", "hooks": [${handler}] }`;
 
   test.each([
     ['no settings', {}],
-    ['other settings', { [file]: '{"permissions": {"allow": ["Read", "Grep"]}}' }],
+    ['other settings', { [file]: '{"permissions": {"allow": ["Read", "Grep"]}, /* ours */}' }],
     [
       'other hooks',
-      { [file]: `\uFEFF{\r\n\t"hooks": {\r\n\t\t"PreToolUse": [${theirs}]\r\n\t},\r\n\t"n": 1.50\r\n}\r\n` },
+      { [file]: `\uFEFF{\r\n\t"hooks": {\r\n\t\t"${event}": [${theirs}]\r\n\t},\r\n\t"n": 1.50\r\n}\r\n` },
     ],
   ])('over %s: dry by default, repeatable, and removable without a trace', async (_name, files) => {
-    const [repo, obsx] = [new GitRepo().write({ ...ITEM, ...files }), user()];
+    const [repo, obsx] = [new GitRepo().write({ ...ITEM, ...files }), user(installedEnv(), inProcess)];
     const before = snapshot(repo.path);
     const dry = (await obsx(repo, 'install', agent, '--dry-run')).data;
     expect(snapshot(repo.path)).toEqual(before);
@@ -45,15 +57,17 @@ describe.each(['claude', 'codex'])('install %s', (agent) => {
         .filter((command) => command !== './lint')
         .sort(),
     ).toEqual([
-      `obsx hook pre-compact --agent ${agent} --allow-write`,
-      `obsx hook pre-write --agent ${agent}`,
-      `obsx hook session-end --agent ${agent} --allow-write`,
-      `obsx hook session-start --agent ${agent}`,
+      `obsx hook post-read --agent ${agent} ; exit 0`,
+      `obsx hook pre-compact --agent ${agent} --allow-write ; exit 0`,
+      `obsx hook pre-write --agent ${agent} ; exit 0`,
+      `obsx hook session-end --agent ${agent} --allow-write ; exit 0`,
+      `obsx hook session-start --agent ${agent} ; exit 0`,
+      `obsx hook stop --agent ${agent} ; exit 0`,
     ]);
     expect(repo.has(SKILL)).toBe(agent === 'claude');
     await obsx(repo, 'install', agent, '--sessions');
-    expect(repo.read(file).match(/session-start.*"/g)).toEqual([
-      `session-start --agent ${agent} --allow-write"`,
+    expect(commandsIn(repo.read(file)).filter((command) => command.includes('session-start'))).toEqual([
+      `obsx hook session-start --agent ${agent} --allow-write ; exit 0`,
     ]);
     await obsx(repo, 'uninstall', agent);
     expect(snapshot(repo.path)).toEqual(before);
@@ -65,7 +79,7 @@ describe.each(['claude', 'codex'])('install %s', (agent) => {
       const repo = new GitRepo().write({ ...ITEM, [file]: text });
       const before = snapshot(repo.path);
       for (const verb of ['install', 'uninstall'])
-        expect((await user()(repo, verb, agent)).error).toMatchObject({
+        expect((await user({}, inProcess)(repo, verb, agent)).error).toMatchObject({
           type: 'SettingsError',
           message: expect.stringContaining(file),
         });
@@ -111,6 +125,124 @@ describe('the installed command', () => {
     expect(repo.read(SETTINGS.claude)).not.toContain(repo.path);
     expect(startSession(repo, worktree.at('src'), obsx.env)).toContain('ONLY-HERE');
   });
+});
+
+describe('hooks in a shared file', () => {
+  test.each([
+    ['is missing', {}],
+    ['crashes', { obsx: '#!/bin/sh\nexit 1\n' }],
+    ['is another program', { obsx: '#!/bin/sh\nexit 2\n' }],
+  ])('let the work go on where obsx %s', async (_name, scripts) => {
+    const [repo, bin, obsx] = [new GitRepo().write(ITEM), new Folder(), user(installedEnv(), inProcess)];
+    repo.git('config', 'core.hooksPath', '.githooks');
+    for (const target of [...Object.keys(SETTINGS), 'git']) await obsx(repo, 'install', target);
+    writeScripts(bin, scripts);
+    const commands = [
+      ...Object.values(SETTINGS).flatMap((file) => commandsIn(repo.read(file))),
+      '.githooks/pre-commit',
+    ];
+    for (const command of commands) {
+      const { status, stdout } = spawnSync('/bin/sh', ['-c', command], {
+        cwd: repo.path,
+        env: { PATH: bin.path },
+        encoding: 'utf8',
+      });
+      expect([command, status, stdout]).toEqual([command, 0, '']);
+    }
+  });
+});
+
+describe('the hooks that release 0.1.0 installed', () => {
+  function installed() {
+    const vault = new Folder(join(scratch(), "Ana's notes")).write(ITEM);
+    const filledIn = Object.entries(INSTALLED_BY_RELEASE).map(([path, text]) => [
+      path,
+      text
+        .replaceAll('SCRIPT_PATH', BIN)
+        .replaceAll('NODE_PATH', process.execPath)
+        .replaceAll('PARENT_FOLDER', join(vault.path, '..')),
+    ]);
+    const repo = new GitRepo().write(ITEM);
+    writeScripts(repo, Object.fromEntries(filledIn));
+    return { repo, vault, obsx: user() };
+  }
+
+  test('still supply the pack and gate an edit and a commit', async () => {
+    const { repo, vault, obsx } = installed();
+    const content = note({ status: 'done' });
+    for (const [file, notes] of [
+      [SETTINGS.claude, repo],
+      [SETTINGS.codex, repo],
+      ['.claude/settings.local.json', vault],
+    ]) {
+      const input = JSON.stringify({
+        tool_name: 'Write',
+        tool_input: { file_path: notes.at('Backlog/a.md'), content },
+      });
+      const [pack, denial] = commandsIn(repo.read(file))
+        .slice(0, 2)
+        .map(
+          (command) =>
+            JSON.parse(execSync(command, { cwd: repo.path, input, env: { ...process.env, ...obsx.env } }))
+              .hookSpecificOutput,
+        );
+      expect([pack.additionalContext, denial.permissionDecision]).toEqual([
+        expect.stringContaining('ERP-1'),
+        'deny',
+      ]);
+    }
+    expect(() => repo.commit('Close', { 'Backlog/a.md': content })).toThrow('the commit is refused');
+  });
+
+  test('are no fault, gain the new events in their places, and can be removed', async () => {
+    const { repo, obsx } = installed();
+    repo.write({ [SETTINGS.claude]: repo.read(SETTINGS.claude).replace('"timeout": 30', '"timeout": 99') });
+    const { code, data } = await obsx(repo, 'doctor');
+    expect(code).toBe(0);
+    expect(data.checks.find(({ name }) => name === 'codex hooks')).toMatchObject({
+      status: 'warning',
+      message: expect.stringContaining('post-read and stop will not run'),
+    });
+    await obsx(repo, 'install', 'claude');
+    const { hooks } = JSON.parse(repo.read(SETTINGS.claude));
+    expect(Object.keys(hooks)).toEqual([
+      'SessionStart',
+      'PreToolUse',
+      'PreCompact',
+      'SessionEnd',
+      'PostToolUse',
+      'Stop',
+    ]);
+    expect(hooks.SessionStart).toMatchObject([
+      { hooks: [{ command: expect.stringMatching(/exit 0$/), timeout: 99 }] },
+    ]);
+    expect(repo.read(SKILL)).toBe(SKILL_TEXT);
+    for (const target of [['claude'], ['claude', '--local'], ['codex'], ['git']])
+      await obsx(repo, 'uninstall', ...target);
+    expect(Object.keys(INSTALLED_BY_RELEASE).filter((path) => repo.has(path))).toEqual([]);
+  });
+});
+
+test.each([
+  ['claude', 'CLAUDE_CONFIG_DIR', 'settings.json'],
+  ['codex', 'CODEX_HOME', 'hooks.json'],
+  ['gemini', 'GEMINI_CLI_HOME', '.gemini/settings.json'],
+  ['copilot', 'COPILOT_HOME', 'hooks/freshness-guard.json'],
+])('install %s --user follows %s', async (agent, variable, file) => {
+  const [moved, repo] = [new Folder(), new GitRepo().write(ITEM)];
+  const obsx = user({ ...installedEnv(), [variable]: moved.path }, inProcess);
+  await obsx(repo, 'install', agent, '--user');
+  expect([moved.has(file), snapshot(obsx.env.HOME)]).toEqual([true, {}]);
+  const { checks } = (await obsx(repo, 'doctor')).data;
+  expect(checks.find(({ name }) => name === `${agent} hooks`).status).toBe('ok');
+  await obsx(repo, 'uninstall', agent, '--user');
+  expect(snapshot(moved.path)).toEqual({});
+});
+
+test('the hooks can be installed in a repo that has no vault', async () => {
+  const [repo, obsx] = [new GitRepo(), user()];
+  for (const target of ['cursor', 'git']) expect((await obsx(repo, 'install', target)).code).toBe(0);
+  expect(repo.read(SETTINGS.cursor)).not.toContain('--vault');
 });
 
 test('--user and --local choose the file, and a skill that the user took over is kept', async () => {
@@ -166,8 +298,8 @@ describe('doctor', () => {
   test('finds no fault in a whole installation', async () => {
     const [repo, obsx] = [new GitRepo(), user()];
     repo.commit('Start', ITEM);
-    expect((await doctor(obsx, repo)).absent).toHaveLength(4);
-    for (const target of ['git', 'claude', 'codex', 'plugin']) await obsx(repo, 'install', target);
+    expect((await doctor(obsx, repo)).absent).toHaveLength(7);
+    for (const target of ['git', ...Object.keys(SETTINGS), 'plugin']) await obsx(repo, 'install', target);
     expect((await doctor(obsx, repo)).warnings).toEqual(['plugin: installed, but not turned on']);
     repo.write({ '.obsidian/community-plugins.json': '["freshness-guard"]' });
     expect(await doctor(obsx, repo)).toEqual({ code: 0, faults: [], warnings: [], absent: [] });

@@ -5,6 +5,7 @@ import { operations } from '../../shared/commands';
 import { BIN, built, creation, states } from '../helpers/cli';
 import { snapshot } from '../helpers/hooks';
 import { daysAgo, note, NOW, project } from '../helpers/repo';
+import RELEASED_TOOLS from './data/tools-of-0.1.0.json';
 
 const item = (fields = {}, body = '') =>
   note({ id: 'ERP-1', status: 'ready', last_touched: daysAgo(1), ...fields }, body);
@@ -16,7 +17,6 @@ async function connect(place, ...flags) {
     new StdioClientTransport({ command: process.execPath, args, cwd: place.path, env: process.env }),
   );
   onTestFinished(() => client.close());
-  // Having listed the tools, the client holds each reply against its schema.
   const { tools } = await client.listTools();
   const call = async (name, given = {}) => {
     const result = await client.callTool({ name: `obsidian_creation_${name}`, arguments: given });
@@ -25,19 +25,26 @@ async function connect(place, ...flags) {
     expect(result.content[0].text.length).toBeLessThan(18_000);
     return result.structuredContent;
   };
-  return { tools, call };
+  return { tools, call, instructions: client.getInstructions() };
 }
 
 test('offers every operation, with true annotations, and nothing that names a program', async () => {
   const { vault } = project();
   vault.write({ 'Backlog/a.md': item({ last_touched: daysAgo(30) }) });
-  const { tools, call } = await connect(vault);
-  expect(tools).toHaveLength(Object.keys(operations).length);
+  const { tools, call, instructions } = await connect(vault);
+  expect(JSON.stringify({ tools }).length).toBeLessThanOrEqual(25_000);
   const named = Object.fromEntries(tools.map((tool) => [tool.name.replace('obsidian_creation_', ''), tool]));
+  const offered = Object.values(operations).map(({ name }) => name.replace(/[ -]/g, '_'));
+  expect(Object.keys(named).sort()).toEqual(
+    [...offered.filter((name) => name !== 'init'), 'audit', 'pack'].sort(),
+  );
   for (const { inputSchema, annotations } of tools) {
     expect('allow_write' in inputSchema.properties).toBe(!annotations.readOnlyHint);
     expect(Object.keys(inputSchema.properties).filter((key) => /judge|refine/.test(key))).toEqual([]);
-    expect(Object.values(inputSchema.properties).every(({ description }) => description)).toBe(true);
+    const unexplained = Object.entries(inputSchema.properties).filter(
+      ([key, { description }]) => !description && !instructions.includes(key),
+    );
+    expect(unexplained).toEqual([]);
   }
   expect(named.backlog_add.inputSchema.required).toEqual(['title', 'project']);
   expect(named.backlog_add.annotations).toMatchObject({ destructiveHint: false, idempotentHint: false });
@@ -53,6 +60,33 @@ test('offers every operation, with true annotations, and nothing that names a pr
   expect((await call('triage', { judge: 'touch ran' })).error.message).toBe('this tool takes no judge');
   expect((await call('staleness_gate', { doc: 'ERP-1', refine: 'touch ran' })).ok).toBe(false);
   expect(snapshot(vault.path)).toEqual(before);
+});
+
+test('the audit and the pack have twins that give the same, and cannot write', async () => {
+  const { vault } = project();
+  vault.write({ 'Backlog/a.md': item({ last_touched: daysAgo(30) }) });
+  const { tools, call } = await connect(vault);
+  const hints = tools
+    .filter(({ name }) => /creation_(?:audit|pack)$/.test(name))
+    .map(({ annotations }) => annotations.readOnlyHint);
+  expect(hints).toEqual([true, true]);
+  expect((await call('audit')).data).toEqual((await call('freshness_audit')).data);
+  const { markdown, changes } = (await call('pack', { backlog_id: 'ERP-1' })).data;
+  expect([markdown, changes]).toEqual([
+    (await call('context_pack', { backlog_id: 'ERP-1' })).data.markdown,
+    undefined,
+  ]);
+  expect((await call('audit', { label: true })).error.message).toBe('this tool takes no label');
+  expect((await call('pack', { allow_write: true })).error.message).toBe('this tool takes no allow_write');
+});
+
+test('still offers every tool and argument of release 0.1.0', async () => {
+  const { tools } = await connect(project().vault);
+  const offered = Object.fromEntries(
+    tools.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties)]),
+  );
+  for (const [name, keys] of Object.entries(RELEASED_TOOLS))
+    expect([name, offered[name]]).toEqual([name, expect.arrayContaining(keys.split(' '))]);
 });
 
 test('gives the data of the command line, follows the repo, and writes through the gate', async () => {
@@ -84,7 +118,7 @@ test('a server started with --dry-run never writes, and mistakes are errors that
   for (const [name, given, message] of [
     ['backlog_add', { title: 'A' }, 'project is required'],
     ['sync_start', { allow_write: 'yes' }, 'allow_write must be true or false'],
-    ['sync_start', { allow_write: true, list: 'changes' }, 'would write again'],
+    ['sync_start', { allow_write: true, list: 'changes' }, 'not available for a call that writes'],
     ['status', { offset: 5 }, 'offset needs list'],
     ['status', { list: 'notes' }, 'no list "notes"'],
     ['status', { vault: 'nowhere' }, 'neither a folder'],

@@ -90,6 +90,43 @@ test('a session that was cut off is not lost behind an earlier report', async ()
   expect(await pack(vault)).toContain(`Unfinished: ${id}`);
 });
 
+test('next steps outlive sessions in which nothing was done, but not one that did work', async () => {
+  const { repo, vault } = project();
+  const session = async (day, work, ...flags) => {
+    await write(vault, 'sync', 'start', '--now', daysAgo(day));
+    work();
+    await write(vault, 'sync', 'end', '--report', `Day ${day}`, ...flags, '--now', daysAgo(day - 0.5));
+    return pack(vault);
+  };
+  await session(4, () => {}, '--next-action', 'Wire the form');
+  await session(3, () => {});
+  expect(await session(2, () => {})).toMatch(
+    /Day 2[^]*2026-03-1[23]\] Next, from an earlier session: "Wire the form/,
+  );
+  expect(await session(1, () => repo.commit('The form', { 'a.ts': '1' }))).not.toContain('Wire the form');
+});
+
+test('after a session closes an old item, the pack names it and its commit, and the saved ones are renewed', async () => {
+  const { repo, vault } = project();
+  vault.write({ ...items({ ancient: OLD, other: {} }), ...many('newer', 6, { status: 'archived' }) });
+  await write(vault, 'context-pack');
+  await write(vault, 'sync', 'start', '--repo', 'erp');
+  const head = repo.commit('Finish ancient', { 'src/app.ts': '2' });
+  await write(vault, 'backlog', 'update', 'ancient', '--status', 'done', '--source-commit', head);
+  await write(vault, 'sync', 'end', '--report', 'Finished');
+  for (const markdown of [
+    await pack(vault),
+    vault.read('context/packs/all.md'),
+    vault.read('context/packs/erp.md'),
+  ]) {
+    expect(markdown).toMatch(
+      new RegExp(`It closed ancient\\.[^]*Its commits:\\n- "erp ${head.slice(0, 7)} Finish ancient`),
+    );
+    expect(markdown).toContain('can be taken is other');
+  }
+  expect((await creation(vault, 'context-pack', '--check')).data.state).toBe('fresh');
+});
+
 test('500 stale items keep to any budget, crowd out no other kind, and are all counted', async () => {
   const vault = new Folder().write({
     ...many('old', 500, { ...OLD, title: 'A long title '.repeat(20) }),

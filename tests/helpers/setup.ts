@@ -11,6 +11,11 @@ for (const name of [
   'GIT_DIR',
   'GIT_INDEX_FILE',
   'FORCE_COLOR',
+  'CLAUDE_CONFIG_DIR',
+  'CLAUDE_PROJECT_DIR',
+  'CODEX_HOME',
+  'COPILOT_HOME',
+  'GEMINI_CLI_HOME',
 ]) {
   delete process.env[name];
 }

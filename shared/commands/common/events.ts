@@ -89,14 +89,17 @@ export async function planEvents(
   return [...changes, { path: log.path, before: log.before, after }];
 }
 
+/** The paths of the logs of all devices. */
+export async function listEventLogs(vault: Vault): Promise<string[]> {
+  const files = await vault.list((folder) => isInside(EVENTS_FOLDER, folder));
+  return files.filter((file) => isInside(file, EVENTS_FOLDER) && file.endsWith('.jsonl')).sort();
+}
+
 /** Oldest first. A line that cannot be read is reported, and the rest are read. */
 export async function readEvents(vault: Vault): Promise<{ events: LoggedEvent[]; badLines: BadLine[] }> {
-  const files = await vault.list((folder) => isInside(EVENTS_FOLDER, folder));
   const events: LoggedEvent[] = [];
   const badLines: BadLine[] = [];
-  for (const path of files
-    .filter((file) => isInside(file, EVENTS_FOLDER) && file.endsWith('.jsonl'))
-    .sort()) {
+  for (const path of await listEventLogs(vault)) {
     const text = await vault
       .read(path)
       .catch((error: unknown) => void badLines.push({ path, line: null, message: messageOf(error) }));

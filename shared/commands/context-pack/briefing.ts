@@ -1,11 +1,14 @@
 import type { Workspace } from '../../audit/workspace';
 import type { Change } from '../../vault/vault';
 import { findNote } from '../common/find-note';
+import { planEnd } from '../sync/end';
+import type { Ended, EndInput } from '../sync/end';
+import type { SessionOutcome } from '../sync/open-session';
 import { planStart } from '../sync/start';
 import type { Started } from '../sync/start';
 import { renderPack } from './pack';
 import { packInputs } from './pack-inputs';
-import { checkPack, planPack } from './saved-pack';
+import { checkPack, planPack, planSavedPacks } from './saved-pack';
 import type { SavedPack } from './saved-pack';
 
 export interface Pack extends Pick<SavedPack, 'path' | 'inputs_hash'> {
@@ -45,4 +48,15 @@ export async function startWithPack(
     data: { ...data, context_pack: text },
     plan: [...(await planPack(workspace, inputs, now)).plan, ...plan],
   };
+}
+
+export async function endWithPacks(
+  workspace: Workspace,
+  input: EndInput,
+  now: Date,
+): Promise<SessionOutcome<Ended>> {
+  const { ended, ...outcome } = await planEnd(workspace, input, now);
+  return ended
+    ? { ...outcome, plan: [...(await planSavedPacks(workspace, ended, now)), ...outcome.plan] }
+    : outcome;
 }

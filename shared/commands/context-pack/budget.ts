@@ -14,6 +14,19 @@ export function fixedGroup(...lead: string[]): Group {
   return { lead, count: 0, line: () => '', cap: 0, cut: () => '' };
 }
 
+/** A group with a line for each item, or none when there are no items. `command` shows those that are cut. */
+export function listGroup<T>(
+  lead: readonly string[],
+  items: readonly T[],
+  cap: number,
+  line: (item: T) => string,
+  command: string,
+): Group[] {
+  if (items.length === 0) return [];
+  const cut = (count: number): string => `- ${count} more not shown: \`${command}\``;
+  return [{ lead, count: items.length, line: (index) => line(items[index] as T), cap, cut }];
+}
+
 export interface Fitted {
   readonly text: string;
   readonly omitted: number;

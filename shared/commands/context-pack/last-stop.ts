@@ -6,6 +6,7 @@ import { readSection } from '../../notes/sections';
 import { timeProperty } from '../../notes/session';
 import type { Session } from '../../notes/session';
 import type { Scope } from '../../vault/listing';
+import { wasIdle } from '../sync/outcome';
 
 const CHECKPOINTS: Scope = { include: ['sessions/*/checkpoints/*.md'], exclude: [] };
 
@@ -18,6 +19,8 @@ export interface Stop {
   readonly summary: string;
   readonly next: string;
   readonly blockers: string;
+  /** The stop whose next steps still stand, when nothing has been done since. */
+  readonly earlier?: Stop;
 }
 
 function reportOf(session: Session): Stop[] {
@@ -42,7 +45,10 @@ function checkpointOf(session: Session, note: Note): Stop {
   };
 }
 
-/** The latest of all the sessions' stops, an unfinished session's included. */
+/**
+ * The latest of all the sessions' stops, an unfinished session's included. Sessions in which nothing was done do
+ * not hide the next steps that were left before them.
+ */
 export async function lastStop({ notes }: Workspace, sessions: readonly Session[]): Promise<Stop | null> {
   // Checkpoints are named by their time, so only the last of each session is read.
   const paths = sessions.length > 0 ? await notes.paths(CHECKPOINTS) : [];
@@ -57,5 +63,8 @@ export async function lastStop({ notes }: Workspace, sessions: readonly Session[
     stops.push(...report, ...(checkpoint ? [checkpointOf(session, checkpoint)] : []));
   }
   // A tie must not go by the order of the sessions, which starting another one changes.
-  return stops.sort((a, b) => b.time - a.time || compareText(a.session.id, b.session.id))[0] ?? null;
+  stops.sort((a, b) => b.time - a.time || compareText(a.session.id, b.session.id));
+  const [newest = null] = stops;
+  const lastActive = stops.find(({ session }) => !wasIdle(session));
+  return newest && lastActive?.next && lastActive !== newest ? { ...newest, earlier: lastActive } : newest;
 }

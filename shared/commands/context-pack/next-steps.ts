@@ -22,7 +22,7 @@ function whereToStart(
   open: readonly Assessment[],
   chosen: Assessment | null,
 ): string | null {
-  if (!chosen && stop?.next)
+  if (!chosen && (stop?.earlier ?? stop)?.next)
     return "The last session's next step comes first; the code shows whether it is still due.";
   const item = chosen ?? open.find(isWorkable);
   if (!item) return null;

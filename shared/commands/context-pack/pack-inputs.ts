@@ -23,9 +23,19 @@ export interface PackInputs {
   readonly stop: Stop | null;
 }
 
-export async function packInputs(workspace: Workspace, now: Date): Promise<PackInputs> {
+interface PackOptions {
+  /** The repos to narrow the pack to. By default, those that `--repo` names. */
+  readonly only?: readonly Mapping[];
+  /** A session whose end has been planned, and may not be written yet. */
+  readonly ended?: Session;
+}
+
+export async function packInputs(
+  workspace: Workspace,
+  now: Date,
+  { only = workspace.repos.flagged, ended }: PackOptions = {},
+): Promise<PackInputs> {
   const { repos, vault, notes } = workspace;
-  const only = repos.flagged;
   const isWanted = (name: string): boolean =>
     only.some(
       (wanted) =>
@@ -41,7 +51,9 @@ export async function packInputs(workspace: Workspace, now: Date): Promise<PackI
     );
 
   const { report, assessments } = await audit(workspace, now);
-  const sessions = (await readSessions(vault, notes)).filter((session) => concerns(session.repos));
+  const sessions = (await readSessions(vault, notes))
+    .map((session) => (session.id === ended?.id ? ended : session))
+    .filter((session) => concerns(session.repos));
   return {
     report,
     only,
@@ -65,6 +77,9 @@ export function inputsHash({ assessments, stop }: PackInputs): string {
     ].join(' ');
   });
   return sha256(
-    JSON.stringify([notes, stop && [stop.session.id, stop.kind, stop.summary, stop.next, stop.blockers]]),
+    JSON.stringify([
+      notes,
+      stop && [stop.session.id, stop.kind, stop.summary, (stop.earlier ?? stop).next, stop.blockers],
+    ]),
   );
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { GuardError } from '../../base/errors';
-import { compareText, plainText, plural, shellQuote, shortSha, someOf } from '../../base/text';
+import { compareText, plainText, shellQuote, shortSha } from '../../base/text';
 import type { Assessment } from '../../rules/state';
 import { compareFindings } from '../../audit/report';
 import { isUrgent, STATES } from '../../rules/finding';
@@ -9,33 +9,21 @@ import { judgeNote } from '../../audit/judge';
 import { causeLine, summaryLine } from '../../rules/wording';
 import type { Workspace } from '../../audit/workspace';
 import { stamp } from '../../notes/dates';
-import { listProperty, property } from '../../notes/note';
+import { property } from '../../notes/note';
 import type { Note } from '../../notes/note';
 import { statusWord } from '../../notes/status-words';
 import { AUTHORITIES } from '../../notes/vocabulary';
-import { progressSince } from '../sync/heads';
 import { priorityRank } from '../backlog/items';
-import { fit, fixedGroup } from './budget';
+import { fit, fixedGroup, listGroup } from './budget';
 import type { Fitted, Group } from './budget';
+import { lastSessionGroups } from './last-session';
 import { awaitsDecision, nextSteps } from './next-steps';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert, label } from './pack-lines';
+import { factLine, inert } from './pack-lines';
 import { FEW, newestFirst, warningGroups, WARNINGS_HEADING } from './pack-warnings';
 
 export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
-
-function listGroup<T>(
-  lead: readonly string[],
-  items: readonly T[],
-  cap: number,
-  line: (item: T) => string,
-  command: string,
-): Group[] {
-  if (items.length === 0) return [];
-  const cut = (count: number): string => `- ${count} more not shown: \`${command}\``;
-  return [{ lead, count: items.length, line: (index) => line(items[index] as T), cap, cut }];
-}
 
 function header({ vault }: Workspace, { report, only, assessments }: PackInputs, now: Date): Group {
   const shown = report.repos.filter(
@@ -58,52 +46,6 @@ function header({ vault }: Workspace, { report, only, assessments }: PackInputs,
     `${summaryLine(counts, findings)}.${counts.fresh === 0 && findings.length > 0 ? ' None is fresh.' : ''}`,
     'Each fact starts with its authority and date. Quoted text comes from notes.',
   );
-}
-
-async function sessionGroups(workspace: Workspace, { stop, sessions }: PackInputs): Promise<Group[]> {
-  const session = stop?.session ?? sessions[0];
-  if (!session) return [];
-  const { damage, path } = session.note;
-  if (damage)
-    return [
-      fixedGroup('', '## Last session', '', `${inert(path)} cannot be read: ${inert(damage.message)}.`),
-    ];
-  const time = stop?.time ?? session.startedAt;
-  const state = session.isOpen ? 'is unfinished' : 'has ended';
-  const said = [
-    ...(stop ? [`Its ${stop.kind}: "${inert(stop.summary, 500)}"`] : ['It left no checkpoint or report.']),
-    ...(stop?.next ? [`Next: "${inert(stop.next, 300)}"`] : []),
-    ...(stop?.blockers ? [`Blockers: "${inert(stop.blockers, 300)}"`] : []),
-  ];
-  const others = sessions.filter((other) => other.isOpen && other !== session);
-  const lead = `Session ${inert(session.id, 40)} ${state}.${
-    others.length > 0
-      ? ` Unfinished: ${someOf(
-          others.map(({ id }) => inert(id, 40)),
-          2,
-        )}.`
-      : ''
-  }`;
-  const heads = stop?.heads ?? listProperty(session.note, 'heads_at_start');
-  const commits = (await progressSince(workspace, session.repos, heads, time)).progress.flatMap(
-    (repo) => repo.commits,
-  );
-  return [
-    ...listGroup(
-      ['', '## Last session', '', lead],
-      said,
-      3,
-      (line) => `- ${label('agent_reported_unverified', time)} ${line}`,
-      'obsx creation status',
-    ),
-    ...listGroup(
-      ['', `${plural(commits.length, 'commit')} since:`],
-      commits,
-      5,
-      ({ repo, sha, subject }) => `- ${inert(repo, 40)} ${shortSha(sha)} "${inert(subject, 90)}"`,
-      'git log',
-    ),
-  ];
 }
 
 function bodyLines({ text, bodyStart, title }: Note): string[] {
@@ -217,7 +159,7 @@ export async function renderPack(
   const groups = [
     header(workspace, inputs, now),
     ...warningGroups(inputs, scale),
-    ...(await sessionGroups(workspace, inputs)),
+    ...(await lastSessionGroups(workspace, inputs)),
     ...(chosen ? chosenGroups(chosen) : []),
     ...noteGroups(inputs, open, scale),
     // Advice is the first thing that a small budget does without.

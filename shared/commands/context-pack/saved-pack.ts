@@ -1,11 +1,14 @@
 import { sha256 } from '../../base/sha256';
 import { plainText } from '../../base/text';
 import type { Workspace } from '../../audit/workspace';
+import type { Mapping } from '../../git/repos';
 import { newNoteText } from '../../notes/edit';
 import { property } from '../../notes/note';
+import type { Session } from '../../notes/session';
 import type { Change } from '../../vault/vault';
+import { wasIdle } from '../sync/outcome';
 import { renderPack } from './pack';
-import { inputsHash } from './pack-inputs';
+import { inputsHash, packInputs } from './pack-inputs';
 import type { PackInputs } from './pack-inputs';
 
 export interface SavedPack {
@@ -15,7 +18,7 @@ export interface SavedPack {
   readonly inputs_hash: string;
 }
 
-function pathOf({ only }: PackInputs): string {
+function pathOf(only: readonly Mapping[]): string {
   const name = only.map((repo) => repo.name.replace(/[^\p{L}\p{N}_.-]+|^\.+/gu, '-')).join('+');
   return `context/packs/${name.slice(0, 120) || 'all'}.md`;
 }
@@ -25,12 +28,11 @@ function textHash(markdown: string): string {
   return sha256(plainText(markdown).trim());
 }
 
-/** The one reader. */
 async function readPack(
   { vault, notes }: Workspace,
   inputs: PackInputs,
 ): Promise<{ saved: SavedPack; text: string | null }> {
-  const [path, hash] = [pathOf(inputs), inputsHash(inputs)];
+  const [path, hash] = [pathOf(inputs.only), inputsHash(inputs)];
   const text = await vault.read(path).catch(() => '');
   const note = text === null ? null : notes.parse(path, text);
   const isFresh =
@@ -46,7 +48,7 @@ export async function checkPack(workspace: Workspace, inputs: PackInputs): Promi
   return (await readPack(workspace, inputs)).saved;
 }
 
-/** The one writer. The saved pack outlives a session, so it has no chosen item. */
+/** Saves the pack unless the saved one is fresh. It outlives a session, so it has no chosen item. */
 export async function planPack(
   workspace: Workspace,
   inputs: PackInputs,
@@ -61,4 +63,20 @@ export async function planPack(
     text,
   );
   return { saved, plan: [{ path: saved.path, before, after }] };
+}
+
+/**
+ * Renews the saved packs that tell of a session which has just ended, so that none goes on offering the work that
+ * it finished. It saves no pack that was not there.
+ */
+export async function planSavedPacks(workspace: Workspace, ended: Session, now: Date): Promise<Change[]> {
+  if (wasIdle(ended)) return [];
+  const repos = ended.repos.map((name) => workspace.repos.named(name));
+  const choices = new Map([[], repos, ...repos.map((repo) => [repo])].map((only) => [pathOf(only), only]));
+  const changes: Change[] = [];
+  for (const [path, only] of choices) {
+    if ((await workspace.vault.modified(path)) === null) continue;
+    changes.push(...(await planPack(workspace, await packInputs(workspace, now, { only, ended }), now)).plan);
+  }
+  return changes;
 }

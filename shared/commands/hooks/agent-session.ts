@@ -12,22 +12,25 @@ import { planStart } from '../sync/start';
 import { lastStop } from '../context-pack/last-stop';
 
 /** The id that an agent's host gives its conversation, where it gives one. */
-type AgentSession = string | undefined;
+type Conversation = string | undefined;
 
 const BY_HOOK = 'Recorded by a hook:';
 const EARLIER = 'The last checkpoint said:';
 
-const ownerOf = ({ note }: Session): AgentSession => property(note, 'agent_session') ?? undefined;
+const ownerOf = ({ note }: Session): Conversation => property(note, 'agent_session') ?? undefined;
 
 async function openSessions({ vault, notes }: Workspace): Promise<Session[]> {
   return (await readSessions(vault, notes)).filter(({ isOpen }) => isOpen);
 }
 
-/** The agent's own session; else the one that was started by hand where it works. It never guesses. */
-async function sessionOf(workspace: Workspace, agent: AgentSession): Promise<Session | undefined> {
+/**
+ * The conversation's own session, or else the one that was started by hand for this repo and branch. If several
+ * could be meant, that is an error.
+ */
+async function sessionOf(workspace: Workspace, conversation: Conversation): Promise<Session | undefined> {
   const { repos } = workspace;
   const open = await openSessions(workspace);
-  const own = open.find((session) => agent !== undefined && ownerOf(session) === agent);
+  const own = open.find((session) => conversation !== undefined && ownerOf(session) === conversation);
   if (own) return own;
   const here = repos.known.find((repo) => repo === repos.current && repo.root !== workspace.vault.root);
   const isElsewhere = (name: string): boolean => !!here && (repos.named(name).repo ?? here) !== here;
@@ -57,26 +60,34 @@ async function carriedOver(
 }
 
 /** Hosts announce one conversation again on resume and after compaction; it keeps its session. */
-export async function planAgentStart(workspace: Workspace, agent: AgentSession, now: Date): Promise<Planned> {
-  if (agent === undefined) return {};
-  const isOpen = (await openSessions(workspace)).some((session) => ownerOf(session) === agent);
-  return isOpen ? {} : planStart(workspace, { agent_session: agent }, now);
+export async function planAgentStart(
+  workspace: Workspace,
+  conversation: Conversation,
+  now: Date,
+): Promise<Planned> {
+  if (conversation === undefined) return {};
+  const isOpen = (await openSessions(workspace)).some((session) => ownerOf(session) === conversation);
+  return isOpen ? {} : planStart(workspace, { agent_session: conversation }, now);
 }
 
 export async function planAgentCompact(
   workspace: Workspace,
-  agent: AgentSession,
+  conversation: Conversation,
   now: Date,
 ): Promise<Planned> {
-  const session = await sessionOf(workspace, agent);
+  const session = await sessionOf(workspace, conversation);
   if (!session) return {};
   const { text, next, blockers } = await carriedOver(workspace, session, "the agent's context was compacted");
   const input = { session_id: session.id, summary: text, next_steps: next, blockers, emergency: true };
   return planCheckpoint(workspace, input, now);
 }
 
-export async function planAgentEnd(workspace: Workspace, agent: AgentSession, now: Date): Promise<Planned> {
-  const session = await sessionOf(workspace, agent);
+export async function planAgentEnd(
+  workspace: Workspace,
+  conversation: Conversation,
+  now: Date,
+): Promise<Planned & { readonly ended?: Session }> {
+  const session = await sessionOf(workspace, conversation);
   if (!session) return {};
   const { text, next, blockers } = await carriedOver(workspace, session, 'the agent left without a report');
   const report = blockers ? `${text}\n\nBlockers: ${blockers}` : text;

@@ -8,8 +8,8 @@ import { openLog, planEvents } from '../common/events';
 import { currentHeads } from './heads';
 import { newId } from '../common/ids';
 import { linkTo } from './start';
-import { openSession } from './step';
-import type { Step } from './step';
+import { findOpenSession } from './open-session';
+import type { SessionOutcome } from './open-session';
 
 async function freePath({ vault }: Workspace, stem: string): Promise<string> {
   for (let copy = 1; ; copy++) {
@@ -38,9 +38,9 @@ export async function planCheckpoint(
     emergency = false,
   }: CheckpointInput,
   now: Date,
-): Promise<Step<{ checkpoint_id: string; session_id: string | null; path: string | null }>> {
+): Promise<SessionOutcome<{ checkpoint_id: string; session_id: string | null; path: string | null }>> {
   const log = await openLog(workspace, now);
-  const session = openSession(await readSessions(workspace.vault, workspace.notes), asked);
+  const session = findOpenSession(await readSessions(workspace.vault, workspace.notes), asked);
   if (session instanceof GuardError) {
     const data = {
       checkpoint_id: newId(workspace, 'chk', [now]),

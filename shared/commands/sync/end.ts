@@ -5,15 +5,17 @@ import { editFrontmatter } from '../../notes/edit';
 import { listProperty, property } from '../../notes/note';
 import { append, formatSection } from '../../notes/sections';
 import { isActiveStatus, readSessions } from '../../notes/session';
+import type { Session } from '../../notes/session';
 import { affectedFrom } from '../affected/affected';
 import type { Affected } from '../affected/affected';
 import { openLog, planEvents } from '../common/events';
 import { currentHeads, progressSince } from './heads';
 import type { NewCommit } from './heads';
 import { changeOf } from '../common/note-change';
+import { itemsClosedIn } from './outcome';
 import { linkTo, planPointer } from './start';
-import { openSession } from './step';
-import type { Step } from './step';
+import { findOpenSession } from './open-session';
+import type { SessionOutcome } from './open-session';
 
 const MAX_LISTED = 50;
 
@@ -29,12 +31,19 @@ function bullets(lines: readonly string[]): string {
   return [...lines.slice(0, MAX_LISTED), ...more].map((line) => `- ${oneLine(line, 300)}`).join('\n');
 }
 
-/** Ending a session never closes an item. */
+export interface Ended {
+  readonly session_id: string | null;
+  readonly status: string;
+  readonly commits: NewCommit[];
+  readonly affected: Affected[];
+}
+
+/** Ending a session never closes an item. `ended` is the session as it will be once the plan is written. */
 export async function planEnd(
   workspace: Workspace,
   { session_id: asked, report, next_action = '', status = 'closed' }: EndInput,
   now: Date,
-): Promise<Step<{ session_id: string | null; status: string; commits: NewCommit[]; affected: Affected[] }>> {
+): Promise<SessionOutcome<Ended> & { readonly ended?: Session }> {
   if (isActiveStatus(status)) {
     throw new GuardError(
       'UsageError',
@@ -44,7 +53,7 @@ export async function planEnd(
   }
   const log = await openLog(workspace, now);
   const sessions = await readSessions(workspace.vault, workspace.notes);
-  const session = openSession(sessions, asked);
+  const session = findOpenSession(sessions, asked);
   if (session instanceof GuardError) {
     return {
       data: { session_id: asked ?? null, status, commits: [], affected: [], warnings: [session.message] },
@@ -68,10 +77,12 @@ export async function planEnd(
   for (const { repo, start } of progress)
     if (start) affected.push(...(await affectedFrom(workspace, repo, start)));
 
-  const ended = editFrontmatter(note.path, note.text, {
+  const closed = await itemsClosedIn(workspace, session, commits);
+  const withFields = editFrontmatter(note.path, note.text, {
     status,
     ended_at: now.toISOString(),
     heads_at_end: await currentHeads(workspace, session.repos),
+    ...(closed.length > 0 && { closed_items: closed.map(({ id }) => id) }),
   });
   const sections =
     formatSection('Report', report) +
@@ -81,10 +92,12 @@ export async function planEnd(
       bullets(commits.map(({ repo, sha, subject }) => `${repo} ${shortSha(sha)} ${subject}`)),
     ) +
     formatSection('Affected notes', bullets(affected.map((other) => `${linkTo(other)}: ${other.impact}`)));
+  const text = append(withFields, sections);
   return {
     data: { session_id: session.id, status, commits, affected, warnings },
+    ended: { ...session, isOpen: false, note: workspace.notes.parse(note.path, text) },
     plan: [
-      ...changeOf(note, append(ended, sections)),
+      ...changeOf(note, text),
       ...(await planPointer(
         workspace.vault,
         sessions.find((other) => other.isOpen && other !== session)?.id,

@@ -43,7 +43,7 @@ async function progressIn(repo: Repo, recorded: string | null, time: number): Pr
   };
 }
 
-/** The commits since recorded heads; since `time`, where a head was not recorded or is lost. */
+/** The commits made since the recorded heads. Where a head was not recorded or is lost, those made since `time`. */
 export async function progressSince(
   { repos }: Workspace,
   names: readonly string[],

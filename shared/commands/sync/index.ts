@@ -50,5 +50,6 @@ export const syncEnd = defineOperation({
   examples: ['--report "Login fixed" --next-action "Release it" --allow-write'],
   writes: true,
   takesAnyRepoName: true,
-  run: async (workspace, input, now) => (await import('./end')).planEnd(workspace, input, now),
+  run: async (workspace, input, now) =>
+    (await import('../context-pack/briefing')).endWithPacks(workspace, input, now),
 });

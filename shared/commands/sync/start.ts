@@ -20,8 +20,11 @@ export interface Started {
   readonly warnings: string[];
 }
 
-/** Two clones that each ran a session both rewrite these. A union merges them without a conflict, and the next write heals them. */
-const MERGE_RULES = {
+/**
+ * Two clones that each ran a session both rewrite the pointer and the saved packs. With these rules git keeps both
+ * versions instead of reporting a conflict, and the next write sets them right.
+ */
+export const MERGE_RULES = {
   'sessions/.gitattributes': '_active.md merge=union\n',
   'context/.gitattributes': 'packs/*.md merge=union\n',
 };
@@ -30,7 +33,7 @@ export function linkTo({ path }: { readonly path: string }): string {
   return `[[${path.replace(/\.md$/i, '')}]]`;
 }
 
-/** Emptied, not deleted, when no session is open: a deleted file would conflict in a merge. */
+/** Points `_active.md` at a session. With none open the file is emptied, because a deleted one would conflict in a merge. */
 export async function planPointer(vault: Vault, id: string | undefined): Promise<Change[]> {
   const [before, after] = [await vault.read(ACTIVE_PATH), id === undefined ? '' : `${id}\n`];
   return (before ?? '') === after ? [] : [{ path: ACTIVE_PATH, before, after }];
@@ -58,7 +61,7 @@ async function whereItRuns(
   const current = refs instanceof GitFailure ? null : (refs?.branch ?? null);
   if (asked && current && asked !== current)
     warnings.push(`${repo?.name} is on ${current}, not on ${oneLine(asked, 80)}`);
-  // Started in a vault of several repos, it may be about any of them.
+  // A session that is started in a vault of several repos may be about any of them.
   const named = repos.flagged.length > 0 ? repos.flagged : repo ? [repo] : repos.configured;
   return { names: unique(named.map(({ name }) => name)), branch: asked ?? current, warnings };
 }

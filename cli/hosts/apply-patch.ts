@@ -3,9 +3,9 @@ import { plainText } from '../../shared/base/text';
 /** One file that a tool is about to write. */
 export interface FileWrite {
   readonly path: string;
-  /** Where its present text is: another path when the write moves it. */
+  /** The file that holds its present text. That is another path when the write moves it. */
   readonly from: string;
-  /** Null when the tool itself will fail, so that nothing is written. */
+  /** Gives the text after the write, or null when the tool itself will fail and write nothing. */
   readonly apply: (before: string | null) => string | null;
 }
 
@@ -17,8 +17,8 @@ interface Hunk {
   isAtEnd: boolean;
 }
 
-/** Codex looks for lines exactly, then without regard to blanks around them, then to typography. */
-const LIKENESSES: readonly ((line: string) => string)[] = [
+/** Codex first looks for the exact lines. Then it ignores the blanks around them, and then curly quotes and dashes. */
+const NORMALIZERS: readonly ((line: string) => string)[] = [
   (line) => line,
   (line) => line.trimEnd(),
   (line) => line.trim(),
@@ -31,11 +31,16 @@ const LIKENESSES: readonly ((line: string) => string)[] = [
       .replace(/\p{Zs}/gu, ' '),
 ];
 
-function find(lines: readonly string[], wanted: readonly string[], from: number, isAtEnd = false): number {
+function findLines(
+  lines: readonly string[],
+  wanted: readonly string[],
+  from: number,
+  isAtEnd = false,
+): number {
   const last = lines.length - wanted.length;
-  for (const like of LIKENESSES) {
+  for (const normalize of NORMALIZERS) {
     for (let at = isAtEnd ? Math.max(from, last) : from; at <= last; at++) {
-      if (wanted.every((line, offset) => like(line) === like(lines[at + offset] ?? ''))) return at;
+      if (wanted.every((line, offset) => normalize(line) === normalize(lines[at + offset] ?? ''))) return at;
     }
   }
   return -1;
@@ -58,33 +63,33 @@ function hunksOf(lines: readonly string[]): Hunk[] {
   return hunks;
 }
 
-function patched(text: string, hunks: readonly Hunk[]): string | null {
+function applyHunks(text: string, hunks: readonly Hunk[]): string | null {
   const lines = text === '' ? [] : plainText(text).replace(/\n$/, '').split('\n');
   const pieces: string[][] = [];
   const appended: string[][] = [];
   let [copied, from] = [0, 0];
   for (const hunk of hunks) {
     let { before, after } = hunk;
-    if (hunk.anchor !== '') from = find(lines, [hunk.anchor], from) + 1;
+    if (hunk.anchor !== '') from = findLines(lines, [hunk.anchor], from) + 1;
     if (hunk.anchor !== '' && from === 0) return null;
     if (before.length === 0) {
       appended.push(after);
       continue;
     }
-    let at = find(lines, before, from, hunk.isAtEnd);
+    let at = findLines(lines, before, from, hunk.isAtEnd);
     // A blank line after a hunk may be no more than a gap in the patch.
     if (at === -1 && before.at(-1) === '') {
       [before, after] = [before.slice(0, -1), after.at(-1) === '' ? after.slice(0, -1) : after];
-      at = find(lines, before, from, hunk.isAtEnd);
+      at = findLines(lines, before, from, hunk.isAtEnd);
     }
     if (at === -1) return null;
     pieces.push(lines.slice(copied, at), after);
     copied = from = at + before.length;
   }
-  return joined([...pieces, lines.slice(copied), ...appended].flat());
+  return joinLines([...pieces, lines.slice(copied), ...appended].flat());
 }
 
-function joined(lines: readonly string[]): string {
+function joinLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 
@@ -98,10 +103,10 @@ export function writesOfPatch(patch: string): FileWrite[] {
     if (header.startsWith('Delete')) return [];
     if (header.startsWith('Add')) {
       const added = lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1));
-      return [{ path: from, from, apply: () => joined(added) }];
+      return [{ path: from, from, apply: () => joinLines(added) }];
     }
     const moved = /^\*\*\* Move to: (.+)/.exec(lines[0] ?? '')?.[1]?.trim();
     const hunks = hunksOf(lines.slice(moved === undefined ? 0 : 1));
-    return [{ path: moved ?? from, from, apply: (text) => (text === null ? null : patched(text, hunks)) }];
+    return [{ path: moved ?? from, from, apply: (text) => (text === null ? null : applyHunks(text, hunks)) }];
   });
 }

@@ -3,14 +3,15 @@ import { oneLine, someOf } from '../../base/text';
 import type { Session } from '../../notes/session';
 import type { Change } from '../../vault/vault';
 
-/** With `writeError`, the step can be rehearsed but not written. */
-export interface Step<T> {
+/** What a command on a session does. With a `writeError`, it can be shown in a dry run but not written. */
+export interface SessionOutcome<T> {
   readonly data: T & { readonly warnings: string[] };
   readonly plan: Change[];
   readonly writeError?: GuardError;
 }
 
-export function openSession(sessions: readonly Session[], id: string | undefined): Session | GuardError {
+/** The open session with this id, or the only open one. If there is none, the error is returned for the caller to use. */
+export function findOpenSession(sessions: readonly Session[], id: string | undefined): Session | GuardError {
   const open = sessions.filter(({ isOpen }) => isOpen);
   const ids = someOf(
     open.map((session) => session.id),

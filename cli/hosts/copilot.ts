@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { homeOf } from '../io';
+import { claudeReply, readClaudeCall } from './claude';
+import { fitsInBytes } from './host';
+import type { AgentHost, Answer } from './host';
+import { textAt } from './payload';
+import type { Payload } from './payload';
+
+/** For a hook in Claude Code's settings, Copilot copies that format, and adds a time that Claude Code never sends. */
+export function isFromCopilot(payload: Payload): boolean {
+  return 'sessionId' in payload || 'timestamp' in payload;
+}
+
+/** A tool's arguments come as an object, as the JSON text of one, or as the text of a patch. */
+function parseArguments(given: unknown): unknown {
+  try {
+    return typeof given === 'string' ? JSON.parse(given) : given;
+  } catch {
+    return given;
+  }
+}
+
+function fieldsOf({ kind, text }: Answer): object {
+  if (kind === 'deny') return { permissionDecision: 'deny', permissionDecisionReason: text };
+  return kind === 'send-back' ? { decision: 'block', reason: text } : { additionalContext: text };
+}
+
+export const copilot: AgentHost = {
+  name: 'copilot',
+  title: 'GitHub Copilot',
+  afterInstall: 'They run from the next session of Copilot, in a folder that you trust.',
+
+  projectFolder: '.github',
+  userFolder: (env) => env.COPILOT_HOME || join(homeOf(env), '.copilot'),
+  configFile: 'hooks/freshness-guard.json',
+  emptyConfig: '{\n  "version": 1\n}\n',
+  layout: 'flat',
+  events: {
+    'session-start': { name: 'sessionStart' },
+    'post-read': { name: 'postToolUse', matcher: 'view' },
+    'pre-write': { name: 'preToolUse', matcher: 'create|edit|apply_patch' },
+    stop: { name: 'agentStop' },
+    'pre-compact': { name: 'preCompact' },
+    'session-end': { name: 'sessionEnd' },
+  },
+  commandKeys: ({ posix, powerShell }) => ({ bash: posix, powershell: powerShell }),
+  otherKeys: (timeoutSec) => ({ type: 'command', timeoutSec }),
+
+  // A hook in Claude Code's settings is given that host's names for the tools.
+  readTools: ['view', 'Read'],
+  writeTools: ['create', 'edit', 'apply_patch', 'Write', 'Edit'],
+  readCall: (payload) => ({
+    ...readClaudeCall(payload),
+    conversation: textAt(payload, 'sessionId', 'session_id'),
+    toolName: textAt(payload, 'toolName', 'tool_name'),
+    toolInput: parseArguments(payload.toolArgs ?? payload.tool_input),
+  }),
+  // Copilot CLI reads the fields at the top for some events and Claude Code's form for others, never both.
+  reply: (event, answer) => answer && { ...fieldsOf(answer), ...claudeReply(event, answer) },
+  takesWhole: fitsInBytes,
+};

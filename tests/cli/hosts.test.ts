@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { HOSTS } from '../../cli/hosts';
+import { version } from '../../package.json';
+import { obsx, ROOT } from '../helpers/cli';
+import { installedEnv } from '../helpers/hooks';
+import { conversation, PROTOCOLS } from '../helpers/hosts';
+import { daysAgo, GitRepo, note } from '../helpers/repo';
+
+const item = (status) => note({ id: 'ERP-1', status, last_touched: daysAgo(1) }, '# Fix login\n');
+
+function repoWithItem() {
+  const repo = new GitRepo();
+  repo.commit('Start', {
+    'Backlog/a.md': item('ready'),
+    'AGENTS.md': 'Exports are in `src/csv.ts`.\n',
+    'src/csv.ts': 'export const csv = 1;\n',
+  });
+  return repo;
+}
+
+describe.each(Object.entries(PROTOCOLS))('%s', (_name, protocol) => {
+  test('gets the pack, and is denied a completion without evidence', async () => {
+    const repo = repoWithItem();
+    const chat = conversation(repo, protocol);
+    expect(await chat.start()).toMatch(/^# Context pack[^]*ERP-1/);
+    for (const write of protocol.writes) {
+      const setStatus = (path, status) =>
+        chat.write(write(repo.at(path), 'status: ready', `status: ${status}`, item(status)));
+      expect(await setStatus('Backlog/a.md', 'done')).toContain('completion requires repo evidence');
+      expect(await setStatus('Backlog/a.md', 'blocked')).toBeNull();
+      expect(await setStatus('src/csv.ts', 'done')).toBeNull();
+    }
+    expect(repo.isClean).toBe(true);
+  });
+});
+
+describe('where a host runs two sets of hooks, one speaks', () => {
+  test.each([
+    ['cursor', PROTOCOLS["cursor, through Claude Code's settings"], []],
+    ['copilot', PROTOCOLS["copilot, through Claude Code's settings"], []],
+    ['claude', PROTOCOLS.claude, ['--plugin']],
+  ])('%s', async (agent, other, flags) => {
+    const [repo, env] = [repoWithItem(), installedEnv()];
+    const [own, second] = [
+      conversation(repo, PROTOCOLS[agent], { env }),
+      conversation(repo, other, { env, flags }),
+    ];
+    expect(await second.start()).toContain('ERP-1');
+    const [{ path }] = (await obsx(repo, ['install', agent, '--allow-write', '--json'], { env })).data
+      .changes;
+    expect([await own.start(), await second.start()]).toEqual([expect.stringContaining('ERP-1'), null]);
+    // The second one takes over when the host's own hooks cannot run.
+    repo.write({ [path]: repo.read(path).replaceAll('obsx hook', 'node /gone/obsx.js hook') });
+    expect(await second.start()).toContain('ERP-1');
+  });
+});
+
+test("the Claude Code plugin has this version, and the hooks of an install but for the session's end", () => {
+  const read = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+  expect(read('.claude-plugin/plugin.json').version).toBe(version);
+  const expected = Object.entries(HOSTS.claude.events)
+    .filter(([event]) => event !== 'session-end')
+    .map(([event, { name, matcher }]) => [
+      name,
+      [
+        {
+          ...(matcher && { matcher }),
+          hooks: [{ command: expect.stringContaining(`/dist/cli/obsx.js" hook ${event} --plugin`) }],
+        },
+      ],
+    ]);
+  expect(read('hooks/hooks.json').hooks).toMatchObject(Object.fromEntries(expected));
+});
