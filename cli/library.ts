@@ -18,6 +18,7 @@ export type {
 } from '../shared/rules/finding';
 export { canComplete } from '../shared/rules/completion';
 export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/rules/completion';
+export type { Tie } from '../shared/rules/tie';
 export type { Authority } from '../shared/notes/vocabulary';
 
 /** As the flags of the same names. */

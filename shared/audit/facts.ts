@@ -86,7 +86,7 @@ async function gather(workspace: Workspace, notes: readonly Note[], options: Fac
     ({ note: { stage, fields } }) => stage === 'done' && (fields.commit ?? fields.pr) !== null,
   );
   const [proofs, drifts] = await Promise.all([
-    traceEvidence(claimants),
+    traceEvidence(workspace, claimants),
     driftOf(subjects, new Locator(workspace, options.overlay), pace),
   ]);
   for (const row of claimants) row.proof = proofs.get(row.note) ?? NO_PROOF;

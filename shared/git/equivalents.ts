@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy } from '../base/collections';
-import { isContainedIn } from './ancestry';
+import { isContainedIn } from './containment';
 import { readCommitChanges } from './commit-changes';
 import { changesIn, stepOf } from './diffs';
 import type { Step } from './diffs';

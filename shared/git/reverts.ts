@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy } from '../base/collections';
-import { isContainedIn, withMergedCommits } from './ancestry';
+import { isContainedIn, withMergedCommits } from './containment';
 import { stepOf } from './diffs';
 import { findSameChanges } from './equivalents';
 import type { Commit, History } from './history';

@@ -216,7 +216,20 @@ test('neither a commit of notes nor the baseline is proof', async () => {
   expect(await states(repo.configure({ requireVerifiedEvidence: true }))).toEqual({ [id]: 'unproven' });
   expect(await text(repo, 'can-complete', id)).toMatch(/^Refused/);
   expect(
-    (await write(repo, 'backlog', 'update', id, '--status', 'done', '--source-commit', 'HEAD~1')).warnings,
+    (
+      await write(
+        repo,
+        'backlog',
+        'update',
+        id,
+        '--status',
+        'done',
+        '--source-commit',
+        'HEAD~1',
+        '--because',
+        'It is',
+      )
+    ).warnings,
   ).toEqual([]);
   expect(frontmatter(repo, path).source_commit).toBe(code);
   expect(frontmatter(repo, path)).not.toHaveProperty('baseline_commit');

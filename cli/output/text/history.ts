@@ -1,13 +1,35 @@
 import { groupBy } from '../../../shared/base/collections';
-import { oneLine, plural, shortSha } from '../../../shared/base/text';
+import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
 import type { EvidenceReport, Found } from '../../../shared/commands/find-evidence/find-evidence';
-import { HOW } from '../../../shared/commands/find-evidence/wording';
+import type { GateAnswer } from '../../../shared/commands/common/completion';
+import type { Suggestion } from '../../../shared/evidence/suggestions';
+import { HOW, suggestionLine } from '../../../shared/evidence/wording';
 import type { Reaped } from '../../../shared/commands/reap/reap';
 import { VERDICTS } from '../../../shared/commands/triage/decide';
 import type { TriageVerdict } from '../../../shared/commands/triage/triage';
 import { paragraphs } from './style';
 import type { Style, View } from './style';
+
+export function gateAnswerText(
+  { allowed, evidence, tie, reason, hint, warnings }: GateAnswer,
+  { style }: View,
+): string {
+  const isClean = evidence === 'verified' && tie !== 'none' && warnings.length === 0;
+  const answer = !allowed
+    ? style.red('Refused')
+    : isClean
+      ? style.green('Allowed')
+      : style.yellow('Allowed, with a warning');
+  const details = `evidence: ${evidence}${tie === null ? '' : `, tie: ${tie}`}`;
+  return `${answer}: ${printable(reason)} (${details})\n${printable(hint ?? '')}`;
+}
+
+export function suggestionLines(suggestions: readonly Suggestion[], indent: string): string[] {
+  return suggestions.map(
+    (one) => `${indent}${one.probable ? 'probably done in' : 'perhaps done in'} ${suggestionLine(one)}`,
+  );
+}
 
 function itemLine({ id, title }: { id: string; title: string }): string {
   return `  ${oneLine(id, 120)}  ${oneLine(title, 100)}`;
@@ -28,8 +50,8 @@ export function evidenceText(
   const tail = `--allow-write ${workspace.host.commandFlags ?? ''}`.trim();
   const instead = [
     'Give the commit yourself, or archive work that has no code:',
-    `  obsx creation backlog update NOTE --source-commit SHA ${tail}`,
-    `  obsx creation backlog update NOTE --status archived ${tail}`,
+    `  obsx backlog update NOTE --source-commit SHA ${tail}`,
+    `  obsx backlog update NOTE --status archived ${tail}`,
   ];
   return paragraphs(
     [
@@ -38,7 +60,7 @@ export function evidenceText(
     ],
     ...[...groupBy(missed, ({ reason }) => reason)].map(([reason, notes]) => [
       `${style.yellow(`Not found (${notes.length}):`)} ${oneLine(reason, 400)}`,
-      ...notes.map(itemLine),
+      ...notes.flatMap((note) => [itemLine(note), ...suggestionLines(note.suggestions, '    ')]),
     ]),
     missed.length > 0 ? instead : [],
   );
@@ -46,7 +68,11 @@ export function evidenceText(
 
 function verdictLines(one: TriageVerdict, style: Style): string[] {
   const by = one.decided_by === 'judge' ? 'the judge: ' : '';
-  return [itemLine(one), style.dim(`    ${by}${oneLine(one.reason, 600)}`)];
+  return [
+    itemLine(one),
+    style.dim(`    ${by}${oneLine(one.reason, 600)}`),
+    ...suggestionLines(one.suggestions, '    '),
+  ];
 }
 
 export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] }, { style }: View): string {
@@ -57,7 +83,10 @@ export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] },
     ...VERDICTS.map((verdict) => {
       const group = groups.get(verdict);
       return group
-        ? [style.bold(`${verdict} (${group.length})`), ...group.flatMap((one) => verdictLines(one, style))]
+        ? [
+            style.bold(`${verdict === 'fresh' ? 'keep' : verdict} (${group.length})`),
+            ...group.flatMap((one) => verdictLines(one, style)),
+          ]
         : [];
     }),
     isClosable ? ['To close them, run reap in place of triage, with --allow-write.'] : [],

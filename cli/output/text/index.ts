@@ -3,7 +3,7 @@ import type { Operations } from '../../../shared/commands';
 import type { DataOf, Written } from '../../../shared/commands/operation';
 import { auditText } from './audit';
 import { changeLines } from './changes';
-import { evidenceText, reapText, triageText } from './history';
+import { evidenceText, gateAnswerText, reapText, triageText } from './history';
 import { explainText } from './explain';
 import { listText, showText } from './items';
 import { affectedLines, affectedText, checkStaleText } from './sources';
@@ -31,14 +31,7 @@ const renderers: Renderers = {
   status: statusText,
   freshnessAudit: auditText,
   explain: explainText,
-  canComplete: ({ allowed, evidence, reason, hint }, { style }) => {
-    const answer = !allowed
-      ? style.red('Refused')
-      : evidence === 'verified'
-        ? style.green('Allowed')
-        : style.yellow('Allowed, with a warning');
-    return `${answer}: ${printable(reason)} (evidence: ${evidence})\n${printable(hint ?? '')}`;
-  },
+  canComplete: gateAnswerText,
   verify: (data) =>
     [
       data.verified.length > 0 && `${did(data, 'Verified', 'verify')} ${ids(data.verified)}`,

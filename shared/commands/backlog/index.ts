@@ -21,6 +21,7 @@ const itemFields = once(() => ({
   source_repo: text('The repo that it is about'),
   source_commit: text('Any git revision; on closing, the commit that did the work'),
   source_pr: text('The pull request that did the work'),
+  because: text('On closing: how the commit did the work, when nothing else ties it to the item'),
   source: texts('Add and pin a source: a file, folder, glob, path#Symbol, path:10-20 or [[note]]'),
   superseded_by: text('The note that replaces it'),
   ready_for_agent: flag('An agent may take it'),
@@ -50,6 +51,7 @@ export const backlogUpdate = defineOperation({
   examples: [
     'ERP-12 --status in_progress --allow-write',
     'ERP-12 --status done --source-commit HEAD --allow-write',
+    'ERP-12 --status done --source-commit a1b2c3d --because "The new parser covers it" --allow-write',
   ],
   writes: true,
   run: async (workspace, input, now) => (await import('./write')).planUpdate(workspace, input, now),

@@ -12,7 +12,8 @@ import { appendToSection, readSectionList } from '../../notes/sections';
 import { DONE_STATUSES, matchWord, OPEN_STATUSES, stageOf } from '../../notes/vocabulary';
 import { isBad } from '../../code/source-check';
 import { Locator } from '../../code/locate';
-import { claimsDone, newlyCompletes, passGate } from '../common/completion';
+import { claimsDone } from '../common/completion';
+import { planClosing } from './closing';
 import { ACCEPTANCE_HEADING } from './items';
 import { spelledStatus } from '../common/note-change';
 import { pinNew, sourcesPatch } from '../common/pinning';
@@ -37,6 +38,7 @@ export interface ItemFields {
   readonly source_repo?: string;
   readonly source_commit?: string;
   readonly source_pr?: string;
+  readonly because?: string;
   readonly source?: readonly string[];
   readonly superseded_by?: string;
   readonly ready_for_agent?: boolean;
@@ -137,15 +139,8 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
   if (!isDone) checkReferences(edited(), fields);
   patch = { ...patch, ...(await newSources(workspace, edited(), fields.source)) };
 
-  const isAsked = fields.status !== undefined || fields.source_commit !== undefined;
-  if (isDone && (isAsked || newlyCompletes(workspace, note, edited()))) {
-    const { verdict, facts } = await passGate(workspace, edited());
-    if (verdict.evidence !== 'verified')
-      warnings.push(`the evidence is ${verdict.evidence}: ${verdict.reason}`);
-    if (edited().fields.authority === 'stale_needs_review')
-      warnings.push('it is still labelled stale_needs_review; obsx creation verify clears that');
-    if (fields.source_commit && facts.proof.commit?.kind === 'landed')
-      patch = { ...patch, source_commit: facts.proof.commit.sha };
-  }
+  const closing = await planClosing(workspace, note, edited(), fields);
+  patch = { ...patch, ...closing.patch };
+  warnings.push(...closing.warnings);
   return { patch, editBody: (text) => addAcceptance(text, fields.acceptance), warnings };
 }

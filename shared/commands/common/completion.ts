@@ -1,19 +1,31 @@
 import { GuardError } from '../../base/errors';
-import { oneLine, shortSha } from '../../base/text';
 import { verdictOn } from '../../rules/state';
 import { gatherFacts } from '../../audit/facts';
 import type { Facts } from '../../audit/facts';
+import { BECAUSE_KEY } from '../../evidence/keys';
+import type { Suggestion } from '../../evidence/suggestions';
+import { suggestionLine } from '../../evidence/wording';
+import { isSameCommit, parseCommit, parsePullRequest } from '../../notes/identifiers';
+import { property } from '../../notes/note';
+import { isBeyondDoubt } from '../../rules/completion';
 import type { Verdict } from '../../rules/completion';
+import { TIES } from '../../rules/tie';
+import type { Tie } from '../../rules/tie';
 import type { Workspace } from '../../audit/workspace';
 import type { Note } from '../../notes/note';
 import { stageOf, statusWord } from '../../notes/status-words';
+import { boxWarnings, uncommittedWarnings } from './closing-warnings';
 import { resolveRevision } from './provenance';
+
+const MOST_OFFERED = 3;
 
 /** The gate's answer on one note, with what git said. */
 export interface Ruling {
   readonly note: Note;
   readonly facts: Facts;
   readonly verdict: Verdict;
+  /** What an allowed completion is warned of, in sentences. It is empty when there is nothing, and for a refusal. */
+  readonly warnings: readonly string[];
 }
 
 export function claimsDone({ settings }: Workspace, note: Note): boolean {
@@ -32,39 +44,52 @@ export function newlyCompletes(workspace: Workspace, before: Note | null, after:
   return isOtherEvidence || isOtherRepo || (isMerged(after) && !isMerged(before));
 }
 
+function warningsOn(note: Note, verdict: Verdict): string[] {
+  if (!verdict.allowed) return [];
+  const doubt = `the evidence is ${verdict.evidence === 'verified' ? 'untied' : verdict.evidence}: ${verdict.reason}`;
+  return [...(isBeyondDoubt(verdict) ? [] : [doubt]), ...boxWarnings(note)];
+}
+
 /** Puts notes to the gate as if they were done, in one batch. They need not be stored anywhere. */
 export async function ruleOn(workspace: Workspace, notes: readonly Note[]): Promise<Ruling[]> {
   const claims = notes.map((note): Note => ({ ...note, stage: 'done' }));
   const factsOf = await gatherFacts(workspace, claims);
-  return claims.map((note) => ({
-    note,
-    facts: factsOf(note),
-    verdict: verdictOn(note, factsOf(note), workspace.settings),
-  }));
+  return claims.map((note) => {
+    const verdict = verdictOn(note, factsOf(note), workspace.settings);
+    return { note, facts: factsOf(note), verdict, warnings: warningsOn(note, verdict) };
+  });
 }
 
-export async function ruleOnOne(workspace: Workspace, note: Note): Promise<Ruling> {
+/** `isCommitGiven` says that the commit is given just now, so that the work tree tells of the same moment. */
+export async function ruleOnOne(workspace: Workspace, note: Note, isCommitGiven = false): Promise<Ruling> {
   const [ruling] = await ruleOn(workspace, [note]);
   if (!ruling) throw new Error(`the gate gave no answer on ${note.path}`);
-  return ruling;
+  if (!isCommitGiven || !ruling.verdict.allowed) return ruling;
+  const { repo, sha } = ruling.facts.placement;
+  return { ...ruling, warnings: [...ruling.warnings, ...(await uncommittedWarnings(repo, sha))] };
 }
 
-/** A commit that is merely recent is not offered here, as an agent would take it to get past the gate. */
-async function likelyHint(workspace: Workspace, { note, facts }: Ruling): Promise<string | null> {
-  const { likelyCommits } = await import('../find-evidence/likely');
-  const offers = (await likelyCommits(workspace, note, 3))
-    .filter(({ sha, how }) => how !== 'recent' && sha !== facts.placement.sha)
-    .map(({ sha, subject }) => `${shortSha(sha)} "${oneLine(subject, 72)}"`);
-  return offers.length > 0 ? `Likely commits: ${offers.join(', ')}.` : null;
+/** Whether a commit has landed, but may be other work than the item's. */
+export function mayBeOtherWork(verdict: Verdict): boolean {
+  return verdict.tie !== undefined && !isBeyondDoubt(verdict);
 }
 
-/** The ways out of a refusal. */
-export async function refusalHint(workspace: Workspace, ruling: Ruling): Promise<string> {
-  const { facts, verdict } = ruling;
+/** The commits that are more likely the work. One that is merely recent is not, as an agent would take it. */
+export async function suggestBetter(workspace: Workspace, { note, facts }: Ruling): Promise<Suggestion[]> {
+  const { suggestCommits } = await import('../../evidence/suggestions');
+  const suggestions = (await suggestCommits(workspace, [note], MOST_OFFERED + 1)).get(note) ?? [];
+  return suggestions
+    .filter(({ source_commit: sha, tie }) => tie !== 'none' && sha !== facts.placement.sha)
+    .sort((a, b) => TIES.indexOf(a.tie) - TIES.indexOf(b.tie))
+    .slice(0, MOST_OFFERED);
+}
+
+function wordHint({ facts, verdict }: Ruling, suggestions: readonly Suggestion[]): string {
   const isFetchable = facts.proof.commit?.kind === 'absent' || verdict.evidence === 'unmerged';
   const ways = [
     'Give the commit that did the work (--source-commit SHA) or its PR (--source-pr N).',
-    await likelyHint(workspace, ruling),
+    suggestions.length > 0 && `Likely commits: ${suggestions.map(suggestionLine).join(', ')}.`,
+    mayBeOtherWork(verdict) && 'If this commit is the work, say how with --because TEXT.',
     isFetchable && 'If it has landed elsewhere, run git fetch first.',
     facts.proof.obstacle && verdict.evidence === 'unconfirmed' && facts.proof.obstacle.hint,
     'For work that has no code, use the status archived.',
@@ -72,9 +97,14 @@ export async function refusalHint(workspace: Workspace, ruling: Ruling): Promise
   return ways.filter(Boolean).join(' ');
 }
 
+/** The ways out of a refusal, or of the warning that the commit may be other work. */
+export async function refusalHint(workspace: Workspace, ruling: Ruling): Promise<string> {
+  return wordHint(ruling, await suggestBetter(workspace, ruling));
+}
+
 /** Throws the refusal, which no flag overrides. */
-export async function passGate(workspace: Workspace, note: Note): Promise<Ruling> {
-  const ruling = await ruleOnOne(workspace, note);
+export async function passGate(workspace: Workspace, note: Note, isCommitGiven = false): Promise<Ruling> {
+  const ruling = await ruleOnOne(workspace, note, isCommitGiven);
   if (ruling.verdict.allowed) return ruling;
   throw new GuardError('CompletionRefused', ruling.verdict.reason, await refusalHint(workspace, ruling));
 }
@@ -83,6 +113,32 @@ export interface Offer {
   readonly status?: string;
   readonly source_commit?: string;
   readonly source_pr?: string;
+  /** How the commit did the work, for one that nothing else ties to the item. */
+  readonly because?: string;
+}
+
+/**
+ * Reads what was typed into one field for both a commit and a PR. Five or six bare digits are more often the
+ * start of a SHA than a PR's number, so they go to git, and a PR needs its `#`.
+ */
+export function offerOf(typed: string): Offer {
+  if (typed === '') return {};
+  const isPr = !parseCommit(typed) && !/^\d{5,}$/.test(typed) && parsePullRequest(typed);
+  return isPr ? { source_pr: typed } : { source_commit: typed };
+}
+
+/** What `--because` says holds for the evidence that it was said of, and goes when that is replaced. */
+export function becauseFor(
+  note: Note,
+  commit: string | null,
+  pr: string | null,
+  said: string | undefined,
+): string | null {
+  if (said !== undefined) return said.trim() || null;
+  const [before, after] = [note.fields.commit, commit].map((typed) => parseCommit(typed ?? '') ?? typed);
+  const isSameEvidence =
+    (before && after ? isSameCommit(before, after) : before === after) && pr === note.fields.pr;
+  return isSameEvidence ? property(note, BECAUSE_KEY) : null;
 }
 
 /** What the gate would say if a note were closed with this offer. */
@@ -97,7 +153,7 @@ export async function ruleOnOffer(workspace: Workspace, note: Note, offer: Offer
   if (offer.status !== undefined && stageOf(offer.status, workspace.settings.statuses) !== 'done') {
     throw new GuardError(
       'UsageError',
-      `"${offer.status}" is no done status, so the gate does not apply`,
+      `"${offer.status}" is not a status that means done, so the gate does not apply`,
       'Use --status done or pr_merged.',
     );
   }
@@ -109,16 +165,34 @@ export async function ruleOnOffer(workspace: Workspace, note: Note, offer: Offer
     pr: offer.source_pr ?? note.fields.pr,
     ...(given && { commit: given.commit, baselineCommit: null }),
   };
-  return ruleOnOne(workspace, { ...note, fields });
+  const because = becauseFor(note, fields.commit, fields.pr, offer.because);
+  const properties = new Map([...note.properties, [BECAUSE_KEY, because]]);
+  return ruleOnOne(workspace, { ...note, fields, properties }, given !== null);
 }
 
-/** The same, with the ways out of a refusal. */
-export async function askGate(
-  workspace: Workspace,
-  note: Note,
-  offer: Offer,
-): Promise<Verdict & { id: string; path: string; hint: string | null }> {
+export interface GateAnswer extends Omit<Verdict, 'tie'> {
+  readonly tie: Tie | null;
+  readonly id: string;
+  readonly path: string;
+  readonly hint: string | null;
+  readonly suggestions: readonly Suggestion[];
+  /** What it is warned of besides the evidence, of which `reason` tells. */
+  readonly warnings: readonly string[];
+}
+
+/** The gate's answer to an offer, with the ways out of a refusal or of a doubt about the commit. */
+export async function askGate(workspace: Workspace, note: Note, offer: Offer): Promise<GateAnswer> {
   const ruling = await ruleOnOffer(workspace, note, offer);
-  const hint = ruling.verdict.allowed ? null : await refusalHint(workspace, ruling);
-  return { ...ruling.verdict, id: note.id, path: note.path, hint };
+  const { verdict } = ruling;
+  const needsHint = !verdict.allowed || mayBeOtherWork(verdict);
+  const suggestions = needsHint ? await suggestBetter(workspace, ruling) : [];
+  return {
+    ...verdict,
+    tie: verdict.tie ?? null,
+    id: note.id,
+    path: note.path,
+    hint: needsHint ? wordHint(ruling, suggestions) : null,
+    suggestions,
+    warnings: ruling.warnings.slice(isBeyondDoubt(verdict) ? 0 : 1),
+  };
 }

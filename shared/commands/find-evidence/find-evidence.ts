@@ -2,6 +2,14 @@ import { compareText, oneLine, shortSha } from '../../base/text';
 import type { Assessment } from '../../rules/state';
 import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
+import { BECAUSE_KEY } from '../../evidence/keys';
+import { searchHistory } from '../../evidence/matches';
+import type { SearchResult } from '../../evidence/matches';
+import type { How, Match } from '../../evidence/search';
+import { suggestFromSearch } from '../../evidence/suggestions';
+import type { Suggestion } from '../../evidence/suggestions';
+import { isContainedIn } from '../../git/containment';
+import type { Note } from '../../notes/note';
 import { mergedPullRequest, subjectOf } from '../../git/messages';
 import type { Patch } from '../../notes/edit';
 import { isSameCommit, parseCommit } from '../../notes/identifiers';
@@ -9,9 +17,6 @@ import type { Change } from '../../vault/vault';
 import { findNotes } from '../common/find-note';
 import { changeOf, tryEdit } from '../common/note-change';
 import { commitPatch } from '../common/provenance';
-import { findMatches } from './matches';
-import type { Searched } from './matches';
-import type { How, Match } from './search';
 
 export interface Found {
   readonly id: string;
@@ -31,6 +36,8 @@ export interface NotFound {
   readonly path: string;
   readonly title: string;
   readonly reason: string;
+  /** Commits that may have done the work. They are never written. */
+  readonly suggestions: readonly Suggestion[];
 }
 
 export interface EvidenceReport {
@@ -43,11 +50,11 @@ export interface EvidenceReport {
 function whyNotSought({ finding, verdict }: Assessment): string | null {
   if (!verdict)
     return `it is ${finding.state === 'fresh' || finding.state === 'stale' ? 'not done' : finding.state}`;
-  return verdict.evidence === 'verified' ? 'its evidence is verified already' : null;
+  return verdict.evidence === 'verified' && verdict.allowed ? 'its evidence is verified already' : null;
 }
 
 /** The best match that the gate will call verified, or why there is none. */
-async function choose({ note, facts, verdict }: Assessment, searched: Searched): Promise<Match | string> {
+async function choose({ note, facts, verdict }: Assessment, searched: SearchResult): Promise<Match | string> {
   // That commit may well be the work, and another would hide that it has not landed.
   if (verdict?.evidence === 'unmerged') return `${verdict.reason}; merge it, or run git fetch`;
   const baseline = parseCommit(note.fields.baselineCommit ?? '');
@@ -58,7 +65,7 @@ async function choose({ note, facts, verdict }: Assessment, searched: Searched):
   if (trace?.kind === 'reverted' && facts.placement.repo) {
     const history = await facts.placement.repo.history({ since: -Infinity });
     const revert = history.commits.get(trace.by);
-    const redone = usable.find(({ commit }) => revert && history.ancestors([commit.sha]).has(revert));
+    const redone = usable.find(({ commit }) => revert && isContainedIn(history, revert, commit.sha));
     return redone ?? `${verdict?.reason}, and no later commit does the work again`;
   }
   const [best] = usable;
@@ -89,6 +96,7 @@ function patchFor({ note }: Assessment, { repo }: Match, found: Found): Patch {
   return {
     ...commitPatch(note, repo, found.source_commit),
     source_pr: note.fields.pr === null ? (found.source_pr ?? undefined) : undefined,
+    [BECAUSE_KEY]: note.properties.has(BECAUSE_KEY) ? null : undefined,
     replaced_commit: isOnlyBaseline ? undefined : (found.replaces ?? undefined),
   };
 }
@@ -110,30 +118,33 @@ export async function planEvidence(
     const cause = whyNotSought(one);
     return cause === null ? [] : `${oneLine(one.note.id)} was left alone: ${cause}`;
   });
-  const searchedFor = await findMatches(
+  const search = await searchHistory(
     workspace,
     sought.map(({ note }) => note),
   );
 
-  const data: EvidenceReport = { found: [], not_found: [], warnings };
+  const found: Found[] = [];
+  const missed = new Map<Note, string>();
   const plan: Change[] = [];
   for (const assessment of sought) {
     const { note } = assessment;
-    const miss = (reason: string): void => {
-      data.not_found.push({ id: note.id, path: note.path, title: note.title, reason });
-    };
-    const match = await choose(assessment, searchedFor(note));
+    const match = await choose(assessment, search.resultFor(note));
     if (typeof match === 'string') {
-      miss(match);
+      missed.set(note, match);
       continue;
     }
-    const found = describe(assessment, match);
-    const edited = tryEdit(assessment, patchFor(assessment, match, found));
-    if (typeof edited !== 'string') miss(edited.message);
+    const described = describe(assessment, match);
+    const edited = tryEdit(assessment, patchFor(assessment, match, described));
+    if (typeof edited !== 'string') missed.set(note, edited.message);
     else {
-      data.found.push(found);
+      found.push(described);
       plan.push(...changeOf(note, edited));
     }
   }
-  return { data, plan };
+  const suggestions = await suggestFromSearch(workspace, [...missed.keys()], search);
+  const notFound = [...missed].map(([note, reason]) => {
+    const { id, path, title } = note;
+    return { id, path, title, reason, suggestions: suggestions.get(note) ?? [] };
+  });
+  return { data: { found, not_found: notFound, warnings }, plan };
 }

@@ -1,10 +1,3 @@
-import type { LikelyCommit } from './likely';
+import { HOW as HOW_FOUND } from '../../evidence/wording';
 
-/** What ties a commit to an item. */
-export const HOW: Readonly<Record<LikelyCommit['how'], string>> = {
-  names_id: 'names it',
-  turned_done: 'turned it done',
-  both: 'names it and turned it done',
-  changes_named_path: 'changes a file that it names',
-  recent: 'merely recent',
-};
+export const HOW = { ...HOW_FOUND, alike: 'looks like its work', recent: 'merely recent' };

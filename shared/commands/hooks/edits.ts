@@ -1,3 +1,4 @@
+import { isBeyondDoubt } from '../../rules/completion';
 import type { Finding } from '../../rules/finding';
 import { judgeNote } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
@@ -16,7 +17,7 @@ export interface Edit {
 /** The completions among some edits that the gate has something to say about. */
 export interface Objections {
   readonly refused: readonly Ruling[];
-  /** Allowed, on evidence that is not verified. */
+  /** Allowed, on evidence that is not verified, or not tied to the item. */
   readonly doubted: readonly Ruling[];
 }
 
@@ -43,7 +44,7 @@ export async function gateEdits(workspace: Workspace, edits: readonly Edit[]): P
   );
   return {
     refused: rulings.filter(({ verdict }) => !verdict.allowed),
-    doubted: rulings.filter(({ verdict }) => verdict.allowed && verdict.evidence !== 'verified'),
+    doubted: rulings.filter(({ verdict }) => verdict.allowed && !isBeyondDoubt(verdict)),
   };
 }
 

@@ -2,7 +2,8 @@ import { oneLine, plural, shortSha, someOf } from '../../base/text';
 import type { Assessment } from '../../rules/state';
 import { subjectOf } from '../../git/messages';
 import type { Obstacle } from '../../git/obstacle';
-import type { Match } from '../find-evidence/search';
+import type { Match } from '../../evidence/search';
+import type { Suggestion } from '../../evidence/suggestions';
 import type { Presence } from './at-head';
 import type { Boxes } from '../../notes/boxes';
 import type { DeletionCheck } from './deletions';
@@ -28,6 +29,7 @@ export interface Dossier {
   readonly sources: readonly Presence[];
   /** Empty unless HEAD has none of its sources. */
   readonly fates: readonly DeletionCheck[];
+  readonly suggestions: readonly Suggestion[];
   readonly obstacle: Obstacle | null;
 }
 

@@ -5,7 +5,8 @@ import type { Workspace } from '../../audit/workspace';
 import { NoteIndex } from '../../notes/lookup';
 import { Locator } from '../../code/locate';
 import { WHOLE_VAULT } from '../../vault/listing';
-import { findMatches } from '../find-evidence/matches';
+import { searchHistory } from '../../evidence/matches';
+import { suggestFromSearch } from '../../evidence/suggestions';
 import { whyNotEditable } from '../common/note-change';
 import { lookAtHead } from './at-head';
 import { acceptanceBoxes } from '../../notes/boxes';
@@ -30,15 +31,14 @@ export async function gatherDossiers(
   if (assessments.length === 0) return [];
   const locator = new Locator(workspace);
   const everyNote = new NoteIndex(await workspace.notes.all(WHOLE_VAULT));
-  const searchedFor = await findMatches(
-    workspace,
-    assessments.map(({ note }) => note),
-  );
+  const notes = assessments.map(({ note }) => note);
+  const search = await searchHistory(workspace, notes);
+  const suggestions = await suggestFromSearch(workspace, notes, search);
   const doneWhen = await lookAtHead(locator, assessments, ({ note }) => note.fields.doneWhen);
   const sources = await lookAtHead(locator, assessments, ({ note }) => note.fields.sources);
   const fates = await fatesOf(sources);
   return assessments.map((assessment) => {
-    const { matches, obstacle } = searchedFor(assessment.note);
+    const { matches, obstacle } = search.resultFor(assessment.note);
     return {
       assessment,
       bar: barOf(assessment, everyNote),
@@ -48,6 +48,7 @@ export async function gatherDossiers(
       waiting: matches.find(({ isLanded }) => !isLanded) ?? null,
       sources: sources.get(assessment) ?? NONE,
       fates: fates.get(assessment) ?? NONE,
+      suggestions: suggestions.get(assessment.note) ?? [],
       obstacle,
     };
   });

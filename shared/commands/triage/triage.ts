@@ -4,6 +4,7 @@ import { compareText, oneLine, plural } from '../../base/text';
 import type { Assessment } from '../../rules/state';
 import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
+import type { Suggestion } from '../../evidence/suggestions';
 import { GitFailure, orFailure } from '../../git/git';
 import type { Repo } from '../../git/repo';
 import { findNotes } from '../common/find-note';
@@ -30,6 +31,8 @@ export interface TriageVerdict extends Decision {
   readonly head: string | null;
   readonly decided_by: 'rules' | 'judge';
   readonly idle_days: number | null;
+  /** Commits that may have done the work. They close nothing. */
+  readonly suggestions: readonly Suggestion[];
 }
 
 export interface Triaged {
@@ -102,6 +105,7 @@ async function settle(dossier: Dossier, judge: Judge | null): Promise<Triaged> {
     head,
     decided_by: decision === answer ? 'judge' : 'rules',
     idle_days: finding.age_days,
+    suggestions: decision.verdict === 'fresh' ? dossier.suggestions : [],
   };
   return { assessment, repo, verdict, judgeFault: typeof answer === 'string' ? answer : null };
 }

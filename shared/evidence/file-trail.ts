@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { getOrAdd, groupBy } from '../../base/collections';
-import type { FileChange } from '../../git/diffs';
-import type { Commit } from '../../git/history';
-import type { Note } from '../../notes/note';
+import { getOrAdd, groupBy } from '../base/collections';
+import { once } from '../base/once';
+import type { FileChange } from '../git/diffs';
+import type { Commit } from '../git/history';
+import type { Note } from '../notes/note';
 import type { VersionReader } from './versions';
 
 export interface Edit {
@@ -10,14 +11,15 @@ export interface Edit {
   change: FileChange;
 }
 
-/** Follows notes' files back in time, through their renames, to where another file had the path. */
+/** Follows the files of some notes back in time, through their renames. It stops where another file had the path. */
 export class FileTrail {
-  /** Newest first. */
+  /** Each note's edits, newest first. */
   readonly edits = new Map<Note, Edit[]>();
   /** By file name, the additions that an older deletion may yet turn into a move. */
   private readonly arrivals = new Map<string, { note: Note; edit: Edit }[]>();
 
   constructor(
+    /** Which note each path belongs to, at the commit that the trail has reached. */
     private readonly owners: Map<string, Note>,
     private readonly read: VersionReader,
   ) {}
@@ -37,14 +39,14 @@ export class FileTrail {
       for (const deletion of deleted) this.joinLaterArrival(deletion);
     }
     const versionOf = ({ path, before }: FileChange): Note | null => this.read(path, before);
-    const byId = groupBy(deleted, (deletion) => versionOf(deletion)?.id.toLowerCase() ?? null);
-    const byTitle = groupBy(deleted, (deletion) => versionOf(deletion)?.title ?? null);
+    const byId = once(() => groupBy(deleted, (deletion) => versionOf(deletion)?.id.toLowerCase() ?? null));
+    const byTitle = once(() => groupBy(deleted, (deletion) => versionOf(deletion)?.title ?? null));
     for (const { note, edit } of own) {
       getOrAdd(this.edits, note, () => []).push(edit);
       if (edit.change.movedFrom !== null) this.owners.set(edit.change.movedFrom, note);
       if (edit.change.before !== null) continue;
       // A note that was renamed and rewritten at once is no rename to git.
-      const [origin] = byId.get(note.id.toLowerCase()) ?? byTitle.get(note.title) ?? [];
+      const [origin] = byId().get(note.id.toLowerCase()) ?? byTitle().get(note.title) ?? [];
       if (origin) this.join(note, edit, origin);
       else getOrAdd(this.arrivals, posix.basename(edit.change.path), () => []).push({ note, edit });
     }
@@ -53,6 +55,7 @@ export class FileTrail {
   /** git sees no move in a folder that was removed in one commit and added in a later one. */
   private joinLaterArrival(deletion: FileChange): void {
     const name = posix.basename(deletion.path);
+    if (!this.arrivals.get(name)?.length) return;
     const title = this.read(deletion.path, deletion.before)?.title;
     const waiting = [];
     for (const { note, edit } of this.arrivals.get(name) ?? []) {

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../../base/collections';
+import { getOrAdd } from '../base/collections';
 
 export interface IdMention {
   /** In lower case. */

@@ -1,0 +1,121 @@
+import { unique } from '../base/collections';
+import { withMergedCommits } from '../git/containment';
+import { GitFailure, orFailure } from '../git/git';
+import type { Commit, History } from '../git/history';
+import { subjectOf } from '../git/messages';
+import type { Obstacle } from '../git/obstacle';
+import type { Repo } from '../git/repo';
+import { DAY } from '../notes/dates';
+import { property } from '../notes/note';
+import type { Note } from '../notes/note';
+import { predatesItem, saysFiling, TIES, tieOf } from '../rules/tie';
+import type { Tie } from '../rules/tie';
+import { readChangedNames } from './changed-names';
+import { Connections } from './connections';
+import { repoOfNotes } from './context';
+import type { VaultContext } from './context';
+import { itemDates } from './item-dates';
+import { itemId } from './item-ids';
+import { BECAUSE_KEY } from './keys';
+import { ItemNaming } from './naming';
+import { readNoteHistories } from './note-history';
+
+/** A commit that is given as the evidence for an item. */
+export interface OfferedCommit {
+  readonly note: Note;
+  /** The commit as it landed, or as it stands on its branch. */
+  readonly commit: Commit;
+  /** The commit as it was before a rebase or a squash, where the repo still has that. */
+  readonly original?: Commit;
+}
+
+export interface CommitTie {
+  readonly tie: Tie;
+  /** It neither names the item nor is attested, and is more than a day older than the item. */
+  readonly predatesItem: boolean;
+  readonly isForOtherItems: boolean;
+  /** Why it is not known whether the commit turned the note done. */
+  readonly obstacle: Obstacle | null;
+}
+
+const NAMED: CommitTie = { tie: 'names_id', predatesItem: false, isForOtherItems: false, obstacle: null };
+
+const strongest = (ties: readonly Tie[]): Tie => TIES.find((tie) => ties.includes(tie)) ?? 'none';
+const isWeakerThan = (tie: Tie, other: Tie): boolean => TIES.indexOf(tie) > TIES.indexOf(other);
+
+/** The offers whose commit changes a line with a name that the note quotes. This needs patches, so it is asked last. */
+async function thoseChangingNames(
+  repo: Repo,
+  offers: readonly OfferedCommit[],
+  connections: Connections,
+): Promise<Set<OfferedCommit>> {
+  const names = new Map(offers.map((offer) => [offer, connections.namedCode(offer.note).names()]));
+  const namesOf = (offer: OfferedCommit): readonly string[] => names.get(offer) ?? [];
+  const quoting = offers.filter((offer) => namesOf(offer).length > 0);
+  const commits = unique(quoting.map(({ commit }) => commit));
+  const changed = await orFailure(readChangedNames(repo, commits, new Set(quoting.flatMap(namesOf))));
+  // A partial clone lacks the lines. The other ties still hold there.
+  if (changed instanceof GitFailure) return new Set();
+  return new Set(
+    quoting.filter((offer) => namesOf(offer).some((name) => changed.get(offer.commit.sha)?.has(name))),
+  );
+}
+
+/** For commits whose subject does not settle it. The notes are followed back only as far as the oldest of these. */
+async function readByHistory(
+  context: VaultContext,
+  repo: Repo,
+  history: History,
+  offers: readonly OfferedCommit[],
+): Promise<Map<OfferedCommit, CommitTie>> {
+  // A merge stands for the commits of its branch, and a squash for the commit that was given.
+  const partsOf = new Map(
+    offers.map((offer) => [
+      offer,
+      [...withMergedCommits(history, offer.commit), offer.original ?? []].flat(),
+    ]),
+  );
+  const commits = unique([...partsOf.values()].flat());
+  const notes = unique(offers.map(({ note }) => note));
+  const since = commits.reduce((oldest, { time }) => Math.min(oldest, time), Infinity) - DAY;
+  const histories = await readNoteHistories(context, repoOfNotes(context, repo), notes, { since });
+  const connections = await Connections.read(context, repo, notes, commits, histories);
+
+  const isAttested = ({ note }: OfferedCommit): boolean => property(note, BECAUSE_KEY) !== null;
+  const tied = offers.map((offer) => {
+    const parts = (partsOf.get(offer) ?? []).map((part) => connections.between(offer.note, part));
+    const tie = strongest(parts.map((connection) => tieOf(connection, isAttested(offer))));
+    return { offer, tie, isForOtherItems: !!parts[0]?.isForOtherItems };
+  });
+  const weak = tied.filter(({ tie }) => isWeakerThan(tie, 'touches_named')).map(({ offer }) => offer);
+  const changingNames = await thoseChangingNames(repo, weak, connections);
+  return new Map(
+    tied.map(({ offer, tie, isForOtherItems }) => [
+      offer,
+      {
+        tie: changingNames.has(offer) ? 'touches_named' : tie,
+        predatesItem:
+          tie !== 'names_id' &&
+          !isAttested(offer) &&
+          predatesItem(offer.commit.time, itemDates(offer.note, histories.of(offer.note))),
+        isForOtherItems,
+        obstacle: histories.of(offer.note).changedBy.has(offer.commit.sha) ? histories.obstacle : null,
+      },
+    ]),
+  );
+}
+
+/** Ties each commit to its item, in a fixed handful of git processes; in none, when the subjects name the items. */
+export async function readTies(
+  context: VaultContext,
+  repo: Repo,
+  history: History,
+  offers: readonly OfferedCommit[],
+): Promise<Map<OfferedCommit, CommitTie>> {
+  const naming = new ItemNaming(offers.map(({ note }) => itemId(note)));
+  const isPlainlyNamed = ({ note, commit }: OfferedCommit): boolean =>
+    naming.namedBy(commit).places.get(itemId(note)) === 'subject' && !saysFiling(subjectOf(commit.message));
+  const others = offers.filter((offer) => !isPlainlyNamed(offer));
+  const ties = others.length > 0 ? await readByHistory(context, repo, history, others) : null;
+  return new Map(offers.map((offer) => [offer, ties?.get(offer) ?? NAMED]));
+}
