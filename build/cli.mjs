@@ -1,5 +1,6 @@
 import { chmod, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { build, transform } from 'esbuild';
+import { coreInOneChunk } from './core-chunk.mjs';
 import { embedWasmForEsbuild } from './embed-wasm.mjs';
 
 const OUT = 'dist/cli';
@@ -58,7 +59,7 @@ export async function buildCli(common) {
     splitting: true,
     loader: { '.md': 'text' },
     mainFields: ['module', 'main'],
-    plugins: [embedWasmForEsbuild({ beside: OUT }), sdkApart(sdkModules)],
+    plugins: [embedWasmForEsbuild({ beside: OUT }), sdkApart(sdkModules), coreInOneChunk],
     metafile: true,
     write: false,
   });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, utimesSync } from 'node:fs';
+import { chmodSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { operations } from '../../shared/commands';
 import { built, creation, obsx, text, write } from '../helpers/cli';
@@ -226,4 +226,21 @@ test('git runs no more often for 200 notes than for 5', async () => {
   };
   const few = await calls(5);
   expect(await calls(200)).toBeLessThanOrEqual(few);
+});
+
+test('a hook that has nothing to say loads a small part of what an audit loads', async () => {
+  const probe = `process.on('exit', () => console.error(JSON.stringify(Object.keys(require.cache))));`;
+  const vault = new Folder().write({ ...items({ a: OLD }), 'probe.cjs': probe });
+  const bytesLoaded = async (args, input) => {
+    const { stderr } = await built(vault, args, { input, nodeFlags: ['--require', vault.at('probe.cjs')] });
+    return JSON.parse(stderr).reduce((sum, file) => sum + statSync(file).size, 0);
+  };
+  const audit = await bytesLoaded(['audit']);
+  for (const [event, tool] of [
+    ['pre-write', 'Write'],
+    ['post-read', 'Read'],
+  ]) {
+    const payload = { tool_name: tool, tool_input: { file_path: vault.at('a.ts'), content: '' } };
+    expect(await bytesLoaded(['hook', event], JSON.stringify(payload)), event).toBeLessThan(audit / 3);
+  }
 });
