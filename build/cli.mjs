@@ -2,6 +2,7 @@ import { chmod, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises
 import { build, transform } from 'esbuild';
 import { coreInOneChunk } from './core-chunk.mjs';
 import { embedWasmForEsbuild } from './embed-wasm.mjs';
+import { packagesApart } from './packages-apart.mjs';
 
 const OUT = 'dist/cli';
 
@@ -20,20 +21,6 @@ async function writeNotices(inputs) {
 }
 
 /**
- * The MCP SDK uses nearly all of zod. If it shared zod's chunk with the core, every command would load all that.
- * So what the server imports from the SDK goes into a bundle of its own.
- */
-const sdkApart = (imported) => ({
-  name: 'sdk-apart',
-  setup(build) {
-    build.onResolve({ filter: /^@modelcontextprotocol\/sdk\// }, ({ path }) => {
-      imported.add(path);
-      return { path: './mcp-sdk.js', external: true };
-    });
-  },
-});
-
-/**
  * esbuild splits only ES modules into chunks, but Node starts CommonJS much sooner, and the library is
  * CommonJS. So each chunk is converted, and `import()` becomes a `require` that runs when it is reached.
  */
@@ -50,7 +37,7 @@ async function writeAsCommonJs({ path, text }, { platform, target, minify }) {
 export async function buildCli(common) {
   await rm(OUT, { recursive: true, force: true });
   await mkdir(OUT, { recursive: true });
-  const sdkModules = new Set();
+  const apart = packagesApart();
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['cli/obsx.ts', 'cli/library.ts'],
@@ -59,24 +46,22 @@ export async function buildCli(common) {
     splitting: true,
     loader: { '.md': 'text' },
     mainFields: ['module', 'main'],
-    plugins: [embedWasmForEsbuild({ beside: OUT }), sdkApart(sdkModules), coreInOneChunk],
+    plugins: [embedWasmForEsbuild({ beside: OUT }), apart.plugin, coreInOneChunk],
     metafile: true,
     write: false,
   });
-  const sdk = await build({
-    ...common,
-    stdin: {
-      contents: [...sdkModules]
-        .sort()
-        .map((path) => `export * from '${path}';`)
-        .join(''),
-      resolveDir: '.',
-    },
-    outfile: `${OUT}/mcp-sdk.js`,
-    format: 'cjs',
-    metafile: true,
-  });
+  const packages = await Promise.all(
+    Object.entries(apart.sources()).map(([name, contents]) =>
+      build({
+        ...common,
+        stdin: { contents, resolveDir: '.' },
+        outfile: `${OUT}/${name}`,
+        format: 'cjs',
+        metafile: true,
+      }),
+    ),
+  );
   await Promise.all(outputFiles.map((file) => writeAsCommonJs(file, common)));
   await chmod(`${OUT}/obsx.js`, 0o755);
-  await writeNotices(Object.keys({ ...metafile.inputs, ...sdk.metafile.inputs }));
+  await writeNotices([{ metafile }, ...packages].flatMap((one) => Object.keys(one.metafile.inputs)));
 }

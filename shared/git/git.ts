@@ -92,15 +92,21 @@ export class Git {
   readConfig(keyPattern: string): string[] {
     const program = this.findGit();
     if (typeof program !== 'string') return [];
-    const { status, stdout, stderr } = spawnSync(program, ['config', '--null', '--get-regexp', keyPattern], {
-      cwd: this.folder,
-      env: this.env(),
-      encoding: 'utf8',
-      timeout: this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS,
-      killSignal: 'SIGKILL',
-      windowsHide: true,
-    });
+    const timeout = this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const { status, signal, stdout, stderr } = spawnSync(
+      program,
+      ['config', '--null', '--get-regexp', keyPattern],
+      {
+        cwd: this.folder,
+        env: this.env(),
+        encoding: 'utf8',
+        timeout,
+        killSignal: 'SIGKILL',
+        windowsHide: true,
+      },
+    );
     if (status === 0) return [...stdout.matchAll(/\n([^\0]*)\0/g)].map(([, value = '']) => value);
+    if (signal === 'SIGKILL') this.hung = gitHung(this.folder, 'config', timeout);
     if (stderr) this.noteFailure(program, 'config', stderr);
     return [];
   }
