@@ -4,7 +4,13 @@ import type { Repo } from './repo';
 import type { Mapping } from './repos';
 
 export type ObstacleCause =
-  FailureCause | 'repo_not_found' | 'which_repo' | 'no_repo' | 'shallow_clone' | 'partial_clone';
+  | FailureCause
+  | 'repo_not_found'
+  | 'which_repo'
+  | 'no_repo'
+  | 'shallow_clone'
+  | 'partial_clone'
+  | 'unpinned_source';
 
 /** Why git could not answer, and the remedy. */
 export interface Obstacle {

@@ -38,6 +38,7 @@ export interface Drift {
 
 const NO_HISTORY: Obstacle = {
   ...NO_REPO,
+  cause: 'unpinned_source',
   message: 'a source has no pin, and no history to be compared with',
   hint: 'Pin it with obsx creation verify.',
 };

@@ -1,3 +1,4 @@
+import type { ObstacleCause } from '../git/obstacle';
 import type { Authority } from '../notes/vocabulary';
 import type { Impact, Touch } from './impact';
 
@@ -78,7 +79,7 @@ export interface RepoSummary {
 export interface Warning {
   readonly code: ObstacleCode | 'no_notes' | 'no_repo' | 'empty_include';
   /** Where git or a repo is the trouble, this says more exactly what it is, such as `git_missing`. */
-  readonly cause?: string;
+  readonly cause?: ObstacleCause;
   readonly message: string;
   readonly hint: string;
 }
