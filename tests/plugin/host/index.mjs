@@ -36,16 +36,25 @@ async function servedFiles() {
  * In the page, `host` does what a person would do through Obsidian's own interface.
  */
 export async function openHost(browser, vault, options = {}) {
-  const { now, theme = 'light', sidebar = 340, storage = {}, layoutReady = true, ...context } = options;
+  const {
+    now,
+    theme = 'light',
+    sidebar = 340,
+    storage = {},
+    layoutReady = true,
+    version = '1.14.4',
+    ...context
+  } = options;
   const bridge = await startBridge(vault, await servedFiles());
-  const page = await browser.newPage({
+  const windows = await browser.newContext({
     viewport: { width: 1180, height: 760 },
     permissions: ['clipboard-read', 'clipboard-write'],
     ...context,
   });
+  const page = await windows.newPage();
   const errors = [];
-  page.on('pageerror', (error) => errors.push(error.stack));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  windows.on('weberror', (failure) => errors.push(failure.error().stack));
+  windows.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   await page.goto(bridge.url);
   await page.evaluate((setup) => globalThis.host.start(setup), {
     vault,
@@ -54,6 +63,7 @@ export async function openHost(browser, vault, options = {}) {
     sidebar,
     storage,
     layoutReady,
+    version,
     manifest: JSON.parse(built('manifest.json')),
     machine: {
       env: process.env,
@@ -71,7 +81,7 @@ export async function openHost(browser, vault, options = {}) {
     call: (method, ...args) =>
       page.evaluate(([name, values]) => globalThis.host[name](...values), [method, args]),
     async close() {
-      await page.close();
+      await windows.close();
       bridge.close();
     },
   };

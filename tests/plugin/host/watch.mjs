@@ -1,29 +1,43 @@
-import { existsSync, lstatSync, readdirSync, watch } from 'node:fs';
+import { readdirSync, realpathSync, statSync, watch } from 'node:fs';
 import { join, posix } from 'node:path';
+
+function statOrNull(path) {
+  try {
+    return statSync(path);
+  } catch {
+    return null;
+  }
+}
 
 /** Reports what Obsidian indexes, which leaves out dot files: all of it at once, then each change. */
 export function watchFolder(root, report) {
-  const watchers = new Map();
+  const folders = new Map();
+
+  function forget(path) {
+    for (const [inner, { watcher }] of folders) {
+      if (inner !== path && !inner.startsWith(`${path}/`)) continue;
+      watcher.close();
+      folders.delete(inner);
+    }
+  }
 
   function scan(path) {
     if (posix.basename(path).startsWith('.')) return [];
     const absolute = join(root, path);
-    if (!existsSync(absolute)) {
-      watchers.get(path)?.close();
-      watchers.delete(path);
+    const stat = statOrNull(absolute);
+    if (!stat) {
+      forget(path);
       return [{ path, stat: null }];
     }
-    const stat = lstatSync(absolute);
     if (!stat.isDirectory()) return [{ path, stat: { mtime: stat.mtimeMs, size: stat.size } }];
-    if (watchers.has(path)) return [];
+    const real = realpathSync(absolute);
+    const isLoop = [...folders].some(([outer, folder]) => folder.real === real && path.startsWith(outer));
+    if (folders.has(path) || isLoop) return [];
     const scanChild = (name) => scan(posix.join(path, name));
-    watchers.set(
-      path,
-      watch(absolute, (_event, name) => report(scanChild(name))),
-    );
+    folders.set(path, { real, watcher: watch(absolute, (_event, name) => report(scanChild(name))) });
     return readdirSync(absolute).flatMap(scanChild);
   }
 
   report(scan(''));
-  return () => watchers.forEach((watcher) => watcher.close());
+  return () => folders.forEach(({ watcher }) => watcher.close());
 }

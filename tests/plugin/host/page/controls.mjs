@@ -1,5 +1,6 @@
 import { createElement, icons } from 'lucide';
 
+/** Draws from Lucide 0.446, the version that Obsidian has. */
 export function setIcon(parent, name) {
   const shape = icons[name.replace(/(?:^|-)(.)/g, (_match, letter) => letter.toUpperCase())];
   if (!shape) throw new Error(`Lucide has no icon "${name}"`);
@@ -119,6 +120,10 @@ export class Setting {
   }
   addDropdown(build) {
     build(new Dropdown(this.controlEl));
+    return this;
+  }
+  addButton(build) {
+    build(new ButtonComponent(this.controlEl));
     return this;
   }
   addToggle(build) {

@@ -1,29 +1,46 @@
+import * as editorState from '@codemirror/state';
+import * as editorView from '@codemirror/view';
 import * as mocks from 'obsidian-test-mocks/obsidian';
 import { setup } from 'obsidian-test-mocks/setup';
 import * as controls from './controls.mjs';
+import { AppKeymap, Scope } from './keymap.mjs';
 import { connect } from './link.mjs';
+import { editorInfoField, MarkdownView } from './markdown-view.mjs';
 import { nodeModules } from './node.mjs';
 import { Modal, Notice, openSettings } from './overlays.mjs';
 import { Plugin } from './plugin.mjs';
+import { MarkdownRenderChild } from './reading.mjs';
 import { shiftClock, stopwatch, trackTimers } from './timers.mjs';
 import { FileSystemAdapter, TFile, Vault } from './vault.mjs';
-import { ItemView, MarkdownView } from './views.mjs';
+import { BaseFileView, BasesView, ItemView } from './views.mjs';
+import { focusWindow, prepareMainWindow } from './windows.mjs';
 import { Workspace } from './workspace.mjs';
 
 setup();
+prepareMainWindow();
 delete window.app;
 
-const obsidian = {
-  ...mocks,
-  ...controls,
-  FileSystemAdapter,
-  ItemView,
-  MarkdownView,
-  Modal,
-  Notice,
-  Plugin,
-  TFile,
-};
+/** The API of one version of Obsidian. Bases came with 1.10. */
+function obsidianModule(version) {
+  const requireApiVersion = (wanted) => version.localeCompare(wanted, 'en', { numeric: true }) >= 0;
+  return {
+    ...mocks,
+    ...controls,
+    BasesView: requireApiVersion('1.10.0') ? BasesView : undefined,
+    editorInfoField,
+    FileSystemAdapter,
+    ItemView,
+    MarkdownRenderChild,
+    MarkdownView,
+    Modal,
+    Notice,
+    Plugin,
+    requireApiVersion,
+    Scope,
+    TFile,
+  };
+}
+
 const timers = trackTimers();
 const app = {};
 let plugin;
@@ -46,7 +63,7 @@ async function loadPluginClass(modules) {
 }
 
 window.host = {
-  async start({ vault, now, theme, sidebar, storage, layoutReady, manifest, machine }) {
+  async start({ vault, now, theme, sidebar, storage, layoutReady, version, manifest, machine }) {
     if (now) shiftClock(now);
     document.body.addClass(`theme-${theme}`);
     document.body.style.setProperty('--sidebar-width', `${sidebar}px`);
@@ -56,16 +73,56 @@ window.host = {
       workspace: new Workspace(app),
       loadLocalStorage: (key) => storage[key] ?? null,
       saveLocalStorage: (key, value) => (storage[key] = value),
+      fileManager: { trashFile: (file) => app.vault.delete(file) },
     });
+    app.keymap = new AppKeymap(app);
+    app.keymap.listenTo(window);
     await connect();
-    const PluginClass = await loadPluginClass({ ...nodeModules(machine), obsidian });
+    const PluginClass = await loadPluginClass({
+      ...nodeModules(machine),
+      obsidian: obsidianModule(version),
+      '@codemirror/state': editorState,
+      '@codemirror/view': editorView,
+    });
     plugin = new PluginClass(app, manifest);
     plugin.load();
     if (layoutReady) this.finishLayout();
   },
   finishLayout: () => app.workspace.layout.resolve(),
   unload: () => plugin.unload(),
-  openNote: (path) => app.workspace.main.openFile(app.vault.getFileByPath(path)),
+  /** `where` is 'split' or 'window'; without it the note opens in the active pane. */
+  openNote: (path, where) => app.workspace.getLeaf(where).openFile(app.vault.getFileByPath(path)),
+  addDeferredTab: (path) => app.workspace.addPane().defer(app.vault.getFileByPath(path)),
+  revealDeferredTab: () => app.workspace.panes.at(-1).reveal(),
+  /** False when no view for bases is registered. */
+  async openBase(groups) {
+    const [registration] = plugin.basesViewRegistrations__.values();
+    const { main } = app.workspace;
+    if (registration) await main.open(new BaseFileView(main, registration, groups));
+    return !!registration;
+  },
+  rename: (from, to) => app.vault.rename(from, to),
+  /** Writes straight to the file, as the Properties sidebar, Bases and other plugins do. */
+  setProperty: (path, key, value) =>
+    app.vault.process(app.vault.getFileByPath(path), (text) =>
+      text.replace(new RegExp(`^${key}: .*`, 'm'), `${key}: ${value}`),
+    ),
+  leaveApp: () => focusWindow(null),
+  /** Comes back to the window of the active pane. */
+  returnToApp: () => focusWindow(app.workspace.main.element.win),
+  /** Tells the plugin that Obsidian Sync has brought its data.json. */
+  syncPluginData: () => plugin.onExternalSettingsChange(),
+  cursorLine() {
+    const { doc, selection } = app.workspace.main.view.cm.state;
+    return doc.lineAt(selection.main.head).number;
+  },
+  /** Keeps the vault from writing notes, as a slow disk would, until `releaseWrites`. */
+  holdWrites() {
+    const { promise, resolve } = Promise.withResolvers();
+    app.vault.beforeWrite = promise;
+    this.releaseWrites = resolve;
+  },
+  longestQueue: () => app.vault.adapter.longestQueue,
   setMode: (mode) => app.workspace.main.view.setMode(mode),
   save: () => app.workspace.main.view.save(),
   editorText: () => app.workspace.main.view.getViewData(),

@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { Buffer } from 'buffer';
 import { EventEmitter } from 'events';
 import path from 'path-browserify';
-import { fromBase64, fsSync, link, nextId, send, toError } from './link.mjs';
+import { fromBase64, fsAsync, fsSync, link, nextId, send, toError } from './link.mjs';
 
 const children = new Map();
 
@@ -72,6 +72,7 @@ export function nodeModules(machine) {
     crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
     events: EventEmitter,
     fs,
+    'fs/promises': { readdir: fsAsync.bind(null, 'readdirSync') },
     os: {
       homedir: () => machine.home,
       hostname: () => machine.name,

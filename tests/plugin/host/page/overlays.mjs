@@ -1,9 +1,10 @@
 import { Setting, setIcon } from './controls.mjs';
+import { Scope } from './keymap.mjs';
 
-const openModals = [];
-window.addEventListener('keydown', ({ key }) => key === 'Escape' && openModals.at(-1)?.close());
-
+/** Opens in the active window. Escape, the cross and a click outside all go through `close`. */
 export class Modal {
+  scope = new Scope();
+
   constructor(app) {
     this.app = app;
     this.containerEl = createDiv('modal-container');
@@ -14,21 +15,26 @@ export class Modal {
     closeButton.addEventListener('click', () => this.close());
     this.titleEl = this.modalEl.createDiv('modal-title');
     this.contentEl = this.modalEl.createDiv('modal-content');
+    this.scope.register([], 'Escape', () => {
+      this.close();
+      return false;
+    });
   }
   setTitle(title) {
     this.titleEl.setText(title);
     return this;
   }
   open() {
-    this.opener = document.activeElement;
-    openModals.push(this);
-    document.body.append(this.containerEl);
+    const { activeElement, body } = window.activeDocument;
+    this.opener = activeElement;
+    this.app.keymap.pushScope(this.scope);
+    body.append(this.containerEl);
     this.onOpen();
-    this.modalEl.querySelector('input, textarea, select, button')?.focus();
+    this.modalEl.querySelector('input, textarea, select, button, [tabindex="0"]')?.focus();
   }
   close() {
-    if (!openModals.includes(this)) return;
-    openModals.splice(openModals.indexOf(this), 1);
+    if (!this.containerEl.isConnected) return;
+    this.app.keymap.popScope(this.scope);
     this.containerEl.remove();
     this.onClose();
     this.opener.focus();
@@ -37,13 +43,49 @@ export class Modal {
   onClose() {}
 }
 
-/** Stays until it is clicked, so that a slow test cannot miss it. */
+/** Stays until it is clicked or hidden, so that a slow test cannot miss it. */
 export class Notice {
   constructor(message) {
-    this.containerEl = document
-      .querySelector('.notice-container')
-      .createDiv({ cls: 'notice', text: message });
-    this.containerEl.addEventListener('click', () => this.containerEl.remove());
+    const { body } = window.activeDocument;
+    const stack = body.querySelector('.notice-container') ?? body.createDiv('notice-container');
+    this.containerEl = stack.createDiv('notice');
+    this.messageEl = this.containerEl.createDiv('notice-message');
+    this.messageEl.append(message);
+    this.containerEl.addEventListener('click', () => this.hide());
+  }
+  hide() {
+    this.containerEl.remove();
+  }
+}
+
+class MenuItem {
+  constructor(menuEl) {
+    this.element = menuEl.createDiv({ cls: 'menu-item', attr: { role: 'menuitem' } });
+  }
+  setTitle(title) {
+    this.element.appendText(title);
+    return this;
+  }
+  setIcon(name) {
+    setIcon(this.element.createSpan({ prepend: true }), name);
+    return this;
+  }
+  onClick(callback) {
+    this.element.addEventListener('click', callback);
+    return this;
+  }
+}
+
+/** The context menu of an editor, with only what plugins add to it. */
+export class Menu {
+  constructor({ clientX, clientY }) {
+    this.element = window.activeDocument.body.createDiv('menu');
+    Object.assign(this.element.style, { left: `${clientX}px`, top: `${clientY}px` });
+    this.element.addEventListener('click', () => this.element.remove());
+  }
+  addItem(build) {
+    build(new MenuItem(this.element));
+    return this;
   }
 }
 
@@ -51,6 +93,7 @@ export class Notice {
 export function openSettings(app, tab, declarative) {
   const modal = new Modal(app);
   modal.modalEl.addClass('mod-settings');
+  tab.containerEl.empty();
   modal.contentEl.append(tab.containerEl);
   modal.onClose = () => tab.hide();
   modal.open();
