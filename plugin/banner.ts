@@ -1,15 +1,40 @@
 import { Component } from 'obsidian';
 import type { MarkdownView } from 'obsidian';
 import { oneLine } from '../shared/base/text';
-import type { Finding } from '../shared/rules/finding';
+import type { State } from '../shared/rules/finding';
 import { causesOf } from '../shared/rules/wording';
 import type { NoteActions } from './actions/note-actions';
+import { vaultAction } from './actions/vault-actions';
 import { markdownViews } from './engine/editors';
 import type { Guard } from './engine/guard';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
-import { noteHeadline, remedyOf } from './ui/wording';
+import type { Action } from './ui/elements';
+import { describeFailure, remedyOf } from './ui/remedies';
+import { idOf, noteHeadline } from './ui/wording';
 
 const MOST_CAUSES = 3;
+
+interface Banner {
+  readonly path: string;
+  readonly state: State;
+  readonly title: string;
+  readonly id: string | null;
+  readonly lines: readonly string[];
+  readonly actions: readonly Action[];
+}
+
+function drawBanner(view: MarkdownView, { state, title, id, lines, actions }: Banner): HTMLElement {
+  const banner = createDiv({ cls: 'fg-banner', attr: { role: 'status', 'data-state': state } });
+  const text = banner.createDiv('fg-banner-text');
+  drawIcon(text, STATE_ICONS[state]);
+  const heading = text.createDiv({ cls: 'fg-banner-title', text: title });
+  if (id !== null) heading.createSpan({ cls: 'fg-id', text: id });
+  for (const line of lines) drawText(text.createDiv('fg-banner-cause'), oneLine(line, 300));
+  const buttons = banner.createDiv('fg-banner-actions');
+  for (const action of actions) drawButton(buttons, action);
+  view.contentEl.before(banner);
+  return banner;
+}
 
 /** One banner for each open note that is not fresh. It stands under the tab's header, so every mode shows it. */
 export class Banners extends Component {
@@ -37,27 +62,34 @@ export class Banners extends Component {
     const before = this.shown;
     this.shown = new Map();
     for (const view of markdownViews(this.guard.app)) {
-      const finding = this.guard.findingAt(view.file?.path);
-      if (!finding || finding.state === 'fresh') continue;
-      const content = JSON.stringify(finding);
+      const banner = view.file && this.bannerFor(view.file.path);
+      if (!banner) continue;
+      const content = JSON.stringify(banner);
       const kept = before.get(view);
       if (kept?.content === content) before.delete(view);
-      this.shown.set(view, kept?.content === content ? kept : { element: this.draw(view, finding), content });
+      this.shown.set(view, kept?.content === content ? kept : { element: drawBanner(view, banner), content });
     }
     for (const { element } of before.values()) element.remove();
   }
 
-  private draw(view: MarkdownView, finding: Finding): HTMLElement {
-    const banner = createDiv({ cls: 'fg-banner', attr: { role: 'status', 'data-state': finding.state } });
-    const text = banner.createDiv('fg-banner-text');
-    drawIcon(text, STATE_ICONS[finding.state]);
-    text.createDiv({ cls: 'fg-banner-title', text: noteHeadline(finding) });
-    for (const line of [...causesOf(finding).slice(0, MOST_CAUSES), ...remedyOf(finding)]) {
-      drawText(text.createDiv('fg-banner-cause'), oneLine(line, 300));
+  private bannerFor(path: string): Banner | null {
+    const { guard } = this;
+    // Without settings that can be read, any note may be one that is audited.
+    if (guard.failure && guard.wasAudited(path) !== false) {
+      const lines = describeFailure(guard.failure).split('\n');
+      const actions = [vaultAction(guard, guard.failure.type === 'SettingsError' ? 'settings' : 'audit')];
+      return { path, state: 'unknown', title: 'Not checked', id: null, lines, actions };
     }
-    const buttons = banner.createDiv('fg-banner-actions');
-    for (const action of this.actions.offeredFor(finding)) drawButton(buttons, action);
-    view.contentEl.before(banner);
-    return banner;
+    const finding = guard.findingAt(path);
+    if (!finding || !guard.report || finding.state === 'fresh') return null;
+    const remedy = remedyOf(finding, guard.report);
+    return {
+      path,
+      state: finding.state,
+      title: noteHeadline(finding),
+      id: idOf(finding),
+      lines: [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])],
+      actions: this.actions.offeredFor(finding),
+    };
   }
 }

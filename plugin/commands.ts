@@ -4,6 +4,15 @@ import { isAvailable, VAULT_ACTION_IDS, vaultAction } from './actions/vault-acti
 import type { Guard } from './engine/guard';
 import type { Action } from './ui/elements';
 
+/** The id, the name, and the methods of `NoteActions` that say whether it applies and that make its action. */
+const NOTE_COMMANDS = [
+  ['verify', 'Verify this note', 'isLive', 'verify'],
+  ['verify-and-pin', 'Verify this note and pin what it names', 'isLive', 'verifyAndPin'],
+  ['show-changes', 'Show changes behind this note', 'isLive', 'showChanges'],
+  ['complete', 'Complete this item', 'canComplete', 'complete'],
+  ['archive', 'Archive this item', 'canArchive', 'archive'],
+] as const;
+
 /** A command that the palette offers only while `find` has something to run. */
 function addCommand(plugin: Plugin, id: string, name: string, find: () => Action | null): void {
   plugin.addCommand({
@@ -18,16 +27,12 @@ function addCommand(plugin: Plugin, id: string, name: string, find: () => Action
 }
 
 export function addCommands(plugin: Plugin, guard: Guard, notes: NoteActions): void {
-  const forNote = (id: string, name: string, actionFor: (path: string) => Action): void =>
+  for (const [id, name, applies, actionFor] of NOTE_COMMANDS) {
     addCommand(plugin, id, name, () => {
-      const file = plugin.app.workspace.getActiveFile();
-      return file?.extension === 'md' ? actionFor(file.path) : null;
+      const finding = guard.findingAt(plugin.app.workspace.getActiveFile()?.path);
+      return finding && notes[applies](finding) ? notes[actionFor](finding.path) : null;
     });
-  forNote('verify', 'Verify this note', (path) => notes.verify(path));
-  forNote('verify-and-pin', 'Verify this note and pin what it names', (path) => notes.verifyAndPin(path));
-  forNote('show-changes', 'Show changes behind this note', (path) => notes.showChanges(path));
-  forNote('complete', 'Complete this item', (path) => notes.complete(path));
-  forNote('archive', 'Archive this item', (path) => notes.archive(path));
+  }
 
   for (const id of VAULT_ACTION_IDS) {
     const action = vaultAction(guard, id);

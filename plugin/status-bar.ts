@@ -6,9 +6,15 @@ import type { Guard } from './engine/guard';
 import { drawIcon, PLUGIN_ICON } from './ui/elements';
 import { warningCount } from './ui/wording';
 
-function describe({ report, failure }: Guard): { icon: string; text: string; detail: string } {
+function describe({ report, failure, settingsCopy }: Guard): { icon: string; text: string; detail: string } {
   if (failure) return { icon: 'shield-off', text: 'Not checked', detail: failure.message };
   if (!report) return { icon: 'shield', text: 'Checking…', detail: 'Checking the backlog' };
+  if (settingsCopy.state === 'missing')
+    return {
+      icon: 'shield-off',
+      text: 'Settings missing',
+      detail: 'This device is using the default settings',
+    };
   const detail = summaryLine(countByState(report), report.stale);
   if (report.checked === 0) return { icon: 'shield', text: 'No backlog', detail };
   const count = warningCount(report);

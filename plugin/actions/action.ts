@@ -9,17 +9,15 @@ export function action(guard: Guard, label: string, icon: string, run: Action['r
   return { label, icon, run: () => noticeFailure(guard.signal, run) };
 }
 
+/** `line` starts at 1. */
 export async function openNote(
   { app }: Guard,
   path: string,
   where: PaneType | boolean = false,
+  line?: number,
 ): Promise<void> {
   const file = app.vault.getFileByPath(path);
-  if (!file)
-    throw new GuardError(
-      'NoteNotFound',
-      `Obsidian cannot open ${path}`,
-      'It is hidden, or not on this device.',
-    );
-  await app.workspace.getLeaf(where).openFile(file);
+  if (!file) throw new GuardError('NoteNotFound', `Obsidian cannot open ${path}`, '');
+  const eState = line === undefined ? undefined : { line: line - 1 };
+  await app.workspace.getLeaf(where).openFile(file, { active: true, eState });
 }

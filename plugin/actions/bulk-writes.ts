@@ -1,3 +1,4 @@
+import type { Workspace } from '../../shared/audit/workspace';
 import { oneLine, plural, shortSha } from '../../shared/base/text';
 import { causeLine } from '../../shared/rules/wording';
 import { operations } from '../../shared/commands';
@@ -5,13 +6,18 @@ import type { Found } from '../../shared/commands/find-evidence/find-evidence';
 import { HOW } from '../../shared/commands/find-evidence/wording';
 import type { VerifyInput } from '../../shared/commands/verify/targets';
 import type { BulkWrite, Proposal } from '../dialogs/preview';
+import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
-import { notify } from '../ui/notices';
 
 type Verification = Pick<VerifyInput, 'unchanged' | 'upstream'> & { readonly ids?: string[] };
 
-async function proposeVerify(guard: Guard, input: Verification, intro: string): Promise<Proposal> {
-  const { verified, changes } = await guard.ask(operations.verify, input);
+async function proposeVerify(
+  guard: Guard,
+  workspace: Workspace,
+  input: Verification,
+  intro: string,
+): Promise<Proposal> {
+  const { verified, changes } = await performDry(operations.verify, workspace, input);
   const items = verified.map(({ path }) => {
     const finding = guard.findingAt(path);
     return { path, detail: finding ? causeLine(finding) : '' };
@@ -19,9 +25,9 @@ async function proposeVerify(guard: Guard, input: Verification, intro: string): 
   return { intro: items.length > 0 ? intro : 'There is nothing to verify.', items, changes };
 }
 
-async function applyVerify(guard: Guard, input: Verification): Promise<void> {
-  const { verified, warnings } = await guard.write(operations.verify, input);
-  notify(`Verified ${plural(verified.length, 'note')}`, warnings);
+async function applyVerify(workspace: Workspace, input: Verification): ReturnType<BulkWrite['apply']> {
+  const { verified, warnings } = await performWrite(operations.verify, workspace, input);
+  return { done: `Verified ${plural(verified.length, 'note')}`, warnings };
 }
 
 export function verifyUnchanged(guard: Guard): BulkWrite {
@@ -30,8 +36,8 @@ export function verifyUnchanged(guard: Guard): BulkWrite {
   return {
     title: 'Verify unchanged notes',
     button: (count) => `Verify ${plural(count, 'note')}`,
-    propose: () => proposeVerify(guard, { unchanged: true }, intro),
-    apply: (ids) => applyVerify(guard, { ids, unchanged: true }),
+    propose: (workspace) => proposeVerify(guard, workspace, { unchanged: true }, intro),
+    apply: (workspace, ids) => applyVerify(workspace, { ids, unchanged: true }),
   };
 }
 
@@ -41,9 +47,14 @@ export function verifyWithUpstream(guard: Guard, path: string): BulkWrite {
     title: 'Verify with its upstream notes',
     button: (count) => `Verify ${plural(count, 'note')}`,
     isAllOrNone: true,
-    propose: () =>
-      proposeVerify(guard, input, 'This note is fresh only when the notes that it derives from are.'),
-    apply: () => applyVerify(guard, input),
+    propose: (workspace) =>
+      proposeVerify(
+        guard,
+        workspace,
+        input,
+        'This note is fresh only when the notes that it derives from are.',
+      ),
+    apply: (workspace) => applyVerify(workspace, input),
   };
 }
 
@@ -56,12 +67,12 @@ function evidenceDetail({ source_commit: sha, subject, how, replaces }: Found): 
   return `\`${shortSha(sha)}\` ${oneLine(subject, 120)} (${HOW[how]}${replaced})`;
 }
 
-export function findEvidence(guard: Guard): BulkWrite {
+export function findEvidence(): BulkWrite {
   return {
     title: 'Find evidence',
     button: (count) => `Add evidence to ${plural(count, 'note')}`,
-    async propose() {
-      const { found, not_found: missed, changes } = await guard.ask(operations.findEvidence, {});
+    async propose(workspace) {
+      const { found, not_found: missed, changes } = await performDry(operations.findEvidence, workspace, {});
       const total = found.length + missed.length;
       const advice =
         found.length > 0
@@ -77,19 +88,26 @@ export function findEvidence(guard: Guard): BulkWrite {
         changes,
       };
     },
-    async apply(ids) {
-      const { found, not_found: missed, warnings } = await guard.write(operations.findEvidence, { ids });
-      notify(`Added evidence to ${plural(found.length, 'note')}`, [...missed.map(whyLeft), ...warnings]);
+    async apply(workspace, ids) {
+      const {
+        found,
+        not_found: missed,
+        warnings,
+      } = await performWrite(operations.findEvidence, workspace, { ids });
+      return {
+        done: `Added evidence to ${plural(found.length, 'note')}`,
+        warnings: [...missed.map(whyLeft), ...warnings],
+      };
     },
   };
 }
 
-export function triage(guard: Guard): BulkWrite {
+export function triage(): BulkWrite {
   return {
     title: 'Triage idle items',
     button: (count) => `Close ${plural(count, 'item')}`,
-    async propose() {
-      const { verdicts, closed, skipped, changes } = await guard.ask(operations.reap, {});
+    async propose(workspace) {
+      const { verdicts, closed, skipped, changes } = await performDry(operations.reap, workspace, {});
       const kept = [...skipped, ...verdicts.filter(({ verdict }) => verdict === 'fresh')];
       return {
         intro:
@@ -104,9 +122,15 @@ export function triage(guard: Guard): BulkWrite {
         changes,
       };
     },
-    async apply(ids) {
-      const { closed, skipped, warnings } = await guard.write(operations.reap, { ids, yes: true });
-      notify(`Closed ${plural(closed.length, 'item')}`, [...skipped.map(whyLeft), ...warnings]);
+    async apply(workspace, ids) {
+      const { closed, skipped, warnings } = await performWrite(operations.reap, workspace, {
+        ids,
+        yes: true,
+      });
+      return {
+        done: `Closed ${plural(closed.length, 'item')}`,
+        warnings: [...skipped.map(whyLeft), ...warnings],
+      };
     },
   };
 }

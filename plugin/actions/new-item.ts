@@ -1,14 +1,16 @@
 import { oneLine } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
+import { projectOf, property } from '../../shared/notes/note';
 import { FormDialog } from '../dialogs/form';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 import { openNote } from './action';
 
-/** The project of the open note, else the name of the first repo. */
-function likelyProject({ app, report }: Guard): string | undefined {
-  const path = app.workspace.getActiveFile()?.path ?? '';
-  return /^backlog\/([^/]+)\//i.exec(path)?.[1] ?? report?.repos[0]?.name;
+/** The project of the open item, else the name of the first repo. A closed item may lie in any folder. */
+function likelyProject({ app, overview }: Guard): string | undefined {
+  const note = overview?.items.get(app.workspace.getActiveFile()?.path ?? '');
+  const project = note && (note.stage === 'open' ? projectOf(note) : property(note, 'project'));
+  return project ?? overview?.report.repos[0]?.name;
 }
 
 export function newItem(guard: Guard): void {
@@ -26,9 +28,9 @@ export function newItem(guard: Guard): void {
     },
     button: 'Add item',
     async submit({ title = '', project = '', ...rest }) {
-      const { path, warnings } = await guard.write(operations.backlogAdd, { title, project, ...rest });
-      notify(`Added “${oneLine(title, 80)}”`, warnings);
-      await openNote(guard, path);
+      const added = await guard.write(operations.backlogAdd, { title, project, ...rest });
+      notify(`Added “${oneLine(title, 80)}”`, added);
+      await openNote(guard, added.path);
     },
   }).open();
 }

@@ -1,67 +1,79 @@
 import type { PaneType } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
-import type { Finding, ReasonCode } from '../../shared/rules/finding';
 import { operations } from '../../shared/commands';
 import { claimsDone } from '../../shared/commands/common/completion';
 import { findNote } from '../../shared/commands/common/find-note';
+import type { Finding, ReasonCode } from '../../shared/rules/finding';
 import { ChangesDialog } from '../dialogs/changes';
 import { CompletionDialog } from '../dialogs/completion';
 import { PreviewDialog } from '../dialogs/preview';
+import { performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import type { Action } from '../ui/elements';
-import { noticeFailure, notify } from '../ui/notices';
+import { noticeFailure, notify, showNotice } from '../ui/notices';
+import { obstacleOf } from '../ui/remedies';
+import { CHANGED_MEANWHILE } from '../ui/wording';
 import { action, openNote } from './action';
 import { verifyWithUpstream } from './bulk-writes';
 
+/** Only an edit of the file mends these. */
 const BY_HAND: readonly ReasonCode[] = ['unreadable', 'merge_markers', 'sync_conflict'];
-const ABOUT_EVIDENCE: readonly ReasonCode[] = [
-  'no_evidence',
-  'evidence_refuted',
-  'evidence_unmerged',
-  'evidence_unconfirmed',
-];
 
 function has(finding: Finding | undefined, codes: readonly ReasonCode[]): boolean {
   return !!finding?.reasons.some(({ code }) => codes.includes(code));
 }
 
-/** What can be done to one note. A click is the consent to write it. */
+function lacksEvidence({ reasons }: Finding): boolean {
+  return reasons.some(({ code }) => code === 'no_evidence' || code.startsWith('evidence_'));
+}
+
+/** What can be done to one audited note. A click is the consent to write it, and the notice offers Undo. */
 export class NoteActions {
   constructor(private readonly guard: Guard) {}
+
+  isLive({ state }: Finding): boolean {
+    return state !== 'deprecated';
+  }
+
+  canArchive(finding: Finding): boolean {
+    return this.isLive(finding) && !!this.guard.overview?.items.has(finding.path);
+  }
+
+  /** A done item can only be given evidence, and only while it lacks that. */
+  canComplete(finding: Finding): boolean {
+    const isOpen = this.guard.overview?.items.get(finding.path)?.stage === 'open';
+    return this.canArchive(finding) && (isOpen || lacksEvidence(finding));
+  }
 
   /** Those that can change this finding; the core still decides whether they succeed. */
   offeredFor(finding: Finding): Action[] {
     const { path, state } = finding;
-    if (state === 'deprecated' || has(finding, BY_HAND)) return [];
-    const canVerify = state === 'stale' || has(finding, ['marked_conflicting']);
+    if (!this.isLive(finding) || has(finding, BY_HAND)) return [];
+    const lacksPin = obstacleOf(finding, this.guard.report)?.cause === 'unpinned_source';
     return [
-      ...(canVerify ? [this.verify(path)] : []),
-      ...(state === 'stale' ? [this.showChanges(path)] : []),
-      this.complete(path, has(finding, ABOUT_EVIDENCE) ? 'Add evidence' : 'Complete'),
-      this.archive(path),
-    ];
+      (state === 'stale' || lacksPin || has(finding, ['marked_conflicting'])) && this.verify(path),
+      state === 'stale' && this.showChanges(path),
+      this.canComplete(finding) && this.complete(path, lacksEvidence(finding) ? 'Add evidence' : 'Complete'),
+      this.canArchive(finding) && this.archive(path),
+    ].filter((offered) => offered !== false);
   }
 
-  open(path: string, where: PaneType | boolean): Promise<void> {
-    return noticeFailure(this.guard.signal, () => openNote(this.guard, path, where));
+  /** `line` starts at 1. */
+  open(path: string, where: PaneType | boolean, line?: number): Promise<void> {
+    return noticeFailure(this.guard.signal, () => openNote(this.guard, path, where, line));
   }
 
   verify(path: string): Action {
     const { guard } = this;
-    return action(guard, 'Verify', 'badge-check', async () => {
-      if (has(guard.findingAt(path), ['upstream_stale']))
-        return new PreviewDialog(guard, verifyWithUpstream(guard, path)).open();
-      const title = this.titleOf(path);
-      const { verified, warnings } = await guard.write(operations.verify, { ids: [path] });
-      notify(verified.length > 0 ? `Verified ${title}` : `${title} is already verified`, warnings);
-    });
+    return action(guard, 'Verify', 'badge-check', () =>
+      has(guard.findingAt(path), ['upstream_stale'])
+        ? new PreviewDialog(guard, verifyWithUpstream(guard, path)).open()
+        : this.writeVerified(path, false),
+    );
   }
 
   verifyAndPin(path: string): Action {
-    return action(this.guard, 'Verify and pin', 'pin', async () => {
-      const { warnings } = await this.guard.write(operations.verify, { ids: [path], pin: true });
-      notify(`Verified ${this.titleOf(path)}`, warnings);
-    });
+    return action(this.guard, 'Verify and pin', 'pin', () => this.writeVerified(path, true));
   }
 
   showChanges(path: string): Action {
@@ -71,7 +83,7 @@ export class NoteActions {
   }
 
   complete(path: string, label = 'Complete'): Action {
-    return action(this.guard, label, 'git-commit', async () => {
+    return action(this.guard, label, 'git-commit-horizontal', async () => {
       this.guard.workspace.forgetRepos();
       const dialog = await this.guard.use(async (workspace) => {
         const note = await findNote(workspace, path);
@@ -84,10 +96,23 @@ export class NoteActions {
 
   archive(path: string): Action {
     return action(this.guard, 'Archive', 'archive', async () => {
-      const was = this.guard.findingAt(path)?.status;
-      const { warnings } = await this.guard.write(operations.backlogUpdate, { id: path, status: 'archived' });
-      notify(`Archived ${this.titleOf(path)}${was ? `, which was ${oneLine(was, 30)}` : ''}`, warnings);
+      const title = this.titleOf(path);
+      const archived = await this.guard.write(operations.backlogUpdate, { id: path, status: 'archived' });
+      notify(`Archived ${title}`, archived);
     });
+  }
+
+  /** Verifying certifies HEAD, so it waits until the user could have seen what the latest commit did. */
+  private async writeVerified(path: string, pin: boolean): Promise<void> {
+    const { guard } = this;
+    const title = this.titleOf(path);
+    const result = await guard.change(async (workspace) =>
+      guard.isBehindCode
+        ? { verified: null }
+        : performWrite(operations.verify, workspace, { ids: [path], pin }),
+    );
+    if (result.verified === null) showNotice([CHANGED_MEANWHILE]);
+    else notify(result.verified.length > 0 ? `Verified ${title}` : `${title} is already verified`, result);
   }
 
   private titleOf(path: string): string {

@@ -1,15 +1,41 @@
+import { format } from 'date-fns/format';
 import { oneLine, plural } from '../../shared/base/text';
 import { Workspace } from '../../shared/audit/workspace';
 import { operations } from '../../shared/commands';
-import { perform } from '../../shared/commands/operation';
+import { property } from '../../shared/notes/note';
+import type { Session } from '../../shared/notes/session';
+import type { Finding } from '../../shared/rules/finding';
 import { FormDialog } from '../dialogs/form';
 import type { Field } from '../dialogs/form';
+import { performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
+import { titleWithId } from '../ui/wording';
 
-function sessionField({ sessions }: Guard): Field {
-  const options = Object.fromEntries(sessions.map(({ id, note }) => [id, oneLine(note.title, 80)]));
-  return { name: 'Session', options };
+function itemOf(guard: Guard, { note }: Session): Finding | undefined {
+  const id = property(note, 'backlog_item');
+  return [...(guard.overview?.findings.values() ?? [])].find((finding) => finding.id === id);
+}
+
+/** Its item, its repos and its start: two sessions may share any two of these. */
+function labelOf(guard: Guard, session: Session): string {
+  const item = itemOf(guard, session);
+  const subject = item ? titleWithId(item) : (property(session.note, 'backlog_item') ?? 'No item');
+  const start = `started ${format(session.startedAt, 'd MMM HH:mm:ss')}`;
+  return [oneLine(subject, 60), ...session.repos, start].join(' · ');
+}
+
+/** Of several sessions, only that of the open note is chosen for the user. */
+function sessionField(guard: Guard): Field {
+  const sessions = guard.overview?.sessions ?? [];
+  const options = Object.fromEntries(sessions.map((session) => [session.id, labelOf(guard, session)]));
+  if (sessions.length === 1) return { name: 'Session', options };
+  const path = guard.app.workspace.getActiveFile()?.path ?? '';
+  const [likely, rival] = sessions.filter(
+    (one) => one.note.path === path || itemOf(guard, one)?.path === path,
+  );
+  const value = likely && !rival ? likely.id : '';
+  return { name: 'Session', options: { '': 'Choose a session', ...options }, value, isRequired: true };
 }
 
 export function startSession(guard: Guard): void {
@@ -23,7 +49,7 @@ export function startSession(guard: Guard): void {
     fields: {
       item: {
         name: 'Item',
-        options: { ...(active && { [active.path]: oneLine(active.title, 80) }), '': 'No item' },
+        options: { ...(active && { [active.path]: oneLine(titleWithId(active), 80) }), '': 'No item' },
       },
       repo: { name: 'Repo', options: { ...repos, '': 'Any repo' }, value: itsRepo },
     },
@@ -35,19 +61,14 @@ export function startSession(guard: Guard): void {
           repo && Object.keys(repos).length > 1
             ? await Workspace.open({ ...usual.host, repos: [repo] })
             : usual;
-        return perform(
-          operations.syncStart,
-          workspace,
-          { backlog_id: item },
-          { now: new Date(), allowWrite: true },
-        );
+        return performWrite(operations.syncStart, workspace, { backlog_id: item });
       });
       // A failed copy must not keep the form open: pressing again would start a second session.
-      const copy = await navigator.clipboard.writeText(pack).then(
+      const copy = await activeWindow.navigator.clipboard.writeText(pack).then(
         () => 'and its context pack is copied',
         () => 'but its context pack could not be copied',
       );
-      notify(`The session has started, ${copy}`, warnings);
+      notify(`The session has started, ${copy}`, { warnings });
     },
   }).open();
 }
@@ -63,8 +84,7 @@ export function checkpointSession(guard: Guard): void {
     },
     button: 'Save checkpoint',
     async submit({ summary = '', ...rest }) {
-      const { warnings } = await guard.write(operations.syncCheckpoint, { summary, ...rest });
-      notify('The checkpoint is saved', warnings);
+      notify('The checkpoint is saved', await guard.write(operations.syncCheckpoint, { summary, ...rest }));
     },
   }).open();
 }
@@ -79,10 +99,10 @@ export function endSession(guard: Guard): void {
     },
     button: 'End session',
     async submit({ report = '', ...rest }) {
-      const { commits, affected, warnings } = await guard.write(operations.syncEnd, { report, ...rest });
+      const { commits, affected, ...ended } = await guard.write(operations.syncEnd, { report, ...rest });
       notify(
         `The session has ended: ${plural(commits.length, 'commit')}, ${plural(affected.length, 'note')} affected`,
-        warnings,
+        ended,
       );
     },
   }).open();

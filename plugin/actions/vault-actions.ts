@@ -12,24 +12,21 @@ import { findEvidence, triage, verifyUnchanged } from './bulk-writes';
 import { newItem } from './new-item';
 import { checkpointSession, endSession, startSession } from './sessions';
 
-/** Trusts nothing that was kept. */
 async function audit(guard: Guard): Promise<void> {
-  await guard.editors.save();
-  guard.workspace.forgetAll();
-  await guard.refresh();
+  await guard.refreshAll();
   if (guard.failure) throw guard.failure;
   if (guard.report) notify(summaryLine(countByState(guard.report), guard.report.stale));
 }
 
 async function copyPack(guard: Guard): Promise<void> {
   const { markdown = '' } = await guard.ask(operations.contextPack, {});
-  await navigator.clipboard.writeText(markdown);
+  await activeWindow.navigator.clipboard.writeText(markdown);
   notify('The context pack is copied');
 }
 
 async function savePack(guard: Guard): Promise<void> {
-  const { path, changes } = await guard.write(operations.contextPack, {});
-  if (changes?.length) notify(`The context pack is saved in ${path}`);
+  const { path, changes, undo } = await guard.write(operations.contextPack, {});
+  if (changes?.length) notify(`The context pack is saved in ${path}`, { undo });
   else
     notify(
       guard.report?.checked === 0
@@ -68,5 +65,5 @@ export function vaultAction(guard: Guard, id: VaultActionId): Action {
 }
 
 export function isAvailable(guard: Guard, id: VaultActionId): boolean {
-  return guard.sessions.length > 0 || (id !== 'checkpoint' && id !== 'end-session');
+  return !!guard.overview?.sessions.length || (id !== 'checkpoint' && id !== 'end-session');
 }

@@ -1,11 +1,17 @@
-import { oneLine, plural, shortSha } from '../../shared/base/text';
+import type { ButtonComponent } from 'obsidian';
+import type { Workspace } from '../../shared/audit/workspace';
+import { lineAt, oneLine, plural, shortSha } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
+import { findNote } from '../../shared/commands/common/find-note';
 import type { Cause, Explanation, Sentence } from '../../shared/commands/explain/explain';
+import { causesOf } from '../../shared/rules/wording';
+import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { drawHunks } from '../ui/diff';
 import { drawIcon, drawText, STATE_ICONS } from '../ui/elements';
 import type { Action } from '../ui/elements';
-import { noteHeadline } from '../ui/wording';
+import { notify } from '../ui/notices';
+import { CHANGED_MEANWHILE, noteHeadline, titleWithId } from '../ui/wording';
 import { Dialog } from './dialog';
 
 function drawSentence(parent: HTMLElement, { text, line }: Sentence): void {
@@ -29,44 +35,88 @@ function drawRest(parent: HTMLElement, count: number, noun: string): void {
   if (count > 0) parent.createDiv({ cls: 'fg-remark', text: `And ${plural(count, `more ${noun}`)}` });
 }
 
-function drawCause(parent: HTMLElement, cause: Cause): void {
+function drawCause(parent: HTMLElement, cause: Cause, firstBodyLine: number): void {
   const section = parent.createEl('section', 'fg-cause');
   drawText(section.createDiv('fg-cause-title'), oneLine(cause.message, 400));
-  if (cause.sentence) drawSentence(section, cause.sentence);
+  // A line of the frontmatter only repeats the cause.
+  if (cause.sentence && cause.sentence.line >= firstBodyLine) drawSentence(section, cause.sentence);
   drawCommits(section, cause);
   drawHunks(section, cause.hunks);
   drawRest(section, cause.hunk_count - cause.hunks.length, 'change');
 }
 
+interface Changes extends Explanation {
+  readonly firstBodyLine: number;
+}
+
+/** Differs whenever the dialog would show something else. */
+function contentOf({ finding, reasons }: Changes): string {
+  return JSON.stringify([finding.state, reasons]);
+}
+
 /** For each reason, the note's own sentence beside the commits and the diff that caused it. */
 export class ChangesDialog extends Dialog {
+  private shown = '';
+  private verifyButton?: ButtonComponent;
+
   constructor(
     guard: Guard,
     private readonly path: string,
-    private readonly verify: Action,
+    private readonly verifyWithUpstream: Action,
   ) {
-    super(guard, oneLine(guard.findingAt(path)?.title ?? path));
+    const finding = guard.findingAt(path);
+    super(guard, finding ? titleWithId(finding) : oneLine(path));
   }
 
   protected draw(): void {
     this.modalEl.addClass('fg-wide');
-    this.addButton('Close', () => this.close());
+    this.addCancelButton('Close');
     this.load(
-      () => this.guard.ask(operations.explain, { id: this.path }),
-      (explanation) => this.drawExplanation(explanation),
+      () => this.guard.use((workspace) => this.explain(workspace)),
+      (changes) => this.drawChanges(changes),
     );
   }
 
-  private drawExplanation({ finding, baseline, reasons }: Explanation): void {
+  private async explain(workspace: Workspace): Promise<Changes> {
+    const { text, bodyStart } = await findNote(workspace, this.path);
+    const explanation = await performDry(operations.explain, workspace, { id: this.path });
+    return { ...explanation, firstBodyLine: lineAt(text, bodyStart) };
+  }
+
+  private drawChanges(changes: Changes): void {
+    const { finding, baseline, reasons, firstBodyLine } = changes;
+    this.shown = contentOf(changes);
+    this.bodyEl.empty();
     const summary = this.bodyEl.createDiv({ cls: 'fg-verdict', attr: { 'data-state': finding.state } });
     drawIcon(summary, STATE_ICONS[finding.state]);
     summary.createSpan({ text: noteHeadline(finding) + (baseline ? ` since ${shortSha(baseline)}` : '') });
-    const hasDiff = ({ hunks }: Cause): number => Number(hunks.length > 0);
-    for (const cause of reasons.toSorted((a, b) => hasDiff(b) - hasDiff(a))) drawCause(this.bodyEl, cause);
-    if (finding.state !== 'stale') return;
-    this.addMainButton('Still true: verify', () => {
-      this.close();
-      return this.verify.run();
+    // The causes come in the order in which the row and the banner gave them.
+    const order = causesOf(finding);
+    const rankOf = ({ message }: Cause): number =>
+      order.includes(message) ? order.indexOf(message) : order.length;
+    for (const cause of reasons.toSorted((a, b) => rankOf(a) - rankOf(b)))
+      drawCause(this.bodyEl, cause, firstBodyLine);
+    if (finding.state === 'stale')
+      this.verifyButton ??= this.addMainButton('Still true: verify', () => this.verify());
+    this.verifyButton?.buttonEl.toggle(finding.state === 'stale');
+    this.focusBody();
+  }
+
+  /** "Still true" speaks of the changes that were shown, and of no later one. */
+  private async verify(): Promise<void> {
+    this.guard.workspace.forgetRepos();
+    const result = await this.guard.change(async (workspace) => {
+      const changes = await this.explain(workspace);
+      if (contentOf(changes) !== this.shown) return { outdatedBy: changes };
+      if (changes.reasons.some(({ code }) => code === 'upstream_stale')) return { needsUpstream: true };
+      return performWrite(operations.verify, workspace, { ids: [this.path] });
     });
+    if ('outdatedBy' in result && result.outdatedBy) {
+      this.drawChanges(result.outdatedBy);
+      return this.showProblem(CHANGED_MEANWHILE);
+    }
+    this.finish();
+    if ('needsUpstream' in result) await this.verifyWithUpstream.run();
+    else notify(`Verified “${this.titleEl.getText()}”`, result);
   }
 }

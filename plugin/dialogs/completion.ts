@@ -1,4 +1,5 @@
-import { debounce } from 'obsidian';
+import { debounce, MarkdownView } from 'obsidian';
+import type { Workspace } from '../../shared/audit/workspace';
 import { oneLine, shortSha } from '../../shared/base/text';
 import type { Verdict } from '../../shared/rules/completion';
 import type { Note } from '../../shared/notes/note';
@@ -13,9 +14,18 @@ import { findNote } from '../../shared/commands/common/find-note';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawText, sentence, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
+import { withoutCommands } from '../ui/remedies';
 import { Dialog, drawChoice } from './dialog';
 
 const TYPING_MS = 250;
+/** Nobody reacts to a dialog faster than this. A key that comes sooner was meant for the note. */
+const REACTION_MS = 700;
+
+export type Outcome = 'settled' | 'dismissed' | 'interrupted';
+
+function isTypingKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return !ctrlKey && !metaKey && (key.length === 1 || ['Enter', 'Backspace', 'Delete'].includes(key));
+}
 
 /** What is not a pull request goes to git, which knows branches and tags too. */
 function offerOf(typed: string): Offer {
@@ -23,22 +33,33 @@ function offerOf(typed: string): Offer {
   return !parseCommit(typed) && parsePullRequest(typed) ? { source_pr: typed } : { source_commit: typed };
 }
 
+function inRepo(note: Note, repo: string): Note {
+  return { ...note, fields: { ...note.fields, repo } };
+}
+
 /** Takes the evidence for a completion, and shows what the gate says of it before anything is written. */
 export class CompletionDialog extends Dialog {
   private readonly introEl = this.bodyEl.createDiv('fg-intro');
   private readonly input = this.bodyEl
-    .createEl('label', { cls: 'fg-evidence', text: 'Commit or pull request' })
+    .createEl('label', { cls: 'fg-labelled', text: 'Commit or pull request' })
     .createEl('input', {
       type: 'text',
       placeholder: 'a1b2c3d, HEAD, #42 or a link',
       attr: { spellcheck: false },
     });
+  private readonly repoEl = this.bodyEl.createEl('label', { cls: 'fg-labelled', text: 'Repo' });
+  private readonly repoSelect = this.repoEl.createEl('select', {
+    cls: 'dropdown',
+    attr: { 'aria-label': 'Repo' },
+  });
   private readonly verdictEl = this.bodyEl.createDiv({ cls: 'fg-verdict', attr: { role: 'status' } });
   /** Below the field, which then stays in place when git has answered. */
   private readonly likelyEl = this.bodyEl.createDiv('fg-likely');
   private readonly checkSoon = debounce(() => void this.attempt(() => this.check()), TYPING_MS, true);
-  private isSettled = false;
-  private onDone?: (isSettled: boolean) => void;
+  /** The repos to choose from, where the note does not say which is its own. */
+  private readonly repos: readonly string[];
+  private outcome: Outcome = 'dismissed';
+  private onDone?: (outcome: Outcome) => void;
 
   constructor(
     guard: Guard,
@@ -47,10 +68,25 @@ export class CompletionDialog extends Dialog {
     private readonly dismissLabel: string,
   ) {
     super(guard, 'Complete with evidence');
+    const names = guard.report?.repos.map(({ name }) => name) ?? [];
+    this.repos = note.fields.repo === null && names.length > 1 ? names : [];
   }
 
-  /** Opens the dialog. False when it is dismissed. */
-  settle(): Promise<boolean> {
+  /** Opens the dialog over an editor. If the user types on at once, it closes again and the key goes to the note. */
+  openUnasked(): Promise<Outcome> {
+    const editor = this.app.workspace.getActiveViewOfType(MarkdownView)?.editor;
+    let noticedAt = performance.now() + REACTION_MS;
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key === 'Tab') noticedAt = 0;
+      if (performance.now() > noticedAt || !isTypingKey(event)) return;
+      event.stopPropagation();
+      this.outcome = 'interrupted';
+      this.finish();
+      // This puts the cursor back at once, before the key is inserted. Focusing the element alone does not.
+      editor?.focus();
+    };
+    if (editor?.hasFocus()) this.modalEl.addEventListener('keydown', onKey, true);
+    for (const use of ['pointerdown', 'input']) this.modalEl.addEventListener(use, () => (noticedAt = 0));
     return new Promise((resolve) => {
       this.onDone = resolve;
       this.open();
@@ -60,7 +96,7 @@ export class CompletionDialog extends Dialog {
   override onClose(): void {
     super.onClose();
     this.checkSoon.cancel();
-    this.onDone?.(this.isSettled);
+    this.onDone?.(this.outcome);
   }
 
   protected draw(): void {
@@ -72,17 +108,30 @@ export class CompletionDialog extends Dialog {
       for (const radio of this.likelyEl.querySelectorAll('input')) radio.checked = false;
       this.checkSoon();
     });
+    this.drawRepos();
     this.addMainButton('Complete', () => this.complete());
-    this.addButton(this.dismissLabel, () => this.close());
-    this.addButton('Archive instead', () =>
-      this.finish({ status: 'archived' }, 'Archived'),
+    this.addCancelButton(this.dismissLabel);
+    this.addWriteButton('Archive instead', () =>
+      this.save({ status: 'archived' }, 'Archived'),
     ).buttonEl.addClass('fg-aside');
     void this.attempt(() => this.check());
     this.load(
-      () => this.guard.use((workspace) => likelyCommits(workspace, this.note)),
+      () => this.guard.use((workspace) => this.findLikely(workspace)),
       (commits) => this.drawLikely(commits),
       this.likelyEl,
     );
+  }
+
+  private drawRepos(): void {
+    this.repoEl.toggle(this.repos.length > 0);
+    this.repoSelect.createEl('option', { value: '', text: 'Whichever has the commit' });
+    for (const name of this.repos) this.repoSelect.createEl('option', { value: name, text: name });
+    this.repoSelect.addEventListener('change', () => void this.attempt(() => this.check()));
+  }
+
+  private async findLikely(workspace: Workspace): Promise<LikelyCommit[]> {
+    const notes = this.repos.length > 0 ? this.repos.map((repo) => inRepo(this.note, repo)) : [this.note];
+    return (await Promise.all(notes.map((note) => likelyCommits(workspace, note)))).flat();
   }
 
   /** None is picked for the user: evidence is never filled in unasked. */
@@ -100,20 +149,34 @@ export class CompletionDialog extends Dialog {
       });
       radio.addEventListener('change', () => {
         this.input.value = sha;
+        if (this.repos.includes(repo)) this.repoSelect.value = repo;
         void this.attempt(() => this.check());
       });
     }
   }
 
-  private async check(): Promise<Verdict> {
-    const typed = this.input.value.trim();
-    const { verdict } = await this.guard.use(async (workspace) =>
-      ruleOnOffer(workspace, await findNote(workspace, this.note.path), {
+  private entered(): { typed: string; repo: string } {
+    return { typed: this.input.value.trim(), repo: this.repoSelect.value };
+  }
+
+  /** Null while a repo has to be chosen. */
+  private async check(): Promise<Verdict | null> {
+    const { typed, repo } = this.entered();
+    // The answer about what stood here before must not outlive it.
+    this.verdictEl.empty();
+    if (this.repos.length > 0 && repo === '' && typed !== '' && !parseCommit(typed)) {
+      this.showProblem(`Choose the repo in which to look for “${oneLine(typed, 60)}”.`);
+      return null;
+    }
+    const { verdict } = await this.guard.use(async (workspace) => {
+      const note = await findNote(workspace, this.note.path);
+      return ruleOnOffer(workspace, repo ? inRepo(note, repo) : note, {
         status: this.status,
         ...offerOf(typed),
-      }),
-    );
-    if (typed === this.input.value.trim()) this.drawVerdict(verdict);
+      });
+    });
+    const now = this.entered();
+    if (typed === now.typed && repo === now.repo) this.drawVerdict(verdict);
     return verdict;
   }
 
@@ -123,19 +186,24 @@ export class CompletionDialog extends Dialog {
     this.verdictEl.empty();
     this.verdictEl.dataset.state = state;
     drawIcon(this.verdictEl, STATE_ICONS[state]);
-    drawText(this.verdictEl.createSpan(), evidence === 'missing' ? sentence(reason) : `${word}: ${reason}`);
+    drawText(
+      this.verdictEl.createSpan(),
+      withoutCommands(evidence === 'missing' ? sentence(reason) : `${word}: ${reason}`),
+    );
   }
 
   private async complete(): Promise<void> {
-    const offer = offerOf(this.input.value.trim());
-    if ((await this.check()).allowed) await this.finish({ status: this.status, ...offer }, 'Completed');
-    else this.input.focus();
+    this.checkSoon.cancel();
+    const { typed, repo } = this.entered();
+    const verdict = await this.check();
+    if (!verdict?.allowed) return (verdict ? this.input : this.repoSelect).focus();
+    await this.save({ status: this.status, source_repo: repo || undefined, ...offerOf(typed) }, 'Completed');
   }
 
-  private async finish(fields: Offer, verb: string): Promise<void> {
-    const { warnings } = await this.guard.write(operations.backlogUpdate, { id: this.note.path, ...fields });
-    this.isSettled = true;
-    this.close();
-    notify(`${verb} “${oneLine(this.note.title, 80)}”`, warnings);
+  private async save(fields: Offer & { source_repo?: string }, verb: string): Promise<void> {
+    const saved = await this.guard.write(operations.backlogUpdate, { id: this.note.path, ...fields });
+    this.outcome = 'settled';
+    this.finish();
+    notify(`${verb} “${oneLine(this.note.title, 80)}”`, saved);
   }
 }

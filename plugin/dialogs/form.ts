@@ -35,7 +35,17 @@ export class FormDialog<Key extends string> extends Dialog {
   protected draw(): void {
     for (const key of Object.keys(this.form.fields) as Key[]) this.drawField(key, this.form.fields[key]);
     this.addMainButton(this.form.button, () => this.submit());
-    this.addButton('Cancel', () => this.close());
+    this.addCancelButton();
+  }
+
+  /** A stray click or Escape must not discard what was typed. */
+  override close(): void {
+    const isTyped = ([key, input]: [Key, Input]): boolean => {
+      const { options, value = '' } = this.form.fields[key];
+      return !options && input.value.trim() !== value;
+    };
+    if ([...this.inputs].some(isTyped)) this.showProblem('Press Cancel to discard what you have typed.');
+    else super.close();
   }
 
   private drawField(key: Key, { name, placeholder = '', value, options, isLong }: Field): void {
@@ -61,6 +71,6 @@ export class FormDialog<Key extends string> extends Dialog {
       }
     }
     await this.form.submit(values);
-    this.close();
+    this.finish();
   }
 }

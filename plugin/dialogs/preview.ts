@@ -1,9 +1,12 @@
 import type { ButtonComponent } from 'obsidian';
+import type { Workspace } from '../../shared/audit/workspace';
 import { oneLine, plural } from '../../shared/base/text';
 import type { Written } from '../../shared/commands/operation';
 import type { Guard } from '../engine/guard';
 import { drawDiff } from '../ui/diff';
 import { drawPaged, drawText } from '../ui/elements';
+import { notify } from '../ui/notices';
+import { CHANGED_MEANWHILE, titleWithId } from '../ui/wording';
 import { Dialog, drawChoice } from './dialog';
 
 const PAGE = 20;
@@ -27,8 +30,9 @@ export interface BulkWrite {
   readonly button: (count: number) => string;
   /** The notes depend on each other, so none can be left out. */
   readonly isAllOrNone?: boolean;
-  readonly propose: () => Promise<Proposal>;
-  readonly apply: (paths: string[]) => Promise<void>;
+  readonly propose: (workspace: Workspace) => Promise<Proposal>;
+  /** Writes these notes, and says what was done. */
+  readonly apply: (workspace: Workspace, paths: string[]) => Promise<{ done: string; warnings?: string[] }>;
 }
 
 /** Shows the diff of each note before a bulk write, and writes those that stay ticked. */
@@ -47,8 +51,11 @@ export class PreviewDialog extends Dialog {
 
   protected draw(): void {
     this.modalEl.addClass('fg-wide');
-    this.addButton('Cancel', () => this.close());
-    this.load(this.bulk.propose, (proposal) => this.drawProposal(proposal));
+    this.addCancelButton();
+    this.load(
+      () => this.guard.use(this.bulk.propose),
+      (proposal) => this.drawProposal(proposal),
+    );
   }
 
   private drawProposal({ intro, items, changes = [], leftAlone = [] }: Proposal): void {
@@ -68,6 +75,7 @@ export class PreviewDialog extends Dialog {
     });
     if (items.length > 0) this.applyButton ??= this.addMainButton('', () => this.apply());
     this.showTicks();
+    this.focusBody();
   }
 
   private drawLeftAlone(items: readonly Item[]): void {
@@ -111,20 +119,29 @@ export class PreviewDialog extends Dialog {
   }
 
   private titleOf(path: string): string {
-    return oneLine(this.guard.findingAt(path)?.title ?? path);
+    const finding = this.guard.findingAt(path);
+    return finding ? titleWithId(finding) : oneLine(path);
   }
 
   /** The dialog may have stood open for long, and the consent holds only for what it showed. */
   private async apply(): Promise<void> {
     const chosen = this.chosen();
-    const current = await this.bulk.propose();
-    const details = new Map(current.items.map(({ path, detail }) => [path, detail]));
-    const hasGrown = this.bulk.isAllOrNone && details.size > chosen.length;
-    if (hasGrown || chosen.some(({ path, detail }) => details.get(path) !== detail)) {
-      this.drawProposal(current);
-      return this.showProblem('The notes or the code changed meanwhile, so nothing was written. Look again.');
+    this.guard.workspace.forgetRepos();
+    const result = await this.guard.change(async (workspace) => {
+      const current = await this.bulk.propose(workspace);
+      const details = new Map(current.items.map(({ path, detail }) => [path, detail]));
+      const hasGrown = this.bulk.isAllOrNone && details.size > chosen.length;
+      if (hasGrown || chosen.some(({ path, detail }) => details.get(path) !== detail)) return { current };
+      return this.bulk.apply(
+        workspace,
+        chosen.map(({ path }) => path),
+      );
+    });
+    if ('current' in result) {
+      this.drawProposal(result.current);
+      return this.showProblem(CHANGED_MEANWHILE);
     }
-    await this.bulk.apply(chosen.map(({ path }) => path));
-    this.close();
+    this.finish();
+    notify(result.done, result);
   }
 }

@@ -1,58 +1,105 @@
-import type { App, Component } from 'obsidian';
+import type { App, Component, Plugin } from 'obsidian';
 import type * as z from 'zod/mini';
+import type { Workspace } from '../../shared/audit/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import type { GuardError } from '../../shared/base/errors';
-import { STATES } from '../../shared/rules/finding';
-import type { Finding, Report } from '../../shared/rules/finding';
-import type { Workspace } from '../../shared/audit/workspace';
-import { readSessions } from '../../shared/notes/session';
-import type { Session } from '../../shared/notes/session';
-import { operations } from '../../shared/commands';
 import { perform } from '../../shared/commands/operation';
 import type { Operation, Written } from '../../shared/commands/operation';
+import type { Finding, Report } from '../../shared/rules/finding';
 import { Editors } from './editors';
+import { Listeners } from './listeners';
 import { LiveWorkspace } from './live-workspace';
-import { yieldingPace } from './pace';
+import type { WrittenChange } from './obsidian-vault';
+import { takeOverview } from './overview';
+import type { Overview } from './overview';
+import { SettingsCopy } from './settings-copy';
 
-/** Runs the core's operations, and holds the latest report for every surface to draw. */
+export interface Undoable {
+  /** Takes the write back. Null when nothing was written. */
+  readonly undo: (() => Promise<void>) | null;
+}
+
+/** Runs an operation on a workspace that the caller already holds, and writes its plan. */
+export function performWrite<Schema extends z.ZodMiniObject, Data extends object>(
+  operation: Operation<Schema, Data>,
+  workspace: Workspace,
+  input: z.input<Schema>,
+): Promise<Data & Partial<Written>> {
+  return perform(operation, workspace, input, { now: new Date(), allowWrite: true });
+}
+
+/** The same, as a dry run. */
+export function performDry<Schema extends z.ZodMiniObject, Data extends object>(
+  operation: Operation<Schema, Data>,
+  workspace: Workspace,
+  input: z.input<Schema>,
+): Promise<Data & Partial<Written>> {
+  return perform(operation, workspace, input, { now: new Date() });
+}
+
+/** Runs the core's operations, and holds the latest audit for every surface to draw. */
 export class Guard {
   /** Null before the first audit, and after one that failed: an old report could call a note fresh. */
-  report: Report | null = null;
+  overview: Overview | null = null;
   failure: GuardError | null = null;
-  /** The open ones, newest first. */
-  sessions: readonly Session[] = [];
-  /** What the first audit is doing. */
-  progress = 'Starting';
+  /** Told what long work is doing, such as "Reading notes". */
+  readonly progress = new Listeners<[text: string]>();
+  readonly app: App;
   readonly workspace: LiveWorkspace;
+  readonly settingsCopy: SettingsCopy;
   readonly editors: Editors;
-  private readonly listeners = new Set<() => void>();
+  private readonly changes = new Listeners();
+  /** The latest audit that succeeded. */
+  private lastOverview: Overview | null = null;
+  private auditedCodeVersion = 0;
   private waitingAudit: Promise<void> | null = null;
 
   constructor(
-    readonly app: App,
+    plugin: Plugin,
     readonly signal: AbortSignal,
   ) {
+    const { app } = plugin;
+    this.app = app;
     this.editors = new Editors(app);
-    const pace = yieldingPace(signal, (stage) => this.showProgress(stage));
-    this.workspace = new LiveWorkspace(app, signal, pace, () => void this.refresh());
+    this.workspace = new LiveWorkspace(app, signal, {
+      onProgress: (text) => this.progress.call(text),
+      onOutdated: () => void this.refresh(),
+    });
+    this.settingsCopy = new SettingsCopy(plugin, this.workspace.vault);
+  }
+
+  get report(): Report | null {
+    return this.overview?.report ?? null;
+  }
+
+  /** Whether a commit has arrived that the surfaces do not show yet. */
+  get isBehindCode(): boolean {
+    return this.auditedCodeVersion !== this.workspace.codeVersion;
   }
 
   onChange(owner: Component, listener: () => void): void {
-    this.listeners.add(listener);
-    owner.register(() => this.listeners.delete(listener));
+    owner.register(this.changes.add(listener));
   }
 
   findingAt(path: string | undefined): Finding | undefined {
-    for (const state of STATES) {
-      const finding = this.report?.[state].find((one) => one.path === path);
-      if (finding) return finding;
-    }
-    return undefined;
+    return this.overview?.findings.get(path ?? '');
+  }
+
+  /** Whether the latest audit that succeeded had this note. Null when none has succeeded. */
+  wasAudited(path: string): boolean | null {
+    return this.lastOverview?.findings.has(path) ?? null;
   }
 
   /** Audits again. All who ask while an audit is waiting its turn share that one. */
   refresh(): Promise<void> {
     return (this.waitingAudit ??= this.audit());
+  }
+
+  /** Audits again, and trusts nothing that was kept. */
+  async refreshAll(): Promise<void> {
+    await this.editors.save();
+    this.workspace.forgetAll();
+    await this.refresh();
   }
 
   /** Works on the notes as the user sees them, unsaved edits included. */
@@ -66,24 +113,39 @@ export class Guard {
     operation: Operation<Schema, Data>,
     input: z.input<Schema>,
   ): Promise<Data & Partial<Written>> {
-    return this.use((workspace) => perform(operation, workspace, input, { now: new Date() }));
+    return this.use((workspace) => performDry(operation, workspace, input));
   }
 
   write<Schema extends z.ZodMiniObject, Data extends object>(
     operation: Operation<Schema, Data>,
     input: z.input<Schema>,
-  ): Promise<Data & Partial<Written>> {
-    return this.change((workspace) =>
-      perform(operation, workspace, input, { now: new Date(), allowWrite: true }),
-    );
+  ): Promise<Data & Partial<Written> & Undoable> {
+    return this.change((workspace) => performWrite(operation, workspace, input));
   }
 
-  async change<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  /** Runs work that may write, and audits afterwards. */
+  async change<T extends object>(work: (workspace: Workspace) => Promise<T>): Promise<T & Undoable> {
     try {
-      return await this.use(work);
+      return await this.use((workspace) => this.undoably(() => work(workspace)));
     } finally {
       void this.refresh();
     }
+  }
+
+  /** Adds the way to undo what `work` writes. Called directly where the settings may be too broken to open. */
+  async undoably<T extends object>(work: () => Promise<T>): Promise<T & Undoable> {
+    const { vault } = this.workspace;
+    const earlier = vault.latestWrite;
+    const result = await work();
+    const written = vault.latestWrite === earlier ? [] : vault.latestWrite;
+    return { ...result, undo: written.length > 0 ? () => this.revert(written) : null };
+  }
+
+  private async revert(written: readonly WrittenChange[]): Promise<void> {
+    const { vault } = this.workspace;
+    this.signal.throwIfAborted();
+    await this.editors.save();
+    await vault.exclusive(() => vault.revert(written)).finally(() => void this.refresh());
   }
 
   private async audit(): Promise<void> {
@@ -92,26 +154,18 @@ export class Guard {
       await this.workspace.use(async (workspace) => {
         hasStarted = true;
         this.waitingAudit = null;
-        const report = await perform(operations.freshnessAudit, workspace, {}, { now: new Date() });
-        this.sessions = (await readSessions(workspace.vault, workspace.notes)).filter(({ isOpen }) => isOpen);
-        this.workspace.watchRepos(report.repos.map(({ path }) => path));
+        const { codeVersion } = this.workspace;
+        const overview = await takeOverview(workspace, this.lastOverview);
+        if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
+        this.workspace.watchRepos(overview.report.repos.map(({ path }) => path));
         await workspace.pace('Drawing', 0, 0);
-        [this.report, this.failure] = [report, null];
+        [this.overview, this.lastOverview, this.failure] = [overview, overview, null];
+        this.auditedCodeVersion = codeVersion;
       });
     } catch (error) {
       if (!hasStarted) this.waitingAudit = null;
-      [this.report, this.failure] = [null, asGuardError(error)];
+      [this.overview, this.failure] = [null, asGuardError(error)];
     }
-    this.notify();
-  }
-
-  private showProgress(stage: string): void {
-    if (this.report || stage === this.progress) return;
-    this.progress = stage;
-    this.notify();
-  }
-
-  private notify(): void {
-    if (!this.signal.aborted) for (const listener of this.listeners) listener();
+    if (!this.signal.aborted) this.changes.call();
   }
 }

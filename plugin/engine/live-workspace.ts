@@ -5,9 +5,16 @@ import { checkoutAt, headStamp } from '../../shared/git/checkout';
 import type { Checkout } from '../../shared/git/checkout';
 import { SYNC_CONFIG_PATH } from '../../shared/git/synced-repos';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
-import { loadGitPath } from './git-path';
+import { loadFromDevice } from './device-storage';
 import { ObsidianVault } from './obsidian-vault';
+import { yieldingPace } from './pace';
 import { Queue } from './queue';
+
+export interface WorkspaceObserver {
+  readonly onProgress: (text: string) => void;
+  /** A HEAD or the settings have changed. */
+  readonly onOutdated: () => void;
+}
 
 /**
  * The core's workspace, kept between audits. Changes are noted as they come and applied between two
@@ -15,6 +22,9 @@ import { Queue } from './queue';
  */
 export class LiveWorkspace {
   readonly vault: ObsidianVault;
+  /** Counts the moves of a HEAD that have been noticed. */
+  codeVersion = 0;
+  private readonly pace: Pace;
   private readonly queue = new Queue();
   private readonly edited = new Set<string>();
   private readonly moved = new Set<string>();
@@ -26,12 +36,13 @@ export class LiveWorkspace {
   constructor(
     private readonly app: App,
     private readonly signal: AbortSignal,
-    private readonly pace: Pace,
-    private readonly onOutdated: () => void,
+    private readonly observer: WorkspaceObserver,
   ) {
-    this.vault = new ObsidianVault(app.vault, ({ path, before }) =>
-      (before === null ? this.moved : this.edited).add(path),
-    );
+    this.pace = yieldingPace(signal, observer.onProgress);
+    this.vault = new ObsidianVault(app, {
+      onWritten: (path, hasMoved) => (hasMoved ? this.moved : this.edited).add(path),
+      onProgress: observer.onProgress,
+    });
   }
 
   noteEdited(path: string): void {
@@ -63,7 +74,7 @@ export class LiveWorkspace {
     const stamps = await Promise.all(
       [SETTINGS_PATH, SYNC_CONFIG_PATH].map((path) => this.vault.modified(path)),
     );
-    const settingsStamp = [...stamps, loadGitPath(this.app)].join(' ');
+    const settingsStamp = [...stamps, loadFromDevice(this.app, 'git-path')].join(' ');
     const hasNewSettings = settingsStamp !== (this.settingsStamp ?? settingsStamp);
     this.settingsStamp = settingsStamp;
     if (hasNewSettings) this.forgetAll();
@@ -73,8 +84,11 @@ export class LiveWorkspace {
       hasNewHead ||= stamp !== head.stamp;
       head.stamp = stamp;
     }
-    if (hasNewHead) this.forgetRepos();
-    if (hasNewSettings || hasNewHead) this.onOutdated();
+    if (hasNewHead) {
+      this.codeVersion++;
+      this.forgetRepos();
+    }
+    if (hasNewSettings || hasNewHead) this.observer.onOutdated();
   }
 
   use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
@@ -102,7 +116,7 @@ export class LiveWorkspace {
       cwd: null,
       user,
       verificationSource: 'checked in Obsidian',
-      gitPath: loadGitPath(this.app),
+      gitPath: loadFromDevice(this.app, 'git-path') ?? undefined,
       pace,
       signal,
     });

@@ -1,97 +1,145 @@
 import { FileSystemAdapter } from 'obsidian';
-import type { Vault as AppVault } from 'obsidian';
+import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
+import { once } from '../../shared/base/once';
 import { realPath } from '../../shared/base/paths';
+import { EVENTS_FOLDER } from '../../shared/commands/common/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
+import { listFiles } from './listing';
 import { Queue } from './queue';
 
-async function forEachChange(
-  changes: readonly Change[],
-  work: (change: Change) => Promise<void>,
-): Promise<void> {
-  for (const change of changes) {
-    try {
-      await work(change);
-    } catch (error) {
-      if (error instanceof GuardError) throw error;
-      const message = `${change.path} could not be written: ${messageOf(error)}`;
-      throw new GuardError('WriteFailed', message, 'Check that the file is writable and the disk has room.');
-    }
+/** A change that has been written, with what it takes to undo it. */
+export interface WrittenChange extends Change {
+  readonly mtimeBefore: number | null;
+}
+
+export interface WriteObserver {
+  /** `hasMoved` is true for a file that came or went. */
+  readonly onWritten: (path: string, hasMoved: boolean) => void;
+  readonly onProgress: (text: string) => void;
+}
+
+async function orWriteFailure<T>(path: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof GuardError) throw error;
+    const message = `${path} could not be written: ${messageOf(error)}`;
+    throw new GuardError('WriteFailed', message, 'Check that the file is writable and the disk has room.');
   }
 }
 
 /** The core's vault on Obsidian's. Dot files, which Obsidian does not index, go through the adapter. */
 export class ObsidianVault implements Vault {
+  /** What the latest call of `write` has written. Each call makes a new list. */
+  latestWrite: readonly WrittenChange[] = [];
   private readonly writers = new Queue();
+  private readonly dangling = new Set<string>();
+
+  /** The vault may have been opened through a symlink, while git and the core go by real paths. */
+  private readonly realRoot = once(() => {
+    const { adapter } = this.app.vault;
+    if (adapter instanceof FileSystemAdapter) return realPath(adapter.getBasePath());
+    throw new GuardError('VaultNotFound', 'the vault is not a folder on disk', 'Use the desktop app.');
+  });
 
   constructor(
-    private readonly vault: AppVault,
-    private readonly onWritten: (change: Change) => void,
+    private readonly app: App,
+    private readonly observer: WriteObserver,
   ) {}
 
   get root(): string {
-    const { adapter } = this.vault;
-    if (adapter instanceof FileSystemAdapter) return adapter.getBasePath();
-    throw new GuardError('VaultNotFound', 'the vault is not a folder on disk', 'Use the desktop app.');
+    return this.realRoot();
   }
 
-  list(enter: (folder: string) => boolean): Promise<string[]> {
-    const walk = async (folder: string, above: readonly string[]): Promise<string[]> => {
-      const real = realPath(`${this.root}/${folder}`);
-      // The adapter follows symlinks, also one that leads back up.
-      if (above.includes(real)) return [];
-      const { files, folders } = await this.vault.adapter.list(folder);
-      const nested = folders
-        .filter(enter)
-        .map((inner) => walk(inner, [...above, real]).catch(() => [`${inner}/`]));
-      return files.concat(...(await Promise.all(nested)));
-    };
-    return walk('/', []);
+  async list(enter: (folder: string) => boolean): Promise<string[]> {
+    const { files, dangling } = await listFiles(this.root, enter);
+    for (const path of dangling) this.dangling.add(path);
+    return files;
   }
 
   /** `Vault.read` would drop a byte order mark, and an edit must keep it. */
   async read(path: string): Promise<string | null> {
-    const stat = this.vault.getFileByPath(path)?.stat ?? (await this.vault.adapter.stat(path));
+    const stat = await this.stat(path);
+    if (!stat && this.dangling.delete(path)) throw new Error('the file is a symlink that leads nowhere');
     if (!stat) return null;
     if (stat.size > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
-    return this.vault.adapter.read(path);
+    return this.app.vault.adapter.read(path);
   }
 
   async modified(path: string): Promise<number | null> {
-    return (this.vault.getFileByPath(path)?.stat ?? (await this.vault.adapter.stat(path)))?.mtime ?? null;
+    return (await this.stat(path))?.mtime ?? null;
   }
 
   /** Every file is checked before the first is written, so that a refusal leaves all as they were. */
   async write(changes: readonly Change[]): Promise<void> {
-    const { adapter } = this.vault;
-    await forEachChange(changes, async (change) => {
-      const isThere = await adapter.exists(change.path);
-      assertUnchanged(change, isThere ? Buffer.from(await adapter.readBinary(change.path)) : null);
-    });
-    await forEachChange(changes, async (change) => {
-      await (change.before === null ? this.create(change) : this.replace(change));
-      this.onWritten(change);
-    });
+    const written: WrittenChange[] = [];
+    this.latestWrite = written;
+    for (const change of changes)
+      assertUnchanged(change, await orWriteFailure(change.path, this.readBytes(change.path)));
+    for (const change of changes) {
+      this.observer.onProgress(`Writing file ${written.length + 1} of ${changes.length}`);
+      const mtimeBefore = await this.modified(change.path);
+      await orWriteFailure(change.path, change.before === null ? this.create(change) : this.replace(change));
+      written.push({ ...change, mtimeBefore });
+      this.observer.onWritten(change.path, change.before === null);
+    }
+  }
+
+  /**
+   * Puts back what a write replaced, or nothing if one of its files has been edited since. The old mtime
+   * comes back too, as a note without a date would otherwise look new. An event log that has grown stays.
+   */
+  async revert(written: readonly WrittenChange[]): Promise<void> {
+    const intact: WrittenChange[] = [];
+    for (const change of written) {
+      if ((await this.read(change.path)) === change.after) intact.push(change);
+      else if (!change.path.startsWith(EVENTS_FOLDER)) throw writeConflict(change.path);
+    }
+    for (const { path, before, after, mtimeBefore } of intact) {
+      const options = { mtime: mtimeBefore ?? undefined };
+      const work =
+        before === null ? this.remove(path) : this.replace({ path, before: after, after: before }, options);
+      await orWriteFailure(path, work);
+      this.observer.onWritten(path, before === null);
+    }
   }
 
   exclusive<T>(work: () => Promise<T>): Promise<T> {
     return this.writers.run(work);
   }
 
-  private async create({ path, after }: Change): Promise<void> {
-    const { adapter } = this.vault;
-    if (path.includes('/')) await adapter.mkdir(path.slice(0, path.lastIndexOf('/')));
-    await (/(?:^|\/)\./.test(path) ? adapter.write(path, after) : this.vault.create(path, after));
+  private async stat(path: string): Promise<{ size: number; mtime: number } | null> {
+    const { vault } = this.app;
+    return vault.getFileByPath(path)?.stat ?? vault.adapter.stat(path);
   }
 
-  private async replace({ path, before, after }: Change): Promise<void> {
+  private async readBytes(path: string): Promise<Buffer | null> {
+    const { adapter } = this.app.vault;
+    return (await adapter.exists(path)) ? Buffer.from(await adapter.readBinary(path)) : null;
+  }
+
+  private async create({ path, after }: Change): Promise<void> {
+    const { vault } = this.app;
+    if (path.includes('/')) await vault.adapter.mkdir(path.slice(0, path.lastIndexOf('/')));
+    await (/(?:^|\/)\./.test(path) ? vault.adapter.write(path, after) : vault.create(path, after));
+  }
+
+  private async replace({ path, before, after }: Change, options?: DataWriteOptions): Promise<void> {
+    const { vault } = this.app;
     const edit = (current: string): string => {
       if (current !== before) throw writeConflict(path);
       return after;
     };
-    const file = this.vault.getFileByPath(path);
-    await (file ? this.vault.process(file, edit) : this.vault.adapter.process(path, edit));
+    const file = vault.getFileByPath(path);
+    await (file ? vault.process(file, edit, options) : vault.adapter.process(path, edit, options));
+  }
+
+  private async remove(path: string): Promise<void> {
+    const { vault, fileManager } = this.app;
+    const file = vault.getFileByPath(path);
+    await (file ? fileManager.trashFile(file) : vault.adapter.remove(path));
   }
 }

@@ -15,11 +15,11 @@ function nextTask(): Promise<void> {
 }
 
 /** Hands the thread back to typing and drawing after each slice of work, and ends the work on unload. */
-export function yieldingPace(signal: AbortSignal, onSlice: (stage: string) => void): Pace {
+export function yieldingPace(signal: AbortSignal, onProgress: (text: string) => void): Pace {
   let sliceStart = performance.now();
-  return (stage) => {
+  return (stage, done, total) => {
     if (performance.now() - sliceStart < SLICE_MS) return undefined;
-    onSlice(stage);
+    onProgress(total > 1 ? `${stage}: ${done} of ${total}` : stage);
     return nextTask().then(() => {
       signal.throwIfAborted();
       sliceStart = performance.now();

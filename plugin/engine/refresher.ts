@@ -22,6 +22,11 @@ export class Refresher extends Component {
     this.registerEvent(app.vault.on('delete', ({ path }) => this.moved(path)));
     this.registerEvent(app.vault.on('rename', ({ path }, oldPath) => this.moved(path, oldPath)));
     this.registerDomEvent(window, 'focus', () => this.lookAtRepos());
+    this.registerEvent(
+      app.workspace.on('window-open', (_, win) =>
+        this.registerDomEvent(win, 'focus', () => this.lookAtRepos()),
+      ),
+    );
     this.registerInterval(window.setInterval(() => void workspace.poll(), POLL_MS));
     this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
     this.register(() => this.auditSoon.cancel());
@@ -38,9 +43,13 @@ export class Refresher extends Component {
     this.auditSoon();
   }
 
-  /** Uncommitted edits of a source move no HEAD. */
+  /**
+   * Uncommitted edits of a source move no HEAD. A git that is missing is not tried again unasked: on a Mac
+   * each try opens Apple's offer to install it, and closing that gives Obsidian the focus again.
+   */
   private lookAtRepos(): void {
-    this.guard.workspace.forgetRepos();
+    const isGitMissing = this.guard.report?.warnings.some(({ cause }) => cause === 'git_missing');
+    if (!isGitMissing) this.guard.workspace.forgetRepos();
     this.auditSoon();
   }
 }

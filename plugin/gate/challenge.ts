@@ -13,6 +13,13 @@ import { CompletionDialog } from '../dialogs/completion';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 
+/** The user has typed `status` in the place of `earlier`. */
+export interface StatusChange {
+  readonly file: TFile;
+  readonly status: string;
+  readonly earlier: string | null;
+}
+
 /** The gate's answer, as long as the note still makes this claim. */
 async function ruleOnClaim(workspace: Workspace, file: TFile, status: string): Promise<Ruling | null> {
   const note = await workspace.notes.note(file.path);
@@ -44,25 +51,29 @@ async function restore(
   notify(`“${oneLine(note.title, 80)}” ${earlier === null ? 'has no status' : `is ${earlier}`} again`);
 }
 
-/** Asks for evidence where the user has turned an audited note done without any. */
+/**
+ * Asks for evidence where the user has turned an audited note done without any. It is interrupted when they
+ * type on, so that no key that was meant for the note lands in the dialog.
+ */
 export async function challenge(
   guard: Guard,
-  file: TFile,
-  status: string,
-  earlier: string | null,
-): Promise<void> {
+  { file, status, earlier }: StatusChange,
+  isTyping: () => boolean,
+): Promise<'over' | 'interrupted'> {
   const isClaim = await guard.workspace.use(({ settings, scope }) =>
     Promise.resolve(stageOf(status, settings.statuses) === 'done' && inScope(scope)(file.path)),
   );
-  if (!isClaim) return;
+  if (!isClaim) return 'over';
   guard.workspace.forgetRepos();
   const ruling = await guard.use((workspace) => ruleOnClaim(workspace, file, status));
-  if (!ruling || (ruling.verdict.allowed && !hasOnlyBaseline(ruling.note))) return;
-  const isSettled = await new CompletionDialog(
-    guard,
-    ruling.note,
-    status,
-    dismissLabel(ruling, earlier),
-  ).settle();
-  if (!isSettled) await guard.change((workspace) => restore(workspace, file, status, earlier));
+  if (!ruling || (ruling.verdict.allowed && !hasOnlyBaseline(ruling.note))) return 'over';
+  if (isTyping()) return 'interrupted';
+  const dialog = new CompletionDialog(guard, ruling.note, status, dismissLabel(ruling, earlier));
+  const outcome = await dialog.openUnasked();
+  if (outcome === 'interrupted') return outcome;
+  if (outcome === 'dismissed') {
+    await guard.use((workspace) => restore(workspace, file, status, earlier));
+    void guard.refresh();
+  }
+  return 'over';
 }

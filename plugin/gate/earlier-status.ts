@@ -1,10 +1,19 @@
+/** A status that a note's file has had. */
+export interface SavedStatus {
+  readonly status: string | null;
+  /** It was saved from an editor since the note was last opened, so it may be half typed or misspelt. */
+  readonly isTyped: boolean;
+}
+
 /**
- * The status to restore, out of those saved before `current`, oldest first. The editor saves while
- * someone types, so a blank, or the start of another status, is a word half deleted or half typed.
+ * The status to restore, out of those saved, oldest first. The editor saves while someone types, so a typed
+ * status counts only if it is a word that the vault knows.
  */
-export function earlierStatus(saved: readonly (string | null)[], current: string): string | null {
-  const words = saved.filter((status) => status !== null);
-  const isPartOf = (word: string, other: string): boolean => other !== word && other.startsWith(word);
-  const whole = words.filter((word) => ![...words, current].some((other) => isPartOf(word, other)));
-  return whole.at(-1) ?? saved[0] ?? null;
+export function earlierStatus(
+  saved: readonly SavedStatus[],
+  isKnown: (status: string) => boolean,
+): string | null {
+  const isMeant = ({ status, isTyped }: SavedStatus): boolean =>
+    !isTyped || (status !== null && isKnown(status));
+  return saved.findLast(isMeant)?.status ?? null;
 }

@@ -1,12 +1,14 @@
 import type { Report, State, Warning } from '../../shared/rules/finding';
 import { someOf } from '../../shared/base/text';
 import { groupBy } from '../../shared/base/collections';
+import { settingsCopyActions } from '../actions/settings-copy';
 import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from '../ui/elements';
-import { describeFailure } from '../ui/notices';
-import { remedyForWarning, warningCount } from '../ui/wording';
+import type { Action } from '../ui/elements';
+import { describeFailure, remedyForWarning } from '../ui/remedies';
+import { warningCount } from '../ui/wording';
 
 /** Something about the whole vault, and what to do next. */
 export interface Message {
@@ -14,7 +16,7 @@ export interface Message {
   readonly icon: string;
   readonly title: string;
   readonly text: string;
-  readonly actions: readonly VaultActionId[];
+  readonly actions: readonly Action[];
 }
 
 const TITLES: Readonly<Record<Warning['code'], string>> = {
@@ -26,52 +28,84 @@ const TITLES: Readonly<Record<Warning['code'], string>> = {
   shallow_clone: 'Some history is missing',
 };
 
-function aboutWarnings(first: Warning, all: readonly Warning[]): Message {
-  const causes = someOf(all.map(({ message }) => message));
-  return {
-    state: 'unknown',
-    icon: first.code === 'empty_include' ? 'folder-search' : 'git-branch',
-    title: TITLES[first.code],
-    text: `${remedyForWarning(first)}\nCause: ${causes}.`,
-    actions: [first.code === 'shallow_clone' ? 'audit' : 'settings'],
-  };
+/** The causes that are mended outside the settings. */
+const MENDED_ELSEWHERE: readonly Warning['cause'][] = [
+  'git_timed_out',
+  'git_failed',
+  'repo_untrusted',
+  'which_repo',
+  'shallow_clone',
+  'partial_clone',
+  'unpinned_source',
+];
+
+function actionsOf(guard: Guard, ...ids: VaultActionId[]): Action[] {
+  return ids.map((id) => vaultAction(guard, id));
 }
 
-function aboutReport(report: Report): Message[] {
+/** One message for the warnings that share a remedy. */
+function aboutWarnings(guard: Guard, warnings: readonly Warning[]): Message[] {
+  return [...groupBy(warnings, remedyForWarning)].flatMap(([remedy, [first, ...others]]) => {
+    if (!first) return [];
+    const causes = someOf([first, ...others].map(({ message }) => message));
+    return {
+      state: 'unknown',
+      icon: first.code === 'empty_include' ? 'folder-search' : 'git-branch',
+      title: first.cause === 'unpinned_source' ? 'A source has no pin' : TITLES[first.code],
+      text: `${remedy}\nCause: ${causes}.`,
+      actions: actionsOf(guard, MENDED_ELSEWHERE.includes(first.cause) ? 'audit' : 'settings'),
+    };
+  });
+}
+
+function aboutSettingsCopy(guard: Guard): Message[] {
+  const { state } = guard.settingsCopy;
+  if (state === 'same') return [];
+  const words = {
+    missing: {
+      title: 'The settings are missing on this device',
+      text: 'Obsidian Sync does not carry the `.obsx` folder, so the defaults are in use here. A copy of your settings has been synced.',
+    },
+    differs: {
+      title: 'Another device has other settings',
+      text: 'Obsidian Sync does not carry the `.obsx` folder. The synced copy of the settings differs from those in use here.',
+    },
+  }[state];
+  return [{ state: 'conflicting', icon: 'cloud-off', ...words, actions: settingsCopyActions(guard) }];
+}
+
+function aboutReport(guard: Guard, report: Report): Message[] {
   if (report.checked === 0) {
     const globs = report.include.map((glob) => `\`${glob}\``).join(' or ') || 'an empty list of patterns';
     const text = `No note matches ${globs}. Add a first item, or choose other notes to audit in the settings.`;
-    return [
-      { state: 'unknown', icon: 'inbox', title: TITLES.no_notes, text, actions: ['new-item', 'settings'] },
-    ];
+    const actions = actionsOf(guard, 'new-item', 'settings');
+    return [{ state: 'unknown', icon: 'inbox', title: TITLES.no_notes, text, actions }];
   }
-  if (report.warnings.length > 0 || warningCount(report) > 0) {
-    const byCode = [...groupBy(report.warnings, ({ code }) => code).values()];
-    return byCode.flatMap((all) => (all[0] ? aboutWarnings(all[0], all) : []));
-  }
+  if (report.warnings.length > 0 || warningCount(report) > 0) return aboutWarnings(guard, report.warnings);
   const text = 'Nothing needs review. Hand the context pack to an agent, or add an item.';
+  const actions = actionsOf(guard, 'copy-pack', 'new-item');
+  return [{ state: 'fresh', icon: STATE_ICONS.fresh, title: 'All fresh', text, actions }];
+}
+
+export function messagesOf(guard: Guard): Message[] {
+  const { report, failure, settingsCopy } = guard;
+  if (failure) {
+    const title = 'The notes could not be checked';
+    const actions = actionsOf(guard, failure.type === 'SettingsError' ? 'settings' : 'audit');
+    return [{ state: 'unproven', icon: 'shield-off', title, text: describeFailure(failure), actions }];
+  }
+  if (!report) return [];
   return [
-    { state: 'fresh', icon: STATE_ICONS.fresh, title: 'All fresh', text, actions: ['copy-pack', 'new-item'] },
+    ...aboutSettingsCopy(guard),
+    ...(settingsCopy.state === 'missing' ? [] : aboutReport(guard, report)),
   ];
 }
 
-export function messagesOf({ report, failure }: Guard): Message[] {
-  if (!failure) return report ? aboutReport(report) : [];
-  const title = 'The notes could not be checked';
-  return [
-    { state: 'unproven', icon: 'shield-off', title, text: describeFailure(failure), actions: ['audit'] },
-  ];
-}
-
-export function drawMessage(
-  parent: HTMLElement,
-  guard: Guard,
-  { state, icon, title, text, actions }: Message,
-): void {
+export function drawMessage(parent: HTMLElement, { state, icon, title, text, actions }: Message): void {
   const box = parent.createDiv({ cls: 'fg-message', attr: { 'data-state': state } });
   drawIcon(box, icon);
   box.createDiv({ cls: 'fg-message-title', text: title });
   drawText(box.createDiv('fg-message-text'), text);
   const buttons = box.createDiv('fg-message-actions');
-  for (const id of actions) drawButton(buttons, vaultAction(guard, id));
+  for (const action of actions) drawButton(buttons, action);
 }

@@ -4,6 +4,7 @@ import type { Finding } from '../../shared/rules/finding';
 import { causeLine } from '../../shared/rules/wording';
 import type { NoteActions } from '../actions/note-actions';
 import { drawIconButton, drawText } from '../ui/elements';
+import { isRepeatClick } from '../ui/presses';
 
 export type RowActions = Pick<NoteActions, 'open' | 'offeredFor'>;
 
@@ -24,7 +25,9 @@ export class Row {
     private readonly actions: RowActions,
   ) {
     this.element.dataset.path = path;
-    const open = (event: MouseEvent): void => void actions.open(path, Keymap.isModEvent(event));
+    const open = (event: MouseEvent): void => {
+      if (!isRepeatClick(event)) void actions.open(path, Keymap.isModEvent(event));
+    };
     this.element.addEventListener('click', open);
     this.element.addEventListener('auxclick', (event) => event.button === 1 && open(event));
   }

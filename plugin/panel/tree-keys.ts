@@ -1,5 +1,9 @@
 const ITEM = '.fg-item';
 
+function press(item: HTMLElement, { ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): void {
+  item.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, altKey, shiftKey }));
+}
+
 /** Makes the list one tab stop, walked with the arrow keys. Tab goes on into the focused item's buttons. */
 export class TreeKeys {
   private current: HTMLElement | null = null;
@@ -11,6 +15,18 @@ export class TreeKeys {
 
   focusFirst(): void {
     this.items()[0]?.focus();
+  }
+
+  /** Comes back to where the user left the list. */
+  focusCurrent(): void {
+    this.current?.focus();
+  }
+
+  /** Presses the focused item. Returns false, as Obsidian's keymap expects, when it has taken the key. */
+  onEnter(event: KeyboardEvent): boolean {
+    if (event.target !== this.current || !this.current) return true;
+    press(this.current, event);
+    return false;
   }
 
   /** When a redraw removes the focused item, the focus goes to the one that takes its place. */
@@ -52,19 +68,17 @@ export class TreeKeys {
     if (!item) return;
     const items = this.items();
     const move = (step: number): void => items[items.indexOf(item) + step]?.focus();
-    const press = (): void => {
-      const { ctrlKey, metaKey, altKey, shiftKey } = event;
-      item.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, altKey, shiftKey }));
-    };
     const handlers: Readonly<Record<string, () => void>> = {
       ArrowDown: () => move(1),
       ArrowUp: () => move(-1),
       Home: () => items[0]?.focus(),
       End: () => items.at(-1)?.focus(),
-      ArrowRight: () => (item.ariaExpanded === 'false' ? press() : item.ariaExpanded && move(1)),
+      ArrowRight: () => (item.ariaExpanded === 'false' ? press(item, event) : item.ariaExpanded && move(1)),
       ArrowLeft: () =>
-        item.ariaExpanded === 'true' ? press() : item.closest<HTMLElement>('.fg-group')?.find(ITEM).focus(),
-      ...(event.target === item && { Enter: press, ' ': press }),
+        item.ariaExpanded === 'true'
+          ? press(item, event)
+          : item.closest<HTMLElement>('.fg-group')?.find(ITEM).focus(),
+      ...(event.target === item && { Enter: () => press(item, event), ' ': () => press(item, event) }),
     };
     const handler = handlers[event.key];
     if (!handler) return;

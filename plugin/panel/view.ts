@@ -1,4 +1,4 @@
-import { debounce, ItemView, SearchComponent } from 'obsidian';
+import { debounce, ItemView, Scope, SearchComponent } from 'obsidian';
 import type { ViewStateResult, WorkspaceLeaf } from 'obsidian';
 import { plural, shortSha } from '../../shared/base/text';
 import { countByState } from '../../shared/rules/finding';
@@ -17,16 +17,17 @@ export const PANEL_TYPE = 'freshness-guard';
 const TITLE = 'Stale context warnings';
 const TYPING_MS = 100;
 
-function tallyOf({ report, failure, progress }: Guard): string {
-  if (!report) return failure ? '' : `${progress}…`;
+function tallyOf({ report, failure }: Guard): string {
+  if (!report) return failure ? '' : 'Checking…';
   const count = warningCount(report);
   if (count === 0) return report.checked > 0 ? `${plural(report.checked, 'note')} checked` : '';
   return `${formatCount(count)} of ${formatCount(report.checked)} ${count === 1 ? 'needs' : 'need'} a look`;
 }
 
-function toolbarOf({ sessions }: Guard): VaultActionId[] {
-  const session =
-    sessions.length > 0 ? (['checkpoint', 'end-session'] as const) : (['start-session'] as const);
+function toolbarOf({ overview }: Guard): VaultActionId[] {
+  const session = overview?.sessions.length
+    ? (['checkpoint', 'end-session'] as const)
+    : (['start-session'] as const);
   return ['new-item', ...session, 'copy-pack', 'triage', 'audit', 'settings'];
 }
 
@@ -51,6 +52,9 @@ export class Panel extends ItemView {
     private readonly guard: Guard,
   ) {
     super(leaf);
+    // Obsidian's keymap would take these keys before the list sees them.
+    this.scope = new Scope(this.app.scope);
+    this.scope.register(null, 'Enter', (event) => this.list.keys.onEnter(event));
     this.list = new FindingList(this.scrollEl, {
       actions: new NoteActions(guard),
       bulkActions: {
@@ -103,13 +107,14 @@ export class Panel extends ItemView {
       this.list.keys.focusFirst();
     });
     this.guard.onChange(this, () => this.update());
+    this.register(this.guard.progress.add((text) => this.guard.report ?? this.tallyEl.setText(`${text}…`)));
     this.registerEvent(workspace.on('file-open', (file) => this.list.markActive(file?.path)));
     this.list.markActive(workspace.getActiveFile()?.path);
     this.update();
   }
 
   focusList(): void {
-    this.list.keys.focusFirst();
+    this.list.keys.focusCurrent();
   }
 
   private pick(state: State): void {
@@ -128,9 +133,7 @@ export class Panel extends ItemView {
       toolbarOf(this.guard).map((id) => vaultAction(this.guard, id)),
       drawIconButton,
     );
-    this.redraw(this.messagesEl, messagesOf(this.guard), (parent, message) =>
-      drawMessage(parent, this.guard, message),
-    );
+    this.redraw(this.messagesEl, messagesOf(this.guard), drawMessage);
     this.redraw(this.reposEl, report?.repos ?? [], (parent, { name, branch, head }) => {
       const line = parent.createDiv('fg-repo');
       drawIcon(line, 'git-branch');

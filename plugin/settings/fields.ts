@@ -1,5 +1,17 @@
-import { GuardError } from '../../shared/base/errors';
-import type { Settings, StoredSettings } from '../../shared/vault/settings';
+import { isJsonObject } from '../../shared/base/json';
+import { isSameStatus } from '../../shared/notes/status-words';
+import type { Stage } from '../../shared/notes/status-words';
+import type { StoredSettings } from '../../shared/vault/settings';
+import { parseRepos } from './repos';
+
+/** The settings file as it is, mistakes included. */
+export type RawSettings = Readonly<Record<string, unknown>>;
+
+/** What to save of a typed text, and why any of it cannot be saved. */
+export interface Entry {
+  readonly patch: StoredSettings;
+  readonly problems?: readonly string[];
+}
 
 interface Described {
   readonly name: string;
@@ -7,113 +19,167 @@ interface Described {
 }
 
 export interface TextField extends Described {
+  readonly key: keyof StoredSettings;
   readonly placeholder: string;
   readonly isLong?: boolean;
-  readonly show: (settings: Settings) => string;
+  readonly show: (raw: RawSettings) => string;
   /** A blank field removes its key, which brings the default back. */
-  readonly patch: (text: string, settings: Settings) => StoredSettings;
+  readonly read: (text: string, raw: RawSettings, vaultRoot: string) => Entry;
 }
 
 export interface ToggleField extends Described {
-  readonly key: 'strict' | 'requireVerifiedEvidence';
+  readonly toggles: 'strict' | 'requireVerifiedEvidence' | 'requireTiedEvidence';
 }
 
-function items(text: string, separator: string): string[] | undefined {
-  const list = text
+const STAGES: readonly Stage[] = ['open', 'done', 'dropped'];
+
+function split(text: string, separator: string): string[] {
+  return text
     .split(separator)
     .map((item) => item.trim())
     .filter(Boolean);
-  return list.length > 0 ? list : undefined;
 }
 
-function parseRepos(text: string): StoredSettings['repos'] {
-  const entries = items(text, '\n')?.map((line): [string, string] => {
-    const [, name, path] = /^([^=]*[^=\s])\s*=\s*(.+)$/.exec(line) ?? [];
-    if (name && path) return [name, path];
-    throw new GuardError(
-      'SettingsError',
-      `"${line}" needs a name and a folder`,
-      'Write it like this: shop = ~/git/shop',
-    );
-  });
-  return entries && Object.fromEntries(entries);
+function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function globs(
-  key: 'include' | 'exclude' | 'generated',
+function asList(value: unknown): string[] {
+  return [value ?? []].flat().map(asText);
+}
+
+function asObject(value: unknown): Record<string, unknown> {
+  return isJsonObject(value) ? value : {};
+}
+
+function unlessEmpty<T extends object>(value: T): T | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
+}
+
+function lines(
+  key: 'include' | 'documents' | 'exclude' | 'generated' | 'keep',
   name: string,
   desc: string,
   placeholder: string,
 ): TextField {
   return {
+    key,
     name,
     desc,
     placeholder,
     isLong: true,
-    show: (settings) => settings[key].join('\n'),
-    patch: (text) => ({ [key]: items(text, '\n') }),
+    show: (raw) => asList(raw[key]).join('\n'),
+    read: (text) => ({ patch: { [key]: unlessEmpty(split(text, '\n')) } }),
   };
 }
 
-function statusWords(stage: 'done' | 'dropped', placeholder: string): TextField {
+function statusWords(stage: Stage, name: string, desc: string, placeholder: string): TextField {
+  const wordsFor = (raw: RawSettings, one: Stage): string[] => asList(asObject(raw.statuses)[one]);
   return {
-    name: `More words for ${stage}`,
-    desc: `Statuses of your own that mean ${stage}, with commas between them.`,
+    key: 'statuses',
+    name,
+    desc: `${desc}, with commas between them.`,
     placeholder,
-    show: ({ statuses }) => statuses[stage].join(', '),
-    patch(text, { statuses }) {
-      const [done, dropped] = (['done', 'dropped'] as const).map((one) =>
-        items(one === stage ? text : statuses[one].join(), ','),
+    show: (raw) => wordsFor(raw, stage).join(', '),
+    read(text, raw) {
+      const typed = split(text, ',');
+      const rivalOf = (word: string): Stage | undefined =>
+        STAGES.find(
+          (other) => other !== stage && wordsFor(raw, other).some((one) => isSameStatus(one, word)),
+        );
+      const problems = typed.filter(rivalOf).map((word) => `"${word}" already means ${rivalOf(word)}.`);
+      const entries = STAGES.map(
+        (one) => [one, one === stage ? typed.filter((word) => !rivalOf(word)) : wordsFor(raw, one)] as const,
       );
-      const open = items(statuses.open.join(), ',');
-      return { statuses: (open ?? done ?? dropped) && { open, done, dropped } };
+      const statuses = Object.fromEntries(entries.filter(([, words]) => words.length > 0));
+      return { patch: { statuses: unlessEmpty(statuses) }, problems };
     },
   };
 }
 
-export const NOTE_FIELDS: readonly TextField[] = [
-  globs('include', 'Notes to audit', 'One glob on each line.', 'Backlog/**/*.md'),
-  globs('exclude', 'Notes to leave out', 'One glob on each line.', 'Backlog/templates/**'),
-  {
-    name: 'Age limit in days',
-    desc: 'An open note that nobody has verified for longer is stale.',
-    placeholder: '7',
-    show: ({ maxAgeDays }) => String(maxAgeDays),
-    patch: (text) => ({ maxAgeDays: text === '' ? undefined : Number(text) }),
+const AGE_LIMIT: TextField = {
+  key: 'maxAgeDays',
+  name: 'Age limit in days',
+  desc: 'An open note that nobody has verified for longer is stale.',
+  placeholder: '7',
+  show: ({ maxAgeDays }) => asList(maxAgeDays).join(),
+  read(text) {
+    if (text === '') return { patch: { maxAgeDays: undefined } };
+    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return { patch: { maxAgeDays: Number(text) } };
+    return { patch: {}, problems: [`"${text}" is not a number above 0. Type only the number, such as 14.`] };
   },
+};
+
+function storedRepos({ repos }: RawSettings): Record<string, string> {
+  return Object.fromEntries(Object.entries(asObject(repos)).map(([name, path]) => [name, asText(path)]));
+}
+
+export const REPOS: TextField = {
+  key: 'repos',
+  name: 'Repos',
+  desc: 'One "name = folder" on each line. A folder may be relative to the vault, or start with ~/. The repo that holds the vault is found without this.',
+  placeholder: 'shop = ~/git/shop',
+  isLong: true,
+  show: (raw) =>
+    Object.entries(storedRepos(raw))
+      .map(([name, path]) => `${name} = ${path}`)
+      .join('\n'),
+  read(text, raw, vaultRoot) {
+    const { repos, problems } = parseRepos(split(text, '\n'), storedRepos(raw), vaultRoot);
+    return { patch: { repos: unlessEmpty(repos) }, problems };
+  },
+};
+
+export const NOTE_FIELDS: readonly TextField[] = [
+  lines('include', 'Notes to audit', 'Your tasks. One glob on each line.', 'Backlog/**/*.md'),
+  lines(
+    'documents',
+    'Documents',
+    'Notes that are checked against the code, and are never open items. One glob on each line.',
+    'docs/**/*.md',
+  ),
+  lines('exclude', 'Notes to leave out', 'One glob on each line.', 'Backlog/templates/**'),
+  AGE_LIMIT,
 ];
 
-export const REPO_FIELDS: readonly TextField[] = [
-  {
-    name: 'Repos',
-    desc: 'One "name = folder" on each line. A folder may be relative to the vault, or start with ~/. The repo that holds the vault is found without this.',
-    placeholder: 'shop = ~/git/shop',
-    isLong: true,
-    show: ({ repos }) =>
-      Object.entries(repos)
-        .map(([name, path]) => `${name} = ${path}`)
-        .join('\n'),
-    patch: (text) => ({ repos: parseRepos(text) }),
-  },
-  globs(
+export const CODE_FIELDS: readonly TextField[] = [
+  REPOS,
+  lines(
     'generated',
     'Generated files',
     'Repo files whose changes never count. One glob on each line.',
     'dist/**',
   ),
+  lines(
+    'keep',
+    'References to keep',
+    'Paths, names and commands that your notes mention on purpose, though they are gone. One on each line.',
+    'legacy/import.py',
+  ),
 ];
 
 export const RULE_FIELDS: readonly (TextField | ToggleField)[] = [
   {
-    key: 'requireVerifiedEvidence',
+    toggles: 'requireVerifiedEvidence',
     name: 'Require verified evidence',
     desc: 'Refuse a completion whose commit or pull request has not landed, or cannot be checked.',
   },
   {
-    key: 'strict',
+    toggles: 'requireTiedEvidence',
+    name: 'Require tied evidence',
+    desc: 'Refuse a completion whose commit has nothing to do with the item, or is older than it.',
+  },
+  {
+    toggles: 'strict',
     name: 'Strict mode',
     desc: 'Hold every live note to the age limit and to HEAD, whatever its status, policy or sources.',
   },
-  statusWords('done', 'released, live'),
-  statusWords('dropped', 'parked'),
+  statusWords('done', 'More words for done', 'Statuses of your own that mean done', 'released, live'),
+  statusWords('dropped', 'More words for dropped', 'Statuses of your own that mean dropped', 'parked'),
+  statusWords(
+    'open',
+    'Words for open',
+    'Statuses that stay open here, though they usually mean done or dropped',
+    'implemented',
+  ),
 ];

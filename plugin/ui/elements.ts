@@ -1,6 +1,7 @@
 import { setIcon, setTooltip } from 'obsidian';
 import { plural } from '../../shared/base/text';
 import type { State } from '../../shared/rules/finding';
+import { onPress } from './presses';
 
 /** Something a person can do, wherever it is offered. */
 export interface Action {
@@ -17,9 +18,9 @@ export const STATE_ICONS: Readonly<Record<State, string>> = {
   conflicting: 'git-compare-arrows',
   stale: 'history',
   invalid: 'file-x',
-  unknown: 'help-circle',
+  unknown: 'circle-help',
   deprecated: 'archive',
-  fresh: 'check-circle-2',
+  fresh: 'circle-check',
 };
 
 export function drawIcon(parent: HTMLElement, name: string): HTMLElement {
@@ -40,17 +41,6 @@ export function drawButton(parent: HTMLElement, { label, icon, run }: Action): H
   drawIcon(button, icon);
   button.appendText(label);
   return onPress(button, run);
-}
-
-/** A second press is ignored while the first is at work. Disabling the button would drop the focus. */
-export function onPress(button: HTMLButtonElement, run: Action['run']): HTMLButtonElement {
-  button.addEventListener('click', (event) => {
-    event.stopPropagation();
-    if (button.ariaBusy === 'true') return;
-    button.ariaBusy = 'true';
-    void Promise.resolve(run()).finally(() => (button.ariaBusy = null));
-  });
-  return button;
 }
 
 /** Draws a page of items, and a button for the next page. */

@@ -1,13 +1,28 @@
 import { Notice } from 'obsidian';
-import { asGuardError } from '../../shared/base/errors';
-import { sentence } from './elements';
+import type { Undoable } from '../engine/guard';
+import { drawButton, drawText } from './elements';
+import type { Action } from './elements';
+import { describeFailure, withoutCommands } from './remedies';
 
 const LONG_MS = 12_000;
 const MOST_WARNINGS = 3;
 
-export function describeFailure(error: unknown): string {
-  const { message, hint } = asGuardError(error);
-  return `${sentence(message).replace(/\.$/, '')}.\n${hint}`;
+/** A notice of some lines, with a button if there is something to do about it. */
+export function showNotice(lines: readonly string[], action?: Action | null): void {
+  const message = createFragment();
+  const box = message.createDiv('fg-notice');
+  drawText(box.createDiv(), lines.join('\n'));
+  const notice = new Notice(message, action || lines.length > 1 ? LONG_MS : undefined);
+  if (!action) return;
+  const run = (): Promise<void> | void => {
+    notice.hide();
+    return action.run();
+  };
+  drawButton(box, { ...action, run });
+}
+
+export function showFailure(error: unknown): void {
+  showNotice(describeFailure(error).split('\n'));
 }
 
 /** For work that no dialog is waiting on. Work that the unload cut short is not a failure. */
@@ -15,13 +30,17 @@ export async function noticeFailure(signal: AbortSignal, work: () => Promise<voi
   try {
     await work();
   } catch (error) {
-    if (!signal.aborted) new Notice(describeFailure(error), LONG_MS);
+    if (!signal.aborted) showFailure(error);
   }
 }
 
-/** Says what was done, and what the core had to add. */
-export function notify(done: string, warnings: readonly string[] = []): void {
-  const lines = [`${done}.`, ...warnings.slice(0, MOST_WARNINGS).map((warning) => `Warning: ${warning}`)];
-  if (warnings.length > MOST_WARNINGS) lines.push(`And ${warnings.length - MOST_WARNINGS} more.`);
-  new Notice(lines.join('\n'), warnings.length > 0 ? LONG_MS : undefined);
+/** Says what was done and what the core had to add, and offers to undo it. */
+export function notify(
+  done: string,
+  { warnings = [], undo }: Partial<Undoable> & { readonly warnings?: readonly string[] } = {},
+): void {
+  const shown = warnings.slice(0, MOST_WARNINGS).map((warning) => `Warning: ${withoutCommands(warning)}`);
+  if (warnings.length > MOST_WARNINGS) shown.push(`And ${warnings.length - MOST_WARNINGS} more.`);
+  const run = (): Promise<void> | undefined => undo?.().then(() => showNotice(['Undone.']), showFailure);
+  showNotice([`${done}.`, ...shown], undo && { label: 'Undo', icon: 'undo-2', run });
 }

@@ -1,26 +1,18 @@
-import type { Finding, Report, State, Warning } from '../../shared/rules/finding';
+import { oneLine } from '../../shared/base/text';
+import type { Finding, Report, State } from '../../shared/rules/finding';
 import { IMPACT_TITLES, STATE_TITLES } from '../../shared/rules/wording';
 
-/** The core's remedies for these name flags of the command line. */
-const REMEDIES: Readonly<Partial<Record<Warning['code'], string>>> = {
-  git_unavailable: 'The age rules and the gate still work. Install git, or give its path in the settings.',
-  no_repo: 'The age rules and the gate still work. Add the folder of your repo in the settings.',
-  repo_unavailable: 'Give the folder of the repo in the settings.',
-  empty_include: 'Correct the notes to audit in the settings.',
-};
+export const CHANGED_MEANWHILE =
+  'The notes or the code changed meanwhile, so nothing was written. Look again.';
 
-export function remedyForWarning({ code, hint }: Warning): string {
-  return REMEDIES[code] ?? hint;
+/** Null for a note that has no id of its own. */
+export function idOf({ id, path }: Finding): string | null {
+  return id === path ? null : oneLine(id, 40);
 }
 
-/** None where a command clears the warning: a button does that here. */
-export function remedyOf({ fix, reasons }: Finding): string[] {
-  if (fix === null || fix.startsWith('obsx ')) return [];
-  return [
-    fix.includes('--repo') && reasons.some(({ code }) => code === 'repo_unavailable')
-      ? (REMEDIES.repo_unavailable ?? fix)
-      : fix,
-  ];
+export function titleWithId(finding: Finding): string {
+  const [id, title] = [idOf(finding), oneLine(finding.title)];
+  return id === null || title.includes(id) ? title : `${id} ${title}`;
 }
 
 export function headlineOf({ state, impact }: Pick<Finding, 'state' | 'impact'>): string {

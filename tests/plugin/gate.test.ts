@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { findings, states } from '../helpers/cli';
+import { GitRepo } from '../helpers/repo';
 import { backlog, eventually, item, obsidian, test } from './helpers';
 
 const PATH = 'Backlog/a.md';
@@ -43,9 +44,9 @@ test('the dialog refuses an invented commit, and takes a pull request', async ()
 
 test('restoring, and dismissing, bring back the earlier status and change nothing else', async () => {
   const { app, vault, original } = await openItem({ status: 'in_progress' });
-  await app.typeOver('in_progress', 'do');
-  await app.call('save');
-  await app.page.keyboard.type('ne');
+  await app.typeOver('in_progress', 'doen');
+  await eventually(() => vault.read(PATH)).toContain('status: doen');
+  await app.typeOver('doen', 'done');
   await app.press('Restore “in_progress”');
   await eventually(() => app.call('editorText')).toBe(original);
 
@@ -122,4 +123,62 @@ test('the Complete command takes any git revision, and cancelling it writes noth
   await app.sees('Completed “Item A-1”');
   expect(vault.read(PATH)).toContain(work);
   expect(await states(vault)).toEqual({ 'A-1': 'fresh' });
+});
+
+test('text that is typed on after done goes into the note, also when the dialog has just opened', async () => {
+  const { app } = await openItem();
+  // With the clock stopped, no dialog has stood long enough to be noticed.
+  await app.page.evaluate(() => void (performance.now = () => 1));
+  await app.typeOver('ready', 'done');
+  const typed = '\nowner: someone with a long name';
+  await app.page.keyboard.type(typed, { delay: 90 });
+  await app.dialog.waitFor();
+  await app.page.keyboard.type('d');
+  await app.dialog.waitFor();
+  expect(await app.call('editorText')).toContain(`status: done${typed}d\n`);
+  expect(await app.dialog.getByLabel('Commit or pull request').inputValue()).toBe('');
+});
+
+test('with two repos the dialog offers the commits of both, and asks whose HEAD is meant', async () => {
+  const { vault, repo } = backlog(() => ({ a: item('A-1') }));
+  const shop = new GitRepo(vault.at('../shop'));
+  shop.commit('Start');
+  shop.commit('A-1 Fix the cart', { 'cart.ts': 'fixed' });
+  repo.commit('A-1 Fix the login', { 'src/login.ts': 'fixed' });
+  const app = await obsidian(vault.configure({ repos: { erp: '../erp', shop: '../shop' } }));
+  await app.call('openNote', PATH);
+  await app.command('complete');
+  await app.dialog.getByLabel('A-1 Fix the cart').waitFor();
+  await app.dialog.getByLabel('Commit or pull request').fill(repo.head);
+  await app.sees('Accepted');
+
+  await app.dialog.getByLabel('Commit or pull request').fill('HEAD');
+  await app.sees('Choose the repo in which to look for “HEAD”');
+  expect(await app.dialog.textContent()).not.toMatch(/Accepted|--repo/);
+  await app.dialog.getByLabel('Repo', { exact: true }).selectOption('shop');
+  await app.press('Complete');
+  await app.sees('Completed “Item A-1”');
+  expect(vault.read(PATH)).toContain(shop.head);
+  expect(vault.read(PATH)).toContain('source_repo: shop');
+});
+
+test('a done from the Properties sidebar brings an offer of evidence, while the window has the focus', async () => {
+  const { vault, repo } = backlog(() => ({ a: item('A-1'), b: item('B-2') }));
+  repo.commit('A-1 Fix the login', { 'src/login.ts': 'fixed' });
+  const app = await obsidian(vault);
+  await app.call('openNote', PATH);
+  await app.call('leaveApp');
+  await app.call('setProperty', 'Backlog/b.md', 'status', 'done');
+  await eventually(() => app.rows()).toEqual(['Backlog/b.md']);
+  await app.call('returnToApp');
+  await app.call('setProperty', PATH, 'status', 'done');
+
+  await app
+    .notice('“Item A-1” is done without evidence')
+    .getByRole('button', { name: 'Add evidence' })
+    .click();
+  expect(await app.notice('without evidence').count()).toBe(0);
+  await app.dialog.getByLabel('A-1 Fix the login').check();
+  await app.press('Complete');
+  await eventually(() => app.rows()).toEqual(['Backlog/b.md']);
 });

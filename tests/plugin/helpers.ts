@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { afterAll, beforeAll, test as anyTest, expect, onTestFinished } from 'vitest';
 import { daysAgo, note, NOW, project } from '../helpers/repo';
 import { findBrowser, launchBrowser, NO_BROWSER } from './host/browser.mjs';
@@ -35,6 +36,7 @@ export async function obsidian(vault, options = {}) {
     row,
     panel: page.locator('.fg-panel'),
     banner: page.locator('.fg-banner'),
+    notice: (text) => page.locator('.notice', { hasText: text }),
     status: page.locator('.fg-status'),
     group: (key) => page.locator(`[data-group="${key}"] .fg-group-header`),
     rows: (key) =>
@@ -43,6 +45,8 @@ export async function obsidian(vault, options = {}) {
         .evaluateAll((rows) => rows.map(({ dataset }) => dataset.path)),
     sees: (text) => page.getByText(text).first().waitFor(),
     press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
+    /** Presses Undo in the notice that has this text. */
+    undo: (text) => app.notice(text).getByRole('button', { name: 'Undo' }).click(),
     command: async (id) => expect(await call('command', id)).toBe(true),
     async act(path, name) {
       await row(path).hover();
@@ -61,6 +65,13 @@ export async function obsidian(vault, options = {}) {
 
 export const item = (id, fields = {}, body = '') =>
   note({ id, title: `Item ${id}`, status: 'ready', last_verified_at: daysAgo(1), ...fields }, body);
+
+/** A stand-in for git in the vault. `script` runs first, and the real git after it. */
+export function fakeGit(vault, script) {
+  vault.write({ '.git-wrapper': `#!/bin/sh\n${script}\nexec git "$@"\n` });
+  chmodSync(vault.at('.git-wrapper'), 0o755);
+  return { storage: { 'freshness-guard:git-path': vault.at('.git-wrapper') } };
+}
 
 /** A vault with the given notes under Backlog/, by file name, beside its repo. */
 export function backlog(notesFor) {

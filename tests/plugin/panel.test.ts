@@ -64,6 +64,8 @@ test('the list is worked with the keyboard alone', async () => {
   for (const key of ['ArrowRight', 'ArrowDown', 'Enter']) await keyboard.press(key);
   await eventually(() => app.call('activePath')).toBe('Backlog/a.md');
 
+  await app.command('open-panel');
+  await eventually(focused).toBe('Backlog/a.md');
   for (const key of ['Tab', 'Tab']) await keyboard.press(key);
   expect(await focused()).toBe('Archive');
   await keyboard.press('Enter');
@@ -126,7 +128,12 @@ test('without a repo the age rules work, and the panel leads to the setting', as
   expect(await app.status.textContent()).toBe('1 warning');
 
   await app.panel.locator('.fg-message').getByRole('button', { name: 'Open settings' }).click();
-  await app.dialog.getByLabel('Repos').fill(`erp = ${repo.path}`);
+  await app.press('Add a folder…');
+  await app.press('Use this repo');
+  await app.sees('is not in a git repo');
+  await app.dialog.getByLabel('Folder', { exact: true }).fill(repo.at('..'));
+  await app.press('erp');
+  await app.press('Use this repo');
   await app.press('Done');
   await app.sees(`erp · main · ${repo.head.slice(0, 7)}`);
   expect(await app.panel.locator('.fg-message').count()).toBe(0);
@@ -152,6 +159,6 @@ test('without git the age rules and the gate work, and the remedy is given once'
   await app.dialog.getByLabel('Git path').fill('git');
   await app.page.keyboard.press('Tab');
   await eventually(() => app.panel.locator('.fg-message').count()).toBe(0);
-  expect(await app.call('storage')).toEqual({ 'freshness-guard:git-path': 'git' });
+  expect(await app.call('storage')).toMatchObject({ 'freshness-guard:git-path': 'git' });
   expect(vault.read('.obsx/config.json')).not.toContain('git');
 });

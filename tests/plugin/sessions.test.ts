@@ -55,3 +55,28 @@ test('copying the context pack writes nothing, and saving it satisfies the check
   await app.command('save-pack');
   await app.sees('context/packs/all.md is up to date');
 });
+
+test('two sessions can be told apart, and a typed report survives a click outside', async () => {
+  const { vault } = backlog(() => ({ a: item('A-1'), b: item('B-2') }));
+  const start = async (id) =>
+    (await creation(vault, 'sync', 'start', '--backlog-id', id, '--allow-write')).data;
+  const [first, second] = [await start('A-1'), await start('B-2')];
+  const app = await obsidian(vault);
+  await app.command('end-session');
+  const session = app.dialog.getByLabel('Session');
+  expect(await session.locator('option').allTextContents()).toEqual([
+    'Choose a session',
+    expect.stringContaining('Item B-2'),
+    expect.stringContaining('Item A-1'),
+  ]);
+  await app.dialog.getByLabel('Report').fill('A long report');
+  await app.page.mouse.click(5, 400);
+  await app.sees('Press Cancel to discard');
+  await app.press('End session');
+  await app.sees('Session is needed.');
+  await session.selectOption(first.session_id);
+  await app.press('End session');
+  await app.sees('The session has ended');
+  expect(vault.read(first.path)).toContain('A long report');
+  expect(vault.read(second.path)).toContain('status: active');
+});

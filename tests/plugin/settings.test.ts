@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
-import { daysAgo } from '../helpers/repo';
+import { daysAgo, GitRepo } from '../helpers/repo';
 import { backlog, eventually, item, obsidian, test } from './helpers';
 
 const CONFIG = '.obsx/config.json';
+const PLUGIN_DATA = '.obsidian/plugins/freshness-guard/data.json';
 
 async function enter(app, name, text) {
   await app.dialog.getByLabel(name).fill(text);
@@ -45,25 +46,72 @@ test('a value is kept when the settings are closed while it is being typed', asy
   await eventually(() => JSON.parse(vault.read(CONFIG)).generated).toEqual(['dist/**']);
 });
 
-test('a bad value is explained and not saved; a broken file is reported, never replaced', async () => {
+test('a bad value is explained, keeps the dialog open, and costs no good one', async () => {
   const { vault } = backlog(() => ({ a: item('A') }));
-  const before = vault.read(CONFIG);
+  const shop = new GitRepo(vault.at('../shop'));
+  const stored = () => JSON.parse(vault.read(CONFIG));
   const app = await obsidian(vault);
-  await app.call('openSettings');
-  await eventually(() => app.dialog.getByLabel('Age limit in days').inputValue()).toBe('7');
-  await enter(app, 'Age limit in days', 'soon');
-  await app.sees('maxAgeDays must be a number above 0');
-  await enter(app, 'Repos', '../erp');
-  await app.sees('"../erp" needs a name and a folder');
-  expect(vault.read(CONFIG)).toBe(before);
+  await app.command('settings');
+  await eventually(() => app.dialog.getByLabel('Repos').inputValue()).toBe('erp = ../erp');
+  await app.dialog.getByLabel('Age limit in days').fill('14 days');
+  await app.press('Done');
+  await app.sees('Age limit in days: "14 days" is not a number above 0');
 
-  vault.configure({ maxAge: 3 });
+  await enter(app, 'Repos', `erp = ../typo\nshop = ${shop.path}\nShop = ../erp\n../nameless\nweb = ../web`);
+  await app.sees('The name Shop is given twice');
+  await app.sees('"../nameless" needs a name and a folder');
+  await app.sees(`There is no folder ${vault.at('../web')}`);
+  await enter(app, 'More words for done', 'parked');
+  await enter(app, 'More words for dropped', 'Parked, shelved');
+  await app.sees('"Parked" already means done');
+  expect(stored()).toEqual({
+    repos: { erp: '../erp', shop: shop.path },
+    statuses: { done: ['parked'], dropped: ['shelved'] },
+  });
+
+  await app.page.keyboard.press('Escape');
+  await app.notice('Not everything was saved').getByText('14 days').waitFor();
+});
+
+test('a broken file leaves a banner, and is mended from the tab with its comments kept', async () => {
+  const { vault } = backlog(() => ({ a: item('A') }));
+  const app = await obsidian(vault);
+  await app.call('openNote', 'Backlog/a.md');
+  vault.write({
+    [CONFIG]: '{\n  // Ours\n  "repos": { "erp": "../erp" },\n  "maxAgeDays": "22",\n  "maxAge": 3\n}\n',
+  });
   await eventually(() => app.status.textContent()).toBe('Not checked');
-  expect(await app.panel.textContent()).toContain('unknown key "maxAge"');
-  await enter(app, 'Age limit in days', '3');
-  await app.dialog.getByText('unknown key "maxAge"').waitFor();
-  expect(vault.read(CONFIG)).toBe('{"maxAge":3}');
+  expect(await app.banner.textContent()).toContain('maxAgeDays must be a number');
 
-  vault.write({ [CONFIG]: before });
+  await app.call('openSettings');
+  await app.press('Remove maxAge');
+  await app.press('Mend maxAgeDays');
   await eventually(() => app.status.textContent()).toBe('Fresh');
+  expect(vault.read(CONFIG)).toMatch(/\/\/ Ours[^]*"maxAgeDays": 22\s*}/);
+  expect([await app.banner.count(), await app.page.locator('.fg-mistake').count()]).toEqual([0, 0]);
+});
+
+test('a second device says that the settings did not come with the sync, and restores them', async () => {
+  const { vault } = backlog(() => ({ a: item('A', { last_verified_at: daysAgo(10) }) }));
+  const settings = vault.configure({ repos: { erp: '../erp' }, maxAgeDays: 30 }).read(CONFIG);
+  await (await obsidian(vault)).call('unload');
+  vault.write({ '.obsx': null });
+
+  const app = await obsidian(vault);
+  expect(await app.status.textContent()).toBe('Settings missing');
+  await app.panel.getByRole('button', { name: 'Restore…' }).click();
+  await app.press('Restore');
+  await app.sees('All fresh');
+  expect(vault.read(CONFIG)).toBe(settings);
+
+  const copy = JSON.stringify({ settings: settings.replace('30', '60') });
+  vault.write({ [PLUGIN_DATA]: copy });
+  await app.call('syncPluginData');
+  await app.sees('Another device has other settings');
+  await app.panel.getByRole('button', { name: 'Keep these' }).click();
+  await eventually(() => app.panel.locator('.fg-message-title').allTextContents()).toEqual(['All fresh']);
+  expect([vault.read(CONFIG), vault.read(PLUGIN_DATA)]).toEqual([settings, copy]);
+
+  vault.configure({ maxAgeDays: 90 });
+  await eventually(() => vault.read(PLUGIN_DATA)).toContain('90');
 });
