@@ -7,7 +7,6 @@ const common = {
   platform: 'node',
   target: 'node20',
   minify: true,
-  // Warnings go to stderr. stdout has to stay empty: pre-commit takes all that `npm pack` prints for the file's name.
   logLevel: 'warning',
   plugins: [embedWasmForEsbuild()],
   // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { built, ROOT } from './helpers/cli';
 import { daysAgo, Folder, GitRepo, note, NOW, project } from './helpers/repo';
 
-const AUDIT = ['creation', 'freshness-audit', '--json', '--now', NOW];
+const AUDIT = ['audit', '--json', '--now', NOW];
 const INSTALL_MS = 900_000;
 
 // Under `npm test`, these would point the inner npm at this checkout.
@@ -47,7 +47,10 @@ test(
   async () => {
     const source = await sourceRepo();
     symlinkSync(join(ROOT, 'node_modules'), source.at('node_modules'), 'junction');
-    const tarball = source.at((await sh(source, 'npm', 'pack', '--silent')).trim().split('\n').at(-1));
+    // pre-commit takes all that this prints for the name of the file.
+    const printed = await sh(source, 'npm', 'pack');
+    expect(printed).toMatch(/^obsx-[\d.]+\.tgz\n$/);
+    const tarball = source.at(printed.trim());
     const prefix = new Folder();
     await sh(prefix, 'npm', 'install', '--global', '--offline', '--prefix', prefix.path, tarball);
     const vault = await expectWorkingInstall(prefix.at('bin/obsx'));
@@ -81,6 +84,8 @@ test(
 test('a git URL installs and audits from elsewhere', { timeout: INSTALL_MS }, async () => {
   const source = await sourceRepo();
   const user = new Folder().write({ 'package.json': '{}' });
+  // From npm 12 on, git URLs have to be allowed.
+  user.write({ '.npmrc': 'allow-git=all\n' });
   await sh(user, 'npm', 'install', '--prefer-offline', `git+file://${source.path}`);
   await expectWorkingInstall(user.at('node_modules/.bin/obsx'));
 });
