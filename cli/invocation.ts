@@ -23,7 +23,7 @@ export class Invocation {
     return (this.vault = findVault(this.globals.vault, this.io, isOptional));
   }
 
-  /** `text` is made only when people, and not a program, are reading. */
+  /** Prints a result. `text` words it for people, and is not called under `--json`. */
   async succeed(data: object, text: (style: Style) => string | Promise<string>, exitCode = 0): Promise<void> {
     this.exitCode = exitCode;
     if (this.globals.json) return this.print({ ok: true, ...this.head(), data: { ...data } });

@@ -17,7 +17,7 @@ export function runProgram(
   { args = [], input, cwd = io.cwd, timeoutMs }: Options,
 ): Promise<ProgramResult> {
   const line = [commandLine.trim(), ...args.map(IS_WINDOWS ? quoteForCmd : quoteForPosix)].join(' ');
-  // Its own process group, so that a time-out also ends what the shell started.
+  // The shell gets a process group of its own, so that a time-out also ends the programs that it started.
   const detached = timeoutMs !== undefined && !IS_WINDOWS;
   const child = spawn(line, {
     shell: true,
@@ -49,7 +49,7 @@ export function runProgram(
   child.stdin?.on('error', () => undefined).end(input);
   child.stderr?.setEncoding('utf8').on('data', (text: string) => io.stderr.write(text));
   child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-    // A program that is asked nothing speaks to the person, and stdout is kept for our own result.
+    // A program that gets no input prints for the person. That goes to stderr, as stdout is kept for our own result.
     if (input === undefined) io.stderr.write(text);
     stdout = (stdout + text).slice(-MAX_OUTPUT);
   });
@@ -68,7 +68,7 @@ export interface Questions {
   close(): void;
 }
 
-/** One reader for all the questions: answers that are typed ahead are kept, and after Ctrl-D each is no. */
+/** All the questions share one reader, so answers that are typed ahead are kept. After Ctrl-D, every answer is no. */
 export function openQuestions(io: Io): Questions {
   const reader = createInterface({ input: io.stdin, terminal: false });
   const lines = reader[Symbol.asyncIterator]();

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPath, statOf, upwardFrom } from '../base/paths';
 
-/** A work tree, found from the files alone: this works without git, and costs no process. */
+/** A work tree and its git folders. They are found by reading files, which needs no git and starts no process. */
 export interface Checkout {
   readonly root: string;
   readonly gitDir: string;
-  /** The same for all the worktrees of a repo. */
+  /** The git folder that all the worktrees of a repo share. */
   readonly commonDir: string;
 }
 
@@ -18,6 +18,7 @@ function readGitFile(folder: string, name: string): string {
   }
 }
 
+/** The work tree whose root is this folder. */
 export function checkoutAt(folder: string): Checkout | null {
   const stat = statOf(join(folder, '.git'));
   if (!stat) return null;
@@ -27,6 +28,7 @@ export function checkoutAt(folder: string): Checkout | null {
   return { root, gitDir, commonDir: realPath(resolve(gitDir, readGitFile(gitDir, 'commondir'))) };
 }
 
+/** The nearest work tree that holds this path. */
 export function checkoutAround(path: string): Checkout | null {
   for (const folder of upwardFrom(realPath(path))) {
     const checkout = checkoutAt(folder);
@@ -55,24 +57,24 @@ export function isSparse({ gitDir }: Checkout): boolean {
   return readGitFile(gitDir, 'info/sparse-checkout') !== '';
 }
 
-/** The folders of the submodules, checked out or not. */
+/** The folders of the submodules, whether or not they are checked out. */
 export function submodulesOf({ root }: Checkout): string[] {
   return readGitFile(root, '.gitmodules').match(/(?<=^\s*path\s*=\s*)\S.*/gm) ?? [];
 }
 
-/** HEAD as its file has it: `ref: refs/heads/main`, or a SHA. */
+/** The text of the file HEAD, which is like `ref: refs/heads/main`, or a SHA. */
 export function headPointer(checkout: Checkout): string {
   return readGitFile(checkout.gitDir, 'HEAD');
 }
 
-/** Where HEAD was before the rebase that is under way; null when none is. */
+/** The commit at which HEAD was before the current rebase. Null when no rebase is under way. */
 export function rebaseStart({ gitDir }: Checkout): string | null {
   return (
     readGitFile(gitDir, 'rebase-merge/orig-head') || readGitFile(gitDir, 'rebase-apply/orig-head') || null
   );
 }
 
-/** Changes when HEAD moves or a fetch arrives. Cheap enough to poll. */
+/** A text that changes when HEAD moves or a fetch arrives. It is cheap enough to ask for again and again. */
 export function headStamp(checkout: Checkout): string {
   const { gitDir, commonDir } = checkout;
   const head = headPointer(checkout);

@@ -25,7 +25,7 @@ export interface RepoSources extends GitOptions {
   readonly synced: ReadonlyMap<string, string>;
 }
 
-/** A name that was given a path, or asked for; `repo` is null when there is no repo to be found. */
+/** What a repo's name stands for. `path` is null when no folder is known for it, and `repo` when no repo is there. */
 export interface Mapping {
   readonly name: string;
   readonly path: string | null;
@@ -34,15 +34,19 @@ export interface Mapping {
 
 /** Finds repos by name, and knows which one a note belongs to when it does not say. */
 export class Repos {
+  /** One mapping for each `--repo`. */
   readonly flagged: readonly Mapping[];
+  /** One mapping for each entry of the setting `repos`. */
   readonly configured: readonly Mapping[];
-  /** The work tree that holds the vault, even when it is only a backup. */
+  /** The repo that the vault is in, even when that repo holds no code and only backs the vault up. */
   readonly holder: Repo | null;
+  /** The repo of a note that names none. */
   readonly fallback: Repo | null;
-  /** The fallback, and those that a flag or a setting names. */
+  /** The fallback, and the repos that a flag or a setting names. */
   readonly given: readonly Repo[];
-  /** Every repo that may own a commit, the fallback first. */
+  /** Every repo in which a note's commit is looked for. The fallback comes first. */
   readonly known: readonly Repo[];
+  /** The work trees that hold the vault and the current folder. */
   private readonly around: { vault: Checkout | null; cwd: Checkout | null };
   private readonly byRoot = new Map<string, Repo>();
   private readonly byName = new Map<string, Mapping>();
@@ -60,6 +64,7 @@ export class Repos {
     this.flagged = flags.map((flag) => named.get(flag) ?? this.mapBareFlag(flag));
     this.holder = this.around.vault && this.open(this.around.vault, folderName(this.around.vault));
 
+    // When the settings name repos, one that consists of the vault alone is taken for its backup.
     const isBackup = (checkout: Checkout): boolean =>
       this.configured.length > 0 && checkout.root === vaultRoot;
     const nearby = [this.around.vault, this.around.cwd].flatMap((checkout) =>
@@ -91,17 +96,18 @@ export class Repos {
     return checkout && this.open(checkout, folderName(checkout));
   }
 
+  /** What a name stands for, in any letter case. */
   named(name: string): Mapping {
     return getOrAdd(this.byName, name.toLowerCase(), () => this.search(name));
   }
 
-  /** Of several repos that were given, the one that bears a project's name. */
+  /** When several repos were given, this is the one that has the same name as a note's project. */
   ofProject(project: string | null): Repo | null {
     const wanted = this.given.length > 1 ? project?.toLowerCase() : undefined;
     return this.given.find(({ name }) => name.toLowerCase() === wanted) ?? null;
   }
 
-  /** The repo that a command is about when no note says. */
+  /** The repo that a command is about when no note names one. */
   get main(): Repo | null {
     return this.flagged[0]?.repo ?? this.known.find((known) => known === this.current) ?? this.fallback;
   }
@@ -127,6 +133,7 @@ export class Repos {
     );
   }
 
+  /** Reads `--repo NAME=PATH`. Null for a flag of another form. */
   private mapNamedFlag(flag: string): Mapping | null {
     const [, name, path] = /^([^=/\\]+)=(.+)$/.exec(flag) ?? [];
     return name && path
@@ -134,6 +141,7 @@ export class Repos {
       : null;
   }
 
+  /** Reads `--repo PATH` or `--repo NAME`. */
   private mapBareFlag(flag: string): Mapping {
     const path = resolveUserPath(this.sources.cwd ?? this.sources.vaultRoot, flag);
     if (!/[/\\]|^[.~]+$/.test(flag) && (this.byName.has(flag.toLowerCase()) || !checkoutAt(path))) {
@@ -156,12 +164,13 @@ export class Repos {
   private map(name: string, path: string): Mapping {
     return getOrAdd(this.byName, name.toLowerCase(), () => {
       const checkout = isFolder(path) ? checkoutAround(path) : null;
-      // A folder that is no repo, inside the vault's backup, must not pass for the code.
+      // A plain folder inside the vault would lead to the repo that backs the vault up, which is not the code.
       const isStray = checkout?.root === this.sources.vaultRoot && pathWithin(checkout.root, path) !== '';
       return { name, path, repo: checkout && !isStray ? this.openWorktree(checkout, name) : null };
     });
   }
 
+  /** Looks for a repo that no flag or setting names: by its remotes, nearby, beside the vault and in `~/git`. */
   private search(name: string): Mapping {
     const wanted = name.toLowerCase();
     const at = (path: string | undefined): Checkout | null => (path === undefined ? null : checkoutAt(path));
@@ -177,7 +186,7 @@ export class Repos {
       [this.around.cwd, this.around.vault].find(isNamed) ??
       beside.map((folder) => at(join(folder, name))).find(Boolean);
     if (checkout) return { name, path: checkout.root, repo: this.openWorktree(checkout, name) };
-    // `owner/name`, as hosts write it.
+    // A name such as `acme/erp` is tried again without its owner.
     const short = /^[\w.-]+\/([\w.-]+)$/.exec(name)?.[1];
     return short ? { ...this.named(short), name } : { name, path: null, repo: null };
   }
@@ -189,12 +198,12 @@ export class Repos {
     return getOrAdd(this.remoteNames, root, read).includes(name);
   }
 
-  /** Inside a linked worktree of the repo, that worktree counts. */
+  /** Opens a repo. If the current folder is in one of its linked worktrees, that worktree is opened instead. */
   private openWorktree(checkout: Checkout, name: string): Repo {
     const { cwd } = this.around;
-    const isIn =
+    const isInLinked =
       cwd?.commonDir === checkout.commonDir && isLinkedWorktree(cwd) && !isLinkedWorktree(checkout);
-    return this.open(isIn ? cwd : checkout, name);
+    return this.open(isInLinked ? cwd : checkout, name);
   }
 
   private open(checkout: Checkout, name: string): Repo {
