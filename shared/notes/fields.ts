@@ -112,13 +112,14 @@ function parseDays(typed: string): number | null {
   return Number(/^(\d{1,6}(?:\.\d+)?)(?: ?d(?:ays?)?)?$/i.exec(typed)?.[1]) || null;
 }
 
-export function readFields(properties: Properties, complain: Complain): Fields {
+/** Reads the fields of a note. `status` is the one found elsewhere in the note, for when it has no such key. */
+export function readFields(properties: Properties, status: string | null, complain: Complain): Fields {
   const read = new FieldReader(properties, complain);
   const timeKey = TIME_KEYS.find((key) => read.has(key)) ?? null;
   const { sources, pins } = read.sources();
   return {
     id: read.text('id'),
-    status: read.text('status'),
+    status: read.text('status') ?? status,
     authority: read.parsed('authority_level', parseAuthority, AUTHORITY_FORMS) ?? 'agent_reported_unverified',
     policy: read.parsed('staleness_policy', parsePolicy, POLICY_FORMS) ?? 'repo-commit',
     repo: read.text('source_repo'),

@@ -40,7 +40,7 @@ export interface Note {
 }
 
 const NO_PROPERTIES: Properties = new Map();
-const NO_FIELDS = readFields(NO_PROPERTIES, () => undefined);
+const NO_FIELDS = readFields(NO_PROPERTIES, null, () => undefined);
 
 export function isInArchive(path: string): boolean {
   return /(?:^|\/)archive\//i.test(path);
@@ -103,23 +103,23 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
 function readNote(path: string, text: string, statuses: StatusWords): Note {
   if (text.includes('\0')) throw new Unreadable('the file is not UTF-8 text; save it as UTF-8', null);
   const { block, properties, warnings } = readFrontmatter(text);
+  const top = new NoteTop(text, block?.bodyStart ?? 0);
+  const status = findStatus(path, properties, top);
   let problems = warnings;
-  const fields = readFields(properties, (field, message) => {
+  const fields = readFields(properties, status?.text ?? null, (field, message) => {
     if (problems.some((problem) => problem.field === field)) return;
     problems = [...problems, { code: 'bad_field', message, field, line: lineIn(text, block, field) }];
   });
-  const top = new NoteTop(text, block?.bodyStart ?? 0);
-  const status = findStatus(path, properties, top);
   return {
     path,
     text,
     bodyStart: block?.bodyStart ?? 0,
     id: fields.id ?? path,
     title: titleInFrontmatter(text, block, properties) ?? top.title() ?? titleFromPath(path),
-    stage: isInArchive(path) ? 'dropped' : stageOf(status?.text ?? null, statuses),
+    stage: isInArchive(path) ? 'dropped' : stageOf(fields.status, statuses),
     statusPlace: status?.place ?? null,
     properties,
-    fields: { ...fields, status: status?.text ?? null },
+    fields,
     damage: null,
     problems,
   };

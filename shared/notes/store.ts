@@ -5,7 +5,7 @@ import type { Scope } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseNote, unreadableNote } from './note';
 import type { Note } from './note';
-import type { StatusWords } from './vocabulary';
+import type { StatusWords } from './status-words';
 
 const READ_AT_ONCE = 64;
 

@@ -38,7 +38,8 @@ function aliasLimiter(): jsYaml.LoadOptions['listener'] {
 
 /** Parses YAML so that every value is the text that was typed. It throws for YAML that is not valid. */
 export function loadYaml(yaml: string): unknown {
-  return jsYaml.load(quoteAsTyped(yaml), { ...OPTIONS, listener: aliasLimiter() });
+  const mayHaveAliases = yaml.includes('*');
+  return jsYaml.load(quoteAsTyped(yaml), mayHaveAliases ? { ...OPTIONS, listener: aliasLimiter() } : OPTIONS);
 }
 
 /** The value of the first key in a piece of YAML. It is undefined when the YAML is not valid. */
