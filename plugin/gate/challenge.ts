@@ -4,7 +4,7 @@ import { isBaseline } from '../../shared/rules/completion';
 import type { Workspace } from '../../shared/audit/workspace';
 import { editNote } from '../../shared/notes/edit-status';
 import type { Note } from '../../shared/notes/note';
-import { stageOf } from '../../shared/notes/vocabulary';
+import { stageOf } from '../../shared/notes/status-words';
 import { inScope } from '../../shared/vault/listing';
 import { ruleOnOne } from '../../shared/commands/common/completion';
 import type { Ruling } from '../../shared/commands/common/completion';

@@ -1,7 +1,8 @@
 import { Component, debounce } from 'obsidian';
 import type { TAbstractFile, TFile } from 'obsidian';
 import { parseNote } from '../../shared/notes/note';
-import { matchWord, OPEN_STATUSES } from '../../shared/notes/vocabulary';
+import { OPEN_STATUSES } from '../../shared/notes/status-words';
+import { matchWord } from '../../shared/notes/vocabulary';
 import { markdownViews } from '../engine/editors';
 import type { Guard } from '../engine/guard';
 import { Queue } from '../engine/queue';

@@ -30,9 +30,6 @@ export function matchWord<T extends string>(typed: string, words: readonly T[]):
   return words.find((word) => canonical(word) === wanted) ?? null;
 }
 
-export { DONE_STATUSES, OPEN_STATUSES, stageOf } from './status-words';
-export type { Stage, StatusWords } from './status-words';
-
 /** A note's time is the first of these that it has. */
 export const TIME_KEYS = [
   'last_verified_at',
