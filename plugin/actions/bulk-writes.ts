@@ -3,11 +3,13 @@ import { oneLine, plural, shortSha } from '../../shared/base/text';
 import { causeLine } from '../../shared/rules/wording';
 import { operations } from '../../shared/commands';
 import type { Found } from '../../shared/commands/find-evidence/find-evidence';
-import { HOW } from '../../shared/commands/find-evidence/wording';
+import type { Suggestion } from '../../shared/evidence/suggestions';
+import { HOW, suggestionLine } from '../../shared/evidence/wording';
 import type { VerifyInput } from '../../shared/commands/verify/targets';
-import type { BulkWrite, Proposal } from '../dialogs/preview';
+import type { BulkWrite, Item, Proposal } from '../dialogs/preview';
 import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
+import { withoutCommands } from '../ui/remedies';
 
 type Verification = Pick<VerifyInput, 'unchanged' | 'upstream'> & { readonly ids?: string[] };
 
@@ -62,6 +64,17 @@ function whyLeft({ id, reason }: { readonly id: string; readonly reason: string 
   return oneLine(`${id} was left alone: ${reason}`);
 }
 
+interface Left {
+  readonly path: string;
+  readonly reason: string;
+  readonly suggestions?: readonly Suggestion[];
+}
+
+function leftAlone({ path, reason, suggestions: [best] = [] }: Left): Item {
+  const hint = best && `${best.probable ? 'Probably done by' : 'May be related:'} ${suggestionLine(best)}`;
+  return { path, detail: [withoutCommands(reason), hint].filter(Boolean).join('. ') };
+}
+
 function evidenceDetail({ source_commit: sha, subject, how, replaces }: Found): string {
   const replaced = replaces === null ? '' : `; replaces ${oneLine(replaces, 40)}`;
   return `\`${shortSha(sha)}\` ${oneLine(subject, 120)} (${HOW[how]}${replaced})`;
@@ -84,7 +97,7 @@ export function findEvidence(): BulkWrite {
             ? 'No completion lacks evidence.'
             : `History has evidence for ${found.length} of ${plural(total, 'unproven completion')}. ${advice}`,
         items: found.map((one) => ({ path: one.path, detail: evidenceDetail(one) })),
-        leftAlone: missed.map(({ path, reason }) => ({ path, detail: reason })),
+        leftAlone: missed.map(leftAlone),
         changes,
       };
     },
@@ -118,7 +131,7 @@ export function triage(): BulkWrite {
           path,
           detail: `${verdict === 'obsolete' ? 'Obsolete' : 'Already done'}: ${reason}`,
         })),
-        leftAlone: kept.map(({ path, reason }) => ({ path, detail: reason })),
+        leftAlone: kept.map(leftAlone),
         changes,
       };
     },

@@ -1,16 +1,15 @@
 import { debounce, MarkdownView } from 'obsidian';
 import type { Workspace } from '../../shared/audit/workspace';
 import { oneLine, shortSha } from '../../shared/base/text';
-import type { Verdict } from '../../shared/rules/completion';
-import type { Note } from '../../shared/notes/note';
-import { parseCommit, parsePullRequest } from '../../shared/notes/identifiers';
 import { operations } from '../../shared/commands';
-import { ruleOnOffer } from '../../shared/commands/common/completion';
-import type { Offer } from '../../shared/commands/common/completion';
-import { likelyCommits } from '../../shared/commands/find-evidence/likely';
-import type { LikelyCommit } from '../../shared/commands/find-evidence/likely';
-import { HOW } from '../../shared/commands/find-evidence/wording';
+import { mayBeOtherWork, offerOf, ruleOnOffer } from '../../shared/commands/common/completion';
+import type { Offer, Ruling } from '../../shared/commands/common/completion';
 import { findNote } from '../../shared/commands/common/find-note';
+import { suggestCommits } from '../../shared/evidence/suggestions';
+import type { Suggestion } from '../../shared/evidence/suggestions';
+import { parseCommit } from '../../shared/notes/identifiers';
+import type { Note } from '../../shared/notes/note';
+import { isBeyondDoubt } from '../../shared/rules/completion';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawText, sentence, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
@@ -21,16 +20,12 @@ const TYPING_MS = 250;
 /** Nobody reacts to a dialog faster than this. A key that comes sooner was meant for the note. */
 const REACTION_MS = 700;
 
+type Entry = Offer & { readonly source_repo?: string };
+
 export type Outcome = 'settled' | 'dismissed' | 'interrupted';
 
 function isTypingKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   return !ctrlKey && !metaKey && (key.length === 1 || ['Enter', 'Backspace', 'Delete'].includes(key));
-}
-
-/** What is not a pull request goes to git, which knows branches and tags too. */
-function offerOf(typed: string): Offer {
-  if (typed === '') return {};
-  return !parseCommit(typed) && parsePullRequest(typed) ? { source_pr: typed } : { source_commit: typed };
 }
 
 function inRepo(note: Note, repo: string): Note {
@@ -53,6 +48,14 @@ export class CompletionDialog extends Dialog {
     attr: { 'aria-label': 'Repo' },
   });
   private readonly verdictEl = this.bodyEl.createDiv({ cls: 'fg-verdict', attr: { role: 'status' } });
+  private readonly becauseEl = this.bodyEl.createEl('label', {
+    cls: 'fg-labelled',
+    text: 'If it is the work, say how',
+  });
+  private readonly becauseInput = this.becauseEl.createEl('input', {
+    type: 'text',
+    placeholder: 'It replaced the whole form',
+  });
   /** Below the field, which then stays in place when git has answered. */
   private readonly likelyEl = this.bodyEl.createDiv('fg-likely');
   private readonly checkSoon = debounce(() => void this.attempt(() => this.check()), TYPING_MS, true);
@@ -106,8 +109,11 @@ export class CompletionDialog extends Dialog {
     );
     this.input.addEventListener('input', () => {
       for (const radio of this.likelyEl.querySelectorAll('input')) radio.checked = false;
+      this.becauseInput.value = '';
       this.checkSoon();
     });
+    this.becauseEl.hide();
+    this.becauseInput.addEventListener('input', () => this.checkSoon());
     this.drawRepos();
     this.addMainButton('Complete', () => this.complete());
     this.addCancelButton(this.dismissLabel);
@@ -129,19 +135,24 @@ export class CompletionDialog extends Dialog {
     this.repoSelect.addEventListener('change', () => void this.attempt(() => this.check()));
   }
 
-  private async findLikely(workspace: Workspace): Promise<LikelyCommit[]> {
+  private async findLikely(workspace: Workspace): Promise<Suggestion[]> {
     const notes = this.repos.length > 0 ? this.repos.map((repo) => inRepo(this.note, repo)) : [this.note];
-    return (await Promise.all(notes.map((note) => likelyCommits(workspace, note)))).flat();
+    const suggestions: Suggestion[] = [];
+    for (const note of notes)
+      suggestions.push(...((await suggestCommits(workspace, [note])).get(note) ?? []));
+    return suggestions.sort((a, b) => Number(b.probable) - Number(a.probable));
   }
 
   /** None is picked for the user: evidence is never filled in unasked. */
-  private drawLikely(commits: readonly LikelyCommit[]): void {
-    if (commits.length === 0) return;
-    const title = commits.every(({ how }) => how === 'recent') ? 'Recent commits' : 'Likely commits';
+  private drawLikely(suggestions: readonly Suggestion[]): void {
+    if (suggestions.length === 0) return;
+    const title = suggestions.some(({ probable }) => probable)
+      ? 'Likely commits'
+      : 'Commits that may be related';
     this.likelyEl.setAttrs({ role: 'radiogroup', 'aria-labelledby': 'fg-likely' });
     this.likelyEl.createDiv({ cls: 'fg-label', text: title, attr: { id: 'fg-likely' } });
-    for (const { sha, subject, repo, how } of commits) {
-      const detail = `\`${shortSha(sha)}\` in ${repo} · ${HOW[how]}`;
+    for (const { source_commit: sha, source_repo: repo, subject, why } of suggestions) {
+      const detail = `\`${shortSha(sha)}\` in ${repo} · ${why}`;
       const radio = drawChoice(this.likelyEl, oneLine(subject, 120), detail).createEl('input', {
         type: 'radio',
         prepend: true,
@@ -149,59 +160,65 @@ export class CompletionDialog extends Dialog {
       });
       radio.addEventListener('change', () => {
         this.input.value = sha;
+        this.becauseInput.value = '';
         if (this.repos.includes(repo)) this.repoSelect.value = repo;
         void this.attempt(() => this.check());
       });
     }
   }
 
-  private entered(): { typed: string; repo: string } {
-    return { typed: this.input.value.trim(), repo: this.repoSelect.value };
+  private entered(): Entry {
+    return {
+      status: this.status,
+      ...offerOf(this.input.value.trim()),
+      source_repo: this.repoSelect.value || undefined,
+      because: this.becauseInput.value.trim() || undefined,
+    };
   }
 
   /** Null while a repo has to be chosen. */
-  private async check(): Promise<Verdict | null> {
-    const { typed, repo } = this.entered();
+  private async check(entry = this.entered()): Promise<Ruling | null> {
+    const { source_repo: repo, source_commit: commit } = entry;
+    const typed = commit ?? entry.source_pr;
     // The answer about what stood here before must not outlive it.
     this.verdictEl.empty();
-    if (this.repos.length > 0 && repo === '' && typed !== '' && !parseCommit(typed)) {
+    if (this.repos.length > 0 && !repo && typed && !parseCommit(typed)) {
       this.showProblem(`Choose the repo in which to look for “${oneLine(typed, 60)}”.`);
       return null;
     }
-    const { verdict } = await this.guard.use(async (workspace) => {
+    const ruling = await this.guard.use(async (workspace) => {
       const note = await findNote(workspace, this.note.path);
-      return ruleOnOffer(workspace, repo ? inRepo(note, repo) : note, {
-        status: this.status,
-        ...offerOf(typed),
-      });
+      return ruleOnOffer(workspace, repo ? inRepo(note, repo) : note, entry);
     });
-    const now = this.entered();
-    if (typed === now.typed && repo === now.repo) this.drawVerdict(verdict);
-    return verdict;
+    if (JSON.stringify(entry) === JSON.stringify(this.entered())) this.drawRuling(ruling);
+    return ruling;
   }
 
-  private drawVerdict({ allowed, evidence, reason }: Verdict): void {
-    const state = !allowed ? 'unproven' : evidence === 'verified' ? 'fresh' : 'unknown';
+  private drawRuling({ verdict, warnings }: Ruling): void {
+    const { allowed, evidence, reason } = verdict;
+    const state = !allowed ? 'unproven' : warnings.length === 0 ? 'fresh' : 'unknown';
     const word = { unproven: 'Refused', fresh: 'Accepted', unknown: 'Accepted with a warning' }[state];
+    // A doubt about the evidence is both the reason and the first warning.
+    const others = warnings.slice(isBeyondDoubt(verdict) ? 0 : 1).map(sentence);
     this.verdictEl.empty();
     this.verdictEl.dataset.state = state;
     drawIcon(this.verdictEl, STATE_ICONS[state]);
-    drawText(
-      this.verdictEl.createSpan(),
-      withoutCommands(evidence === 'missing' ? sentence(reason) : `${word}: ${reason}`),
-    );
+    const linesEl = this.verdictEl.createDiv();
+    for (const line of [evidence === 'missing' ? sentence(reason) : `${word}: ${reason}`, ...others])
+      drawText(linesEl.createDiv(), withoutCommands(line));
+    this.becauseEl.toggle(mayBeOtherWork(verdict) || this.becauseInput.value !== '');
   }
 
   private async complete(): Promise<void> {
     this.checkSoon.cancel();
-    const { typed, repo } = this.entered();
-    const verdict = await this.check();
-    if (!verdict?.allowed) return (verdict ? this.input : this.repoSelect).focus();
-    await this.save({ status: this.status, source_repo: repo || undefined, ...offerOf(typed) }, 'Completed');
+    const entry = this.entered();
+    const ruling = await this.check(entry);
+    if (ruling?.verdict.allowed) await this.save(entry, 'Completed');
+    else (ruling ? this.input : this.repoSelect).focus();
   }
 
-  private async save(fields: Offer & { source_repo?: string }, verb: string): Promise<void> {
-    const saved = await this.guard.write(operations.backlogUpdate, { id: this.note.path, ...fields });
+  private async save(entry: Entry, verb: string): Promise<void> {
+    const saved = await this.guard.write(operations.backlogUpdate, { id: this.note.path, ...entry });
     this.outcome = 'settled';
     this.finish();
     notify(`${verb} “${oneLine(this.note.title, 80)}”`, saved);

@@ -182,3 +182,18 @@ test('a done from the Properties sidebar brings an offer of evidence, while the 
   await app.press('Complete');
   await eventually(() => app.rows()).toEqual(['Backlog/b.md']);
 });
+
+test('a commit that has nothing to do with the item is warned of, until the user says how it did the work', async () => {
+  const { app, vault } = await openItem();
+  await app.command('complete');
+  await app.dialog.getByLabel('Commit or pull request').fill('HEAD');
+  await app.sees('Accepted with a warning');
+  await app.dialog.getByLabel('If it is the work, say how').fill('The tidying removed the bug');
+  await app.sees('Accepted:');
+  await app.press('Complete');
+  await app.sees('Completed “Item A-1”');
+  expect((await findings(vault))['A-1']).toMatchObject({
+    state: 'fresh',
+    authority_level: 'verified_current',
+  });
+});
