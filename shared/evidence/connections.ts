@@ -16,9 +16,21 @@ import type { NoteHistories } from './note-history';
 import { readSessionTest } from './sessions';
 import type { SessionTest } from './sessions';
 import { Subjects } from './subjects';
+import { TermIndex } from './words';
+
+/** A file that more than this share of the recent commits change is too busy to tie a commit by itself. */
+const BUSY_SHARE = 0.05;
+const RECENT_COMMITS = 500;
+/** A commit that changes more files than this changes something of what nearly any note names. */
+const SWEEPING_FILES = 30;
 
 const DOCUMENTATION =
   /(?:^|\/)(?:docs?|examples?|samples?|demos?)\/|\.(?:txt|rst|adoc)$|(?:^|[./])example\b/i;
+
+/** Whether a commit changes many files, of which fewer than a tenth are an item's. */
+export function isSweeping(files: number, namedFiles: number): boolean {
+  return files > SWEEPING_FILES && namedFiles * 10 < files;
+}
 
 /** The ids by which commits may name some notes, or the items that those are parts of. */
 export function idsOfNotes(notes: readonly Note[], histories: NoteHistories): string[] {
@@ -36,6 +48,7 @@ export class Connections {
     readonly subjects: Subjects,
     readonly filesOf: (commit: Commit) => CommitFiles,
     readonly isInSession: SessionTest,
+    private readonly recentFiles: TermIndex<Commit>,
   ) {}
 
   /** Loads all that is needed for any pair of these notes and commits, in a fixed handful of git processes. */
@@ -47,12 +60,14 @@ export class Connections {
     histories: NoteHistories,
     naming = new ItemNaming(idsOfNotes(notes, histories)),
   ): Promise<Connections> {
-    const [subjects, filesOf, isInSession] = await Promise.all([
+    const [subjects, isInSession] = await Promise.all([
       Subjects.read(repo),
-      readCommitFiles(context, repo, commits, notes.map(histories.of)),
       readSessionTest(context, repo, notes),
     ]);
-    return new Connections(repo, histories, naming, subjects, filesOf, isInSession);
+    const recent = subjects.commits.slice(0, RECENT_COMMITS).filter(({ parents }) => parents.length === 1);
+    const filesOf = await readCommitFiles(context, repo, [...commits, ...recent], notes.map(histories.of));
+    const recentFiles = new TermIndex(recent, (commit) => filesOf(commit).code.map(({ path }) => path));
+    return new Connections(repo, histories, naming, subjects, filesOf, isInSession, recentFiles);
   }
 
   namedCode(note: Note): NamedCode {
@@ -64,7 +79,6 @@ export class Connections {
     const { places, hasIdInSubject } = this.naming.namedBy(commit);
     const namedIn = bestPlace([...history.ids].map((id) => places.get(id)));
     const namesParent = parentIds(note).some((id) => places.get(id) === 'subject');
-    const named = this.namedCode(note);
     const { notes, code } = this.filesOf(commit);
     // A repo's first commit brings in whatever there was, done or not.
     const isClosing = history.closings.has(commit.sha) && commit.parents.length > 0;
@@ -82,9 +96,20 @@ export class Connections {
           }
         : null,
       isInSession: this.isInSession(note, commit),
-      changesNamed: code.map(({ path }) => path).filter((path) => named.includes(path)),
+      changesNamed: this.tellingFiles(note, code),
       titleWords: this.subjects.likeness(note, commit).words,
     };
+  }
+
+  /** The changed files that the note names, without those that any commit might have changed. */
+  private tellingFiles(note: Note, code: readonly FileChange[]): string[] {
+    const named = this.namedCode(note);
+    const paths = code.map(({ path }) => path).filter((path) => named.includes(path));
+    if (isSweeping(code.length, paths.length)) return paths.filter((path) => named.lists(path));
+    const isMostOfIt = paths.length * 2 > code.length;
+    return paths.filter(
+      (path) => isMostOfIt || named.lists(path) || this.recentFiles.isRare(path, BUSY_SHARE),
+    );
   }
 
   private kindOf(code: readonly FileChange[]): Closing['otherFiles'] {

@@ -57,7 +57,11 @@ export class NamedCode {
     return (
       !!this.byFileName.get(path.slice(slash + 1))?.some(isEnding) ||
       this.paths.has(path.slice(0, Math.max(0, slash))) ||
-      this.entries.some((matches) => matches(path))
+      this.lists(path)
     );
+  }
+
+  lists(path: string): boolean {
+    return this.entries.some((matches) => matches(path));
   }
 }

@@ -1,7 +1,7 @@
 import { getOrAdd } from '../base/collections';
 import { listCommits } from '../git/history';
 import type { Commit } from '../git/history';
-import { subjectOf, titleOf } from '../git/messages';
+import { mergedPullRequest, subjectOf, titleOf } from '../git/messages';
 import type { Repo } from '../git/repo';
 import type { Note } from '../notes/note';
 import { itemId, prefixOf } from './item-ids';
@@ -28,18 +28,23 @@ function headline({ message, parents }: Commit): string {
   return `${branch} ${subjectOf(message.slice(subjectOf(message).length).trimStart())}`;
 }
 
+/** The subjects of a squash's own commits, which hosts list in its message. */
+function squashedSubjects({ message }: Commit): string[] {
+  return mergedPullRequest(message) === null ? [] : (message.match(/(?<=\n\r?\n\* ).+/g) ?? []);
+}
+
 const subjectsByRepo = new WeakMap<Repo, Promise<Subjects>>();
 
 /** The subjects of a repo's latest commits, which tell how rare each word is in that repo. */
 export class Subjects {
   readonly reader = new WordReader();
   readonly index: TermIndex<Commit>;
-  private readonly stemsBySha = new Map<string, ReadonlySet<string>>();
+  private readonly stemsBySha = new Map<string, ReadonlySet<string>[]>();
   private readonly titles = new WeakMap<Note, ReadonlyMap<string, string>>();
 
   /** The commits are newest first. */
   constructor(readonly commits: readonly Commit[]) {
-    this.index = new TermIndex(commits, (commit) => this.stemsOf(commit));
+    this.index = new TermIndex(commits, (commit) => this.stemsOf(commit)[0] ?? []);
   }
 
   /** The same commits for every question, so that the gate and the audit weigh words alike. */
@@ -65,25 +70,34 @@ export class Subjects {
     return words;
   }
 
+  /** For a squash, the likeness of the closest among its own subject and those that it lists. */
   likeness(note: Note, commit: Commit): Likeness {
+    const title = this.titleWords(note);
+    return this.stemsOf(commit)
+      .map((subject) => this.compare(title, subject))
+      .reduce((best, one) => (one.shareOfTitle > best.shareOfTitle ? one : best));
+  }
+
+  private compare(title: ReadonlyMap<string, string>, subject: ReadonlySet<string>): Likeness {
     const { index } = this;
-    const [title, subject] = [this.titleWords(note), this.stemsOf(commit)];
     const shared = [...title.keys()].filter((stem) => subject.has(stem));
     if (shared.length === 0) return { shareOfTitle: 0, shareOfSubject: 0, words: [] };
     const weight = index.totalWeight(shared);
     const shareOfTitle = weight / index.totalWeight(title.keys());
     const shareOfSubject = weight / index.totalWeight(subject);
     const distinctive = shared.filter((stem) => index.isRare(stem, DISTINCTIVE_SHARE));
+    // One word ties the two only if it is most of the title. Several do if they are a fair part of either.
     const isTied =
       shareOfTitle > 0.5 || (distinctive.length >= 2 && (shareOfTitle >= 0.3 || shareOfSubject >= 0.5));
-    return {
-      shareOfTitle,
-      shareOfSubject,
-      words: isTied ? distinctive.map((stem) => title.get(stem) ?? stem) : [],
-    };
+    const words = isTied ? distinctive.map((stem) => title.get(stem) ?? stem) : [];
+    return { shareOfTitle, shareOfSubject, words };
   }
 
-  private stemsOf(commit: Commit): ReadonlySet<string> {
-    return getOrAdd(this.stemsBySha, commit.sha, () => new Set(this.reader.read(headline(commit)).keys()));
+  private stemsOf(commit: Commit): ReadonlySet<string>[] {
+    return getOrAdd(this.stemsBySha, commit.sha, () =>
+      [headline(commit), ...squashedSubjects(commit)].map(
+        (subject) => new Set(this.reader.read(subject).keys()),
+      ),
+    );
   }
 }

@@ -38,12 +38,20 @@ const MAX_SUGGESTIONS = 3;
 const NOTE_HISTORY_COMMITS = 2000;
 /** More commits than are shown are looked at closely, because some turn out to be reverted. */
 const SPARE_CANDIDATES = 5;
-/** The scores of `CommitRanking` from which a commit that has no tie is worth a look, and a tied one is probable. */
-const UNTIED_SCORE = 0.6;
+/** The score of `CommitRanking` from which a commit whose subject is like the title is probably the work. */
 const PROBABLE_SCORE = 1.5;
 /** A commit is left out when the best one scores this many times as much. */
 const FAR_BEHIND = 3;
 const OTHER_ITEM_FACTOR = 0.5;
+
+/**
+ * The score from which a commit is worth a look. A done item surely has a commit. Most open ones have none, and
+ * the longer the history, the more alike some commit is by chance.
+ */
+function lowestScore({ stage }: Note, tie: Tie, commitCount: number): number {
+  const byChance = stage === 'done' || tie === 'session' ? 0 : Math.min(0.9, Math.log(commitCount) / 8);
+  return Math.max(byChance, tie === 'none' ? 0.6 : 0);
+}
 
 function describe(
   repo: Repo,
@@ -102,9 +110,9 @@ async function findLookalikes(
     const connection = { ...connections.between(note, commit), namedIn: null };
     const tie = tieOf(connection, false);
     const score = likeness * (connection.isForOtherItems ? OTHER_ITEM_FACTOR : 1);
-    if (!work.has(commit.sha) || (tie === 'none' && score < UNTIED_SCORE)) return [];
+    if (!work.has(commit.sha) || score < lowestScore(note, tie, latest.length)) return [];
     const isLanded = history.landed.has(commit);
-    const isAlike = connection.titleWords.length > 0 && score >= PROBABLE_SCORE;
+    const isAlike = connection.titleWords.length > 1 && score >= PROBABLE_SCORE;
     const probable = isAlike && isLanded && !connection.filesItem && isSinceLastCheck(note, commit);
     const why = `${whyLikely(connection)}${isLanded ? '' : ', and has not landed'}`;
     return [{ ...describe(repo, commit), why, tie, probable, score }];

@@ -11,7 +11,7 @@ import type { Note } from '../notes/note';
 import { predatesItem, saysFiling, TIES, tieOf } from '../rules/tie';
 import type { Tie } from '../rules/tie';
 import { readChangedNames } from './changed-names';
-import { Connections } from './connections';
+import { Connections, isSweeping } from './connections';
 import { repoOfNotes } from './context';
 import type { VaultContext } from './context';
 import { itemDates } from './item-dates';
@@ -51,7 +51,9 @@ async function thoseChangingNames(
 ): Promise<Set<OfferedCommit>> {
   const names = new Map(offers.map((offer) => [offer, connections.namedCode(offer.note).names()]));
   const namesOf = (offer: OfferedCommit): readonly string[] => names.get(offer) ?? [];
-  const quoting = offers.filter((offer) => namesOf(offer).length > 0);
+  const quoting = offers.filter(
+    (offer) => namesOf(offer).length > 0 && !isSweeping(connections.filesOf(offer.commit).code.length, 0),
+  );
   const commits = unique(quoting.map(({ commit }) => commit));
   const changed = await orFailure(readChangedNames(repo, commits, new Set(quoting.flatMap(namesOf))));
   // A partial clone lacks the lines. The other ties still hold there.

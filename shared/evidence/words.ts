@@ -13,7 +13,8 @@ const COMMON_STEMS = new Set(COMMON_WORDS.split(/\s+/).map((word) => stemmer(wor
 const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/;
 const WORD =
   /[\u3040-\u30ff\u3400-\u9fff]+|[^\P{L}\u3040-\u30ff\u3400-\u9fff](?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{M}\p{N}])+/gu;
-const MAX_TEXT_LENGTH = 4000;
+const MAX_TEXT_LENGTH = 20_000;
+const FEW_TEXTS = 5;
 
 /** Splits texts into their words. It remembers each word's stem, as a history repeats the same few thousand. */
 export class WordReader {
@@ -65,6 +66,6 @@ export class TermIndex<Text> {
 
   /** Whether at most this share of the texts have a term. In a short history, a few texts always may. */
   isRare(term: string, share: number): boolean {
-    return this.holding(term).length <= Math.max(3, this.size * share);
+    return this.holding(term).length <= Math.max(FEW_TEXTS, this.size * share);
   }
 }
