@@ -86,7 +86,8 @@ export class Connections {
       subject: subjectOf(commit.message),
       namedIn,
       isForOtherItems: hasIdInSubject && namedIn === null && !namesParent,
-      filesItem: history.firstCommit?.commit.sha === commit.sha && !history.firstCommit.wasDone,
+      filesItem:
+        history.firstCommit?.commit.sha === commit.sha && (!history.firstCommit.wasDone || notes.length > 1),
       // The merge of a parent's branch brings in the work of every part, so it is not the commit of any one.
       closing: isClosing
         ? {

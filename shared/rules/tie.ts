@@ -28,7 +28,7 @@ export interface Connection {
   readonly namedIn: NamePlace | null;
   /** Its subject names other items, and its message does not name this one. */
   readonly isForOtherItems: boolean;
-  /** It added the note, as an open item. */
+  /** It added the note: as an open item, or among other notes. */
   readonly filesItem: boolean;
   /** Null unless it is the commit that last turned the note done. */
   readonly closing: Closing | null;
@@ -73,6 +73,7 @@ export function turnedDoneByWork(connection: Connection): boolean {
   if (!closing) return false;
   if (namesItem(connection) || titleWords.length > 0) return true;
   if (closing.namesParent && closing.otherFiles === 'program') return true;
+  if (connection.filesItem && connection.namedIn !== null) return false;
   if (closing.notesChanged > MAX_NOTES_CHANGED || HOUSEKEEPING.test(subject)) return false;
   if (changesNamed.length > 0 || closing.otherFiles === 'program') return true;
   return closing.notesChanged === 1 && closing.otherFiles === 'documentation';
