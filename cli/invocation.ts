@@ -19,7 +19,7 @@ export class Invocation {
   constructor(readonly io: Io) {}
 
   /** `--include` says where the notes are, so with it a repo needs no vault. */
-  findVault(isOptional = this.globals.include.length > 0): string {
+  findVault(isOptional: boolean | 'nearby' = this.globals.include.length > 0): string {
     return (this.vault = findVault(this.globals.vault, this.io, isOptional));
   }
 

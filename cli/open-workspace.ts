@@ -6,6 +6,7 @@ import type { Host } from '../shared/audit/workspace';
 import { DiskVault } from './disk/vault';
 import { findVault } from './disk/find-vault';
 import type { Io } from './io';
+import { diskCache } from './disk/cache';
 
 /** Where to look: the flags `--vault`, `--repo` and `--include`. */
 export interface Where {
@@ -49,6 +50,7 @@ export function openWorkspace(
     repos: repo,
     include,
     commandFlags: needed.map(shellQuote).join(' '),
+    cacheStore: diskCache(place.env, root),
     gitTimeoutMs: Number(OBSX_GIT_TIMEOUT_MS) || undefined,
     ...extras,
   });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { obsx, ROOT } from './helpers/cli';
@@ -25,9 +25,26 @@ function promised(value, stored, key = '') {
   return isProse || isNew ? expect.any(String) : value;
 }
 
+/** A frozen reply is never edited. Each correction names a place in it, the value that is right there, and why. */
+function corrected(frozen, corrections) {
+  const result = structuredClone(frozen);
+  for (const { commands, at, value, reason } of corrections.filter(({ commands }) =>
+    commands.includes(frozen.command),
+  )) {
+    expect(reason, `the reason for the correction of ${commands}`).toMatch(/\w/);
+    const keys = at.split('.');
+    const parent = keys.slice(0, -1).reduce((inner, key) => inner[key], result);
+    parent[keys.at(-1)] = value;
+  }
+  return result;
+}
+
 describe.each(readdirSync(FROZEN))('the vault of release %s', (release) => {
   const at = (path) => join(FROZEN, release, path);
   const { now, replies } = JSON.parse(readFileSync(at('replies.json'), 'utf8'));
+  const corrections = existsSync(at('corrections.json'))
+    ? JSON.parse(readFileSync(at('corrections.json'), 'utf8'))
+    : [];
   const stored = readdirSync(at('vault/.obsx/events'))
     .map((name) => readFileSync(at(`vault/.obsx/events/${name}`), 'utf8'))
     .join('');
@@ -48,7 +65,8 @@ describe.each(readdirSync(FROZEN))('the vault of release %s', (release) => {
     };
   }
 
-  test.each(replies)('gets the same reply to $command', async ({ command, exit, reply }) => {
+  test.each(replies)('gets the same reply to $command', async (frozen) => {
+    const { command, exit, reply } = corrected(frozen, corrections);
     expect(await thaw()(command)).toMatchObject({ exit, reply: promised(reply, stored) });
   });
 

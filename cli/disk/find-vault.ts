@@ -102,8 +102,10 @@ export function vaultsAt(cwd: string): string[] {
   return inside.length === 0 && likeCode !== undefined ? [likeCode] : inside;
 }
 
-function discover(place: Place, isOptional: boolean): string {
+function discover(place: Place, isOptional: boolean | 'nearby'): string {
   const near = vaultsAt(place.cwd);
+  if (isOptional === 'nearby')
+    return (near.length === 1 && near[0]) || (checkoutAround(place.cwd)?.root ?? place.cwd);
   const found = near.length > 0 ? near : obsidianVaults(place.env).map(({ path }) => path);
   if (found.length === 1 && found[0]) return found[0];
   if (isOptional && near.length === 0) return checkoutAround(place.cwd)?.root ?? place.cwd;
@@ -117,8 +119,13 @@ function discover(place: Place, isOptional: boolean): string {
   );
 }
 
-/** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it. */
-export function findVault(flag: string | undefined, place: Place, isOptional = false): string {
+/** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it.
+ * With `nearby`, it does so unless there is exactly one vault in or around the current repo. */
+export function findVault(
+  flag: string | undefined,
+  place: Place,
+  isOptional: boolean | 'nearby' = false,
+): string {
   const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
   if (flag !== undefined) return realPath(resolveVault(flag, '--vault', place));
   return realPath(

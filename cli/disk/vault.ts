@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { realPath, statOf } from '../../shared/base/paths';
+import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 
@@ -26,8 +26,13 @@ function readLimited(path: string): string {
 export class DiskVault implements Vault {
   /** The files that were listed but cannot be opened, with the cause. Reading one is an error, unlike reading a missing file. */
   private readonly unreachable = new Map<string, string>();
+  private readonly symlinks = new Set<string>();
 
   constructor(readonly root: string) {}
+
+  targetOf(path: string): string | undefined {
+    return (this.symlinks.has(path) && pathWithin(this.root, realPath(join(this.root, path)))) || undefined;
+  }
 
   list(enter: (folder: string) => boolean): Promise<string[]> {
     const files: string[] = [];
@@ -43,6 +48,7 @@ export class DiskVault implements Vault {
           if (!target) this.unreachable.set(path, 'the file is a symlink that leads nowhere');
           else if (entry.name.includes('\uFFFD'))
             this.unreachable.set(path, 'its name is not UTF-8; rename it');
+          if (target && target !== entry) this.symlinks.add(path);
           if (!target?.isDirectory()) files.push(path);
           else if (!enter(path)) continue;
           else if (target === entry) walk(`${path}/`, join(real, entry.name));

@@ -1,17 +1,17 @@
-import { getOrAdd, NONE } from '../base/collections';
+import { getOrAdd } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import { oneLine, shellQuote } from '../base/text';
 import type { Note } from '../notes/note';
 import { parseLink } from '../notes/identifiers';
 import { readSessions } from '../notes/session';
 import { assess } from '../rules/state';
-import type { Assessment } from '../rules/state';
+import type { Assessment } from './assessment';
 import { readNoteGraph, upstreamOf, withUpstream } from './note-graph';
 import type { NoteGraph } from './note-graph';
 import { gatherFacts } from './facts';
 import type { FactOptions } from './facts';
 import type { Reason, State } from '../rules/finding';
-import type { Command } from '../rules/fixes';
+import { fixSpeller } from './fix-text';
 import { rulesFor } from '../rules/staleness';
 import type { Workspace } from './workspace';
 
@@ -21,18 +21,6 @@ export interface Judgement {
   readonly assessments: readonly Assessment[];
   /** Also of the notes that those are derived from. */
   readonly byNote: ReadonlyMap<Note, Assessment>;
-}
-
-/** The id where that finds the note again without further flags, else the path. */
-function commandSpeller({ host, settings }: Workspace, { index }: NoteGraph, strict: boolean): Command {
-  const tail = `--allow-write${host.commandFlags ? ` ${host.commandFlags}` : ''}`;
-  return (verb, note, flags = '') => {
-    const isFindable =
-      !host.include?.length && index.withId(note.id).length === 1 && /^\w[ -~]*$/.test(note.id);
-    const name = isFindable ? note.id : note.path.replace(/^-/, './-');
-    const mode = strict && !settings.strict && verb === 'verify' ? ' --strict' : '';
-    return `obsx creation ${verb} ${shellQuote(name)}${flags && ` ${flags}`}${mode} ${tail}`;
-  };
 }
 
 async function endedSessions(
@@ -68,7 +56,7 @@ function upstreamReasons(
     tainted.add(note);
   };
   for (const note of notes) {
-    if (note.fields.derivedFrom.length === 0 || !rulesFor(note, false).content) continue;
+    if (note.fields.derivedFrom.length === 0 || !rulesFor(note, 'task', false).content) continue;
     for (const reference of note.fields.derivedFrom) {
       const upstreams = upstreamOf(graph, note, reference);
       if (upstreams.length === 0) taint(note, reference, 'missing');
@@ -81,7 +69,7 @@ function upstreamReasons(
   for (const upstream of tainted) {
     const own = byNote.get(upstream)?.finding.state ?? 'fresh';
     const state = own === 'fresh' || (own === 'unknown' && reasons.has(upstream)) ? 'stale' : own;
-    for (const { note, reference } of dependents.get(upstream) ?? NONE) taint(note, reference, state);
+    for (const { note, reference } of dependents.get(upstream) ?? []) taint(note, reference, state);
   }
   return reasons;
 }
@@ -108,7 +96,7 @@ export async function judgeNotes(
     endedSessions(workspace, notes),
   ]);
 
-  const command = commandSpeller(workspace, graph, strict);
+  const spellFix = fixSpeller(workspace, graph, strict);
   const byNote = new Map<Note, Assessment>();
   const settle = (note: Note, upstream: readonly Reason[]): void => {
     const { relations } = graph;
@@ -118,9 +106,10 @@ export async function judgeNotes(
       upstream,
       sessionEnded: hasEnded(note),
     };
-    byNote.set(note, assess(note, factsOf(note), standing, policy, command));
+    const facts = factsOf(note);
+    byNote.set(note, { note, facts, ...assess(note, facts, standing, policy, (fix) => spellFix(note, fix)) });
   };
-  await eachPaced(notes, 'Judging notes', pace, (note) => settle(note, NONE));
+  await eachPaced(notes, 'Judging notes', pace, (note) => settle(note, []));
   await eachPaced([...upstreamReasons(graph, byNote, notes)], 'Judging notes', pace, ([note, reasons]) =>
     settle(note, reasons),
   );

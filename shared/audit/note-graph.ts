@@ -35,7 +35,7 @@ export async function readNoteGraph(
   workspace: Workspace,
   subjects: readonly Note[] = [],
 ): Promise<NoteGraph> {
-  const { notes: store, scope } = workspace;
+  const { notes: store, auditScope: scope } = workspace;
   let notes = await store.all(scope);
   if (subjects.length > 0) {
     const byPath = new Map(notes.map((note) => [note.path, note]));

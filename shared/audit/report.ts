@@ -7,7 +7,7 @@ import type { Repo } from '../git/repo';
 import { SYNC_CONFIG_PATH } from '../git/synced-repos';
 import { compareImpact } from '../rules/impact';
 import { inScope } from '../vault/listing';
-import type { Assessment } from '../rules/state';
+import type { Assessment } from './assessment';
 import type { Finding, Report, RepoSummary, State, Warning } from '../rules/finding';
 import { judgeNotes } from './judge';
 import type { Workspace } from './workspace';
@@ -35,7 +35,10 @@ async function summarise(repo: Repo): Promise<{ summary: RepoSummary; failure: W
   };
 }
 
-function scopeWarnings({ scope, vault }: Workspace, assessments: readonly Assessment[]): Warning[] {
+function scopeWarnings(
+  { auditScope: scope, vault }: Workspace,
+  assessments: readonly Assessment[],
+): Warning[] {
   const hint = 'Pass --vault or --include, or set "include" in .obsx/config.json.';
   if (assessments.length === 0) {
     const globs = scope.include.join(' or ') || 'the empty "include" list';
@@ -101,7 +104,7 @@ export async function audit(
       checked: assessments.length,
       ...lists,
       repos: summaries.map(({ summary }) => summary),
-      include: workspace.scope.include,
+      include: workspace.auditScope.include,
       warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
     },
   };

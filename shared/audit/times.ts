@@ -5,18 +5,8 @@ import type { LastChange } from '../git/last-changes';
 import { failed, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
 import type { Note } from '../notes/note';
+import type { NoteTime } from '../rules/facts';
 import type { Workspace } from './workspace';
-
-/** When a note was last known to be true. */
-export interface NoteTime {
-  /** Null when its date cannot be read, or lies past the edge of a shallow clone. */
-  readonly at: number | null;
-  /** A frontmatter key, `git` or `mtime`. */
-  readonly from: string;
-  /** For `git`: the commit, in the repo that holds the vault. */
-  readonly sha?: string;
-  readonly obstacle?: Obstacle;
-}
 
 /** In the order of the notes. */
 export async function readTimes({ repos, vault }: Workspace, notes: readonly Note[]): Promise<NoteTime[]> {

@@ -1,4 +1,7 @@
 import { isAbsolute } from 'node:path';
+import { Cache } from '../base/cache';
+import type { CacheStore } from '../base/cache';
+import type { PathTest } from '../base/globs';
 import type { Pace } from '../base/pace';
 import { pathWithin, realPath } from '../base/paths';
 import type { GitOptions } from '../git/git';
@@ -6,11 +9,13 @@ import { Repos } from '../git/repos';
 import { readSyncedRepos } from '../git/synced-repos';
 import type { Note } from '../notes/note';
 import { NoteStore } from '../notes/store';
+import type { NoteKind } from '../rules/facts';
+import { inScope } from '../vault/listing';
 import type { Scope } from '../vault/listing';
 import { readSettings } from '../vault/settings';
 import type { Settings } from '../vault/settings';
 import type { Vault } from '../vault/vault';
-import type { Facts } from './facts';
+import type { GatheredFacts } from './facts';
 
 export interface ProgramResult {
   /** Null when it was stopped or could not start. */
@@ -48,6 +53,8 @@ export interface Host extends GitOptions {
       readonly timeoutMs?: number;
     },
   ) => Promise<ProgramResult>;
+  /** Where answers are kept from one run to the next. Without it, they last as long as the workspace. */
+  readonly cacheStore?: CacheStore;
   /** Asks a person, where there is one to ask. */
   readonly confirm?: (question: string) => Promise<boolean>;
 }
@@ -64,11 +71,15 @@ const RECORDS = [
 export class Workspace {
   readonly vault: Vault;
   readonly notes: NoteStore;
-  /** The notes to audit. */
+  /** The notes that `include` matches. They all stand behind the completion gate. */
   readonly scope: Scope;
+  /** The notes to audit: those, and the documents. */
+  readonly auditScope: Scope;
+  readonly cache: Cache;
+  private readonly isDocument: PathTest;
   readonly pace: Pace;
   repos: Repos;
-  facts = new Map<Note, Facts>();
+  facts = new Map<Note, GatheredFacts>();
 
   private constructor(
     readonly host: Host,
@@ -85,11 +96,21 @@ export class Workspace {
       ),
       exclude: [...settings.exclude, ...RECORDS],
     };
+    const documents = host.include?.length ? [] : settings.documents;
+    this.auditScope =
+      documents.length === 0 ? this.scope : { ...this.scope, include: [...this.scope.include, ...documents] };
+    this.isDocument = inScope({ include: settings.documents, exclude: [] });
+    this.cache = new Cache(host.cacheStore);
     this.repos = this.findRepos();
   }
 
   static async open(host: Host): Promise<Workspace> {
     return new Workspace(host, await readSettings(host.vault), await readSyncedRepos(host.vault));
+  }
+
+  /** The setting `documents` wins over `include`. */
+  kindOf(path: string): NoteKind {
+    return this.isDocument(path) ? 'document' : 'task';
   }
 
   /** For a note that was edited, added or removed; without a path, for all of them. */

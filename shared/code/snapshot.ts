@@ -10,7 +10,8 @@ import { isSparse } from '../git/checkout';
 import { readLeftOut } from '../git/contents';
 import type { Tree } from '../git/contents';
 import type { Repo } from '../git/repo';
-import { blobIdOf, normalised, Version } from './version';
+import { blobIdOf } from '../git/revision';
+import { normalised, Version } from './version';
 
 /** A folder or a glob. `key` is the same for equal tests, so that listings can be kept. */
 export interface Pattern {

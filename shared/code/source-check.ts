@@ -18,7 +18,6 @@ export interface SourceCheck {
   readonly shiftedTo: Lines | null;
   /** For a range: the file that its line numbers refer to, where git still has it. */
   readonly textBefore: string | null;
-  readonly movedTo: string | null;
 }
 
 export interface Comparison {
@@ -66,7 +65,6 @@ export function checkSource(
     newHash: shiftedTo ? then : now === ABSENT ? null : now,
     shiftedTo,
     textBefore,
-    movedTo: null,
   });
   const isGenerated = source.workTree.repo?.roles.isGenerated(source.path);
   if (isGenerated || (now === then && now !== ABSENT)) return result('same');

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { sha256 } from '../base/sha256';
 import type { Outline, Outliner } from './symbols/outline';
 
@@ -13,11 +12,6 @@ export function normalised(bytes: Buffer): Buffer {
   const hasBom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   if (isBinary(bytes) || (!hasBom && !bytes.includes(13))) return bytes;
   return Buffer.from(bytes.toString('latin1', hasBom ? 3 : 0).replaceAll('\r\n', '\n'), 'latin1');
-}
-
-/** The id that git gives a file with these bytes. */
-export function blobIdOf(bytes: Buffer): string {
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
 /** One content of one file. What is derived from it is computed once, and is null when it cannot be read. */

@@ -13,9 +13,13 @@ import { status } from './status';
 import { syncCheckpoint, syncEnd, syncStart } from './sync';
 import { triage } from './triage';
 import { verify } from './verify';
+import { check } from './check';
+import { repair } from './repair';
 
 /** In the order of the help. */
 export const operations = {
+  check,
+  repair,
   status,
   freshnessAudit,
   explain,

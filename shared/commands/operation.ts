@@ -37,8 +37,8 @@ export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Dat
   readonly asks?: boolean;
   /** A `--repo` name that does not resolve is a warning here, not an error. */
   readonly takesAnyRepoName?: boolean;
-  /** Where no vault is found, the current repo or folder stands in for one. */
-  readonly needsNoVault?: boolean;
+  /** Where no vault is found, the current repo or folder stands in for one. With `nearby`, a vault elsewhere that only Obsidian knows of is not looked for. */
+  readonly needsNoVault?: boolean | 'nearby';
   run(workspace: Workspace, input: z.output<Schema>, now: Date): Promise<Outcome<Data>>;
   /** For a gate: 1 when it says no, 2 when it could not tell. */
   exitCode?(data: Data): 0 | 1 | 2;

@@ -1,6 +1,6 @@
 import { unique } from '../base/collections';
-import { GitFailure, orFailure } from './git';
 import type { Git } from './git';
+import { readBlobs } from './read-blobs';
 
 /** Blob ids by path. */
 export type Tree = ReadonlyMap<string, string>;
@@ -83,25 +83,9 @@ export class Blobs {
   async load(ids: Iterable<string>): Promise<void> {
     const wanted = unique(ids).filter((id) => !this.contents.has(id));
     if (wanted.length === 0) return;
-    let output = await orFailure(this.batch(wanted));
-    if (output instanceof GitFailure) {
-      // Asked for an object that a partial clone lacks, git gives up on the whole batch.
-      const present = ['rev-list', '--objects', '--missing=allow-any', '--ignore-missing', '--stdin'];
-      const listed = await this.git.text(present, { input: wanted });
-      output = await this.batch(listed.match(/^\w+/gm) ?? []);
-    }
-    for (const id of wanted) this.contents.set(id, null);
-    for (let at = 0; at < output.length;) {
-      const start = output.indexOf(10, at) + 1 || output.length;
-      const [id = '', type, size] = output.toString('latin1', at, start - 1).split(' ');
-      at = size === undefined ? start : start + Number(size) + 1;
-      if (type === 'blob') this.contents.set(id, output.subarray(start, at - 1));
-    }
-  }
-
-  private async batch(ids: readonly string[]): Promise<Buffer> {
-    return ids.length === 0
-      ? Buffer.alloc(0)
-      : this.git.run(['cat-file', '--batch', '--buffer'], { input: ids });
+    const unread = await readBlobs(this.git, wanted, (id, bytes) =>
+      this.contents.set(id, Buffer.from(bytes)),
+    );
+    for (const id of unread) this.contents.set(id, null);
   }
 }

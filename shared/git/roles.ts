@@ -32,9 +32,13 @@ export function fileRoles(
   settings: Settings,
   configFolders: readonly string[] = [],
 ): FileRoles {
+  const isInVault = vaultFileTest(vaultFolder, settings, configFolders);
+  const isDocument = inScope({ include: settings.documents, exclude: [] });
   return {
     vaultFolder,
-    isVaultFile: vaultFileTest(vaultFolder, settings, configFolders),
+    // A document stays part of the code: links to it count, and a commit that changes it is evidence.
+    isVaultFile: (path) =>
+      isInVault(path) && !isDocument(vaultFolder ? path.slice(vaultFolder.length + 1) : path),
     isGenerated: matcher(settings.generated, { nocase: false }),
   };
 }

@@ -6,7 +6,7 @@ import type { Repo } from './repo';
 interface Versions {
   readonly atHead: string | null;
   readonly counts: boolean;
-  /** Rising indexes of the commits from which on, going back, the file had each id. */
+  /** For each earlier version of the file, the index of the newest commit that has it. Index 0 is the newest commit. */
   readonly from: number[];
   readonly ids: (string | null)[];
 }
@@ -20,13 +20,7 @@ export class Timeline {
   private readonly files = new Map<string, Versions>();
   private readonly differing: (readonly string[] | null)[] = [];
 
-  /** `mostListed` is how many files may differ between a commit and HEAD, and still be listed. */
-  static async load(
-    repo: Repo,
-    head: string,
-    newestFirst: readonly string[],
-    mostListed: (commit: string) => number,
-  ): Promise<Timeline> {
+  static async load(repo: Repo, head: string, newestFirst: readonly string[]): Promise<Timeline> {
     const commits = newestFirst.filter((sha) => sha !== head);
     const steps = commits.map((from, index) => ({ from, to: commits[index - 1] ?? head }));
     const timeline = new Timeline();
@@ -40,7 +34,7 @@ export class Timeline {
         else if (versions.counts) differing.add(path);
       }
       timeline.indexOf.set(commits[index] ?? '', index);
-      timeline.differing.push(differing.size <= mostListed(commits[index] ?? '') ? [...differing] : null);
+      timeline.differing.push(differing.size <= 1 ? [...differing] : null);
     }
     return timeline;
   }
@@ -61,7 +55,7 @@ export class Timeline {
     };
   }
 
-  /** The code files that differ between a commit and HEAD; null when there are very many. */
+  /** The code files that differ between a commit and HEAD; null when there is more than one. */
   changedSince(commit: string): readonly string[] | null {
     const index = this.indexOf.get(commit);
     return index === undefined ? [] : (this.differing[index] ?? null);

@@ -9,9 +9,8 @@ const LEFT_OUT = 'S';
 
 function isAsStaged(file: string, seconds: number, nanoseconds: number, size: number): boolean {
   try {
-    const stat = lstatSync(file, { bigint: true });
-    const time = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);
-    return stat.mtimeNs === time && stat.size === BigInt(size);
+    const stat = lstatSync(file);
+    return Math.abs(stat.mtimeMs - (seconds * 1000 + nanoseconds / 1e6)) < 0.001 && stat.size === size;
   } catch {
     return false;
   }

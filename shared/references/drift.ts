@@ -1,90 +1,86 @@
-import { getOrAdd } from '../base/collections';
-import { eachPaced } from '../base/pace';
-import type { Pace } from '../base/pace';
-import { isSparse } from '../git/checkout';
-import { GitFailure, orFailure } from '../git/git';
-import { failed } from '../git/obstacle';
+import type { Lines } from '../code/entry';
+import type { BadEntry } from '../code/locate';
+import type { Position } from '../git/history';
 import type { Obstacle } from '../git/obstacle';
-import { conclude } from './conclude';
-import type { Drift } from './conclude';
-import { Inspection } from './inspection';
-import type { Subject } from './inspection';
-import type { Locator, Source } from '../code/locate';
-import { Past } from './past';
-import type { WorkTree } from '../code/snapshot';
-import { Vanished } from './vanished';
+import type { BrokenReference, Reference } from './reference';
 
-/** Holds the notes of one home against it, step by step, each step one batch for all of them. */
-async function inspectHome(
-  workTree: WorkTree,
-  inspections: readonly Inspection[],
-  pace: Pace,
-): Promise<Obstacle | null> {
-  const { repo } = workTree;
-  const each = (work: (inspection: Inspection) => void): Promise<void> =>
-    eachPaced(inspections, 'Comparing with git', pace, work);
-  const all = async <T>(pick: (inspection: Inspection) => readonly T[]): Promise<T[]> => {
-    const items = new Set<T>();
-    const add = (item: T): void => void items.add(item);
-    await each((inspection) => pick(inspection).forEach(add));
-    return [...items];
-  };
-  const sources = await all((inspection) => inspection.sourcesIn(workTree));
-  const missing: Source[] = [];
-  await eachPaced(sources, 'Reading sources', pace, (source) => {
-    if (!workTree.file(source.path)) missing.push(source);
-  });
-  const mentions = await all((inspection) => inspection.mentionsIn(workTree));
-
-  const inspect = async (): Promise<void> => {
-    const anchors = await all((inspection) => inspection.anchorsIn(workTree));
-    const namesFiles = sources.length > 0 || mentions.length > 0;
-    const [past] = await Promise.all([
-      repo && Past.load(workTree, repo, { anchors, namesFiles, mentions, missesSource: missing.length > 0 }),
-      (missing.length > 0 || (namesFiles && repo && isSparse(repo.checkout))) &&
-        workTree.readAhead(
-          missing.map(({ pattern }) => pattern),
-          pace,
-        ),
-    ]);
-    if (!repo || !past) return;
-    // A source that git does not track may be one that it ignores.
-    if (sources.some(({ path }) => !past.isTracked(path))) await workTree.loadListing();
-    const vanished = new Vanished(workTree, repo, pace);
-    const blobs = await all((inspection) => inspection.compare(workTree, past, vanished));
-    const gone = await all((inspection) => inspection.goneIn(workTree));
-    await Promise.all([
-      repo.blobs.load(blobs.concat(await vanished.read())),
-      past.loadMoves([...missing.map(({ path }) => path), ...gone]),
-    ]);
-    await vanished.search();
-  };
-  const outcome = await orFailure(inspect());
-  return outcome instanceof GitFailure ? failed(outcome) : null;
+/** What became of one entry of a note's `sources`. */
+export interface SourceResult {
+  /** The entry as it was typed. */
+  readonly typed: string;
+  /** The absolute folder of the repo or vault that holds it, and its path in there. */
+  readonly root: string;
+  readonly path: string;
+  readonly symbol: string | null;
+  /** It is a symbol or a range of lines, and not a whole file. */
+  readonly isPart: boolean;
+  /** It is a note, or another file whose edits do not show in git. */
+  readonly isInVault: boolean;
+  /** It is `unchecked` when it has no pin, and git cannot say what it was. */
+  readonly status: 'same' | 'changed' | 'deleted' | 'unchecked';
+  readonly isPinned: boolean;
+  /** False for a file that git ignores, or that is in no repo. */
+  readonly hasHistory: boolean;
+  /** The commit of its repo that stands for the note's baseline, where git could say. */
+  readonly baseline: { readonly sha: string | null } | null;
+  /** Its pin, or else its hash at the baseline. */
+  readonly oldHash: string | null;
+  readonly newHash: string | null;
+  /** Where a range's lines stand now, when they only shifted. */
+  readonly shiftedTo: Lines | null;
+  /** For a range: the file that its line numbers refer to, where git still has it. */
+  readonly textBefore: string | null;
+  readonly movedTo: string | null;
+  /** Says how it changed. Empty when it did not. */
+  readonly message: string;
 }
 
-/** What has happened, since each note's baseline, to all that it names. In the order of the subjects. */
-export async function driftOf(subjects: readonly Subject[], locator: Locator, pace: Pace): Promise<Drift[]> {
-  const inspections: Inspection[] = [];
-  const byHome = new Map<WorkTree, Inspection[]>();
-  for (const subject of subjects) {
-    const inspection = new Inspection(subject, locator);
-    if (subject.note.fields.sources.length > 0) await inspection.locateSources();
-    for (const workTree of inspection.workTrees) getOrAdd(byHome, workTree, () => []).push(inspection);
-    const pause = pace('Finding what notes name', inspections.push(inspection), subjects.length);
-    if (pause) await pause;
-  }
-  const obstacles = new Map<WorkTree, Obstacle>();
-  await Promise.all(
-    [...byHome].map(async ([workTree, group]) => {
-      const obstacle = await inspectHome(workTree, group, pace);
-      if (obstacle) obstacles.set(workTree, obstacle);
-    }),
-  );
+/** A name that a task quotes, and whose signature or value has changed since the task's baseline. */
+export interface ChangedName {
+  readonly name: string;
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
 
-  const drifts: Drift[] = [];
-  await eachPaced(inspections, 'Judging impact', pace, (inspection) =>
-    drifts.push(conclude(inspection, obstacles)),
-  );
-  return drifts;
+/** A file or folder that a note names, and that differs from the baseline. A folder's path ends in a slash. */
+export interface ChangedPath {
+  readonly path: string;
+  readonly isNew: boolean;
+}
+
+/** What a note names, by what was found. */
+export interface Named {
+  /** The code files and folders that its paths and links lead to. */
+  readonly files: readonly string[];
+  readonly folders: readonly string[];
+  /** The names in its code spans that the code has. */
+  readonly names: readonly string[];
+  /** What does not hold and is not broken either: planned work, an example, a removal that it asks for. */
+  readonly absent: readonly Pick<Reference, 'kind' | 'target' | 'exemption' | 'isPlanned'>[];
+}
+
+/** All that has happened to what one note names. It is plain data, which the rules turn into a finding. */
+export interface Drift {
+  readonly isRecord: boolean;
+  /** It links to Markdown, so an edit of another note can change what was found. */
+  readonly linksToNotes: boolean;
+  /** How many references were checked, and how many of them git could not decide on. */
+  readonly referenceCount: number;
+  readonly uncheckedCount: number;
+  /** In the order of the text. */
+  readonly broken: readonly BrokenReference[];
+  readonly named: Named;
+  readonly sources: readonly SourceResult[];
+  readonly badEntries: readonly BadEntry[];
+  /** The commit of its own repo that it was compared with. The `sha` is null before the first commit. */
+  readonly baseline: {
+    readonly sha: string | null;
+    /** Set when HEAD no longer has the baseline's code. */
+    readonly moved: Position | null;
+  } | null;
+  readonly changedNames: readonly ChangedName[];
+  readonly changedPaths: readonly ChangedPath[];
+  /** What kept a check that the verdict depends on from being made. */
+  readonly obstacle: Obstacle | null;
 }

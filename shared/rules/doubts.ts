@@ -1,11 +1,10 @@
-import { NONE } from '../base/collections';
 import type { Obstacle } from '../git/obstacle';
 import { DAY } from '../notes/dates';
 import { cannotRead } from '../notes/fields';
 import { isPinnedThroughout, lineOfField } from '../notes/note';
 import type { Note } from '../notes/note';
 import { COMMIT_FORMS, parseCommit, parsePullRequest, PR_FORMS } from '../notes/identifiers';
-import type { Facts } from '../audit/facts';
+import type { Facts } from './facts';
 import type { Reason } from './finding';
 import { rulesFor } from './staleness';
 import type { Policy } from './staleness';
@@ -18,8 +17,8 @@ export function isInFuture({ fields }: Note, now: number): boolean {
 }
 
 /** The values that a verdict on this note depends on, and that cannot be used. */
-export function badFields(note: Note, { drift }: Facts, policy: Policy): Reason[] {
-  const { time, head, content } = rulesFor(note, policy.strict);
+export function badFields(note: Note, { kind, drift }: Facts, policy: Policy): Reason[] {
+  const { time, head, content } = rulesFor(note, kind, policy.strict);
   const { timeKey, commit, pr } = note.fields;
   const isAboutTime = (field: string): boolean =>
     field === timeKey || field === 'valid_until' || field === 'review_cycle_days';
@@ -37,14 +36,18 @@ export function badFields(note: Note, { drift }: Facts, policy: Policy): Reason[
   }
   if (note.stage === 'open' && pr !== null && !parsePullRequest(pr))
     add('source_pr', cannotRead('source_pr', pr, PR_FORMS));
-  for (const { fault } of content && drift ? drift.badEntries.slice(0, MAX_BAD_ENTRIES) : NONE)
+  for (const { fault } of content && drift ? drift.badEntries.slice(0, MAX_BAD_ENTRIES) : [])
     add('sources', fault);
   return reasons;
 }
 
 /** What kept git from making a check that the staleness rules need. */
-export function obstaclesOf(note: Note, { placement, time, drift }: Facts, strict: boolean): Obstacle[] {
-  const applies = rulesFor(note, strict);
+export function obstaclesOf(
+  note: Note,
+  { kind, placement, time, drift }: Facts,
+  strict: boolean,
+): Obstacle[] {
+  const applies = rulesFor(note, kind, strict);
   const isCommitNeeded = (applies.content || applies.head) && note.fields.commit !== null;
   const pinsStandIn = !strict && isPinnedThroughout(note) && placement.obstacle?.code === 'shallow_clone';
   return [

@@ -1,5 +1,8 @@
 import type { ObstacleCause } from '../git/obstacle';
 import type { Authority } from '../notes/vocabulary';
+import type { BrokenCode, BrokenReference } from '../references/reference';
+import type { NoteKind } from './facts';
+import type { Fix } from './fixes';
 import type { Impact, Touch } from './impact';
 
 export { IMPACTS, isUrgent } from './impact';
@@ -40,7 +43,8 @@ export type Reason = { readonly message: string } & (
       readonly path: string;
       readonly moved_to?: string;
     }
-  | { readonly code: 'cited_path_gone'; readonly path: string; readonly moved_to?: string }
+  | { readonly code: BrokenCode; readonly path: string; readonly name?: string; readonly moved_to?: string }
+  | { readonly code: 'cited_name_changed'; readonly path: string; readonly name: string }
   | { readonly code: 'upstream_stale'; readonly upstream: string; readonly upstream_state: State | 'missing' }
   | { readonly code: ObstacleCode }
 );
@@ -51,6 +55,7 @@ export interface Finding {
   readonly id: string;
   readonly path: string;
   readonly title: string;
+  readonly kind: NoteKind;
   readonly status: string | null;
   readonly source_repo: string | null;
   readonly state: State;
@@ -58,6 +63,8 @@ export interface Finding {
   readonly impact: Impact | null;
   /** What gave the impact, worst first; empty unless stale. */
   readonly touched: readonly Touch[];
+  /** The references that are wrong, in the order of the text. */
+  readonly broken: readonly BrokenReference[];
   readonly authority_level: Authority;
   readonly declared_authority_level: Authority;
   readonly age_days: number | null;
@@ -66,6 +73,8 @@ export interface Finding {
   readonly reasons: readonly Reason[];
   /** A command where one clears the warning, else a sentence. Null for fresh and deprecated notes. */
   readonly fix: string | null;
+  /** The same as data, for a program that words or runs it in its own way. */
+  readonly remedy: Fix | null;
 }
 
 export interface RepoSummary {

@@ -1,17 +1,17 @@
-import { NONE } from '../base/collections';
 import type { Obstacle } from '../git/obstacle';
 import { DAY } from '../notes/dates';
 import type { Note } from '../notes/note';
 import { AUTHORITIES } from '../notes/vocabulary';
 import type { Authority } from '../notes/vocabulary';
 import { badFields, isInFuture, obstaclesOf } from './doubts';
-import type { Facts } from '../audit/facts';
+import type { Facts } from './facts';
 import type { Finding, Reason, State } from './finding';
 import { fixFor } from './fixes';
-import type { Command } from './fixes';
+import type { Fix } from './fixes';
+import { impactOf, touchesOf } from './impact';
 import { canComplete } from './completion';
 import type { Verdict } from './completion';
-import { staleReasons } from './staleness';
+import { brokenIn, staleReasons } from './staleness';
 import type { Policy } from './staleness';
 
 /** What the other notes say about one. */
@@ -22,9 +22,8 @@ export interface Standing {
   readonly sessionEnded: boolean;
 }
 
-export interface Assessment {
-  readonly note: Note;
-  readonly facts: Facts;
+/** What the rules make of one note. */
+export interface Assessed {
   readonly finding: Finding;
   /** The gate's answer, for a done note. */
   readonly verdict: Verdict | null;
@@ -48,14 +47,18 @@ export function verdictOn(
 }
 
 function evidenceReasons(verdict: Verdict | null): readonly Reason[] {
-  if (!verdict || verdict.evidence === 'verified') return NONE;
+  if (!verdict || verdict.evidence === 'verified') return [];
   if (verdict.evidence !== 'missing')
     return [{ code: `evidence_${verdict.evidence}`, message: verdict.reason }];
   return [{ code: 'no_evidence', message: `done without a source_commit or source_pr: ${verdict.reason}` }];
 }
 
-function freshAuthority({ fields, stage }: Note, { time }: Facts, sessionEnded: boolean): Authority {
-  if (stage === 'done') return 'repo_grounded';
+function freshAuthority(
+  { fields, stage }: Note,
+  { time, needsEvidence }: Facts,
+  sessionEnded: boolean,
+): Authority {
+  if (stage === 'done' && needsEvidence) return 'repo_grounded';
   const { authority, commit, pr, sources } = fields;
   const isUnfounded =
     time.from === 'mtime' ||
@@ -75,13 +78,12 @@ const AUTHORITY_IN: Readonly<Record<Exclude<State, 'fresh'>, Authority>> = {
   unknown: UNVERIFIED,
 };
 
-type Judged = Pick<Assessment, 'verdict' | 'obstacles'> & {
+type Judged = Pick<Assessed, 'verdict' | 'obstacles'> & {
   readonly state: State;
   readonly reasons: readonly Reason[];
 };
 
 function oneOfEach(obstacles: readonly Obstacle[]): readonly Obstacle[] {
-  if (obstacles.length === 0) return NONE;
   return obstacles.filter((one, index) => obstacles.findIndex(({ code }) => code === one.code) === index);
 }
 
@@ -90,17 +92,17 @@ function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Ju
     state,
     reasons,
     verdict: null,
-    obstacles: NONE,
+    obstacles: [],
   });
   if (note.damage?.code === 'unreadable') return settled('invalid', [note.damage]);
   if (standing.retirement.length > 0) return settled('deprecated', standing.retirement);
   if (note.damage) return settled('conflicting', standing.conflicts);
 
-  const verdict = note.stage === 'done' ? verdictOn(note, facts, policy) : null;
+  const verdict = note.stage === 'done' && facts.needsEvidence ? verdictOn(note, facts, policy) : null;
   const evidence = evidenceReasons(verdict);
   const stale = staleReasons(note, facts, policy).concat(standing.upstream);
   const unchecked: readonly Obstacle[] =
-    verdict?.evidence === 'unconfirmed' && facts.proof.obstacle ? [facts.proof.obstacle] : NONE;
+    verdict?.evidence === 'unconfirmed' && facts.proof.obstacle ? [facts.proof.obstacle] : [];
   const obstacles = oneOfEach(unchecked.concat(obstaclesOf(note, facts, policy.strict)));
   const doubts = obstacles
     .map(({ code, message }): Reason => ({ code, message }))
@@ -120,28 +122,34 @@ export function assess(
   facts: Facts,
   standing: Standing,
   policy: Policy,
-  command: Command,
-): Assessment {
+  spell: (fix: Fix) => string,
+): Assessed {
   const { state, reasons, verdict, obstacles } = judge(note, facts, standing, policy);
   const { time, drift, placement } = facts;
   const at = note.damage?.code === 'unreadable' || isInFuture(note, policy.now) ? null : time.at;
   const warnings = note.problems.filter(({ code }) => code === 'yaml_warning');
+  const broken = state === 'deprecated' ? [] : brokenIn(note, facts);
+  const touches = state === 'stale' && drift ? touchesOf({ ...drift, broken }) : [];
+  const remedy = fixFor(note, { state, reasons, broken, obstacles });
   const finding: Finding = {
     id: note.id,
     path: note.path,
     title: note.title,
+    kind: facts.kind,
     status: note.fields.status,
     source_repo: note.fields.repo ?? placement.repo?.name ?? null,
     state,
-    impact: state === 'stale' ? (drift?.impact ?? 'unclear') : null,
-    touched: state === 'stale' && drift ? drift.touches.slice(0, MAX_TOUCHES) : NONE,
+    impact: state === 'stale' ? (drift ? impactOf(drift, touches) : 'unclear') : null,
+    touched: touches.slice(0, MAX_TOUCHES),
+    broken,
     authority_level:
       state === 'fresh' ? freshAuthority(note, facts, standing.sessionEnded) : AUTHORITY_IN[state],
     declared_authority_level: note.fields.authority,
     age_days: at === null ? null : Math.max(0, Math.floor((policy.now - at) / DAY)),
     age_from: at === null ? null : time.from,
     reasons: warnings.length > 0 ? [...reasons, ...warnings] : reasons,
-    fix: fixFor(note, state, reasons, obstacles, command),
+    fix: remedy && spell(remedy),
+    remedy,
   };
-  return { note, facts, finding, verdict, obstacles };
+  return { finding, verdict, obstacles };
 }

@@ -50,5 +50,6 @@ export async function listNotes(vault: Vault, scope: Scope, pace: Pace): Promise
     const path = file.endsWith('.icloud') ? file.replace(ICLOUD_PLACEHOLDER, '$1$2') : file;
     if (wanted(path.endsWith('/') ? `${path}any.md` : path)) paths.add(path);
   });
-  return [...paths].sort();
+  // A symlink to another of these notes, as CLAUDE.md often is to AGENTS.md, is the same note.
+  return [...paths].filter((path) => !paths.has(vault.targetOf?.(path) ?? '')).sort();
 }

@@ -20,6 +20,9 @@ export interface Vault {
    */
   list(enter: (folder: string) => boolean): Promise<string[]>;
 
+  /** For a listed file that is a symlink to another file of the vault, the path of that file. */
+  targetOf?(path: string): string | undefined;
+
   /**
    * The text as stored, BOM and CRLF included, or null when there is no such file.
    * Rejects when it cannot be read, with `NOTE_TOO_LARGE` past `MAX_NOTE_BYTES`.

@@ -1,5 +1,8 @@
-import { devNull } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
+import { afterAll } from 'vitest';
 
 // The same runs on every machine: seeded properties, and none of the developer's own git or vault.
 fc.configureGlobal({ seed: 20260316 });
@@ -19,3 +22,7 @@ for (const name of [
 ]) {
   delete process.env[name];
 }
+
+// Each file of tests has a cache of its own, so that they all run with one and none touches the developer's.
+const cache = (process.env.XDG_CACHE_HOME = mkdtempSync(join(tmpdir(), 'obsx-cache-')));
+afterAll(() => rmSync(cache, { recursive: true, force: true }));

@@ -34,7 +34,7 @@ function causeLines(cause: Cause, style: Style): string[] {
   ];
 }
 
-export function explainText({ finding, reasons }: Explanation, { style }: View): string {
+export function explainText({ finding, reasons, choices }: Explanation, { style }: View): string {
   const { id, path, title, state, impact, authority_level: authority, fix } = finding;
   const weight = impact === null ? '' : ` (${impact}: ${IMPACT_TITLES[impact]})`;
   return paragraphs(
@@ -45,5 +45,14 @@ export function explainText({ finding, reasons }: Explanation, { style }: View):
     ],
     ...reasons.map((cause) => causeLines(cause, style)),
     fix === null ? [] : [`${style.dim('fix:')} ${printable(fix)}`],
+    choices.length === 0
+      ? []
+      : [
+          style.bold('Your choices'),
+          ...choices.flatMap(({ choice, when, command }) => [
+            `  ${choice.padEnd(8)} ${when}`,
+            ...(command === null ? [] : [`           ${style.dim(printable(command))}`]),
+          ]),
+        ],
   );
 }

@@ -11,6 +11,7 @@ import { gateText } from './staleness-gate';
 import { packStateLine, statusText } from './status';
 import { paragraphs } from './style';
 import type { View } from './style';
+import { checkText, repairText } from './check';
 
 type Renderers = {
   readonly [Key in keyof Operations]: (data: DataOf<Operations[Key]>, view: View) => string;
@@ -28,6 +29,8 @@ function ids(notes: readonly { id: string }[]): string {
 }
 
 const renderers: Renderers = {
+  check: checkText,
+  repair: repairText,
   status: statusText,
   freshnessAudit: auditText,
   explain: explainText,

@@ -5,17 +5,21 @@ import type { View } from './style';
 const MAX_LISTED = 10;
 
 export function gateText(result: GateResult, { style }: View): string {
-  const { state, newer_files: files, refine_exit_code: exitCode, fix } = result;
+  const { state, newer_files: files, broken, refine_exit_code: exitCode, fix } = result;
   const kind = oneLine(result.kind);
   if (result.resumed) return 'Staleness check: skipped (resume detected)';
   if (state === 'skipped') return `Staleness check: skipped (the ${kind} could not be checked)`;
   if (state === 'current') return `Staleness check: ${kind} is current`;
   const work = oneLine(result.flavor ?? '') || 'the work';
   const lines = [
-    style.yellow(`STALENESS GATE: ${kind} is ${result.age_hours}h old (threshold: ${result.max_age_hours}h)`),
+    style.yellow(
+      `STALENESS GATE: ${kind} is ${result.age_hours ?? '?'}h old (threshold: ${result.max_age_hours}h)`,
+    ),
     `${plural(files.length, 'source file is', 'source files are')} newer than the ${kind}`,
     ...files.slice(0, MAX_LISTED).map((path) => `  ${oneLine(path, 400)}`),
     ...(files.length > MAX_LISTED ? [`  (and ${files.length - MAX_LISTED} more)`] : []),
+    ...(broken.length > 0 ? [`${plural(broken.length, 'reference is', 'references are')} broken`] : []),
+    ...broken.slice(0, MAX_LISTED).map(({ line, message }) => `  line ${line}: ${oneLine(message, 400)}`),
   ];
   if (result.refined)
     return [
@@ -26,7 +30,7 @@ export function gateText(result: GateResult, { style }: View): string {
   return [
     ...lines,
     ...(exitCode === undefined ? [] : [style.red(`STALENESS GATE FAILURE: the refinement ${ending}`)]),
-    `Bring the ${kind} up to date before ${work} starts.${fix === null ? '' : ' If it is right as it is:'}`,
+    `Bring the ${kind} up to date before ${work} starts.${fix === null || broken.length > 0 ? '' : ' If it is right as it is:'}`,
     ...(fix === null ? [] : [`  ${printable(fix)}`]),
   ].join('\n');
 }

@@ -1,23 +1,21 @@
 import { resolve } from 'node:path';
 import { GuardError } from '../../base/errors';
-import { isInside, tidyPath } from '../../base/globs';
+import { isGlob, isInside, matcher, tidyPath } from '../../base/globs';
 import { pathWithin, realPath, statOf } from '../../base/paths';
 import { compareText } from '../../base/text';
-import { readNoteGraph } from '../../audit/note-graph';
 import { gatherFacts } from '../../audit/facts';
-import type { Facts } from '../../audit/facts';
+import type { GatheredFacts } from '../../audit/facts';
+import { readNoteGraph } from '../../audit/note-graph';
 import { placeNotes } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
-import { readIndex, readTree } from '../../git/contents';
 import { mergeBase } from '../../git/refs';
 import type { Repo } from '../../git/repo';
 import type { Note } from '../../notes/note';
-import { touchesOfChange } from '../../references/change';
-import type { RepoChange } from '../../references/change';
-import { Locator } from '../../code/locate';
-import { compareImpact } from '../../rules/impact';
+import { checkReferences } from '../../references/check';
+import type { Comparison } from '../../references/check';
+import type { BrokenReference } from '../../references/reference';
+import { compareImpact, nearbyTouch, ranked, touchesOf } from '../../rules/impact';
 import type { Touch } from '../../rules/impact';
-import { nearbyTouch, ranked } from '../../references/touches';
 import { requireRevision } from '../common/provenance';
 
 export interface Affected {
@@ -26,6 +24,14 @@ export interface Affected {
   readonly title: string;
   readonly impact: Touch['impact'];
   readonly touched: readonly Touch[];
+  /** The references that the change breaks. */
+  readonly broken: readonly BrokenReference[];
+}
+
+interface Touched {
+  readonly note: Note;
+  readonly touches: readonly Touch[];
+  readonly broken: readonly BrokenReference[];
 }
 
 async function openNotes(workspace: Workspace): Promise<Note[]> {
@@ -33,34 +39,55 @@ async function openNotes(workspace: Workspace): Promise<Note[]> {
   return members.filter((note) => note.stage === 'open' && !note.damage && relations.isLive(note));
 }
 
-function listed(touched: Iterable<readonly [Note, readonly Touch[]]>): Affected[] {
-  return [...touched]
-    .flatMap(([{ id, path, title }, touches]) =>
-      touches[0] ? { id, path, title, impact: touches[0].impact, touched: touches.slice(0, 20) } : [],
+function listed(all: readonly Touched[]): Affected[] {
+  return all
+    .flatMap(({ note: { id, path, title }, touches, broken }) =>
+      touches[0] ? { id, path, title, impact: touches[0].impact, touched: touches.slice(0, 20), broken } : [],
     )
     .sort((a, b) => compareImpact(a.impact, b.impact) || compareText(a.id, b.id));
 }
 
-async function affectedBy(workspace: Workspace, change: RepoChange): Promise<Affected[]> {
+async function affectedBy(workspace: Workspace, repo: Repo, comparison: Comparison): Promise<Affected[]> {
   const notes = await openNotes(workspace);
   const placements = await placeNotes(workspace.repos, notes);
-  const placed = notes.map((note, index) => ({ note, repo: placements[index]?.repo ?? null }));
-  return listed(await touchesOfChange(new Locator(workspace), change, placed));
+  const baseline = { anchor: comparison.since ?? null, time: null, isSourceCommit: false };
+  const subjects = notes.map((note, index) => ({
+    note,
+    isTask: workspace.kindOf(note.path) === 'task',
+    repo: placements[index]?.repo ?? null,
+    baseline,
+  }));
+  const drifts = await checkReferences(workspace, subjects, { comparisons: new Map([[repo, comparison]]) });
+  // With no answer from git, an empty list would read as "nothing is affected".
+  const failure = drifts.find(({ obstacle }) => obstacle?.cause?.startsWith('git_'))?.obstacle;
+  if (failure) throw new GuardError('GitError', failure.message, failure.hint);
+  return listed(
+    drifts.map((drift, index) => ({
+      note: notes[index] as Note,
+      touches: touchesOf(drift),
+      broken: drift.broken,
+    })),
+  );
 }
 
 /** The open notes that the difference between a commit and HEAD touches. */
 export async function affectedFrom(workspace: Workspace, repo: Repo, commit: string): Promise<Affected[]> {
-  const [before, after] = await Promise.all([readTree(repo.git, commit), repo.headTree()]);
-  return affectedBy(workspace, { repo, before, after });
+  const { head } = await repo.refs();
+  return head === null
+    ? []
+    : affectedBy(workspace, repo, { after: { kind: 'commit', sha: head }, since: commit });
 }
 
+/** The open notes that the next commit would touch. A commit hook passes on the index that git gave it. */
 export async function affectedByStaged(
   workspace: Workspace,
   repo: Repo,
   indexFile?: string,
 ): Promise<Affected[]> {
-  const [before, after] = await Promise.all([repo.headTree(), readIndex(repo.git, indexFile)]);
-  return affectedBy(workspace, { repo, before, after });
+  const { head } = await repo.refs();
+  return head === null
+    ? []
+    : affectedBy(workspace, repo, { after: { kind: 'index', indexFile }, since: head });
 }
 
 /** From where HEAD left the revision, as a pull request is compared. */
@@ -85,18 +112,20 @@ function placeOf({ repos, host }: Workspace, typed: string): { repo: Repo; path:
 }
 
 /** What a note's audit says about one path; at least `nearby` if the note names it at all. */
-function touchesAt({ drift, placement }: Facts, repo: Repo, path: string): Touch[] {
+function touchesAt({ drift, placement }: GatheredFacts, repo: Repo, path: string): Touch[] {
   if (!drift) return [];
   const overlaps = (named: string): boolean => isInside(named, path) || isInside(path, tidyPath(named));
-  const { files, folders, gone } = drift.cited;
+  const { named, broken, sources } = drift;
   const isNamed =
-    drift.sources.some(
-      ({ source }) =>
-        source.workTree.repo === repo && (isInside(source.path, path) || source.pattern.test(path)),
+    sources.some(
+      (source) =>
+        source.root === repo.root &&
+        (overlaps(source.path) || (isGlob(source.path) && matcher([source.path], { nocase: false })(path))),
     ) ||
-    (placement.repo === repo && [...files, ...folders, ...gone].some(overlaps));
+    (placement.repo === repo &&
+      [...named.files, ...named.folders, ...broken.map(({ target }) => target)].some(overlaps));
   return isNamed
-    ? [...drift.touches.filter((touch) => overlaps(touch.path)), nearbyTouch(path, 'is named')]
+    ? [...touchesOf(drift).filter((touch) => overlaps(touch.path)), nearbyTouch(path, 'is named')]
     : [];
 }
 
@@ -108,10 +137,15 @@ async function affectedByPaths(workspace: Workspace, typed: readonly string[]): 
   const notes = await openNotes(workspace);
   const factsOf = await gatherFacts(workspace, notes);
   return listed(
-    notes.map((note) => [
-      note,
-      ranked(places.flatMap(({ repo, path }) => touchesAt(factsOf(note), repo, path))),
-    ]),
+    notes.map((note) => {
+      const facts = factsOf(note);
+      const touches = ranked(places.flatMap(({ repo, path }) => touchesAt(facts, repo, path)));
+      return {
+        note,
+        touches,
+        broken: facts.drift?.broken.filter(({ target }) => touches.some(({ path }) => path === target)) ?? [],
+      };
+    }),
   );
 }
 
@@ -127,7 +161,7 @@ export async function affected(
     throw new GuardError(
       'UsageError',
       'give exactly one of: paths, --staged, --since REF',
-      'For example: obsx creation affected --since main',
+      'For example: obsx affected --since main',
     );
   }
   if (paths.length > 0) return affectedByPaths(workspace, paths);

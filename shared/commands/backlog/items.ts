@@ -1,5 +1,5 @@
 import { compareText } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Finding, Impact } from '../../rules/finding';
 import { judgeNote, judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';

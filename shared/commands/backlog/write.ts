@@ -15,6 +15,8 @@ import { newId } from '../common/ids';
 import { planItemEdit } from './item-edit';
 import type { ItemFields } from './item-edit';
 import { assertEditable, changeOf, editedText } from '../common/note-change';
+import { placeNotes } from '../../audit/placement';
+import { GitFailure, orFailure } from '../../git/git';
 
 export interface Upserted {
   readonly id: string;
@@ -75,6 +77,13 @@ function repoOfNew(
   return input.source_repo ?? (isTold ? undefined : repos.ofProject(input.project)?.name);
 }
 
+/** HEAD of the repo that a new note is about, if it has one. A date could not tell which commits the note has seen. */
+async function headFor(workspace: Workspace, path: string, text: string): Promise<string | undefined> {
+  const [placement] = await placeNotes(workspace.repos, [workspace.notes.parse(path, text)]);
+  const refs = placement?.repo && (await orFailure(placement.repo.refs()));
+  return refs instanceof GitFailure ? undefined : (refs?.head ?? undefined);
+}
+
 export async function planAdd(
   workspace: Workspace,
   input: ItemFields & { readonly title: string; readonly project: string },
@@ -107,7 +116,9 @@ export async function planAdd(
   const after = editBody(
     editFrontmatter(path, blank.text, {
       ...patch,
-      baseline_commit: isOpen ? patch.source_commit : undefined,
+      baseline_commit: isOpen
+        ? (patch.source_commit ?? (await headFor(workspace, path, editFrontmatter(path, blank.text, patch))))
+        : undefined,
     }),
   );
   if (!inScope(workspace.scope)(path))

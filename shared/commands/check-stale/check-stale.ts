@@ -41,14 +41,16 @@ export async function checkStale(workspace: Workspace): Promise<PinCheck> {
     const { drift } = factsOf(note);
     const compared =
       drift?.sources.filter(({ isPinned, status }) => isPinned && status !== 'unchecked') ?? [];
-    for (const { source, status, oldHash, newHash } of compared.filter((check) => check.status !== 'same')) {
+    for (const { typed, root, path, status, oldHash, newHash } of compared.filter(
+      (check) => check.status !== 'same',
+    )) {
       const isDeleted = status === 'deleted';
       data.results.push({
         node_id: note.id,
         old_hash: oldHash,
         new_hash: isDeleted ? null : newHash,
-        source: source.typed,
-        source_path: isDeleted ? null : join(source.workTree.root, source.path),
+        source: typed,
+        source_path: isDeleted ? null : join(root, path),
         reason: isDeleted ? 'source_deleted' : 'content_changed',
       });
     }

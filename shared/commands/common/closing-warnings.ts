@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { oneLine, plural, someOf } from '../../base/text';
-import { blobIdOf, normalised } from '../../code/version';
+import { normalised } from '../../code/version';
 import { GitFailure, orFailure } from '../../git/git';
 import type { Repo } from '../../git/repo';
 import { maybeUncommitted } from '../../git/uncommitted';
 import { acceptanceBoxes } from '../../notes/boxes';
 import type { Note } from '../../notes/note';
+import { blobIdOf } from '../../git/revision';
 
 /** The warning names a few files, so no more than this many are read to find them. */
 const MAX_FILES_READ = 200;

@@ -1,7 +1,7 @@
 import { GuardError } from '../../base/errors';
 import { verdictOn } from '../../rules/state';
 import { gatherFacts } from '../../audit/facts';
-import type { Facts } from '../../audit/facts';
+import type { GatheredFacts } from '../../audit/facts';
 import { BECAUSE_KEY } from '../../evidence/keys';
 import type { Suggestion } from '../../evidence/suggestions';
 import { suggestionLine } from '../../evidence/wording';
@@ -22,7 +22,7 @@ const MOST_OFFERED = 3;
 /** The gate's answer on one note, with what git said. */
 export interface Ruling {
   readonly note: Note;
-  readonly facts: Facts;
+  readonly facts: GatheredFacts;
   readonly verdict: Verdict;
   /** What an allowed completion is warned of, in sentences. It is empty when there is nothing, and for a refusal. */
   readonly warnings: readonly string[];

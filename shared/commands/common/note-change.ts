@@ -1,5 +1,5 @@
 import { GuardError } from '../../base/errors';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Workspace } from '../../audit/workspace';
 import { syncConflictOriginal } from '../../notes/conflicts';
 import { stamp } from '../../notes/dates';

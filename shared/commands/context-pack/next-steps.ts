@@ -1,4 +1,4 @@
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { State } from '../../rules/finding';
 import { statusWord } from '../../notes/status-words';
 import { isSet } from '../backlog/items';

@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections';
 import { sha256 } from '../../base/sha256';
 import { plainText } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { audit } from '../../audit/report';
 import type { Report } from '../../rules/finding';
 import type { Workspace } from '../../audit/workspace';

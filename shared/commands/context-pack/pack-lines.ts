@@ -1,6 +1,6 @@
 import { lightFormat } from 'date-fns/lightFormat';
 import { oneLine } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { AUTHORITIES } from '../../notes/vocabulary';
 import type { Authority } from '../../notes/vocabulary';
 

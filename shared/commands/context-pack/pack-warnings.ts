@@ -1,5 +1,5 @@
 import { plural } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { compareFindings } from '../../audit/report';
 import { isUrgent } from '../../rules/finding';
 import type { Finding, State } from '../../rules/finding';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { GuardError } from '../../base/errors';
 import { compareText, plainText, shellQuote, shortSha } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { compareFindings } from '../../audit/report';
 import { isUrgent, STATES } from '../../rules/finding';
 import type { State } from '../../rules/finding';

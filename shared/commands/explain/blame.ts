@@ -9,13 +9,11 @@ import type { Lines } from '../../code/entry';
 import { hunksBetween } from './hunks';
 import type { Hunk } from './hunks';
 import type { Source } from '../../code/locate';
-import type { Baseline } from '../../references/past';
 import type { WorkTree, Snapshot } from '../../code/snapshot';
-import { blobsOf } from '../../references/touches';
-import type { FilePair } from '../../references/touches';
 import { isSameContent } from '../../code/version';
 import type { Version } from '../../code/version';
-import { changedWords } from '../../references/words';
+import { hasChangedLineWith } from './changed-words';
+import { readTree } from '../../git/contents';
 
 /** Something that a note names, and that is no longer as it was. */
 export interface Suspect {
@@ -54,18 +52,20 @@ export class Blame {
   private constructor(
     private readonly workTree: WorkTree,
     private readonly repo: Repo,
-    private readonly baseline: Baseline,
+    private readonly baseline: Snapshot,
     private readonly head: Snapshot,
     private readonly steps: readonly Step[],
   ) {}
 
-  static async load(workTree: WorkTree, repo: Repo, baseline: Baseline): Promise<Blame> {
+  /** The baseline is null for a note that is older than the first commit. */
+  static async load(workTree: WorkTree, repo: Repo, baseline: string | null): Promise<Blame> {
     const [{ head }, tree] = await Promise.all([repo.refs(), repo.headTree()]);
-    const range = [head ?? '', ...(baseline.sha === null ? [] : [`^${baseline.sha}`])];
+    const range = [head ?? '', ...(baseline === null ? [] : [`^${baseline}`])];
     const commits = head === null ? [] : await listCommits(repo.git, range, ['--no-merges']);
     const changes = await changesIn(repo.git, commits.map(stepOf));
     const steps = commits.map((commit, index) => ({ commit, changes: changes[index] ?? [] }));
-    return new Blame(workTree, repo, baseline, workTree.tree(tree), steps);
+    const before = workTree.tree(baseline === null ? new Map() : await readTree(repo.git, baseline));
+    return new Blame(workTree, repo, before, workTree.tree(tree), steps);
   }
 
   /** The commits that changed any of these files. */
@@ -79,14 +79,16 @@ export class Blame {
     const steps = this.stepsIn(test);
     const changed = steps.flatMap(({ changes }) => changes.map(({ path }) => path));
     const pairs = [...new Set([...onDisk.filter(test), ...changed])]
-      .map((path): FilePair => {
+      .map((path) => {
         const now = move && path.startsWith(move.from) ? move.to + path.slice(move.from.length) : path;
-        return { path, after: this.workTree.file(now), before: this.baseline.file(path), isNamed: true };
+        return { path, after: this.workTree.file(now), before: this.baseline.file(path) };
       })
       .filter(({ before, after }) => before !== after)
       .slice(0, MAX_FILES);
     const atHead = pairs.map(({ path }) => [this.workTree.file(path), this.head.file(path)] as const);
-    await this.repo.blobs.load([...blobsOf(pairs), ...atHead.flatMap(([, file]) => file?.blobId ?? [])]);
+    await this.repo.blobs.load(
+      [...pairs.map(({ before }) => before), ...atHead.flat()].flatMap((file) => file?.blobId ?? []),
+    );
     const hunks = pairs.flatMap(({ path, before, after }) => {
       if (before?.text === null || after?.text === null) return [];
       const focus = { before: source?.lines ?? spanIn(source, before), after: spanIn(source, after), names };
@@ -116,7 +118,7 @@ export class Blame {
       const at = (id: string | null): Snapshot =>
         this.workTree.tree(new Map(id === null ? [] : [[path, id]]));
       const [before, after] = [at(blobs.before), at(blobs.after)];
-      if (!part) return names.some((name) => changedWords(before.file(path), after.file(path)).all.has(name));
+      if (!part) return names.some((name) => hasChangedLineWith(name, before.file(path), after.file(path)));
       const check = checkSource({ ...part, lines }, { pin: undefined, before, after, ownPath: null });
       if (isBad(check)) return false;
       lines = check.shiftedTo ?? lines;

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { MAX_EDITS } from '../../vault/diff';
 import type { Lines } from '../../code/entry';
 import { splitLines } from '../../code/fingerprint';
-import { WORD } from '../../references/mentions';
+import { WORD } from '../../references/extract/names';
 
 /** One piece of a unified diff. */
 export interface Hunk {

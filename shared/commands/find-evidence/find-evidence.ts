@@ -1,5 +1,5 @@
 import { compareText, oneLine, shortSha } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import { BECAUSE_KEY } from '../../evidence/keys';

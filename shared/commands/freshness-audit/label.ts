@@ -1,4 +1,4 @@
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Change } from '../../vault/vault';
 import { changeOf, tryEdit } from '../common/note-change';
 

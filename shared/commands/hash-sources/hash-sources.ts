@@ -1,5 +1,5 @@
 import { judgeNotes } from '../../audit/judge';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Workspace } from '../../audit/workspace';
 import type { Change } from '../../vault/vault';
 import { findNotes } from '../common/find-note';
@@ -18,14 +18,13 @@ function newPins(
   warn: (message: string) => void,
 ): Map<string, string> {
   const pins = new Map<string, string>();
-  for (const { source, isPinned, oldHash, newHash, status } of drift?.sources ?? []) {
+  for (const { typed, hasHistory, isPinned, oldHash, newHash, status } of drift?.sources ?? []) {
     if (isPinned && !force) continue;
-    const hasNoHistory =
-      status === 'unchecked' && (source.workTree.repo === null || source.workTree.isIgnored(source.path));
+    const hasNoHistory = status === 'unchecked' && !hasHistory;
     const hash = force || hasNoHistory ? newHash : oldHash;
     if (hash === null)
-      warn(`${source.typed} was not pinned: ${force ? 'it is gone' : 'git cannot say what it was'}`);
-    else if (hash !== note.fields.pins.get(source.typed)) pins.set(source.typed, hash);
+      warn(`${typed} was not pinned: ${force ? 'it is gone' : 'git cannot say what it was'}`);
+    else if (hash !== note.fields.pins.get(typed)) pins.set(typed, hash);
   }
   return pins;
 }

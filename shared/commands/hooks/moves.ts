@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unique } from '../../base/collections';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { compareFindings } from '../../audit/report';
 import { STATES } from '../../rules/finding';
 import type { Finding, Reason } from '../../rules/finding';
@@ -11,7 +11,7 @@ import type { Repo } from '../../git/repo';
 import { affectedFrom } from '../affected/affected';
 
 function isAboutCode({ code }: Reason): boolean {
-  return ['head_moved', 'content_changed', 'source_deleted', 'cited_path_gone'].includes(code);
+  return /^(?:head_moved|content_changed|source_deleted|broken_link|cited_\w+)$/.test(code);
 }
 
 /** Those that HEAD has moved away from only now: their commit still matched the earlier one. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { getOrAdd, unique } from '../../base/collections';
-import { pathWithin, realPath, statOf } from '../../base/paths';
+import { isMarkdown, pathWithin, realPath, statOf } from '../../base/paths';
 import { compareText } from '../../base/text';
 import { isInFuture } from '../../rules/doubts';
 import { placeNotes } from '../../audit/placement';
@@ -10,14 +10,15 @@ import { NO_REPO, tooShallow } from '../../git/obstacle';
 import type { Obstacle } from '../../git/obstacle';
 import type { Repo } from '../../git/repo';
 import type { Note } from '../../notes/note';
-import { checkSource, covers, isBad } from '../../code/source-check';
+import { covers, isBad } from '../../code/source-check';
 import { filesOf } from '../../code/fingerprint';
 import { Locator } from '../../code/locate';
 import type { Source } from '../../code/locate';
 import { newerFiles, uncommittedOf } from './newer-files';
 import type { Since } from './newer-files';
-import type { Snapshot } from '../../code/snapshot';
 import { sourceError } from '../common/pinning';
+import { checkReferences } from '../../references/check';
+import type { Drift } from '../../references/drift';
 
 export interface DocumentDrift {
   readonly files: readonly string[];
@@ -87,6 +88,19 @@ export class DesignDocument {
     return { files: files.flat().sort(compareText), obstacle };
   }
 
+  /** Its references that are broken, however recently it was changed. */
+  async references(): Promise<Pick<Drift, 'broken' | 'obstacle'>> {
+    const { note } = this;
+    const { repo, obstacle } = await this.repo();
+    const isChecked = isMarkdown(note.path) && note.fields.policy === 'repo-commit';
+    const [drift] = isChecked
+      ? await checkReferences(this.workspace, [
+          { note, isTask: false, isLive: note.stage === 'open', repo, obstacle },
+        ])
+      : [];
+    return { broken: drift?.broken ?? [], obstacle: repo ? (drift?.obstacle ?? null) : null };
+  }
+
   private async lastChange(): Promise<Since> {
     const repo = this.holder;
     const path = repo && pathWithin(repo.root, this.file);
@@ -111,7 +125,7 @@ export class DesignDocument {
       !!own && !workTree.file(path) && newer.before.file(path) === own;
     if (sources.length === 0) return newer.paths.filter((path) => !isFormerSelf(path));
     await workTree.loadListing();
-    const changed = sources.filter((source) => this.hasChanged(source, newer.before, ownPath));
+    const changed = newer.sha === null ? sources : await this.changedSince(repo, newer.sha, sources);
     const missing = sources.filter((source) => filesOf(source, workTree, null).length === 0);
     return unique([
       ...newer.paths.filter((path) => changed.some((source) => covers(source, path))),
@@ -124,13 +138,16 @@ export class DesignDocument {
   }
 
   /** A pin of what is there now clears a source: it was verified before it was committed. */
-  private hasChanged(source: Source, before: Snapshot, ownPath: string | null): boolean {
-    const pin = this.note.fields.pins.get(source.typed);
-    const checks = unique([undefined, pin]).map((one) =>
-      checkSource(source, { pin: one, before, after: source.workTree, ownPath }),
-    );
-    const [bad] = checks.filter(isBad);
+  private async changedSince(repo: Repo, since: string, sources: readonly Source[]): Promise<Source[]> {
+    const baseline = { anchor: since, time: null, isSourceCommit: false };
+    const subject = { note: this.note, isTask: false, repo: (await this.repo()).repo, baseline };
+    const [drift] = await checkReferences(this.workspace, [subject], {
+      comparisons: new Map([[repo, { since }]]),
+    });
+    const [bad] = drift?.badEntries ?? [];
     if (bad) throw sourceError(this.note, bad.fault);
-    return checks.every((check) => isBad(check) || check.status !== 'same');
+    return sources.filter(
+      ({ typed }) => drift?.sources.find((result) => result.typed === typed)?.status !== 'same',
+    );
   }
 }

@@ -3,17 +3,30 @@ import { unique } from '../../base/collections';
 import type { PathTest } from '../../base/globs';
 import { statOf, upwardFrom } from '../../base/paths';
 import { readTree } from '../../git/contents';
-import type { Tree } from '../../git/contents';
 import type { Repo } from '../../git/repo';
 import { maybeUncommitted } from '../../git/uncommitted';
 import type { WorkTree, Snapshot } from '../../code/snapshot';
-import { blobsOf, pairOf } from '../../references/touches';
 import { isSameContent } from '../../code/version';
+import type { Version } from '../../code/version';
 
 /** A moment, and the commit that was made at it, where there is one. */
 export interface Since {
   readonly time: number;
   readonly commit: { readonly repo: Repo; readonly sha: string } | null;
+}
+
+interface FilePair {
+  readonly path: string;
+  readonly before: Version | null;
+  readonly after: Version | null;
+}
+
+function pairOf(path: string, before: Snapshot, after: Snapshot): FilePair {
+  return { path, after: after.file(path), before: before.file(path) };
+}
+
+function blobsOf(pairs: readonly FilePair[]): string[] {
+  return pairs.flatMap(({ before, after }) => [before, after].flatMap((version) => version?.blobId ?? []));
 }
 
 /** Saving one file moves its folder's time a moment after its own. */
@@ -39,9 +52,11 @@ export async function uncommittedOf(
   return pairs.filter(({ before, after }) => !isSameContent(before, after)).map(({ path }) => path);
 }
 
-async function treeAt(repo: Repo, { time, commit }: Since): Promise<Tree | null> {
-  const sha = commit?.repo === repo ? commit.sha : (await repo.history({ since: time })).reachedAt(time)?.sha;
-  return sha ? readTree(repo.git, sha) : repo.isShallow ? null : new Map();
+/** Null when the moment lies before the first commit that this clone has. */
+async function commitAt(repo: Repo, { time, commit }: Since): Promise<string | null> {
+  return commit?.repo === repo
+    ? commit.sha
+    : ((await repo.history({ since: time })).reachedAt(time)?.sha ?? null);
 }
 
 /**
@@ -53,13 +68,14 @@ export async function newerFiles(
   repo: Repo,
   since: Since,
   isWanted: PathTest,
-): Promise<{ paths: string[]; before: Snapshot } | null> {
-  const [then, head, written] = await Promise.all([
-    treeAt(repo, since),
+): Promise<{ paths: string[]; before: Snapshot; sha: string | null } | null> {
+  const [sha, head, written] = await Promise.all([
+    commitAt(repo, since),
     repo.headTree(),
     maybeUncommitted(repo),
   ]);
-  if (!then) return null;
+  if (sha === null && repo.isShallow) return null;
+  const then = sha === null ? new Map<string, string>() : await readTree(repo.git, sha);
   const uncommitted = new Set(await uncommittedOf(workTree, repo, [...written].filter(isWanted)));
   const committed = unique([...then.keys(), ...head.keys()]).filter(
     (path) => then.get(path) !== head.get(path) && isWanted(path),
@@ -73,5 +89,6 @@ export async function newerFiles(
   return {
     paths: pairs.filter((pair) => !isSameContent(pair.before, pair.after)).map(({ path }) => path),
     before,
+    sha,
   };
 }

@@ -14,6 +14,9 @@ import type { Note } from '../../notes/note';
 import { isMarkdown } from '../../vault/listing';
 import { documentAt, findNote } from '../common/find-note';
 import { DesignDocument } from './document';
+import type { BrokenReference } from '../../references/reference';
+import { editLines } from '../../rules/fixes';
+import { writingFlags } from '../../audit/fix-text';
 
 export interface GateInput {
   readonly doc: string;
@@ -31,6 +34,8 @@ export interface GateResult {
   /** Whole hours; null when the age was not taken. */
   readonly age_hours: number | null;
   readonly newer_files: readonly string[];
+  /** The lines that are known to be wrong. */
+  readonly broken: readonly BrokenReference[];
   /** The refinement ran, and exited 0. */
   readonly refined: boolean;
   /** Present when a refinement was run; null when it was stopped or could not start. */
@@ -82,10 +87,17 @@ function frontmatterWarnings(note: Note, now: Date): string[] {
 async function check(document: DesignDocument, maxAgeHours: number, now: Date): Promise<Found> {
   const warnings = frontmatterWarnings(document.note, now);
   const since = await orFailure(document.since(now));
-  if ('code' in since) return { state: 'skipped', warnings: [...warnings, unknown('its age', since)] };
+  const { broken, obstacle: unchecked } = await document.references();
+  if ('code' in since)
+    return {
+      state: broken.length > 0 ? 'stale' : 'skipped',
+      broken,
+      warnings: [...warnings, unknown('its age', since)],
+    };
   const hours = Math.max(0, Math.floor((now.getTime() - since.time) / HOUR));
   const drift = await orFailure(document.drift(since));
-  const { files, obstacle } = drift instanceof GitFailure ? { files: [], obstacle: drift } : drift;
+  const { files, obstacle: unseen } = drift instanceof GitFailure ? { files: [], obstacle: drift } : drift;
+  const obstacle = unseen ?? unchecked;
   if (obstacle) warnings.push(unknown('what changed since it', obstacle));
   else if (!(await document.repo()).repo && document.note.fields.sources.length === 0)
     warnings.push('no repo was found, so only its age was checked. Pass --repo PATH.');
@@ -93,8 +105,12 @@ async function check(document: DesignDocument, maxAgeHours: number, now: Date): 
   const isLabelled = document.note.fields.authority === 'stale_needs_review';
   if (isLabelled) warnings.push('it is labelled stale_needs_review');
   const state =
-    hours > maxAgeHours || files.length > 0 || isLabelled ? 'stale' : obstacle ? 'skipped' : 'current';
-  return { state, age_hours: hours, newer_files: files, warnings };
+    hours > maxAgeHours || files.length + broken.length > 0 || isLabelled
+      ? 'stale'
+      : obstacle
+        ? 'skipped'
+        : 'current';
+  return { state, age_hours: hours, newer_files: files, broken, warnings };
 }
 
 async function gate(workspace: Workspace, input: GateInput, maxAgeHours: number, now: Date): Promise<Found> {
@@ -114,9 +130,10 @@ async function gate(workspace: Workspace, input: GateInput, maxAgeHours: number,
 
   const isAsTyped = host.cwd !== null && realPath(resolve(host.cwd, doc)) === document.file;
   const path = isAsTyped ? doc.replace(/^-/, './-') : document.file;
-  const verify =
-    `obsx creation verify ${shellQuote(path)} --force --allow-write ${host.commandFlags ?? ''}`.trim();
-  const fix = isMarkdown(path) ? verify : null;
+  const { broken = [] } = found;
+  const unrepairable = broken.filter(({ successor }) => successor === undefined);
+  const verify = `obsx creation verify ${shellQuote(path)} ${broken.length > 0 ? '--repair ' : ''}--force ${writingFlags(workspace)}`;
+  const fix = unrepairable.length > 0 ? editLines(unrepairable) : isMarkdown(path) ? verify : null;
   if (!refine?.trim() || !host.runProgram) return { ...found, fix };
   const { exitCode } = await host.runProgram(refine, { args: [path] });
   return { ...found, refined: exitCode === 0, refine_exit_code: exitCode, fix: exitCode === 0 ? null : fix };
@@ -130,6 +147,7 @@ export async function stalenessGate(workspace: Workspace, input: GateInput, now:
     state,
     age_hours: null,
     newer_files: [],
+    broken: [],
     refined: false,
     resumed: false,
     max_age_hours: maxAgeHours,

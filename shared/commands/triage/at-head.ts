@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { oneLine } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { GitFailure, orFailure } from '../../git/git';
 import type { Repo } from '../../git/repo';
 import { isBad } from '../../code/source-check';

@@ -1,5 +1,5 @@
 import { oneLine, plural, shortSha, someOf } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { subjectOf } from '../../git/messages';
 import type { Obstacle } from '../../git/obstacle';
 import type { Match } from '../../evidence/search';

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections';
 import { shortSha } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { findWords } from '../../git/contents';
 import type { Tree } from '../../git/contents';
 import { changesIn } from '../../git/diffs';
 import { GitFailure, orFailure } from '../../git/git';
 import { Removals } from '../../git/removals';
 import type { Repo } from '../../git/repo';
-import { mentionsOf } from '../../references/mentions';
+import { extractReferences } from '../../references/extract/extract';
 import { isMarkdown } from '../../vault/listing';
 import type { Presence } from './at-head';
 
@@ -69,7 +69,7 @@ async function symbolJudge(
   absences: readonly Absence[],
 ): Promise<(one: Absence) => DeletionCheck> {
   const baselineOf = ({ assessment }: Absence): string | null =>
-    assessment.facts.placement.repo === repo ? (assessment.facts.drift?.baseline ?? null) : null;
+    assessment.facts.placement.repo === repo ? (assessment.facts.drift?.baseline?.sha ?? null) : null;
   const baselines = unique(absences.flatMap((absence) => baselineOf(absence) ?? []));
   const changes = await changesIn(
     repo.git,
@@ -93,7 +93,12 @@ async function symbolJudge(
 
 function symbolsOf({ source, assessment }: Absence): string[] {
   const own = source.symbol?.split(/\.|::|#/).at(-1);
-  return [...(own ? [own] : []), ...mentionsOf(assessment.note).identifiers];
+  return [
+    ...(own ? [own] : []),
+    ...extractReferences(assessment.note.text).references.flatMap(({ kind, target }) =>
+      kind === 'name' ? target : [],
+    ),
+  ];
 }
 
 async function judgeIn(repo: Repo, absences: readonly Absence[]): Promise<(one: Absence) => DeletionCheck> {

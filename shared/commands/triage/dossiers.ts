@@ -1,6 +1,6 @@
 import { NONE } from '../../base/collections';
 import { oneLine, someOf } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Workspace } from '../../audit/workspace';
 import { NoteIndex } from '../../notes/lookup';
 import { Locator } from '../../code/locate';

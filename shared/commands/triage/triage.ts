@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../base/collections';
 import { GuardError } from '../../base/errors';
 import { compareText, oneLine, plural } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import type { Suggestion } from '../../evidence/suggestions';

@@ -17,6 +17,7 @@ export const verify = defineOperation({
       upstream: flag(
         'Also verify the stale notes that it derives from, and drop links to missing or deprecated ones',
       ),
+      repair: flag('First put the new path or name in the place of each reference that moved'),
       force: flag('Renew a note that is already fresh, verified and pinned'),
       strict: flag('Judge as freshness-audit --strict does'),
     }),

@@ -1,5 +1,5 @@
 import { GuardError } from '../../base/errors';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import { upstreamOf } from '../../audit/note-graph';
 import { judgeNotes } from '../../audit/judge';
 import type { Judgement } from '../../audit/judge';
@@ -7,6 +7,8 @@ import type { Workspace } from '../../audit/workspace';
 import type { Note } from '../../notes/note';
 import { isMarkdown } from '../../vault/listing';
 import { documentAt, findNotes } from '../common/find-note';
+import { replaceSpans } from '../../markdown/span';
+import { repairEdits } from '../../references/repair';
 
 export interface VerifyInput {
   readonly ids?: readonly string[];
@@ -17,12 +19,16 @@ export interface VerifyInput {
   readonly valid_until?: string;
   readonly unchanged?: boolean;
   readonly upstream?: boolean;
+  readonly repair?: boolean;
   readonly force?: boolean;
   readonly strict?: boolean;
 }
 
 export interface Target {
+  /** With `--repair`, this is of the repaired text. */
   readonly assessment: Assessment;
+  /** The note as it is stored, where that differs. */
+  readonly stored?: Note;
   /** Asked for itself, and not as another's upstream. */
   readonly isNamed: boolean;
   /** If it cannot be made fresh, the whole run is refused. */
@@ -57,6 +63,25 @@ async function namedNotes(workspace: Workspace, ids: readonly string[], force: b
   return found?.path.startsWith('../') ? [found] : findNotes(workspace, ids);
 }
 
+/** The targets as they are once their moved references have been repaired. */
+async function withRepairs(
+  workspace: Workspace,
+  targets: readonly Target[],
+  now: Date,
+  strict?: boolean,
+): Promise<Target[]> {
+  const repaired = targets.map(({ assessment: { note, finding } }) => {
+    const edits = [...repairEdits(note.text, finding.broken).values()].flat();
+    return edits.length === 0 ? note : workspace.notes.parse(note.path, replaceSpans(note.text, edits));
+  });
+  const { assessments } = await judgeNotes(workspace, now, repaired, { strict });
+  return targets.map((target, index) => ({
+    ...target,
+    stored: target.assessment.note,
+    assessment: assessments[index] ?? target.assessment,
+  }));
+}
+
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {
   const { ids = [], unchanged, strict } = input;
   if (ids.length === 0 && !unchanged) {
@@ -67,5 +92,6 @@ export async function chooseTargets(workspace: Workspace, input: VerifyInput, no
   const targets = judgement.assessments
     .filter(({ finding }) => !unchanged || finding.impact === 'none')
     .map((assessment) => ({ assessment, isNamed: true, isRequired: !unchanged }));
-  return input.upstream ? withStaleUpstream(judgement, targets) : targets;
+  const all = input.upstream ? withStaleUpstream(judgement, targets) : targets;
+  return input.repair ? withRepairs(workspace, all, now, strict) : all;
 }

@@ -1,5 +1,5 @@
 import { GuardError } from '../../base/errors';
-import type { Assessment } from '../../rules/state';
+import type { Assessment } from '../../audit/assessment';
 import type { Workspace } from '../../audit/workspace';
 import { GitFailure, orFailure } from '../../git/git';
 import { DATE_FORMS, DAY, parseMoment, stamp } from '../../notes/dates';
@@ -43,11 +43,13 @@ function validUntil(
   return fields.validUntil && stamp(fields.validUntil.at) === stamp(until.at) ? undefined : stamp(until.at);
 }
 
-async function baselinePatch({ note, facts }: Assessment): Promise<Patch> {
+/** Every open note that has a repo records where HEAD was, since a date cannot tell which commits it has seen. */
+async function baselinePatch({ note, facts }: Assessment, hasSources: boolean): Promise<Patch> {
   const { repo } = facts.placement;
   const refs = repo && (await orFailure(repo.refs()));
   const head = refs instanceof GitFailure ? null : refs?.head;
-  if (head) return { ...commitPatch(note, repo, head), baseline_commit: head };
+  const hasCommit = hasSources || note.fields.commit !== null;
+  if (head) return { ...(hasCommit && commitPatch(note, repo, head)), baseline_commit: head };
   // No repo has the commit, and there is no HEAD to take its place.
   return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
 }
@@ -86,7 +88,7 @@ export async function verifiedText(
     verification_source: input.because ?? defaultVerificationSource(workspace, note),
     valid_until: until,
     derived_from: derivedFrom,
-    ...((hasSources || (isOpen && fields.commit !== null)) && (await baselinePatch(assessment))),
+    ...(isOpen && (await baselinePatch(assessment, hasSources))),
     ...(hasSources && (await renewSources(locator, assessment, added))),
   });
 }

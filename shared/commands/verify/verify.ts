@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { GuardError } from '../../base/errors';
 import { realPath } from '../../base/paths';
-import { oneLine, someOf } from '../../base/text';
-import type { Assessment } from '../../rules/state';
+import { oneLine } from '../../base/text';
+import type { Assessment } from '../../audit/assessment';
 import { withUpstream } from '../../audit/note-graph';
 import { judgeNotes } from '../../audit/judge';
 import type { Judgement } from '../../audit/judge';
 import { causeLine } from '../../rules/wording';
 import type { Workspace } from '../../audit/workspace';
 import { Locator } from '../../code/locate';
-import { goneMessage } from '../../references/touches';
 import type { Change } from '../../vault/vault';
 import { planEvents } from '../common/events';
 import { changeOf, whyNotEditable } from '../common/note-change';
@@ -28,6 +27,8 @@ export interface Verified {
   readonly unchanged: Named[];
   readonly warnings: string[];
 }
+
+const MAX_NAMED_LINES = 10;
 
 /** The note to mend first: one upstream that has a fault of its own, else the note itself. */
 function firstToMend({ graph, byNote }: Judgement, assessment: Assessment): Assessment {
@@ -50,6 +51,16 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
   return new GuardError('VerifyRefused', `${oneLine(note.id)} would not be fresh: ${cause}`, hint);
 }
 
+function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardError {
+  const lines = broken.map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
+  const more = lines.length > MAX_NAMED_LINES ? ` (and ${lines.length - MAX_NAMED_LINES} more)` : '';
+  return new GuardError(
+    'VerifyRefused',
+    `${oneLine(note.id)} is not true as it stands: ${lines.slice(0, MAX_NAMED_LINES).join('; ')}${more}`,
+    `First: ${fix}`,
+  );
+}
+
 function overlayOf({ vault }: Workspace, changes: readonly Change[]): Map<string, string> {
   return new Map(changes.map(({ path, after }) => [realPath(join(vault.root, path)), after]));
 }
@@ -67,7 +78,10 @@ async function planTexts(
     const next: Change[] = [];
     for (const target of targets)
       next.push(
-        ...changeOf(target.assessment.note, await verifiedText(workspace, locator, target, input, now)),
+        ...changeOf(
+          target.stored ?? target.assessment.note,
+          await verifiedText(workspace, locator, target, input, now),
+        ),
       );
     const isStable =
       targets.length === 1 || next.every(({ after }, index) => after === changes[index]?.after);
@@ -105,6 +119,8 @@ export async function planVerify(
     const cause =
       assessment.finding.state === 'deprecated' ? causeLine(assessment.finding) : whyNotEditable(assessment);
     if (cause !== null) throw refusal(assessment, cause);
+    // This is decided before the note gets a new baseline, which would make it seem to have seen the removals.
+    if (assessment.finding.broken.length > 0) throw brokenRefusal(assessment);
   }
   const warnings: string[] = [];
   for (;;) {
@@ -136,11 +152,9 @@ async function conclude(
   const all = targets.map(({ assessment: { note } }) => ({ id: note.id, path: note.path }));
   const verified = all.filter(({ path }) => written.has(path));
   for (const {
-    assessment: { note, facts },
+    assessment: { note },
     isNamed,
   } of targets) {
-    const gone = facts.drift?.gone.map(goneMessage) ?? [];
-    if (gone.length > 0) warnings.push(`${note.id}: its text may need an edit, as ${someOf(gone)}`);
     const hasSources = (written.get(note.path) ?? note).fields.sources.length > 0;
     if (isNamed && (input.pin || input.source?.length) && (!hasSources || note.stage !== 'open')) {
       warnings.push(

@@ -32,9 +32,9 @@ describe('impact', () => {
     ['its file changed elsewhere', orders('20', '21'), 'nearby'],
     ['only the indentation changed', orders('export function', '\texport function'), 'nearby'],
     ['a longer name was added', orders('const tax', 'const parseOrders'), 'nearby'],
-    ['a line with the identifier changed', orders('(line)', '(line, strict)'), 'direct'],
+    ['the signature of the identifier changed', orders('(line)', '(line, strict)'), 'direct'],
     ['the identifier was renamed', orders('parseOrder', 'readOrder'), 'gone'],
-    ['the identifier moved out', { ...orders('parseOrder', 'x'), 'src/b.ts': 'parseOrder' }, 'gone'],
+    ['the identifier moved out', { ...orders('parseOrder', 'x'), 'src/b.ts': 'parseOrder' }, 'nearby'],
     ['its file was deleted', { 'src/orders.ts': null }, 'gone'],
   ])('when %s', async (_what, change, impact) => {
     const { repo, vault } = naming({
@@ -55,12 +55,10 @@ describe('impact', () => {
     expect(await impacts(vault)).toEqual({ plain: 'nearby', vague: 'unclear', planned: 'unclear' });
   });
 
-  test('a called word counts in code, and not in a comment', async () => {
-    const { repo, vault } = naming({ a: '`split()` in src/orders.ts' });
-    repo.commit('Comment', { 'src/orders.ts': `${ORDERS}// Orders are split by region.\n` });
-    expect(await impacts(vault)).toEqual({ a: 'nearby' });
+  test('a changed line that only uses a name is nearby', async () => {
+    const { repo, vault } = naming({ a: '`split()` and `MAX_ITEMS` in src/orders.ts' });
     repo.commit('Change', orders('split(line', 'split(text'));
-    expect(await impacts(vault)).toEqual({ a: 'direct' });
+    expect(await impacts(vault)).toEqual({ a: 'nearby' });
   });
 
   test.each([0, 150])(
@@ -117,7 +115,7 @@ describe('impact', () => {
 describe('cited_path_gone', () => {
   const dated = { source_commit: undefined, last_verified_at: daysAgo(3) };
 
-  test('needs no set-up, follows renames, and is cleared by verify', async () => {
+  test('needs no set-up, follows renames, and is not cleared by verify', async () => {
     const bodies = {
       moved: 'See `src/orders.ts:12`.',
       folder: 'All of src/ui/',
@@ -134,8 +132,9 @@ describe('cited_path_gone', () => {
     expect(deleted.reasons).toEqual([
       { code: 'cited_path_gone', path: 'src/limits.ts', message: 'src/limits.ts is gone' },
     ]);
-    await creation(vault, 'verify', ...Object.keys(bodies), '--allow-write');
-    expect(await impacts(vault)).toEqual({ moved: 'fresh', folder: 'fresh', deleted: 'fresh' });
+    expect((await creation(vault, 'verify', 'moved', 'folder')).error.type).toBe('VerifyRefused');
+    await creation(vault, 'verify', 'moved', 'folder', '--repair', '--allow-write');
+    expect(await impacts(vault)).toEqual({ moved: 'fresh', folder: 'fresh', deleted: 'gone' });
   });
 
   test('is silent on what went before the baseline, came back, never was, or is a URL', async () => {
@@ -269,21 +268,28 @@ describe('explain', () => {
   const HUNK = ['-  return split(line, MAX_ITEMS);', '+  return split(line, MAX_ITEMS + 1);'];
 
   test('sets the sentence beside the commit and the hunk that touched its identifier', async () => {
-    const { repo, vault, first } = twoChanges(
-      '# Orders\nOrders are short. The limit in src/orders.ts\nis `MAX_ITEMS`, e.g. ten. More follows.\n',
-    );
+    const { repo, vault, first } = naming({
+      a: '# Orders\nOrders are short. The parser in src/orders.ts\nis `parseOrder`, e.g. here. More follows.\n',
+    });
+    const edited = ORDERS.replace('(line)', '(line, strict)');
+    repo.commit('Allow one more', { 'src/orders.ts': edited });
+    repo.commit('Raise the tax', { 'src/orders.ts': edited.replace('20', '21') });
     const before = [snapshot(vault), snapshot(repo)];
     const { finding, baseline, reasons } = await explain(vault, 'A');
     expect([finding.impact, baseline]).toEqual(['direct', first]);
     expect(reasons.map(subjects)).toEqual([['Raise the tax', 'Allow one more'], ['Allow one more']]);
     expect(reasons[1]).toMatchObject({
-      names: ['MAX_ITEMS'],
-      sentence: { line: 8, text: 'The limit in src/orders.ts is `MAX_ITEMS`, e.g. ten.' },
-      hunks: [{ path: 'src/orders.ts', old_start: 1, old_lines: 5, new_start: 1, new_lines: 5 }],
+      code: 'cited_name_changed',
+      names: ['parseOrder'],
+      sentence: { line: 8, text: 'The parser in src/orders.ts is `parseOrder`, e.g. here.' },
+      hunks: [{ path: 'src/orders.ts', old_start: 1, old_lines: 4, new_start: 1, new_lines: 4 }],
     });
-    expect(changedLines(reasons[1])).toEqual(HUNK);
+    expect(changedLines(reasons[1])).toEqual([
+      '-export function parseOrder(line) {',
+      '+export function parseOrder(line, strict) {',
+    ]);
     expect(await text(vault, 'explain', 'a')).toMatch(
-      /line 8: The limit[^]*Allow one more\n +@@ -1,5 \+1,5 @@[^]*fix: obsx/,
+      /line 8: The parser[^]*Allow one more\n +@@ -1,4 \+1,4 @@[^]*fix: obsx/,
     );
     expect([snapshot(vault), snapshot(repo)]).toEqual(before);
   });
@@ -324,10 +330,10 @@ describe('explain', () => {
   test('cuts a long hunk down to the place that matters, and keeps escapes from the terminal', async () => {
     const long = (word) =>
       Array.from({ length: 3000 }, (_, n) =>
-        n === 2000 ? `${word} max_age \x1b[2J\n` : `${word}${n}\n`,
+        n === 2000 ? `const max_age = '${word} \x1b[2J'\n` : `${word}${n}\n`,
       ).join('');
-    const { repo, vault } = naming({ a: '`max_age` in a.txt' }, { 'a.txt': long('old') });
-    repo.commit('Rewrite \x1b[2J', { 'a.txt': long('new') });
+    const { repo, vault } = naming({ a: '`max_age` in a.js' }, { 'a.js': long('old') });
+    repo.commit('Rewrite \x1b[2J', { 'a.js': long('new') });
     const [hunk] = (await explain(vault, 'a')).reasons[1].hunks;
     expect(hunk).toMatchObject({ old_start: 1998, omitted: 5960 });
     expect(await text(vault, 'explain', 'a')).not.toContain('\x1b');

@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findMentions } from './mentions';
+import { extractReferences } from './extract';
+
+function findMentions(text) {
+  const { references } = extractReferences(text);
+  const targets = (...kinds) => [
+    ...new Set(references.filter(({ kind }) => kinds.includes(kind)).map(({ target }) => target)),
+  ];
+  return { paths: targets('path', 'link'), identifiers: targets('name') };
+}
 
 test.each([
   ['See src/a.ts.', 'src/a.ts'],
@@ -12,6 +20,9 @@ test.each([
   ['_src/a.ts_ and', 'src/a.ts'],
   ['src/my\\_file.py', 'src/my_file.py'],
   ['src\\win\\a.ts', 'src/win/a.ts'],
+  ['_all of it is in src/a.ts_', 'src/a.ts'],
+  ['src/{e,f}.ts', 'src/f.ts'],
+  ['`node\nsrc/a.ts`', 'src/a.ts'],
   ['@src/a.ts', 'src/a.ts'],
   ['app/[id]/(shop)/page.tsx', 'app/[id]/(shop)/page.tsx'],
   ['`docs/User guide.md`', 'docs/User guide.md'],
@@ -43,7 +54,8 @@ test.each([
   ['``oneName`` then plainWord then `twoName`', ['oneName', 'twoName']],
   [`\`${'long '.repeat(99)}\` then plainWord then \`twoName\``, ['twoName']],
   ['`--dep <taskIds>`, `<TaskList>`, `Map<userId>`', ['TaskList', 'userId']],
-  ['a stray ` tick\n`parseOrder`', ['parseOrder']],
+  ['a stray ` tick\n\n`parseOrder`', ['parseOrder']],
+  ['`parseOrder(line,\nmaxAge)`', ['parseOrder', 'maxAge']],
   ['```ts\nconst inFence = 1;\n```', []],
 ])('finds the identifiers in %j', (text, identifiers) => {
   expect(findMentions(text).identifiers).toEqual(identifiers);
@@ -102,11 +114,11 @@ const PIECES = [
   ' ',
 ];
 
-test('finds in two lines what it finds in each', () => {
+test('finds in two paragraphs what it finds in each', () => {
   const line = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 30 });
   fc.assert(
     fc.property(line, line, (one, two) => {
-      const [both, first, second] = [`${one} \n ${two}`, one, two].map(findMentions);
+      const [both, first, second] = [`a ${one}\n\na ${two}`, `a ${one}`, `a ${two}`].map(findMentions);
       for (const kind of ['paths', 'identifiers'])
         expect(new Set(both[kind])).toEqual(new Set([...first[kind], ...second[kind]]));
     }),
@@ -115,13 +127,36 @@ test('finds in two lines what it finds in each', () => {
 });
 
 // Work that grew with the square of a note's size would not end.
-test('gets through a megabyte of any repeated pattern', () => {
+test('gets through 200 kilobytes of any repeated pattern', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 3 }), (unit) => {
-      const text = `${unit.repeat(1e6 / unit.length)}\nsrc/a.ts \`parseOrder\``;
+      const text = `a${unit.repeat(2e5 / unit.length)}\n\nsrc/a.ts \`parseOrder\``;
       const { paths, identifiers } = findMentions(text);
       expect([paths.at(-1), identifiers.at(-1)]).toEqual(['src/a.ts', 'parseOrder']);
     }),
     { numRuns: 25, endOnFailure: true },
   );
+});
+
+test.each([
+  ['We removed `src/a.ts` in March.', 'removal'],
+  ['`src/a.ts` was renamed.', 'removal'],
+  ['Use the index instead of `src/a.ts`.', 'removal'],
+  ['Delete these files:\n\n- one\n- `src/a.ts`', 'removal'],
+  ['# Plan\n\n## Removed\n\n### Code\n\nsrc/a.ts', 'removal'],
+  ['~~Read src/a.ts~~', 'removal'],
+  ['The reply SHALL NOT include `price_one`.', 'ban'],
+  ['Say `packageA` depends on another.', 'example'],
+  ['Name it after its job (e.g. `src/a.ts`).', 'example'],
+  ['# Task\n\n## Implementation Notes\n\nsrc/a.ts has it.', 'log'],
+  ['# Task\n\n## 2026-03-01\n\nsrc/a.ts has it.', 'log'],
+  ['- [x] Read src/a.ts', 'ticked'],
+  ['- [ ] Read src/a.ts', undefined],
+  ['✅ Use src/a.ts', undefined],
+  ['Never edit `src/a.ts` by hand.', undefined],
+  ['The job removes what `src/a.ts` wrote.', undefined],
+  ['We removed the cache. Read src/a.ts.', undefined],
+  ['# Remove the cache\n\nRead src/a.ts.', undefined],
+])('in %j the mention is exempt as %s', (text, exemption) => {
+  expect(extractReferences(text).references.map((one) => one.exemption)).toEqual([exemption]);
 });

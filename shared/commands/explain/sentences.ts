@@ -1,5 +1,5 @@
-import { lineAt, oneLine } from '../base/text';
-import type { Note } from './note';
+import { lineAt, oneLine } from '../../base/text';
+import type { Note } from '../../notes/note';
 
 /** A note's own words, and the line, from 1, on which they start. */
 export interface Sentence {
@@ -16,7 +16,8 @@ const BREAK = new RegExp(
   'gm',
 );
 
-function around({ text, bodyStart }: Note, at: number): Sentence {
+/** The sentence in which an offset lies. */
+export function sentenceAround({ text, bodyStart }: Note, at: number): Sentence {
   const isBody = at >= bodyStart;
   const from = Math.max(isBody ? bodyStart : 0, at - REACH);
   const nearby = text.slice(from, at + REACH);
@@ -38,7 +39,7 @@ export function sentenceWith(note: Note, texts: readonly string[]): Sentence | n
   for (const from of [note.bodyStart, 0]) {
     for (const wanted of texts.filter(Boolean)) {
       const at = indexOfWhole(note.text, wanted, from);
-      if (at !== -1) return around(note, at);
+      if (at !== -1) return sentenceAround(note, at);
     }
   }
   return null;

@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { getOrAdd } from './collections';
+
+/** Where a host keeps the cache between runs. Neither call throws: what cannot be read is simply not there. */
+export interface CacheStore {
+  read(name: string): string | null;
+  write(name: string, text: string): void;
+}
+
+/** A table that grows past this many characters loses the answers that were used longest ago. */
+const MAX_TABLE_LENGTH = 48_000_000;
+
+/** A short key that stands for some content. */
+export function contentKey(...parts: readonly string[]): string {
+  return createHash('sha1').update(parts.join('\0')).digest('hex');
+}
+
+/**
+ * Answers of one kind, as JSON. The key of an answer covers everything that the answer depends on, so that it
+ * never goes out of date. An answer is parsed only when it is asked for, as most runs need few of them.
+ */
+export class CacheTable<Answer> {
+  private readonly answers = new Map<string, string>();
+  private readonly used = new Set<string>();
+  hasNewAnswers = false;
+
+  /** The stored form is a checksum, and then a line for each answer. Text that fails the checksum is ignored. */
+  constructor(stored: string | null) {
+    const checksumEnd = stored?.indexOf('\n') ?? -1;
+    const lines = stored?.slice(checksumEnd + 1);
+    if (!lines || stored?.slice(0, checksumEnd) !== contentKey(lines)) return;
+    for (const line of lines.split('\n')) {
+      const keyEnd = line.indexOf('\t');
+      this.answers.set(line.slice(0, keyEnd), line.slice(keyEnd + 1));
+    }
+  }
+
+  has(key: string): boolean {
+    return this.answers.has(key);
+  }
+
+  get(key: string): Answer | undefined {
+    const json = this.answers.get(key);
+    if (json === undefined) return undefined;
+    this.used.add(key);
+    return JSON.parse(json) as Answer;
+  }
+
+  /** The key must hold no tab and no line end. */
+  set(key: string, answer: Answer): Answer {
+    this.answers.set(key, JSON.stringify(answer));
+    this.used.add(key);
+    this.hasNewAnswers = true;
+    return answer;
+  }
+
+  /** Drops what does not fit, and returns the keys that are left, those that were used lately first. */
+  trim(): string[] {
+    const keys = [...new Set([...this.used, ...this.answers.keys()])];
+    let length = 0;
+    return keys.filter((key) => {
+      length += key.length + (this.answers.get(key)?.length ?? 0);
+      if (length > MAX_TABLE_LENGTH) this.answers.delete(key);
+      return this.answers.has(key);
+    });
+  }
+
+  toStored(): string {
+    const lines = this.trim()
+      .map((key) => `${key}\t${this.answers.get(key)}`)
+      .join('\n');
+    return `${contentKey(lines)}\n${lines}`;
+  }
+}
+
+/** Keeps answers that content and history alone decide. Without a store, they last as long as this object. */
+export class Cache {
+  private readonly tables = new Map<string, CacheTable<unknown>>();
+
+  constructor(private readonly store?: CacheStore) {}
+
+  /** Each repo or vault, named by its folder, has tables of its own, so that a run loads only what it needs. */
+  table<Answer>(kind: string, folder: string): CacheTable<Answer> {
+    const name = `${kind}-${contentKey(folder).slice(0, 16)}`;
+    const open = (): CacheTable<unknown> => new CacheTable(this.store?.read(name) ?? null);
+    return getOrAdd(this.tables, name, open) as CacheTable<Answer>;
+  }
+
+  save(): void {
+    for (const [name, table] of this.tables) {
+      if (!table.hasNewAnswers) continue;
+      table.hasNewAnswers = false;
+      if (this.store) this.store.write(name, table.toStored());
+      else table.trim();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { getOrAdd, unique } from '../base/collections';
+import type { Tree } from '../git/contents';
+import type { History, Position } from '../git/history';
+import type { Repo } from '../git/repo';
+import { Timeline } from '../git/timeline';
+import { lister } from './snapshot';
+import type { Pattern, Snapshot, WorkTree } from './snapshot';
+
+/** What a baseline is found from: the full SHA of a commit that exists, or a time in milliseconds. */
+export type Anchor = string | number;
+
+/** A repo as it was when a note was last known to be true. */
+export interface Baseline extends Snapshot {
+  /** Null when the note is older than the first commit. */
+  readonly sha: string | null;
+  readonly position: Position;
+  /** The blob id that a file had then, or null when there was no such file. */
+  idOf(path: string): string | null;
+  /** Whether HEAD has the same code as the baseline, leaving the note's own file aside. */
+  matchesHead(ownPath: string | null): boolean;
+}
+
+/** The baselines of all the notes about one repo, from a fixed handful of git processes. */
+export class Baselines {
+  private readonly bySha = new Map<string | null, Baseline>();
+  private readonly everListed: (pattern: Pattern) => readonly string[];
+
+  private constructor(
+    private readonly workTree: WorkTree,
+    private readonly repo: Repo,
+    private readonly history: History,
+    private readonly headFiles: Tree,
+    private readonly timeline: Timeline,
+  ) {
+    this.everListed = lister(() => new Set([...headFiles.keys(), ...timeline.paths]));
+  }
+
+  /** Without `needsFiles`, a baseline can only say whether HEAD has moved on, which saves listing all files. */
+  static async load(
+    workTree: WorkTree,
+    repo: Repo,
+    given: readonly Anchor[],
+    needsFiles: boolean,
+  ): Promise<Baselines> {
+    const anchors = unique(given);
+    const commits = anchors.filter((anchor) => typeof anchor === 'string');
+    const times = anchors.filter((anchor) => typeof anchor === 'number');
+    const since = times.reduce((oldest, time) => Math.min(oldest, time), Infinity);
+    const [history, headFiles] = await Promise.all([
+      repo.history({ commits, since }),
+      needsFiles ? repo.headTree() : new Map<string, string>(),
+    ]);
+    const shas = new Set(anchors.map((anchor) => shaAt(history, anchor)));
+    const { head } = history.refs;
+    const newestFirst = [...history.commits.keys()].filter((sha) => head && shas.has(sha));
+    return new Baselines(
+      workTree,
+      repo,
+      history,
+      headFiles,
+      await Timeline.load(repo, head ?? '', newestFirst),
+    );
+  }
+
+  /** The files that are not the same at HEAD and at all the baselines. */
+  get changedPaths(): Iterable<string> {
+    return this.timeline.paths;
+  }
+
+  /** Null when it lies past the edge of a shallow clone. */
+  at(anchor: Anchor): Baseline | null {
+    const sha = shaAt(this.history, anchor);
+    if (sha === null && this.repo.isShallow) return null;
+    return getOrAdd(this.bySha, sha, () => this.build(sha));
+  }
+
+  private build(sha: string | null): Baseline {
+    const idThen = sha === null ? () => null : this.timeline.idsAt(sha);
+    const idOf = (path: string): string | null => {
+      const id = idThen(path);
+      return id === undefined ? (this.headFiles.get(path) ?? null) : id;
+    };
+    const changed = sha === null || !this.history.refs.head ? null : this.timeline.changedSince(sha);
+    return {
+      file: (path) => this.workTree.blob(path, idOf(path)),
+      files: (pattern) => this.everListed(pattern).filter(idOf),
+      sha,
+      position: this.history.position(sha ?? ''),
+      idOf,
+      matchesHead: (ownPath) => !!changed?.every((path) => path === ownPath),
+    };
+  }
+}
+
+function shaAt(history: History, anchor: Anchor): string | null {
+  return typeof anchor === 'string' ? anchor : (history.reachedAt(anchor)?.sha ?? null);
+}

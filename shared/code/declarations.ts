@@ -1,0 +1,125 @@
+import { getOrAdd } from '../base/collections';
+import { isData } from './file-kinds';
+
+/** A place where code introduces a name, as opposed to using it. */
+export interface Declaration {
+  readonly name: string;
+  /** A `field` is a property, a setting's key, a member of an enum or an environment variable. */
+  readonly form: 'function' | 'type' | 'constant' | 'field';
+  /** A function's parameters and result, or a value that fits on its line, in one spelling. Otherwise empty. */
+  readonly text: string;
+}
+
+/** Larger files are generated or hold data. */
+const MAX_SOURCE_BYTES = 1024 * 1024;
+const MAX_DATA_BYTES = 64 * 1024;
+
+// These patterns know no single language. They follow the shapes that declarations have in most of them.
+const NAME = String.raw`[A-Za-z_$][\w$]*`;
+const MODIFIERS = String.raw`(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|async|override|readonly|inline|extern|unsafe|open|sealed|data|local|suspend|virtual|partial|const(?= fn| enum)) +){0,5}`;
+const PARAMETERS = String.raw`(?:<[^()\n]{1,200}>|\[[^()\n]{1,200}\])? ?\((?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,400}\)){0,1200}\)`;
+const RESULT = String.raw`(?: *(?::|->) *[^{;=\n]{1,200}| [\w*[(][^{;=\n]{0,100}(?=\{))?`;
+const TYPE = String.raw`[\w$][\w$.:<>,?[\]]{0,80}[ *&]+`;
+const VALUE = String.raw`([^\n]{0,160})`;
+
+/** In each pattern the first group is the name, and the second is its signature or value. */
+const LINE_SHAPES: readonly (readonly [Declaration['form'], string])[] = [
+  [
+    'function',
+    String.raw`(?:function\*?|def|defp|defmacro|fn|func|fun|sub|proc|macro_rules!) +(?:\([^()\n]{1,80}\) *|[\w$]+[.:])?(${NAME})((?:${PARAMETERS}${RESULT})?)`,
+  ],
+  [
+    'type',
+    String.raw`(?:class|struct|enum(?: class)?|interface|trait|type|typealias|typedef|protocol|record|module|defmodule|namespace|object|message|(?:CREATE|create) (?:TABLE|table)(?: IF NOT EXISTS)?) +(${NAME})(?![\w$]|,| from )()`,
+  ],
+  [
+    'function',
+    String.raw`(?:const|let|var) +(${NAME})(?:: [^=\n]{1,200})? *= *(?:async )?(?:function ?)?(${PARAMETERS}${RESULT})(?= *(?:=>|\{))`,
+  ],
+  [
+    'constant',
+    String.raw`(?:const|let|var|val|#define) +(?:mut )?(?:${TYPE}(?=${NAME} *=))?(${NAME})(?:: *[^=\n]{1,200})?(?: *= *| +)?${VALUE}`,
+  ],
+  [
+    'function',
+    String.raw`(?!(?:if|for|while|switch|catch|return|await|else|new|throw|with|match|case|elif|yield|assert)\b)(?:${TYPE}){0,3}(${NAME})\??(${PARAMETERS}(?:: *[^{;=\n]{1,200}(?=[{;])|(?=(?: const| throws [\w, ]+)?\s*\{)))`,
+  ],
+  [
+    'field',
+    String.raw`(?:(?:self|this|exports|module\.exports)\.|(?!(?:case|return|else|import)\b)${TYPE})?["']?(${NAME})["']?[?!]?(?: *:[^=\n"']{1,100}=(?![=>])| *:=| *=(?![=>])| *:(?!:)) *${VALUE}`,
+  ],
+  [
+    'field',
+    String.raw`(${NAME}) +(?:[*[\]]*(?:string|u?int\d*|bool|float\d+|\w+\.[A-Z]\w+)|TEXT|INT(?:EGER)?|VARCHAR|BOOLEAN|TIMESTAMP\w*|UUID)\b()`,
+  ],
+];
+
+const LINE = new RegExp(
+  String.raw`^([ \t]{0,40})(${MODIFIERS})(?:${LINE_SHAPES.map(([, pattern]) => pattern).join('|')})`,
+  'gm',
+);
+const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
+/** Environment variables, and the names under which tools and commands are registered. */
+const QUOTED_NAME =
+  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|\bname: )["']([a-z]+_\w+)["']/g;
+
+/** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
+function inOneSpelling(code: string): string {
+  return code
+    .replace(/\/\*.*?\*\/|(?:^|\s)(?:\/\/|# ).*$/gm, '')
+    .replaceAll("'", '"')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([^\w$" ]) ?/g, '$1')
+    .replace(/[,;](?=[)}\]])|[,;: ]+$/g, '')
+    .trim();
+}
+
+function declarationOf(match: RegExpMatchArray): Declaration | null {
+  const [, indent = '', modifiers = '', ...groups] = match;
+  const shape = groups.findIndex((group) => group !== undefined);
+  const [name = '', code = ''] = groups.slice(shape);
+  let form = LINE_SHAPES[shape / 2]?.[0] ?? 'field';
+  const isUpperCase = /^[A-Z][A-Z\d_]+$/.test(name);
+  const isLocal = indent !== '' && modifiers === '' && !isUpperCase;
+  if ((form === 'constant' && isLocal) || /^require\(|^await import\(/.test(code)) return null;
+  if (form === 'field' && isUpperCase) form = 'constant';
+  const text = inOneSpelling(code);
+  // A value that goes on below its first line is not compared.
+  const isWhole = form === 'function' || !/[[({=>+|&\\`]$/.test(text);
+  return { name, form, text: isWhole ? text : '' };
+}
+
+/** A piece of a string keeps the whole string in memory, which a copy does not. */
+const copyOf = (text: string): string => Buffer.from(text).toString();
+
+/** Reads declarations. Most lines stand in many versions of a file, so each is worked out, and kept, once. */
+export class DeclarationReader {
+  private readonly byLine = new Map<string, Declaration | null>();
+  private readonly byName = new Map<string, Declaration>();
+
+  read(path: string, bytes: Buffer): Declaration[] {
+    const isTooLarge = bytes.length > (isData(path) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES);
+    if (isTooLarge || bytes.subarray(0, 8000).includes(0)) return [];
+    const text = bytes.toString().replace(/^\uFEFF/, '');
+    const found: Declaration[] = [];
+    for (const match of text.matchAll(LINE)) {
+      let declaration = this.byLine.get(match[0]);
+      if (declaration === undefined) {
+        const read = declarationOf(match);
+        declaration = read && { ...read, name: copyOf(read.name), text: copyOf(read.text) };
+        this.byLine.set(copyOf(match[0]), declaration);
+      }
+      if (declaration) found.push(declaration);
+    }
+    for (const [, body = ''] of text.matchAll(ENUM_BODY))
+      for (const name of body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []) found.push(this.field(name));
+    for (const [, variable, tool] of text.matchAll(QUOTED_NAME))
+      found.push(this.field(variable ?? tool ?? ''));
+    return found;
+  }
+
+  private field(typed: string): Declaration {
+    const name = this.byName.has(typed) ? typed : copyOf(typed);
+    return getOrAdd(this.byName, name, () => ({ name, form: 'field', text: '' }));
+  }
+}

@@ -1,0 +1,86 @@
+import { unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import type { Baseline } from '../code/baselines';
+import type { DeclarationChange } from '../code/declaration-history';
+import { findDeclarations, MAX_FILES_FOR_NAME } from '../code/find-names';
+import type { CommitSet } from '../git/ancestry';
+import type { ChangedName } from './drift';
+import { loadUnseen } from './kinds/name';
+import type { RepoView } from './repo-view';
+import type { ReadSubject } from './subject';
+
+/** A task, with the names that it quotes and the files that it names. */
+export interface Quoting {
+  readonly subject: ReadSubject;
+  readonly baseline: Baseline;
+  readonly names: readonly string[];
+  readonly files: readonly string[];
+}
+
+/**
+ * The quoted names whose signature or value differs from the baseline. An uncommitted change counts only when
+ * asked for, because `verify` could not clear it: a baseline is a commit.
+ */
+export async function findChangedNames(
+  view: RepoView,
+  tasks: readonly Quoting[],
+  countsUncommitted: boolean,
+): Promise<Map<ReadSubject, ChangedName[]>> {
+  const changed = new Map<ReadSubject, ChangedName[]>();
+  const behind = tasks.filter(
+    ({ names, baseline: { sha, position } }) =>
+      names.length > 0 && sha !== null && (countsUncommitted || position.behind > 0),
+  );
+  if (behind.length === 0) return changed;
+  const { pace, cache } = view.surroundings;
+  const [past, { revision }, filesWithName] = await Promise.all([
+    view.past(),
+    view.present(),
+    view.filesWithName(),
+  ]);
+  const seenBy = new Map<Quoting, CommitSet>();
+  for (const task of behind) {
+    const commit = past.log.find(task.baseline.sha ?? '');
+    if (commit) seenBy.set(task, past.log.ancestorsOf(commit));
+  }
+  await loadUnseen(past, [...seenBy.values()]);
+
+  const suspects: { task: Quoting; changes: DeclarationChange[] }[] = [];
+  await eachPaced([...seenBy], 'Comparing declarations', pace, ([task, seen]) => {
+    // What was committed together with the note's date is no news to it.
+    const own = countsUncommitted ? null : past.mentions.commitOfDate(task.subject);
+    const counts = ({ commit, form, after }: DeclarationChange): boolean =>
+      after !== null &&
+      (form === 'function' || form === 'constant') &&
+      !seen.has(commit) &&
+      commit !== own &&
+      (countsUncommitted || commit.sha !== null);
+    for (const name of task.names) {
+      const changes = past.declarations.changesTo(name).filter(counts);
+      if (changes.length > 0) suspects.push({ task, changes });
+    }
+  });
+  const names = unique(suspects.flatMap(({ changes }) => changes[0]?.name ?? []));
+  const declarations = await findDeclarations(
+    view.repo,
+    revision,
+    new Map(names.map((name) => [name, filesWithName.get(name) ?? []])),
+    cache,
+  );
+  await eachPaced(suspects, 'Comparing declarations', pace, ({ task, changes }) => {
+    const name = changes[0]?.name ?? '';
+    const all = (declarations.get(name) ?? []).filter(({ form }) => form === changes[0]?.form);
+    // Where several files declare the name, only one that the task names can be the one that it means.
+    const isUnique =
+      unique(all.map(({ path }) => path)).length === 1 &&
+      (filesWithName.get(name)?.length ?? 0) < MAX_FILES_FOR_NAME;
+    const first = changes.findLast(({ path }) => isUnique || task.files.includes(path));
+    const now = all.filter(({ path }) => isUnique || path === first?.path);
+    if (!first || !now[0] || now.some(({ text }) => text === first.before)) return;
+    changed.set(task.subject, [
+      ...(changed.get(task.subject) ?? []),
+      { name, path: now[0].path, before: first.before, after: now[0].text },
+    ]);
+  });
+  return changed;
+}

@@ -1,0 +1,164 @@
+import { groupBy, unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import { GitFailure, orFailure } from '../git/git';
+import { failed } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import { brokenSince, findBroken, readSubjects, reportBroken } from './broken';
+import { findChangedNames } from './changed-names';
+import { changedPathFinder } from './changed-paths';
+import type { Drift, Named } from './drift';
+import { isSurelyPath } from './extract/paths';
+import { checkMentions } from './mentions';
+import type { NoteBaselines } from './note-baselines';
+import type { Citation, Outcome } from './outcome';
+import type { RepoView } from './repo-view';
+import type { ReadSubject, Surroundings } from './subject';
+import { isMarkdown } from '../base/paths';
+
+/** The part of a note's drift that its text decides, as opposed to its `sources`. */
+export type TextDrift = Omit<Drift, 'sources' | 'badEntries'>;
+
+type Checked = readonly (readonly [Citation, Outcome])[];
+type Changes = Pick<Drift, 'changedNames' | 'changedPaths'>;
+
+function namedIn(checked: Checked, view: RepoView | null, isFile: (path: string) => boolean): Named {
+  const paths = unique(checked.flatMap(([, outcome]) => (outcome.status === 'holds' && outcome.path) || []));
+  const own = checked[0] && view?.pathOf(checked[0][0].subject);
+  const code = paths.filter(
+    (path) => path !== own && !!view?.repo.counts(isFile(path) ? path : `${path}/any.md`),
+  );
+  const withStatus = (status: Outcome['status']): Citation['reference'][] =>
+    checked.flatMap(([{ reference }, outcome]) => (outcome.status === status ? reference : []));
+  return {
+    files: code.filter(isFile),
+    folders: code.filter((path) => !isFile(path)),
+    names: unique(
+      withStatus('holds').flatMap(({ kind, target, exemption }) =>
+        kind === 'name' && !exemption ? target : [],
+      ),
+    ),
+    absent: withStatus('absent')
+      .filter(({ kind, target }) => kind !== 'value' && (kind !== 'path' || isSurelyPath(target)))
+      .map(({ kind, target, exemption, isPlanned }) => ({ kind, target, exemption, isPlanned })),
+  };
+}
+
+/** What changed since each note's baseline, among the things that it names and that still hold. */
+async function findChanges(
+  view: RepoView,
+  named: ReadonlyMap<ReadSubject, Named>,
+  baselines: NoteBaselines,
+  isOneChange: boolean,
+): Promise<Map<ReadSubject, Changes>> {
+  const compared = [...named].flatMap(([subject, { files, folders, names }]) => {
+    const baseline = files.length + folders.length + names.length > 0 ? baselines.of(subject) : null;
+    return baseline
+      ? {
+          subject,
+          baseline,
+          names,
+          files: [...files, ...subject.note.fields.sources.map((entry) => entry.replace(/[#:].*/, ''))],
+        }
+      : [];
+  });
+  const changes = new Map<ReadSubject, Changes>();
+  if (compared.length === 0) return changes;
+  const [headFiles, { revision }, changedNames] = await Promise.all([
+    view.repo.headTree(),
+    view.present(),
+    findChangedNames(
+      view,
+      compared.filter(({ subject }) => subject.isTask),
+      isOneChange,
+    ),
+  ]);
+  const changedPathsOf = changedPathFinder(
+    view.repo,
+    { headFiles, files: revision.files },
+    baselines.changedPaths,
+  );
+  await eachPaced(compared, 'Comparing with git', view.surroundings.pace, ({ subject, baseline }) => {
+    changes.set(subject, {
+      changedNames: changedNames.get(subject) ?? [],
+      changedPaths: changedPathsOf(named.get(subject) as Named, baseline),
+    });
+  });
+  return changes;
+}
+
+/** Checks the text of the notes that are about one repo, or about none. */
+export async function checkTexts(
+  surroundings: Surroundings,
+  subjects: readonly ReadSubject[],
+  repo: {
+    readonly view: RepoView;
+    readonly baselines: Promise<NoteBaselines>;
+    readonly since?: string;
+  } | null,
+): Promise<Map<ReadSubject, TextDrift>> {
+  const { pace } = surroundings;
+  const view = repo?.view ?? null;
+  const citations = subjects.flatMap((subject) =>
+    subject.references.map((reference) => ({ subject, reference })),
+  );
+  const [outcomes, baselines] = await Promise.all([
+    checkMentions(surroundings, view, citations),
+    repo?.baselines,
+  ]);
+  const present = view && citations.length > 0 ? await orFailure(view.present()) : null;
+  const isFile = (path: string): boolean =>
+    !(present instanceof GitFailure) && !!present?.revision.files.has(path);
+  const checked = groupBy(outcomes, ([{ subject }]) => subject);
+  const named = new Map<ReadSubject, Named>();
+  await eachPaced(subjects, 'Checking references', pace, (subject) =>
+    named.set(subject, namedIn(checked.get(subject) ?? [], view, isFile)),
+  );
+
+  const all = findBroken(outcomes);
+  const recent = repo?.since === undefined ? all : await orFailure(brokenSince(repo.view, all, repo.since));
+  const broken = recent instanceof GitFailure ? all : recent;
+  const [commitSubjects, changes] = await Promise.all([
+    view && broken.length > 0 ? readSubjects(view, broken) : new Map<string, string>(),
+    view && baselines ? orFailure(findChanges(view, named, baselines, repo?.since !== undefined)) : null,
+  ]);
+
+  const brokenBySubject = groupBy(broken, ({ subject }) => subject);
+  const drifts = new Map<ReadSubject, TextDrift>();
+  await eachPaced(subjects, 'Checking references', pace, (subject) => {
+    const claims = (checked.get(subject) ?? []).filter(
+      ([{ reference }]) => reference.kind !== 'value' && !reference.exemption,
+    );
+    const obstacles = (checked.get(subject) ?? []).flatMap(([, outcome]): Obstacle[] =>
+      outcome.status === 'unchecked' ? [outcome.obstacle] : [],
+    );
+    const own = named.get(subject) as Named;
+    const baseline = baselines?.of(subject) ?? null;
+    const needsBaseline =
+      !!subject.baseline && (subject.baseline.isSourceCommit || (subject.isTask && own.names.length > 0));
+    const whyNotCompared =
+      changes instanceof GitFailure
+        ? failed(changes)
+        : baseline
+          ? null
+          : (baselines?.obstacleFor(subject) ?? subject.obstacle);
+    drifts.set(subject, {
+      isRecord: subject.isRecord,
+      linksToNotes: subject.references.some(({ kind, target }) => kind === 'link' && isMarkdown(target)),
+      referenceCount: claims.filter(([, { status }]) => status !== 'absent').length,
+      uncheckedCount: obstacles.length,
+      broken: reportBroken(brokenBySubject.get(subject) ?? [], commitSubjects),
+      named: own,
+      baseline: baseline && {
+        sha: baseline.sha,
+        moved: baseline.matchesHead(view?.pathOf(subject) ?? null) ? null : baseline.position,
+      },
+      changedNames: [],
+      changedPaths: [],
+      ...(!(changes instanceof GitFailure) && changes?.get(subject)),
+      obstacle:
+        obstacles[0] ??
+        ((needsBaseline || changes instanceof GitFailure) && whyNotCompared ? whyNotCompared : null),
+    });
+  });
+  return drifts;
+}

@@ -1,0 +1,30 @@
+const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
+const AGENT_FILE =
+  /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS|copilot-instructions)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|(?:\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq)|\.kiro\/steering|\.github\/(?:instructions|prompts|agents|skills)|memory-bank)\/)/;
+
+const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
+  [
+    'vendored',
+    /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]party|site-packages|\.obsidian|\.trash|[._]bmad(?:-core)?)\//i,
+  ],
+  [
+    'fixture',
+    /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|fixtures?|vault)|__snapshots__|__tests__|golden)\//i,
+  ],
+  ['template', /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl|example|sample)\.md$/i],
+];
+
+/** Whether `check` reads a file of this name. */
+export function isDocumentPath(path: string): boolean {
+  return DOCUMENT.test(path);
+}
+
+/** Whether agents are given this file as instructions, rules or a skill. */
+export function isAgentFile(path: string): boolean {
+  return AGENT_FILE.test(path);
+}
+
+/** Why a file's path shows that it is not about this repo, or null. */
+export function whyNotOurs(path: string): string | null {
+  return LEFT_OUT.find(([, pattern]) => pattern.test(path))?.[0] ?? null;
+}

@@ -1,0 +1,109 @@
+import { getOrAdd } from '../../base/collections';
+import type { Block, Heading, ListItem } from '../../markdown/parse';
+import { contains } from '../../markdown/span';
+import type { Span } from '../../markdown/span';
+import type { Exemption, Reference } from '../reference';
+import { ABOVE, AFTER, BEFORE } from './cues';
+
+export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'saysMade'>;
+
+/** How far a sentence is followed to either side of a mention. */
+const REACH = 300;
+/** A full stop, or a line end before what looks like the start of a new line of its own. */
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|\d))[.!?][*_)]*\s|[。！？]|\n(?=\s*(?:\*\*|[-*✅❌] ))/gu;
+
+/** The sentence around a mention, within a block whose code has been masked. A table's row is one sentence. */
+export function sentenceAround(masked: string, block: Block, { start, end }: Span): Span {
+  const [from, to] = [Math.max(block.start, start - REACH), Math.min(block.end, end + REACH)];
+  const nearby = masked.slice(from - block.start, to - block.start);
+  const breaks =
+    block.kind === 'row' ? [] : [...nearby.matchAll(block.kind === 'code' ? /\n/g : SENTENCE_END)];
+  const last = breaks.findLast(({ index }) => from + index < start);
+  const next = breaks.find(({ index }) => from + index >= end);
+  return { start: last ? from + last.index + last[0].length : from, end: next ? from + next.index : to };
+}
+
+function nearestBox(item: ListItem | null): ListItem['box'] {
+  return item ? (item.box ?? nearestBox(item.parent)) : null;
+}
+
+/** Tells, from the words around a mention and above it, whether it claims that the thing exists today. */
+export class ContextReader {
+  private readonly bySection = new Map<Heading, Exemption | null>();
+  private readonly byLead = new Map<Block, Exemption | null>();
+
+  constructor(private readonly text: string) {}
+
+  /** `masked` is the block's text with `@` in the place of each character of code. */
+  of(block: Block, masked: string, mention: Span, struckOut: readonly Span[]): Context {
+    const sentence = sentenceAround(masked, block, mention);
+    const words = (from: number, to: number): string =>
+      masked
+        .slice(from - block.start, to - block.start)
+        .replace(/\s+/g, ' ')
+        .replace(/@+/g, '@');
+    const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
+    const box = nearestBox(block.item);
+    const isStruckOut = struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-';
+    const exemption = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.above(block));
+    if (exemption) return { exemption };
+    if (box?.isTicked) {
+      const saysMade = block.item?.box === box && BEFORE.made.test(before);
+      return { exemption: 'ticked', ...(saysMade && { saysMade }) };
+    }
+    return BEFORE.planned.test(before) || AFTER.planned.test(after) ? { isPlanned: true } : {};
+  }
+
+  isInOpenBox({ item }: Block): boolean {
+    return nearestBox(item)?.isTicked === false;
+  }
+
+  private inSentence(before: string, after: string): Exemption | null {
+    if (BEFORE.ban.test(before)) return 'ban';
+    if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
+    return BEFORE.example.test(before) ? 'example' : null;
+  }
+
+  private above(block: Block): Exemption | null {
+    const leads = block.kind === 'code' || block.kind === 'row' ? [block.lead] : [];
+    for (let item = block.item; item; item = item.parent) leads.push(item.lead);
+    const fromLead = leads.map((lead) => lead && this.ofLead(lead, block)).find(Boolean);
+    return fromLead ?? this.ofSection(block.section);
+  }
+
+  /** A paragraph says something about what follows it only when it ends in a colon, or is a short label. */
+  private ofLead(lead: Block, block: Block): Exemption | null {
+    if (lead.kind !== 'paragraph' && !(lead.kind === 'row' && block.kind === 'row')) return null;
+    return getOrAdd(this.byLead, lead, () => {
+      const lastLine =
+        this.text
+          .slice(Math.max(lead.start, lead.end - REACH), lead.end)
+          .split(/[.!?]\s|\n(?=\*\*)/)
+          .at(-1) ?? '';
+      const label = lastLine.replace(/`[^`]*`/g, '@');
+      if (lead.kind === 'row')
+        return label.split('|').some((cell) => ABOVE.removal.test(cell)) ? 'removal' : null;
+      const leadsOn = /:[*_\s]*$/.test(label) || label.length < 60;
+      return leadsOn ? (this.ofLabel(label) ?? this.inSentence(label.replace(/\s+/g, ' '), '')) : null;
+    });
+  }
+
+  /** The title says what the whole note is about, and not that nothing in it is live. */
+  private ofSection(heading: Heading | null): Exemption | null {
+    if (!heading || (heading.level === 1 && this.text.lastIndexOf('\n#', heading.start - 2) === -1))
+      return null;
+    return getOrAdd(
+      this.bySection,
+      heading,
+      () =>
+        this.ofLabel(heading.text.slice(0, REACH).replace(/`[^`]*`/g, '@')) ?? this.ofSection(heading.parent),
+    );
+  }
+
+  private ofLabel(label: string): Exemption | null {
+    return (
+      (['log', 'ban', 'removal', 'example'] as const).find((exemption) => ABOVE[exemption].test(label)) ??
+      null
+    );
+  }
+}

@@ -1,0 +1,144 @@
+import { dirname, join, posix, relative } from 'node:path';
+import { tidyPath } from '../../base/globs';
+import { pathWithin } from '../../base/paths';
+import type { FileIndex } from '../../code/file-index';
+import { followMoves, removalsAt } from '../moves';
+import { findUntracked } from '../not-ours';
+import { ABSENT, goneOrMoved, HOLDS } from '../outcome';
+import type { Breakage, Citation, Outcomes } from '../outcome';
+import type { RepoView } from '../repo-view';
+import type { LinkTargets } from './link-targets';
+
+const SITE_SETTINGS =
+  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next)\.config\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
+
+/** A link to a file of the repo, in the form of the link that it replaces. */
+function linkTo(path: string, citation: Citation, targets: LinkTargets, root: string): string {
+  const { text, target } = citation.reference;
+  let link = tidyPath(relative(dirname(targets.fileOf(citation.subject)), join(root, path))) || '.';
+  if (target.startsWith('/')) link = `/${path}`;
+  else if (targets.inRepo(targets.fileOf(citation.subject)) === null && !target.startsWith('.')) link = path;
+  else if (target.startsWith('./') && !link.startsWith('.')) link = `./${link}`;
+  if (!/\.mdx?$/i.test(target)) link = link.replace(/\.mdx?$/i, /\.html?$/.exec(target)?.[0] ?? '');
+  if (target.endsWith('/')) link += '/';
+  if (/\s/.test(text)) return link;
+  return /%[89A-F][\dA-F]/i.test(text)
+    ? encodeURI(link)
+    : link.replace(/[ ()]/g, (character) =>
+        text.includes(character) ? character : `%${character.charCodeAt(0).toString(16)}`,
+      );
+}
+
+/** A link to a page of a site is made at build time, and the repo cannot tell whether it works. */
+function isSiteRoute(
+  { reference: { target } }: Citation,
+  hasSite: boolean,
+  files: FileIndex | undefined,
+): boolean {
+  const isPage = !/\.\w+$/.test(target) || /\.html?$/.test(target);
+  // A site serves the files of a folder such as `public` from its root.
+  if (target.startsWith('/'))
+    return isPage || (hasSite && !!files?.endingIn(tidyPath(target).slice(1)).length);
+  return isPage && (hasSite || /^[a-z-]+$/.test(target));
+}
+
+function missing({ reference: { target } }: Citation, path: string): Breakage {
+  return {
+    status: 'missing',
+    code: 'broken_link',
+    target: path,
+    message: `the link to ${target} leads nowhere`,
+  };
+}
+
+/** Adds what history knows: the commit that removed the target, and where the target went. */
+async function explainDeadLinks(
+  dead: readonly Citation[],
+  targets: LinkTargets,
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
+  const { repo } = view;
+  const pathsOf = (citation: Citation): string[] =>
+    targets.placesOf(citation).flatMap((file) => targets.inRepo(file) || []);
+  const untracked = await findUntracked(repo, dead.flatMap(pathsOf));
+  const links = dead.filter((citation) => {
+    const isUntracked = pathsOf(citation).some((path) => untracked.has(path));
+    if (isUntracked) outcomes.set(citation, ABSENT);
+    return !isUntracked;
+  });
+  if (links.length === 0) return;
+  const [{ files }, past] = await Promise.all([view.present(), view.past()]);
+  const formerPath = (citation: Citation): string | undefined =>
+    pathsOf(citation)
+      .flatMap((path) => [path, `${path}.md`])
+      .find((path) => past.former.has(path));
+  const moves = await followMoves(
+    past,
+    links.flatMap((citation) => formerPath(citation) ?? []),
+  );
+  for (const citation of links) {
+    const path = formerPath(citation);
+    const next = (to: string, isCertain: boolean): Parameters<typeof goneOrMoved>[1] => ({
+      name: to,
+      text: linkTo(to, citation, targets, repo.root),
+      isCertain,
+    });
+    if (path !== undefined) {
+      const move = moves.get(path);
+      const [removedBy, movedTo] = [removalsAt(past, path)[0]?.commit, move?.isCertain ? move.to : undefined];
+      outcomes.set(citation, {
+        code: 'cited_path_gone',
+        target: path,
+        removedBy,
+        movedTo,
+        ...goneOrMoved(path, move ? next(move.to, move.isCertain) : null),
+      });
+      continue;
+    }
+    // The link may have the right end, and start from the wrong folder.
+    const end = posix.normalize(citation.reference.target).replace(/^(?:\.\.\/|\/)+|\/$/g, '');
+    const fits = files.file(end) !== null && end.includes('/') ? [end] : files.endingIn(end);
+    const outcome = outcomes.get(citation);
+    if (fits.length !== 1 || !fits[0] || outcome?.status !== 'missing') continue;
+    const message = `${outcome.message}; the file is ${fits[0]}`;
+    outcomes.set(citation, {
+      ...outcome,
+      status: 'moved',
+      message,
+      movedTo: fits[0],
+      successor: linkTo(fits[0], citation, targets, repo.root),
+    });
+  }
+}
+
+/** A link holds when its target is there. That needs no history, so a dead link is reported even without git. */
+export async function checkLinks(
+  citations: readonly Citation[],
+  targets: LinkTargets,
+  vaultRoot: string,
+  outcomes: Outcomes,
+): Promise<void> {
+  const { view, present } = targets;
+  const dead: Citation[] = [];
+  let hasSite: boolean | undefined;
+  for (const citation of citations) {
+    const found = await targets.find(citation);
+    if (found !== null) {
+      const path = targets.inRepo(found);
+      outcomes.set(citation, path ? { status: 'holds', path } : HOLDS);
+      continue;
+    }
+    const [place = ''] = targets.placesOf(citation);
+    // What lies outside the repo and the vault, such as a neighbouring clone, differs from machine to machine.
+    const path = targets.inRepo(place) ?? pathWithin(vaultRoot, place);
+    const { exemption, isPlanned } = citation.reference;
+    // A dead link is of no use to a reader, whatever its sentence says about the target.
+    const isExempt = (exemption !== undefined && exemption !== 'removal' && exemption !== 'ban') || isPlanned;
+    hasSite ??= [...(present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file));
+    const isReported = path !== null && !isExempt && !isSiteRoute(citation, hasSite, present?.files);
+    outcomes.set(citation, isReported ? missing(citation, path) : ABSENT);
+    if (path !== null && !isExempt) dead.push(citation);
+  }
+  if (view && present && dead.length > 0) await explainDeadLinks(dead, targets, view, outcomes);
+}

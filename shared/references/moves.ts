@@ -1,0 +1,60 @@
+import { groupBy, unique } from '../base/collections';
+import type { CommitSet } from '../git/ancestry';
+import type { LoggedChange } from '../git/change-log';
+import type { Rename } from '../git/renames';
+import type { Past } from './repo-view';
+
+/** This many files of a folder are followed, to see where the folder went. */
+const MAX_FILES_OF_FOLDER = 200;
+
+/** The changes that removed a file, or the files of a folder, newest first. */
+export function removalsAt({ log, former }: Past, path: string): LoggedChange[] {
+  return former
+    .filesAt(path)
+    .flatMap((file) => log.removalsOf(file))
+    .sort((a, b) => a.commit.index - b.commit.index);
+}
+
+/** Whether a file or a folder that is absent now was there after some commits. */
+export function existedAfter({ log, former }: Past, path: string, commits: CommitSet): boolean {
+  return former
+    .filesAt(path)
+    .some((file) => !!log.changesTo(file).find(({ commit }) => commits.has(commit))?.after);
+}
+
+/** A folder has moved to where most of its last files went under their own names. */
+function folderMove(
+  folder: string,
+  files: readonly string[],
+  moves: ReadonlyMap<string, Rename>,
+): Rename | null {
+  const places = files.flatMap((file) => {
+    const [end, to] = [file.slice(folder.length), moves.get(file)?.to];
+    return to?.endsWith(end) ? to.slice(0, -end.length) : [];
+  });
+  const [[to, votes] = ['', []], [, rivalVotes] = ['', []]] = [...groupBy(places, (place) => place)].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
+  if (votes.length === 0) return null;
+  const isCertain = votes.length * 2 >= files.length && rivalVotes.length * 4 < files.length;
+  return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
+}
+
+/** Where each absent file or folder is now. One that was deleted is left out. */
+export async function followMoves(past: Past, paths: Iterable<string>): Promise<Map<string, Rename>> {
+  const lastFiles = new Map(
+    unique(paths).map((path) => {
+      const removals = removalsAt(past, path);
+      const last = removals.filter(({ commit }) => commit === removals[0]?.commit);
+      return [path, last.slice(0, MAX_FILES_OF_FOLDER).map((removal) => removal.path)];
+    }),
+  );
+  const moves = await past.renames.follow([...lastFiles.values()].flat());
+  const found = new Map<string, Rename>();
+  for (const [path, files] of lastFiles) {
+    const file = past.former.file(path);
+    const move = file === null ? folderMove(path, files, moves) : moves.get(file);
+    if (move) found.set(path, move);
+  }
+  return found;
+}

@@ -1,0 +1,96 @@
+import { eachPaced } from '../base/pace';
+import { Baselines } from '../code/baselines';
+import type { Anchor, Baseline } from '../code/baselines';
+import type { WorkTree } from '../code/snapshot';
+import { GitFailure, orFailure } from '../git/git';
+import { failed, tooShallow } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import { parseCommit } from '../notes/identifiers';
+import type { RepoView } from './repo-view';
+import type { ReadSubject } from './subject';
+
+/** The baselines of some notes in one repo. */
+export interface NoteBaselines {
+  /** Null for a note whose baseline is not known. */
+  of(subject: ReadSubject): Baseline | null;
+  /** Why git could not give a note's baseline. */
+  obstacleFor(subject: ReadSubject): Obstacle | null;
+  /** The files that are not the same at HEAD and at all the baselines. */
+  readonly changedPaths: readonly string[];
+}
+
+/**
+ * A note's baseline is its `source_commit`, else its `baseline_commit`, else the commit that was reached at its
+ * time. That time is looked for on the branch on which the note got it, since main may not have had that code yet.
+ */
+async function findAnchors(
+  view: RepoView,
+  subjects: readonly ReadSubject[],
+): Promise<Map<ReadSubject, Anchor | null>> {
+  const { repo } = view;
+  await view.namedCommits();
+  const anchors = new Map(
+    subjects.map((subject): [ReadSubject, Anchor | null] => {
+      const { anchor = null, time = null, isSourceCommit } = subject.baseline ?? {};
+      if (subject.repo !== repo) return [subject, time];
+      const recorded = isSourceCommit
+        ? null
+        : repo.commit(parseCommit(subject.note.fields.baselineCommit ?? '') ?? '');
+      return [subject, recorded ?? anchor];
+    }),
+  );
+  const dated = subjects.filter(
+    (subject) =>
+      subject.repo === repo && typeof anchors.get(subject) === 'number' && view.pathOf(subject) !== null,
+  );
+  if (dated.length === 0) return anchors;
+  const { log, mentions } = await view.past();
+  await mentions.load(dated);
+  await eachPaced(dated, 'Comparing with git', view.surroundings.pace, (subject) => {
+    let commit = mentions.commitOfDate(subject);
+    while (commit && commit.time > Number(anchors.get(subject))) commit = log.firstParent(commit);
+    if (commit?.sha && !repo.shallowEdge.has(commit.sha)) anchors.set(subject, commit.sha);
+  });
+  return anchors;
+}
+
+/** With `since`, that commit is the baseline of every note. */
+export async function loadNoteBaselines(
+  view: RepoView,
+  workTree: WorkTree,
+  subjects: readonly ReadSubject[],
+  since: string | undefined,
+): Promise<NoteBaselines> {
+  const none = (obstacle: Obstacle | null): NoteBaselines => ({
+    of: () => null,
+    obstacleFor: () => obstacle,
+    changedPaths: [],
+  });
+  if (subjects.length === 0) return none(null);
+  const load = async (): Promise<NoteBaselines> => {
+    const anchors =
+      since === undefined ? await findAnchors(view, subjects) : new Map(subjects.map((one) => [one, since]));
+    const needsFiles = subjects.some(
+      ({ references, note }) => references.length + note.fields.sources.length > 0,
+    );
+    const baselines = await Baselines.load(
+      workTree,
+      view.repo,
+      [...anchors.values()].filter((anchor) => anchor !== null),
+      needsFiles,
+    );
+    const of = (subject: ReadSubject): Baseline | null => {
+      const anchor = anchors.get(subject) ?? null;
+      return anchor === null ? null : baselines.at(anchor);
+    };
+    const isCutOff = (subject: ReadSubject): boolean =>
+      (anchors.get(subject) ?? null) !== null && !of(subject);
+    return {
+      of,
+      obstacleFor: (subject) => (isCutOff(subject) ? tooShallow(view.repo) : null),
+      changedPaths: [...baselines.changedPaths],
+    };
+  };
+  const loaded = await orFailure(load());
+  return loaded instanceof GitFailure ? none(failed(loaded)) : loaded;
+}

@@ -1,0 +1,72 @@
+import type { LoggedCommit } from '../git/change-log';
+import { tooShallow } from '../git/obstacle';
+import type { Obstacle } from '../git/obstacle';
+import type { Repo } from '../git/repo';
+import type { BrokenCode, BrokenStatus, Reference } from './reference';
+import type { ReadSubject } from './subject';
+
+/** One reference of one note. */
+export interface Citation {
+  readonly subject: ReadSubject;
+  readonly reference: Reference;
+}
+
+export interface Breakage {
+  readonly status: BrokenStatus;
+  readonly code: BrokenCode;
+  /** The path that it meant, or of the file that had the name, the script or the heading. */
+  readonly target: string;
+  readonly message: string;
+  readonly removedBy?: LoggedCommit;
+  readonly successor?: string;
+  readonly guess?: string;
+  readonly movedTo?: string;
+}
+
+/** What became of a reference. One that is `absent` does not hold, but nothing shows that it ever should have. */
+export type Outcome =
+  | { readonly status: 'holds'; readonly path?: string }
+  | { readonly status: 'absent' }
+  | { readonly status: 'unchecked'; readonly obstacle: Obstacle }
+  | Breakage;
+
+/**
+ * Each kind of reference records its outcomes here as it finds them. When git then fails, those that were found
+ * stand, and only the rest are unchecked.
+ */
+export type Outcomes = Map<Citation, Outcome>;
+
+export const HOLDS: Outcome = { status: 'holds' };
+export const ABSENT: Outcome = { status: 'absent' };
+
+export function isBreakage(outcome: Outcome): outcome is Breakage {
+  return 'code' in outcome;
+}
+
+function lacksHistory({ name }: Repo): Obstacle {
+  return {
+    code: 'git_unavailable',
+    cause: 'partial_clone',
+    message: `${name} is a partial clone, and lacks the earlier files that would show what was removed`,
+    hint: `Run git fetch --refetch --no-filter in ${name}.`,
+  };
+}
+
+/** For a reference that does not hold, in a clone whose history may not show why. */
+export function uncheckedIn(repo: Repo): Outcome {
+  return { status: 'unchecked', obstacle: repo.isShallow ? tooShallow(repo) : lacksHistory(repo) };
+}
+
+/** The status and the words for something that history shows to be gone, with what took its place, if anything. */
+export function goneOrMoved(
+  what: string,
+  next: { readonly name: string; readonly text: string | null; readonly isCertain: boolean } | null,
+  verb = 'moved to',
+): Pick<Breakage, 'status' | 'message' | 'successor' | 'guess'> {
+  if (!next) return { status: 'gone', message: `${what} is gone` };
+  const { name, text, isCertain } = next;
+  if (isCertain && text !== null)
+    return { status: 'moved', successor: text, message: `${what} ${verb} ${name}` };
+  const message = isCertain ? `${what} ${verb} ${name}` : `${what} is gone; it may have become ${name}`;
+  return { status: 'gone', message, ...(text !== null && { guess: text }) };
+}

@@ -1,0 +1,98 @@
+import { getOrAdd, unique } from '../base/collections';
+import { once } from '../base/once';
+import { pathWithin } from '../base/paths';
+import { DeclarationHistory } from '../code/declaration-history';
+import { FileIndex } from '../code/file-index';
+import { findNames } from '../code/find-names';
+import { ChangeLog } from '../git/change-log';
+import { Renames } from '../git/renames';
+import type { Repo } from '../git/repo';
+import { readRevision } from '../git/revision';
+import type { Revision, RevisionName } from '../git/revision';
+import { commitsOf, FirstMentions } from './first-mentions';
+import type { ReadSubject, Surroundings } from './subject';
+
+/** The state of a repo that references must hold in. */
+export interface Present {
+  readonly revision: Revision;
+  readonly files: FileIndex;
+}
+
+/** How the repo came to that state. */
+export interface Past {
+  readonly log: ChangeLog;
+  /** The files that it once had, and no longer has. */
+  readonly former: FileIndex;
+  readonly renames: Renames;
+  readonly mentions: FirstMentions;
+  readonly declarations: DeclarationHistory;
+}
+
+/** One repo, as the notes about it need it. Each part is read when it is first asked for, and only once. */
+export class RepoView {
+  private readonly paths = new Map<ReadSubject, string | null>();
+
+  /** `otherCommits` are those that will be looked up in history, besides the ones that the notes name. */
+  constructor(
+    readonly repo: Repo,
+    readonly surroundings: Surroundings,
+    readonly subjects: readonly ReadSubject[],
+    readonly revisionName: RevisionName,
+    private readonly otherCommits: readonly string[],
+  ) {}
+
+  readonly present = once(async (): Promise<Present> => {
+    const revision = await readRevision(this.repo, this.revisionName);
+    return { revision, files: new FileIndex(revision.files.keys()) };
+  });
+
+  readonly past = once(async (): Promise<Past> => {
+    const { repo, surroundings } = this;
+    const { cache, pace } = surroundings;
+    const [{ revision, files }, named] = await Promise.all([this.present(), this.namedCommits()]);
+    const log = await ChangeLog.load(repo, revision, {
+      otherTips: [...named, ...this.otherCommits],
+      cache,
+      pace,
+    });
+    const renames = new Renames(repo, revision, log, cache, pace);
+    const trackedPath = (subject: ReadSubject): string | null => files.file(this.pathOf(subject) ?? '');
+    return {
+      log,
+      former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
+      renames,
+      mentions: new FirstMentions(repo, log, renames, surroundings, trackedPath),
+      declarations: new DeclarationHistory(repo, cache, pace),
+    };
+  });
+
+  /** For each name that a note quotes, the code files that use it now. */
+  readonly filesWithName = once(async () =>
+    findNames(this.repo, (await this.present()).revision, this.quotedNames(), this.surroundings.cache),
+  );
+
+  /** The full SHAs of the commits that the notes give as their source or baseline, where this repo has them. */
+  readonly namedCommits = once(async (): Promise<string[]> => {
+    const prefixes = unique(this.subjects.flatMap(({ note }) => commitsOf(note)));
+    await this.repo.loadCommits(prefixes);
+    return prefixes.flatMap((prefix) => this.repo.commit(prefix) ?? []);
+  });
+
+  /** Where a note is in this repo, or null when it lives elsewhere. */
+  pathOf(subject: ReadSubject): string | null {
+    return getOrAdd(this.paths, subject, () => {
+      // In a linked worktree the vault may be that of the main checkout, at the same place in the repo.
+      const { vaultFolder } = this.repo.roles;
+      const { path } = subject.note;
+      if (vaultFolder === null || path.startsWith('../')) return pathWithin(this.repo.root, subject.file);
+      return vaultFolder === '' ? path : `${vaultFolder}/${path}`;
+    });
+  }
+
+  private quotedNames(): string[] {
+    const names = new Set<string>();
+    for (const { references } of this.subjects)
+      for (const { kind, target } of references) if (kind === 'name') names.add(target);
+    return [...names];
+  }
+}

@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { built, obsx } from '../../helpers/cli';
+import { snapshot } from '../../helpers/notes';
+import { brief, codeOf } from '../../helpers/references';
+import { Folder, GitRepo } from '../../helpers/repo';
+
+const EXPECTED = ['src/a.ts moved lib/a.ts', 'parseOrder moved readOrder'];
+
+function setUp() {
+  const repo = new GitRepo();
+  repo.commit('Start', {
+    'README.md': 'See src/a.ts.\n\nCall `parseOrder`.\n',
+    'src/a.ts': codeOf('a'),
+    'b.ts': 'function parseOrder() {}\n',
+  });
+  repo.commit('Move', { 'src/a.ts': null, 'lib/a.ts': codeOf('a'), 'b.ts': 'function readOrder() {}\n' });
+  const cache = new Folder();
+  const check = async (env = {}, run = obsx) =>
+    (await run(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path, ...env } })).data.broken.map(
+      brief,
+    );
+  return {
+    repo,
+    cache,
+    check,
+    files: () => readdirSync(cache.at('obsx')).map((name) => cache.at(`obsx/${name}`)),
+  };
+}
+
+test('the cache is in its own folder, and a second run writes nothing', async () => {
+  const { repo, cache, check, files } = setUp();
+  const before = snapshot(repo);
+  expect(await check({ OBSX_NO_CACHE: '1' })).toEqual(EXPECTED);
+  expect(cache.has('obsx')).toBe(false);
+  expect(await check()).toEqual(EXPECTED);
+  const filled = snapshot(cache);
+  expect([await check(), files().length > 0]).toEqual([EXPECTED, true]);
+  expect([snapshot(cache), snapshot(repo)]).toEqual([filled, before]);
+});
+
+test('a cache that is damaged, or cannot be written, changes no result', async () => {
+  const { repo, check, files } = setUp();
+  await check();
+  for (const damage of [(text) => text.replaceAll('Order', 'Other'), (text) => text.slice(0, -9), () => '']) {
+    for (const file of files()) writeFileSync(file, damage(readFileSync(file, 'utf8')));
+    expect(await check()).toEqual(EXPECTED);
+  }
+  expect(await check({ XDG_CACHE_HOME: `${files()[0]}/below-a-file` })).toEqual(EXPECTED);
+  expect([await check({ XDG_CACHE_HOME: repo.at('cache') }), repo.has('cache')]).toEqual([EXPECTED, false]);
+});
+
+test('what a shallow clone could not see is not remembered once it has the history', async () => {
+  const { repo, cache } = setUp();
+  const clone = repo.clone('--depth', '1');
+  const check = () => obsx(clone, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path } });
+  expect(await check()).toMatchObject({ code: 2, data: { broken: [], unchecked: [{ path: 'README.md' }] } });
+  clone.git('fetch', '-q', '--unshallow');
+  expect((await check()).data.broken.map(brief)).toEqual(EXPECTED);
+});
+
+test('eight runs at once all give the result', async () => {
+  const { check } = setUp();
+  expect(await Promise.all(Array.from({ length: 8 }, () => check({}, built)))).toEqual(
+    Array(8).fill(EXPECTED),
+  );
+  expect(await check({}, built)).toEqual(EXPECTED);
+});
