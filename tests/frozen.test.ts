@@ -25,16 +25,29 @@ function promised(value, stored, key = '') {
   return isProse || isNew ? expect.any(String) : value;
 }
 
-/** A frozen reply is never edited. Each correction names a place in it, the value that is right there, and why. */
+/** Gives new values to the keys that the findings and items of one note have, wherever a reply holds them. */
+function correctNote(value, id, set) {
+  if (!value || typeof value !== 'object') return;
+  for (const inner of Object.values(value)) correctNote(inner, id, set);
+  if (value.id === id) for (const key of Object.keys(set)) if (key in value) value[key] = set[key];
+}
+
+/** A frozen reply is never edited. `corrections.json` beside it lists what is now right instead, and why. */
 function corrected(frozen, corrections) {
   const result = structuredClone(frozen);
-  for (const { commands, at, value, reason } of corrections.filter(({ commands }) =>
-    commands.includes(frozen.command),
-  )) {
-    expect(reason, `the reason for the correction of ${commands}`).toMatch(/\w/);
-    const keys = at.split('.');
-    const parent = keys.slice(0, -1).reduce((inner, key) => inner[key], result);
-    parent[keys.at(-1)] = value;
+  const placeOf = (path) => [
+    path
+      .split('.')
+      .slice(0, -1)
+      .reduce((inner, key) => inner[key], result),
+    path.split('.').at(-1),
+  ];
+  for (const { reason, note, commands = [], set, unset = [] } of corrections) {
+    expect(reason).toMatch(/\w/);
+    if (note) correctNote(result, note, set);
+    if (!commands.includes(frozen.command)) continue;
+    for (const [path, value] of Object.entries(set)) Reflect.set(...placeOf(path), value);
+    for (const path of unset) Reflect.deleteProperty(...placeOf(path));
   }
   return result;
 }
