@@ -9,12 +9,18 @@ const NOTE_COMMANDS = [
   ['verify', 'Verify this note', 'isLive', 'verify'],
   ['verify-and-pin', 'Verify this note and pin what it names', 'isLive', 'verifyAndPin'],
   ['show-changes', 'Show changes behind this note', 'isLive', 'showChanges'],
+  ['repair', 'Repair the references of this note', 'canRepair', 'repair'],
   ['complete', 'Complete this item', 'canComplete', 'complete'],
   ['archive', 'Archive this item', 'canArchive', 'archive'],
 ] as const;
 
 /** A command that the palette offers only while `find` has something to run. */
-function addCommand(plugin: Plugin, id: string, name: string, find: () => Action | null): void {
+export function addCommand(
+  plugin: Plugin,
+  id: string,
+  name: string,
+  find: () => Pick<Action, 'run'> | null,
+): void {
   plugin.addCommand({
     id,
     name,

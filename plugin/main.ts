@@ -12,6 +12,7 @@ import { SettingsTab } from './settings/tab';
 import { drawStatus } from './status-bar';
 import { PLUGIN_ICON } from './ui/elements';
 import { noteRedraw } from './ui/presses';
+import { addUnderlines } from './underline';
 
 export default class FreshnessGuard extends Plugin {
   private guard: Guard | null = null;
@@ -34,6 +35,7 @@ export default class FreshnessGuard extends Plugin {
     addCommands(this, guard, notes);
     this.addSettingTab(new SettingsTab(this, guard));
     this.addStatus(guard);
+    addUnderlines(this, guard, notes);
     addBasesView(this, guard, notes);
     guard.onChange(this, noteRedraw);
 

@@ -1,14 +1,18 @@
 import { setTooltip } from 'obsidian';
-import { plural } from '../shared/base/text';
 import { countByState } from '../shared/rules/finding';
 import { summaryLine } from '../shared/rules/wording';
 import type { Guard } from './engine/guard';
-import { drawIcon, PLUGIN_ICON } from './ui/elements';
+import { drawIcon, formatCount, PLUGIN_ICON } from './ui/elements';
 import { warningCount } from './ui/wording';
 
-function describe({ report, failure, settingsCopy }: Guard): { icon: string; text: string; detail: string } {
+function describe({ overview, failure, settingsCopy }: Guard): {
+  icon: string;
+  text: string;
+  detail: string;
+} {
   if (failure) return { icon: 'shield-off', text: 'Not checked', detail: failure.message };
-  if (!report) return { icon: 'shield', text: 'Checking…', detail: 'Checking the backlog' };
+  if (!overview) return { icon: 'shield', text: 'Checking…', detail: 'Checking the backlog' };
+  const { report, urgentCount } = overview;
   if (settingsCopy.state === 'missing')
     return {
       icon: 'shield-off',
@@ -17,10 +21,10 @@ function describe({ report, failure, settingsCopy }: Guard): { icon: string; tex
     };
   const detail = summaryLine(countByState(report), report.stale);
   if (report.checked === 0) return { icon: 'shield', text: 'No backlog', detail };
-  const count = warningCount(report);
-  if (count > 0) return { icon: 'shield-alert', text: plural(count, 'warning'), detail };
-  const [doubt] = report.warnings;
-  if (doubt) return { icon: 'shield', text: 'Partly checked', detail: doubt.message };
+  if (urgentCount > 0) return { icon: 'shield-alert', text: `${formatCount(urgentCount)} urgent`, detail };
+  if (report.warnings.length + report.unknown.length > 0)
+    return { icon: 'shield', text: 'Partly checked', detail: report.warnings[0]?.message ?? detail };
+  if (warningCount(report) > 0) return { icon: 'shield', text: 'Nothing urgent', detail };
   return { icon: PLUGIN_ICON, text: 'Fresh', detail };
 }
 

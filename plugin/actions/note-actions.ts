@@ -3,6 +3,7 @@ import { oneLine } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
 import { claimsDone } from '../../shared/commands/common/completion';
 import { findNote } from '../../shared/commands/common/find-note';
+import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding, ReasonCode } from '../../shared/rules/finding';
 import { ChangesDialog } from '../dialogs/changes';
 import { CompletionDialog } from '../dialogs/completion';
@@ -15,6 +16,7 @@ import { obstacleOf } from '../ui/remedies';
 import { CHANGED_MEANWHILE } from '../ui/wording';
 import { action, openNote } from './action';
 import { verifyWithUpstream } from './bulk-writes';
+import { isRepairable, repairAction } from './references';
 
 /** Only an edit of the file mends these. */
 const BY_HAND: readonly ReasonCode[] = ['unreadable', 'merge_markers', 'sync_conflict'];
@@ -45,13 +47,20 @@ export class NoteActions {
     return this.canArchive(finding) && (isOpen || lacksEvidence(finding));
   }
 
+  canRepair({ broken }: Finding): boolean {
+    return broken.some(isRepairable);
+  }
+
   /** Those that can change this finding; the core still decides whether they succeed. */
   offeredFor(finding: Finding): Action[] {
-    const { path, state } = finding;
+    const { path, state, remedy, broken } = finding;
     if (!this.isLive(finding) || has(finding, BY_HAND)) return [];
     const lacksPin = obstacleOf(finding, this.guard.report)?.cause === 'unpinned_source';
+    const needsVerify = !!remedy && 'operation' in remedy && remedy.operation === 'verify';
     return [
-      (state === 'stale' || lacksPin || has(finding, ['marked_conflicting'])) && this.verify(path),
+      this.canRepair(finding) && this.repair(path),
+      // A note with a wrong line cannot be verified.
+      (needsVerify || lacksPin) && broken.length === 0 && this.verify(path),
       state === 'stale' && this.showChanges(path),
       this.canComplete(finding) && this.complete(path, lacksEvidence(finding) ? 'Add evidence' : 'Complete'),
       this.canArchive(finding) && this.archive(path),
@@ -76,9 +85,14 @@ export class NoteActions {
     return action(this.guard, 'Verify and pin', 'pin', () => this.writeVerified(path, true));
   }
 
-  showChanges(path: string): Action {
+  repair(path: string): Action {
+    return repairAction(this.guard, this.guard.findingAt(path)?.broken ?? []);
+  }
+
+  /** With `reference`, what broke that one comes first. */
+  showChanges(path: string, reference?: BrokenReference): Action {
     return action(this.guard, 'Show changes', 'file-diff', () =>
-      new ChangesDialog(this.guard, path, this.verify(path)).open(),
+      new ChangesDialog(this.guard, path, this, reference).open(),
     );
   }
 

@@ -1,6 +1,7 @@
 import { countByState } from '../../shared/rules/finding';
 import { summaryLine } from '../../shared/rules/wording';
 import { operations } from '../../shared/commands';
+import type { BrokenReference } from '../../shared/references/reference';
 import { PreviewDialog } from '../dialogs/preview';
 import type { BulkWrite } from '../dialogs/preview';
 import { SettingsDialog } from '../dialogs/settings';
@@ -10,6 +11,7 @@ import { notify } from '../ui/notices';
 import { action } from './action';
 import { findEvidence, triage, verifyUnchanged } from './bulk-writes';
 import { newItem } from './new-item';
+import { isRepairable, previewRepairs } from './references';
 import { checkpointSession, endSession, startSession } from './sessions';
 
 async function audit(guard: Guard): Promise<void> {
@@ -35,6 +37,14 @@ async function savePack(guard: Guard): Promise<void> {
     );
 }
 
+function wrongLines({ overview }: Guard): BrokenReference[] {
+  return overview?.groups.wrong.flatMap(({ broken }) => broken) ?? [];
+}
+
+function repairAll(guard: Guard): BulkWrite {
+  return previewRepairs('Repair all', wrongLines(guard));
+}
+
 const preview =
   (bulk: (guard: Guard) => BulkWrite) =>
   (guard: Guard): void =>
@@ -44,6 +54,7 @@ const preview =
 const VAULT_ACTIONS = {
   audit: ['Audit now', 'refresh-cw', audit],
   'new-item': ['New item', 'plus', newItem],
+  'repair-all': ['Repair all', 'wrench', preview(repairAll)],
   'verify-unchanged': ['Verify unchanged notes', 'check-check', preview(verifyUnchanged)],
   'find-evidence': ['Find evidence', 'file-search', preview(findEvidence)],
   triage: ['Triage idle items', 'list-checks', preview(triage)],
@@ -65,5 +76,7 @@ export function vaultAction(guard: Guard, id: VaultActionId): Action {
 }
 
 export function isAvailable(guard: Guard, id: VaultActionId): boolean {
-  return !!guard.overview?.sessions.length || (id !== 'checkpoint' && id !== 'end-session');
+  if (id === 'checkpoint' || id === 'end-session') return !!guard.overview?.sessions.length;
+  if (id === 'repair-all') return wrongLines(guard).some(isRepairable);
+  return true;
 }

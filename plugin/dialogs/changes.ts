@@ -4,12 +4,13 @@ import { lineAt, oneLine, plural, shortSha } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
 import { findNote } from '../../shared/commands/common/find-note';
 import type { Cause, Explanation, Sentence } from '../../shared/commands/explain/explain';
+import type { BrokenReference } from '../../shared/references/reference';
 import { causesOf } from '../../shared/rules/wording';
+import type { NoteActions } from '../actions/note-actions';
 import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { drawHunks } from '../ui/diff';
 import { drawIcon, drawText, STATE_ICONS } from '../ui/elements';
-import type { Action } from '../ui/elements';
 import { notify } from '../ui/notices';
 import { CHANGED_MEANWHILE, noteHeadline, titleWithId } from '../ui/wording';
 import { Dialog } from './dialog';
@@ -62,7 +63,8 @@ export class ChangesDialog extends Dialog {
   constructor(
     guard: Guard,
     private readonly path: string,
-    private readonly verifyWithUpstream: Action,
+    private readonly notes: NoteActions,
+    private readonly about?: BrokenReference,
   ) {
     const finding = guard.findingAt(path);
     super(guard, finding ? titleWithId(finding) : oneLine(path));
@@ -91,14 +93,15 @@ export class ChangesDialog extends Dialog {
     drawIcon(summary, STATE_ICONS[finding.state]);
     summary.createSpan({ text: noteHeadline(finding) + (baseline ? ` since ${shortSha(baseline)}` : '') });
     // The causes come in the order in which the row and the banner gave them.
-    const order = causesOf(finding);
+    const order = [this.about?.message, ...causesOf(finding)];
     const rankOf = ({ message }: Cause): number =>
       order.includes(message) ? order.indexOf(message) : order.length;
     for (const cause of reasons.toSorted((a, b) => rankOf(a) - rankOf(b)))
       drawCause(this.bodyEl, cause, firstBodyLine);
-    if (finding.state === 'stale')
-      this.verifyButton ??= this.addMainButton('Still true: verify', () => this.verify());
-    this.verifyButton?.buttonEl.toggle(finding.state === 'stale');
+    // A note with a wrong line is not true, and cannot be verified.
+    const canVerify = finding.state === 'stale' && finding.broken.length === 0;
+    if (canVerify) this.verifyButton ??= this.addMainButton('Still true: verify', () => this.verify());
+    this.verifyButton?.buttonEl.toggle(canVerify);
     this.focusBody();
   }
 
@@ -116,7 +119,7 @@ export class ChangesDialog extends Dialog {
       return this.showProblem(CHANGED_MEANWHILE);
     }
     this.finish();
-    if ('needsUpstream' in result) await this.verifyWithUpstream.run();
+    if ('needsUpstream' in result) await this.notes.verify(this.path).run();
     else notify(`Verified “${this.titleEl.getText()}”`, result);
   }
 }

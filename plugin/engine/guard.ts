@@ -3,8 +3,10 @@ import type * as z from 'zod/mini';
 import type { Workspace } from '../../shared/audit/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import type { GuardError } from '../../shared/base/errors';
+import { checkFiles } from '../../shared/commands/check/check';
 import { perform } from '../../shared/commands/operation';
 import type { Operation, Written } from '../../shared/commands/operation';
+import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding, Report } from '../../shared/rules/finding';
 import { Editors } from './editors';
 import { Listeners } from './listeners';
@@ -106,6 +108,15 @@ export class Guard {
   async use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
     await this.editors.save();
     return this.workspace.use(work);
+  }
+
+  /** The broken references in an editor's text, which need not be saved. None where the note is not audited. */
+  async findBroken(path: string, text: string): Promise<BrokenReference[]> {
+    if (!this.findingAt(path)) return [];
+    const input = { paths: [path], unsaved: new Map([[path, text]]), onlyLive: true };
+    // What keeps a note from being checked is told by its banner.
+    const checked = await this.workspace.use((workspace) => checkFiles(workspace, input)).catch(() => null);
+    return checked?.report.broken.map((reference) => ({ ...reference, path })) ?? [];
   }
 
   /** For an operation that writes, a dry run. */

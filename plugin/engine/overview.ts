@@ -5,9 +5,12 @@ import { perform } from '../../shared/commands/operation';
 import type { Note } from '../../shared/notes/note';
 import { readSessions } from '../../shared/notes/session';
 import type { Session } from '../../shared/notes/session';
-import { STATES } from '../../shared/rules/finding';
+import { allFindings } from '../../shared/rules/finding';
 import type { Finding, Report } from '../../shared/rules/finding';
+import { SETTINGS_PATH } from '../../shared/vault/settings';
 import type { Settings } from '../../shared/vault/settings';
+import { groupOf, GROUPS, URGENT_GROUPS } from './urgency';
+import type { GroupKey } from './urgency';
 
 /** One audit, with all that the plugin's surfaces look up in it. */
 export interface Overview {
@@ -15,26 +18,51 @@ export interface Overview {
   readonly settings: Settings;
   /** By path. */
   readonly findings: ReadonlyMap<string, Finding>;
-  /** The notes that `include` matches, by path. */
+  /** The tasks, by path. Documents are not among them. */
   readonly items: ReadonlyMap<string, Note>;
+  readonly groups: Readonly<Record<GroupKey, readonly Finding[]>>;
+  readonly urgentCount: number;
   /** The open ones, newest first. */
   readonly sessions: readonly Session[];
   /** The notes whose status was set to done, without evidence, since the audit before. */
   readonly justUnproven: readonly Finding[];
+  /** The paths of all that were so in any audit since the plugin started. */
+  readonly newClaims: ReadonlySet<string>;
+  readonly hasSettingsFile: boolean;
 }
 
 export async function takeOverview(workspace: Workspace, previous: Overview | null): Promise<Overview> {
   const { vault, notes, scope, settings, pace } = workspace;
   const report = await perform(operations.freshnessAudit, workspace, {}, { now: new Date() });
   const sessions = (await readSessions(vault, notes)).filter(({ isOpen }) => isOpen);
-  const findings = new Map<string, Finding>();
-  const items = new Map<string, Note>();
-  for (const state of STATES)
-    await eachPaced(report[state], 'Drawing', pace, (finding) => findings.set(finding.path, finding));
-  await eachPaced(await notes.all(scope), 'Drawing', pace, (note) => items.set(note.path, note));
   const justUnproven = report.unproven.filter(({ path, status }) => {
     const before = previous?.items.get(path);
     return before?.stage === 'open' && !before.damage && before.fields.status !== status;
   });
-  return { report, settings, findings, items, sessions, justUnproven };
+  const newClaims = new Set([...(previous?.newClaims ?? []), ...justUnproven.map(({ path }) => path)]);
+
+  const items = new Map<string, Note>();
+  await eachPaced(await notes.all(scope), 'Drawing', pace, (note) => items.set(note.path, note));
+  const findings = new Map<string, Finding>();
+  const groups = Object.fromEntries(GROUPS.map((key) => [key, [] as Finding[]])) as Record<
+    GroupKey,
+    Finding[]
+  >;
+  await eachPaced(allFindings(report), 'Drawing', pace, (finding) => {
+    findings.set(finding.path, finding);
+    groups[groupOf(finding, settings.maxAgeDays, newClaims.has(finding.path))].push(finding);
+    if (finding.kind === 'document') items.delete(finding.path);
+  });
+  return {
+    report,
+    settings,
+    findings,
+    items,
+    groups,
+    urgentCount: URGENT_GROUPS.reduce((sum, key) => sum + groups[key].length, 0),
+    sessions,
+    justUnproven,
+    newClaims,
+    hasSettingsFile: (await vault.modified(SETTINGS_PATH)) !== null,
+  };
 }

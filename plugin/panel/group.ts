@@ -1,11 +1,10 @@
-import type { Finding } from '../../shared/rules/finding';
-import { drawIcon, drawIconButton, formatCount } from '../ui/elements';
+import { drawButton, drawIcon, drawIconButton, formatCount } from '../ui/elements';
 import type { Action } from '../ui/elements';
-import type { Group } from './groups';
+import type { Heading } from './groups';
 import { Row } from './row';
-import type { RowActions } from './row';
+import type { RowContent } from './row';
 
-const FIRST_ROWS = 15;
+const FIRST_ROWS = 8;
 const MORE_ROWS = 50;
 
 /** Puts elements in order, leaving alone those that are in place: moving one would drop its focus. */
@@ -17,8 +16,18 @@ export function arrange(parent: HTMLElement, wanted: readonly HTMLElement[]): vo
   });
 }
 
+/** The entries of a group. Only those on screen are worded, as a group may have thousands. */
+export interface Entries {
+  /** The number beside the heading. */
+  readonly noteCount: number;
+  readonly count: number;
+  /** The rows of the first `limit` entries. */
+  readonly rows: (limit: number) => RowContent[];
+  /** What can be done to all of them at once. */
+  readonly action: Action | null;
+}
+
 export interface GroupHost {
-  readonly actions: RowActions;
   readonly onFold: (isFolded: boolean) => void;
   readonly redraw: () => void;
 }
@@ -27,6 +36,7 @@ export interface GroupHost {
 export class GroupView {
   readonly element: HTMLElement;
   private readonly headerEl: HTMLElement;
+  private readonly actionEl: HTMLElement;
   private readonly countEl: HTMLElement;
   private readonly rowsEl: HTMLElement;
   private readonly moreEl = createDiv({
@@ -37,50 +47,57 @@ export class GroupView {
   private limit = FIRST_ROWS;
 
   constructor(
-    group: Group,
-    bulkAction: Action | undefined,
-    private readonly host: GroupHost,
+    private readonly key: string,
+    heading: Heading,
+    host: GroupHost,
   ) {
     this.element = createDiv({
       cls: 'fg-group',
-      attr: { role: 'none', 'data-state': group.state, 'data-group': group.key },
+      attr: { role: 'none', 'data-state': heading.state, 'data-group': key },
     });
     this.headerEl = this.element.createDiv({
       cls: 'fg-item fg-group-header',
       attr: { role: 'treeitem', tabindex: -1, 'aria-level': 1 },
     });
-    drawIcon(this.headerEl, group.icon);
-    this.headerEl.createSpan({ cls: 'fg-group-title', text: group.title });
-    if (bulkAction) drawIconButton(this.headerEl, bulkAction).tabIndex = -1;
+    drawIcon(this.headerEl, heading.icon);
+    this.headerEl.createSpan({ cls: 'fg-group-title', text: heading.title });
+    this.actionEl = this.headerEl.createDiv('fg-group-action');
     this.countEl = this.headerEl.createSpan('fg-group-count');
     drawIcon(this.headerEl, 'chevron-down').addClass('fg-fold');
     this.rowsEl = this.element.createDiv({ cls: 'fg-rows', attr: { role: 'group' } });
     this.headerEl.addEventListener('click', () => host.onFold(this.headerEl.ariaExpanded === 'true'));
     this.moreEl.addEventListener('click', () => {
-      const firstNew = this.limit;
+      const firstNew = this.rows.size;
       this.limit += MORE_ROWS;
       host.redraw();
       [...this.rows.values()][firstNew]?.element.focus();
     });
   }
 
-  show(findings: readonly Finding[], isFolded: boolean, activePath: string | undefined): void {
+  show(entries: Entries, isFolded: boolean, activePath: string | undefined): void {
     this.headerEl.ariaExpanded = String(!isFolded);
-    this.countEl.setText(formatCount(findings.length));
+    this.countEl.setText(formatCount(entries.noteCount));
+    this.showAction(entries.action);
     if (isFolded) this.limit = FIRST_ROWS;
-    const shown = isFolded ? [] : findings.slice(0, this.limit);
-    this.rows = new Map(shown.map((finding) => [finding.path, this.rowFor(finding, activePath)]));
+    const before = this.rows;
+    this.rows = new Map();
+    for (const content of isFolded ? [] : entries.rows(this.limit)) {
+      const row = before.get(content.key) ?? new Row();
+      row.show(content, activePath);
+      this.rows.set(content.key, row);
+    }
     const elements = [...this.rows.values()].map(({ element }) => element);
-    const left = isFolded ? 0 : findings.length - shown.length;
+    const left = isFolded ? 0 : entries.count - this.limit;
     this.moreEl.setText(
       left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${formatCount(left)}` : `Show ${left} more`,
     );
     arrange(this.rowsEl, left > 0 ? [...elements, this.moreEl] : elements);
   }
 
-  private rowFor(finding: Finding, activePath: string | undefined): Row {
-    const row = this.rows.get(finding.path) ?? new Row(finding.path, this.host.actions);
-    row.show(finding, finding.path === activePath);
-    return row;
+  /** A group's action is always the same one, where it has any. That of the wrong lines shows its label. */
+  private showAction(action: Action | null): void {
+    const draw = this.key === 'wrong' ? drawButton : drawIconButton;
+    if (!action) this.actionEl.empty();
+    else if (!this.actionEl.hasChildNodes()) draw(this.actionEl, action).tabIndex = this.headerEl.tabIndex;
   }
 }

@@ -1,15 +1,24 @@
-import { groupBy } from '../../shared/base/collections';
-import { IMPACTS, isUrgent, STATES } from '../../shared/rules/finding';
-import type { Finding, Impact, Report, State } from '../../shared/rules/finding';
+import { isUrgent } from '../../shared/rules/finding';
+import type { Finding, Impact, State } from '../../shared/rules/finding';
+import type { VaultActionId } from '../actions/vault-actions';
+import type { Overview } from '../engine/overview';
+import { GROUPS } from '../engine/urgency';
+import type { GroupKey } from '../engine/urgency';
 import { STATE_ICONS } from '../ui/elements';
 import { headlineOf } from '../ui/wording';
 
-export interface Group {
-  readonly key: string;
+/** How a group's heading looks. */
+export interface Heading {
   readonly state: State;
   readonly title: string;
   readonly icon: string;
   readonly startsFolded: boolean;
+  /** What can be done to all its notes at once. */
+  readonly action?: VaultActionId;
+}
+
+export interface Group {
+  readonly key: GroupKey;
   readonly findings: readonly Finding[];
 }
 
@@ -18,35 +27,62 @@ export interface Filter {
   readonly state: State | null;
 }
 
-function toGroup(state: State, impact: Impact | null, findings: readonly Finding[]): Group {
-  return {
-    key: impact ?? state,
-    state,
-    title: headlineOf({ state, impact }),
-    icon: STATE_ICONS[state],
-    startsFolded: impact ? !isUrgent(impact) : state === 'fresh' || state === 'deprecated',
-    findings,
-  };
+function ofState(state: State, startsFolded = false): Heading {
+  return { state, title: headlineOf({ state, impact: null }), icon: STATE_ICONS[state], startsFolded };
 }
 
-function searchText({ title, id, path, status, source_repo, reasons, touched }: Finding): string {
-  const messages = [...reasons, ...touched].map(({ message }) => message);
-  return [title, id, path, status, source_repo, ...messages].join('\n').toLowerCase();
+function ofImpact(impact: Impact): Heading {
+  return { ...ofState('stale', !isUrgent(impact)), title: headlineOf({ state: 'stale', impact }) };
 }
 
-/** Worst first, without the empty ones. A finding must hold every word of the query. */
-export function groupsOf(report: Report, { query, state: picked }: Filter): Group[] {
+export const HEADINGS: Readonly<Record<GroupKey, Heading>> = {
+  wrong: { ...ofState('stale'), title: 'Wrong lines', icon: 'spell-check-2', action: 'repair-all' },
+  gone: ofImpact('gone'),
+  direct: ofImpact('direct'),
+  unproven: { ...ofState('unproven'), action: 'find-evidence' },
+  conflicting: ofState('conflicting'),
+  invalid: ofState('invalid'),
+  unknown: ofState('unknown'),
+  'old-unproven': { ...ofState('unproven', true), title: 'Done without evidence', action: 'find-evidence' },
+  nearby: ofImpact('nearby'),
+  unclear: ofImpact('unclear'),
+  none: { ...ofImpact('none'), action: 'verify-unchanged' },
+  acknowledged: {
+    ...ofState('deprecated', true),
+    title: 'Acknowledged',
+    icon: 'bell-off',
+  },
+  deprecated: ofState('deprecated', true),
+  fresh: ofState('fresh', true),
+};
+
+function searchText({
+  title,
+  id,
+  path,
+  kind,
+  status,
+  source_repo,
+  reasons,
+  touched,
+  broken,
+}: Finding): string {
+  const messages = [...reasons, ...touched, ...broken].map(({ message }) => message);
+  const commits = broken.map(
+    ({ removed_by, removed_in }) => `${removed_by ?? ''} ${removed_in?.subject ?? ''}`,
+  );
+  return [title, id, path, kind, status, source_repo, ...messages, ...commits].join('\n').toLowerCase();
+}
+
+/** The groups that are not empty. A finding must hold every word of the query. */
+export function groupsOf({ groups }: Overview, { query, state }: Filter): Group[] {
   const words = query.toLowerCase().match(/\S+/g);
   const matches = (finding: Finding): boolean => {
-    const text = searchText(finding);
-    return !!words?.every((word) => text.includes(word));
+    if (state !== null && finding.state !== state) return false;
+    const text = words ? searchText(finding) : '';
+    return !words || words.every((word) => text.includes(word));
   };
-  return (picked ? [picked] : STATES)
-    .flatMap((state) => {
-      const findings = words ? report[state].filter(matches) : report[state];
-      if (state !== 'stale') return [toGroup(state, null, findings)];
-      const byImpact = groupBy(findings, ({ impact }) => impact);
-      return IMPACTS.map((impact) => toGroup(state, impact, byImpact.get(impact) ?? []));
-    })
-    .filter(({ findings }) => findings.length > 0);
+  return GROUPS.map((key) => ({ key, findings: groups[key].filter(matches) })).filter(
+    ({ findings }) => findings.length > 0,
+  );
 }

@@ -1,27 +1,36 @@
 import { getOrAdd } from '../../shared/base/collections';
-import type { Report } from '../../shared/rules/finding';
-import type { Action } from '../ui/elements';
+import type { Finding } from '../../shared/rules/finding';
+import { NoteActions } from '../actions/note-actions';
+import { isAvailable, vaultAction } from '../actions/vault-actions';
+import type { Guard } from '../engine/guard';
+import { DEBT_GROUPS } from '../engine/urgency';
+import { formatCount } from '../ui/elements';
+import { breakagesOf } from './breakages';
 import { arrange, GroupView } from './group';
-import { groupsOf } from './groups';
+import type { Entries } from './group';
+import { groupsOf, HEADINGS } from './groups';
 import type { Filter, Group } from './groups';
-import type { RowActions } from './row';
+import { RowContents } from './row-contents';
 import { TreeKeys } from './tree-keys';
 
-export interface ListHost {
-  readonly actions: RowActions;
-  /** By group: what can be done to all its notes at once. */
-  readonly bulkActions: Readonly<Record<string, Action>>;
-  /** The groups that the user folded or unfolded. */
-  readonly folds: Map<string, boolean>;
-  readonly onFold: () => void;
+function isDebt({ key }: Group): boolean {
+  return DEBT_GROUPS.some((debt) => debt === key);
 }
 
-/** The findings as a tree of groups and rows. */
+/** The findings as a tree of groups and rows: first what can be acted on, then the old debt, folded. */
 export class FindingList {
   readonly keys: TreeKeys;
   private readonly treeEl: HTMLElement;
   private readonly noMatchEl: HTMLElement;
+  private readonly debtEl = createDiv({
+    cls: 'fg-item fg-debt',
+    attr: { role: 'treeitem', tabindex: -1, 'aria-level': 1 },
+  });
+  private readonly debtTitleEl = this.debtEl.createSpan('fg-group-title');
+  private readonly contents: RowContents;
   private readonly views = new Map<string, GroupView>();
+  /** The commits whose notes are listed. */
+  private readonly expanded = new Set<string>();
   private groups: readonly Group[] = [];
   /** A filter opens every group; folding one then holds for that filter alone. */
   private filterFolds: Map<string, boolean> | null = null;
@@ -29,18 +38,22 @@ export class FindingList {
 
   constructor(
     parent: HTMLElement,
-    private readonly host: ListHost,
+    private readonly guard: Guard,
+    /** The groups that the user folded or unfolded. */
+    private readonly folds: Map<string, boolean>,
   ) {
+    this.contents = new RowContents(guard, new NoteActions(guard));
     this.treeEl = parent.createDiv({ attr: { role: 'tree' } });
     this.noMatchEl = parent.createDiv({ cls: 'fg-no-match', text: 'No note matches the filter.' });
     this.keys = new TreeKeys(this.treeEl);
   }
 
-  show(report: Report | null, filter: Filter): void {
+  show(filter: Filter): void {
+    const { overview } = this.guard;
     const isFiltered = filter.state !== null || filter.query.trim() !== '';
     this.filterFolds = isFiltered ? (this.filterFolds ?? new Map<string, boolean>()) : null;
-    this.groups = report ? groupsOf(report, filter) : [];
-    this.noMatchEl.toggle(isFiltered && !!report?.checked && this.groups.length === 0);
+    this.groups = overview ? groupsOf(overview, filter) : [];
+    this.noMatchEl.toggle(isFiltered && !!overview?.report.checked && this.groups.length === 0);
     this.draw();
   }
 
@@ -49,29 +62,64 @@ export class FindingList {
     this.draw();
   }
 
+  /** The old debt that passes the filter. */
+  private debt(): Finding[] {
+    return this.groups.filter(isDebt).flatMap(({ findings }) => findings);
+  }
+
   private draw(): void {
-    this.keys.around(() =>
-      arrange(
-        this.treeEl,
-        this.groups.map((group) => this.drawGroup(group)),
-      ),
-    );
+    const firstDebt = this.groups.find(isDebt);
+    this.debtTitleEl.setText(`Old debt · ${formatCount(this.debt().length)}`);
+    this.keys.around(() => {
+      const elements = this.groups.flatMap((group) => [
+        ...(group === firstDebt ? [this.debtEl] : []),
+        this.drawGroup(group),
+      ]);
+      arrange(this.treeEl, elements);
+    });
   }
 
   private drawGroup(group: Group): HTMLElement {
-    const { actions, bulkActions, folds } = this.host;
+    const { key } = group;
     const onFold = (isFolded: boolean): void => {
-      (this.filterFolds ?? folds).set(group.key, isFolded);
-      this.host.onFold();
+      (this.filterFolds ?? this.folds).set(key, isFolded);
+      void this.guard.app.workspace.requestSaveLayout();
       this.draw();
     };
+    const heading = HEADINGS[key];
     const view = getOrAdd(
       this.views,
-      group.key,
-      () => new GroupView(group, bulkActions[group.key], { actions, onFold, redraw: () => this.draw() }),
+      key,
+      () => new GroupView(key, heading, { onFold, redraw: () => this.draw() }),
     );
-    const isFolded = (this.filterFolds ?? folds).get(group.key) ?? (!this.filterFolds && group.startsFolded);
-    view.show(group.findings, isFolded, this.activePath);
+    const isFolded = (this.filterFolds ?? this.folds).get(key) ?? (!this.filterFolds && heading.startsFolded);
+    view.show(this.entriesOf(group), isFolded, this.activePath);
     return view.element;
+  }
+
+  private entriesOf({ key, findings }: Group): Entries {
+    const { action: id } = HEADINGS[key];
+    const action = id && isAvailable(this.guard, id) ? vaultAction(this.guard, id) : null;
+    const noteCount = findings.length;
+    if (key !== 'wrong') {
+      const rows: Entries['rows'] = (limit) =>
+        findings.slice(0, limit).map((one) => this.contents.ofNote(one));
+      return { noteCount, count: noteCount, rows, action };
+    }
+    const breakages = breakagesOf(findings);
+    const rows: Entries['rows'] = (limit) =>
+      breakages
+        .slice(0, limit)
+        .flatMap((breakage) =>
+          this.contents.ofBreakage(breakage, this.expanded.has(breakage.key), () =>
+            this.toggle(breakage.key),
+          ),
+        );
+    return { noteCount, count: breakages.length, rows, action };
+  }
+
+  private toggle(key: string): void {
+    if (!this.expanded.delete(key)) this.expanded.add(key);
+    this.draw();
   }
 }

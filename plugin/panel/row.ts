@@ -1,50 +1,62 @@
 import { Keymap } from 'obsidian';
-import { oneLine, plural } from '../../shared/base/text';
-import type { Finding } from '../../shared/rules/finding';
-import { causeLine } from '../../shared/rules/wording';
-import type { NoteActions } from '../actions/note-actions';
-import { drawIconButton, drawText } from '../ui/elements';
+import type { PaneType } from 'obsidian';
+import { drawButton, drawIcon, drawIconButton, drawText } from '../ui/elements';
+import type { Action } from '../ui/elements';
 import { isRepeatClick } from '../ui/presses';
 
-export type RowActions = Pick<NoteActions, 'open' | 'offeredFor'>;
-
-function detailsOf({ source_repo, status, age_days }: Finding): string {
-  const age = age_days === null ? null : age_days < 1 ? 'today' : plural(age_days, 'day');
-  return [source_repo, status, age].filter(Boolean).join(' · ');
+/** What a row shows: a note, a commit that broke lines, or one note of such a commit. */
+export interface RowContent {
+  /** The same row has the same key after an audit. */
+  readonly key: string;
+  readonly level: 2 | 3;
+  /** The note that it opens. */
+  readonly path?: string;
+  readonly id?: string | null;
+  readonly title: string;
+  readonly cause: string;
+  readonly details: string;
+  /** Always shown, with its label. */
+  readonly mainAction?: Action;
+  /** Shown as icons, under the pointer or with the focus. */
+  readonly actions: readonly Action[];
+  /** Set for a row that has rows under it. */
+  readonly isExpanded?: boolean;
+  readonly onPress: (where: PaneType | boolean) => void;
 }
 
 export class Row {
-  readonly element = createDiv({
-    cls: 'fg-item fg-row',
-    attr: { role: 'treeitem', tabindex: -1, 'aria-level': 2 },
-  });
+  readonly element = createDiv({ cls: 'fg-item fg-row', attr: { role: 'treeitem', tabindex: -1 } });
+  private content: RowContent | null = null;
   private drawn = '';
 
-  constructor(
-    path: string,
-    private readonly actions: RowActions,
-  ) {
-    this.element.dataset.path = path;
-    const open = (event: MouseEvent): void => {
-      if (!isRepeatClick(event)) void actions.open(path, Keymap.isModEvent(event));
+  constructor() {
+    const press = (event: MouseEvent): void => {
+      if (!isRepeatClick(event)) this.content?.onPress(Keymap.isModEvent(event));
     };
-    this.element.addEventListener('click', open);
-    this.element.addEventListener('auxclick', (event) => event.button === 1 && open(event));
+    this.element.addEventListener('click', press);
+    this.element.addEventListener('auxclick', (event) => event.button === 1 && press(event));
   }
 
-  show(finding: Finding, isActive: boolean): void {
-    this.element.toggleClass('is-active', isActive);
-    const content = JSON.stringify(finding);
-    if (content === this.drawn) return;
-    this.drawn = content;
-    this.element.empty();
-    this.element.createDiv({ cls: 'fg-row-title', text: oneLine(finding.title) });
-    drawText(this.element.createDiv('fg-row-cause'), causeLine(finding));
-    const foot = this.element.createDiv('fg-row-foot');
-    foot.createSpan({ cls: 'fg-row-meta', text: detailsOf(finding) });
-    const buttons = foot.createDiv('fg-row-actions');
-    for (const action of this.actions.offeredFor(finding)) {
-      drawIconButton(buttons, action).tabIndex = this.element.tabIndex;
-    }
+  show(content: RowContent, activePath: string | undefined): void {
+    const { element } = this;
+    const { level, path, id, title, cause, details, mainAction, actions, isExpanded } = content;
+    this.content = content;
+    element.toggleClass('is-active', path !== undefined && path === activePath);
+    const drawn = JSON.stringify(content);
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
+    element.setAttrs({ 'aria-level': level, 'aria-expanded': isExpanded ?? null, 'data-path': path ?? null });
+    element.empty();
+    const titleEl = element.createDiv('fg-row-title');
+    if (id) titleEl.createSpan({ cls: 'fg-row-id', text: id });
+    titleEl.createSpan({ cls: 'fg-row-name', text: title });
+    drawText(element.createDiv('fg-row-cause'), cause);
+    const foot = element.createDiv('fg-row-foot');
+    if (isExpanded !== undefined) drawIcon(foot, 'chevron-down').addClass('fg-fold');
+    foot.createSpan({ cls: 'fg-row-meta', text: details });
+    const icons = foot.createDiv('fg-row-actions');
+    for (const action of actions) drawIconButton(icons, action);
+    if (mainAction) drawButton(foot, mainAction);
+    for (const button of element.findAll('button')) button.tabIndex = element.tabIndex;
   }
 }

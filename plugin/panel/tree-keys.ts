@@ -4,6 +4,12 @@ function press(item: HTMLElement, { ctrlKey, metaKey, altKey, shiftKey }: Keyboa
   item.dispatchEvent(new MouseEvent('click', { ctrlKey, metaKey, altKey, shiftKey }));
 }
 
+/** The nearest item above that stands one level higher. */
+function parentOf(item: HTMLElement, items: readonly HTMLElement[]): HTMLElement | undefined {
+  const levelOf = ({ ariaLevel }: HTMLElement): number => Number(ariaLevel ?? 2);
+  return items.slice(0, items.indexOf(item)).findLast((other) => levelOf(other) < levelOf(item));
+}
+
 /** Makes the list one tab stop, walked with the arrow keys. Tab goes on into the focused item's buttons. */
 export class TreeKeys {
   private current: HTMLElement | null = null;
@@ -74,10 +80,7 @@ export class TreeKeys {
       Home: () => items[0]?.focus(),
       End: () => items.at(-1)?.focus(),
       ArrowRight: () => (item.ariaExpanded === 'false' ? press(item, event) : item.ariaExpanded && move(1)),
-      ArrowLeft: () =>
-        item.ariaExpanded === 'true'
-          ? press(item, event)
-          : item.closest<HTMLElement>('.fg-group')?.find(ITEM).focus(),
+      ArrowLeft: () => (item.ariaExpanded === 'true' ? press(item, event) : parentOf(item, items)?.focus()),
       ...(event.target === item && { Enter: () => press(item, event), ' ': () => press(item, event) }),
     };
     const handler = handlers[event.key];

@@ -3,12 +3,10 @@ import type { ViewStateResult, WorkspaceLeaf } from 'obsidian';
 import { plural, shortSha } from '../../shared/base/text';
 import { countByState } from '../../shared/rules/finding';
 import type { State } from '../../shared/rules/finding';
-import { NoteActions } from '../actions/note-actions';
 import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawIconButton, formatCount, PLUGIN_ICON } from '../ui/elements';
-import { warningCount } from '../ui/wording';
 import { Chart } from './chart';
 import { FindingList } from './list';
 import { drawMessage, messagesOf } from './messages';
@@ -17,10 +15,11 @@ export const PANEL_TYPE = 'freshness-guard';
 const TITLE = 'Stale context warnings';
 const TYPING_MS = 100;
 
-function tallyOf({ report, failure }: Guard): string {
-  if (!report) return failure ? '' : 'Checking…';
-  const count = warningCount(report);
-  if (count === 0) return report.checked > 0 ? `${plural(report.checked, 'note')} checked` : '';
+function tallyOf({ overview, failure }: Guard): string {
+  if (!overview) return failure ? '' : 'Checking…';
+  const { urgentCount: count, report } = overview;
+  if (report.checked === 0) return '';
+  if (count === 0) return `Nothing urgent in ${plural(report.checked, 'note')}`;
   return `${formatCount(count)} of ${formatCount(report.checked)} ${count === 1 ? 'needs' : 'need'} a look`;
 }
 
@@ -55,15 +54,7 @@ export class Panel extends ItemView {
     // Obsidian's keymap would take these keys before the list sees them.
     this.scope = new Scope(this.app.scope);
     this.scope.register(null, 'Enter', (event) => this.list.keys.onEnter(event));
-    this.list = new FindingList(this.scrollEl, {
-      actions: new NoteActions(guard),
-      bulkActions: {
-        unproven: vaultAction(guard, 'find-evidence'),
-        none: vaultAction(guard, 'verify-unchanged'),
-      },
-      folds: this.folds,
-      onFold: () => void this.app.workspace.requestSaveLayout(),
-    });
+    this.list = new FindingList(this.scrollEl, guard, this.folds);
     this.reposEl = this.scrollEl.createDiv('fg-repos');
   }
 
@@ -127,7 +118,7 @@ export class Panel extends ItemView {
     this.tallyEl.setText(tallyOf(this.guard));
     this.overviewEl.toggle(!!report?.checked);
     if (report) this.chart.show(countByState(report), this.picked);
-    this.list.show(report, { query: this.search.getValue(), state: this.picked });
+    this.list.show({ query: this.search.getValue(), state: this.picked });
     this.redraw(
       this.toolbarEl,
       toolbarOf(this.guard).map((id) => vaultAction(this.guard, id)),

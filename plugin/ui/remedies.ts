@@ -9,6 +9,8 @@ import { sentence } from './elements';
 
 const STILL_WORKS = 'The age rules and the gate still work.';
 
+const MERGE_OR_FETCH = 'Merge its branch. If that has been done, fetch in your git client.';
+
 const FOR_OBSTACLE: Readonly<Record<ObstacleCause, string>> = {
   git_missing: `${STILL_WORKS} Install git, or give its path in the settings.`,
   git_too_old: 'Update git to 2.20 or later, or give the path of a newer one in the settings.',
@@ -74,5 +76,7 @@ export function obstacleOf({ state, reasons }: Finding, report: Report | null): 
 export function remedyOf(finding: Finding, report: Report): string | null {
   const obstacle = obstacleOf(finding, report);
   if (obstacle) return remedyForWarning(obstacle);
-  return (finding.fix && withoutCommands(finding.fix)) || null;
+  const { remedy, reasons } = finding;
+  if (!remedy || !('manual' in remedy)) return null;
+  return reasons[0]?.code === 'evidence_unmerged' ? MERGE_OR_FETCH : withoutCommands(remedy.manual);
 }

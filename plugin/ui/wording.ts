@@ -1,4 +1,5 @@
 import { oneLine } from '../../shared/base/text';
+import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding, Report, State } from '../../shared/rules/finding';
 import { IMPACT_TITLES, STATE_TITLES } from '../../shared/rules/wording';
 
@@ -30,4 +31,14 @@ export function noteHeadline(finding: Finding): string {
 
 export function warningCount({ checked, fresh, deprecated }: Report): number {
   return checked - fresh.length - deprecated.length;
+}
+
+function asCode(text: string): string {
+  return `\`${oneLine(text, 120).replaceAll('`', '')}\``;
+}
+
+/** What became of a reference, in the words that its note uses. */
+export function shortChange({ text, status, successor, message }: BrokenReference): string {
+  if (successor !== undefined) return `${asCode(text)} → ${asCode(successor)}`;
+  return status === 'gone' ? `${asCode(text)} is gone` : oneLine(message);
 }

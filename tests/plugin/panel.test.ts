@@ -14,27 +14,28 @@ test('the panel lists the same findings as the command line on the sample vault'
   const foldedKeys = await folded.evaluateAll((headers) =>
     headers.map((one) => one.parentElement.dataset.group),
   );
-  expect(foldedKeys).toEqual(['nearby', 'none', 'deprecated', 'fresh']);
+  expect(foldedKeys).toEqual(['old-unproven', 'nearby', 'none', 'deprecated', 'fresh']);
+  const urgent = (await app.rows()).length - data.unknown.length;
+  expect(await app.status.textContent()).toBe(`${urgent} urgent`);
   for (const key of foldedKeys) await app.group(key).locator('.fg-group-title').click();
 
   const states = ['unproven', 'conflicting', 'stale', 'invalid', 'unknown', 'deprecated', 'fresh'];
   const findings = states.flatMap((state) => data[state]);
   const shown = await app.panel
     .locator('.fg-row')
-    .evaluateAll((rows) => rows.map((row) => [row.closest('.fg-group').dataset.group, row.dataset.path]));
-  expect(shown).toEqual(findings.map(({ state, impact, path }) => [impact ?? state, path]));
-  for (const { path, title, reasons } of findings) {
-    expect(await app.row(path).textContent()).toContain(title);
-    if (reasons.length === 1) expect(await app.row(path).textContent()).toContain(reasons[0].message);
+    .evaluateAll((rows) => rows.map((row) => [row.dataset.path, row.closest('.fg-group').dataset.state]));
+  expect(shown.sort()).toEqual(findings.map(({ state, path }) => [path, state]).sort());
+  for (const { id, path, title, reasons, broken } of findings) {
+    const text = await app.row(path).textContent();
+    if (id !== path) expect(text).toContain(id);
+    expect(text).toContain(broken[0]?.removed_in.subject ?? title);
+    if (reasons.length === 1 && broken.length === 0) expect(text).toContain(reasons[0].message);
   }
   for (const state of states) {
     expect(await app.panel.locator(`.fg-chip[data-state="${state}"]`).textContent()).toBe(
       `${data[state].length} ${state}`,
     );
   }
-  expect(await app.status.textContent()).toBe(
-    `${data.checked - data.fresh.length - data.deprecated.length} warnings`,
-  );
 });
 
 test('the filter and the chart narrow the list, and nothing overflows 280 pixels', async () => {
@@ -79,9 +80,9 @@ test('a long group is drawn a page at a time, and a folded one not at all', asyn
     [`old-${index}`, item(`O-${index}`, old)],
   ]);
   const app = await obsidian(backlog(() => Object.fromEntries(notes.flat())).vault);
-  expect(await app.rows()).toHaveLength(15);
-  await app.panel.getByText('Show 50 more of 65').click();
-  await app.panel.getByText('Show 15 more').click();
+  expect(await app.rows()).toHaveLength(8);
+  await app.panel.getByText('Show 50 more of 72').click();
+  await app.panel.getByText('Show 22 more').click();
   expect(await app.rows()).toHaveLength(80);
 });
 
@@ -92,7 +93,7 @@ test('a title full of HTML shows as text everywhere', async () => {
     return { a: item('A-1', { title: JSON.stringify(title), status: 'done', source_pr: '"<u>x</u>"' }) };
   });
   const app = await obsidian(vault);
-  expect(await app.row('Backlog/a.md').locator('.fg-row-title').textContent()).toBe(title);
+  expect(await app.row('Backlog/a.md').locator('.fg-row-name').textContent()).toBe(title);
   await app.row('Backlog/a.md').click();
   await eventually(() => app.banner.textContent()).toContain('<u>x</u>');
   await app.banner.getByRole('button', { name: 'Add evidence' }).click();
@@ -125,7 +126,7 @@ test('without a repo the age rules work, and the panel leads to the setting', as
   const vault = new Folder().write({ 'Backlog/a.md': item('A', old) });
   const app = await obsidian(vault);
   expect(await app.panel.locator('.fg-message-title').allTextContents()).toEqual(['No repo yet']);
-  expect(await app.status.textContent()).toBe('1 warning');
+  expect(await app.status.textContent()).toBe('Partly checked');
 
   await app.panel.locator('.fg-message').getByRole('button', { name: 'Open settings' }).click();
   await app.press('Add a folder…');

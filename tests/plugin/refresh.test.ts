@@ -19,7 +19,7 @@ test('a commit turns a note stale unprompted; its changes show; Verify rewrites 
 
   const head = repo.commit('Raise the limit', { 'src/app.ts': 'export const maxItems = 20;\n' });
   await eventually(() => app.rows('direct')).toEqual([PATH]);
-  expect(await app.status.textContent()).toBe('1 warning');
+  expect(await app.status.textContent()).toBe('1 urgent');
   for (const mode of ['preview', 'source']) {
     await app.call('setMode', mode);
     expect(await app.banner.getByText('maxItems changed in src/app.ts').isVisible()).toBe(true);
@@ -86,7 +86,7 @@ test('a note that is not UTF-8 is left as it is, and a symlink loop adds no note
   const { vault } = backlog(() => ({ a: bytes }));
   symlinkSync(vault.at('Backlog'), vault.at('Backlog/again'));
   const app = await obsidian(vault);
-  await app.sees('1 of 1 needs a look');
+  await app.sees('Nothing urgent in 1 note');
   await app.call('openNote', PATH);
   await app.command('verify');
   await app.sees('is not UTF-8, so an edit would damage it');

@@ -34,7 +34,7 @@ test.for([
   });
   expect(await states(vault)).toEqual({ A: 'fresh', B: 'unproven' });
   await eventually(() => app.rows()).toEqual(['Backlog/b.md']);
-  expect(await app.status.textContent()).toBe('1 warning');
+  expect(await app.status.textContent()).toBe('1 urgent');
 });
 
 test('a value is kept when the settings are closed while it is being typed', async () => {

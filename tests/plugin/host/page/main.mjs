@@ -122,6 +122,19 @@ window.host = {
     app.vault.beforeWrite = promise;
     this.releaseWrites = resolve;
   },
+  /** Types `count` letters at the cursor, one in each frame, and gives what each took. */
+  async timeKeystrokes(count) {
+    const { cm } = app.workspace.main.view;
+    const times = [];
+    while (times.length < count) {
+      await new Promise(requestAnimationFrame);
+      const start = performance.now();
+      cm.dispatch(cm.state.replaceSelection(times.length % 6 === 5 ? ' ' : 'a'));
+      cm.contentDOM.getBoundingClientRect();
+      times.push(performance.now() - start);
+    }
+    return times;
+  },
   longestQueue: () => app.vault.adapter.longestQueue,
   setMode: (mode) => app.workspace.main.view.setMode(mode),
   save: () => app.workspace.main.view.save(),

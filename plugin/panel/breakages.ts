@@ -1,0 +1,28 @@
+import { groupBy } from '../../shared/base/collections';
+import { compareText } from '../../shared/base/text';
+import type { BrokenReference } from '../../shared/references/reference';
+import type { Finding } from '../../shared/rules/finding';
+
+/** The references that one commit broke, in all notes. */
+export interface Breakage {
+  /** The commit, or `uncommitted`, or `missing` for references to what never existed. */
+  readonly key: string;
+  readonly commit: BrokenReference['removed_in'];
+  readonly references: readonly BrokenReference[];
+}
+
+export function breakageKey({ removed_by: sha, status }: BrokenReference): string {
+  return sha ?? (status === 'missing' ? 'missing' : 'uncommitted');
+}
+
+/** Uncommitted changes first, then the newest commit, and what never existed last. */
+export function breakagesOf(findings: readonly Finding[]): Breakage[] {
+  const byKey = groupBy(
+    findings.flatMap(({ broken }) => broken),
+    breakageKey,
+  );
+  const placeOf = ({ key }: Breakage): number => ({ uncommitted: -1, missing: 1 })[key] ?? 0;
+  return [...byKey]
+    .map(([key, references]) => ({ key, commit: references[0]?.removed_in, references }))
+    .sort((a, b) => placeOf(a) - placeOf(b) || compareText(b.commit?.date ?? '', a.commit?.date ?? ''));
+}

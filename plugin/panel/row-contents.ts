@@ -1,0 +1,104 @@
+import { groupBy, unique } from '../../shared/base/collections';
+import { oneLine, plural, shortSha } from '../../shared/base/text';
+import type { BrokenReference } from '../../shared/references/reference';
+import type { Finding } from '../../shared/rules/finding';
+import { causeLine } from '../../shared/rules/wording';
+import type { NoteActions } from '../actions/note-actions';
+import { isRepairable, repairAction } from '../actions/references';
+import type { Guard } from '../engine/guard';
+import { idOf, shortChange } from '../ui/wording';
+import type { Breakage } from './breakages';
+import type { RowContent } from './row';
+
+const MOST_NOTES = 100;
+const TITLES: Readonly<Record<string, string>> = {
+  uncommitted: 'Changes that are not committed yet',
+  missing: 'Never existed',
+};
+
+function joinDetails(...details: (string | null | undefined | false)[]): string {
+  return details.filter(Boolean).join(' · ');
+}
+
+/** The first two changes that these references suffered, each once. */
+function summarise(references: readonly BrokenReference[]): string {
+  const movedFirst = references.toSorted((a, b) => Number(!a.successor) - Number(!b.successor));
+  const changes = unique(movedFirst.map(shortChange));
+  return changes.slice(0, 2).join('; ') + (changes.length > 2 ? ` (+${changes.length - 2} more)` : '');
+}
+
+/** Words the rows of the panel. */
+export class RowContents {
+  constructor(
+    private readonly guard: Guard,
+    private readonly notes: NoteActions,
+  ) {}
+
+  ofNote(finding: Finding): RowContent {
+    const { path, kind, source_repo: repo, status, age_days: days } = finding;
+    const age = days === null ? null : days < 1 ? 'today' : plural(days, 'day');
+    return {
+      ...this.opening(path),
+      key: path,
+      level: 2,
+      cause: causeLine(finding),
+      details: joinDetails(repo, kind === 'document' && 'document', status, age),
+      actions: this.notes.offeredFor(finding),
+    };
+  }
+
+  /** One row for a commit. It opens its note if it has only one, and otherwise unfolds into a row for each. */
+  ofBreakage(breakage: Breakage, isExpanded: boolean, onToggle: () => void): RowContent[] {
+    const { key, commit, references } = breakage;
+    const byNote = [...groupBy(references, ({ path }) => path)];
+    const [first] = references;
+    const row = {
+      key,
+      level: 2,
+      title: TITLES[key] ?? oneLine(commit?.subject ?? shortSha(key)),
+      cause: summarise(references),
+      mainAction: references.some(isRepairable) ? repairAction(this.guard, references) : undefined,
+    } as const;
+    const date = commit?.date.slice(0, 10);
+    if (first && byNote.length === 1) {
+      const { id, title, ...opening } = this.opening(first.path, first.line);
+      const details = joinDetails(`${id ?? title}, line ${first.line}`, date);
+      return [{ ...row, ...opening, details, actions: [this.notes.showChanges(first.path, first)] }];
+    }
+    const details = joinDetails(
+      `${plural(references.length, 'line')} in ${plural(byNote.length, 'note')}`,
+      date,
+    );
+    const shown = isExpanded ? byNote.slice(0, MOST_NOTES) : [];
+    return [
+      { ...row, details, actions: [], isExpanded, onPress: onToggle },
+      ...shown.map(([path, own]) => this.ofLines(key, path, own)),
+    ];
+  }
+
+  private ofLines(key: string, path: string, references: readonly BrokenReference[]): RowContent {
+    const lines = unique(references.map(({ line }) => line));
+    const isDocument = this.guard.findingAt(path)?.kind === 'document';
+    return {
+      ...this.opening(path, lines[0]),
+      key: `${key} ${path}`,
+      level: 3,
+      cause: summarise(references),
+      details: joinDetails(
+        isDocument && 'document',
+        `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}`,
+      ),
+      actions: [this.notes.showChanges(path, references[0])],
+    };
+  }
+
+  private opening(path: string, line?: number): Pick<RowContent, 'path' | 'id' | 'title' | 'onPress'> {
+    const finding = this.guard.findingAt(path);
+    return {
+      path,
+      id: finding && idOf(finding),
+      title: oneLine(finding?.title ?? path),
+      onPress: (where) => void this.notes.open(path, where, line),
+    };
+  }
+}
