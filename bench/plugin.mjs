@@ -1,6 +1,7 @@
 // Times the built plugin in the test host, at 10,000 notes.
 //   node esbuild.config.mjs && node bench/plugin.mjs
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { launchBrowser } from '../tests/plugin/host/browser.mjs';
@@ -9,6 +10,9 @@ import { makeRepo, makeVault, NOW } from './fixture.mjs';
 
 const NOTES = 10_000;
 const EDITS = 9;
+const LONG_NOTE = 'Backlog/long.md';
+const LINES = 2000;
+const KEYSTROKES = 200;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'obsx-bench-')));
 const vault = join(scratch, 'vault');
@@ -46,7 +50,8 @@ async function traced(title, page, work) {
   const [longest] = tasks.toSorted((a, b) => own(b) - own(a));
   console.log(
     `  longest UI task in ${title}: ${ms(own(longest))} ms, ${ms(collectingIn(longest))} of them collecting garbage;`,
-    `${ms(Math.max(...tasks.map(({ dur }) => dur)))} ms with the host's file calls`,
+    `${ms(Math.max(...tasks.map(({ dur }) => dur)))} ms with the host's file calls;`,
+    `${ms(Math.max(...tasks.map((task) => Math.min(own(task), task.tdur ?? Infinity))))} ms of CPU time`,
   );
   return result;
 }
@@ -59,8 +64,44 @@ async function refreshAfterEdit({ call }, index) {
   return (await call('readStopwatch')).sinceTimer;
 }
 
+/** Writes a long note in which every tenth line names a file that a later commit moves. */
+function addLongNote(repo) {
+  const env = { ...process.env, GIT_AUTHOR_DATE: NOW, GIT_COMMITTER_DATE: NOW };
+  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
+  const git = (...args) =>
+    execFileSync('git', [...identity, ...args], { cwd: repo, env, encoding: 'utf8' }).trim();
+  const pathOf = (index) => `src/legacy/report${index % 20}.ts`;
+  mkdirSync(join(repo, 'src/legacy'));
+  for (let index = 0; index < 20; index++)
+    writeFileSync(join(repo, pathOf(index)), `export const report${index} = ${index};\n`);
+  git('add', '.');
+  git('commit', '-m', 'Add the reports');
+  const head = `---\nid: LONG\nstatus: ready\nsource_repo: app\nsource_commit: "${git('rev-parse', 'HEAD')}"\n---\n`;
+  git('mv', 'src/legacy', 'src/reports');
+  git('commit', '-m', 'Move the reports');
+  const lineAt = (index) =>
+    index % 10 === 0
+      ? `The totals come from \`${pathOf(index / 10)}\` every night.`
+      : index % 5 === 4
+        ? ''
+        : 'Orders sometimes wait for stock that has already arrived, and we should find out why.';
+  writeFileSync(
+    join(vault, LONG_NOTE),
+    head + Array.from({ length: LINES }, (_, index) => lineAt(index)).join('\n'),
+  );
+}
+
+/** The median and the 95th percentile of what a keystroke takes in the open editor, layout included. */
+async function timeKeystrokes({ call }) {
+  await call('select', 'Orders');
+  const times = (await call('timeKeystrokes', KEYSTROKES)).sort((a, b) => a - b);
+  return { median: median(times), p95: times[Math.floor(times.length * 0.95)] };
+}
+
 try {
-  makeVault(vault, NOTES, makeRepo(join(scratch, 'repo'), 1000));
+  const repo = join(scratch, 'repo');
+  makeVault(vault, NOTES, makeRepo(repo, 1000));
+  addLongNote(repo);
   const host = await openHost(browser, vault, { now: NOW, layoutReady: false });
   const { page, call } = host;
   await call('command', 'open-panel');
@@ -81,11 +122,27 @@ try {
     await page.getByRole('searchbox').fill('step 9999 flow');
     await page.locator('.fg-row[data-path$="item-9999.md"]').waitFor();
   });
+  const marked = await traced('opening the long note, typing in it and checking it again', page, async () => {
+    await call('openNote', LONG_NOTE);
+    await page.locator('.fg-broken').first().waitFor({ timeout: 0 });
+    const times = await timeKeystrokes(host);
+    await call('select', 'src/legacy/report0.ts');
+    await page.keyboard.insertText('src/legacy/report19.ts');
+    await page.locator('.cm-line:has-text("totals")').first().locator('.fg-broken').waitFor({ timeout: 0 });
+    return times;
+  });
+  await call('unload');
+  const plain = await timeKeystrokes(host);
   if (host.errors.length > 0) throw new Error(host.errors.join('\n'));
 
   const refresh = median(refreshes);
   console.log(`  first audit: ${first.toFixed(0)} ms, ${rows} rows drawn`);
   console.log(`  refresh after one edit: ${refresh.toFixed(0)} ms, ${(refresh / first).toFixed(3)}x`);
+  for (const key of ['median', 'p95'])
+    console.log(
+      `  a keystroke in ${LINES} lines with ${LINES / 10} underlines, ${key}: ${marked[key].toFixed(2)} ms,`,
+      `${(marked[key] - plain[key]).toFixed(2)} ms more than without the plugin`,
+    );
   await host.close();
 } finally {
   await browser.close();
