@@ -71,3 +71,35 @@ test('the baseline is no proof, in any length or case', () => {
     'verified',
   );
 });
+
+const tied = (tie, predatesItem = false) => ({ ...TRACES.landed, tie, predatesItem });
+
+test.each([
+  // commit, PR, evidence, tie, allowed with requireTiedEvidence
+  [tied('names_id'), undefined, 'verified', 'names_id', true],
+  [tied('attested'), undefined, 'verified', 'attested', true],
+  [tied('none'), undefined, 'verified', 'none', false],
+  [tied('title', true), undefined, 'unconfirmed', 'title', false],
+  [undefined, tied('none'), 'verified', 'none', false],
+  [tied('none'), tied('title'), 'verified', 'title', true],
+  [tied('attested'), tied('title'), 'verified', 'title', true],
+  [tied('none'), TRACES.no_trace, 'verified', 'none', false],
+  [tied('none', true), TRACES.no_trace, 'unconfirmed', 'none', false],
+  [TRACES.absent, tied('none', true), 'unconfirmed', 'none', false],
+])('commit %j and PR %j are %s, with the tie %s', (commit, pr, evidence, tie, isTied) => {
+  const ask = (policy) =>
+    canComplete({ source_commit: commit && SHA, source_pr: pr && '#42' }, { commit, pr }, policy);
+  expect(ask({})).toMatchObject({ allowed: true, evidence, tie });
+  expect(ask({ requireVerifiedEvidence: true }).allowed).toBe(true);
+  expect(ask({ requireTiedEvidence: true })).toMatchObject({ allowed: isTied, evidence, tie });
+});
+
+test('given no tie, the gate does not ask for one', () => {
+  expect(
+    canComplete({ source_commit: SHA }, { commit: TRACES.landed }, { requireTiedEvidence: true }),
+  ).toStrictEqual({
+    allowed: true,
+    evidence: 'verified',
+    reason: 'commit a1b2c3d has landed',
+  });
+});

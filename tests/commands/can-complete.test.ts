@@ -315,3 +315,62 @@ test('an open note gets no authority from a PR that cannot be read', async () =>
     authority_level: 'agent_reported_unverified',
   });
 });
+
+test.each([
+  'Revert "feat: add login" (#99)',
+  'Revert "feat: add login (#1)" (#99) [skip ci]',
+  'revert: add login',
+  'Revert commits 0000000, SHA, and 1111111',
+  'Back out the form\n\nReverts !1',
+])('%j refutes the squash that it undoes', async (message) => {
+  const { repo, vault } = project();
+  const other = repo.commit('fix: add login again', { b: 'b' });
+  const sha = repo.commit('feat: add login (#1) [skip ci]', { a: 'a' });
+  repo.commit(message.replace('SHA', sha.slice(0, 9)), { a: null });
+  vault.write(items({ commit: done(sha), pr: byPr(1), other: done(other) }));
+  expect(await states(vault)).toEqual({ commit: 'unproven', pr: 'unproven', other: 'fresh' });
+});
+
+test("neither a submodule's PR nor one of another owner's repo is this repo's", async () => {
+  const { repo, vault } = project();
+  repo.commit('Fix (#42)', {
+    '.gitmodules': '[submodule "lib"]\n\tpath = vendor/lib\n\turl = https://example.com/acme/lib.git\n',
+  });
+  repo.git('config', 'submodule.lib.url', 'https://example.com/acme/lib.git');
+  vault.write(
+    items({
+      own: byPr('acme/erp#42'),
+      lib: byPr('acme/lib#42'),
+      namesake: byPr('https://example.com/other/erp/pull/42'),
+    }),
+  );
+  expect((await states(vault)).lib).toBe('unknown');
+  repo.git('remote', 'add', 'origin', 'git@example.com:Acme/erp.git');
+  expect(await states(vault)).toEqual({ own: 'fresh', lib: 'unknown', namesake: 'unknown' });
+});
+
+test('an empty commit is no evidence, and neither is a twin that differs in what matters', async () => {
+  const filler = 'same\n'.repeat(9);
+  const { repo, vault } = project({ 'a.py': 'if a:\n    b()\n', 'b.txt': `top\n${filler}end\n` });
+  const [indented] = branch(repo, 'indented', { 'a.py': 'if a:\n    b()\n    c()\n' });
+  repo.commit('indented 0', { 'a.py': 'if a:\n    b()\nc()\n' });
+  repo.git('switch', '-qc', 'elsewhere');
+  const elsewhere = repo.commit('fix', { 'b.txt': `new\ntop\n${filler}end\n` });
+  repo.git('switch', '-q', 'main');
+  repo.commit('Add a prefix', { 'b.txt': `top\n${filler}end\nnew\n` });
+  vault.write(
+    items({ indented: done(indented), elsewhere: done(elsewhere), empty: done(repo.commit('Nothing')) }),
+  );
+  expect(await states(vault)).toEqual({ indented: 'unknown', elsewhere: 'unknown', empty: 'unknown' });
+});
+
+test.each(['trunk', 'production'])(
+  'a branch off %s has not landed, though no remote names the default branch',
+  async (name) => {
+    const { repo, vault, first } = project();
+    repo.git('branch', '-m', name);
+    repo.git('switch', '-qc', 'topic');
+    vault.write(items({ landed: done(first), waiting: done(repo.commit('Work', { a: 'a' })) }));
+    expect(await states(vault)).toEqual({ landed: 'fresh', waiting: 'unknown' });
+  },
+);
