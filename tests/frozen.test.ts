@@ -42,10 +42,13 @@ function corrected(frozen, corrections) {
       .reduce((inner, key) => inner[key], result),
     path.split('.').at(-1),
   ];
-  for (const { reason, note, commands = [], set, unset = [] } of corrections) {
+  for (const { reason, note, commands, set, unset = [] } of corrections) {
     expect(reason).toMatch(/\w/);
-    if (note) correctNote(result, note, set);
-    if (!commands.includes(frozen.command)) continue;
+    if (commands && !commands.includes(frozen.command)) continue;
+    if (note) {
+      correctNote(result, note, set);
+      continue;
+    }
     for (const [path, value] of Object.entries(set)) Reflect.set(...placeOf(path), value);
     for (const path of unset) Reflect.deleteProperty(...placeOf(path));
   }

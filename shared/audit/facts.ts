@@ -37,7 +37,8 @@ function isHeldAgainstCode({ stage, damage, fields }: Note, strict: boolean): bo
   );
 }
 
-function subjectOf({ repos }: Workspace, { note, kind, placement, time }: Placed): Subject {
+/** A note as `checkReferences` takes it, with the baseline that its commit or its time gives it. */
+export function subjectOf({ repos }: Workspace, { note, kind, placement, time }: Placed): Subject {
   const { repo, sha } = placement;
   const byTime = time.sha !== undefined && repo === repos.holder ? time.sha : time.at;
   // With pins to stand in for a commit that is gone, the note's time serves for the rest.

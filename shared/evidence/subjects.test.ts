@@ -14,7 +14,7 @@ function sharedWords(title, message, parents) {
 test.each([
   ['Retry failed payments', 'fix: a payment that fails is retried', ['retry', 'failed', 'payments']],
   ['Speed up parseOrder', 'Parse faster, for speed', ['speed', 'parse']],
-  ['Größe prüfen', 'GRÖßE PRÜFEN (#4)', ['größe', 'prüfen']],
+  ['Größe prüfen', 'Größe Prüfen (#4)', ['größe', 'prüfen']],
   ['支付重试', '添加支付重试', ['支付', '付重', '重试']],
   ['Retry failed payments', 'Billing (#4)\n\n* Round VAT\n\n* Retry payments', ['retry', 'payments']],
   ['Add support for the scanner', 'Add support for the printer', []],

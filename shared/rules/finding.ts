@@ -4,6 +4,7 @@ import type { BrokenCode, BrokenReference } from '../references/reference';
 import type { NoteKind } from './facts';
 import type { Fix } from './fixes';
 import type { Impact, Touch } from './impact';
+import type { Tie } from './tie';
 
 export { IMPACTS, isUrgent } from './impact';
 export type { Impact, Touch };
@@ -31,7 +32,10 @@ export type Reason = { readonly message: string } & (
       readonly code: 'superseded' | 'duplicate_id' | 'sync_conflict' | 'conflicts_with';
       readonly notes: string[];
     }
-  | { readonly code: 'no_evidence' | 'evidence_refuted' | 'evidence_unmerged' | 'evidence_unconfirmed' }
+  | {
+      readonly code:
+        'no_evidence' | 'evidence_refuted' | 'evidence_unmerged' | 'evidence_unconfirmed' | 'evidence_untied';
+    }
   | { readonly code: 'too_old'; readonly max_age_days: number }
   | { readonly code: 'expired'; readonly valid_until: string }
   | { readonly code: 'head_moved'; readonly commits_behind: number; readonly other_branch?: true }
@@ -59,6 +63,8 @@ export interface Finding {
   readonly status: string | null;
   readonly source_repo: string | null;
   readonly state: State;
+  /** What ties a done item to its commit. Null unless that commit has landed. */
+  readonly tie: Tie | null;
   /** Null unless stale. */
   readonly impact: Impact | null;
   /** What gave the impact, worst first; empty unless stale. */
@@ -71,7 +77,7 @@ export interface Finding {
   /** A frontmatter key, `git` or `mtime`. */
   readonly age_from: string | null;
   readonly reasons: readonly Reason[];
-  /** A command where one clears the warning, else a sentence. Null for fresh and deprecated notes. */
+  /** A command where one clears the warning, else a sentence. Null for a note without a warning, and for a deprecated one. */
   readonly fix: string | null;
   /** The same as data, for a program that words or runs it in its own way. */
   readonly remedy: Fix | null;

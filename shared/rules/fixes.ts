@@ -38,6 +38,10 @@ const CONFLICT_FIXES: Partial<Record<Reason['code'], string>> = {
   conflicts_with: 'Decide which note holds; supersede or archive the other, or remove conflicts_with.',
 };
 
+const TIE_FIX: Fix = {
+  manual: 'Close it again with the commit that did the work, or say how this commit did it with --because.',
+};
+
 const correctField = (field: string): Fix => ({ manual: `Correct ${field} in the note's frontmatter.` });
 
 /** A sentence that names the lines which only a person can mend. */
@@ -69,6 +73,7 @@ function doubtFix(reason: Reason, obstacles: readonly Obstacle[]): Fix {
     return { operation: 'find-evidence', input: {} };
   if (obstacles[0]) return { manual: obstacles[0].hint };
   if (reason.code === 'bad_field') return correctField(reason.field);
+  if (reason.code === 'evidence_untied') return TIE_FIX;
   if (reason.code === 'evidence_unmerged')
     return { manual: 'Merge its branch, or run git fetch if that has been done.' };
   return { operation: 'backlog update', input: { source_commit: 'SHA' } };
@@ -78,8 +83,10 @@ function doubtFix(reason: Reason, obstacles: readonly Obstacle[]): Fix {
 export function fixFor(note: Note, diagnosis: Diagnosis): Fix | null {
   const { state, reasons, obstacles } = diagnosis;
   const [first] = reasons;
-  if (!first || state === 'fresh' || state === 'deprecated') return null;
+  if (!first || state === 'deprecated') return null;
   switch (state) {
+    case 'fresh':
+      return first.code === 'evidence_untied' ? TIE_FIX : null;
     case 'invalid':
       return {
         manual: note.damage?.line

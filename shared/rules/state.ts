@@ -10,7 +10,7 @@ import { fixFor } from './fixes';
 import type { Fix } from './fixes';
 import { impactOf, touchesOf } from './impact';
 import { canComplete } from './completion';
-import type { Verdict } from './completion';
+import type { GatePolicy, Verdict } from './completion';
 import { brokenIn, staleReasons } from './staleness';
 import type { Policy } from './staleness';
 
@@ -33,11 +33,7 @@ export interface Assessed {
 const MAX_TOUCHES = 20;
 const UNVERIFIED = 'agent_reported_unverified';
 
-export function verdictOn(
-  { fields }: Note,
-  { proof }: Facts,
-  policy: { readonly requireVerifiedEvidence: boolean },
-): Verdict {
+export function verdictOn({ fields }: Note, { proof }: Facts, policy: GatePolicy): Verdict {
   const { status, commit, pr, baselineCommit } = fields;
   return canComplete(
     { status, source_commit: commit, source_pr: pr, baseline_commit: baselineCommit },
@@ -47,18 +43,22 @@ export function verdictOn(
 }
 
 function evidenceReasons(verdict: Verdict | null): readonly Reason[] {
-  if (!verdict || verdict.evidence === 'verified') return [];
+  if (!verdict) return [];
+  if (verdict.evidence === 'verified')
+    return verdict.tie === 'none' ? [{ code: 'evidence_untied', message: verdict.reason }] : [];
   if (verdict.evidence !== 'missing')
     return [{ code: `evidence_${verdict.evidence}`, message: verdict.reason }];
   return [{ code: 'no_evidence', message: `done without a source_commit or source_pr: ${verdict.reason}` }];
 }
 
 function freshAuthority(
-  { fields, stage }: Note,
-  { time, needsEvidence }: Facts,
+  { fields }: Note,
+  { time }: Facts,
+  verdict: Verdict | null,
   sessionEnded: boolean,
 ): Authority {
-  if (stage === 'done' && needsEvidence) return 'repo_grounded';
+  if (verdict?.tie === 'none') return UNVERIFIED;
+  if (verdict) return verdict.tie === 'attested' ? 'verified_current' : 'repo_grounded';
   const { authority, commit, pr, sources } = fields;
   const isUnfounded =
     time.from === 'mtime' ||
@@ -112,7 +112,7 @@ function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Ju
   if (standing.conflicts.length > 0) state = 'conflicting';
   else if (verdict && !verdict.allowed) state = 'unproven';
   else if (stale.length > 0) state = 'stale';
-  else if (evidence.length + doubts.length > 0) state = 'unknown';
+  else if ((verdict && verdict.evidence !== 'verified') || doubts.length > 0) state = 'unknown';
   return { state, reasons: standing.conflicts.concat(evidence, stale, doubts), verdict, obstacles };
 }
 
@@ -139,11 +139,12 @@ export function assess(
     status: note.fields.status,
     source_repo: note.fields.repo ?? placement.repo?.name ?? null,
     state,
+    tie: verdict?.tie ?? null,
     impact: state === 'stale' ? (drift ? impactOf(drift, touches) : 'unclear') : null,
     touched: touches.slice(0, MAX_TOUCHES),
     broken,
     authority_level:
-      state === 'fresh' ? freshAuthority(note, facts, standing.sessionEnded) : AUTHORITY_IN[state],
+      state === 'fresh' ? freshAuthority(note, facts, verdict, standing.sessionEnded) : AUTHORITY_IN[state],
     declared_authority_level: note.fields.authority,
     age_days: at === null ? null : Math.max(0, Math.floor((policy.now - at) / DAY)),
     age_from: at === null ? null : time.from,

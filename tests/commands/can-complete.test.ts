@@ -1,10 +1,15 @@
 import { expect, test } from 'vitest';
 import { creation, findings, states, text, write } from '../helpers/cli';
-import { frontmatter, items, verdicts } from '../helpers/notes';
+import { frontmatter, items, verdicts as allVerdicts } from '../helpers/notes';
 import { Folder, GitRepo, project } from '../helpers/repo';
 
 const done = (source_commit, more = {}) => ({ status: 'done', source_commit, ...more });
 const byPr = (source_pr) => done(undefined, { source_pr });
+/** These tests are about whether a commit has landed, and not about what ties it to its item. */
+const verdicts = (found) =>
+  Object.fromEntries(
+    Object.entries(allVerdicts(found)).map(([id, said]) => [id, said.replace(' evidence_untied', '')]),
+  );
 const REFUTED = 'unproven evidence_refuted';
 const UNCONFIRMED = 'unknown evidence_unconfirmed';
 

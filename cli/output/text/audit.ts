@@ -19,6 +19,7 @@ export function auditText(
       .slice(0, 1)
       .map(({ message }) => `  ${oneLine(`${path}: ${message}`, 400)}`),
   );
+  const untied = report.fresh.filter(({ tie }) => tie === 'none');
   return paragraphs(
     heading(summaryLine(countByState(report), report.stale), report, style),
     [
@@ -29,6 +30,7 @@ export function auditText(
     ...staleSections(report.stale, listing),
     listed('invalid', 20),
     listed('unknown', 6),
+    section('unknown', 'Done, with a commit that nothing ties to them', untied, 0, listing),
     untidy.length > 0
       ? [
           style.dim(

@@ -2,6 +2,7 @@ import { oneLine, plural, printable, shortSha } from '../../../shared/base/text'
 import { IMPACT_TITLES } from '../../../shared/rules/wording';
 import type { Cause, Explanation, Hunk } from '../../../shared/commands/explain/explain';
 import { diffLines } from './changes';
+import { suggestionLines } from './history';
 import { colourOf, paragraphs } from './style';
 import type { Style, View } from './style';
 
@@ -34,7 +35,10 @@ function causeLines(cause: Cause, style: Style): string[] {
   ];
 }
 
-export function explainText({ finding, reasons, choices }: Explanation, { style }: View): string {
+export function explainText(
+  { finding, reasons, suggestions, choices }: Explanation,
+  { style }: View,
+): string {
   const { id, path, title, state, impact, authority_level: authority, fix } = finding;
   const weight = impact === null ? '' : ` (${impact}: ${IMPACT_TITLES[impact]})`;
   return paragraphs(
@@ -44,6 +48,7 @@ export function explainText({ finding, reasons, choices }: Explanation, { style 
       `${colourOf(state, style)(state + weight)}, ${authority}`,
     ],
     ...reasons.map((cause) => causeLines(cause, style)),
+    suggestions.length === 0 ? [] : [style.bold('Its work'), ...suggestionLines(suggestions, '  ')],
     fix === null ? [] : [`${style.dim('fix:')} ${printable(fix)}`],
     choices.length === 0
       ? []

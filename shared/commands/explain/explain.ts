@@ -6,9 +6,12 @@ import { Locator } from '../../code/locate';
 import type { Source } from '../../code/locate';
 import type { WorkTree } from '../../code/snapshot';
 import { isBad } from '../../code/source-check';
+import { suggestCommits } from '../../evidence/suggestions';
+import type { Suggestion } from '../../evidence/suggestions';
 import { subjectOf } from '../../git/messages';
 import { stamp } from '../../notes/dates';
 import type { BrokenReference } from '../../references/reference';
+import { isBeyondDoubt } from '../../rules/completion';
 import type { Finding, ReasonCode, Touch } from '../../rules/finding';
 import { findNote } from '../common/find-note';
 import { Blame } from './blame';
@@ -50,6 +53,8 @@ export interface Explanation {
   readonly baseline: string | null;
   /** One for each reason, then one for each further file in `finding.touched`, under the code of the first reason. */
   readonly reasons: readonly Cause[];
+  /** The commits that may have done the work of an open item, or of a done one whose evidence is in doubt. */
+  readonly suggestions: readonly Suggestion[];
   /** The ways to settle a stale note. */
   readonly choices: readonly Choice[];
 }
@@ -114,6 +119,17 @@ async function causesOf(
   return causes;
 }
 
+async function suggestionsFor(
+  workspace: Workspace,
+  { note, facts, finding, verdict }: Assessment,
+): Promise<Suggestion[]> {
+  const isOpenItem =
+    finding.kind === 'task' && note.stage === 'open' && finding.state !== 'deprecated' && !note.damage;
+  if (verdict ? isBeyondDoubt(verdict) : !isOpenItem) return [];
+  const suggestions = (await suggestCommits(workspace, [note])).get(note) ?? [];
+  return suggestions.filter(({ source_commit: sha }) => !verdict || sha !== facts.placement.sha);
+}
+
 export async function explain(workspace: Workspace, name: string, now: Date): Promise<Explanation> {
   const note = await findNote(workspace, name);
   const { graph, byNote } = await judgeNotes(workspace, now, [note]);
@@ -123,6 +139,7 @@ export async function explain(workspace: Workspace, name: string, now: Date): Pr
     finding,
     baseline: facts.drift?.baseline?.sha ?? null,
     reasons: await causesOf(workspace, assessment),
+    suggestions: await suggestionsFor(workspace, assessment),
     choices: choicesFor(workspace, graph, note, finding),
   };
 }
