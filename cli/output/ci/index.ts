@@ -1,0 +1,105 @@
+import { appendFileSync } from 'node:fs';
+import type { Workspace } from '../../../shared/audit/workspace';
+import { messageOf } from '../../../shared/base/errors';
+import { statOf } from '../../../shared/base/paths';
+import { oneLine, plural } from '../../../shared/base/text';
+import type { Operations } from '../../../shared/commands';
+import type { DataOf } from '../../../shared/commands/operation';
+import type { Io } from '../../io';
+import { auditSummary } from '../text/audit';
+import { sinceLines } from '../text/since';
+import { annotations, jobSummary, MAX_SUMMARY_BYTES } from './github';
+import { affectedProblems, auditProblems, checkProblems, LEVELS } from './problems';
+import type { Problem, RuleProblem } from './problems';
+import { sarifLog } from './sarif';
+
+/** A command's result, as the formats for CI need it. */
+interface Result {
+  readonly command: string;
+  readonly problems: readonly RuleProblem[];
+  /** What went wrong with the run as a whole. */
+  readonly warnings: readonly Problem[];
+  /** The sentences that sum the result up. */
+  readonly closing: readonly string[];
+}
+
+interface Run {
+  readonly format: string;
+  readonly exitCode: number;
+  readonly workspace: Workspace;
+  readonly io: Io;
+}
+
+function worstFirst<Some extends Problem>(problems: readonly Some[]): Some[] {
+  return problems.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+}
+
+function acknowledgedLines(warnings: readonly object[]): string[] {
+  const count = warnings.filter((one) => 'acknowledged' in one && one.acknowledged === true).length;
+  return count > 0 ? [`Passed over ${plural(count, 'acknowledged warning')}.`] : [];
+}
+
+function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): Result {
+  const problems = checkProblems(data, workspace);
+  const broken = problems.length - data.unchecked.length;
+  const unchecked = data.unchecked.length > 0 ? `, ${plural(data.unchecked.length, 'file')} not fully checked` : '';
+  const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
+  const closing = [
+    `${checked}: ${broken} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
+    ...acknowledgedLines(data.broken),
+    ...sinceLines(data.since),
+  ];
+  return { command: 'check', problems, warnings: [], closing };
+}
+
+async function auditResult(data: DataOf<Operations['freshnessAudit']>, workspace: Workspace): Promise<Result> {
+  return {
+    command: 'audit',
+    problems: await auditProblems(data, workspace),
+    warnings: data.warnings.map(({ message, hint }) => ({
+      level: 'warning',
+      title: 'Freshness Guard',
+      message: `${message}. ${hint}`,
+      place: null,
+    })),
+    closing: [
+      `${auditSummary(data)}.`,
+      ...acknowledgedLines([data.unproven, data.conflicting, data.stale, data.invalid, data.unknown].flat()),
+      ...sinceLines(data.since),
+      ...(data.failed_on?.length ? [`Failed on: ${data.failed_on.join(', ')}`] : []),
+    ],
+  };
+}
+
+/** Adds to the job's page, when this runs in a workflow. Other commands of the same step may have written there. */
+function appendSummary({ env, stderr }: Io, command: string, problems: readonly Problem[], closing: readonly string[]): void {
+  const file = env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+  const room = MAX_SUMMARY_BYTES - (statOf(file)?.size ?? 0);
+  try {
+    appendFileSync(file, jobSummary(`Freshness Guard: ${command}`, problems, closing, room));
+  } catch (error) {
+    stderr.write(`warning: the job summary could not be written: ${oneLine(messageOf(error))}\n`);
+  }
+}
+
+/** The output of `--format github` or `--format sarif`. */
+export async function renderForCi(key: keyof Operations, data: object, run: Run): Promise<string> {
+  const { format, exitCode, workspace, io } = run;
+  if (key === 'affected') {
+    const problems = affectedProblems((data as DataOf<Operations['affected']>).notes, workspace);
+    appendSummary(io, 'affected', problems, [`${plural(problems.length, 'note is', 'notes are')} affected.`]);
+    return annotations(problems, []);
+  }
+  const { command, problems, warnings, closing } =
+    key === 'check'
+      ? checkResult(data as DataOf<Operations['check']>, workspace)
+      : await auditResult(data as DataOf<Operations['freshnessAudit']>, workspace);
+  if (format === 'sarif') {
+    const remarks = [...warnings, ...closing.map((message) => ({ level: 'notice', message }) as const)];
+    return sarifLog(worstFirst(problems), remarks, exitCode !== 2);
+  }
+  const all = worstFirst([...warnings, ...problems]);
+  appendSummary(io, command, all, closing);
+  return annotations(all, closing);
+}

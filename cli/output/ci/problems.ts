@@ -1,0 +1,169 @@
+import { join } from 'node:path';
+import type { Workspace } from '../../../shared/audit/workspace';
+import { pathWithin, realPath } from '../../../shared/base/paths';
+import { lineAt, oneLine, shortSha } from '../../../shared/base/text';
+import type { Affected } from '../../../shared/commands/affected/affected';
+import type { CheckReport } from '../../../shared/commands/check/check';
+import { checkedRepo } from '../../../shared/commands/check/discover';
+import { lineOfField } from '../../../shared/notes/note';
+import type { Note } from '../../../shared/notes/note';
+import { isAgentFile } from '../../../shared/references/document-paths';
+import type { BrokenReference } from '../../../shared/references/reference';
+import { allFindings, isUrgent } from '../../../shared/rules/finding';
+import type { Finding, Reason, Report } from '../../../shared/rules/finding';
+import { titleOfRule } from './rules';
+import type { RuleId } from './rules';
+
+/** Worst first. An error is what makes the command fail. */
+export const LEVELS = ['error', 'warning', 'notice'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** The file that a problem is in. Its path is from the repo's root or, for a note that lives elsewhere, the vault's. */
+export interface Place {
+  readonly path: string;
+  readonly isInRepo: boolean;
+  readonly line?: number;
+  /** Columns start at 1, and `end` is the one after the last character. */
+  readonly columns?: { readonly start: number; readonly end: number };
+}
+
+/** One thing to point out to a CI system, in whichever format. Its texts are not yet escaped for any. */
+export interface Problem {
+  readonly level: Level;
+  readonly title: string;
+  readonly message: string;
+  /** Null for a problem of the whole run. */
+  readonly place: Place | null;
+}
+
+/** A problem that a rule found in a file. */
+export interface RuleProblem extends Problem {
+  readonly rule: RuleId;
+  readonly place: Place;
+  /** What in the file it is about, in words that stay the same when lines move or days pass. */
+  readonly subject: string;
+}
+
+function isAcknowledged(warning: object): boolean {
+  return 'acknowledged' in warning && warning.acknowledged === true;
+}
+
+function placeOf(workspace: Workspace, file: string, fallback: string): Place {
+  const repo = checkedRepo(workspace);
+  const path = repo && pathWithin(repo.root, realPath(file));
+  return { path: path ?? fallback, isInRepo: path !== null };
+}
+
+function brokenProblem(broken: BrokenReference, place: Place, level: Level): RuleProblem {
+  const { code, line, column, kind, text, message, removed_by: sha, successor } = broken;
+  const cause = sha === null ? '' : ` (since ${shortSha(sha)})`;
+  const repair = successor === undefined ? '' : ` obsx repair would write ${successor}`;
+  return {
+    rule: code,
+    level,
+    title: titleOfRule(code),
+    message: `${message}${cause}.${repair}`,
+    place: { ...place, line, columns: { start: column, end: column + text.length } },
+    subject: `${kind} ${text}`,
+  };
+}
+
+/** Agents' files come first, since a host may show only the first few problems. */
+export function checkProblems({ broken, unchecked }: CheckReport, workspace: Workspace): RuleProblem[] {
+  const root = (checkedRepo(workspace) ?? workspace.vault).root;
+  return [
+    ...broken
+      .filter((reference) => !isAcknowledged(reference))
+      .sort((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)))
+      .map((one) => brokenProblem(one, placeOf(workspace, one.file, one.path), 'error')),
+    ...unchecked.map(
+      ({ path, reason, hint = '' }): RuleProblem => ({
+        rule: 'unchecked',
+        level: 'warning',
+        title: titleOfRule('unchecked'),
+        message: `${reason}. ${hint}`,
+        place: placeOf(workspace, join(root, path), path),
+        subject: '',
+      }),
+    ),
+  ];
+}
+
+function subjectOf(reason: Reason): string {
+  if ('source' in reason) return reason.source;
+  if ('field' in reason) return reason.field;
+  if ('upstream' in reason) return reason.upstream;
+  return ('name' in reason && reason.name) || '';
+}
+
+/** The line of the note that a reason is about, where there is one. */
+function lineOf(reason: Reason, note: Note | null): number | undefined {
+  if ('line' in reason) return reason.line ?? undefined;
+  if (!note) return undefined;
+  const subject = subjectOf(reason);
+  if (subject !== '' && note.text.includes(subject)) return lineAt(note.text, note.text.indexOf(subject));
+  if (reason.code === 'duplicate_id') return lineOfField(note, 'id') ?? undefined;
+  if (!reason.code.includes('evidence')) return undefined;
+  const { statusPlace } = note;
+  return statusPlace?.kind === 'body'
+    ? lineAt(note.text, statusPlace.span.start)
+    : (lineOfField(note, 'status') ?? undefined);
+}
+
+function levelOf({ state, impact }: Finding, failOn: readonly string[]): Level {
+  if (failOn.some((word) => word === state || word === impact)) return 'error';
+  return state === 'stale' && !isUrgent(impact) ? 'notice' : 'warning';
+}
+
+/** One problem for each broken reference of a note, and one for its other causes together. */
+async function findingProblems(finding: Finding, workspace: Workspace, level: Level): Promise<RuleProblem[]> {
+  const { id, path, state, broken, fix } = finding;
+  const place = placeOf(workspace, join(workspace.vault.root, path), path);
+  const problems = broken.map((reference) => brokenProblem(reference, place, level));
+  const isOnlyAge = ({ code }: Reason): boolean => ['too_old', 'expired', 'head_moved'].includes(code);
+  const others = finding.reasons.filter(
+    ({ code }) => code !== 'yaml_warning' && !broken.some((reference) => reference.code === code),
+  );
+  const [first] = others;
+  if (!first || (broken.length > 0 && others.every(isOnlyAge))) return problems;
+  const causes = oneLine(others.map(({ message }) => message).join('; '), 600);
+  return [
+    ...problems,
+    {
+      rule: first.code,
+      level,
+      title: titleOfRule(first.code),
+      message: `${id} is ${state}: ${causes}.${fix === null ? '' : ` Fix: ${fix}`}`,
+      place: { ...place, line: lineOf(first, await workspace.notes.note(path)) },
+      subject: subjectOf(first),
+    },
+  ];
+}
+
+export async function auditProblems(
+  report: Report & { readonly failed_on?: readonly string[] },
+  workspace: Workspace,
+): Promise<RuleProblem[]> {
+  const failedOn = report.failed_on ?? [];
+  const problems: RuleProblem[] = [];
+  for (const finding of allFindings(report)) {
+    const level = levelOf(finding, failedOn);
+    const isQuiet = finding.state === 'fresh' || (finding.state === 'deprecated' && level !== 'error');
+    if (!isQuiet && !isAcknowledged(finding)) problems.push(...(await findingProblems(finding, workspace, level)));
+  }
+  return problems;
+}
+
+export function affectedProblems(notes: readonly Affected[], { repos }: Workspace): Problem[] {
+  const vaultFolder = repos.main?.roles.vaultFolder ?? null;
+  return notes.map(({ id, path, title, impact, touched }) => ({
+    level: isUrgent(impact) ? 'warning' : 'notice',
+    title: `Affected note (${impact})`,
+    message: `${id} "${oneLine(title)}" (${path}): ${touched.map(({ message }) => message).join('; ')}`,
+    // An annotation can only point at a file of the repo: the note if it is in there, else the code.
+    place: {
+      path: vaultFolder === null ? (touched[0]?.path ?? '') : [vaultFolder, path].filter(Boolean).join('/'),
+      isInRepo: true,
+    },
+  }));
+}

@@ -1,0 +1,45 @@
+import type { ReasonCode } from '../../../shared/rules/finding';
+
+/** A rule's id is the reason code that JSON reports have, so it stays the same from one release to the next. */
+export type RuleId = ReasonCode | 'unchecked';
+
+const TITLES: Readonly<Record<RuleId, string>> = {
+  cited_path_gone: 'A cited path is gone',
+  broken_link: 'A link leads nowhere',
+  cited_name_gone: 'A cited name is gone',
+  cited_command_gone: 'A cited command is gone',
+  cited_value_changed: 'A cited value has changed',
+  cited_name_changed: 'A cited declaration has changed',
+  ticked_path_missing: 'A ticked box names a file that is missing',
+  content_changed: 'A source has changed',
+  source_deleted: 'A source is gone',
+  head_moved: 'The code has moved on',
+  commit_not_found: 'A commit was not found',
+  too_old: 'A note has not been verified for too long',
+  expired: 'A note has expired',
+  marked_stale: 'A note is labelled stale',
+  upstream_stale: 'A note derives from one that is not fresh',
+  no_evidence: 'An item is done without evidence',
+  evidence_refuted: 'The evidence is refuted',
+  evidence_unmerged: 'The evidence has not landed',
+  evidence_unconfirmed: 'The evidence is unconfirmed',
+  duplicate_id: 'Notes share an id',
+  conflicts_with: 'Notes conflict',
+  sync_conflict: 'A sync left a conflict copy',
+  merge_markers: 'A merge was left unresolved',
+  marked_conflicting: 'A note is labelled conflicting',
+  marked_deprecated: 'A note is labelled deprecated',
+  superseded: 'A note is superseded',
+  dropped: 'An item was dropped',
+  unreadable: 'A note cannot be read',
+  bad_field: 'A field cannot be used',
+  yaml_warning: 'The frontmatter is not valid YAML',
+  repo_unavailable: 'A repo is not available',
+  git_unavailable: 'Git could not answer',
+  shallow_clone: 'The clone is too shallow',
+  unchecked: 'A file could not be fully checked',
+};
+
+export function titleOfRule(rule: RuleId): string {
+  return TITLES[rule];
+}
