@@ -1,4 +1,7 @@
 import { audit as auditWorkspace } from '../shared/audit/report';
+import { check as checkOperation } from '../shared/commands/check';
+import type { CheckData } from '../shared/commands/check';
+import { perform } from '../shared/commands/operation';
 import type { Report } from '../shared/rules/finding';
 import { findVault } from './disk/find-vault';
 import { clockOf } from './args/globals';
@@ -16,6 +19,10 @@ export type {
   Touch,
   Warning,
 } from '../shared/rules/finding';
+export type { CheckData as CheckReport };
+export type { BrokenLine, PassedOver } from '../shared/commands/check/check';
+export type { Since } from '../shared/commands/since/start';
+export type { BrokenCode, BrokenReference, BrokenStatus, ReferenceKind } from '../shared/references/reference';
 export { canComplete } from '../shared/rules/completion';
 export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/rules/completion';
 export type { Tie } from '../shared/rules/tie';
@@ -43,4 +50,20 @@ export async function audit(options: AuditOptions = {}): Promise<Report> {
   );
   workspace.repos.checkFlags();
   return (await auditWorkspace(workspace, now instanceof Date ? now : clockOf({ now }), { strict })).report;
+}
+
+/** As the flags of the same names. */
+export interface CheckOptions extends Pick<AuditOptions, 'vault' | 'repo' | 'include' | 'cwd'> {
+  /** Files or folders. Default: all live Markdown. */
+  readonly paths?: readonly string[];
+  readonly since?: string;
+}
+
+/** The `data` of `obsx check --json`. It needs no vault. Rejects with a `GuardError` when it cannot run. */
+export async function check(options: CheckOptions = {}): Promise<CheckData> {
+  const { paths, since, cwd = process.cwd() } = options;
+  const place = { cwd, env: process.env };
+  const vault = findVault(options.vault, place, checkOperation.needsNoVault);
+  const workspace = await openWorkspace(vault, options, place, { mayLeaveVault: true });
+  return perform(checkOperation, workspace, { paths: paths && [...paths], since }, { now: new Date() });
 }

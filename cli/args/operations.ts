@@ -3,6 +3,7 @@ import { operations } from '../../shared/commands';
 import type { Operations } from '../../shared/commands';
 import { perform, shortName } from '../../shared/commands/operation';
 import type { Operation } from '../../shared/commands/operation';
+import { matchWord } from '../../shared/notes/vocabulary';
 import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
 import { progress } from '../output/progress';
@@ -44,9 +45,13 @@ async function runOperation(
       questions?.close();
     },
   );
+  const exitCode = operation.exitCode?.(data) ?? 0;
+  const format = typeof input.format === 'string' ? matchWord(input.format, ['github', 'sarif']) : null;
   const text = async (style: Style): Promise<string> =>
-    (await import('../output/text')).render(key, data, { style, input, workspace });
-  await invocation.succeed(data, text, operation.exitCode?.(data));
+    format === null
+      ? (await import('../output/text')).render(key, data, { style, input, workspace })
+      : (await import('../output/ci')).renderForCi(key, data, { format, exitCode, workspace, io });
+  await invocation.succeed(data, text, exitCode);
 }
 
 function setUpOperation(command: Command, invocation: Invocation, key: keyof Operations): void {

@@ -73,3 +73,6 @@ export const NOTES = { key: 'ids', label: 'NOTE' } as const;
 export const noteInput = (): z.ZodMiniString<string> =>
   requiredText('A note: its id, or its path in the vault');
 export const notesInput = (): Optional<string[]> => texts('Notes: their ids, or their paths in the vault');
+export const sinceInput = (): Optional<string> => text('Only what is new since HEAD left this revision');
+export const formatInput = (): Optional<string> =>
+  word(['text', 'github', 'sarif'], 'Print text, annotations for a GitHub workflow, or a SARIF log');

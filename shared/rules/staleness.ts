@@ -102,7 +102,7 @@ function sourceReasons({ status, message, typed: source, path, movedTo }: Source
 }
 
 /** One reason for each thing that is gone, however many lines mention it. */
-function brokenReasons(broken: readonly BrokenReference[]): Reason[] {
+export function brokenReasons(broken: readonly BrokenReference[]): Reason[] {
   const reasons = new Map<string, Reason>();
   for (const { code, message, target: path, moved_to: movedTo, text, kind } of broken) {
     const name = kind === 'name' || kind === 'value' ? { name: text } : {};

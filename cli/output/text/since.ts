@@ -1,5 +1,8 @@
 import { oneLine, plural, shortSha } from '../../../shared/base/text';
 import type { Since } from '../../../shared/commands/since/start';
+import { countByState, STATES } from '../../../shared/rules/finding';
+import type { Report } from '../../../shared/rules/finding';
+import { summaryLine } from '../../../shared/rules/wording';
 
 /** Says what `--since` compared with, and what it left out. */
 export function sinceLines(since: (Since & { readonly unchecked?: number }) | undefined): string[] {
@@ -14,4 +17,14 @@ export function sinceLines(since: (Since & { readonly unchecked?: number }) | un
     `Compared with ${oneLine(ref, 80)} (${oneLine(repo, 80)} ${start}). ${leftOut}`,
     ...(unchecked > 0 ? [`Git could not fully check ${plural(unchecked, 'note')}, so more may be new.`] : []),
   ];
+}
+
+/** The first line of an audit. Under `--since` it counts only the notes that have a new warning. */
+export function auditSummary(report: Report & { readonly since?: Since }): string {
+  const counts = countByState(report);
+  if (!report.since || report.checked === 0) return summaryLine(counts, report.stale);
+  const parts = STATES.filter((state) => state !== 'fresh' && state !== 'deprecated' && counts[state] > 0).map(
+    (state) => `${counts[state]} newly ${state}`,
+  );
+  return `${plural(report.checked, 'note')}: ${parts.join(', ') || 'no new warning'}`;
 }

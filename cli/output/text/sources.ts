@@ -1,6 +1,4 @@
-import { posix } from 'node:path';
 import { oneLine, plural } from '../../../shared/base/text';
-import { isUrgent } from '../../../shared/rules/finding';
 import type { Affected } from '../../../shared/commands/affected/affected';
 import type { PinCheck } from '../../../shared/commands/check-stale/check-stale';
 import { table } from './style';
@@ -18,24 +16,9 @@ export function affectedLines(notes: readonly Affected[]): string[] {
   ];
 }
 
-function annotation({ id, path, title, impact, touched }: Affected, vaultFolder: string | null): string {
-  const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
-  const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
-  // An annotation can only point at a file of the repo: the note if it is in there, else the code.
-  const file = vaultFolder === null ? (touched[0]?.path ?? '') : posix.join(vaultFolder, path);
-  const message = oneLine(
-    `${id} "${oneLine(title)}" (${path}): ${touched.map((touch) => touch.message).join('; ')}`,
-    1000,
-  );
-  return `::${isUrgent(impact) ? 'warning' : 'notice'} file=${property(file)},title=${property(`Affected note (${impact})`)}::${data(message)}`;
-}
-
 export function affectedText({ notes }: { notes: readonly Affected[] }, { input, workspace }: View): string {
-  if (String(input.format).toLowerCase() !== 'github') {
-    const repo = notes.length === 0 && !input.paths && workspace.repos.main;
-    return affectedLines(notes).join('\n') + (repo ? ` by that change in ${oneLine(repo.name)}` : '');
-  }
-  return notes.map((note) => annotation(note, workspace.repos.main?.roles.vaultFolder ?? null)).join('\n');
+  const repo = notes.length === 0 && !input.paths && workspace.repos.main;
+  return affectedLines(notes).join('\n') + (repo ? ` by that change in ${oneLine(repo.name)}` : '');
 }
 
 export function checkStaleText({ checked, results, unknown }: PinCheck): string {

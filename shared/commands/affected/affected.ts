@@ -8,7 +8,6 @@ import type { GatheredFacts } from '../../audit/facts';
 import { readNoteGraph } from '../../audit/note-graph';
 import { placeNotes } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
-import { mergeBase } from '../../git/refs';
 import type { Repo } from '../../git/repo';
 import type { Note } from '../../notes/note';
 import { checkReferences } from '../../references/check';
@@ -16,7 +15,7 @@ import type { Comparison } from '../../references/check';
 import type { BrokenReference } from '../../references/reference';
 import { compareImpact, nearbyTouch, ranked, touchesOf } from '../../rules/impact';
 import type { Touch } from '../../rules/impact';
-import { requireRevision } from '../common/provenance';
+import { requireMergeBase } from '../since/start';
 
 export interface Affected {
   readonly id: string;
@@ -90,14 +89,6 @@ export async function affectedByStaged(
     : affectedBy(workspace, repo, { after: { kind: 'index', indexFile }, since: head });
 }
 
-/** From where HEAD left the revision, as a pull request is compared. */
-async function affectedSince(workspace: Workspace, repo: Repo, revision: string): Promise<Affected[]> {
-  const base = await mergeBase(repo.git, await requireRevision(repo, revision));
-  if (base !== null) return affectedFrom(workspace, repo, base);
-  const hint = 'In a shallow clone, run git fetch --unshallow.';
-  throw new GuardError('UsageError', `HEAD and ${revision} have no history in common`, hint);
-}
-
 function placeOf({ repos, host }: Workspace, typed: string): { repo: Repo; path: string } {
   const absolute = realPath(resolve(host.cwd ?? repos.require().root, typed));
   const holder = repos.known.find(({ root }) => pathWithin(root, absolute) !== null);
@@ -166,5 +157,5 @@ export async function affected(
   }
   if (paths.length > 0) return affectedByPaths(workspace, paths);
   const repo = workspace.repos.require();
-  return since === undefined ? affectedByStaged(workspace, repo) : affectedSince(workspace, repo, since);
+  return since === undefined ? affectedByStaged(workspace, repo) : affectedFrom(workspace, repo, await requireMergeBase(repo, since));
 }

@@ -57,13 +57,12 @@ export async function checkSince(
       return newlyBroken(note, broken, version ? { note: version, broken: drifts.get(version)?.broken ?? null } : null);
     }),
   );
-  const unchecked = report.unchecked.filter(({ path, reason, cause }) => {
-    const index = faulty.findIndex((file) => file.path === path);
-    // A file that cannot be read at all is not among the checked ones.
-    if (index === -1) return earlier.isChanged(path);
-    const version = versions[index];
-    if (!version || hidesHistory({ cause })) return true;
-    return drifts.has(version) ? drifts.get(version)?.obstacle?.message !== reason : earlier.isChanged(path);
+  const unchecked = report.unchecked.filter(({ path, reason }) => {
+    const version = versions[faulty.findIndex((file) => file.path === path)];
+    const drift = version && drifts.get(version);
+    // The file cannot be read, or is new, or is about another repo.
+    if (!drift) return earlier.changedPaths.has(path);
+    return drift.obstacle?.message !== reason || hidesHistory(drift.obstacle);
   });
   const older = [
     ...report.broken.filter((reference) => !fresh.has(reference)),

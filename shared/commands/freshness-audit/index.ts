@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { audit } from '../../audit/report';
 import { IMPACTS, STATES } from '../../rules/finding';
 import type { Report } from '../../rules/finding';
-import { flag, words } from '../inputs';
+import { flag, formatInput, sinceInput, words } from '../inputs';
 import { defineOperation } from '../operation';
+import type { AuditSince } from './since';
 
 export const freshnessAudit = defineOperation({
   name: 'freshness-audit',
@@ -12,18 +13,20 @@ export const freshnessAudit = defineOperation({
     z.object({
       strict: flag('Apply the age and HEAD rules to every live note, whatever its status, policy or sources'),
       fail_on: words([...STATES, ...IMPACTS], 'Exit 1 when a note has one of these states or impacts'),
+      since: sinceInput(),
+      format: formatInput(),
       label: flag('Write authority_level: stale_needs_review into the stale notes'),
       all: flag('List every warning, with nothing folded'),
     }),
-  commandLineOnly: ['all'],
-  examples: ['', '--fail-on unproven,gone', "--include 'docs/**/*.md' --json", '--label --allow-write'],
+  commandLineOnly: ['all', 'format'],
+  examples: ['', '--fail-on unproven,gone', '--since origin/main --fail-on unproven,gone --format github', "--include 'docs/**/*.md' --json", '--label --allow-write'],
   writes: true,
-  async run(workspace, { strict, fail_on: failOn, label }, now) {
-    const { report, assessments } = await audit(workspace, now, { strict });
+  async run(workspace, { strict, fail_on: failOn, label, since }, now) {
+    const { report, assessments } = since === undefined ? await audit(workspace, now, { strict }) : await (await import('./since')).auditSince(workspace, now, { since, strict });
     const failedOn = failOn?.filter((word) =>
       assessments.some(({ finding }) => finding.state === word || finding.impact === word),
     );
-    const data: Report & { failed_on?: string[]; not_labelled?: string[] } = {
+    const data: Report & { since?: AuditSince; failed_on?: string[]; not_labelled?: string[] } = {
       ...report,
       ...(failedOn && { failed_on: failedOn }),
     };
@@ -32,5 +35,5 @@ export const freshnessAudit = defineOperation({
     const { plan, passedOver } = planLabels(assessments);
     return { data: { ...data, not_labelled: passedOver }, plan };
   },
-  exitCode: (data) => (data.failed_on?.length ? 1 : 0),
+  exitCode: (data) => (data.failed_on?.length ? 1 : data.since?.unchecked ? 2 : 0),
 });

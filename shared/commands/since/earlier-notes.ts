@@ -2,6 +2,8 @@ import { join, posix, relative } from 'node:path';
 import { Workspace } from '../../audit/workspace';
 import { tidyPath } from '../../base/globs';
 import { readTree } from '../../git/contents';
+import type { Tree } from '../../git/contents';
+import type { Repo } from '../../git/repo';
 import { readRevision, readTexts, WORK_TREE } from '../../git/revision';
 import { fileStem } from '../../notes/note';
 import type { Note } from '../../notes/note';
@@ -12,6 +14,8 @@ import type { Start } from './start';
 /** The notes as they were before a change. The settings and the repos are those of today. */
 export interface EarlierNotes {
   readonly workspace: Workspace;
+  /** The files that the change adds or edits, from the repo's root. */
+  readonly changedPaths: ReadonlySet<string>;
   /** What a note was then, followed through a move. Null for one that the change adds. */
   versionOf(note: Note): Promise<Note | null>;
 }
@@ -24,11 +28,7 @@ interface Difference {
   readonly texts: ReadonlyMap<string, string>;
 }
 
-async function readDifference(vault: Vault, { repo, commit }: Start): Promise<Difference> {
-  const [before, { files: after }] = await Promise.all([
-    commit === null ? new Map<string, string>() : readTree(repo.git, commit),
-    readRevision(repo, WORK_TREE),
-  ]);
+async function readDifference(vault: Vault, repo: Repo, before: Tree, after: Tree): Promise<Difference> {
   const inVault = (path: string): string => tidyPath(relative(vault.root, join(repo.root, path))).normalize();
   const edited = [...before].filter(([path, id]) => after.get(path) !== id && isDocumentPath(path));
   const blobs = await readTexts(
@@ -82,13 +82,17 @@ function findMoved(note: Note, removed: readonly Note[]): Note | null {
   return null;
 }
 
-export async function readEarlierNotes(present: Workspace, start: Start): Promise<EarlierNotes> {
-  const difference = await readDifference(present.vault, start);
+export async function readEarlierNotes(present: Workspace, { repo, commit }: Start): Promise<EarlierNotes> {
+  const [before, { files: after }] = await Promise.all([
+    commit === null ? new Map<string, string>() : readTree(repo.git, commit),
+    readRevision(repo, WORK_TREE),
+  ]);
+  const difference = await readDifference(present.vault, repo, before, after);
   const workspace = await Workspace.open({ ...present.host, vault: vaultBefore(present.vault, difference) });
   workspace.repos = present.repos;
   const { notes } = workspace;
   const removed = (
     await Promise.all(difference.removed.filter(isDocumentPath).map((path) => notes.note(path)))
   ).filter((note) => note !== null);
-  return { workspace, versionOf: async (note) => (await notes.note(note.path)) ?? findMoved(note, removed) };
+  return { workspace, changedPaths: new Set([...after.keys()].filter((path) => before.get(path) !== after.get(path))), versionOf: async (note) => (await notes.note(note.path)) ?? findMoved(note, removed) };
 }
