@@ -96,7 +96,7 @@ export async function renderForCi(key: keyof Operations, data: object, run: Run)
       : await auditResult(data as DataOf<Operations['freshnessAudit']>, workspace);
   if (format === 'sarif') {
     const remarks = [...warnings, ...closing.map((message) => ({ level: 'notice', message }) as const)];
-    return sarifLog(worstFirst(problems), remarks, exitCode !== 2);
+    return sarifLog(command, worstFirst(problems), remarks, exitCode !== 2);
   }
   const all = worstFirst([...warnings, ...problems]);
   appendSummary(io, command, all, closing);

@@ -39,6 +39,7 @@ function fingerprinter(): (problem: RuleProblem) => string {
 
 /** A SARIF 2.1.0 log. `remarks` are about the run as a whole, and `isComplete` says that every check could be made. */
 export function sarifLog(
+  command: string,
   problems: readonly RuleProblem[],
   remarks: readonly Pick<Problem, 'level' | 'message'>[],
   isComplete: boolean,
@@ -60,6 +61,8 @@ export function sarifLog(
   }));
   const run = {
     tool: { driver: { name: 'Freshness Guard', semanticVersion: version, rules } },
+    // Code scanning keeps the results of the two commands apart by this id.
+    automationDetails: { id: `obsx-${command}/` },
     invocations: [{ executionSuccessful: isComplete, toolExecutionNotifications }],
     columnKind: 'utf16CodeUnits',
     results,

@@ -1,10 +1,12 @@
 import { relative } from 'node:path';
 import { groupBy } from '../../../shared/base/collections';
 import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
+import type { CheckData } from '../../../shared/commands/check';
 import type { BrokenLine, CheckReport } from '../../../shared/commands/check/check';
 import type { Written } from '../../../shared/commands/operation';
 import type { Repaired } from '../../../shared/commands/repair/repair';
 import { isAgentFile } from '../../../shared/references/document-paths';
+import { sinceLines } from './since';
 import { paragraphs } from './style';
 import type { View } from './style';
 
@@ -58,7 +60,7 @@ function uncheckedLines(unchecked: CheckReport['unchecked'], { style }: View): s
 }
 
 export function checkText(
-  { checked, references, broken, unchecked, skipped }: CheckReport,
+  { checked, references, broken, unchecked, skipped, since }: CheckData,
   view: View,
 ): string {
   const { style } = view;
@@ -72,13 +74,14 @@ export function checkText(
       ? style.red(`${plural(broken.length, 'broken reference')} in ${plural(fileCount, 'file')}.`)
       : unchecked.length > 0
         ? style.yellow('Nothing broken was found, but not everything could be checked.')
-        : style.green(checked === 0 ? 'There is no live Markdown to check.' : 'Nothing is broken.');
+        : style.green(checked === 0 ? 'There is no live Markdown to check.' : `Nothing is ${since ? 'newly ' : ''}broken.`);
   return paragraphs(
     ...agentsFirst(broken).map((one) => brokenLines(one, view)),
     uncheckedLines(unchecked, view),
     [
       style.bold(verdict),
       `Checked ${plural(references, 'reference')} in ${plural(checked, 'file')}.${skipped.length > 0 ? ` Left out ${plural(skipped.length, 'file')} (${reasons.join(', ')}).` : ''}`,
+      ...sinceLines(since),
       ...(repairable > 0 ? [`To repair the ${repairable} that moved: obsx repair --allow-write`] : []),
       ...(broken.length > repairable
         ? ['To keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write']
