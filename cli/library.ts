@@ -22,7 +22,12 @@ export type {
 export type { CheckData as CheckReport };
 export type { BrokenLine, PassedOver } from '../shared/commands/check/check';
 export type { Since } from '../shared/commands/since/start';
-export type { BrokenCode, BrokenReference, BrokenStatus, ReferenceKind } from '../shared/references/reference';
+export type {
+  BrokenCode,
+  BrokenReference,
+  BrokenStatus,
+  ReferenceKind,
+} from '../shared/references/reference';
 export { canComplete } from '../shared/rules/completion';
 export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/rules/completion';
 export type { Tie } from '../shared/rules/tie';

@@ -42,7 +42,10 @@ function flags(values) {
 
 /** A repo without a vault has nothing to audit. A vault that was named and is not there is an error. */
 function hasVault() {
-  return input('VAULT') !== '' || JSON.parse(obsx('backlog', 'list', '--json').stdout).error?.type !== 'VaultNotFound';
+  return (
+    input('VAULT') !== '' ||
+    JSON.parse(obsx('backlog', 'list', '--json').stdout).error?.type !== 'VaultNotFound'
+  );
 }
 
 fetchHistory();

@@ -1,8 +1,8 @@
 import { eachPaced } from '../base/pace';
-import type { Overlay } from '../code/snapshot';
 import { isPinnedThroughout } from '../notes/note';
 import type { Note } from '../notes/note';
 import { checkReferences } from '../references/check';
+import type { CheckOptions } from '../references/check';
 import type { Subject } from '../references/subject';
 import type { Facts } from '../rules/facts';
 import { inScope } from '../vault/listing';
@@ -19,10 +19,9 @@ export interface GatheredFacts extends Facts {
   readonly proof: Traced;
 }
 
-export interface FactOptions {
+export interface FactOptions extends CheckOptions {
   /** Hold done notes against the code too. */
   readonly strict?: boolean;
-  readonly overlay?: Overlay;
 }
 
 /** What is known about a note before it is held against the code and its evidence is traced. */
@@ -75,7 +74,7 @@ async function place(workspace: Workspace, notes: readonly Note[]): Promise<Plac
 async function gather(
   workspace: Workspace,
   notes: readonly Note[],
-  { strict = false, overlay }: FactOptions,
+  { strict = false, overlay, comparisons }: FactOptions,
 ): Promise<Map<Note, GatheredFacts>> {
   const placed = await place(workspace, notes);
   const held = placed.filter(({ note }) => isHeldAgainstCode(note, strict));
@@ -88,7 +87,7 @@ async function gather(
     checkReferences(
       workspace,
       held.map((one) => subjectOf(workspace, one)),
-      { overlay },
+      { overlay, comparisons },
     ),
   ]);
   const driftOf = new Map(held.map(({ note }, index) => [note, drifts[index]]));
@@ -116,7 +115,7 @@ export async function gatherFacts(
   notes: readonly Note[],
   options: FactOptions = {},
 ): Promise<(note: Note) => GatheredFacts> {
-  const kept = options.overlay ? new Map<Note, GatheredFacts>() : workspace.facts;
+  const kept = options.overlay || options.comparisons ? new Map<Note, GatheredFacts>() : workspace.facts;
   const unknown = notes.filter((note) => {
     const facts = kept.get(note);
     return !facts || (!facts.drift && isHeldAgainstCode(note, !!options.strict));

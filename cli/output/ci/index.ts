@@ -41,7 +41,8 @@ function acknowledgedLines(warnings: readonly object[]): string[] {
 function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): Result {
   const problems = checkProblems(data, workspace);
   const broken = problems.length - data.unchecked.length;
-  const unchecked = data.unchecked.length > 0 ? `, ${plural(data.unchecked.length, 'file')} not fully checked` : '';
+  const unchecked =
+    data.unchecked.length > 0 ? `, ${plural(data.unchecked.length, 'file')} not fully checked` : '';
   const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
   const closing = [
     `${checked}: ${broken} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
@@ -51,7 +52,10 @@ function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): R
   return { command: 'check', problems, warnings: [], closing };
 }
 
-async function auditResult(data: DataOf<Operations['freshnessAudit']>, workspace: Workspace): Promise<Result> {
+async function auditResult(
+  data: DataOf<Operations['freshnessAudit']>,
+  workspace: Workspace,
+): Promise<Result> {
   return {
     command: 'audit',
     problems: await auditProblems(data, workspace),
@@ -71,7 +75,12 @@ async function auditResult(data: DataOf<Operations['freshnessAudit']>, workspace
 }
 
 /** Adds to the job's page, when this runs in a workflow. Other commands of the same step may have written there. */
-function appendSummary({ env, stderr }: Io, command: string, problems: readonly Problem[], closing: readonly string[]): void {
+function appendSummary(
+  { env, stderr }: Io,
+  command: string,
+  problems: readonly Problem[],
+  closing: readonly string[],
+): void {
   const file = env.GITHUB_STEP_SUMMARY;
   if (!file) return;
   const room = MAX_SUMMARY_BYTES - (statOf(file)?.size ?? 0);

@@ -76,16 +76,14 @@ export function checkProblems({ broken, unchecked }: CheckReport, workspace: Wor
       .filter((reference) => !isAcknowledged(reference))
       .sort((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)))
       .map((one) => brokenProblem(one, placeOf(workspace, one.file, one.path), 'error')),
-    ...unchecked.map(
-      ({ path, reason, hint = '' }): RuleProblem => ({
-        rule: 'unchecked',
-        level: 'warning',
-        title: titleOfRule('unchecked'),
-        message: `${reason}. ${hint}`,
-        place: placeOf(workspace, join(root, path), path),
-        subject: '',
-      }),
-    ),
+    ...unchecked.map(({ path, reason, hint = '' }): RuleProblem => ({
+      rule: 'unchecked',
+      level: 'warning',
+      title: titleOfRule('unchecked'),
+      message: `${reason}. ${hint}`,
+      place: placeOf(workspace, join(root, path), path),
+      subject: '',
+    })),
   ];
 }
 
@@ -149,7 +147,8 @@ export async function auditProblems(
   for (const finding of allFindings(report)) {
     const level = levelOf(finding, failedOn);
     const isQuiet = finding.state === 'fresh' || (finding.state === 'deprecated' && level !== 'error');
-    if (!isQuiet && !isAcknowledged(finding)) problems.push(...(await findingProblems(finding, workspace, level)));
+    if (!isQuiet && !isAcknowledged(finding))
+      problems.push(...(await findingProblems(finding, workspace, level)));
   }
   return problems;
 }

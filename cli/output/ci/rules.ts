@@ -23,6 +23,7 @@ const TITLES: Readonly<Record<RuleId, string>> = {
   evidence_refuted: 'The evidence is refuted',
   evidence_unmerged: 'The evidence has not landed',
   evidence_unconfirmed: 'The evidence is unconfirmed',
+  evidence_untied: 'Nothing ties the evidence to the item',
   duplicate_id: 'Notes share an id',
   conflicts_with: 'Notes conflict',
   sync_conflict: 'A sync left a conflict copy',

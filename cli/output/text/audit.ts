@@ -1,13 +1,15 @@
 import { oneLine, plural } from '../../../shared/base/text';
-import { allFindings, countByState } from '../../../shared/rules/finding';
+import type { Since } from '../../../shared/commands/since/start';
+import { allFindings } from '../../../shared/rules/finding';
 import type { Report, State } from '../../../shared/rules/finding';
-import { STATE_TITLES, summaryLine } from '../../../shared/rules/wording';
+import { STATE_TITLES } from '../../../shared/rules/wording';
 import { heading, section, staleSections } from './findings';
+import { auditSummary, sinceLines } from './since';
 import { paragraphs } from './style';
 import type { View } from './style';
 
 export function auditText(
-  report: Report & { failed_on?: readonly string[]; not_labelled?: readonly string[] },
+  report: Report & { since?: Since; failed_on?: readonly string[]; not_labelled?: readonly string[] },
   { style, input }: View,
 ): string {
   const listing = { style, showAll: input.all === true, warnings: report.warnings };
@@ -19,9 +21,9 @@ export function auditText(
       .slice(0, 1)
       .map(({ message }) => `  ${oneLine(`${path}: ${message}`, 400)}`),
   );
-  const untied = report.fresh.filter(({ tie }) => tie === 'none');
+  const untied = report.since ? [] : report.fresh.filter(({ tie }) => tie === 'none');
   return paragraphs(
-    heading(summaryLine(countByState(report), report.stale), report, style),
+    heading(auditSummary(report), report, style),
     [
       ...listed('unproven', 3),
       ...(report.unproven.length > 1 ? ['  For all at once: obsx creation find-evidence'] : []),
@@ -40,6 +42,7 @@ export function auditText(
         ]
       : [],
     (report.not_labelled ?? []).map((cause) => `${style.yellow('warning:')} ${oneLine(cause, 400)}`),
+    sinceLines(report.since),
     report.failed_on?.length ? [style.red(`Failed on: ${report.failed_on.join(', ')}`)] : [],
   );
 }

@@ -74,7 +74,11 @@ export function checkText(
       ? style.red(`${plural(broken.length, 'broken reference')} in ${plural(fileCount, 'file')}.`)
       : unchecked.length > 0
         ? style.yellow('Nothing broken was found, but not everything could be checked.')
-        : style.green(checked === 0 ? 'There is no live Markdown to check.' : `Nothing is ${since ? 'newly ' : ''}broken.`);
+        : style.green(
+            checked === 0
+              ? 'There is no live Markdown to check.'
+              : `Nothing is ${since ? 'newly ' : ''}broken.`,
+          );
   return paragraphs(
     ...agentsFirst(broken).map((one) => brokenLines(one, view)),
     uncheckedLines(unchecked, view),

@@ -23,8 +23,8 @@ export function sinceLines(since: (Since & { readonly unchecked?: number }) | un
 export function auditSummary(report: Report & { readonly since?: Since }): string {
   const counts = countByState(report);
   if (!report.since || report.checked === 0) return summaryLine(counts, report.stale);
-  const parts = STATES.filter((state) => state !== 'fresh' && state !== 'deprecated' && counts[state] > 0).map(
-    (state) => `${counts[state]} newly ${state}`,
-  );
+  const parts = STATES.filter(
+    (state) => state !== 'fresh' && state !== 'deprecated' && counts[state] > 0,
+  ).map((state) => `${counts[state]} newly ${state}`);
   return `${plural(report.checked, 'note')}: ${parts.join(', ') || 'no new warning'}`;
 }

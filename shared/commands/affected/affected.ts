@@ -157,5 +157,7 @@ export async function affected(
   }
   if (paths.length > 0) return affectedByPaths(workspace, paths);
   const repo = workspace.repos.require();
-  return since === undefined ? affectedByStaged(workspace, repo) : affectedFrom(workspace, repo, await requireMergeBase(repo, since));
+  return since === undefined
+    ? affectedByStaged(workspace, repo)
+    : affectedFrom(workspace, repo, await requireMergeBase(repo, since));
 }

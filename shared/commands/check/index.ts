@@ -10,7 +10,12 @@ export type CheckData = CheckReport & { readonly since?: Since };
 export const check = defineOperation({
   name: 'check',
   summary: "Find the lines in a repo's Markdown that name a path, link, name, command or value that is gone",
-  input: () => z.object({ paths: texts('Files or folders to check (default: all live Markdown)'), since: sinceInput(), format: formatInput() }),
+  input: () =>
+    z.object({
+      paths: texts('Files or folders to check (default: all live Markdown)'),
+      since: sinceInput(),
+      format: formatInput(),
+    }),
   argument: { key: 'paths', label: 'PATH' },
   commandLineOnly: ['format'],
   needsNoVault: 'nearby',

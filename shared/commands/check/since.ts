@@ -54,7 +54,11 @@ export async function checkSince(
   const fresh = new Set(
     faulty.flatMap(({ note, broken }, index) => {
       const version = versions[index];
-      return newlyBroken(note, broken, version ? { note: version, broken: drifts.get(version)?.broken ?? null } : null);
+      return newlyBroken(
+        note,
+        broken,
+        version ? { note: version, broken: drifts.get(version)?.broken ?? null } : null,
+      );
     }),
   );
   const unchecked = report.unchecked.filter(({ path, reason }) => {

@@ -19,10 +19,19 @@ export const freshnessAudit = defineOperation({
       all: flag('List every warning, with nothing folded'),
     }),
   commandLineOnly: ['all', 'format'],
-  examples: ['', '--fail-on unproven,gone', '--since origin/main --fail-on unproven,gone --format github', "--include 'docs/**/*.md' --json", '--label --allow-write'],
+  examples: [
+    '',
+    '--fail-on unproven,gone',
+    '--since origin/main --fail-on unproven,gone --format github',
+    "--include 'docs/**/*.md' --json",
+    '--label --allow-write',
+  ],
   writes: true,
   async run(workspace, { strict, fail_on: failOn, label, since }, now) {
-    const { report, assessments } = since === undefined ? await audit(workspace, now, { strict }) : await (await import('./since')).auditSince(workspace, now, { since, strict });
+    const { report, assessments } =
+      since === undefined
+        ? await audit(workspace, now, { strict })
+        : await (await import('./since')).auditSince(workspace, now, { since, strict });
     const failedOn = failOn?.filter((word) =>
       assessments.some(({ finding }) => finding.state === word || finding.impact === word),
     );

@@ -28,7 +28,9 @@ function keyOf({ note: { fields }, finding }: Assessment, reason: Reason): strin
   if ('name' in reason) return `${code} ${reason.name}`;
   if ('upstream' in reason) return `${code} ${reason.upstream} ${reason.upstream_state === 'missing'}`;
   if ('commit' in reason) return `${code} ${reason.commit}`;
-  return code === 'conflicts_with' ? `${code} ${fields.conflictsWith.join()}` : `${code} ${finding.state === 'deprecated'}`;
+  return code === 'conflicts_with'
+    ? `${code} ${fields.conflictsWith.join()}`
+    : `${code} ${finding.state === 'deprecated'}`;
 }
 
 /** The part of a note's drift that the change caused. */
@@ -80,7 +82,8 @@ export function newFinding(present: Assessment, earlier: Assessment | null, chan
     if (code === 'upstream_stale' && reason.upstream_state === 'stale' && !earlier) return false;
     const obstacle = obstacles.find((one) => one.code === code);
     if (obstacle && hidesHistory(obstacle)) return true;
-    if (obstacle && earlier && facts.placement.repo !== change.repo) return earlier.note.text !== present.note.text;
+    if (obstacle && earlier && facts.placement.repo !== change.repo)
+      return earlier.note.text !== present.note.text;
     return (code === 'evidence_refuted' && isReverted) || !known.has(keyOf(present, reason));
   };
 

@@ -33,7 +33,9 @@ async function judgeAtStart(
 }
 
 async function listCommitsSince({ repo, commit }: Start): Promise<Set<string>> {
-  return new Set(commit === null ? [] : (await repo.git.text(['rev-list', `${commit}..HEAD`, '--'])).split('\n'));
+  return new Set(
+    commit === null ? [] : (await repo.git.text(['rev-list', `${commit}..HEAD`, '--'])).split('\n'),
+  );
 }
 
 /**

@@ -94,5 +94,9 @@ export async function readEarlierNotes(present: Workspace, { repo, commit }: Sta
   const removed = (
     await Promise.all(difference.removed.filter(isDocumentPath).map((path) => notes.note(path)))
   ).filter((note) => note !== null);
-  return { workspace, changedPaths: new Set([...after.keys()].filter((path) => before.get(path) !== after.get(path))), versionOf: async (note) => (await notes.note(note.path)) ?? findMoved(note, removed) };
+  return {
+    workspace,
+    changedPaths: new Set([...after.keys()].filter((path) => before.get(path) !== after.get(path))),
+    versionOf: async (note) => (await notes.note(note.path)) ?? findMoved(note, removed),
+  };
 }
