@@ -89,7 +89,8 @@ export class Workspace {
   ) {
     this.vault = host.vault;
     this.pace = host.pace ?? (() => undefined);
-    this.notes = new NoteStore(host.vault, settings.statuses, this.pace);
+    this.cache = new Cache(host.cacheStore);
+    this.notes = new NoteStore(host.vault, settings.statuses, this.pace, this.cache);
     this.scope = {
       include: (host.include?.length ? host.include : settings.include).map((glob) =>
         isAbsolute(glob) ? (pathWithin(host.vault.root, realPath(glob)) ?? glob) : glob,
@@ -100,7 +101,6 @@ export class Workspace {
     this.auditScope =
       documents.length === 0 ? this.scope : { ...this.scope, include: [...this.scope.include, ...documents] };
     this.isDocument = inScope({ include: settings.documents, exclude: [] });
-    this.cache = new Cache(host.cacheStore);
     this.repos = this.findRepos();
   }
 

@@ -73,6 +73,9 @@ export class CacheTable<Answer> {
   }
 }
 
+const nameOf = (kindAndFolder: string): string =>
+  `${kindAndFolder.split(' ')[0]}-${contentKey(kindAndFolder).slice(0, 16)}`;
+
 /** Keeps answers that content and history alone decide. Without a store, they last as long as this object. */
 export class Cache {
   private readonly tables = new Map<string, CacheTable<unknown>>();
@@ -81,16 +84,16 @@ export class Cache {
 
   /** Each repo or vault, named by its folder, has tables of its own, so that a run loads only what it needs. */
   table<Answer>(kind: string, folder: string): CacheTable<Answer> {
-    const name = `${kind}-${contentKey(folder).slice(0, 16)}`;
-    const open = (): CacheTable<unknown> => new CacheTable(this.store?.read(name) ?? null);
-    return getOrAdd(this.tables, name, open) as CacheTable<Answer>;
+    const open = (): CacheTable<unknown> =>
+      new CacheTable(this.store?.read(nameOf(`${kind} ${folder}`)) ?? null);
+    return getOrAdd(this.tables, `${kind} ${folder}`, open) as CacheTable<Answer>;
   }
 
   save(): void {
-    for (const [name, table] of this.tables) {
+    for (const [key, table] of this.tables) {
       if (!table.hasNewAnswers) continue;
       table.hasNewAnswers = false;
-      if (this.store) this.store.write(name, table.toStored());
+      if (this.store) this.store.write(nameOf(key), table.toStored());
       else table.trim();
     }
   }

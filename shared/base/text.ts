@@ -46,3 +46,14 @@ export function lineAt(text: string, offset: number): number {
 export function lineEndOf(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
 }
+
+/**
+ * All the matches of a global pattern that never matches nothing. `matchAll` copies its pattern on each call, which
+ * for a long pattern and a short text takes several times as long as the search.
+ */
+export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}

@@ -14,6 +14,8 @@ export interface Baseline extends Snapshot {
   /** Null when the note is older than the first commit. */
   readonly sha: string | null;
   readonly position: Position;
+  /** The newest commit of HEAD's first-parent history that it contains, or null when there is none. */
+  readonly joinsAt: string | null;
   /** The blob id that a file had then, or null when there was no such file. */
   idOf(path: string): string | null;
   /** Whether HEAD has the same code as the baseline, leaving the note's own file aside. */
@@ -81,11 +83,13 @@ export class Baselines {
       return id === undefined ? (this.headFiles.get(path) ?? null) : id;
     };
     const changed = sha === null || !this.history.refs.head ? null : this.timeline.changedSince(sha);
+    const position = this.history.position(sha ?? '');
     return {
       file: (path) => this.workTree.blob(path, idOf(path)),
       files: (pattern) => this.everListed(pattern).filter(idOf),
       sha,
-      position: this.history.position(sha ?? ''),
+      position,
+      joinsAt: this.history.line[position.lineIndex]?.sha ?? null,
       idOf,
       matchesHead: (ownPath) => !!changed?.every((path) => path === ownPath),
     };

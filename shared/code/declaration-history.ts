@@ -6,8 +6,7 @@ import { compareText } from '../base/text';
 import type { LoggedChange, LoggedCommit } from '../git/change-log';
 import type { Repo } from '../git/repo';
 import { readContents } from '../git/revision';
-import { DeclarationReader } from './declarations';
-import type { Declaration } from './declarations';
+import type { Declaration, DeclarationReader } from './declarations';
 import { declaresOwnNames, isData } from './file-kinds';
 
 /** A declaration that a commit removed, or gave another signature or value. */
@@ -93,6 +92,7 @@ export class DeclarationHistory {
 
   constructor(
     private readonly repo: Repo,
+    private readonly reader: DeclarationReader,
     private readonly cache: Cache,
     private readonly pace: Pace,
   ) {}
@@ -123,9 +123,9 @@ export class DeclarationHistory {
       // git stores a file as the difference to another version of it, so one file's versions are asked for together.
       const changes = group.flatMap((one) => one.changes).sort((a, b) => compareText(a.path, b.path));
       const paths = new Map(changes.flatMap((change) => idsOf(change).map((id) => [id, change.path])));
-      const [reader, read] = [new DeclarationReader(), new Map<string | null, Declaration[]>()];
+      const read = new Map<string | null, Declaration[]>();
       const unread = await readContents(this.repo, paths.keys(), (id, bytes) => {
-        read.set(id, reader.read(paths.get(id) ?? '', bytes));
+        read.set(id, this.reader.read(paths.get(id) ?? '', bytes));
         void this.pace('Reading history', read.size, paths.size);
       });
       await eachPaced(group, 'Comparing declarations', this.pace, ({ commit, changes: all }) => {

@@ -1,5 +1,6 @@
 import { getOrAdd } from '../base/collections';
 import { isData } from './file-kinds';
+import { matchesOf } from '../base/text';
 
 /** A place where code introduces a name, as opposed to using it. */
 export interface Declaration {
@@ -13,6 +14,8 @@ export interface Declaration {
 /** Larger files are generated or hold data. */
 const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_DATA_BYTES = 64 * 1024;
+/** A reader remembers no more pieces of files than this. */
+const MAX_PIECES = 100_000;
 
 // These patterns know no single language. They follow the shapes that declarations have in most of them.
 const NAME = String.raw`[A-Za-z_$][\w$]*`;
@@ -75,51 +78,59 @@ function inOneSpelling(code: string): string {
 }
 
 function declarationOf(match: RegExpMatchArray): Declaration | null {
-  const [, indent = '', modifiers = '', ...groups] = match;
-  const shape = groups.findIndex((group) => group !== undefined);
-  const [name = '', code = ''] = groups.slice(shape);
-  let form = LINE_SHAPES[shape / 2]?.[0] ?? 'field';
+  // The first two groups are the indentation and the modifiers, and each shape has two more.
+  const shape = LINE_SHAPES.findIndex((_shape, index) => match[3 + 2 * index] !== undefined);
+  const name = match[3 + 2 * shape] ?? '';
+  const code = match[4 + 2 * shape] ?? '';
+  let form = LINE_SHAPES[shape]?.[0] ?? 'field';
   const isUpperCase = /^[A-Z][A-Z\d_]+$/.test(name);
-  const isLocal = indent !== '' && modifiers === '' && !isUpperCase;
+  const isLocal = match[1] !== '' && match[2] === '' && !isUpperCase;
   if ((form === 'constant' && isLocal) || /^require\(|^await import\(/.test(code)) return null;
   if (form === 'field' && isUpperCase) form = 'constant';
-  const text = inOneSpelling(code);
+  // A field's value is only ever compared with the literals of a sentence.
+  const text =
+    code === '' || (form === 'field' && !/^(?:["'\d-]|true|false)/i.test(code)) ? '' : inOneSpelling(code);
   // A value that goes on below its first line is not compared.
   const isWhole = form === 'function' || !/[[({=>+|&\\`]$/.test(text);
   return { name, form, text: isWhole ? text : '' };
 }
 
-/** A piece of a string keeps the whole string in memory, which a copy does not. */
-const copyOf = (text: string): string => Buffer.from(text).toString();
+function declarationsIn(text: string): Declaration[] {
+  const field = (name = ''): Declaration => ({ name, form: 'field', text: '' });
+  const found = matchesOf(text, LINE)
+    .map(declarationOf)
+    .filter((one) => one !== null);
+  for (const [, body = ''] of text.includes('enum ') ? matchesOf(text, ENUM_BODY) : [])
+    found.push(...(body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []).map((name) => field(name)));
+  for (const [, variable, tool] of matchesOf(text, QUOTED_NAME)) found.push(field(variable ?? tool));
+  return found;
+}
 
-/** Reads declarations. Most lines stand in many versions of a file, so each is worked out, and kept, once. */
+/**
+ * Reads declarations. Most of a file stays the same from one version to the next, so it is cut at its blank lines,
+ * and each piece is read once. Equal declarations come back as one and the same object.
+ */
 export class DeclarationReader {
-  private readonly byLine = new Map<string, Declaration | null>();
-  private readonly byName = new Map<string, Declaration>();
+  private readonly byPiece = new Map<string, readonly Declaration[]>();
+  private readonly known = new Map<string, Declaration>();
 
   read(path: string, bytes: Buffer): Declaration[] {
     const isTooLarge = bytes.length > (isData(path) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES);
     if (isTooLarge || bytes.subarray(0, 8000).includes(0)) return [];
-    const text = bytes.toString().replace(/^\uFEFF/, '');
     const found: Declaration[] = [];
-    for (const match of text.matchAll(LINE)) {
-      let declaration = this.byLine.get(match[0]);
-      if (declaration === undefined) {
-        const read = declarationOf(match);
-        declaration = read && { ...read, name: copyOf(read.name), text: copyOf(read.text) };
-        this.byLine.set(copyOf(match[0]), declaration);
-      }
-      if (declaration) found.push(declaration);
-    }
-    for (const [, body = ''] of text.matchAll(ENUM_BODY))
-      for (const name of body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []) found.push(this.field(name));
-    for (const [, variable, tool] of text.matchAll(QUOTED_NAME))
-      found.push(this.field(variable ?? tool ?? ''));
+    for (const piece of bytes.toString('latin1').split(bytes.includes('\r\n') ? '\r\n\r\n' : '\n\n'))
+      for (const declaration of this.byPiece.get(piece) ?? this.readPiece(piece)) found.push(declaration);
     return found;
   }
 
-  private field(typed: string): Declaration {
-    const name = this.byName.has(typed) ? typed : copyOf(typed);
-    return getOrAdd(this.byName, name, () => ({ name, form: 'field', text: '' }));
+  private readPiece(piece: string): readonly Declaration[] {
+    if (this.byPiece.size >= MAX_PIECES) this.byPiece.clear();
+    // A piece of a string keeps the whole string in memory, so the key is a copy.
+    const bytes = Buffer.from(piece, 'latin1');
+    const declarations = declarationsIn(bytes.toString().replace(/^\uFEFF/, '')).map((declaration) =>
+      getOrAdd(this.known, `${declaration.name} ${declaration.form} ${declaration.text}`, () => declaration),
+    );
+    this.byPiece.set(bytes.toString('latin1'), declarations);
+    return declarations;
   }
 }

@@ -27,6 +27,9 @@ function isOnlyTalk(path: string, bytes: Buffer, offset: number): boolean {
  */
 export function wordSearch(words: readonly string[]): (path: string, bytes: Buffer) => Set<string> {
   const byHash = groupBy(words, (word) => Buffer.from(word).reduce(nextHash, 0));
+  // Most words of a file are turned away here, which is much quicker than asking the map.
+  const mayBeWanted = new Uint8Array(0x10000);
+  for (const hash of byHash.keys()) mayBeWanted[hash & 0xffff] = 1;
   return (path, bytes) => {
     const found = new Set<string>();
     if (bytes.subarray(0, 8000).includes(0)) return found;
@@ -36,7 +39,7 @@ export function wordSearch(words: readonly string[]): (path: string, bytes: Buff
         hash = nextHash(hash, byte);
         continue;
       }
-      const candidates = at - start > 1 ? byHash.get(hash) : undefined;
+      const candidates = at - start > 1 && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
       const word = candidates?.find((one) => !found.has(one) && one === bytes.toString('latin1', start, at));
       if (word !== undefined && !isOnlyTalk(path, bytes, start)) found.add(word);
       start = at + 1;

@@ -27,6 +27,15 @@ export interface LoggedChange {
   readonly after: string | null;
 }
 
+export interface LogOptions {
+  /** Commits on other branches whose ancestors will be asked about. Their own changes are not read. */
+  readonly otherTips: readonly string[];
+  /** The commit to stop at. Without it, the whole history is read. */
+  readonly oldest?: string;
+  readonly cache: Cache;
+  readonly pace: Pace;
+}
+
 type StoredChange = [path: string, after: string | null, ...before: string[]];
 
 const SUBMODULE = '160000';
@@ -64,10 +73,10 @@ async function readChanges(git: Git, shas: readonly string[]): Promise<Map<strin
 async function readGraph(
   git: Git,
   revision: Revision,
-  otherTips: readonly string[],
+  { otherTips, oldest }: LogOptions,
 ): Promise<LoggedCommit[]> {
   const head = revision.commit === null ? [] : [revision.commit];
-  const input = unique([...head, ...otherTips]);
+  const input = unique([...head, ...otherTips, ...(oldest === undefined ? [] : [`${oldest}^!`])]);
   const args = ['rev-list', '--date-order', '--parents', '--timestamp', '--stdin'];
   const lines = input.length === 0 ? [] : (await git.text(args, { input })).trim().split('\n');
   const rows = lines.map((line) => line.split(' '));
@@ -104,13 +113,9 @@ export class ChangeLog {
     this.ancestry = new Ancestry(commits);
   }
 
-  /** `otherTips` are commits on other branches whose ancestors will be asked about. Their changes are not read. */
-  static async load(
-    repo: Repo,
-    revision: Revision,
-    { otherTips, cache, pace }: { otherTips: readonly string[]; cache: Cache; pace: Pace },
-  ): Promise<ChangeLog> {
-    const log = new ChangeLog(await readGraph(repo.git, revision, otherTips));
+  static async load(repo: Repo, revision: Revision, options: LogOptions): Promise<ChangeLog> {
+    const { cache, pace } = options;
+    const log = new ChangeLog(await readGraph(repo.git, revision, options));
     const own = log.ancestorsOf(log.uncommitted);
     const commits = log.commits.filter((commit) => own.has(commit));
     const table = cache.table<StoredChange[]>('changes', repo.checkout.commonDir);

@@ -3,7 +3,6 @@ import type { Cache } from '../base/cache';
 import { groupBy, unique } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
-import { isMarkdown } from '../vault/listing';
 import type { ChangeLog, LoggedChange, LoggedCommit } from './change-log';
 import type { Repo } from './repo';
 import { readContents } from './revision';
@@ -18,7 +17,7 @@ export interface Rename {
   readonly isCertain: boolean;
 }
 
-/** The files that one commit removed and added. Markdown is only ever renamed to Markdown, so it is kept apart. */
+/** The files of one sort that one commit removed and added. */
 interface Batch {
   readonly key: string;
   readonly commit: LoggedCommit;
@@ -35,7 +34,13 @@ const SPLIT_OFF = 0.25;
 const FILES_AT_ONCE = 3000;
 const EMPTY_FILE = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
-const keyOf = ({ commit, path }: LoggedChange): string => `${commit.sha} ${isMarkdown(path)}`;
+/** A file keeps its sort when it is renamed: prose stays prose and data stays data, while code may change its language. */
+function sortOf(path: string): string {
+  if (/\.(?:md[xc]?|markdown|rst|txt)$/i.test(path)) return 'prose';
+  return /\.(?:json\w?|ya?ml|csv|log|snap|lock|svg|png|jpe?g|gif|pdf)$/i.test(path) ? 'data' : 'code';
+}
+
+const keyOf = ({ commit, path }: LoggedChange): string => `${commit.sha} ${sortOf(path)}`;
 
 /** How many folders and names two paths share at their ends. */
 function commonEnd(a: string, b: string): number {
@@ -152,7 +157,7 @@ export class Renames {
     for (const change of changes) {
       const [key, { commit }] = [keyOf(change), change];
       if (this.known.has(key) || batches.has(key)) continue;
-      const alike = commit.changes.filter(({ path }) => isMarkdown(path) === isMarkdown(change.path));
+      const alike = commit.changes.filter(({ path }) => sortOf(path) === sortOf(change.path));
       const removed = alike.filter(({ after }) => after === null);
       const added = alike.filter(({ before }) => before.length === 0);
       const stored = removed.length === 0 || added.length === 0 ? [] : table.get(key);

@@ -127,7 +127,8 @@ class Builder {
 
   /** Leaves out the list, quote and heading marks that stand before a block's first word. */
   private content({ start, end }: Span, content: string): Span {
-    const firstLine = content.split('\n', 1)[0]?.trimEnd() ?? '';
+    const lineEnd = content.indexOf('\n');
+    const firstLine = lineEnd === -1 ? content : content.slice(0, lineEnd).trimEnd();
     return { start: start + Math.max(0, this.text.slice(start, end).indexOf(firstLine)), end };
   }
 
@@ -149,7 +150,7 @@ class Builder {
   private addHeading(span: Span, level: number, text: string): void {
     let parent = this.section;
     for (; parent && parent.level >= level; parent = parent.parent) parent.sectionEnd = span.start;
-    this.section = { ...span, level, text, sectionEnd: this.to, parent };
+    this.section = { start: span.start, end: span.end, level, text, sectionEnd: this.to, parent };
     this.headings.push(this.section);
     this.addBlock('heading', this.content(span, text));
   }
@@ -164,7 +165,14 @@ class Builder {
 
   private openItem(span: Span): void {
     const parent = this.openItems.at(-1) ?? null;
-    const item = { ...span, parent, section: this.section, box: null, lead: this.listLeads.at(-1) ?? null };
+    const item = {
+      start: span.start,
+      end: span.end,
+      parent,
+      section: this.section,
+      box: null,
+      lead: this.listLeads.at(-1) ?? null,
+    };
     this.items.push(item);
     this.openItems.push(item);
   }

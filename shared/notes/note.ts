@@ -1,3 +1,5 @@
+import { contentKey } from '../base/cache';
+import type { CacheTable } from '../base/cache';
 import { lineAt } from '../base/text';
 import { mergeMarkerLine } from './conflicts';
 import { parseMoment } from './dates';
@@ -9,7 +11,7 @@ import { listOf, textOf } from './properties';
 import type { FieldProblem, Properties } from './properties';
 import { readFrontmatter } from './read-frontmatter';
 import { findStatus } from './status';
-import type { StatusPlace } from './status';
+import type { Status, StatusPlace } from './status';
 import { stageOf } from './status-words';
 import type { Stage, StatusWords } from './status-words';
 import { NoteTop } from './top';
@@ -100,11 +102,37 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
   };
 }
 
-function readNote(path: string, text: string, statuses: StatusWords): Note {
+/** What parsing finds in a note. Parsing is slow, and this depends only on the note's path and text, so it is cached. */
+export interface Parsed {
+  readonly block: Block | null;
+  readonly entries: readonly (readonly [string, unknown])[];
+  readonly warnings: readonly FieldProblem[];
+  readonly status: Status | null;
+  readonly title: string;
+}
+
+function parse(path: string, text: string): Parsed {
   if (text.includes('\0')) throw new Unreadable('the file is not UTF-8 text; save it as UTF-8', null);
   const { block, properties, warnings } = readFrontmatter(text);
   const top = new NoteTop(text, block?.bodyStart ?? 0);
   const status = findStatus(path, properties, top);
+  const title = titleInFrontmatter(text, block, properties) ?? top.title() ?? titleFromPath(path);
+  return { block, entries: [...properties], warnings, status, title };
+}
+
+function parseOnce(path: string, text: string, table: CacheTable<Parsed> | undefined): Parsed {
+  if (!table) return parse(path, text);
+  const key = contentKey(path, text);
+  const known = table.get(key);
+  if (known) return known;
+  const parsed = parse(path, text);
+  // As JSON, a YAML anchor is written out wherever it is used, which for one that holds itself never ends.
+  return /&\S/.test(text.slice(0, parsed.block?.end ?? 0)) ? parsed : table.set(key, parsed);
+}
+
+function readNote(path: string, text: string, statuses: StatusWords, table?: CacheTable<Parsed>): Note {
+  const { block, entries, warnings, status, title } = parseOnce(path, text, table);
+  const properties: Properties = new Map(entries);
   let problems = warnings;
   const fields = readFields(properties, status?.text ?? null, (field, message) => {
     if (problems.some((problem) => problem.field === field)) return;
@@ -115,7 +143,7 @@ function readNote(path: string, text: string, statuses: StatusWords): Note {
     text,
     bodyStart: block?.bodyStart ?? 0,
     id: fields.id ?? path,
-    title: titleInFrontmatter(text, block, properties) ?? top.title() ?? titleFromPath(path),
+    title,
     stage: isInArchive(path) ? 'dropped' : stageOf(fields.status, statuses),
     statusPlace: status?.place ?? null,
     properties,
@@ -130,10 +158,15 @@ export function unresolvedMerge(line: number): Damage {
 }
 
 /** Reads a note from its text. It never throws: a text that cannot be read comes back as a note with `damage`. */
-export function parseNote(path: string, text: string, statuses: StatusWords): Note {
+export function parseNote(
+  path: string,
+  text: string,
+  statuses: StatusWords,
+  table?: CacheTable<Parsed>,
+): Note {
   let note: Note;
   try {
-    note = readNote(path, text, statuses);
+    note = readNote(path, text, statuses, table);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     note = unreadableNote(path, text, error.message, error.line);

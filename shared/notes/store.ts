@@ -1,3 +1,4 @@
+import type { Cache } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { Pace } from '../base/pace';
 import { isMarkdown, listNotes, placeholderOf, WHOLE_VAULT } from '../vault/listing';
@@ -20,6 +21,7 @@ export class NoteStore {
     private readonly vault: Vault,
     private readonly statuses: StatusWords,
     private readonly pace: Pace,
+    private readonly cache: Cache,
   ) {}
 
   /** Call this when a note was edited, added or removed. Without a path, every note is forgotten. */
@@ -76,7 +78,8 @@ export class NoteStore {
     } catch (error) {
       return unreadableNote(path, '', messageOf(error), null);
     }
-    if (text !== null) return this.parse(path, text);
+    if (text !== null)
+      return parseNote(path, text, this.statuses, this.cache.table('notes', this.vault.root));
     if ((await this.vault.modified(placeholderOf(path))) === null) return null;
     return unreadableNote(path, '', 'iCloud has not downloaded this note; open it once', null);
   }

@@ -13,6 +13,8 @@ import type { ReadSubject } from './subject';
 export interface Quoting {
   readonly subject: ReadSubject;
   readonly baseline: Baseline;
+  /** The commit that brought the note's date. What was committed together with it is no news to the note. */
+  readonly datedIn: string | undefined;
   readonly names: readonly string[];
   readonly files: readonly string[];
 }
@@ -33,8 +35,11 @@ export async function findChangedNames(
   );
   if (behind.length === 0) return changed;
   const { pace, cache } = view.surroundings;
+  const { baseline: oldest } = behind.reduce((a, b) =>
+    a.baseline.position.lineIndex > b.baseline.position.lineIndex ? a : b,
+  );
   const [past, { revision }, filesWithName] = await Promise.all([
-    view.past(),
+    view.declarationsSince(unique(behind.flatMap(({ baseline }) => baseline.sha ?? [])), oldest.joinsAt),
     view.present(),
     view.filesWithName(),
   ]);
@@ -47,13 +52,11 @@ export async function findChangedNames(
 
   const suspects: { task: Quoting; changes: DeclarationChange[] }[] = [];
   await eachPaced([...seenBy], 'Comparing declarations', pace, ([task, seen]) => {
-    // What was committed together with the note's date is no news to it.
-    const own = countsUncommitted ? null : past.mentions.commitOfDate(task.subject);
     const counts = ({ commit, form, after }: DeclarationChange): boolean =>
       after !== null &&
       (form === 'function' || form === 'constant') &&
       !seen.has(commit) &&
-      commit !== own &&
+      commit.sha !== task.datedIn &&
       (countsUncommitted || commit.sha !== null);
     for (const name of task.names) {
       const changes = past.declarations.changesTo(name).filter(counts);

@@ -56,6 +56,7 @@ async function findChanges(
       ? {
           subject,
           baseline,
+          datedIn: baselines.datedIn(subject),
           names,
           files: [...files, ...subject.note.fields.sources.map((entry) => entry.replace(/[#:].*/, ''))],
         }

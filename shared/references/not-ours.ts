@@ -5,6 +5,7 @@ import { realPath, statOf } from '../base/paths';
 import { submodulesOf } from '../git/checkout';
 import { findIgnored } from '../git/ignored';
 import type { Repo } from '../git/repo';
+import { unique } from '../base/collections';
 
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */
 export function projectNames(repo: Repo): Set<string> {
@@ -24,7 +25,7 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
     repo.roles.isGenerated(path) || submodules.some((folder) => isInside(path, folder));
   // git refuses to answer for a path that leads through a symlink.
   const isBehindLink = (path: string): boolean => realPath(join(repo.root, path)) !== join(repo.root, path);
-  const asked = paths.filter((path) => !isElsewhere(path) && !isBehindLink(path));
+  const asked = unique(paths).filter((path) => !isElsewhere(path) && !isBehindLink(path));
   const ignored = await findIgnored(
     repo.git,
     asked.flatMap((path) => [path, `${path}/`]),

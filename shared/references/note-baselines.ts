@@ -13,6 +13,8 @@ import type { ReadSubject } from './subject';
 export interface NoteBaselines {
   /** Null for a note whose baseline is not known. */
   of(subject: ReadSubject): Baseline | null;
+  /** For a note whose baseline was found by its date, the commit that brought that date. */
+  datedIn(subject: ReadSubject): string | undefined;
   /** Why git could not give a note's baseline. */
   obstacleFor(subject: ReadSubject): Obstacle | null;
   /** The files that are not the same at HEAD and at all the baselines. */
@@ -26,6 +28,7 @@ export interface NoteBaselines {
 async function findAnchors(
   view: RepoView,
   subjects: readonly ReadSubject[],
+  datedIn: Map<ReadSubject, string>,
 ): Promise<Map<ReadSubject, Anchor | null>> {
   const { repo } = view;
   await view.namedCommits();
@@ -48,6 +51,7 @@ async function findAnchors(
   await mentions.load(dated);
   await eachPaced(dated, 'Comparing with git', view.surroundings.pace, (subject) => {
     let commit = mentions.commitOfDate(subject);
+    if (commit?.sha) datedIn.set(subject, commit.sha);
     while (commit && commit.time > Number(anchors.get(subject))) commit = log.firstParent(commit);
     if (commit?.sha && !repo.shallowEdge.has(commit.sha)) anchors.set(subject, commit.sha);
   });
@@ -63,13 +67,17 @@ export async function loadNoteBaselines(
 ): Promise<NoteBaselines> {
   const none = (obstacle: Obstacle | null): NoteBaselines => ({
     of: () => null,
+    datedIn: () => undefined,
     obstacleFor: () => obstacle,
     changedPaths: [],
   });
   if (subjects.length === 0) return none(null);
   const load = async (): Promise<NoteBaselines> => {
+    const datedIn = new Map<ReadSubject, string>();
     const anchors =
-      since === undefined ? await findAnchors(view, subjects) : new Map(subjects.map((one) => [one, since]));
+      since === undefined
+        ? await findAnchors(view, subjects, datedIn)
+        : new Map(subjects.map((one) => [one, since]));
     const needsFiles = subjects.some(
       ({ references, note }) => references.length + note.fields.sources.length > 0,
     );
@@ -87,6 +95,7 @@ export async function loadNoteBaselines(
       (anchors.get(subject) ?? null) !== null && !of(subject);
     return {
       of,
+      datedIn: (subject) => datedIn.get(subject),
       obstacleFor: (subject) => (isCutOff(subject) ? tooShallow(view.repo) : null),
       changedPaths: [...baselines.changedPaths],
     };

@@ -11,6 +11,7 @@ import { readRevision } from '../git/revision';
 import type { Revision, RevisionName } from '../git/revision';
 import { commitsOf, FirstMentions } from './first-mentions';
 import type { ReadSubject, Surroundings } from './subject';
+import { DeclarationReader } from '../code/declarations';
 
 /** The state of a repo that references must hold in. */
 export interface Present {
@@ -30,6 +31,8 @@ export interface Past {
 
 /** One repo, as the notes about it need it. Each part is read when it is first asked for, and only once. */
 export class RepoView {
+  readonly declarationReader = new DeclarationReader();
+  private hasPast = false;
   private readonly paths = new Map<ReadSubject, string | null>();
 
   /** `otherCommits` are those that will be looked up in history, besides the ones that the notes name. */
@@ -47,6 +50,7 @@ export class RepoView {
   });
 
   readonly past = once(async (): Promise<Past> => {
+    this.hasPast = true;
     const { repo, surroundings } = this;
     const { cache, pace } = surroundings;
     const [{ revision, files }, named] = await Promise.all([this.present(), this.namedCommits()]);
@@ -62,9 +66,28 @@ export class RepoView {
       former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
       renames,
       mentions: new FirstMentions(repo, log, renames, surroundings, trackedPath),
-      declarations: new DeclarationHistory(repo, cache, pace),
+      declarations: new DeclarationHistory(repo, this.declarationReader, cache, pace),
     };
   });
+
+  /**
+   * The declarations that changed since some commits. Unless the whole past is needed anyway, history is read no
+   * further back than those, which on a long history is far less.
+   */
+  async declarationsSince(
+    shas: readonly string[],
+    oldest: string | null,
+  ): Promise<Pick<Past, 'log' | 'declarations'>> {
+    if (this.hasPast || oldest === null) return this.past();
+    const { cache, pace } = this.surroundings;
+    const log = await ChangeLog.load(this.repo, (await this.present()).revision, {
+      otherTips: shas,
+      oldest,
+      cache,
+      pace,
+    });
+    return { log, declarations: new DeclarationHistory(this.repo, this.declarationReader, cache, pace) };
+  }
 
   /** For each name that a note quotes, the code files that use it now. */
   readonly filesWithName = once(async () =>

@@ -1,7 +1,7 @@
 import { getOrAdd, groupBy } from '../../base/collections';
 import { codeChanges } from '../../code/declaration-history';
 import type { DeclarationChange } from '../../code/declaration-history';
-import { DeclarationReader } from '../../code/declarations';
+import type { DeclarationReader } from '../../code/declarations';
 import type { LoggedChange, LoggedCommit } from '../../git/change-log';
 import { readContents } from '../../git/revision';
 import { WORD } from '../extract/names';
@@ -25,31 +25,35 @@ const withGap = (line: string, word: string): string =>
 
 function vote(
   removals: readonly DeclarationChange[],
-  changes: readonly LoggedChange[],
+  all: readonly LoggedChange[],
   contents: ReadonlyMap<string, Buffer>,
+  reader: DeclarationReader,
 ): (NameSuccessor | null)[] {
+  const wanted = new Set(removals.map(({ name }) => name));
+  const bytesOf = (id: string | null | undefined): Buffer => contents.get(id ?? '') ?? Buffer.alloc(0);
   const linesOf = (id: string | null | undefined): Set<string> =>
     new Set(
-      contents
-        .get(id ?? '')
-        ?.toString()
+      bytesOf(id)
+        .toString()
         .split('\n')
         .map((line) => line.trim()),
     );
-  const reader = new DeclarationReader();
   const declared = (path: string, id: string | null | undefined): string[] =>
-    reader.read(path, contents.get(id ?? '') ?? Buffer.alloc(0)).map(({ name }) => name);
+    reader.read(path, bytesOf(id)).map(({ name }) => name);
+  // The new name can only stand where the old one stood, or in a file that is new.
+  const changes = all.filter(
+    ({ before: [id] }) => id === undefined || [...wanted].some((name) => bytesOf(id).includes(name)),
+  );
   const oldNames = new Set(changes.flatMap(({ path, before }) => declared(path, before[0])));
   const newNames = new Set(
     changes.flatMap(({ path, after }) => declared(path, after)).filter((name) => !oldNames.has(name)),
   );
-  const wanted = new Set(removals.map(({ name }) => name));
   const removedLines = new Map<string, string[]>();
   const fillers = new Map<string, Set<string>>();
   for (const change of newNames.size > 0 ? changes : []) {
     const [before, after] = [linesOf(change.before[0]), linesOf(change.after)];
-    const wordsOf = (line: string, others: Set<string>): Set<string> =>
-      new Set(others.has(line) || line.length > MAX_LINE_LENGTH ? [] : line.match(WORD));
+    const wordsOf = (line: string, others: Set<string>): string[] =>
+      others.has(line) || line.length > MAX_LINE_LENGTH ? [] : (line.match(WORD) ?? []);
     for (const line of before)
       for (const word of wordsOf(line, after))
         if (wanted.has(word)) getOrAdd(removedLines, word, () => []).push(withGap(line, word));
@@ -72,7 +76,7 @@ function vote(
 
 /** For each removal of a declaration, the new name that the commit put into the same lines, if there is one. */
 export async function findNameSuccessors(
-  { repo, surroundings }: RepoView,
+  { repo, surroundings, declarationReader: reader }: RepoView,
   removals: readonly DeclarationChange[],
 ): Promise<Map<DeclarationChange, NameSuccessor | null>> {
   const table = surroundings.cache.table<NameSuccessor | null>('successors', repo.checkout.commonDir);
@@ -97,7 +101,7 @@ export async function findNameSuccessors(
     for (const { commit, changes, unread } of waiting.get(id) ?? []) {
       if (!unread.delete(id) || unread.size > 0) continue;
       const own = byCommit.get(commit) ?? [];
-      vote(own, changes, contents).forEach((successor, index) => {
+      vote(own, changes, contents, reader).forEach((successor, index) => {
         const removal = own[index] as DeclarationChange;
         found.set(removal, commit.sha === null ? successor : table.set(keyOf(removal), successor));
       });

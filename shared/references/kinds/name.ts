@@ -13,7 +13,10 @@ import type { NameSuccessor } from './name-successors';
 const MAX_RENAMES = 5;
 
 /** Reads the declarations that changed in any commit which one of these sets lacks. */
-export async function loadUnseen({ log, declarations }: Past, seenSets: readonly CommitSet[]): Promise<void> {
+export async function loadUnseen(
+  { log, declarations }: Pick<Past, 'log' | 'declarations'>,
+  seenSets: readonly CommitSet[],
+): Promise<void> {
   const sets = unique(seenSets);
   await declarations.load(log.commits.filter((commit) => sets.some((seen) => !seen.has(commit))));
 }
