@@ -82,6 +82,11 @@ export class Cache {
 
   constructor(private readonly store?: CacheStore) {}
 
+  /** False where answers last for one run only, so that an answer which is needed once is not worth keeping. */
+  get isStored(): boolean {
+    return !!this.store;
+  }
+
   /** Each repo or vault, named by its folder, has tables of its own, so that a run loads only what it needs. */
   table<Answer>(kind: string, folder: string): CacheTable<Answer> {
     const open = (): CacheTable<unknown> =>

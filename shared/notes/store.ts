@@ -5,7 +5,7 @@ import { isMarkdown, listNotes, placeholderOf, WHOLE_VAULT } from '../vault/list
 import type { Scope } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseNote, unreadableNote } from './note';
-import type { Note } from './note';
+import type { Note, Parsed } from './note';
 import type { StatusWords } from './status-words';
 
 const READ_AT_ONCE = 64;
@@ -78,8 +78,8 @@ export class NoteStore {
     } catch (error) {
       return unreadableNote(path, '', messageOf(error), null);
     }
-    if (text !== null)
-      return parseNote(path, text, this.statuses, this.cache.table('notes', this.vault.root));
+    const table = this.cache.isStored ? this.cache.table<Parsed>('notes', this.vault.root) : undefined;
+    if (text !== null) return parseNote(path, text, this.statuses, table);
     if ((await this.vault.modified(placeholderOf(path))) === null) return null;
     return unreadableNote(path, '', 'iCloud has not downloaded this note; open it once', null);
   }

@@ -41,6 +41,9 @@ const OTHER_KEYS =
 const blanked = (text: string, pattern: RegExp): string =>
   text.replace(pattern, (found) => ' '.repeat(found.length));
 
+const withoutUrls = (text: string): string =>
+  text.includes('://') || text.includes('[[') ? blanked(text, URL_OR_WIKILINK) : text;
+
 function mentions(
   tokens: readonly Token[],
   offset: number,
@@ -71,7 +74,7 @@ function maskedText(text: string, block: Block, spans: readonly Span[], mask: st
 
 function inFence(text: string, block: Block): Mention[] {
   if (SHOWS_OUTPUT.test(block.language)) return [];
-  const code = blanked(text.slice(block.start, block.end), URL_OR_WIKILINK);
+  const code = withoutUrls(text.slice(block.start, block.end));
   if (isTreeDiagram(code)) return mentions(findTreeEntries(code), block.start, 'path', 'tree');
   return [
     ...mentions(findPathTokens(blanked(code, IMPORT_PATH)), block.start, 'path', 'fence'),
@@ -81,7 +84,7 @@ function inFence(text: string, block: Block): Mention[] {
 
 function inCodeSpan(text: string, { start, end }: Span): Mention[] {
   if (end - start > MAX_SPAN_LENGTH) return [];
-  const code = blanked(text.slice(start, end), URL_OR_WIKILINK);
+  const code = withoutUrls(text.slice(start, end));
   const paths = isWholeSpanPath(code)
     ? [{ start: 0, end: code.length, target: code }]
     : findPathTokens(blanked(code, IMPORT_PATH));
@@ -105,7 +108,7 @@ function isCoveredByLink(text: string, links: readonly Link[], { kind, start }: 
 }
 
 function inProse(text: string, block: Block, { codeSpans, links, comments }: Inlines): Mention[] {
-  const prose = blanked(maskedText(text, block, [...codeSpans, ...links, ...comments], ' '), URL_OR_WIKILINK);
+  const prose = withoutUrls(maskedText(text, block, [...codeSpans, ...links, ...comments], ' '));
   const labelled = links.filter(({ label }) => label).slice(0, 200);
   return [
     ...[
@@ -151,7 +154,7 @@ function inBlock(text: string, block: Block, context: ContextReader): Mention[] 
 }
 
 function inFrontmatter(frontmatter: string): Mention[] {
-  const values = blanked(blanked(frontmatter, OTHER_KEYS), URL_OR_WIKILINK);
+  const values = withoutUrls(blanked(frontmatter, OTHER_KEYS));
   const context = new ContextReader(frontmatter);
   const block: Block = {
     kind: 'code',

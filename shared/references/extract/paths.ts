@@ -1,3 +1,4 @@
+import { matchesOf } from '../../base/text';
 import type { Span } from '../../markdown/span';
 
 /** A piece of text that may be a path. Whether it is one is for the repo to say. */
@@ -9,9 +10,14 @@ const MAX_PATH_LENGTH = 400;
 // Letters of any script are given by range, as Unicode property classes take milliseconds to compile.
 const LETTERS = String.raw`\u00c0-\u1fff\u3040-\ud7ff`;
 const PART = String.raw`(?:[\w@+$~()[\]${LETTERS}-]|\{[\w.,/-]{1,200}\})`;
-const CHARACTER = String.raw`[\w@+$~()[\]${LETTERS}./\\-]`;
-/** A run of characters that a path may have, with a slash or a dot somewhere in it. */
-const RUN = new RegExp(String.raw`(?<!${CHARACTER})${PART}{0,400}[./\\](?:${PART}|[./\\]){0,400}`, 'g');
+/**
+ * A run of the characters that a path may have. The search starts at a slash or a dot, which is much quicker than
+ * trying every word, and the first group is what the run has before that.
+ */
+const RUN = new RegExp(
+  String.raw`(?:[/\\]|\.(?=[A-Za-z./\\]))(?<=((?:${PART}|\.){0,400}).)(?:${PART}|[./\\]){0,400}`,
+  'g',
+);
 /** Chinese, Japanese and Korean set no space around a path, and German joins a word to it: `a.ts-Datei`. */
 const JOINED_WORD =
   /(?<=\.[A-Za-z]\w{0,9})(?:[\u3040-\ud7ff]+|-[A-Z]\w*)|^[\u3040-\ud7ff]+(?=[A-Za-z]\w)|\]\(/g;
@@ -61,10 +67,12 @@ function isPieceOfPattern(text: string, start: number, end: number): boolean {
 
 export function findPathTokens(text: string): PathToken[] {
   const tokens: PathToken[] = [];
-  for (const { index, 0: run } of text.matchAll(RUN)) {
+  for (const { index: found, 0: rest, 1: start = '' } of matchesOf(text, RUN)) {
+    const index = found - start.length;
+    const run = start + rest;
     if (isPieceOfPattern(text, index, index + run.length)) continue;
     let from = 0;
-    for (const joint of run.matchAll(JOINED_WORD)) {
+    for (const joint of matchesOf(run, JOINED_WORD)) {
       tokens.push(...trimmed(run.slice(from, joint.index), index + from));
       from = joint.index + joint[0].length;
     }
