@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
 import { oneLine, plural } from '../../shared/base/text';
 import { isUrgent } from '../../shared/rules/finding';
@@ -9,6 +9,8 @@ import { rebaseStart } from '../../shared/git/checkout';
 import { mergeBase, resolveCommits } from '../../shared/git/refs';
 import type { Repo } from '../../shared/git/repo';
 import { affectedByStaged } from '../../shared/commands/affected/affected';
+import type { Affected } from '../../shared/commands/affected/affected';
+import { findBrokenByStaged } from '../../shared/commands/hooks/newly-broken';
 import { gateEdits } from '../../shared/commands/hooks/edits';
 import { findingsSince } from '../../shared/commands/hooks/moves';
 import { stagedEdits } from '../../shared/commands/hooks/staged';
@@ -16,7 +18,17 @@ import { clockOf } from '../args/globals';
 import type { Invocation } from '../invocation';
 import type { GitEvent } from '../hooks/events';
 import { openForHook, vaultOfGitHook } from '../hooks/place';
-import { commandFor, doubtLines, fewOf, nameOf, refusalLines } from '../hooks/wording';
+import {
+  brokenLines,
+  commandFor,
+  doubtLines,
+  fewOf,
+  nameOf,
+  refusalLines,
+  remedyLines,
+} from '../hooks/wording';
+
+const MAX_BROKEN_LISTED = 10;
 
 /** Low impacts are only counted, unless there is nothing else and they are few. */
 function folded<T>(items: readonly T[], matters: (item: T) => boolean, line: (item: T) => string): string[] {
@@ -26,17 +38,30 @@ function folded<T>(items: readonly T[], matters: (item: T) => boolean, line: (it
   return [...fewOf(urgent, line), ...(rest > 0 ? [`  ${rest} of lower impact`] : [])];
 }
 
+/** Mentions only the lines that this commit makes wrong, and not every note whose code it touches. */
 async function stagedLines(workspace: Workspace, repo: Repo, indexFile?: string): Promise<string[]> {
-  const notes = await affectedByStaged(workspace, repo, indexFile);
-  if (notes.length === 0) return [];
+  const { broken } = await findBrokenByStaged(workspace, repo, indexFile);
+  const affected = await affectedByStaged(workspace, repo, indexFile);
+  const isListed = ({ path }: Affected): boolean =>
+    broken.some(({ file }) => file === join(workspace.vault.root, path));
+  const notes = affected.filter((note) => isUrgent(note.impact) && !isListed(note));
+  const noteLine = (note: Affected): string =>
+    `  ${note.impact}: ${nameOf(note)}: ${oneLine(note.touched[0]?.message ?? '')}`;
   return [
-    `obsx: this change touches ${plural(notes.length, 'note')}`,
-    ...folded(
-      notes,
-      ({ impact }) => isUrgent(impact),
-      (note) => `  ${note.impact}: ${nameOf(note)}: ${oneLine(note.touched[0]?.message ?? '')}`,
-    ),
-    `After the commit: ${commandFor(workspace, 'audit')}`,
+    ...(broken.length > 0
+      ? [
+          `obsx: this commit breaks ${plural(broken.length, 'reference')}`,
+          ...brokenLines(workspace, broken, MAX_BROKEN_LISTED),
+          ...remedyLines(workspace, broken),
+        ]
+      : []),
+    ...(notes.length > 0
+      ? [
+          `obsx: this commit changes what ${plural(notes.length, 'note rests', 'notes rest')} on`,
+          ...fewOf(notes, noteLine),
+          `After the commit: ${commandFor(workspace, 'audit')}`,
+        ]
+      : []),
   ];
 }
 
@@ -60,7 +85,7 @@ async function preCommit(invocation: Invocation, workspace: Workspace, repo: Rep
   return [];
 }
 
-/** Where HEAD came from; null when this event is no move, or a later one will report it. */
+/** The commit that HEAD came from. It is null when this event is no move, or when a later event will report it. */
 async function startOfMove(repo: Repo, event: GitEvent, args: readonly string[]): Promise<string | null> {
   const commit = async (name: string): Promise<string | null> =>
     (await resolveCommits(repo.git, [name])).get(name) ?? null;

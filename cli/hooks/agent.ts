@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+import { isDocumentPath } from '../../shared/references/document-paths';
 import { callerOf } from '../hosts';
 import type { AgentHost, Answer, HookCall } from '../hosts/host';
 import { readPayload } from '../hosts/payload';
-import { writesOf } from '../hosts/tool-input';
+import { readsOf, writesOf } from '../hosts/tool-input';
 import type { Invocation } from '../invocation';
 import type { Agent, AgentEvent } from './events';
 
@@ -22,8 +23,6 @@ export interface HookRun {
   say(answer: Answer): void;
 }
 
-const MAY_BE_A_NOTE = /\.(?:md|mdx|mdc|markdown)$|\.(?:cursor|windsurf|cline)rules$/i;
-
 /**
  * The work that an event calls for, or null when it is plain that there is none. Most tool calls are about code,
  * and nothing more is loaded for those.
@@ -32,12 +31,15 @@ function workFor(event: AgentEvent, run: HookRun): (() => Promise<void>) | null 
   const { host, call } = run;
   switch (event) {
     case 'pre-write': {
-      const writes = writesOf(host, call).filter(({ path }) => MAY_BE_A_NOTE.test(path));
+      const writes = writesOf(host, call).filter(({ path }) => isDocumentPath(path));
       return writes.length === 0 ? null : async () => (await import('./pre-write')).preWrite(run, writes);
     }
-    case 'post-read':
+    case 'post-read': {
+      const paths = readsOf(host, call).filter(isDocumentPath);
+      return paths.length === 0 ? null : async () => (await import('./post-read')).postRead(run, paths);
+    }
     case 'stop':
-      return null;
+      return call.maySendBack ? async () => (await import('./stop')).stop(run) : null;
     case 'session-start':
       return async () => (await import('./session-start')).sessionStart(run);
     case 'pre-compact':

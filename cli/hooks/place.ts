@@ -1,6 +1,8 @@
 import { dirname } from 'node:path';
 import type { Host, Workspace } from '../../shared/audit/workspace';
-import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
+import { unique } from '../../shared/base/collections';
+import { GuardError } from '../../shared/base/errors';
+import { isFolder, pathWithin, realPath, resolveUserPath, upwardFrom } from '../../shared/base/paths';
 import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
 import { findVault, isVault, vaultsAt } from '../disk/find-vault';
 import type { Invocation } from '../invocation';
@@ -35,6 +37,17 @@ export function vaultOfHook({ globals: { vault, include }, io }: Invocation, cwd
   return findVault(folder ?? vault, io);
 }
 
+/** For the hooks that cover what `check` covers. Like that command, they take the repo's root where it has several vaults. */
+export function vaultOrRepoOfHook(invocation: Invocation, cwd: string): string {
+  try {
+    return vaultOfHook(invocation, cwd);
+  } catch (error) {
+    const root = checkoutAround(cwd)?.root;
+    if (error instanceof GuardError && root !== undefined && !namesItsNotes(invocation)) return root;
+    throw error;
+  }
+}
+
 /** A variable that names a vault elsewhere must not turn off the gate on the notes that are being committed. */
 export function vaultOfGitHook(invocation: Invocation): string {
   const { globals, io } = invocation;
@@ -46,7 +59,7 @@ export function vaultOfGitHook(invocation: Invocation): string {
 }
 
 /** Whether the user has told the hooks which notes to audit, by a flag or a variable. */
-export function namesItsNotes({ globals, io }: Invocation): boolean {
+function namesItsNotes({ globals, io }: Invocation): boolean {
   return globals.vault !== undefined || globals.include.length > 0 || !!io.env.OBSIDIAN_VAULT_PATH;
 }
 
@@ -70,4 +83,21 @@ export function openForHook(
     { cwd, env: io.env },
     hasBacklog(invocation, root) ? extras : { ...extras, commandFlags: '' },
   );
+}
+
+/** A file's path in a vault, or null. The file may be reached through a link to the vault, or through a linked folder inside it. */
+export function pathInVault(root: string, file: string): string | null {
+  const typedRoot = [...upwardFrom(dirname(file))].find((folder) => realPath(folder) === root);
+  return typedRoot === undefined ? pathWithin(root, realPath(file)) : pathWithin(typedRoot, file);
+}
+
+/** The vaults that may hold a file: the one that the user named, and those around it, wherever the agent works. */
+export function vaultsOfFile(invocation: Invocation, cwd: string, file: string): string[] {
+  const around = unique([file, realPath(file)]).flatMap((path) =>
+    [...upwardFrom(dirname(path))].filter(isVault),
+  );
+  return unique([
+    ...(namesItsNotes(invocation) ? [vaultOfHook(invocation, cwd)] : []),
+    ...around.map(realPath),
+  ]);
 }

@@ -1,6 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { getOrAdd, unique } from '../../shared/base/collections';
-import { pathWithin, realPath, upwardFrom } from '../../shared/base/paths';
+import { getOrAdd } from '../../shared/base/collections';
 import { oneLine } from '../../shared/base/text';
 import { causeLine } from '../../shared/rules/wording';
 import type { Workspace } from '../../shared/audit/workspace';
@@ -8,30 +7,12 @@ import { inScope } from '../../shared/vault/listing';
 import { gateEdits, staleUnderEdit } from '../../shared/commands/hooks/edits';
 import type { Edit } from '../../shared/commands/hooks/edits';
 import { DiskVault } from '../disk/vault';
-import { isVault } from '../disk/find-vault';
 import { clockOf } from '../args/globals';
 import type { FileWrite } from '../hosts/apply-patch';
 import type { Invocation } from '../invocation';
 import type { HookRun } from './agent';
-import { namesItsNotes, openForHook, vaultOfHook } from './place';
+import { openForHook, pathInVault, vaultsOfFile } from './place';
 import { doubtLines, MOST_LISTED, nameOf, refusalLines } from './wording';
-
-/** The file may be reached through a link to the vault, or through a linked folder inside it. */
-function pathIn(root: string, file: string): string | null {
-  const typedRoot = [...upwardFrom(dirname(file))].find((folder) => realPath(folder) === root);
-  return typedRoot === undefined ? pathWithin(root, realPath(file)) : pathWithin(typedRoot, file);
-}
-
-/** The file says which vault it is in, wherever the agent stands. */
-function vaultsFor(invocation: Invocation, cwd: string, file: string): string[] {
-  const around = unique([file, realPath(file)]).flatMap((path) =>
-    [...upwardFrom(dirname(path))].filter(isVault),
-  );
-  return unique([
-    ...(namesItsNotes(invocation) ? [vaultOfHook(invocation, cwd)] : []),
-    ...around.map(realPath),
-  ]);
-}
 
 async function editsOf(
   invocation: Invocation,
@@ -44,15 +25,16 @@ async function editsOf(
   const written = new Map<string, string | null>();
   for (const write of writes) {
     const [file, source] = [resolve(cwd, write.path), resolve(cwd, write.from)];
-    for (const root of vaultsFor(invocation, cwd, file)) {
-      const path = pathIn(root, file);
+    for (const root of vaultsOfFile(invocation, cwd, file)) {
+      const path = pathInVault(root, file);
       if (path === null) continue;
       const workspace = await getOrAdd(opened, root, () => openForHook(invocation, cwd, root));
       if (!inScope(workspace.scope)(path)) continue;
       const before = await new DiskVault(dirname(source)).read(basename(source));
       const after = write.apply(written.get(source) ?? before);
       written.set(file, after);
-      const earlier = before === null ? [] : [workspace.notes.parse(pathIn(root, source) ?? path, before)];
+      const earlier =
+        before === null ? [] : [workspace.notes.parse(pathInVault(root, source) ?? path, before)];
       if (after !== null)
         getOrAdd(edits, workspace, () => []).push({ earlier, after: workspace.notes.parse(path, after) });
       break;

@@ -1,34 +1,74 @@
 import type { Workspace } from '../../shared/audit/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import { oneLine } from '../../shared/base/text';
-import { DEFAULT_BUDGET, renderPack } from '../../shared/commands/context-pack/pack';
-import { packInputs } from '../../shared/commands/context-pack/pack-inputs';
+import { itemAtHand } from '../../shared/commands/context-pack/item-at-hand';
+import { DEFAULT_BUDGET, planPackText } from '../../shared/commands/context-pack/pack';
+import { checkDocuments, packInputs } from '../../shared/commands/context-pack/pack-inputs';
+import type { DocumentCheck, PackInputs } from '../../shared/commands/context-pack/pack-inputs';
+import { keyOf, readStartingPoint } from '../../shared/commands/hooks/newly-broken';
+import { GitFailure, orFailure } from '../../shared/git/git';
+import type { BrokenReference } from '../../shared/references/reference';
 import { clockOf } from '../args/globals';
 import type { HookRun } from './agent';
-import { openForHook, vaultOfHook } from './place';
+import { ConversationState } from './conversation-state';
+import { startDeadline } from './deadline';
+import { hasBacklog, openForHook, vaultOrRepoOfHook } from './place';
 import { recordStart } from './sessions';
+import { brokenLines } from './wording';
 
-async function packFor({ host, invocation }: HookRun, workspace: Workspace): Promise<string> {
-  const now = clockOf(invocation.globals);
+/**
+ * Records where the conversation starts, for `stop`. Hosts announce a conversation again when it is resumed or
+ * compacted, and it then keeps its first starting point. The function that this gives adds what is broken already.
+ */
+async function markStart(
+  run: HookRun,
+  workspace: Workspace,
+): Promise<(broken: readonly BrokenReference[]) => void> {
+  const repo = workspace.repos.main;
+  const state = repo && new ConversationState(run, workspace, repo);
+  const isKnown = run.call.conversation !== undefined && !!state?.read();
+  const start = repo && !isKnown && (await orFailure(readStartingPoint(repo)));
+  if (!state || !start || start instanceof GitFailure) return () => undefined;
+  state.write(start);
+  return (broken) => state.write({ ...start, known: [...new Set(broken.map(keyOf))] });
+}
+
+async function packText(
+  { host, invocation, call }: HookRun,
+  workspace: Workspace,
+  inputs: PackInputs,
+): Promise<string> {
   const { commandFlags } = workspace.host;
   const tail = commandFlags ? `\nFrom here, obsx commands need: ${oneLine(commandFlags, 1000)}\n` : '';
-  const inputs = await packInputs(workspace, now);
+  const item = itemAtHand(workspace, inputs, call.conversation);
+  const within = await planPackText(workspace, inputs, item, clockOf(invocation.globals));
   for (let budget = DEFAULT_BUDGET; ; budget = Math.floor(budget * 0.8)) {
-    const text = (await renderPack(workspace, inputs, { budget }, now)).text + tail;
+    const text = within(budget).text + tail;
     if (host.takesWhole(text)) return text;
   }
 }
 
+/** Supplies the context pack. In a repo that has no backlog and nothing wrong, it says nothing. */
 export async function sessionStart(run: HookRun): Promise<void> {
   const { invocation, cwd } = run;
-  const root = vaultOfHook(invocation, cwd);
+  const root = vaultOrRepoOfHook(invocation, cwd);
+  let found: string[] = [];
   try {
-    run.say({ kind: 'inform', text: await packFor(run, await openForHook(invocation, cwd, root)) });
+    const workspace = await openForHook(invocation, cwd, root, startDeadline(invocation.io.env));
+    const addKnown = await markStart(run, workspace);
+    // The agent's own instructions are among these, so they are checked first in case the time runs out.
+    const documents: DocumentCheck = await checkDocuments(workspace);
+    found = brokenLines(workspace, documents.broken, 10);
+    const inputs = await packInputs(workspace, clockOf(invocation.globals), { documents });
+    addKnown([...documents.broken, ...inputs.assessments.flatMap(({ finding }) => finding.broken)]);
+    if (hasBacklog(invocation, root) || documents.broken.length + documents.unchecked.length > 0)
+      run.say({ kind: 'inform', text: await packText(run, workspace, inputs) });
   } catch (error) {
     // Hosts hide the stderr of a hook that exits 0, and the agent would take silence for "no warnings".
     const { message, hint } = asGuardError(error);
-    const text = `Freshness Guard could not check the notes, so none is known to be fresh: ${message}. ${hint}`;
-    run.say({ kind: 'inform', text: oneLine(text, 1000) });
+    const lead = `Freshness Guard could not check the notes, so none is known to be fresh: ${message}. ${hint}`;
+    const lines = found.length > 0 ? ['It did find these broken references:', ...found] : [];
+    run.say({ kind: 'inform', text: [oneLine(lead, 1000), ...lines].join('\n') });
     throw error;
   }
   await recordStart(run);

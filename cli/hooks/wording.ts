@@ -1,4 +1,10 @@
+import { unique } from '../../shared/base/collections';
+import { pathWithin } from '../../shared/base/paths';
+import { shellQuote } from '../../shared/base/shell';
 import { oneLine } from '../../shared/base/text';
+import type { BrokenLine } from '../../shared/commands/check/check';
+import { whatIsWrong } from '../../shared/commands/hooks/wording';
+import { isAgentFile } from '../../shared/references/document-paths';
 import type { Workspace } from '../../shared/audit/workspace';
 import type { Note } from '../../shared/notes/note';
 import { refusalHint } from '../../shared/commands/common/completion';
@@ -31,9 +37,43 @@ export async function refusalLines(workspace: Workspace, refused: readonly Rulin
 }
 
 export function doubtLines(doubted: readonly Ruling[]): string[] {
-  return fewOf(
-    doubted,
-    ({ note, verdict }) =>
-      `${nameOf(note)} is closed on ${verdict.evidence} evidence: ${oneLine(verdict.reason, 300)}.`,
+  return fewOf(doubted, ({ note, verdict: { evidence, reason } }) => {
+    const kind = evidence === 'verified' ? 'untied' : evidence;
+    return `${nameOf(note)} is closed on ${kind} evidence: ${oneLine(reason, 300)}.`;
+  });
+}
+
+/** A file as the agent or the committer can open it from their folder. */
+function pathFrom({ host }: Workspace, { file }: BrokenLine): string {
+  return pathWithin(host.cwd ?? '', file) ?? file;
+}
+
+/** One line for each broken reference, up to `limit`. Agents act on their own instructions, so those come first. */
+export function brokenLines(workspace: Workspace, broken: readonly BrokenLine[], limit: number): string[] {
+  const sorted = broken.toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)));
+  const lines = sorted
+    .slice(0, limit)
+    .map((one) => `- ${oneLine(pathFrom(workspace, one), 240)}:${one.line}: ${whatIsWrong(one)}`);
+  return broken.length > limit
+    ? [...lines, `- and ${broken.length - limit} more: ${commandFor(workspace, 'check')}`]
+    : lines;
+}
+
+/** How to mend these references. The command names their files, so that it leaves other files' old debt alone. */
+export function remedyLines(workspace: Workspace, broken: readonly BrokenLine[]): string[] {
+  const moved = broken.filter(({ successor }) => successor !== undefined);
+  const files = unique(moved.map((one) => shellQuote(pathFrom(workspace, one).replace(/^-/, './-')))).join(
+    ' ',
   );
+  const repair = commandFor(
+    workspace,
+    files.length <= 600 ? `repair ${files} --allow-write` : 'repair --allow-write',
+  );
+  const keep = commandFor(workspace, 'repair FILE --keep TEXT --allow-write');
+  return [
+    ...(moved.length > 0 ? [`This rewrites what moved: ${repair}`] : []),
+    ...(moved.length < broken.length
+      ? [`A line with no replacement needs an edit. If the mention is meant: ${keep}`]
+      : []),
+  ];
 }

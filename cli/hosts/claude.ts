@@ -30,6 +30,8 @@ export function claudeReply(event: AgentEvent, answer: Answer | null): object | 
   if (!answer) return null;
   const { kind, text } = answer;
   if (kind === 'send-back') return { decision: 'block', reason: text };
+  // Context at a stop would give the agent another turn, so a mere remark goes to the user.
+  if (event === 'stop') return { systemMessage: text };
   const fields =
     kind === 'deny'
       ? { permissionDecision: 'deny', permissionDecisionReason: text }

@@ -50,8 +50,8 @@ export const cursor: AgentHost = {
     if (answer?.kind === 'deny')
       return { permission: 'deny', user_message: answer.text, agent_message: answer.text };
     if (answer?.kind === 'send-back') return { followup_message: answer.text };
-    // Cursor expects an object from every hook, and takes no context before a tool runs.
-    return answer && event !== 'pre-write' ? { additional_context: answer.text } : {};
+    // Cursor expects an object from every hook, and takes no context before a tool runs or at a stop.
+    return answer && event !== 'pre-write' && event !== 'stop' ? { additional_context: answer.text } : {};
   },
   takesWhole: fitsInBytes,
 };

@@ -42,8 +42,8 @@ export const gemini: AgentHost = {
   reply(event, answer) {
     if (!answer) return null;
     if (answer.kind !== 'inform') return { decision: 'deny', reason: answer.text };
-    // Gemini CLI takes no context before a tool runs, so that warning goes to the user.
-    if (event === 'pre-write') return { systemMessage: answer.text };
+    // Gemini CLI takes no context before a tool runs or at a stop, so these remarks go to the user.
+    if (event === 'pre-write' || event === 'stop') return { systemMessage: answer.text };
     return {
       hookSpecificOutput: { hookEventName: gemini.events[event].name, additionalContext: answer.text },
     };

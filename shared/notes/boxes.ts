@@ -19,10 +19,10 @@ function isAcceptanceSection(heading: Heading | null): boolean {
 }
 
 /**
- * Counts the acceptance criteria of a note, as a reader sees them. A criterion without a box is one that
- * nobody has ticked. In a note that has no "Acceptance" heading or label, every box counts.
+ * The acceptance criteria of a note, as a reader sees them. In a note that has no "Acceptance" heading or label,
+ * every box is one.
  */
-export function acceptanceBoxes({ text, bodyStart }: Pick<Note, 'text' | 'bodyStart'>): Boxes {
+export function acceptanceCriteria({ text, bodyStart }: Pick<Note, 'text' | 'bodyStart'>): ListItem[] {
   const markdown = parseMarkdown(text, bodyStart);
   const comments = obsidianComments(markdown);
   const items = markdown.items.filter((item) => !comments.some((comment) => contains(comment, item.start)));
@@ -32,6 +32,11 @@ export function acceptanceBoxes({ text, bodyStart }: Pick<Note, 'text' | 'bodySt
 
   const criteria = items.filter((item) => isAcceptance(item) && (item.box ?? !item.parent));
   const hasCriteria = criteria.length > 0 || markdown.headings.some(isAcceptanceSection);
-  const counted = hasCriteria ? criteria : items.filter(({ box }) => box);
+  return hasCriteria ? criteria : items.filter(({ box }) => box);
+}
+
+/** Counts the acceptance criteria of a note. A criterion without a box is one that nobody has ticked. */
+export function acceptanceBoxes(note: Pick<Note, 'text' | 'bodyStart'>): Boxes {
+  const counted = acceptanceCriteria(note);
   return { ticked: counted.filter(({ box }) => box?.isTicked).length, total: counted.length };
 }

@@ -73,9 +73,7 @@ describe('session-start', () => {
     const { additionalContext: pack } = await hook(vault, 'session-start', {}, ['--agent', agent], built);
     expect(size(pack)).toBeLessThan(10_000);
     expect(pack.match(/^## .*/m)[0]).toBe('## Stale context warnings');
-    const warnings = pack.split(/^## /m)[1];
-    const [, omitted] = /(\d+) more not shown/.exec(warnings);
-    expect(warnings.match(/^- \[stale/gm).length + Number(omitted)).toBe(500);
+    expect(pack.split(/^## /m)[1]).toMatch(/Old debt.*500 stale notes/);
   });
 
   test('takes HEAD from the worktree of the agent, and says how to reach the vault', async () => {
@@ -144,13 +142,15 @@ describe('pre-write', () => {
     expect(vault.read(ITEM)).toBe(item());
   });
 
-  test('passes landed evidence in silence, warns of unmerged, and denies invented', async () => {
+  test('passes landed work in silence, warns of unrelated or unmerged commits, and denies invented', async () => {
     const { repo, vault, first } = project();
+    const work = repo.commit('ERP-1: fix the login', { 'src/login.ts': '1' });
     repo.git('switch', '-q', '-c', 'topic');
     const unmerged = repo.commit('Work', { 'src/app.ts': '2' });
     vault.write({ [ITEM]: item() });
     const close = (sha) => hook(repo, 'pre-write', editOf(vault, 'ready', `done\nsource_commit: "${sha}"`));
-    expect(await close(first)).toEqual(SILENT);
+    expect(await close(work)).toEqual(SILENT);
+    expect((await close(first)).additionalContext).toContain('untied evidence');
     const warned = await close(unmerged);
     expect(warned.additionalContext).toContain('has not landed');
     expect(warned.permissionDecision).toBeUndefined();

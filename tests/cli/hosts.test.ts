@@ -34,6 +34,17 @@ describe.each(Object.entries(PROTOCOLS))('%s', (_name, protocol) => {
     }
     expect(repo.isClean).toBe(true);
   });
+
+  test('hears of a line that it broke when it reads it, and is sent back once', async () => {
+    const repo = repoWithItem();
+    const chat = conversation(repo, protocol);
+    expect(await chat.read(repo.at('AGENTS.md'))).toBeNull();
+    repo.git('mv', 'src/csv.ts', 'src/export.ts');
+    expect(await chat.read(repo.at('AGENTS.md'))).toMatch(/line 1: .*src\/export\.ts/);
+    expect(await chat.stop(true)).toBeNull();
+    expect(await chat.stop()).toMatch(/AGENTS\.md:1: .*src\/export\.ts[^]*obsx repair/);
+    expect(await chat.stop()).toBeNull();
+  });
 });
 
 describe('where a host runs two sets of hooks, one speaks', () => {

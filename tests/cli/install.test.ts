@@ -257,10 +257,10 @@ test('--user and --local choose the file, and a skill that the user took over is
 
 test('the commands of the skill run', async () => {
   const repo = new GitRepo();
-  const head = repo.commit('Start', { ...ITEM, 'src/app.ts': '' });
+  const head = repo.commit('Start', { ...ITEM, 'src/app.ts': '', 'README.md': '' });
   const env = { ...process.env, ...installedEnv() };
-  const commands = SKILL_TEXT.match(/^obsx .*/gm).map((line) =>
-    line.replace('ID', 'ERP-1').replace('SHA', head),
+  const commands = SKILL_TEXT.match(/(?<=^ +)obsx .*/gm).map((line) =>
+    line.replace('ID', 'ERP-1').replace('SHA', head).replace('FILE', 'README.md'),
   );
   for (const command of commands) execSync(command, { cwd: repo.path, env });
   expect(repo.read('Backlog/a.md')).toMatch(/status: done[^]*verification_source/);

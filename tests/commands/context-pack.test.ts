@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { creation, text, write } from '../helpers/cli';
+import { conversation } from '../helpers/hosts';
 import { frontmatter, items } from '../helpers/notes';
 import { daysAgo, Folder, GitRepo, project } from '../helpers/repo';
 
@@ -65,7 +66,7 @@ test('the pack has its sections in order, and every fact its authority and date'
   );
   expect(session).toMatch(/unfinished[^]*Half[^]*The rest[^]*Keys[^]*1 commit since[^]*Remove it/);
   expect(chosen).toMatch(/\[verified_current, .*checked[^]*The body/);
-  expect(ids(open)).toEqual(['told', 'checked', 'hearsay', 'aged', 'broken', 'clash']);
+  expect(ids(open)).toEqual(['told']);
   expect(open).toContain('Use tabs');
   expect(ids(decisions)).toEqual(['hearsay']);
   expect(steps).toContain('The chosen item is checked.');
@@ -137,11 +138,103 @@ test('500 stale items keep to any budget, crowd out no other kind, and are all c
     const markdown = await pack(vault, ...(budget === 8000 ? [] : ['--budget', `${budget}`]));
     expect(markdown.length).toBeLessThanOrEqual(budget);
     expect(headings(markdown)[1]).toBe('Stale context warnings');
-    const lines = markdown.split(/^## /m)[1].match(/^- .*/gm);
-    const counts = lines.map((line) => Number(/^- (\d+) more not shown: `obsx /.exec(line)?.[1] ?? 1));
-    expect(counts.reduce((sum, count) => sum + count)).toBe(542);
-    if (budget >= 1500) expect(lines.join('\n')).toMatch(/claim-[^]*clash[^]*old-[^]*doubt/);
+    if (budget < 1500) expect(markdown).toMatch(/54[02] more not shown|Old debt/);
+    else if (budget <= 8000)
+      expect(markdown).toMatch(
+        /clash[^]*doubt[^]*\nOld debt.*: 40 unproven completions; 500 stale notes of lower impact\.\n/,
+      );
+    else expect(markdown.match(/^- \[.*\] old-/gm)).toHaveLength(500);
   }
+});
+
+describe('the pack for the task at hand', () => {
+  const idsIn = (markdown) => [...markdown.matchAll(/^- \[\w+, [\w-]+\] (\S+)/gm)].map(([, id]) => id);
+  const BODY = [
+    '# Quote the export',
+    'Change `src/csv.ts` and `src/form.ts`.',
+    ...Array.from({ length: 300 }, (_, n) => `Background ${n}: ${'words '.repeat(10)}`),
+    '## Acceptance criteria',
+    '- [x] Commas are quoted\n- [ ] Line ends are quoted',
+  ].join('\n\n');
+
+  function movedOn() {
+    const repo = new GitRepo().from(daysAgo(40));
+    repo.commit('Start', {
+      'src/csv.ts': 'export const csv = 1;\n',
+      'src/form.ts': 'export const form = 1;\n',
+      'src/other.ts': 'export const other = 1;\n',
+      'AGENTS.md': 'Exports are in `src/csv.ts`.\n',
+      ...items({ 'ERP-7': { last_verified_at: undefined, body: BODY } }),
+      ...many('debt', 20, { last_verified_at: undefined, body: 'See `src/csv.ts`.' }),
+    });
+    repo.git('mv', 'src/csv.ts', 'src/export.ts');
+    repo.commit('Rename the module');
+    repo.commit('Widen the form', { 'src/form.ts': 'export const form = 2;\n' });
+    repo.commit('Something else', { 'src/other.ts': 'export const other = 2;\n' });
+    return repo;
+  }
+
+  test("has the agent's broken lines, then the item's, its commits and its criteria, and one line of debt", async () => {
+    const markdown = await pack(movedOn(), '--backlog-id', 'ERP-7');
+    const [, warnings, chosen] = markdown.split(/^## /m);
+    expect(warnings.match(/^(?:- |Old debt).*/gm)).toEqual([
+      expect.stringMatching(/^- AGENTS\.md:1: .*src\/export\.ts/),
+      expect.stringMatching(/^- Backlog\/ERP-7\.md:7: .*src\/export\.ts/),
+      expect.stringMatching(/^Old debt.*: 20 stale notes whose code has changed or gone\.$/),
+    ]);
+    expect(chosen).toMatch(/2 commits to what it names.*\n.*Widen the form.*\n.*Rename the module/);
+    expect(chosen).toMatch(
+      /Background 0[^]*more not shown[^]*\[x\] Commas are quoted[^]*\[ \] Line ends are quoted/,
+    );
+    expect(idsIn(markdown)).toEqual(['ERP-7']);
+    expect(markdown.length).toBeLessThanOrEqual(8000);
+  });
+
+  test('the hook chooses the item that the branch or the open session names', async () => {
+    const repo = movedOn();
+    const chosen = async () =>
+      /## Chosen item\n\n- \[.*?\] (\S+)/.exec(await conversation(repo).start())?.[1];
+    repo.git('switch', '-qc', 'erp-71-other');
+    expect(await chosen()).toBeUndefined();
+    repo.git('switch', '-qc', 'fix/erp-7-quoting');
+    expect(await chosen()).toBe('ERP-7');
+    await write(repo, 'sync', 'start', '--backlog-id', 'debt-3');
+    expect(await chosen()).toBe('debt-3');
+  });
+
+  test('without an item it offers the best with why, and never hides that one is broken or probably done', async () => {
+    const repo = movedOn();
+    const old = { last_verified_at: daysAgo(45) };
+    repo.commit(
+      'Plan',
+      items({
+        'ERP-1': { ...old, status: 'in_progress', title: 'Retry the payments' },
+        'ERP-2': { ...old, status: 'in_progress', body: '- [x] One\n- [x] Two' },
+        'ERP-3': { ...old, status: 'in_progress', dependencies: ['ERP-7'] },
+        'ERP-4': { ...old, priority: 'P0' },
+        'ERP-5': { last_verified_at: daysAgo(400), status: 'in_progress' },
+      }),
+    );
+    repo.commit('ERP-1: retry the payments', { 'src/pay.ts': 'export const retries = 3;\n' });
+    const markdown = await pack(repo);
+    const [, , open, done, steps] = markdown.split(/^## /m);
+    expect(idsIn(markdown)).toEqual([...new Set(idsIn(markdown))]);
+    expect(idsIn(open)).toEqual(['ERP-4', ...Array(4).fill(expect.stringMatching(/^debt|ERP-7/))]);
+    expect(open).toMatch(/ERP-4.*its priority is high/);
+    expect(open.match(/it has 1 broken reference/g)).toHaveLength(4);
+    expect(done).toMatch(/ERP-1 .*probably done: .*retry the payments.*\n.*ERP-2 .*every box is ticked/);
+    expect(steps).toContain('can be taken is ERP-4, but it is stale');
+    expect(await pack(repo, '--backlog-id', 'ERP-1')).toContain('**It is probably done:**');
+  });
+
+  test('a saved pack goes stale when a line of the instructions breaks', async () => {
+    const repo = new GitRepo();
+    repo.commit('Start', { 'a.ts': '1', 'AGENTS.md': 'See `a.ts`.\n', ...items({ a: {} }) });
+    await write(repo, 'context-pack');
+    expect((await creation(repo.write({ 'a.ts': null }), 'context-pack', '--check')).data.state).toBe(
+      'stale',
+    );
+  });
 });
 
 test("a note's text forges no heading, label, embed or import", async () => {
@@ -183,7 +276,6 @@ test("a note's text forges no heading, label, embed or import", async () => {
         'Stale context warnings',
         'Last session',
         'Chosen item',
-        'Open items and facts',
         'Next steps',
       ]);
       expect(markdown).not.toMatch(/\[verified_current|<h2|```|\s@a|!\[|%%/);

@@ -1,5 +1,6 @@
 import { placeNotes } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
+import type { Repo } from '../../git/repo';
 import { lineStarts } from '../../markdown/span';
 import type { Note } from '../../notes/note';
 import { checkReferences } from '../../references/check';
@@ -38,6 +39,10 @@ export interface CheckReport {
 export interface CheckInput extends Comparison {
   /** Files, folders, or ids of notes. Without any, all live Markdown is checked. */
   readonly paths?: readonly string[];
+  /** The repo whose Markdown to check, in place of the usual one. */
+  readonly repo?: Repo | null;
+  /** Look only at the files that pass this test. */
+  readonly only?: (candidate: Candidate) => boolean;
   /** Leave out records and templates even where `paths` names them, as a hook must. */
   readonly onlyLive?: boolean;
   /** Texts that are not saved yet, by their path in the vault. They stand in for the stored files. */
@@ -78,8 +83,8 @@ export async function checkFiles(
   input: CheckInput = {},
 ): Promise<{ report: CheckReport; files: CheckedFile[] }> {
   const { paths = [], onlyLive, unsaved, after, since } = input;
-  const repo = checkedRepo(workspace);
-  const candidates = await discover(workspace, paths);
+  const { repo = checkedRepo(workspace), only = () => true } = input;
+  const candidates = (await discover(workspace, repo, paths)).filter(only);
   const skipped: PassedOver[] = [];
   const unchecked: CheckReport['unchecked'][number][] = [];
   const live: { candidate: Candidate; note: Note; isTask: boolean; isLive: boolean }[] = [];

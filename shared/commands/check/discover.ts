@@ -61,9 +61,12 @@ async function locate(workspace: Workspace, root: string, typed: string): Promis
 }
 
 /** The Markdown of the repo and the notes of the vault, or those of them that some paths name. Sorted by path. */
-export async function discover(workspace: Workspace, typed: readonly string[]): Promise<Candidate[]> {
+export async function discover(
+  workspace: Workspace,
+  repo: Repo | null,
+  typed: readonly string[],
+): Promise<Candidate[]> {
   const { vault, notes, auditScope, settings } = workspace;
-  const repo = checkedRepo(workspace);
   const root = repo?.root ?? vault.root;
   const given: string[] = [];
   for (const one of typed) given.push(...(await locate(workspace, root, one)));

@@ -9,16 +9,24 @@ import type { Mapping } from '../../git/repos';
 import { listProperty } from '../../notes/note';
 import { readSessions } from '../../notes/session';
 import type { Session } from '../../notes/session';
+import { checkFiles } from '../check/check';
+import type { CheckReport } from '../check/check';
 import { lastStop } from './last-stop';
 import type { Stop } from './last-stop';
 
+/** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
+export type DocumentCheck = Pick<CheckReport, 'checked' | 'broken' | 'unchecked'>;
+
 /** All that a pack is built from. */
 export interface PackInputs {
-  /** Of the whole vault. */
+  /** The audit of the whole vault. */
   readonly report: Report;
   /** The repos that `--repo` narrows the rest to; empty for all. */
   readonly only: readonly Mapping[];
   readonly assessments: readonly Assessment[];
+  readonly documents: DocumentCheck;
+  /** Whether `documents` would be the same from any folder. It is not where a vault has several repos. */
+  readonly hasOneRepo: boolean;
   readonly sessions: readonly Session[];
   readonly stop: Stop | null;
 }
@@ -28,12 +36,22 @@ interface PackOptions {
   readonly only?: readonly Mapping[];
   /** A session whose end has been planned, and may not be written yet. */
   readonly ended?: Session;
+  /** The result of `checkDocuments`, for a caller that has it already. */
+  readonly documents?: DocumentCheck;
+}
+
+export async function checkDocuments(
+  workspace: Workspace,
+  repo = workspace.repos.main,
+): Promise<DocumentCheck> {
+  if (!repo) return { checked: 0, broken: [], unchecked: [] };
+  return (await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited })).report;
 }
 
 export async function packInputs(
   workspace: Workspace,
   now: Date,
-  { only = workspace.repos.flagged, ended }: PackOptions = {},
+  { only = workspace.repos.flagged, ended, documents }: PackOptions = {},
 ): Promise<PackInputs> {
   const { repos, vault, notes } = workspace;
   const isWanted = (name: string): boolean =>
@@ -59,13 +77,18 @@ export async function packInputs(
     only,
     assessments:
       only.length === 0 ? assessments : assessments.filter((assessment) => concerns(namesOf(assessment))),
+    documents: documents ?? (await checkDocuments(workspace, only[0]?.repo ?? repos.main)),
+    hasOneRepo: only.length > 0 || repos.known.length <= 1,
     sessions,
     stop: await lastStop(workspace, sessions),
   };
 }
 
-/** Never over the clock, ages, distances or HEAD's id: a commit, a clone or a skewed clock must not change it. */
-export function inputsHash({ assessments, stop }: PackInputs): string {
+/**
+ * A hash of what a saved pack rests on. It leaves out the clock, ages, distances and HEAD's id, so that a commit,
+ * a clone or a skewed clock does not make the pack stale.
+ */
+export function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInputs): string {
   const notes = assessments.map(({ note, finding }) => {
     const codes = unique(finding.reasons.map(({ code }) => code)).sort();
     return [
@@ -76,6 +99,7 @@ export function inputsHash({ assessments, stop }: PackInputs): string {
       codes,
     ].join(' ');
   });
+  if (hasOneRepo) notes.push(...documents.broken.map(({ path, text }) => `${path} ${text}`));
   return sha256(
     JSON.stringify([
       notes,

@@ -1,14 +1,19 @@
 import { lightFormat } from 'date-fns/lightFormat';
-import { oneLine } from '../../base/text';
-import type { Assessment } from '../../audit/assessment';
+import { oneLine, plainText } from '../../base/text';
+import { property } from '../../notes/note';
+import type { Note } from '../../notes/note';
 import { AUTHORITIES } from '../../notes/vocabulary';
 import type { Authority } from '../../notes/vocabulary';
+import type { Assessment } from '../../audit/assessment';
+
+/** An id may be a whole path, and one that is cut off finds nothing. */
+export const MAX_ID_LENGTH = 300;
 
 const FORGED_LABEL = new RegExp(`\\[(?= *(?:${AUTHORITIES.join('|')}))`, 'gi');
 
 /**
- * Text from a note or a commit, on one line, that can be no heading, label, fence, tag, embed, comment or `@` import
- * in the file of an agent that reads it.
+ * Makes text from a note or a commit safe to quote on one line. It can then pass for no heading, label, fence, tag,
+ * embed, comment or `@` import in the file of an agent that reads it.
  */
 export function inert(text: string, limit = 120): string {
   return oneLine(text, limit)
@@ -25,9 +30,27 @@ export function label(authority: Authority, time: number | null): string {
   return `[${authority}, ${time === null ? 'undated' : lightFormat(time, 'yyyy-MM-dd')}]`;
 }
 
-/** `- [authority, date] id "title"`, and what follows. */
+/** `- [authority, date] id "title"`, and then `tail`. */
 export function factLine({ note, finding, facts }: Assessment, tail = ''): string {
   const title = inert(note.title, 90).replaceAll('"', "'");
   const time = finding.age_days === null ? null : facts.time.at;
-  return `- ${label(finding.authority_level, time)} ${inert(note.id, 100)} "${title}"${tail}`;
+  return `- ${label(finding.authority_level, time)} ${inert(note.id, MAX_ID_LENGTH)} "${title}"${tail}`;
+}
+
+/** ` (in_progress, P1)`, or nothing for a note that has neither a status nor a priority. */
+export function statusTag(note: Note): string {
+  const tags = [note.fields.status, property(note, 'priority')].flatMap((tag) => (tag ? inert(tag, 20) : []));
+  return tags.length > 0 ? ` (${tags.join(', ')})` : '';
+}
+
+/** The lines of a part of a note, safe to quote. Comments, blank lines and the note's title are left out. */
+export function quotableLines(text: string, title: string): string[] {
+  const lines = plainText(text.slice(0, 40_000))
+    .replace(/<!--[^]{0,400}?-->/g, '')
+    .split('\n');
+  return lines.map((line) => inert(line, 600)).filter((line) => /[\p{L}\p{N}]/u.test(line) && line !== title);
+}
+
+export function newestFirst(a: Assessment, b: Assessment): number {
+  return (b.facts.time.at ?? 0) - (a.facts.time.at ?? 0);
 }

@@ -1,95 +1,154 @@
-import { plural } from '../../base/text';
-import type { Assessment } from '../../audit/assessment';
 import { compareFindings } from '../../audit/report';
+import { groupBy, unique } from '../../base/collections';
+import { compareText, plural } from '../../base/text';
+import { isAgentFile } from '../../references/document-paths';
+import type { BrokenReference } from '../../references/reference';
 import { isUrgent } from '../../rules/finding';
-import type { Finding, State } from '../../rules/finding';
-import { causeLine, countImpacts } from '../../rules/wording';
-import { fixedGroup } from './budget';
+import type { Finding } from '../../rules/finding';
+import type { Assessment } from '../../audit/assessment';
+import { causeLine } from '../../rules/wording';
+import { uncheckedLines, whatIsWrong } from '../hooks/wording';
+import { fixedGroup, listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
 import { factLine, inert } from './pack-lines';
 
 export const WARNINGS_HEADING = '## Stale context warnings';
 
-export function newestFirst(a: Assessment, b: Assessment): number {
-  return (b.facts.time.at ?? 0) - (a.facts.time.at ?? 0);
+/** Up to this many notes of one kind are named. More than that are a debt, which is counted in one line. */
+const MAX_NAMED = 3;
+/** A warning about a note that is this young is news, and is named even where others of its kind are a debt. */
+const RECENT_DAYS = 7;
+
+/** The kinds of warning, worst first, each with its name for one note and for several. */
+const KINDS = {
+  unproven: ['unproven completion', 'unproven completions'],
+  conflicting: ['note in conflict', 'notes in conflict'],
+  urgent: ['stale note whose code has changed or gone', 'stale notes whose code has changed or gone'],
+  stale: ['stale note of lower impact', 'stale notes of lower impact'],
+  invalid: ['unreadable note', 'unreadable notes'],
+  unknown: ['note that could not be checked', 'notes that could not be checked'],
+} as const;
+type Kind = keyof typeof KINDS;
+
+function kindOf({ state, impact }: Finding): Kind | null {
+  if (state === 'fresh' || state === 'deprecated') return null;
+  return state === 'stale' && isUrgent(impact) ? 'urgent' : state;
 }
 
-/** A list as short as this is shown whole. */
-export const FEW = 12;
-
 /** The label already gives the date, so age is told only when it is the one cause. */
-function briefCause(finding: Finding): string {
+export function briefCause(finding: Finding): string {
   if (finding.state === 'unproven' && finding.reasons[0]?.code === 'no_evidence')
     return 'done with no repo evidence';
   const others = finding.reasons.filter(({ code }) => code !== 'too_old');
-  return causeLine({ ...finding, reasons: others }) || causeLine(finding);
+  return inert(causeLine({ ...finding, reasons: others }) || causeLine(finding), 260);
 }
 
-/** One group for each kind of warning that there is. `scale` is the budget against the default one. */
-export function warningGroups({ assessments, report }: PackInputs, scale: number): Group[] {
-  const inState = (state: State): Assessment[] =>
-    assessments.filter(({ finding }) => finding.state === state);
-  const group = (
-    notes: readonly Assessment[],
-    cap: number,
-    lead: (count: string) => string,
-    noun = 'note',
-  ): Group[] => {
-    const line = (index: number): string => {
-      const assessment = notes[index];
-      return assessment ? factLine(assessment, `: ${inert(briefCause(assessment.finding), 220)}`) : '';
-    };
-    const cut = (count: number): string =>
-      `- ${count} more not shown: \`obsx creation freshness-audit --all\``;
-    return notes.length === 0
-      ? []
-      : [
-          {
-            lead: ['', lead(plural(notes.length, noun))],
-            count: notes.length,
-            line,
-            cap: notes.length <= FEW ? FEW : Math.ceil(cap * scale),
-            cut,
-          },
-        ];
+/** The broken lines of agents' instructions. A file near the root is read in every conversation, so it comes first. */
+export function brokenInstructions({ documents, assessments }: PackInputs): BrokenReference[] {
+  const depthOf = ({ path }: BrokenReference): number => path.split('/').length;
+  return [...documents.broken, ...assessments.flatMap(({ finding }) => finding.broken)]
+    .filter(({ path }) => isAgentFile(path))
+    .sort((a, b) => depthOf(a) - depthOf(b) || compareText(a.path, b.path));
+}
+
+function brokenGroup(broken: readonly BrokenReference[], where: string, cap: number): Group[] {
+  const line = (one: BrokenReference): string =>
+    `- ${inert(one.path, 200)}:${one.line}: ${inert(whatIsWrong(one), 300)}`;
+  return listGroup(
+    ['', `**${plural(broken.length, 'broken reference')} in ${where}:**`],
+    broken,
+    cap,
+    line,
+    'obsx check',
+  );
+}
+
+function notesToName(kind: Kind, notes: readonly Assessment[], limit: number): readonly Assessment[] {
+  if (notes.length <= limit) return notes;
+  const recent = notes.filter(
+    ({ finding }) => kind !== 'stale' && (finding.age_days ?? Infinity) <= RECENT_DAYS,
+  );
+  return recent.length <= limit ? recent : [];
+}
+
+/** What could not be checked, and what else is wrong with the audit as a whole. */
+function obstacleLines({ report, documents }: PackInputs): string[] {
+  // A repo may have documents and no backlog, and a vault needs no repo.
+  const warnings = report.warnings.filter(
+    ({ code }) => code !== 'no_repo' && (code !== 'no_notes' || documents.checked === 0),
+  );
+  return [
+    ...uncheckedLines(documents.unchecked),
+    ...warnings.slice(0, 3).map(({ message, hint }) => `${message}. ${hint}`),
+  ].map((line) => inert(line, 400));
+}
+
+export interface Warnings {
+  readonly groups: Group[];
+  /** The notes that have a line here, and so get none further down. */
+  readonly named: ReadonlySet<Assessment>;
+}
+
+/** The first section of the pack. `scale` grows with a budget that is larger than the default one. */
+export function warningGroups(
+  inputs: PackInputs,
+  chosen: Assessment | null,
+  scale: number,
+  probablyDone: ReadonlyMap<Assessment, string>,
+): Warnings {
+  const limit = Math.ceil(MAX_NAMED * scale);
+  const instructions = brokenInstructions(inputs);
+  const inChosen = (chosen?.finding.broken ?? []).filter(({ path }) => !isAgentFile(path));
+  const inDocuments = inputs.documents.broken.filter(({ path }) => !isAgentFile(path));
+  const isToldAbove = ({ note, finding }: Assessment): boolean =>
+    note.path === chosen?.note.path || (isAgentFile(note.path) && finding.broken.length > 0);
+  const byKind = groupBy(
+    inputs.assessments.filter((one) => !isToldAbove(one)),
+    ({ finding }) => kindOf(finding),
+  );
+
+  const named: Assessment[] = [];
+  const counts: string[] = [];
+  const debts: string[] = [];
+  for (const [kind, [one, many]] of Object.entries(KINDS) as [Kind, readonly [string, string]][]) {
+    const notes = (byKind.get(kind) ?? []).toSorted((a, b) => compareFindings(a.finding, b.finding));
+    const shown = notesToName(kind, notes, limit);
+    named.push(...shown);
+    if (shown.length > 0) counts.push(plural(shown.length, one, many));
+    if (notes.length > shown.length) debts.push(plural(notes.length - shown.length, one, many));
+  }
+  const isDebt = inDocuments.length > 2 * limit;
+  const fileCount = unique(inDocuments.map(({ path }) => path)).length;
+  if (isDebt) debts.push(`${inDocuments.length} broken references in ${plural(fileCount, 'other document')}`);
+
+  const noteLine = (one: Assessment): string => {
+    const done = probablyDone.has(one) ? `. It is probably done: ${probablyDone.get(one)}` : '';
+    return factLine(one, ` is ${one.finding.state}: ${briefCause(one.finding)}${done}`);
   };
-  const stale = inState('stale').sort((a, b) => compareFindings(a.finding, b.finding));
-  const quiet = stale.filter(({ finding }) => !isUrgent(finding.impact));
   const groups = [
-    ...group(
-      inState('unproven').sort(newestFirst),
-      3,
-      (count) =>
-        `**${count}**, newest first. The notes say done, and git does not show it: the code decides.`,
-      'unproven completion',
-    ),
-    ...group(
-      inState('conflicting'),
-      6,
-      (count) => `**${count} in conflict.** Neither side can be relied on until a person settles it.`,
-    ),
-    ...group(
-      stale.filter(({ finding }) => isUrgent(finding.impact)),
-      10,
-      (count) =>
-        `**${count} about code that has changed or gone.** Their details are the likeliest to be wrong.`,
-      'stale note',
-    ),
-    ...group(
-      quiet,
-      2,
-      (count) =>
-        `**${count} of lower impact** (${countImpacts(quiet.map(({ finding }) => finding))}). Worth a look at the code before use.`,
-      'stale note',
-    ),
-    ...group(inState('invalid'), 4, (count) => `**${count} invalid**, and so not judged.`),
-    ...group(inState('unknown'), 4, (count) => `**${count} unknown:** a check could not be made.`),
+    ...brokenGroup(instructions, "agents' instructions", Math.ceil(8 * scale)),
+    ...brokenGroup(inChosen, 'the chosen item', Math.ceil(12 * scale)),
+    ...listGroup(['', `**${counts.join('; ')}:**`], named, Infinity, noteLine, 'obsx audit --all'),
+    ...brokenGroup(isDebt ? [] : inDocuments, 'other documents', Infinity),
+    ...(debts.length > 0
+      ? [fixedGroup('', `Old debt, which \`obsx audit\` and \`obsx check\` list: ${debts.join('; ')}.`)]
+      : []),
   ];
-  const general = report.warnings
-    .filter(({ code }) => code !== 'no_repo')
-    .slice(0, 3)
-    .map(({ message, hint }) => inert(`${message}. ${hint}`, 300));
-  const lead = [...(groups.length > 0 ? [] : ['None.']), ...general].flatMap((line) => ['', line]);
-  return [fixedGroup('', WARNINGS_HEADING, ...lead), ...groups];
+  if (chosen && chosen.finding.state !== 'fresh' && inChosen.length === 0)
+    groups.splice(
+      instructions.length > 0 ? 1 : 0,
+      0,
+      fixedGroup('', `**The chosen item is ${chosen.finding.state}:** ${briefCause(chosen.finding)}`),
+    );
+  const obstacles = obstacleLines(inputs);
+  const isClear = groups.length === 0 && inputs.documents.unchecked.length === 0;
+  return {
+    groups: [
+      fixedGroup('', WARNINGS_HEADING, ...(isClear ? ['', 'None.'] : [])),
+      ...groups,
+      fixedGroup(...obstacles.flatMap((line) => ['', line])),
+    ],
+    named: new Set(named),
+  };
 }

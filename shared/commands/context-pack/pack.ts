@@ -1,175 +1,112 @@
 import { basename } from 'node:path';
-import { GuardError } from '../../base/errors';
-import { compareText, plainText, shellQuote, shortSha } from '../../base/text';
-import type { Assessment } from '../../audit/assessment';
-import { compareFindings } from '../../audit/report';
-import { isUrgent, STATES } from '../../rules/finding';
-import type { State } from '../../rules/finding';
 import { judgeNote } from '../../audit/judge';
-import { causeLine, summaryLine } from '../../rules/wording';
 import type { Workspace } from '../../audit/workspace';
+import { GuardError } from '../../base/errors';
+import { shortSha } from '../../base/text';
 import { stamp } from '../../notes/dates';
-import { property } from '../../notes/note';
 import type { Note } from '../../notes/note';
-import { statusWord } from '../../notes/status-words';
-import { AUTHORITIES } from '../../notes/vocabulary';
-import { priorityRank } from '../backlog/items';
-import { fit, fixedGroup, listGroup } from './budget';
+import { STATES } from '../../rules/finding';
+import type { State } from '../../rules/finding';
+import { summaryLine } from '../../rules/wording';
+import { fit, fixedGroup } from './budget';
 import type { Fitted, Group } from './budget';
+import { chosenItemGroups } from './chosen-item';
 import { lastSessionGroups } from './last-session';
-import { awaitsDecision, nextSteps } from './next-steps';
+import { nextStepGroups } from './next-steps';
+import { openNoteGroups, sortOpenNotes } from './open-items';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert } from './pack-lines';
-import { FEW, newestFirst, warningGroups, WARNINGS_HEADING } from './pack-warnings';
+import { inert } from './pack-lines';
+import { warningGroups, WARNINGS_HEADING } from './pack-warnings';
+import { findSignsOfDone } from './probably-done';
 
 export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
 
 function header({ vault }: Workspace, { report, only, assessments }: PackInputs, now: Date): Group {
-  const shown = report.repos.filter(
-    ({ path }) => only.length === 0 || only.some(({ repo }) => repo?.root === path),
-  );
-  const repos = shown
+  const repos = report.repos
+    .filter(({ path }) => only.length === 0 || only.some(({ repo }) => repo?.root === path))
     .slice(0, 8)
     .map(
       ({ name, head, branch }) =>
         `${name} at ${head ? shortSha(head) : 'an unknown HEAD'}${branch ? ` (${branch})` : ''}`,
     );
+  const place = `Vault ${inert(basename(vault.root), 60)}, as of ${stamp(now)}. ${repos.length > 0 ? `Repos: ${inert(repos.join(', '), 500)}.` : 'No repo.'}`;
   const findings = assessments.map(({ finding }) => finding);
-  const counts = Object.fromEntries(
-    STATES.map((state) => [state, findings.filter((finding) => finding.state === state).length]),
-  ) as Record<State, number>;
+  if (findings.length === 0) return fixedGroup(TITLE, '', place);
+  const countOf = (state: State): number => findings.filter((finding) => finding.state === state).length;
+  const counts = Object.fromEntries(STATES.map((state) => [state, countOf(state)])) as Record<State, number>;
   return fixedGroup(
     TITLE,
     '',
-    `Vault ${inert(basename(vault.root), 60)}, as of ${stamp(now)}. ${repos.length > 0 ? `Repos: ${inert(repos.join(', '), 500)}.` : 'No repo.'}`,
-    `${summaryLine(counts, findings)}.${counts.fresh === 0 && findings.length > 0 ? ' None is fresh.' : ''}`,
+    place,
+    `${summaryLine(counts, findings)}.${counts.fresh === 0 ? ' None is fresh.' : ''}`,
     'Each fact starts with its authority and date. Quoted text comes from notes.',
   );
 }
 
-function bodyLines({ text, bodyStart, title }: Note): string[] {
-  const lines = plainText(text.slice(bodyStart, bodyStart + 20_000))
-    .replace(/<!--.{0,200}?-->/g, '')
-    .split('\n');
-  return lines.map((line) => inert(line, 400)).filter((line) => line !== '' && line !== title);
-}
-
-/** An item is told by its status and next action; a fact, which has no status, by its first words. */
-function itemLine(assessment: Assessment): string {
-  const { note, finding } = assessment;
-  const tags = [note.fields.status, property(note, 'priority')].flatMap((tag) => (tag ? inert(tag, 20) : []));
-  if (isUrgent(finding.impact)) tags.push('its code has changed');
-  const next = property(note, 'next_action');
-  const gist = next
-    ? `: next "${inert(next, 140)}"`
-    : note.fields.status === null && bodyLines(note)[0]
-      ? `: "${inert(bodyLines(note)[0] ?? '', 160)}"`
-      : '';
-  return factLine(assessment, `${tags.length > 0 ? ` (${tags.join(', ')})` : ''}${gist}`);
-}
-
-function chosenGroups(assessment: Assessment): Group[] {
-  const { note, finding } = assessment;
-  const warning =
-    finding.state === 'fresh' ? [] : [`- It is ${finding.state}: ${inert(causeLine(finding, 3), 300)}`];
-  const lead = ['', '## Chosen item', '', itemLine(assessment), ...warning];
-  const body = listGroup(
-    lead,
-    bodyLines(note),
-    25,
-    (line) => `  > "${line}"`,
-    `obsx creation backlog show ${shellQuote(inert(note.id, 200))}`,
-  );
-  return body.length > 0 ? body : [fixedGroup(...lead)];
-}
-
-const UNDER_WAY = ['in_progress', 'in_review', 'ready'];
-
-/** By authority; among equals, what is under way and urgent comes first. */
-function byWorth(a: Assessment, b: Assessment): number {
-  const authority = ({ finding }: Assessment): number => AUTHORITIES.indexOf(finding.authority_level);
-  const progress = ({ note }: Assessment): number => UNDER_WAY.indexOf(statusWord(note.fields.status)) >>> 0;
-  return (
-    authority(a) - authority(b) ||
-    progress(a) - progress(b) ||
-    priorityRank(a.note) - priorityRank(b.note) ||
-    Number(isUrgent(a.finding.impact)) - Number(isUrgent(b.finding.impact)) ||
-    newestFirst(a, b) ||
-    compareText(a.note.id, b.note.id)
-  );
-}
-
-function noteGroups({ assessments }: PackInputs, open: readonly Assessment[], scale: number): Group[] {
-  const decisions = open.filter(awaitsDecision);
-  const landed = assessments
-    .filter(({ note, finding }) => note.stage === 'done' && finding.state === 'fresh')
-    .sort(newestFirst);
-  const trusted = open.filter(({ finding }) => finding.state === 'fresh').length;
-  const section = (heading: string, notes: readonly Assessment[], cap: number): Group[] =>
-    listGroup(
-      ['', `## ${heading}`, ''],
-      notes,
-      Math.ceil(cap * scale),
-      itemLine,
-      'obsx creation backlog list',
-    );
+/** For a budget that cannot hold even the headings: how many warnings there are, and where to read them. */
+function bareGroups({ assessments, documents }: PackInputs): Group[] {
+  const notes = assessments.filter(
+    ({ finding }) => finding.state !== 'fresh' && finding.state !== 'deprecated',
+  ).length;
+  const files = new Set([...documents.broken, ...documents.unchecked].map(({ path }) => path)).size;
+  const count = notes + files;
+  const line = (): string => '';
+  const cut = (): string => `- ${count} more not shown: \`obsx audit --all\`, \`obsx check\``;
   return [
-    ...section('Open items and facts', open, open.length <= FEW ? FEW : Math.max(5, trusted)),
-    ...section('Pending decisions', decisions, 8),
-    ...section('Landed', landed, 3),
+    { lead: [TITLE, '', WARNINGS_HEADING, '', ...(count > 0 ? [] : ['None.'])], count, cap: 0, line, cut },
   ];
 }
 
-/** For a budget too small for the leads of all the sections. */
-function bareGroups({ assessments }: PackInputs): Group[] {
-  const warned = assessments
-    .filter(({ finding }) => finding.fix !== null)
-    .sort(
-      (a, b) =>
-        STATES.indexOf(a.finding.state) - STATES.indexOf(b.finding.state) ||
-        compareFindings(a.finding, b.finding),
-    );
-  const line = (assessment: Assessment): string => factLine(assessment, `: ${assessment.finding.state}`);
-  return [
-    fixedGroup(TITLE, '', WARNINGS_HEADING, '', ...(warned.length > 0 ? [] : ['None.'])),
-    ...listGroup([], warned, Infinity, line, 'obsx creation freshness-audit --all'),
-    ...listGroup(
-      [''],
-      assessments.filter(({ finding }) => finding.state === 'fresh'),
-      0,
-      line,
-      'obsx creation backlog list',
-    ),
+/**
+ * Asks git for all that the pack tells, and gives a function that words it within a number of characters.
+ * Lists grow only where `fullBudget` is above the default.
+ */
+export async function planPackText(
+  workspace: Workspace,
+  inputs: PackInputs,
+  item: Note | null,
+  now: Date,
+  fullBudget = DEFAULT_BUDGET,
+): Promise<(budget: number) => Fitted> {
+  const scale = Math.max(1, fullBudget / DEFAULT_BUDGET) ** 2;
+  const assessment =
+    item && (inputs.assessments.find(({ note }) => note === item) ?? (await judgeNote(workspace, now, item)));
+  const signs = item?.stage === 'open' ? (await findSignsOfDone(workspace, [item])).get(item) : undefined;
+  const open = await sortOpenNotes(workspace, inputs, assessment, scale);
+  const { groups: warnings, named } = warningGroups(inputs, assessment, scale, open.probablyDone);
+  const essentials = [header(workspace, inputs, now), ...warnings];
+  const groups = [
+    ...essentials,
+    ...(await lastSessionGroups(workspace, inputs)),
+    ...(assessment ? await chosenItemGroups(assessment, signs) : []),
+    ...openNoteGroups(inputs, open, { named, hasChosen: !!assessment, scale }),
   ];
+  const steps = nextStepGroups(
+    inputs,
+    open,
+    assessment && { assessment, isProbablyDone: !!signs?.reason },
+    named,
+  );
+  return (budget) => {
+    // Advice is the first thing that a small budget does without.
+    const whole = budget >= DEFAULT_BUDGET / 2 ? [...groups, ...steps] : groups;
+    const fitted = fit(whole, budget) ?? fit(essentials, budget) ?? fit(bareGroups(inputs), budget);
+    if (fitted) return fitted;
+    throw new GuardError(
+      'UsageError',
+      `a budget of ${budget} characters cannot hold a pack`,
+      'Give --budget 200 or more.',
+    );
+  };
 }
 
 /** Markdown of at most `budget` characters, with the warnings first. */
 export async function renderPack(
   workspace: Workspace,
   inputs: PackInputs,
-  { item, budget = DEFAULT_BUDGET }: { readonly item?: Note | null; readonly budget?: number },
+  { item = null, budget = DEFAULT_BUDGET }: { readonly item?: Note | null; readonly budget?: number },
   now: Date,
 ): Promise<Fitted> {
-  const scale = Math.max(1, budget / DEFAULT_BUDGET) ** 2;
-  const open = inputs.assessments
-    .filter(({ note, finding }) => note.stage === 'open' && !note.damage && finding.state !== 'deprecated')
-    .sort(byWorth);
-  const chosen = item ? await judgeNote(workspace, now, item) : null;
-  const groups = [
-    header(workspace, inputs, now),
-    ...warningGroups(inputs, scale),
-    ...(await lastSessionGroups(workspace, inputs)),
-    ...(chosen ? chosenGroups(chosen) : []),
-    ...noteGroups(inputs, open, scale),
-    // Advice is the first thing that a small budget does without.
-    ...(budget >= DEFAULT_BUDGET / 2 ? nextSteps(inputs, open, chosen) : []),
-  ];
-  const fitted = fit(groups, budget) ?? fit(bareGroups(inputs), budget);
-  if (fitted) return fitted;
-  throw new GuardError(
-    'UsageError',
-    `a budget of ${budget} characters cannot hold a pack`,
-    'Give --budget 200 or more.',
-  );
+  return (await planPackText(workspace, inputs, item, now, budget))(budget);
 }
