@@ -50,25 +50,6 @@ export async function listWorkingFiles(git: Git): Promise<string[]> {
   return unique(output.split('\0').slice(0, -1));
 }
 
-/** The tracked files of the work tree, or of a commit, that hold each of some words. */
-export async function findWords(
-  git: Git,
-  words: readonly string[],
-  commit?: string,
-): Promise<{ path: string; word: string }[]> {
-  if (words.length === 0) return [];
-  const plain = ['--no-color', '--no-line-number', '--no-column', '--no-textconv', '--no-recurse-submodules'];
-  const [tree, prefix] = commit ? [[commit, '--'], `${commit}:`] : [[], ''];
-  const output = await git.text(['grep', '-I', '-F', '-w', '-o', '-z', ...plain, '-f', '-', ...tree], {
-    input: words,
-    mayFindNothing: true,
-  });
-  return [...output.matchAll(/([^\0]+)\0(.*)\n/g)].map(([, path = '', word = '']) => ({
-    path: path.slice(prefix.length),
-    word,
-  }));
-}
-
 /** File contents by blob id, fetched in batches. */
 export class Blobs {
   private readonly contents = new Map<string, Buffer | null>();

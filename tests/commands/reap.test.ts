@@ -7,14 +7,14 @@ import { code, item } from '../helpers/history';
 function backlog() {
   const { repo, vault, first } = project({ ...code(), 'src/fax.ts': 'export const fax = 1;\n' });
   const work = repo.commit('boxes-1: login', code());
-  const head = repo.commit('Drop fax', { 'src/fax.ts': null });
+  repo.commit('Drop fax', { 'src/fax.ts': null });
   vault.write({
     ...item('boxes-1', { source_commit: first, baseline_commit: first }, '- [x] Log in\n'),
     ...item('gone-1', { sources: ['src/fax.ts'] }),
     ...item('live-1'),
     ...item('there-1', { done_when: 'src/app.ts' }),
   });
-  return { repo, vault, work, head };
+  return { repo, vault, work, first };
 }
 
 const onTerminal = (vault, input, ...args) =>
@@ -22,7 +22,7 @@ const onTerminal = (vault, input, ...args) =>
 const ids = (list) => list.map(({ id }) => id);
 
 test('--yes closes all that triage finds, through the gate and with the reason', async () => {
-  const { vault, work, head } = backlog();
+  const { vault, work, first } = backlog();
   const live = vault.read('Backlog/live-1.md');
   expect(await text(vault, 'reap', '--yes')).toMatch(/Would close 3 of 4 idle items[^]*\+status: archived/);
   const dry = (await creation(vault, 'reap')).data;
@@ -31,7 +31,7 @@ test('--yes closes all that triage finds, through the gate and with the reason',
   expect(data.closed).toMatchObject([
     { id: 'boxes-1', status: 'done', source_commit: work },
     { id: 'gone-1', status: 'archived', source_commit: null },
-    { id: 'there-1', status: 'done', source_commit: head },
+    { id: 'there-1', status: 'done', source_commit: first },
   ]);
   expect(vault.read('Backlog/boxes-1.md')).toMatch(/close_reason: "already-done: every acceptance box/);
   expect(vault.read('Backlog/gone-1.md')).toMatch(/close_reason: "obsolete: src\/fax.ts was deleted/);
@@ -80,17 +80,48 @@ describe('on a terminal', () => {
   });
 });
 
-test('a HEAD that has not landed is a warning, or a refusal where verified evidence is required', async () => {
-  const { repo, vault } = project();
+test('what a branch has added or deleted closes nothing until it is merged', async () => {
+  const { repo, vault, first } = project({ ...code(), 'src/fax.ts': 'export const fax = 1;\n' });
+  vault.write({
+    ...item('gone-1', { source_commit: first, sources: ['src/fax.ts'] }),
+    ...item('there-1', { done_when: 'src/mail.ts' }),
+  });
   repo.git('switch', '-qc', 'topic');
-  repo.commit('Add fax', { 'src/fax.ts': 'x' });
-  vault.write(item('task-1', { done_when: 'src/fax.ts' }));
-  expect((await creation(vault, 'reap')).data.warnings).toEqual([expect.stringMatching(/has not landed/)]);
-  vault.configure({ repos: { erp: '../erp' }, requireVerifiedEvidence: true });
-  const run = await creation(vault, 'reap', '--yes', '--allow-write');
+  repo.commit('Send mail', { 'src/fax.ts': null, 'src/mail.ts': 'x' });
+  expect((await creation(vault, 'reap')).data.closed).toEqual([]);
+  repo.git('branch', '-f', 'main', 'topic');
+  repo.git('switch', '-qc', 'older', first);
+  expect(ids((await creation(vault, 'reap')).data.closed)).toEqual(['gone-1', 'there-1']);
+});
+
+test('the evidence for done_when is the commit that added the last of it', async () => {
+  const { repo, vault } = project();
+  const file = repo.commit('Begin', { 'src/mail/send.ts': '// sendMail comes later\n' });
+  const symbol = repo.commit('Go on', { 'src/mail/send.ts': 'export function sendMail() {}\n' });
+  repo.commit('Fix a typo', {
+    'src/mail/send.ts': 'export function sendMail() {} // Sends.\n',
+    'src/mail/b.ts': 'b',
+  });
+  vault.write({
+    ...item('file-1', { done_when: ['src/app.ts', 'src/mail/send.ts'] }),
+    ...item('folder-1', { done_when: ['src/mail/'] }),
+    ...item('symbol-1', { done_when: ['src/mail/send.ts#sendMail', 'src/mail/send.ts'] }),
+  });
+  const { closed, warnings } = await write(vault, 'reap', '--yes');
+  expect([closed.map(({ source_commit: sha }) => sha), warnings]).toEqual([[file, file, symbol], []]);
+});
+
+test('a done_when that held before the item was written is a warning, or a refusal where a tie is required', async () => {
+  const { vault } = project();
+  vault.write(item('task-1', { done_when: 'src/app.ts', created: NOW, updated: NOW }));
+  expect((await creation(vault, 'reap', 'task-1')).data.warnings).toEqual([
+    expect.stringMatching(/older than the item/),
+  ]);
+  vault.configure({ repos: { erp: '../erp' }, requireTiedEvidence: true });
+  const run = await creation(vault, 'reap', 'task-1', '--yes', '--allow-write');
   expect(run.code).toBe(1);
   expect(run.data).toMatchObject({ changes: [], skipped: [{ id: 'task-1', cause: 'refused' }] });
-  expect(await text(vault, 'reap')).toMatch(/Left open: task-1: .*requireVerifiedEvidence/);
+  expect(await text(vault, 'reap', 'task-1')).toMatch(/Left open: task-1: .*requireTiedEvidence/);
 });
 
 test.skipIf(process.platform === 'win32')(

@@ -29,8 +29,14 @@ describe('which items', () => {
   });
 });
 
+test('a document is never triaged', async () => {
+  const repo = repoWithBacklog(item('guide-1')).configure({ documents: ['Backlog/guide-*.md'] });
+  expect(await verdicts(repo)).toEqual({});
+  expect(await text(repo, 'triage', 'guide-1')).toContain('it is a document');
+});
+
 describe('already-done', () => {
-  test('when HEAD has every entry of done_when, whatever the work tree has', async () => {
+  test('when the default branch has every entry of done_when, whatever the work tree has', async () => {
     const { repo, vault } = project();
     vault.write(item('task-1', { done_when: ['src/fax.ts#sendFax', 'docs/fax/', 'tests/*.fax.ts'] }));
     repo.commit('Part', {
@@ -161,6 +167,29 @@ describe('obsolete', () => {
     const { repo, vault } = faxProject(fields, 'See src/fax/send.ts.\n');
     repo.commit('Drop fax', { 'src/fax': null });
     expect((await only(vault)).verdict).toBe('fresh');
+  });
+
+  test('an item whose text names only what is gone is kept with a suggestion, unless it asked for that', async () => {
+    const { repo, vault, first } = faxProject(
+      { sources: undefined },
+      'The `sendFax()` in src/fax/send.ts is slow.\n',
+    );
+    vault.write({
+      ...item('left-1', { source_commit: first }, 'Both src/fax/send.ts and src/app.ts are slow.\n'),
+      ...item(
+        'asks-1',
+        { source_commit: first },
+        'Delete src/fax/send.ts. It is as slow as src/fax/cover.ts.\n',
+      ),
+      ...item('asks-2', { title: 'Remove faxes', source_commit: first, sources: ['src/fax'] }),
+    });
+    repo.commit('Drop it all', { 'src/fax': null });
+    expect(await verdicts(vault)).toMatchObject({
+      'task-1': { ...says('fresh', /^probably obsolete/), suggested_verdict: 'obsolete' },
+      'left-1': { verdict: 'fresh', suggested_verdict: null },
+      'asks-1': { ...says('fresh', /may be done/), suggested_verdict: null },
+      'asks-2': { ...says('fresh', /may be done/), suggested_verdict: null },
+    });
   });
 
   test('a symbol that left its file is deleted, unless it may have been renamed', async () => {

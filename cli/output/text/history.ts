@@ -6,7 +6,7 @@ import type { GateAnswer } from '../../../shared/commands/common/completion';
 import type { Suggestion } from '../../../shared/evidence/suggestions';
 import { HOW, suggestionLine } from '../../../shared/evidence/wording';
 import type { Reaped } from '../../../shared/commands/reap/reap';
-import { VERDICTS } from '../../../shared/commands/triage/decide';
+import { VERDICTS } from '../../../shared/rules/triage';
 import type { TriageVerdict } from '../../../shared/commands/triage/triage';
 import { paragraphs } from './style';
 import type { Style, View } from './style';
@@ -71,7 +71,7 @@ function verdictLines(one: TriageVerdict, style: Style): string[] {
   return [
     itemLine(one),
     style.dim(`    ${by}${oneLine(one.reason, 600)}`),
-    ...suggestionLines(one.suggestions, '    '),
+    ...suggestionLines(one.verdict === 'fresh' ? one.suggestions : [], '    '),
   ];
 }
 

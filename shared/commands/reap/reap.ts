@@ -50,10 +50,12 @@ function skip({ id, path }: Note, cause: Skipped['cause'], reason: string): Skip
   return { id, path, cause, reason };
 }
 
-async function draft(workspace: Workspace, { assessment, repo, verdict }: Triaged): Promise<Step> {
+async function draft(
+  workspace: Workspace,
+  { assessment, repo, verdict, evidence: sha }: Triaged,
+): Promise<Step> {
   const { note } = assessment;
   const isDone = verdict.verdict === 'already-done';
-  const sha = isDone ? (verdict.source_commit ?? verdict.head) : null;
   if (isDone && sha === null) return skip(note, 'refused', 'there is no commit to close it with');
   const status = isDone ? 'done' : 'archived';
   const patch = {
@@ -74,15 +76,13 @@ async function throughGate(workspace: Workspace, steps: readonly Step[]): Promis
     workspace,
     completions.map(({ after }) => after),
   );
-  const verdicts = new Map(rulings.map(({ note, verdict }) => [note.path, verdict]));
+  const byPath = new Map(rulings.map((ruling) => [ruling.note.path, ruling]));
   return steps.map((step) => {
-    const verdict = isClosure(step) && verdicts.get(step.after.path);
-    if (!verdict || verdict.evidence === 'verified') return step;
-    if (!verdict.allowed) return skip(step.before, 'refused', verdict.reason);
-    return {
-      ...step,
-      warning: `${oneLine(step.closed.id)}: the evidence is ${verdict.evidence}: ${verdict.reason}`,
-    };
+    const ruling = isClosure(step) && byPath.get(step.after.path);
+    if (!ruling) return step;
+    if (!ruling.verdict.allowed) return skip(step.before, 'refused', ruling.verdict.reason);
+    if (ruling.warnings.length === 0) return step;
+    return { ...step, warning: `${oneLine(step.closed.id)}: ${ruling.warnings.join('; ')}` };
   });
 }
 

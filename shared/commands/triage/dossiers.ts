@@ -1,19 +1,33 @@
-import { NONE } from '../../base/collections';
-import { oneLine, someOf } from '../../base/text';
 import type { Assessment } from '../../audit/assessment';
 import type { Workspace } from '../../audit/workspace';
-import { NoteIndex } from '../../notes/lookup';
-import { Locator } from '../../code/locate';
-import { WHOLE_VAULT } from '../../vault/listing';
+import { oneLine, someOf } from '../../base/text';
 import { searchHistory } from '../../evidence/matches';
+import type { Match } from '../../evidence/search';
 import { suggestFromSearch } from '../../evidence/suggestions';
-import { whyNotEditable } from '../common/note-change';
-import { lookAtHead } from './at-head';
+import type { Suggestion } from '../../evidence/suggestions';
+import { subjectOf } from '../../git/messages';
+import type { Obstacle } from '../../git/obstacle';
+import type { Repo } from '../../git/repo';
 import { acceptanceBoxes } from '../../notes/boxes';
-import { fatesOf } from './deletions';
-import type { Dossier } from './decide';
+import { NoteIndex } from '../../notes/lookup';
+import type { CommitName, TriageFacts } from '../../rules/triage';
+import { WHOLE_VAULT } from '../../vault/listing';
+import { whyNotEditable } from '../common/note-change';
+import { readCodeFacts } from './code-facts';
 
-/** A namesake bars closing even when it is finished or archived: the id's commits may be its own. */
+/** All that was gathered about one open item. */
+export interface Dossier {
+  readonly assessment: Assessment;
+  readonly facts: TriageFacts;
+  readonly suggestions: readonly Suggestion[];
+  /** The repo of its commits, or else the one that it is about. */
+  readonly repo: Repo | null;
+  /** The tip of that repo's default branch. */
+  readonly tip: string | null;
+  readonly obstacle: Obstacle | null;
+}
+
+/** Another note with the same id bars closing even when it is finished or archived, as the id's commits may be its own. */
 function barOf(assessment: Assessment, everyNote: NoteIndex): string | null {
   const { note } = assessment;
   const namesakes = everyNote.withId(note.id).filter(({ path }) => path !== note.path);
@@ -23,32 +37,47 @@ function barOf(assessment: Assessment, everyNote: NoteIndex): string | null {
   return whyNotEditable(assessment) ?? unread?.message ?? null;
 }
 
+function nameOf({ commit }: Match): CommitName {
+  return { sha: commit.sha, subject: subjectOf(commit.message) };
+}
+
 /** Asks git about all the items at once. */
 export async function gatherDossiers(
   workspace: Workspace,
   assessments: readonly Assessment[],
 ): Promise<Dossier[]> {
   if (assessments.length === 0) return [];
-  const locator = new Locator(workspace);
   const everyNote = new NoteIndex(await workspace.notes.all(WHOLE_VAULT));
   const notes = assessments.map(({ note }) => note);
   const search = await searchHistory(workspace, notes);
   const suggestions = await suggestFromSearch(workspace, notes, search);
-  const doneWhen = await lookAtHead(locator, assessments, ({ note }) => note.fields.doneWhen);
-  const sources = await lookAtHead(locator, assessments, ({ note }) => note.fields.sources);
-  const fates = await fatesOf(sources);
+  const { branches, factsOf } = await readCodeFacts(workspace, assessments);
   return assessments.map((assessment) => {
-    const { matches, obstacle } = search.resultFor(assessment.note);
+    const { note } = assessment;
+    const { matches, obstacle } = search.resultFor(note);
+    const { completedBy, ...code } = factsOf(assessment);
+    const naming = matches.filter(
+      (one) => one.isLanded && one.how !== 'turned_done' && !one.isBeforeReopening,
+    );
+    const waiting = matches.find(({ isLanded }) => !isLanded);
+    const repo = completedBy?.repo ?? naming[0]?.repo ?? assessment.facts.placement.repo;
+    const branch = repo ? branches.get(repo) : undefined;
+    const facts: TriageFacts = {
+      ...code,
+      bar: barOf(assessment, everyNote),
+      branch: branch?.name ?? 'the default branch',
+      completedBy: completedBy?.sha ?? null,
+      boxes: acceptanceBoxes(note),
+      commits: naming.filter((one) => one.repo === repo).map(nameOf),
+      waiting: waiting ? nameOf(waiting) : null,
+      obstacle: obstacle?.message ?? null,
+    };
     return {
       assessment,
-      bar: barOf(assessment, everyNote),
-      doneWhen: doneWhen.get(assessment) ?? NONE,
-      boxes: acceptanceBoxes(assessment.note),
-      commits: matches.filter((one) => one.isLanded && one.how !== 'turned_done' && !one.isBeforeReopening),
-      waiting: matches.find(({ isLanded }) => !isLanded) ?? null,
-      sources: sources.get(assessment) ?? NONE,
-      fates: fates.get(assessment) ?? NONE,
-      suggestions: suggestions.get(assessment.note) ?? [],
+      facts,
+      suggestions: suggestions.get(note) ?? [],
+      repo,
+      tip: branch?.tip ?? null,
       obstacle,
     };
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAnswer } from './outside-judge';
-import { VERDICTS } from './decide';
+import { VERDICTS } from '../../rules/triage';
 
 const GOOD = { verdict: 'obsolete', bead: 'task-1', reason: 'src/fax.ts is gone' };
 const DECISION = { verdict: 'obsolete', reason: GOOD.reason };

@@ -2,8 +2,10 @@ import * as z from 'zod/mini';
 import { oneLine } from '../../base/text';
 import type { Host, ProgramResult } from '../../audit/workspace';
 import { matchWord } from '../../notes/vocabulary';
-import { factsOf, VERDICTS } from './decide';
-import type { Decision, Dossier } from './decide';
+import { describeFacts, VERDICTS } from '../../rules/triage';
+import type { Decision } from '../../rules/triage';
+import type { Dossier } from './dossiers';
+import { suggestionLine } from '../../evidence/wording';
 
 export interface Judge {
   readonly commandLine: string;
@@ -20,22 +22,24 @@ const answerSchema = z.object({ verdict: z.string(), bead: z.unknown(), reason: 
  * The note is quoted line by line, and the form of the answer is no valid answer:
  * so a program that only repeats its input closes nothing, whatever the note holds.
  */
-function promptFor(dossier: Dossier, head: string | null): string {
-  const { note, facts, finding } = dossier.assessment;
-  const { repo } = facts.placement;
-  const found = factsOf(dossier);
+function promptFor({ assessment, facts, suggestions, repo, tip }: Dossier): string {
+  const { note, finding } = assessment;
+  const found = [
+    ...describeFacts(facts),
+    ...suggestions.map((one) => `possibly its work: ${suggestionLine(one)}`),
+  ];
   const quoted = note.text.slice(0, MAX_NOTE_LENGTH).split(/\r\n|[\n\r\u2028\u2029]/);
   return [
     'Decide whether one open backlog item should still exist. Read only; change nothing.',
     '',
     'The verdicts:',
-    '- already-done: all that the item asks for is in the code at HEAD.',
+    '- already-done: all that the item asks for is in the code of the default branch.',
     '- obsolete: what the item is about no longer exists, and was not merely moved or renamed.',
     '- fresh: anything else, including partial work, idle age alone and any doubt.',
     'Closing a live item costs more than keeping a dead one. When unsure, answer fresh.',
     '',
     `Item: ${oneLine(note.id, 1000)}`,
-    `Repo: ${repo ? `${repo.root}, at HEAD ${head ?? '(no commits)'}` : 'none was found'}`,
+    `Repo: ${repo ? `${repo.root}, at ${oneLine(facts.branch)} ${tip ?? '(no commits)'}` : 'none was found'}`,
     `Days idle: ${finding.age_days ?? 'unknown'}`,
     '',
     'Evidence from git:',
@@ -88,12 +92,8 @@ export function readAnswer({ exitCode, stdout, timedOut }: ProgramResult, id: st
   return reason === '' ? 'gave no reason' : { verdict, reason };
 }
 
-export async function askJudge(
-  judge: Judge,
-  dossier: Dossier,
-  head: string | null,
-): Promise<Decision | string> {
-  const input = promptFor(dossier, head);
+export async function askJudge(judge: Judge, dossier: Dossier): Promise<Decision | string> {
+  const input = promptFor(dossier);
   const result = await judge.run(judge.commandLine, { input, timeoutMs: judge.timeoutSeconds * 1000 });
   return readAnswer(result, dossier.assessment.note.id);
 }

@@ -5,14 +5,15 @@ import type { Assessment } from '../../audit/assessment';
 import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import type { Suggestion } from '../../evidence/suggestions';
-import { GitFailure, orFailure } from '../../git/git';
 import type { Repo } from '../../git/repo';
+import type { Note } from '../../notes/note';
+import { decide } from '../../rules/triage';
+import type { Decision } from '../../rules/triage';
 import { findNotes } from '../common/find-note';
 import { gatherDossiers } from './dossiers';
+import type { Dossier } from './dossiers';
 import { askJudge } from './outside-judge';
 import type { Judge } from './outside-judge';
-import { decide } from './decide';
-import type { Decision, Dossier } from './decide';
 
 export interface TriageInput {
   readonly ids?: readonly string[];
@@ -21,23 +22,27 @@ export interface TriageInput {
   readonly judge_timeout?: number;
 }
 
-export interface TriageVerdict extends Decision {
+export interface TriageVerdict extends Omit<Decision, 'suggested'> {
   readonly id: string;
   readonly path: string;
   readonly title: string;
   /** For `already-done`: the commit that names the item, if there is one. */
   readonly source_commit: string | null;
-  /** The HEAD that was judged. */
+  /** The tip of the default branch, which is what was judged. */
   readonly head: string | null;
   readonly decided_by: 'rules' | 'judge';
   readonly idle_days: number | null;
   /** Commits that may have done the work. They close nothing. */
   readonly suggestions: readonly Suggestion[];
+  /** For an item that is kept although all that it names is gone. */
+  readonly suggested_verdict: 'obsolete' | null;
 }
 
 export interface Triaged {
   readonly assessment: Assessment;
-  /** The repo of `source_commit`, or else of `head`. */
+  /** For `already-done`: the commit to close it with. */
+  readonly evidence: string | null;
+  /** The repo of that commit. */
   readonly repo: Repo | null;
   readonly verdict: TriageVerdict;
   /** What was wrong with the judge's answer. */
@@ -52,11 +57,7 @@ function judgeOf({ host }: Workspace, input: TriageInput): Judge | null {
   if (commandLine === undefined) return null;
   if (host.runProgram && commandLine.trim() !== '')
     return { commandLine, timeoutSeconds, run: host.runProgram };
-  throw new GuardError(
-    'UsageError',
-    '--judge needs a command line to run',
-    'See obsx creation triage --help.',
-  );
+  throw new GuardError('UsageError', '--judge needs a command line to run', 'See obsx triage --help.');
 }
 
 /** A note that is asked for by name is taken however young it is. One whose age is not known counts as idle. */
@@ -66,48 +67,50 @@ async function selectItems(
   now: Date,
 ): Promise<{ items: Assessment[]; warnings: string[] }> {
   const named = ids.length > 0 ? await findNotes(workspace, ids) : null;
-  const notes = named ?? (await workspace.notes.all(workspace.scope)).filter(({ stage }) => stage === 'open');
+  const isTask = ({ path }: Note): boolean => workspace.kindOf(path) === 'task';
+  const notes =
+    named ??
+    (await workspace.notes.all(workspace.scope)).filter((note) => note.stage === 'open' && isTask(note));
   const { assessments } = await judgeNotes(workspace, now, notes);
   const isOpen = ({ note, finding }: Assessment): boolean =>
-    note.stage === 'open' && finding.state !== 'deprecated';
+    note.stage === 'open' && isTask(note) && finding.state !== 'deprecated';
   const items = assessments
     .filter((one) => isOpen(one) && (named !== null || (one.finding.age_days ?? Infinity) >= idleDays))
     .sort((a, b) => compareText(a.note.id, b.note.id));
   const closed = named ? assessments.filter((one) => !isOpen(one)) : [];
-  return { items, warnings: closed.map(({ note }) => `${oneLine(note.id)} was left alone: it is not open`) };
-}
-
-async function headOf(repo: Repo | null): Promise<string | null> {
-  const refs = repo && (await orFailure(repo.refs()));
-  return refs instanceof GitFailure ? null : (refs?.head ?? null);
+  const warnings = closed.map(
+    ({ note }) => `${oneLine(note.id)} was left alone: it is ${isTask(note) ? 'not open' : 'a document'}`,
+  );
+  return { items, warnings };
 }
 
 async function settle(dossier: Dossier, judge: Judge | null): Promise<Triaged> {
-  const { assessment, commits, doneWhen, bar } = dossier;
-  const { note, facts, finding } = assessment;
-  const [match] = commits;
-  const [workTree] = doneWhen.flatMap((one) => (one.state === 'present' ? one.repo : []));
-  const repo = match?.repo ?? facts.placement.repo ?? workTree ?? null;
-  const head = await headOf(repo);
-  const ruled = decide(dossier);
+  const { assessment, facts, repo, tip, suggestions } = dossier;
+  const { note, finding } = assessment;
+  const ruled = decide(facts);
   const answer =
-    judge && ruled.verdict === 'fresh' && bar === null ? await askJudge(judge, dossier, head) : null;
+    judge && ruled.verdict === 'fresh' && facts.bar === null ? await askJudge(judge, dossier) : null;
   const decision =
     typeof answer === 'string'
       ? { ...ruled, reason: `the judge ${answer}; ${ruled.reason}` }
       : (answer ?? ruled);
+  const isDone = decision.verdict === 'already-done';
+  const naming = facts.commits.find(({ sha }) => sha === facts.completedBy) ?? facts.commits[0];
   const verdict: TriageVerdict = {
     id: note.id,
     path: note.path,
     title: note.title,
-    ...decision,
-    source_commit: decision.verdict === 'already-done' ? (match?.commit.sha ?? null) : null,
-    head,
+    verdict: decision.verdict,
+    reason: decision.reason,
+    source_commit: isDone ? (naming?.sha ?? null) : null,
+    head: tip,
     decided_by: decision === answer ? 'judge' : 'rules',
     idle_days: finding.age_days,
-    suggestions: decision.verdict === 'fresh' ? dossier.suggestions : [],
+    suggestions,
+    suggested_verdict: decision.suggested ?? null,
   };
-  return { assessment, repo, verdict, judgeFault: typeof answer === 'string' ? answer : null };
+  const evidence = isDone ? (facts.completedBy ?? naming?.sha ?? tip) : null;
+  return { assessment, repo, verdict, evidence, judgeFault: typeof answer === 'string' ? answer : null };
 }
 
 /** Asks of each idle open item whether it should still exist. It only reads. */
