@@ -132,6 +132,7 @@ export class Workspace {
       cwd,
       flags,
       settings: this.settings,
+      cache: this.cache,
       synced,
       gitPath,
       gitTimeoutMs,

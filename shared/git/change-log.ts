@@ -71,14 +71,23 @@ async function readChanges(git: Git, shas: readonly string[]): Promise<Map<strin
 }
 
 async function readGraph(
-  git: Git,
+  repo: Repo,
   revision: Revision,
   { otherTips, oldest }: LogOptions,
 ): Promise<LoggedCommit[]> {
   const head = revision.commit === null ? [] : [revision.commit];
   const input = unique([...head, ...otherTips, ...(oldest === undefined ? [] : [`${oldest}^!`])]);
   const args = ['rev-list', '--date-order', '--parents', '--timestamp', '--stdin'];
-  const lines = input.length === 0 ? [] : (await git.text(args, { input })).trim().split('\n');
+  const lines =
+    input.length === 0
+      ? []
+      : (
+          await repo.remember(oldest === undefined ? 'graph' : 'recent', input, () =>
+            repo.git.text(args, { input }),
+          )
+        )
+          .trim()
+          .split('\n');
   const rows = lines.map((line) => line.split(' '));
   const indexOf = new Map(rows.map(([, sha], row) => [sha, row + 1]));
   const indexesOf = (shas: readonly string[]): number[] => shas.flatMap((sha) => indexOf.get(sha) ?? []);
@@ -115,7 +124,7 @@ export class ChangeLog {
 
   static async load(repo: Repo, revision: Revision, options: LogOptions): Promise<ChangeLog> {
     const { cache, pace } = options;
-    const log = new ChangeLog(await readGraph(repo.git, revision, options));
+    const log = new ChangeLog(await readGraph(repo, revision, options));
     const own = log.ancestorsOf(log.uncommitted);
     const commits = log.commits.filter((commit) => own.has(commit));
     const table = cache.table<StoredChange[]>('changes', repo.checkout.commonDir);

@@ -8,11 +8,7 @@ export interface LastChange {
   readonly time: number;
 }
 
-/**
- * The last commit that changed each of the tracked paths. A plain move is no change, and the earlier
- * of author and commit time counts, so that neither `git mv` nor a rebase makes a file young again.
- */
-export async function lastChanges(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
+async function searchHistory(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
   const found = new Map<string, LastChange>();
   const tree = await repo.headTree();
   /** From the path at this point of history to the path today. */
@@ -66,4 +62,15 @@ export async function lastChanges(repo: Repo, paths: readonly string[]): Promise
     return pending.size === 0;
   });
   return found;
+}
+
+/**
+ * The last commit that changed each of the tracked paths. A plain move is no change, and the earlier
+ * of author and commit time counts, so that neither `git mv` nor a rebase makes a file young again.
+ */
+export async function lastChanges(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
+  const { head } = await repo.refs();
+  return new Map(
+    await repo.remember('dates', [head ?? '', ...paths], async () => [...(await searchHistory(repo, paths))]),
+  );
 }

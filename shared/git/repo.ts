@@ -1,3 +1,5 @@
+import { contentKey } from '../base/cache';
+import type { Cache } from '../base/cache';
 import { unique } from '../base/collections';
 import type { PathTest } from '../base/globs';
 import { shallowEdge } from './checkout';
@@ -31,7 +33,7 @@ export class Repo {
     readonly name: string,
     readonly checkout: Checkout,
     readonly roles: FileRoles,
-    options: GitOptions,
+    private readonly options: GitOptions & { readonly cache?: Cache },
   ) {
     this.root = checkout.root;
     this.git = new Git(checkout.root, options);
@@ -56,9 +58,29 @@ export class Repo {
   }
 
   headTree(): Promise<Tree> {
-    return (this.loadedTree ??= this.refs().then(({ head }) =>
-      head ? readTree(this.git, head) : new Map(),
+    return (this.loadedTree ??= this.refs().then(
+      async ({ head }) =>
+        new Map(
+          head ? await this.remember('tree', [head], async () => [...(await readTree(this.git, head))]) : [],
+        ),
     ));
+  }
+
+  /**
+   * Keeps the latest answer to a question that commits alone decide, which saves starting git until HEAD moves.
+   * A shallow clone is always asked, because its history can grow at the old end too.
+   */
+  async remember<Answer>(
+    question: string,
+    about: readonly string[],
+    ask: () => Promise<Answer>,
+  ): Promise<Answer> {
+    const { cache } = this.options;
+    if (!cache?.isStored || this.isShallow) return ask();
+    const table = cache.table<{ key: string; answer: Answer }>(question, this.root);
+    const key = contentKey(about.join('\n'));
+    const latest = table.get('latest');
+    return latest?.key === key ? latest.answer : table.set('latest', { key, answer: await ask() }).answer;
   }
 
   workingFiles(): Promise<string[]> {

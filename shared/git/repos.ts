@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Cache } from '../base/cache';
 import { getOrAdd, unique } from '../base/collections';
 import { GuardError } from '../base/errors';
 import { isFolder, pathWithin, resolveUserPath } from '../base/paths';
@@ -19,6 +20,7 @@ export interface RepoSources extends GitOptions {
   readonly vaultRoot: string;
   readonly cwd: string | null;
   readonly settings: Settings;
+  readonly cache?: Cache;
   /** Each `--repo`: `PATH`, `NAME=PATH` or a known `NAME`. */
   readonly flags: readonly string[];
   /** Names and paths from `sync_config.json`. */

@@ -69,13 +69,12 @@ function holdsBlob(file: string, id: string): boolean {
 }
 
 async function readWorkTree(repo: Repo): Promise<Tree> {
-  const [committed, written, listed] = await Promise.all([
+  const [committed, written] = await Promise.all([
     repo.headTree(),
-    maybeUncommitted(repo),
-    repo.workingFiles(),
+    maybeUncommitted(repo, { withUntracked: true }),
   ]);
   const files = new Map(committed);
-  for (const path of unique([...written, ...listed.filter((path) => !committed.has(path))])) {
+  for (const path of written) {
     const [file, id] = [join(repo.root, path), committed.get(path)];
     if (!isFileOrLink(file)) files.delete(path);
     else if (id === undefined || !holdsBlob(file, id)) files.set(path, ON_DISK + path);
@@ -84,12 +83,13 @@ async function readWorkTree(repo: Repo): Promise<Tree> {
 }
 
 export async function readRevision(repo: Repo, name: RevisionName): Promise<Revision> {
-  const { head } = await repo.refs();
   if (name.kind === 'commit') {
+    const { head } = await repo.refs();
     const files = await (name.sha === head ? repo.headTree() : readTree(repo.git, name.sha));
     return { commit: name.sha, committed: files, files, isOnDisk: false };
   }
-  const [committed, files] = await Promise.all([
+  const [{ head }, committed, files] = await Promise.all([
+    repo.refs(),
     repo.headTree(),
     name.kind === 'index' ? readIndex(repo.git, name.indexFile) : readWorkTree(repo),
   ]);

@@ -20,12 +20,18 @@ function isAsStaged(file: string, seconds: number, nanoseconds: number, size: nu
  * The tracked files that may not be as HEAD has them: staged, or written since git last looked. `git status`
  * and `git diff` would say so too, but they run the clean filters that the repo's config names.
  */
-export async function maybeUncommitted(repo: Repo): Promise<Set<string>> {
-  const [head, index] = await Promise.all([
+export async function maybeUncommitted(repo: Repo, { withUntracked = false } = {}): Promise<Set<string>> {
+  const untracked = withUntracked ? ['--others', '--exclude-standard'] : [];
+  const [head, output] = await Promise.all([
     repo.headTree(),
-    repo.git.text(['ls-files', '-t', '--stage', '--debug', '-z']),
+    repo.git.text(['ls-files', '-t', '--stage', '--debug', '-z', ...untracked]),
   ]);
   const paths = new Set(head.keys());
+  // git lists the untracked files first, each as `? PATH`.
+  let at = 0;
+  for (; output.startsWith('? ', at); at = output.indexOf('\0', at) + 1)
+    paths.add(output.slice(at + 2, output.indexOf('\0', at)));
+  const index = output.slice(at);
   for (const [, tag, mode, id, path = '', seconds, nanoseconds, size] of index.matchAll(ENTRY)) {
     if (mode === SUBMODULE) continue;
     const isUntouched =
