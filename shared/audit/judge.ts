@@ -4,7 +4,9 @@ import { oneLine, shellQuote } from '../base/text';
 import type { Note } from '../notes/note';
 import { parseLink } from '../notes/identifiers';
 import { readSessions } from '../notes/session';
+import { markFinding } from '../rules/acknowledged';
 import { assess } from '../rules/state';
+import { Acknowledgements } from './acknowledgements';
 import type { Assessment } from './assessment';
 import { readNoteGraph, upstreamOf, withUpstream } from './note-graph';
 import type { NoteGraph } from './note-graph';
@@ -91,9 +93,10 @@ export async function judgeNotes(
   await pace('Relating notes', 0, 0);
   const asked = subjects ?? graph.members;
   const notes = withUpstream(graph, asked);
-  const [factsOf, hasEnded] = await Promise.all([
+  const [factsOf, hasEnded, acknowledgements] = await Promise.all([
     gatherFacts(workspace, notes, { ...options, strict }),
     endedSessions(workspace, notes),
+    Acknowledgements.read(workspace.vault),
   ]);
 
   const spellFix = fixSpeller(workspace, graph, strict);
@@ -107,7 +110,13 @@ export async function judgeNotes(
       sessionEnded: hasEnded(note),
     };
     const facts = factsOf(note);
-    byNote.set(note, { note, facts, ...assess(note, facts, standing, policy, (fix) => spellFix(note, fix)) });
+    const assessment = {
+      note,
+      facts,
+      ...assess(note, facts, standing, policy, (fix) => spellFix(note, fix)),
+    };
+    const isKnown = acknowledgements.testFor(note);
+    byNote.set(note, isKnown ? { ...assessment, finding: markFinding(assessment, isKnown) } : assessment);
   };
   await eachPaced(notes, 'Judging notes', pace, (note) => settle(note, []));
   await eachPaced([...upstreamReasons(graph, byNote, notes)], 'Judging notes', pace, ([note, reasons]) =>

@@ -7,6 +7,7 @@ import type { Repo } from '../git/repo';
 import { SYNC_CONFIG_PATH } from '../git/synced-repos';
 import { compareImpact } from '../rules/impact';
 import { inScope } from '../vault/listing';
+import { DEFAULT_INCLUDE } from '../vault/settings';
 import type { Assessment } from './assessment';
 import type { Finding, Report, RepoSummary, State, Warning } from '../rules/finding';
 import { judgeNotes } from './judge';
@@ -36,7 +37,7 @@ async function summarise(repo: Repo): Promise<{ summary: RepoSummary; failure: W
 }
 
 function scopeWarnings(
-  { auditScope: scope, vault }: Workspace,
+  { auditScope: scope, vault, settings, host }: Workspace,
   assessments: readonly Assessment[],
 ): Warning[] {
   const hint = 'Pass --vault or --include, or set "include" in .obsx/config.json.';
@@ -48,6 +49,8 @@ function scopeWarnings(
   }
   return scope.include
     .filter((glob) => {
+      // A project that has only documents need not have a backlog.
+      if (glob === DEFAULT_INCLUDE && settings.documents.length > 0 && !host.include?.length) return false;
       const matches = inScope({ include: [glob], exclude: [] });
       return !assessments.some(({ note }) => matches(note.path));
     })

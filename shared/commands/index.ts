@@ -1,3 +1,4 @@
+import { acknowledge } from './acknowledge';
 import { affected } from './affected';
 import { backlogAdd, backlogList, backlogShow, backlogUpdate } from './backlog';
 import { canComplete } from './can-complete';
@@ -7,6 +8,7 @@ import { explain } from './explain';
 import { findEvidence } from './find-evidence';
 import { freshnessAudit } from './freshness-audit';
 import { hashSources } from './hash-sources';
+import { init } from './init';
 import { reap } from './reap';
 import { stalenessGate } from './staleness-gate';
 import { status } from './status';
@@ -19,11 +21,13 @@ import { repair } from './repair';
 /** In the order of the help. */
 export const operations = {
   check,
+  init,
   repair,
   status,
   freshnessAudit,
   explain,
   verify,
+  acknowledge,
   canComplete,
   findEvidence,
   triage,

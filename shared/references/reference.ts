@@ -60,4 +60,6 @@ export interface BrokenReference {
   /** Where that path is now, for `moved`. */
   readonly moved_to?: string;
   readonly message: string;
+  /** Someone has recorded, with `acknowledge`, that they know of it. */
+  readonly acknowledged?: true;
 }

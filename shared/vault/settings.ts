@@ -5,6 +5,7 @@ import { didYouMean } from '../base/suggest';
 import type { Change, Vault } from './vault';
 
 export const SETTINGS_PATH = '.obsx/config.json';
+export const DEFAULT_INCLUDE = 'Backlog/**/*.md';
 
 export interface Settings {
   readonly include: readonly string[];
@@ -109,7 +110,7 @@ function asObject(value: unknown): Record<string, unknown> {
 function withDefaults(stored: StoredSettings): Settings {
   const list = (value: string | string[] = []): string[] => [value].flat();
   return {
-    include: list(stored.include ?? 'Backlog/**/*.md'),
+    include: list(stored.include ?? DEFAULT_INCLUDE),
     documents: list(stored.documents),
     exclude: list(stored.exclude),
     keep: list(stored.keep),

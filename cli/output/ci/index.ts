@@ -46,7 +46,7 @@ function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): R
   const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
   const closing = [
     `${checked}: ${broken} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
-    ...acknowledgedLines(data.broken),
+    ...acknowledgedLines(data.acknowledged),
     ...sinceLines(data.since),
   ];
   return { command: 'check', problems, warnings: [], closing };

@@ -3,7 +3,7 @@ import type { Since } from '../../../shared/commands/since/start';
 import { allFindings } from '../../../shared/rules/finding';
 import type { Report, State } from '../../../shared/rules/finding';
 import { STATE_TITLES } from '../../../shared/rules/wording';
-import { heading, section, staleSections } from './findings';
+import { acknowledgedLines, heading, section, staleSections, toList } from './findings';
 import { auditSummary, sinceLines } from './since';
 import { paragraphs } from './style';
 import type { View } from './style';
@@ -22,11 +22,14 @@ export function auditText(
       .map(({ message }) => `  ${oneLine(`${path}: ${message}`, 400)}`),
   );
   const untied = report.since ? [] : report.fresh.filter(({ tie }) => tie === 'none');
+  const foldedCount = allFindings(report).length - toList(allFindings(report), listing).length;
   return paragraphs(
-    heading(auditSummary(report), report, style),
+    [...heading(auditSummary(report), report, style), ...acknowledgedLines(foldedCount, style)],
     [
       ...listed('unproven', 3),
-      ...(report.unproven.length > 1 ? ['  For all at once: obsx creation find-evidence'] : []),
+      ...(toList(report.unproven, listing).length > 1
+        ? ['  For all at once: obsx creation find-evidence']
+        : []),
     ],
     listed('conflicting', 10),
     ...staleSections(report.stale, listing),

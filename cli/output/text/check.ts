@@ -60,7 +60,7 @@ function uncheckedLines(unchecked: CheckReport['unchecked'], { style }: View): s
 }
 
 export function checkText(
-  { checked, references, broken, unchecked, skipped, since }: CheckData,
+  { checked, references, broken, acknowledged, unchecked, skipped, since }: CheckData,
   view: View,
 ): string {
   const { style } = view;
@@ -77,7 +77,7 @@ export function checkText(
         : style.green(
             checked === 0
               ? 'There is no live Markdown to check.'
-              : `Nothing is ${since ? 'newly ' : ''}broken.`,
+              : `Nothing is ${since || acknowledged.length > 0 ? 'newly ' : ''}broken.`,
           );
   return paragraphs(
     ...agentsFirst(broken).map((one) => brokenLines(one, view)),
@@ -86,6 +86,11 @@ export function checkText(
       style.bold(verdict),
       `Checked ${plural(references, 'reference')} in ${plural(checked, 'file')}.${skipped.length > 0 ? ` Left out ${plural(skipped.length, 'file')} (${reasons.join(', ')}).` : ''}`,
       ...sinceLines(since),
+      ...(acknowledged.length > 0
+        ? [
+            `Passed over ${plural(acknowledged.length, 'acknowledged reference')}; obsx repair lists what is left.`,
+          ]
+        : []),
       ...(repairable > 0 ? [`To repair the ${repairable} that moved: obsx repair --allow-write`] : []),
       ...(broken.length > repairable
         ? ['To keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write']
@@ -107,7 +112,12 @@ export function repairText(
         repaired.length > 0
           ? `${isDry ? 'Would repair' : 'Repaired'} ${plural(repaired.length, 'reference')}`
           : 'There is nothing to repair',
-        ...repaired.map((one) => row(one, `${one.text} → ${one.successor}`)),
+        ...repaired.map((one) =>
+          row(
+            one,
+            `${one.text} → ${one.successor}${one.label ? `, and its label → ${one.label.successor}` : ''}`,
+          ),
+        ),
       ];
   return paragraphs(
     done,

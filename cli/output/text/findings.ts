@@ -1,4 +1,4 @@
-import { oneLine, printable, shortSha } from '../../../shared/base/text';
+import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import { isUrgent } from '../../../shared/rules/finding';
 import type { Finding, Report, State, Warning } from '../../../shared/rules/finding';
 import { causeLine, countImpacts, foldedTo } from '../../../shared/rules/wording';
@@ -16,7 +16,7 @@ function findingLines(finding: Finding, { style, warnings }: Omit<Listing, 'show
   const { id, path, title, impact, fix } = finding;
   const name = [id === path ? '' : oneLine(id, 60), oneLine(title, 80)].filter(Boolean).join('  ');
   return [
-    `  ${style.bold(name)}`,
+    `  ${style.bold(name)}${finding.acknowledged ? style.dim('  (acknowledged)') : ''}`,
     `    ${style.dim(oneLine(path, 400))}`,
     `    ${impact === null ? '' : `${impact}: `}${causeLine(finding, 3)}`,
     ...(fix === null || warnings.some(({ hint }) => hint === fix)
@@ -25,15 +25,26 @@ function findingLines(finding: Finding, { style, warnings }: Omit<Listing, 'show
   ];
 }
 
+/** Acknowledged findings are listed only on request. Otherwise the heading counts them, in one line. */
+export function toList(findings: readonly Finding[], { showAll }: Listing): readonly Finding[] {
+  return showAll ? findings : findings.filter(({ acknowledged }) => !acknowledged);
+}
+
+export function acknowledgedLines(count: number, style: Style): string[] {
+  const line = `${plural(count, 'warning is', 'warnings are')} acknowledged; obsx audit --all lists ${count === 1 ? 'it' : 'them'}`;
+  return count === 0 ? [] : [style.dim(line)];
+}
+
 export function section(
   state: State,
   title: string,
-  findings: readonly Finding[],
+  all: readonly Finding[],
   cap: number,
   listing: Listing,
 ): string[] {
-  if (findings.length === 0) return [];
   const { style, showAll } = listing;
+  const findings = toList(all, listing);
+  if (findings.length === 0) return [];
   const shown = findings.slice(0, showAll ? undefined : foldedTo(findings.length, cap));
   const more = findings.length - shown.length;
   return [
@@ -44,7 +55,7 @@ export function section(
 }
 
 export function staleSections(stale: readonly Finding[], listing: Listing): string[][] {
-  const quiet = stale.filter(({ impact }) => !isUrgent(impact));
+  const quiet = toList(stale, listing).filter(({ impact }) => !isUrgent(impact));
   const unchanged = quiet.filter(({ impact }) => impact === 'none').length;
   return [
     section(

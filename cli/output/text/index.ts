@@ -1,6 +1,7 @@
 import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
 import type { Operations } from '../../../shared/commands';
 import type { DataOf, Written } from '../../../shared/commands/operation';
+import { acknowledgeText, initText } from './adopt';
 import { auditText } from './audit';
 import { changeLines } from './changes';
 import { evidenceText, gateAnswerText, reapText, triageText } from './history';
@@ -30,6 +31,8 @@ function ids(notes: readonly { id: string }[]): string {
 
 const renderers: Renderers = {
   check: checkText,
+  init: initText,
+  acknowledge: acknowledgeText,
   repair: repairText,
   status: statusText,
   freshnessAudit: auditText,
@@ -44,9 +47,13 @@ const renderers: Renderers = {
       .join('\n') || 'No note to verify',
   backlogAdd: (data) => `${did(data, 'Added', 'add')} ${data.id} (${oneLine(data.status ?? '')})`,
   backlogUpdate: (data) =>
-    data.changes?.length
-      ? `${did(data, 'Updated', 'update')} ${oneLine(data.id)} (${oneLine(data.status ?? 'no status')})`
-      : `${oneLine(data.id)} is already so`,
+    ('items' in data ? data.items : [{ ...data, changed: !!data.changes?.length }])
+      .map(({ id, status, changed }) =>
+        changed
+          ? `${did(data, 'Updated', 'update')} ${oneLine(id)} (${oneLine(status ?? 'no status')})`
+          : `${oneLine(id)} already has these values`,
+      )
+      .join('\n'),
   findEvidence: evidenceText,
   triage: triageText,
   reap: reapText,
@@ -87,7 +94,7 @@ export function render(
   const warnings = (data.warnings ?? []).flatMap((warning) =>
     typeof warning === 'string' ? `${style.yellow('warning:')} ${oneLine(warning, 600)}` : [],
   );
-  // A pack is piped into an agent, so nothing follows it.
-  const isPlanShown = changes !== undefined && key !== 'contextPack';
+  // A pack is piped into an agent, so nothing follows it. `init` shows its own plan, and ends with the next commands.
+  const isPlanShown = changes !== undefined && key !== 'contextPack' && key !== 'init';
   return paragraphs([own, ...warnings], isPlanShown ? changeLines({ dry_run: !!isDry, changes }, style) : []);
 }

@@ -1,7 +1,7 @@
 import { oneLine, plural } from '../../../shared/base/text';
 import type { Status } from '../../../shared/commands/status/status';
 import { summaryLine } from '../../../shared/rules/wording';
-import { heading, staleSections } from './findings';
+import { acknowledgedLines, heading, staleSections } from './findings';
 import { paragraphs, table } from './style';
 import type { View } from './style';
 
@@ -19,12 +19,17 @@ export function packStateLine({ path, state }: Pick<Status['context_pack'], 'pat
 export function statusText(status: Status, { style }: View): string {
   const { counts, sessions, recent_events: events } = status;
   const errors = [...status.session_errors, ...status.event_errors];
-  const others = counts.unproven + counts.conflicting + counts.invalid + counts.unknown;
+  const others = (['unproven', 'conflicting', 'invalid', 'unknown'] as const).reduce(
+    (sum, state) => sum + counts[state] - (status.acknowledged[state] ?? 0),
+    0,
+  );
+  const acknowledged = Object.values(status.acknowledged).reduce((sum, count) => sum + count, 0);
   const indented = (rows: string[][]): string[] =>
     table(rows.map((row) => row.map((cell) => oneLine(cell, 80)))).map((row) => `  ${row}`);
   return paragraphs(
     [
       ...heading(summaryLine(counts, status.stale_warnings), status, style),
+      ...acknowledgedLines(acknowledged, style),
       ...(others > 0
         ? [
             `${plural(others, 'note is', 'notes are')} unproven, conflicting, invalid or unknown: obsx creation freshness-audit`,

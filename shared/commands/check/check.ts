@@ -1,3 +1,4 @@
+import { Acknowledgements } from '../../audit/acknowledgements';
 import { placeNotes } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
 import type { Repo } from '../../git/repo';
@@ -8,6 +9,7 @@ import type { Comparison } from '../../references/check';
 import { isRecordPath } from '../../references/records';
 import type { BrokenReference } from '../../references/reference';
 import type { Subject } from '../../references/subject';
+import { markBroken } from '../../rules/acknowledged';
 import { checkedRepo, discover } from './discover';
 import type { Candidate } from './discover';
 
@@ -30,6 +32,8 @@ export interface CheckReport {
   readonly references: number;
   /** In the order of path, line and column. */
   readonly broken: readonly BrokenLine[];
+  /** The broken references that were acknowledged. They are not in `broken`. */
+  readonly acknowledged: readonly BrokenLine[];
   /** The files in which something could not be checked. */
   readonly unchecked: readonly (PassedOver & { readonly hint?: string })[];
   /** The files that were left out on purpose, such as records and templates. */
@@ -49,7 +53,7 @@ export interface CheckInput extends Comparison {
   readonly unsaved?: ReadonlyMap<string, string>;
 }
 
-/** One file that was checked. The `path` of each broken reference is that of the report. */
+/** One file that was checked. The `path` of each broken reference is that of the report. Acknowledged ones are among them. */
 export interface CheckedFile {
   readonly note: Note;
   readonly path: string;
@@ -123,6 +127,7 @@ export async function checkFiles(
     repo && (after || since !== undefined) ? new Map([[repo, { after, since }]]) : undefined;
   const drifts = await checkReferences(workspace, subjects, { comparisons });
 
+  const acknowledgements = await Acknowledgements.read(workspace.vault);
   const files: CheckedFile[] = [];
   let references = 0;
   live.forEach(({ candidate, note }, index) => {
@@ -131,8 +136,12 @@ export async function checkFiles(
     if (!drift || drift.isRecord) return void skipped.push({ path, reason: 'record' });
     references += drift.referenceCount;
     if (drift.obstacle) unchecked.push({ path, reason: drift.obstacle.message, hint: drift.obstacle.hint });
-    files.push({ note, path, broken: withLines(candidate, note, drift.broken) });
+    const isKnown = acknowledgements.testFor(note);
+    const marked = isKnown ? drift.broken.map((one) => markBroken(one, isKnown)) : drift.broken;
+    files.push({ note, path, broken: withLines(candidate, note, marked) });
   });
-  const broken = files.flatMap((file) => file.broken);
-  return { report: { checked: files.length, references, broken, unchecked, skipped }, files };
+  const all = files.flatMap((file) => file.broken);
+  const broken = all.filter((one) => !one.acknowledged);
+  const acknowledged = all.filter((one) => one.acknowledged);
+  return { report: { checked: files.length, references, broken, acknowledged, unchecked, skipped }, files };
 }

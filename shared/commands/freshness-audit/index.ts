@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { audit } from '../../audit/report';
+import { failsOn } from '../../rules/acknowledged';
 import { IMPACTS, STATES } from '../../rules/finding';
 import type { Report } from '../../rules/finding';
 import { flag, formatInput, sinceInput, words } from '../inputs';
@@ -32,16 +33,14 @@ export const freshnessAudit = defineOperation({
       since === undefined
         ? await audit(workspace, now, { strict })
         : await (await import('./since')).auditSince(workspace, now, { since, strict });
-    const failedOn = failOn?.filter((word) =>
-      assessments.some(({ finding }) => finding.state === word || finding.impact === word),
-    );
+    const failedOn = failOn?.filter((word) => assessments.some(({ finding }) => failsOn(finding, word)));
     const data: Report & { since?: AuditSince; failed_on?: string[]; not_labelled?: string[] } = {
       ...report,
       ...(failedOn && { failed_on: failedOn }),
     };
     if (!label) return { data };
     const { planLabels } = await import('./label');
-    const { plan, passedOver } = planLabels(assessments);
+    const { plan, passedOver } = planLabels(workspace.vault, assessments);
     return { data: { ...data, not_labelled: passedOver }, plan };
   },
   exitCode: (data) => (data.failed_on?.length ? 1 : data.since?.unchecked ? 2 : 0),

@@ -1,4 +1,5 @@
-import { countByState } from '../../rules/finding';
+import { groupBy } from '../../base/collections';
+import { allFindings, countByState } from '../../rules/finding';
 import type { Finding, RepoSummary, State, Warning } from '../../rules/finding';
 import type { Workspace } from '../../audit/workspace';
 import { stamp } from '../../notes/dates';
@@ -32,6 +33,8 @@ export interface Status {
   readonly stale_warnings: readonly Finding[];
   readonly checked: number;
   readonly counts: Record<State, number>;
+  /** How many of the notes in each state have a warning that is acknowledged. */
+  readonly acknowledged: Partial<Record<State, number>>;
   readonly context_pack: SavedPack;
   readonly repos: readonly RepoSummary[];
   readonly warnings: readonly Warning[];
@@ -63,6 +66,11 @@ export async function status(workspace: Workspace, now: Date): Promise<Status> {
     stale_warnings: report.stale,
     checked: report.checked,
     counts: countByState(report),
+    acknowledged: Object.fromEntries(
+      [...groupBy(allFindings(report), ({ state, acknowledged }) => (acknowledged ? state : null))].map(
+        ([state, findings]) => [state, findings.length],
+      ),
+    ),
     context_pack: await checkPack(workspace, inputs),
     repos: report.repos,
     warnings: report.warnings,
