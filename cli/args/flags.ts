@@ -17,7 +17,12 @@ const NEGATABLE = new Set(['ready_for_agent', 'needs_decision']);
 function fieldsOf({ input }: Operation): Field[] {
   return Object.entries(input.shape).map(([key, schema]) => {
     const { def } = (schema instanceof z.ZodMiniOptional ? schema.def.innerType : schema)._zod;
-    return { key, kind: def.type, description: z.globalRegistry.get(schema)?.description ?? '' };
+    // A key that takes one text or several is a list on the command line.
+    return {
+      key,
+      kind: def.type === 'union' ? 'array' : def.type,
+      description: z.globalRegistry.get(schema)?.description ?? '',
+    };
   });
 }
 

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { once } from '../../base/once';
 import { AUTHORITIES } from '../../notes/vocabulary';
-import { commaList, flag, NOTE, noteInput, number, requiredText, text, texts, word } from '../inputs';
+import { IMPACTS, STATES } from '../../rules/finding';
+import { commaList, flag, NOTE, noteInput, number, requiredText, text, texts, word, words } from '../inputs';
 import { defineOperation } from '../operation';
 
 const itemFields = once(() => ({
@@ -28,6 +29,14 @@ const itemFields = once(() => ({
   needs_decision: flag('It waits for a decision'),
 }));
 
+function oneOrMoreNotes(): z.ZodMiniType<string | string[], string | string[]> {
+  const error = 'a text that is not blank';
+  const one = z.string({ error }).check(z.regex(/\S/, { error }));
+  return z
+    .union([one, z.array(one).check(z.minLength(1, { error }))], { error })
+    .check(z.describe('One note or several: ids, or paths in the vault'));
+}
+
 export const backlogAdd = defineOperation({
   name: 'backlog add',
   summary: 'Add an item to the backlog',
@@ -45,11 +54,12 @@ export const backlogAdd = defineOperation({
 
 export const backlogUpdate = defineOperation({
   name: 'backlog update',
-  summary: 'Change an item; closing it needs evidence',
-  input: () => z.object({ id: noteInput(), title: text('Its title'), ...itemFields() }),
+  summary: 'Change items; closing one needs evidence',
+  input: () => z.object({ id: oneOrMoreNotes(), title: text('Its title'), ...itemFields() }),
   argument: NOTE,
   examples: [
     'ERP-12 --status in_progress --allow-write',
+    'ERP-12 ERP-13 --status archived --allow-write',
     'ERP-12 --status done --source-commit HEAD --allow-write',
     'ERP-12 --status done --source-commit a1b2c3d --because "The new parser covers it" --allow-write',
   ],
@@ -65,8 +75,11 @@ export const backlogList = defineOperation({
       project: text('Only this project'),
       status: text('Only this status'),
       priority: text('Only this priority'),
+      state: words(STATES, 'Only these states'),
+      impact: words(IMPACTS, 'Only these impacts'),
+      open: flag('Only open items'),
     }),
-  examples: ['', '--project erp --status ready'],
+  examples: ['', '--project erp --status ready', '--open --impact gone,direct'],
   run: async (workspace, input, now) => ({
     data: await (await import('./items')).listItems(workspace, input, now),
   }),

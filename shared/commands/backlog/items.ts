@@ -88,11 +88,14 @@ export interface ItemFilter {
   readonly project?: string;
   readonly status?: string;
   readonly priority?: string;
+  readonly state?: readonly string[];
+  readonly impact?: readonly string[];
+  readonly open?: boolean;
 }
 
 const STAGE_ORDER = ['open', 'done', 'dropped'];
 
-/** Open items first, then by priority and id. */
+/** Open items first, then by priority and id. A document is not an item, even where `include` matches it. */
 export async function listItems(
   workspace: Workspace,
   filter: ItemFilter,
@@ -103,6 +106,8 @@ export async function listItems(
   const notes = (await workspace.notes.all(workspace.scope))
     .filter(
       (note) =>
+        workspace.kindOf(note.path) === 'task' &&
+        (!filter.open || note.stage === 'open') &&
         is(projectOf(note), filter.project) &&
         (filter.status === undefined || isSameStatus(note.fields.status ?? '', filter.status)) &&
         is(property(note, 'priority'), filter.priority),
@@ -113,7 +118,14 @@ export async function listItems(
         priorityRank(a) - priorityRank(b) ||
         compareText(a.id, b.id),
     );
-  const items = (await judgeNotes(workspace, now, notes)).assessments.map(toItem);
+  const items = (await judgeNotes(workspace, now, notes)).assessments
+    .map(toItem)
+    .filter(
+      ({ state, stale_impact: impact }) =>
+        !(filter.open && state === 'deprecated') &&
+        (filter.state?.includes(state) ?? true) &&
+        (filter.impact?.includes(impact ?? '') ?? true),
+    );
   return { items, count: items.length };
 }
 

@@ -1,19 +1,23 @@
 import { GuardError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import { judgeNote } from '../../audit/judge';
+import type { Assessment } from '../../audit/assessment';
+import { judgeNotes } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import { stamp } from '../../notes/dates';
 import { editFrontmatter, newNoteText } from '../../notes/edit';
 import type { Patch } from '../../notes/edit';
-import { fileStem, isInArchive } from '../../notes/note';
+import { fileStem, isInArchive, listProperty } from '../../notes/note';
+import type { Note } from '../../notes/note';
 import { inScope } from '../../vault/listing';
 import type { Change } from '../../vault/vault';
 import { claimsDone } from '../common/completion';
 import { planEvents } from '../common/events';
+import type { NewEvent } from '../common/events';
 import { findNote } from '../common/find-note';
 import { newId } from '../common/ids';
 import { planItemEdit } from './item-edit';
-import type { ItemFields } from './item-edit';
+import type { ItemEdit, ItemFields } from './item-edit';
+import { pathOfNewItem } from './new-path';
 import { assertEditable, changeOf, editedText } from '../common/note-change';
 import { placeNotes } from '../../audit/placement';
 import { GitFailure, orFailure } from '../../git/git';
@@ -25,32 +29,38 @@ export interface Upserted {
   readonly warnings: string[];
 }
 
-interface Planned {
-  readonly data: Upserted;
-  readonly plan: Change[];
+/** The reply to an update of several notes. */
+export interface UpdatedItems {
+  readonly items: readonly (Upserted & { readonly changed: boolean })[];
+  /** Those of all the items, each after its id. */
+  readonly warnings: string[];
 }
 
-async function upserted(
+/** The planned text of one item. */
+interface ItemChange {
+  readonly data: Upserted;
+  readonly changes: Change[];
+  readonly event: NewEvent;
+}
+
+function itemChange(
   workspace: Workspace,
-  now: Date,
-  path: string,
-  text: string,
-  changes: Change[],
-  set: Patch,
-  warnings: string[],
-): Promise<Planned> {
-  const {
-    id,
-    title,
-    fields: { status },
-  } = workspace.notes.parse(path, text);
-  const payload = { id, path, title, status, set };
-  const events = await planEvents(
-    workspace,
-    now,
-    changes.map(() => ({ type: 'backlog.upserted', payload })),
-  );
-  return { data: { id, path, status, warnings }, plan: [...changes, ...events] };
+  { path, before, after }: Change,
+  { patch, warnings }: ItemEdit,
+): ItemChange {
+  const { id, title, fields } = workspace.notes.parse(path, after);
+  const { status } = fields;
+  return {
+    data: { id, path, status, warnings },
+    changes: before === after ? [] : [{ path, before, after }],
+    event: { type: 'backlog.upserted', payload: { id, path, title, status, set: patch } },
+  };
+}
+
+async function planOf(workspace: Workspace, now: Date, items: readonly ItemChange[]): Promise<Change[]> {
+  const changed = items.filter(({ changes }) => changes.length > 0);
+  const events = changed.map(({ event }) => event);
+  return [...changed.flatMap(({ changes }) => changes), ...(await planEvents(workspace, now, events))];
 }
 
 /** A name that is one folder on every system. */
@@ -88,18 +98,19 @@ export async function planAdd(
   workspace: Workspace,
   input: ItemFields & { readonly title: string; readonly project: string },
   now: Date,
-): Promise<Planned> {
+): Promise<{ data: Upserted; plan: Change[] }> {
   const { title, project, status = 'idea', priority = 'P2' } = input;
   checkProject(project);
   const existing = await workspace.notes.paths();
   const stems = new Set(existing.map(fileStem));
   const id = newId(workspace, 'bkl', [now, project, title], (taken) => stems.has(taken));
-  const folder = existing.find((path) => /^backlog\//i.test(path))?.split('/')[0] ?? 'Backlog';
-  const path = `${folder}/${project}/${id}.md`;
+  const path = await pathOfNewItem(workspace, project, id);
   const head = {
     id,
     type: 'backlog-item',
     title,
+    // The file is named after the id, so Obsidian needs this to find and link it by its title.
+    aliases: [title],
     project,
     status: 'idea',
     priority,
@@ -107,11 +118,12 @@ export async function planAdd(
   };
   const blank = workspace.notes.parse(path, newNoteText(head, `# ${oneLine(title, 500)}\n`));
 
-  const { patch, editBody, warnings } = await planItemEdit(workspace, blank, {
+  const edit = await planItemEdit(workspace, blank, {
     ...input,
     status,
     source_repo: repoOfNew(workspace, input),
   });
+  const { patch, editBody, warnings } = edit;
   const isOpen = !claimsDone(workspace, { ...blank, fields: { ...blank.fields, status } });
   const after = editBody(
     editFrontmatter(path, blank.text, {
@@ -124,14 +136,36 @@ export async function planAdd(
   if (!inScope(workspace.scope)(path))
     warnings.push(`${path} is outside "include", so it will not be audited`);
   if (isInArchive(path)) warnings.push(`${path} is in an archive folder, so it counts as dropped`);
-  return upserted(workspace, now, path, after, [{ path, before: null, after }], patch, warnings);
+  const item = itemChange(workspace, { path, before: null, after }, edit);
+  return { data: item.data, plan: await planOf(workspace, now, [item]) };
 }
 
+/** An alias that is the old title becomes the new one. */
+function aliasPatch(note: Note, title: string | undefined): Patch {
+  const aliases = listProperty(note, 'aliases');
+  if (!title || title === note.title || !aliases.includes(note.title)) return {};
+  return { aliases: aliases.map((alias) => (alias === note.title ? title : alias)) };
+}
+
+async function planOneUpdate(
+  workspace: Workspace,
+  assessment: Assessment,
+  fields: ItemFields,
+): Promise<ItemChange> {
+  assertEditable(assessment);
+  const { note } = assessment;
+  const edit = await planItemEdit(workspace, note, fields);
+  const after = editedText(assessment, { ...edit.patch, ...aliasPatch(note, fields.title) }, edit.editBody);
+  const [change = { path: note.path, before: after, after }] = changeOf(note, after);
+  return itemChange(workspace, change, edit);
+}
+
+/** Updates all of the notes or, when one of them is refused, none. */
 export async function planUpdate(
   workspace: Workspace,
-  { id, ...fields }: ItemFields & { readonly id: string },
+  { id, ...fields }: ItemFields & { readonly id: string | readonly string[] },
   now: Date,
-): Promise<Planned> {
+): Promise<{ data: Upserted | UpdatedItems; plan: Change[] }> {
   if (Object.values(fields).every((value) => value === undefined)) {
     throw new GuardError(
       'UsageError',
@@ -139,10 +173,24 @@ export async function planUpdate(
       'Give a field, such as --status or --priority.',
     );
   }
-  const assessment = await judgeNote(workspace, now, await findNote(workspace, id));
-  assertEditable(assessment);
-  const { note } = assessment;
-  const { patch, editBody, warnings } = await planItemEdit(workspace, note, fields);
-  const after = editedText(assessment, patch, editBody);
-  return upserted(workspace, now, note.path, after, changeOf(note, after), patch, warnings);
+  const names = [id].flat();
+  const notes = new Set<Note>();
+  for (const name of names) notes.add(await findNote(workspace, name));
+  const items: ItemChange[] = [];
+  for (const assessment of (await judgeNotes(workspace, now, [...notes])).assessments) {
+    try {
+      items.push(await planOneUpdate(workspace, assessment, fields));
+    } catch (error) {
+      if (names.length > 1 && error instanceof GuardError)
+        error.message = `no note was updated, because of ${oneLine(assessment.note.id)}: ${error.message}`;
+      throw error;
+    }
+  }
+  const plan = await planOf(workspace, now, items);
+  if (names.length === 1 && items[0]) return { data: items[0].data, plan };
+  const data = {
+    items: items.map((item) => ({ ...item.data, changed: item.changes.length > 0 })),
+    warnings: items.flatMap((item) => item.data.warnings.map((warning) => `${item.data.id}: ${warning}`)),
+  };
+  return { data, plan };
 }

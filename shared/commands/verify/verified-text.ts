@@ -10,6 +10,7 @@ import { property } from '../../notes/note';
 import type { Note } from '../../notes/note';
 import type { Locator } from '../../code/locate';
 import { commitPatch } from '../common/provenance';
+import { AUTHORITY_BEFORE_LABEL } from '../freshness-audit/label';
 import { namedEntries, renewSources } from './renew-sources';
 import type { Target, VerifyInput } from './targets';
 
@@ -54,6 +55,17 @@ async function baselinePatch({ note, facts }: Assessment, hasSources: boolean): 
   return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
 }
 
+/** A note that is grounded in the repo stays so, also when `audit --label` had replaced that with its label. */
+function authorityPatch(note: Note): Patch {
+  const { authority } = note.fields;
+  const before = property(note, AUTHORITY_BEFORE_LABEL);
+  const wasGrounded = authority === 'stale_needs_review' && before === 'repo_grounded';
+  return {
+    authority_level: authority === 'repo_grounded' ? undefined : wasGrounded ? before : 'verified_current',
+    [AUTHORITY_BEFORE_LABEL]: before === null ? undefined : null,
+  };
+}
+
 const BY_COMMAND_LINE = 'obsx creation verify';
 
 /** Undefined leaves the note's own words as they are. */
@@ -82,7 +94,7 @@ export async function verifiedText(
 
   const hasSources = isOpen && fields.sources.length + added.length > 0;
   return editFrontmatter(note.path, note.text, {
-    authority_level: fields.authority === 'repo_grounded' ? undefined : 'verified_current',
+    ...authorityPatch(note),
     last_verified_at: stamp(now),
     last_verified_by: input.by ?? workspace.host.user,
     verification_source: input.because ?? defaultVerificationSource(workspace, note),
