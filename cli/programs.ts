@@ -64,6 +64,8 @@ export function runProgram(
 }
 
 export interface Questions {
+  /** Gives the line that was typed, or null at the end of the input. */
+  ask(question: string): Promise<string | null>;
   confirm(question: string): Promise<boolean>;
   close(): void;
 }
@@ -72,13 +74,15 @@ export interface Questions {
 export function openQuestions(io: Io): Questions {
   const reader = createInterface({ input: io.stdin, terminal: false });
   const lines = reader[Symbol.asyncIterator]();
+  const ask = async (question: string): Promise<string | null> => {
+    io.stderr.write(`${question} `);
+    const answer = await lines.next();
+    io.stderr.write(answer.done ? '\n\n' : '\n');
+    return answer.done ? null : answer.value.trim();
+  };
   return {
-    async confirm(question) {
-      io.stderr.write(`${question} [y/N] `);
-      const answer = await lines.next();
-      io.stderr.write(answer.done ? '\n\n' : '\n');
-      return !answer.done && /^y(?:es)?$/i.test(answer.value.trim());
-    },
+    ask,
+    confirm: async (question) => /^y(?:es)?$/i.test((await ask(`${question} [y/N]`)) ?? ''),
     close: () => reader.close(),
   };
 }

@@ -34,17 +34,20 @@ async function runOperation(
     return (questions ??= (await import('../programs')).openQuestions(io)).confirm(question);
   };
   const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
-    pace,
+    // A line of progress would overwrite the questions.
+    pace: input.interactive ? undefined : pace,
     mayLeaveVault: true,
     runProgram: async (...args) => (await import('../programs')).runProgram(io, ...args),
     confirm: operation.asks && io.stdin.isTTY ? confirm : undefined,
   });
-  const data = await perform(operation, workspace, input, { now, allowWrite: mayWrite(globals) }).finally(
-    () => {
-      done();
-      questions?.close();
-    },
-  );
+  const options = { now, allowWrite: mayWrite(globals) };
+  const work = input.interactive
+    ? (await import('../walk-repair')).walkRepair(workspace, io, input, options)
+    : perform(operation, workspace, input, options);
+  const data = await work.finally(() => {
+    done();
+    questions?.close();
+  });
   const exitCode = operation.exitCode?.(data) ?? 0;
   const format = typeof input.format === 'string' ? matchWord(input.format, ['github', 'sarif']) : null;
   const text = async (style: Style): Promise<string> =>

@@ -1,4 +1,3 @@
-import { lineEndOf } from '../base/text';
 import { readInlines } from '../markdown/inline';
 import { parseMarkdown } from '../markdown/parse';
 import { contains, lineStarts } from '../markdown/span';
@@ -38,7 +37,8 @@ function labelEdit(
 
 /**
  * The edits that put each reference's successor in its place, and change no other byte. A reference that has no
- * successor, or that the text no longer has at its position, gets none.
+ * successor, or that the text no longer has at its position, gets none. For a link whose label
+ * changes too, the label's edit comes first.
  */
 export function repairEdits(
   text: string,
@@ -48,28 +48,49 @@ export function repairEdits(
   const blocks = broken.some(({ kind }) => kind === 'link') ? parseMarkdown(text).blocks : [];
   const edits = new Map<BrokenReference, TextEdit[]>();
   const taken: Span[] = [];
+  const isFree = ({ start, end }: Span): boolean =>
+    taken.every((other) => other.end <= start || end <= other.start);
   for (const reference of broken) {
     const span = spanOfBroken(text, reference, starts);
     if (!span || reference.successor === undefined) continue;
     const block = reference.kind === 'link' ? blocks.find((one) => contains(one, span.start)) : undefined;
     const label = block && readInlines(text, block).links.find(({ start }) => start === span.start)?.label;
-    const own = [...(label ? labelEdit(text, label, reference) : []), { ...span, text: reference.successor }];
-    if (own.some((edit) => taken.some((other) => other.start < edit.end && edit.start < other.end))) continue;
+    if (!isFree(span)) continue;
+    // A label that is a broken reference itself has been repaired already, as it stands before its target.
+    const own = [
+      ...(label ? labelEdit(text, label, reference) : []).filter(isFree),
+      { ...span, text: reference.successor },
+    ];
     taken.push(...own);
     edits.set(reference, own);
   }
   return edits;
 }
 
-/** The edit that says, at the end of a file, that a mention is meant wherever the file has it. */
-export function keepEdit(text: string, kept: string): TextEdit {
-  const lineEnd = lineEndOf(text);
-  const endsInKeep = /<!-- obsx-keep: [^\n]* -->\s*$/.test(text.slice(-600));
-  const endings = /(?:\r?\n){0,2}$/.exec(text.slice(-4))?.[0].split('\n').length ?? 1;
-  const gap = text === '' ? 0 : Math.max(0, (endsInKeep ? 2 : 3) - endings);
-  return {
-    start: text.length,
-    end: text.length,
-    text: `${lineEnd.repeat(gap)}<!-- obsx-keep: ${kept} -->${lineEnd}`,
-  };
+/** Where the fence or the HTML block starts that a text leaves open at its end. Null when it leaves none open. */
+function startOfOpenBlock(text: string): number | null {
+  const last = parseMarkdown(`${text}\n\n<!-- -->`).blocks.at(-1);
+  if (!last || last.start >= text.length + 2) return null;
+  const starts = lineStarts(`${text}\n\n`).filter((start) => start <= last.start);
+  // The span of a fence starts on the line after its backticks.
+  const start = starts.at(last.kind === 'code' ? -2 : -1) ?? 0;
+  return start === 0 && text.startsWith('\uFEFF') ? 1 : start;
+}
+
+/**
+ * The edit that says that a mention is meant wherever the file has it. The comment goes at the end of the file or,
+ * where readers would see it there, before the fence that was left open.
+ */
+export function keepEdit(text: string, kept: string, path = ''): TextEdit {
+  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  // An HTML comment is a syntax error in MDX.
+  const comment = /\.mdx$/i.test(path)
+    ? `{/* <!-- obsx-keep: ${kept} --> */}`
+    : `<!-- obsx-keep: ${kept} -->`;
+  const open = startOfOpenBlock(text);
+  if (open !== null) return { start: open, end: open, text: comment + lineEnd };
+  const endsInKeep = /<!-- obsx-keep: .* -->\s*$/.test(text.slice(-600));
+  const endings = text.endsWith(lineEnd + lineEnd) ? 2 : Number(text.endsWith(lineEnd));
+  const gap = text === '' ? 0 : Math.max(0, (endsInKeep ? 1 : 2) - endings);
+  return { start: text.length, end: text.length, text: lineEnd.repeat(gap) + comment + lineEnd };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { texts } from '../inputs';
+import { flag, texts } from '../inputs';
 import { defineOperation } from '../operation';
 
 export const repair = defineOperation({
@@ -11,10 +11,12 @@ export const repair = defineOperation({
       keep: texts(
         'Say that this mention is meant, in the files that are named, so that it is no longer reported',
       ),
+      interactive: flag('Then ask about each line that is left: guess, keep, edit, archive or skip'),
     }),
+  commandLineOnly: ['interactive'],
   argument: { key: 'paths', label: 'NOTE|PATH' },
   needsNoVault: 'nearby',
-  examples: ['', '--allow-write', 'AGENTS.md --keep src/old.ts --allow-write'],
+  examples: ['', '--allow-write', '--interactive --allow-write', 'AGENTS.md --keep src/old.ts --allow-write'],
   writes: true,
   run: async (workspace, input) => (await import('./repair')).planRepair(workspace, input),
 });
