@@ -9,7 +9,8 @@ import { Renames } from '../git/renames';
 import type { Repo } from '../git/repo';
 import { readRevision } from '../git/revision';
 import type { Revision, RevisionName } from '../git/revision';
-import { commitsOf, FirstMentions } from './first-mentions';
+import { FirstMentions } from './first-mentions';
+import { commitsOf } from './mention-history';
 import type { ReadSubject, Surroundings } from './subject';
 import { DeclarationReader } from '../code/declarations';
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { built, obsx } from '../../helpers/cli';
 import { snapshot } from '../../helpers/notes';
@@ -65,4 +65,18 @@ test('eight runs at once all give the result', async () => {
     Array(8).fill(EXPECTED),
   );
   expect(await check({}, built)).toEqual(EXPECTED);
+});
+
+test('a run that is killed while it writes the cache changes no later result', async () => {
+  const { repo, check } = setUp();
+  for (const writes of [1, 3, 6]) {
+    const cache = new Folder().write({ 'obsx/other': '' });
+    const env = { XDG_CACHE_HOME: cache.path };
+    const run = built(repo, ['check'], { env });
+    let seen = 0;
+    const watcher = watch(cache.at('obsx'), () => ++seen === writes && run.child.kill('SIGKILL'));
+    await run;
+    watcher.close();
+    expect(await check(env, built)).toEqual(EXPECTED);
+  }
 });

@@ -1,0 +1,117 @@
+import { contentKey } from '../base/cache';
+import { getOrAdd, unique } from '../base/collections';
+import type { LoggedChange } from '../git/change-log';
+import type { Repo } from '../git/repo';
+import { readContents } from '../git/revision';
+import { parseCommit } from '../notes/identifiers';
+import { earliestDate, property } from '../notes/note';
+import type { Note } from '../notes/note';
+import { literalsOfSentence } from './extract/literals';
+import type { Reference } from './reference';
+import type { ReadSubject, Surroundings } from './subject';
+
+/** What a note says about the time of its writing, which may be long before it was committed. */
+interface Origin {
+  readonly commits: readonly string[];
+  readonly date: number | null;
+}
+
+/** What the earlier versions of a note show. */
+interface Findings {
+  /** Of its first version, or of the note as it stands if it has none. */
+  origin: Origin;
+  /** For each probe, the oldest version that holds it. The oldest of all is 0. */
+  readonly firstVersions: Record<string, number>;
+}
+
+export interface MentionHistory extends Findings {
+  /** Oldest first. */
+  readonly versions: readonly LoggedChange[];
+  /** False when this clone lacks the content of one of them. */
+  readonly isComplete: boolean;
+}
+
+/** How far from its name a value may stand. */
+const NEAR = 300;
+
+/** The commits that a note gives as its source and its baseline. */
+export function commitsOf({ fields }: Note): string[] {
+  return [fields.commit, fields.baselineCommit].flatMap((typed) => parseCommit(typed ?? '') ?? []);
+}
+
+const originOf = (note: Note): Origin => ({ commits: commitsOf(note), date: earliestDate(note) });
+
+/**
+ * A probe is a text to look for in earlier versions. For a value, it is the name, a line end and the literal. It
+ * starts with a space, so that no text can be taken for a property that every object has, such as `toString`.
+ */
+export function probeFor({ text, literals }: Reference): string {
+  return ` ${literals ? `${text}\n${literals[0]}` : text}`;
+}
+
+export function probeForDate(note: Note): string {
+  return ` ${property(note, note.fields.timeKey ?? '') ?? ''}`;
+}
+
+function holdsProbe(version: string, probe: string): boolean {
+  const [text = '', literal] = probe.slice(1).split('\n');
+  if (text === '') return false;
+  for (let at = version.indexOf(text); at !== -1; at = version.indexOf(text, at + text.length)) {
+    const end = at + text.length;
+    // An underscore continues a name, but after a file's extension it closes emphasis.
+    const goesOn = /\w$/.test(text) && /^_*[A-Za-z0-9]/.test(version.slice(end, end + 3));
+    if (goesOn || /[A-Za-z0-9]_*$/.test(version.slice(Math.max(0, at - 3), at))) continue;
+    if (literal === undefined) return true;
+    if (literalsOfSentence(version.slice(Math.max(0, at - NEAR), end + NEAR)).includes(literal)) return true;
+  }
+  return false;
+}
+
+/** Reads the earlier versions of some notes, to see which of them first held each reference. */
+export async function readMentionHistories(
+  repo: Repo,
+  { cache, notes }: Surroundings,
+  versionsOf: ReadonlyMap<ReadSubject, readonly LoggedChange[]>,
+): Promise<Map<ReadSubject, MentionHistory>> {
+  const table = cache.table<Findings>('mentions', repo.checkout.commonDir);
+  const histories = new Map<ReadSubject, MentionHistory>();
+  const pending: {
+    subject: ReadSubject;
+    key: string;
+    findings: Findings;
+    versions: readonly LoggedChange[];
+  }[] = [];
+  const readersById = new Map<string, ((text: string) => void)[]>();
+  for (const [subject, versions] of versionsOf) {
+    const findings: Findings = { origin: originOf(subject.note), firstVersions: {} };
+    if (versions.length === 0) {
+      histories.set(subject, { ...findings, versions, isComplete: true });
+      continue;
+    }
+    const probes = unique([...subject.references.map(probeFor), probeForDate(subject.note)]);
+    // A date without a zone is local, so the zone is part of the question.
+    const zone = String(new Date(0).getTimezoneOffset());
+    const key = contentKey(zone, probes.join('\0'), versions.map(({ after }) => after).join());
+    const known = table.get(key);
+    if (known) histories.set(subject, { ...known, versions, isComplete: true });
+    else pending.push({ subject, key, findings, versions });
+    for (const [index, { after, path }] of known ? [] : versions.entries()) {
+      getOrAdd(readersById, after ?? '', () => []).push((text) => {
+        if (index === 0) findings.origin = originOf(notes.parse(path, text));
+        for (const probe of probes)
+          if ((findings.firstVersions[probe] ?? Infinity) > index && holdsProbe(text, probe))
+            findings.firstVersions[probe] = index;
+      });
+    }
+  }
+  const unread = await readContents(repo, readersById.keys(), (id, bytes) => {
+    const text = bytes.toString();
+    for (const read of readersById.get(id) ?? []) read(text);
+  });
+  for (const { subject, key, findings, versions } of pending) {
+    const isComplete = !versions.some(({ after }) => unread.has(after ?? ''));
+    if (isComplete) table.set(key, findings);
+    histories.set(subject, { ...findings, versions, isComplete });
+  }
+  return histories;
+}
