@@ -65,12 +65,12 @@ async function checkFile(run: HookRun, file: string, deadline: Deadline): Promis
     deadline,
   );
   const { checkFiles } = await import('../../shared/commands/check/check');
-  const { report } = await checkFiles(workspace, {
+  const { report, files } = await checkFiles(workspace, {
     repo: workspace.repos.current,
     paths: [file],
     onlyLive: true,
   });
-  return { broken: report.broken, isComplete: report.unchecked.length === 0 };
+  return { broken: files.flatMap(({ broken }) => broken), isComplete: report.unchecked.length === 0 };
 }
 
 /** As many of the broken lines as fit in `room` characters, and then the numbers of the others. */

@@ -35,7 +35,7 @@ type Scored = Suggestion & { readonly score: number };
 
 const MAX_SUGGESTIONS = 3;
 /** Someone is waiting for the answer, so the notes' own files are followed only this many commits back. */
-const NOTE_HISTORY_COMMITS = 2000;
+export const NOTE_HISTORY_COMMITS = 2000;
 /** More commits than are shown are looked at closely, because some turn out to be reverted. */
 const SPARE_CANDIDATES = 5;
 /** The score of `CommitRanking` from which a commit whose subject is like the title is probably the work. */

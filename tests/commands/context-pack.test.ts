@@ -223,7 +223,7 @@ describe('the pack for the task at hand', () => {
     expect(open).toMatch(/ERP-4.*its priority is high/);
     expect(open.match(/it has 1 broken reference/g)).toHaveLength(4);
     expect(done).toMatch(/ERP-1 .*probably done: .*retry the payments.*\n.*ERP-2 .*every box is ticked/);
-    expect(steps).toContain('can be taken is ERP-4, but it is stale');
+    expect(steps).toContain('can be taken is ERP-4.');
     expect(await pack(repo, '--backlog-id', 'ERP-1')).toContain('**It is probably done:**');
   });
 

@@ -35,12 +35,12 @@ function pathsNamedBy({ facts: { drift } }: Assessment): string[] {
   );
 }
 
-/** The commits to what an item names that it has not seen, newest first. */
-async function readLaterCommits(item: Assessment): Promise<Commit[] | GitFailure> {
+/** The commits to what an item names that it has not seen, newest first. It is null when the item names no code. */
+async function readLaterCommits(item: Assessment): Promise<Commit[] | GitFailure | null> {
   const { placement, drift } = item.facts;
   const { repo } = placement;
   const [paths, baseline] = [pathsNamedBy(item), drift?.baseline];
-  if (!repo || !baseline || paths.length === 0) return [];
+  if (!repo || !baseline || paths.length === 0) return null;
   // Any edit moves the baseline of a note that names no commit, so the day on which it was created says more.
   const { commit, baselineCommit } = item.note.fields;
   const created = commit === null && baselineCommit === null ? createdDate(item.note) : null;
@@ -51,9 +51,12 @@ async function readLaterCommits(item: Assessment): Promise<Commit[] | GitFailure
   );
 }
 
-function commitGroups(commits: readonly Commit[] | GitFailure): Group[] {
+function commitGroups(commits: readonly Commit[] | GitFailure | null): Group[] {
+  if (commits === null) return [];
   if (commits instanceof GitFailure)
     return [fixedGroup('', `The commits to what it names are not known: ${inert(commits.message, 200)}.`)];
+  if (commits.length === 0)
+    return [fixedGroup('', 'No commit has changed what it names since it was written.')];
   const line = ({ sha, time, message }: Commit): string =>
     `- ${shortSha(sha)} ${lightFormat(time, 'yyyy-MM-dd')} "${inert(subjectOf(message), 100)}"`;
   return listGroup(
@@ -65,8 +68,10 @@ function commitGroups(commits: readonly Commit[] | GitFailure): Group[] {
   );
 }
 
-function doneGroups({ reason, suggestions }: SignsOfDone): Group[] {
+function doneGroups({ reason, suggestions, obstacle }: SignsOfDone): Group[] {
   if (reason !== null) return [fixedGroup('', `**It is probably done:** ${reason}.`)];
+  if (obstacle !== null)
+    return [fixedGroup('', `Whether it is done already could not be checked: ${inert(obstacle, 200)}.`)];
   const lead = ['', 'Commits that may have done some of it:'];
   return listGroup(
     lead,
@@ -90,7 +95,7 @@ function textGroups(note: Note): Group[] {
     quotableLines(note.text.slice(start, end), note.title);
   const rest = starts
     .flatMap((start, index) => quote(start, ends[index]))
-    .filter((line) => !/^\W*acceptance criteria\W*$/i.test(line));
+    .filter((line) => !/^\W*(?:acceptance criteria|description)\W*$/i.test(line));
   const group = (lead: string, lines: readonly string[]): Group[] =>
     listGroup(
       ['', lead],

@@ -15,7 +15,7 @@ export interface Chosen {
 
 /** Nothing is offered as the next work without a word on what is wrong with it. */
 function withCaution(sentence: string, item: Assessment): string {
-  const caution = cautionOn(item) ?? (item.finding.state === 'stale' ? 'it is stale' : null);
+  const caution = cautionOn(item);
   return caution === null ? `${sentence}.` : `${sentence}, but ${caution}, so it needs checking first.`;
 }
 
@@ -47,7 +47,8 @@ export function nextStepGroups(
 ): Group[] {
   const shown = [...named, ...(chosen ? [chosen.assessment] : [])];
   const broken = [...brokenInstructions(inputs), ...shown.flatMap(({ finding }) => finding.broken)];
-  const hasState = (wanted: string): boolean => shown.some(({ finding }) => finding.state === wanted);
+  // The chosen item is about to be worked on and closed, so it need not be verified.
+  const hasState = (wanted: string): boolean => [...named].some(({ finding }) => finding.state === wanted);
   const id = chosen ? shellQuote(inert(chosen.assessment.note.id, MAX_ID_LENGTH)) : 'ID';
   const steps = [
     ...whereToStart(inputs, open, chosen),

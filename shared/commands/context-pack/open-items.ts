@@ -1,4 +1,5 @@
 import type { Workspace } from '../../audit/workspace';
+import { groupBy } from '../../base/collections';
 import { compareText, plural } from '../../base/text';
 import { listProperty, property } from '../../notes/note';
 import type { Note } from '../../notes/note';
@@ -10,7 +11,15 @@ import { isSet, priorityRank } from '../backlog/items';
 import { listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert, newestFirst, quotableLines, statusTag } from './pack-lines';
+import {
+  factLine,
+  inert,
+  isYoungerThan,
+  LEFT_BEHIND_DAYS,
+  newestFirst,
+  quotableLines,
+  statusTag,
+} from './pack-lines';
 import { findSignsOfDone } from './probably-done';
 
 /** A list of open notes that is as short as this is shown whole. */
@@ -18,8 +27,6 @@ const FEW = 12;
 /** Of a longer one, this many items are offered. */
 const MAX_OFFERED = 5;
 const RECENTLY_LANDED_DAYS = 14;
-/** An item that is this much older than the newest one was probably left behind, whatever its status says. */
-const LEFT_BEHIND_DAYS = 60;
 const UNDER_WAY = ['in_progress', 'in_review'];
 const OPEN_BOX = /^\s*[-*+] \[ \]/m;
 
@@ -110,14 +117,15 @@ export async function sortOpenNotes(
       : 'item';
   };
   const others = open.filter(({ note }) => note.path !== chosen?.note.path);
-  const withRole = (role: ReturnType<typeof roleOf>): Assessment[] =>
-    others.filter((one) => roleOf(one) === role);
+  const byRole = groupBy(others, roleOf);
+  const withRole = (role: ReturnType<typeof roleOf>): Assessment[] => byRole.get(role) ?? [];
 
   const items = withRole('item');
   // Some will turn out to be done, so twice as many are looked at as are offered. Beside a chosen item, none is.
   const count = others.length <= FEW ? FEW : chosen ? 0 : Math.ceil(2 * MAX_OFFERED * scale);
   const signs = await findSignsOfDone(
     workspace,
+    inputs,
     items.slice(0, count).map(({ note }) => note),
   );
   const probablyDone = new Map(
@@ -133,7 +141,8 @@ export async function sortOpenNotes(
       const { note, finding } = assessment;
       const why = reasons.filter(([, holds]) => holds(note)).map(([reason]) => reason);
       const fallback = finding.state === 'fresh' ? 'it is fresh' : 'it is next by date';
-      return { assessment, why: why.slice(0, 2).join(', and ') || fallback };
+      const doubt = signs.get(note)?.obstacle ? '; whether it is done already could not be checked' : '';
+      return { assessment, why: (why.slice(0, 2).join(', and ') || fallback) + doubt };
     });
   return {
     offers,
@@ -164,8 +173,35 @@ export function noteLine(assessment: Assessment, why?: string): string {
   return factLine(assessment, statusTag(note) + (remarks.length > 0 ? `: ${remarks.join('; ')}` : ''));
 }
 
-function section(heading: string, lines: readonly (() => string)[], cap: number): Group[] {
-  return listGroup(['', `## ${heading}`, ''], lines, cap, (line) => line(), 'obsx backlog list');
+/** A line that is worded only if it is shown. A backlog may have thousands of notes, of which a pack shows five. */
+interface Entry {
+  readonly assessment: Assessment;
+  readonly line: (assessment: Assessment) => string;
+}
+
+function entriesOf(notes: readonly Assessment[]): Entry[] {
+  return notes.map((assessment) => ({ assessment, line: noteLine }));
+}
+
+function section(heading: string, entries: readonly Entry[], cap: number): Group[] {
+  return listGroup(
+    ['', `## ${heading}`, ''],
+    entries,
+    cap,
+    ({ assessment, line }) => line(assessment),
+    'obsx backlog list',
+  );
+}
+
+/** The items that were closed on evidence of late, except those that the last session's section names. */
+function recentlyLanded({ assessments, stop }: PackInputs): Assessment[] {
+  const justClosed = stop ? listProperty(stop.session.note, 'closed_items') : [];
+  return assessments
+    .filter(
+      ({ note, finding }) => finding.kind === 'task' && note.stage === 'done' && finding.state === 'fresh',
+    )
+    .filter((one) => isYoungerThan(RECENTLY_LANDED_DAYS, one) && !justClosed.includes(one.note.id))
+    .sort(newestFirst);
 }
 
 /** The sections on open and finished notes. Those that the warnings have `named` are not listed again. */
@@ -174,49 +210,34 @@ export function openNoteGroups(
   open: OpenNotes,
   { named, hasChosen, scale }: { named: ReadonlySet<Assessment>; hasChosen: boolean; scale: number },
 ): Group[] {
-  const linesOf = (notes: readonly Assessment[]): (() => string)[] =>
-    notes.filter((one) => !named.has(one)).map((one) => () => noteLine(one));
-  const toTake = open.offers
-    .filter(({ assessment }) => !named.has(assessment))
-    .map(
-      ({ assessment, why }) =>
-        () =>
-          noteLine(assessment, why),
-    );
-  const done = [...open.probablyDone]
-    .filter(([one]) => !named.has(one))
-    .map(
-      ([one, reason]) =>
-        () =>
-          factLine(one, `${statusTag(one.note)} is probably done: ${reason}`),
-    );
-  const standing = linesOf(open.facts.filter(({ finding }) => finding.state === 'fresh'));
-  const rest = linesOf([
+  const unnamed = (entries: readonly Entry[]): Entry[] =>
+    entries.filter(({ assessment }) => !named.has(assessment));
+  const [few, offered] = [Math.ceil(3 * scale), Math.ceil(MAX_OFFERED * scale)];
+  const offers = unnamed(
+    open.offers.map(({ assessment, why }) => ({ assessment, line: (one) => noteLine(one, why) })),
+  );
+  // Facts that still hold stand first, but not so many that they crowd out the work.
+  const leadingFacts = open.facts.filter(({ finding }) => finding.state === 'fresh').slice(0, offered);
+  const rest = [
     ...open.otherItems,
     ...open.heldUp,
-    ...open.facts.filter(({ finding }) => finding.state !== 'fresh'),
-  ]);
-  // Facts that still hold stand first, but not so many that they crowd out the work.
-  const leadingFacts = standing.splice(0, Math.ceil(MAX_OFFERED * scale));
-  const all = [...leadingFacts, ...toTake, ...standing, ...rest];
+    ...open.facts.filter((one) => !leadingFacts.includes(one)),
+  ];
+  const all = [...entriesOf(leadingFacts), ...offers, ...unnamed(entriesOf(rest))];
   const cap =
-    all.length <= FEW ? FEW : leadingFacts.length + Math.min(toTake.length, Math.ceil(MAX_OFFERED * scale));
+    all.length <= FEW && open.otherItems.length === 0
+      ? FEW
+      : leadingFacts.length + Math.min(offers.length, offered);
 
-  const justClosed = inputs.stop ? listProperty(inputs.stop.session.note, 'closed_items') : [];
-  const landed = inputs.assessments
-    .filter(
-      ({ note, finding }) =>
-        note.stage === 'done' && finding.state === 'fresh' && !justClosed.includes(note.id),
-    )
-    .filter(
-      ({ finding }) => finding.kind === 'task' && (finding.age_days ?? Infinity) <= RECENTLY_LANDED_DAYS,
-    )
-    .sort(newestFirst);
-  const few = Math.ceil(3 * scale);
+  const done = [...open.probablyDone].map(([assessment, reason]): Entry => ({
+    assessment,
+    line: (one) => factLine(one, `${statusTag(one.note)} is probably done: ${reason}`),
+  }));
+  const decisions = open.decisions.filter((one) => !hasChosen || isYoungerThan(LEFT_BEHIND_DAYS, one));
   return [
     ...(cap > 0 ? section('Open items and facts', all, cap) : []),
-    ...section('Probably done, though still open', done, few),
-    ...section('Pending decisions', linesOf(open.decisions), hasChosen ? few : 2 * few),
-    ...(hasChosen ? [] : section('Landed', linesOf(landed.slice(0, few)), few)),
+    ...section('Probably done, though still open', unnamed(done), few),
+    ...section('Pending decisions', unnamed(entriesOf(decisions)), 2 * few),
+    ...(hasChosen ? [] : section('Landed', entriesOf(recentlyLanded(inputs).slice(0, few)), few)),
   ];
 }

@@ -15,7 +15,7 @@ import { lastStop } from './last-stop';
 import type { Stop } from './last-stop';
 
 /** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
-export type DocumentCheck = Pick<CheckReport, 'checked' | 'broken' | 'unchecked'>;
+export type DocumentCheck = Pick<CheckReport, 'checked' | 'broken' | 'acknowledged' | 'unchecked'>;
 
 /** All that a pack is built from. */
 export interface PackInputs {
@@ -44,7 +44,7 @@ export async function checkDocuments(
   workspace: Workspace,
   repo = workspace.repos.main,
 ): Promise<DocumentCheck> {
-  if (!repo) return { checked: 0, broken: [], unchecked: [] };
+  if (!repo) return { checked: 0, broken: [], acknowledged: [], unchecked: [] };
   return (await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited })).report;
 }
 
@@ -97,6 +97,7 @@ export function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInp
       finding.state,
       finding.impact,
       codes,
+      ...(finding.acknowledged ? ['acknowledged'] : []),
     ].join(' ');
   });
   if (hasOneRepo) notes.push(...documents.broken.map(({ path, text }) => `${path} ${text}`));

@@ -9,6 +9,9 @@ import type { Assessment } from '../../audit/assessment';
 /** An id may be a whole path, and one that is cut off finds nothing. */
 export const MAX_ID_LENGTH = 300;
 
+/** A note that has lain this long was probably left behind, whatever its status says. */
+export const LEFT_BEHIND_DAYS = 60;
+
 const FORGED_LABEL = new RegExp(`\\[(?= *(?:${AUTHORITIES.join('|')}))`, 'gi');
 
 /**
@@ -43,14 +46,21 @@ export function statusTag(note: Note): string {
   return tags.length > 0 ? ` (${tags.join(', ')})` : '';
 }
 
-/** The lines of a part of a note, safe to quote. Comments, blank lines and the note's title are left out. */
+/** The lines of a part of a note, safe to quote. Comments, fences, blank lines and the note's title are left out. */
 export function quotableLines(text: string, title: string): string[] {
   const lines = plainText(text.slice(0, 40_000))
     .replace(/<!--[^]{0,400}?-->/g, '')
     .split('\n');
-  return lines.map((line) => inert(line, 600)).filter((line) => /[\p{L}\p{N}]/u.test(line) && line !== title);
+  return lines
+    .filter((line) => !/^\s*(?:```|~~~)[\w-]*\s*$/.test(line))
+    .map((line) => inert(line, 3000))
+    .filter((line) => line !== '' && line !== title);
 }
 
 export function newestFirst(a: Assessment, b: Assessment): number {
   return (b.facts.time.at ?? 0) - (a.facts.time.at ?? 0);
+}
+
+export function isYoungerThan(days: number, { finding }: Assessment): boolean {
+  return (finding.age_days ?? Infinity) <= days;
 }

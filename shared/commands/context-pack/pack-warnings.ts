@@ -11,7 +11,7 @@ import { uncheckedLines, whatIsWrong } from '../hooks/wording';
 import { fixedGroup, listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert } from './pack-lines';
+import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS } from './pack-lines';
 
 export const WARNINGS_HEADING = '## Stale context warnings';
 
@@ -37,7 +37,7 @@ function kindOf({ state, impact }: Finding): Kind | null {
 }
 
 /** The label already gives the date, so age is told only when it is the one cause. */
-export function briefCause(finding: Finding): string {
+function briefCause(finding: Finding): string {
   if (finding.state === 'unproven' && finding.reasons[0]?.code === 'no_evidence')
     return 'done with no repo evidence';
   const others = finding.reasons.filter(({ code }) => code !== 'too_old');
@@ -48,7 +48,7 @@ export function briefCause(finding: Finding): string {
 export function brokenInstructions({ documents, assessments }: PackInputs): BrokenReference[] {
   const depthOf = ({ path }: BrokenReference): number => path.split('/').length;
   return [...documents.broken, ...assessments.flatMap(({ finding }) => finding.broken)]
-    .filter(({ path }) => isAgentFile(path))
+    .filter(({ path, acknowledged }) => isAgentFile(path) && !acknowledged)
     .sort((a, b) => depthOf(a) - depthOf(b) || compareText(a.path, b.path));
 }
 
@@ -64,12 +64,33 @@ function brokenGroup(broken: readonly BrokenReference[], where: string, cap: num
   );
 }
 
-function notesToName(kind: Kind, notes: readonly Assessment[], limit: number): readonly Assessment[] {
-  if (notes.length <= limit) return notes;
-  const recent = notes.filter(
-    ({ finding }) => kind !== 'stale' && (finding.age_days ?? Infinity) <= RECENT_DAYS,
-  );
-  return recent.length <= limit ? recent : [];
+/** The warnings of one kind that get a line of their own. Beside a chosen item, what has long lain still is left out. */
+function notesToName(
+  kind: Kind,
+  all: readonly Assessment[],
+  limit: number,
+  hasChosen: boolean,
+): readonly Assessment[] {
+  const isOld = ({ finding }: Assessment): boolean => (finding.age_days ?? 0) > LEFT_BEHIND_DAYS;
+  const notes =
+    all.length <= limit
+      ? all.filter((one) => !hasChosen || !isOld(one))
+      : all.filter((one) => kind !== 'stale' && isYoungerThan(RECENT_DAYS, one));
+  return notes.length <= limit ? notes : [];
+}
+
+function chosenGroups({ finding }: Assessment, cap: number): Group[] {
+  if (finding.state === 'fresh' || (finding.broken.length > 0 && isAgentFile(finding.path))) return [];
+  if (finding.broken.length > 0) return brokenGroup(finding.broken, 'the chosen item', cap);
+  return [fixedGroup('', `**The chosen item is ${finding.state}:** ${briefCause(finding)}`)];
+}
+
+function acknowledgedDebt({ assessments, documents }: PackInputs): string[] {
+  const notes = assessments.filter(({ finding }) => finding.acknowledged).length;
+  const count = notes + unique(documents.acknowledged.map(({ path }) => path)).length;
+  return count > 0
+    ? [plural(count, 'file with acknowledged warnings', 'files with acknowledged warnings')]
+    : [];
 }
 
 /** What could not be checked, and what else is wrong with the audit as a whole. */
@@ -99,12 +120,11 @@ export function warningGroups(
 ): Warnings {
   const limit = Math.ceil(MAX_NAMED * scale);
   const instructions = brokenInstructions(inputs);
-  const inChosen = (chosen?.finding.broken ?? []).filter(({ path }) => !isAgentFile(path));
   const inDocuments = inputs.documents.broken.filter(({ path }) => !isAgentFile(path));
   const isToldAbove = ({ note, finding }: Assessment): boolean =>
     note.path === chosen?.note.path || (isAgentFile(note.path) && finding.broken.length > 0);
   const byKind = groupBy(
-    inputs.assessments.filter((one) => !isToldAbove(one)),
+    inputs.assessments.filter((one) => !isToldAbove(one) && !one.finding.acknowledged),
     ({ finding }) => kindOf(finding),
   );
 
@@ -113,34 +133,30 @@ export function warningGroups(
   const debts: string[] = [];
   for (const [kind, [one, many]] of Object.entries(KINDS) as [Kind, readonly [string, string]][]) {
     const notes = (byKind.get(kind) ?? []).toSorted((a, b) => compareFindings(a.finding, b.finding));
-    const shown = notesToName(kind, notes, limit);
+    const shown = notesToName(kind, notes, limit, chosen !== null);
     named.push(...shown);
     if (shown.length > 0) counts.push(plural(shown.length, one, many));
     if (notes.length > shown.length) debts.push(plural(notes.length - shown.length, one, many));
   }
-  const isDebt = inDocuments.length > 2 * limit;
+  const isDebt = inDocuments.length > (chosen ? 0 : 2 * limit);
   const fileCount = unique(inDocuments.map(({ path }) => path)).length;
-  if (isDebt) debts.push(`${inDocuments.length} broken references in ${plural(fileCount, 'other document')}`);
+  if (isDebt)
+    debts.push(`${plural(inDocuments.length, 'broken reference')} in ${plural(fileCount, 'other document')}`);
+  debts.push(...acknowledgedDebt(inputs));
 
-  const noteLine = (one: Assessment): string => {
+  const warningLine = (one: Assessment): string => {
     const done = probablyDone.has(one) ? `. It is probably done: ${probablyDone.get(one)}` : '';
     return factLine(one, ` is ${one.finding.state}: ${briefCause(one.finding)}${done}`);
   };
   const groups = [
     ...brokenGroup(instructions, "agents' instructions", Math.ceil(8 * scale)),
-    ...brokenGroup(inChosen, 'the chosen item', Math.ceil(12 * scale)),
-    ...listGroup(['', `**${counts.join('; ')}:**`], named, Infinity, noteLine, 'obsx audit --all'),
+    ...(chosen ? chosenGroups(chosen, Math.ceil(12 * scale)) : []),
+    ...listGroup(['', `**${counts.join('; ')}:**`], named, Infinity, warningLine, 'obsx audit --all'),
     ...brokenGroup(isDebt ? [] : inDocuments, 'other documents', Infinity),
     ...(debts.length > 0
       ? [fixedGroup('', `Old debt, which \`obsx audit\` and \`obsx check\` list: ${debts.join('; ')}.`)]
       : []),
   ];
-  if (chosen && chosen.finding.state !== 'fresh' && inChosen.length === 0)
-    groups.splice(
-      instructions.length > 0 ? 1 : 0,
-      0,
-      fixedGroup('', `**The chosen item is ${chosen.finding.state}:** ${briefCause(chosen.finding)}`),
-    );
   const obstacles = obstacleLines(inputs);
   const isClear = groups.length === 0 && inputs.documents.unchecked.length === 0;
   return {

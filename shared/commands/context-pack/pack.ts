@@ -10,7 +10,6 @@ import type { State } from '../../rules/finding';
 import { summaryLine } from '../../rules/wording';
 import { fit, fixedGroup } from './budget';
 import type { Fitted, Group } from './budget';
-import { chosenItemGroups } from './chosen-item';
 import { lastSessionGroups } from './last-session';
 import { nextStepGroups } from './next-steps';
 import { openNoteGroups, sortOpenNotes } from './open-items';
@@ -72,14 +71,15 @@ export async function planPackText(
   const scale = Math.max(1, fullBudget / DEFAULT_BUDGET) ** 2;
   const assessment =
     item && (inputs.assessments.find(({ note }) => note === item) ?? (await judgeNote(workspace, now, item)));
-  const signs = item?.stage === 'open' ? (await findSignsOfDone(workspace, [item])).get(item) : undefined;
+  const signs =
+    item?.stage === 'open' ? (await findSignsOfDone(workspace, inputs, [item])).get(item) : undefined;
   const open = await sortOpenNotes(workspace, inputs, assessment, scale);
   const { groups: warnings, named } = warningGroups(inputs, assessment, scale, open.probablyDone);
   const essentials = [header(workspace, inputs, now), ...warnings];
   const groups = [
     ...essentials,
     ...(await lastSessionGroups(workspace, inputs)),
-    ...(assessment ? await chosenItemGroups(assessment, signs) : []),
+    ...(assessment ? await (await import('./chosen-item')).chosenItemGroups(assessment, signs) : []),
     ...openNoteGroups(inputs, open, { named, hasChosen: !!assessment, scale }),
   ];
   const steps = nextStepGroups(
