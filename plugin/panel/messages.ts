@@ -26,6 +26,7 @@ const TITLES: Readonly<Record<Warning['code'], string>> = {
   repo_unavailable: 'A repo cannot be reached',
   git_unavailable: 'Git is unavailable',
   shallow_clone: 'Some history is missing',
+  too_long: 'A note is too long to check',
 };
 
 /** The causes that are mended outside the settings. */

@@ -25,6 +25,7 @@ const FOR_OBSTACLE: Readonly<Record<ObstacleCause, string>> = {
   shallow_clone: 'Fetch the whole history in your git client, then audit again.',
   partial_clone: 'Fetch the missing files in your git client, or clone the repo in full. Then audit again.',
   unpinned_source: 'Verify the note. That pins the source, so that a later change of it shows.',
+  too_long: 'Split the note, or leave it out of the audit in the settings.',
 };
 
 const FOR_WARNING: Readonly<Partial<Record<Warning['code'], string>>> = {

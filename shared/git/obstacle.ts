@@ -10,11 +10,12 @@ export type ObstacleCause =
   | 'no_repo'
   | 'shallow_clone'
   | 'partial_clone'
-  | 'unpinned_source';
+  | 'unpinned_source'
+  | 'too_long';
 
-/** Why git could not answer, and the remedy. */
+/** Why a check could not be made, which is nearly always that git could not answer, and the remedy. */
 export interface Obstacle {
-  readonly code: 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
+  readonly code: 'repo_unavailable' | 'git_unavailable' | 'shallow_clone' | 'too_long';
   /** Finer than the code, for a surface that words the remedy itself. */
   readonly cause?: ObstacleCause;
   readonly message: string;
@@ -39,7 +40,7 @@ export function lacksContent(repo: Repo): Obstacle {
     code: 'git_unavailable',
     cause: 'partial_clone',
     message: `${repo.name} is a partial clone, and lacks the earlier content of a source`,
-    hint: `Pin the source with obsx creation verify, or run git fetch --refetch --no-filter in ${repo.name}.`,
+    hint: `Pin the source with obsx verify, or run git fetch --refetch --no-filter in ${repo.name}.`,
   };
 }
 

@@ -16,6 +16,7 @@ import { locateSources } from './listed-sources';
 import type { ListedSources } from './listed-sources';
 import { loadNoteBaselines } from './note-baselines';
 import { RepoView } from './repo-view';
+import { checkedPartOf, TOO_LONG } from './size-limit';
 import { readSubjects } from './subject';
 import type { ReadSubject, Subject, Surroundings } from './subject';
 
@@ -57,6 +58,7 @@ function combine(
   const nearSources = outcomes.flatMap(([{ source }, { isNearChange }]) =>
     isNearChange ? { path: source.path, isNew: false } : [],
   );
+  const tooLong = checkedPartOf(subject.note.text) === subject.note.text ? null : TOO_LONG;
   return {
     ...text,
     sources: results.filter((result): result is SourceResult => 'status' in result),
@@ -65,7 +67,7 @@ function combine(
     changedPaths: [...text.changedPaths, ...nearSources].filter(({ path }) => !isVouchedFor(path)),
     obstacle: listed.lacksRepo
       ? (subject.obstacle ?? NO_REPO)
-      : (outcomes.find(([, { obstacle }]) => obstacle)?.[1].obstacle ?? text.obstacle),
+      : (outcomes.find(([, { obstacle }]) => obstacle)?.[1].obstacle ?? text.obstacle ?? tooLong),
   };
 }
 

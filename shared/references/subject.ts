@@ -12,6 +12,7 @@ import type { Settings } from '../vault/settings';
 import type { Extraction } from './extract/extract';
 import { isAllTicked, isRecord, specFolderOf } from './records';
 import type { Reference } from './reference';
+import { checkedPartOf } from './size-limit';
 
 /** What checking references needs from the workspace. */
 export interface Surroundings extends Places {
@@ -64,7 +65,10 @@ export async function readExtractions(
   if (unknown.length === 0) return extractions;
   const { extractReferences } = await import('./extract/extract');
   await eachPaced(unknown, 'Finding references', pace, (note) => {
-    extractions.set(note, table.set(contentKey(note.text), extractReferences(note.text, note.bodyStart)));
+    extractions.set(
+      note,
+      table.set(contentKey(note.text), extractReferences(checkedPartOf(note.text), note.bodyStart)),
+    );
   });
   return extractions;
 }

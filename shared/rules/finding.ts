@@ -1,4 +1,4 @@
-import type { ObstacleCause } from '../git/obstacle';
+import type { Obstacle, ObstacleCause } from '../git/obstacle';
 import type { Authority } from '../notes/vocabulary';
 import type { BrokenCode, BrokenReference } from '../references/reference';
 import type { NoteKind } from './facts';
@@ -21,8 +21,8 @@ export const STATES = [
 ] as const;
 export type State = (typeof STATES)[number];
 
-/** Why git could not answer. */
-export type ObstacleCode = 'repo_unavailable' | 'git_unavailable' | 'shallow_clone';
+/** Why a check could not be made. */
+export type ObstacleCode = Obstacle['code'];
 
 export type Reason = { readonly message: string } & (
   | { readonly code: 'unreadable' | 'merge_markers'; readonly line: number | null }

@@ -34,6 +34,7 @@ test('verify sets the verification fields, and gives a commit only to an open no
     id: 'plain',
     status: 'ready',
     authority_level: 'verified_current',
+    baseline_commit: head,
     ...stamp,
   });
   expect(fieldsOf(vault, 'grounded')).toMatchObject({
@@ -87,14 +88,20 @@ test('verify follows a moved source and drops a deleted one, in the diff', async
   );
 });
 
-test('verify leaves the text alone, and says when it still mentions a path that has gone', async () => {
+test('verify refuses a note that mentions a path that has gone, and changes its text only with --repair', async () => {
   const { repo, vault, first } = project();
   vault.write({ 'Backlog/a.md': note({ id: 'a', source_commit: first }, 'See src/app.ts.\n') });
   repo.git('mv', 'src/app.ts', 'src/main.ts');
   repo.commit('Rename');
-  const { warnings } = await write(vault, 'verify', 'a');
-  expect(warnings).toEqual([expect.stringContaining('src/app.ts moved to src/main.ts')]);
-  expect(vault.read('Backlog/a.md')).toContain('See src/app.ts.');
+  const before = snapshot(vault);
+  expect((await creation(vault, 'verify', 'a', '--allow-write')).error).toMatchObject({
+    type: 'VerifyRefused',
+    message: expect.stringContaining('line 5: src/app.ts moved to src/main.ts'),
+  });
+  expect(snapshot(vault)).toEqual(before);
+  await write(vault, 'verify', 'a', '--repair');
+  expect(vault.read('Backlog/a.md')).toContain('See src/main.ts.');
+  expect(await states(vault)).toEqual({ a: 'fresh' });
 });
 
 test('--pin makes sources of what the note names, and --unchanged takes the notes that nothing touched', async () => {
@@ -233,7 +240,7 @@ test("every stale note's fix makes it fresh in one run, and a second run writes 
     ),
     source_hashes: some(`${'0'.repeat(64)}  src/edit.ts`, `${'0'.repeat(64)}  src/gone.ts`),
     derived_from: some('n0', '[[n1]]', 'n2', 'nobody'),
-    body: maybe('See src/gone.ts and src/old.ts', '`one()` in src/edit.ts'),
+    body: maybe('See src/gone.ts and src/old.ts', 'See src/old.ts', '`one()` in src/edit.ts'),
   });
   let fixed = 0;
   await fc.assert(
@@ -250,6 +257,13 @@ test("every stale note's fix makes it fresh in one run, and a second run writes 
         const vault = new Folder()
           .configure({ repos: { erp: repo.path }, strict })
           .write({ ...Object.fromEntries(saved), 'Spec.md': '# Spec\n' });
+        // No command can mend a mention of a deleted file, so its fix names the line for a person to edit.
+        for (const { path, broken, fix } of Object.values(await findings(vault))) {
+          const gone = broken.find(({ status }) => status === 'gone');
+          if (!gone) continue;
+          expect(fix).toContain(`Edit line ${gone.line} (src/gone.ts)`);
+          vault.write({ [path]: vault.read(path).replace('See src/gone.ts and ', 'See ') });
+        }
         for (const id of ['n2', 'n1', 'n0']) {
           const { state, fix } = (await findings(vault))[id];
           if (state !== 'stale') continue;

@@ -70,7 +70,9 @@ describe.skipIf(process.platform === 'win32')('when git cannot answer', () => {
       backlog().vault,
       'case "$*" in *diff-tree*) cat >/dev/null; exit 128;; esac',
     );
-    expect(report.fresh.map(({ id }) => id)).toEqual(['done', 'young']);
+    // What a commit changed also decides whether it is tied to a done note.
+    expect(report.fresh.map(({ id }) => id)).toEqual(['young']);
+    expect(report.unknown.map(({ id }) => id)).toEqual(['done', 'moved', 'source']);
   });
 
   test('a .git that is no repo is repo_unavailable', async () => {
@@ -153,6 +155,7 @@ test.skipIf(process.platform === 'win32')('no program that the config of a repo 
       { id: 'open', source_commit: first, sources: ['src/'] },
       '`maxAge`, `minAge` in src/b.ts',
     ),
+    'Backlog/mended.md': note({ id: 'mended', source_commit: first, sources: ['src/'] }, '`maxAge`'),
     'Backlog/done.md': note({ id: 'done', status: 'done', source_commit: side }),
     'Backlog/bare.md': note({ id: 'A-1', status: 'done' }),
   });
@@ -178,7 +181,9 @@ test.skipIf(process.platform === 'win32')('no program that the config of a repo 
     'check-stale',
     'affected --staged',
     `affected --since ${first}`,
-    'verify open',
+    'explain open',
+    'check',
+    'verify mended',
   ]) {
     expect((await creation(repo, ...command.split(' '))).envelope.ok, command).toBe(true);
   }

@@ -119,8 +119,8 @@ test('a Latin-1 note is judged, and an edit that would damage it is refused', as
 
 test('notes at the limits are read, those past them are invalid, and all fit in a small heap', async () => {
   const MIB = 1024 * 1024;
-  const sized = (bytes) =>
-    note({ updated: daysAgo(1) }).padEnd(bytes, 'Some words about `parseOrder` in src/a.ts\n');
+  const sized = (bytes, line = 'Some words about `parseOrder` in src/a.ts\n') =>
+    note({ updated: daysAgo(1) }).padEnd(bytes, line);
   const aliases = (name, count) => `[${Array(count).fill(`*${name}`)}]`;
   const laughs = Array.from({ length: 30 }, (_, n) => `l${n + 1}: &l${n + 1} ${aliases(`l${n}`, 9)}\n`).join(
     '',
@@ -128,7 +128,9 @@ test('notes at the limits are read, those past them are invalid, and all fit in 
   const wide = `a: &a ${'x'.repeat(100_000)}\n`;
   const yaml = (lines) => `---\nupdated: ${daysAgo(1)}\n${lines}\n---\n`;
   const notes = {
-    largest: [sized(10 * MIB), 'fresh'],
+    largest: [sized(10 * MIB, `${'Some words '.repeat(50)}\n`), 'fresh'],
+    references: [sized(10 * MIB), 'unknown'],
+    items: [sized(10 * MIB, '- a\n'), 'unknown'],
     tooLarge: [sized(10 * MIB + 1), 'invalid'],
     wideHead: [yaml(`a: ${'x'.repeat(256 * 1024)}`), 'invalid'],
     deep: [yaml(`a: ${'['.repeat(100_000)}`), 'invalid'],

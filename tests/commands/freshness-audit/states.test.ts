@@ -191,7 +191,7 @@ test('the report is sorted, adds up, and is the same each time', async () => {
     counts: { stale: 5, fresh: 1 },
   });
   expect(await text(vault, 'freshness-audit')).toMatch(
-    /^6 notes: 5 stale[^]*Backlog\/e\.md[^]*src\/gone\.ts[^]*verify e --allow-write/,
+    /^6 notes: 5 stale[^]*Backlog\/e\.md[^]*src\/gone\.ts[^]*Edit line 7 [^]*verify d --allow-write/,
   );
 
   for (const [words, code] of [
