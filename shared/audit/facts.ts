@@ -46,6 +46,7 @@ export function subjectOf({ repos }: Workspace, { note, kind, placement, time }:
     note,
     isTask: kind === 'task',
     repo,
+    sourceRepos: placement.sourceRepos,
     baseline: { anchor: sha ?? (isLost ? null : byTime), time: time.at, isSourceCommit: sha !== null },
     obstacle: placement.obstacle ?? time.obstacle ?? null,
   };

@@ -7,6 +7,7 @@ import type { Repos } from '../git/repos';
 import { projectOf } from '../notes/note';
 import type { Note } from '../notes/note';
 import { parseCommit } from '../notes/identifiers';
+import { placeBySources } from './source-repos';
 
 /** Which repo a note is about, and whether that repo has its `source_commit`. */
 export interface Placement {
@@ -17,6 +18,16 @@ export interface Placement {
   readonly missingFrom: string | null;
   /** Why there is no repo, or why the commit could not be looked for. */
   readonly obstacle: Obstacle | null;
+  /** For a note that names no repo, the one repo that has each of its sources, by the entry as it was typed. */
+  readonly sourceRepos?: ReadonlyMap<string, Repo>;
+}
+
+/** The repo in which one of a note's sources is looked for. */
+export function repoOfSource(
+  { repo, sourceRepos }: Pick<Placement, 'repo' | 'sourceRepos'>,
+  typed: string,
+): Repo | null {
+  return sourceRepos?.get(typed) ?? repo;
 }
 
 type Failures = Map<Repo, Obstacle>;
@@ -96,7 +107,7 @@ function asksOf(repos: Repos, notes: readonly Note[]): Ask[] {
 }
 
 /** In the order of the notes. One lookup for each repo that is needed. */
-export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<Placement[]> {
+export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<readonly Placement[]> {
   const asks = asksOf(repos, notes);
   const failures: Failures = new Map();
   const withCommit = unique(asks).filter((ask): ask is Ask & { prefix: string } => ask.prefix !== null);
@@ -121,5 +132,9 @@ export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<
   const placed = new Map<Ask, Placement>();
   const place = ({ name, prefix }: Ask): Placement =>
     name === null ? placeUnnamed(repos, prefix, failures) : placeNamed(repos, name, prefix, failures);
-  return asks.map((ask) => getOrAdd(placed, ask, () => place(ask)));
+  return placeBySources(
+    repos,
+    notes,
+    asks.map((ask) => getOrAdd(placed, ask, () => place(ask))),
+  );
 }

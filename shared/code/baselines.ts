@@ -84,9 +84,18 @@ export class Baselines {
     };
     const changed = sha === null || !this.history.refs.head ? null : this.timeline.changedSince(sha);
     const position = this.history.position(sha ?? '');
+    const submodules = new Map(this.headFiles.submodules);
+    for (const path of this.timeline.submodules) {
+      const commit = idThen(path);
+      if (commit === null) submodules.delete(path);
+      else if (commit !== undefined) submodules.set(path, commit);
+    }
+    const blobOf = (path: string): string | null => (submodules.has(path) ? null : idOf(path));
+    const listings = new Map<string, readonly string[]>();
     return {
-      file: (path) => this.workTree.blob(path, idOf(path)),
-      files: (pattern) => this.everListed(pattern).filter(idOf),
+      file: (path) => this.workTree.blob(path, blobOf(path)),
+      files: (pattern) => getOrAdd(listings, pattern.key, () => this.everListed(pattern).filter(blobOf)),
+      submodules,
       sha,
       position,
       joinsAt: this.history.line[position.lineIndex]?.sha ?? null,

@@ -3,7 +3,7 @@ import { getOrAdd } from '../base/collections';
 import { globBase, isGlob, isInside, matcher } from '../base/globs';
 import { isFolder, pathWithin, realPath, statOf, upwardFrom } from '../base/paths';
 import { oneLine } from '../base/text';
-import { submodulesOf } from '../git/checkout';
+import { checkoutAt, submodulesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
 import { LinkIndex } from '../notes/lookup';
@@ -12,6 +12,7 @@ import { isMarkdown } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseEntry } from './entry';
 import type { Entry } from './entry';
+import { symlinksOnWayTo } from './pointers';
 import { WorkTree } from './snapshot';
 import type { Overlay, Pattern } from './snapshot';
 import { loadOutliner } from './symbols/languages';
@@ -26,6 +27,8 @@ export interface Source extends Entry {
   readonly pattern: Pattern;
   /** Null without a symbol, and for a language whose symbols are not read. */
   readonly outliner: Outliner | null;
+  /** The symlinks in its work tree that lead from the entry as it was typed to `path`. */
+  readonly symlinks: readonly string[];
 }
 
 /** An entry that can name no source. */
@@ -63,13 +66,9 @@ export class Locator {
   /** Null stands for a vault that is in no repo. */
   workTree(repo: Repo | null): WorkTree {
     const { vault } = this.places;
-    const listAll = (): Promise<string[]> =>
+    const listFiles = (): Promise<string[]> =>
       repo?.workingFiles() ?? vault.list((folder) => !/(?:^|\/)\./.test(folder));
-    return getOrAdd(
-      this.workTrees,
-      repo,
-      () => new WorkTree(repo?.root ?? vault.root, repo, listAll, this.overlay, vault.root),
-    );
+    return getOrAdd(this.workTrees, repo, () => this.openWorkTree(repo?.root ?? vault.root, repo, listFiles));
   }
 
   /** Null when only the note's repo could hold it, and `repo` is null. */
@@ -87,6 +86,13 @@ export class Locator {
     return isLikely ? this.sourceAt(entry, { absolute, repo: this.places.repos.holder }) : null;
   }
 
+  private openWorkTree(root: string, repo: Repo | null, listFiles: () => Promise<string[]>): WorkTree {
+    const { vault, repos } = this.places;
+    const readHeadIn = async (folder: string): Promise<string | null> =>
+      (checkoutAt(folder) && (await repos.holding(folder)?.refs())?.head) ?? null;
+    return new WorkTree(root, repo, { vaultRoot: vault.root, overlay: this.overlay, listFiles, readHeadIn });
+  }
+
   private async find(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
     const entry = parseEntry(typed);
     const bad = (fault: string): BadEntry => badEntry(typed, fault);
@@ -102,7 +108,8 @@ export class Locator {
   }
 
   private async sourceAt(entry: Entry, spot: Spot): Promise<Source | BadEntry> {
-    const inside = this.enclose(realPath(spot.absolute), spot.repo);
+    const real = realPath(spot.absolute);
+    const inside = this.enclose(real, spot.repo);
     if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
     if (this.isInAbsentSubmodule(inside.workTree.repo, inside.path))
       return badEntry(
@@ -110,19 +117,10 @@ export class Locator {
         'lies in a submodule that is not checked out; run git submodule update --init',
       );
     const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
-    // Spelt out, as spreading would give each source a shape of its own, and slow every read of it.
-    const [{ typed, target, isLink, symbol, lines }, { workTree, path }] = [entry, inside];
-    return {
-      typed,
-      target,
-      isLink,
-      symbol,
-      lines,
-      workTree,
-      path,
-      outliner,
-      pattern: patternFor(path, workTree.repo),
-    };
+    const { workTree, path } = inside;
+    const links = real === spot.absolute ? [] : symlinksOnWayTo(spot.absolute);
+    const symlinks = links.flatMap((link) => pathWithin(workTree.root, link) || []);
+    return { ...entry, workTree, path, outliner, symlinks, pattern: patternFor(path, workTree.repo) };
   }
 
   private async linkedNote(target: string, from: string): Promise<Spot> {
@@ -153,7 +151,7 @@ export class Locator {
 
   /** A repo's history holds none of the files of a submodule, so only a pin can vouch for them. */
   private inSubmodule(outer: Repo, path: string): { workTree: WorkTree; path: string } | null {
-    const { vault, repos } = this.places;
+    const { repos } = this.places;
     const absolute = join(outer.root, path);
     const folders = [...upwardFrom(absolute)].filter(({ length }) => length > outer.root.length);
     const root = folders.find((folder) =>
@@ -161,8 +159,7 @@ export class Locator {
     );
     const inner = root === undefined ? null : repos.holding(root);
     if (!inner) return null;
-    const make = (): WorkTree =>
-      new WorkTree(inner.root, null, () => inner.workingFiles(), this.overlay, vault.root);
+    const make = (): WorkTree => this.openWorkTree(inner.root, null, () => inner.workingFiles());
     const isKnown = inner === repos.holder || repos.known.includes(inner);
     const workTree = isKnown ? this.workTree(inner) : getOrAdd(this.submodules, inner, make);
     return { workTree, path: pathWithin(inner.root, absolute) ?? '' };

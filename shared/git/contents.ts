@@ -2,8 +2,8 @@ import { unique } from '../base/collections';
 import type { Git } from './git';
 import { readBlobs } from './read-blobs';
 
-/** Blob ids by path. */
-export type Tree = ReadonlyMap<string, string>;
+/** Blob ids by path. A tree that git listed also has the commit of each submodule, by its folder. */
+export type Tree = ReadonlyMap<string, string> & { readonly submodules?: ReadonlyMap<string, string> };
 
 const SUBMODULE = '160000';
 
@@ -13,11 +13,11 @@ async function readListing(
   idAt: number,
   env?: Record<string, string>,
 ): Promise<Tree> {
-  const tree = new Map<string, string>();
+  const tree = Object.assign(new Map<string, string>(), { submodules: new Map<string, string>() });
   for (const record of (await git.text(args, { env })).split('\0').slice(0, -1)) {
-    if (record.startsWith(SUBMODULE)) continue;
+    const entries = record.startsWith(SUBMODULE) ? tree.submodules : tree;
     const tab = record.indexOf('\t');
-    tree.set(record.slice(tab + 1), record.slice(0, tab).split(' ')[idAt] ?? '');
+    entries.set(record.slice(tab + 1), record.slice(0, tab).split(' ')[idAt] ?? '');
   }
   return tree;
 }

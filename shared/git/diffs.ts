@@ -14,7 +14,11 @@ export interface FileChange {
   readonly after: string | null;
   /** The earlier path, when renames were asked for and git saw one. */
   readonly movedFrom: string | null;
+  /** The ids are then those of the submodule's commits. */
+  readonly isSubmodule: boolean;
 }
+
+const SUBMODULE_MODE = '160000';
 
 /** What a commit changed, against its first parent. */
 export function stepOf(commit: Commit): Step {
@@ -54,12 +58,19 @@ export class RawDiffReader {
     }
   }
 
-  private readPath(path: string, [, , before, after, status]: readonly string[]): void {
+  private readPath(path: string, [oldMode, newMode, before, after, status]: readonly string[]): void {
     if (status?.startsWith('R') && this.movedFrom === null) {
       this.movedFrom = path;
       return;
     }
-    this.onChange({ path, before: blobId(before), after: blobId(after), movedFrom: this.movedFrom });
+    const isSubmodule = [oldMode, newMode].some((mode) => mode?.endsWith(SUBMODULE_MODE));
+    this.onChange({
+      path,
+      before: blobId(before),
+      after: blobId(after),
+      movedFrom: this.movedFrom,
+      isSubmodule,
+    });
     this.header = this.movedFrom = null;
   }
 }

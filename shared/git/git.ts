@@ -30,14 +30,16 @@ export interface RunOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 15_000;
+/** One question may just be too much for git. Once it has hung on this many, it is asked nothing more. */
+const MAX_HANGS = 2;
 
 /** Programs that only offer to install git. Each start would open that dialog again, so there is no second one. */
 const placeholders = new Set<string>();
 
 /** Runs read-only git commands at the root of a work tree. */
 export class Git {
-  /** Once git has hung, it is not asked again, because each further call would cost the same wait. */
-  private hung: GitFailure | null = null;
+  /** The questions on which git has hung. Asking one again would only cost the same wait. */
+  private readonly hung = new Map<string, GitFailure>();
   private program: string | null = null;
   private environment: NodeJS.ProcessEnv | undefined;
 
@@ -90,7 +92,7 @@ export class Git {
    * go through simple-git, which has no synchronous form: repos are looked up by name in code that cannot wait.
    */
   readConfig(keyPattern: string): string[] {
-    const program = this.findGit();
+    const program = this.findGit('config');
     if (typeof program !== 'string') return [];
     const timeout = this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS;
     const { status, signal, stdout, stderr } = spawnSync(
@@ -106,7 +108,7 @@ export class Git {
       },
     );
     if (status === 0) return [...stdout.matchAll(/\n([^\0]*)\0/g)].map(([, value = '']) => value);
-    if (signal === 'SIGKILL') this.hung = gitHung(this.folder, 'config', timeout);
+    if (signal === 'SIGKILL') this.hung.set('config', gitHung(this.folder, 'config', timeout));
     if (stderr) this.noteFailure(program, 'config', stderr);
     return [];
   }
@@ -116,10 +118,12 @@ export class Git {
   }
 
   /** The program to start, or the reason not to start any. */
-  private findGit(): string | GitFailure {
+  private findGit(question: string): string | GitFailure {
     this.program ??= findProgram(this.options.gitPath || 'git', process.env);
     if (this.program === null) return gitNotFound();
-    return placeholders.has(this.program) ? new GitNotInstalled() : (this.hung ?? this.program);
+    if (placeholders.has(this.program)) return new GitNotInstalled();
+    const hang = this.hung.size >= MAX_HANGS ? [...this.hung.values()][0] : this.hung.get(question);
+    return hang ?? this.program;
   }
 
   private noteFailure(program: string, command: string, output: string): GitFailure {
@@ -138,7 +142,8 @@ export class Git {
     const { simpleGit } = await import('simple-git');
     await pace?.('Asking git', 0, 0);
     signal?.throwIfAborted();
-    const program = this.findGit();
+    const question = args.join(' ');
+    const program = this.findGit(question);
     if (typeof program !== 'string') throw program;
     const command = args[0] ?? '';
     const env = { ...this.env(), ...extraEnv };
@@ -155,10 +160,10 @@ export class Git {
     let silence: ReturnType<typeof setTimeout> | undefined;
     const restartClock = (): void => {
       clearTimeout(silence);
-      silence = setTimeout(
-        () => stop((this.hung = gitHung(this.folder, command, gitTimeoutMs))),
-        gitTimeoutMs,
-      );
+      silence = setTimeout(() => {
+        this.hung.set(question, gitHung(this.folder, command, gitTimeoutMs));
+        stop(this.hung.get(question));
+      }, gitTimeoutMs);
     };
     const readOutput = (stdout: Readable, stderr: Readable): void => {
       restartClock();

@@ -3,6 +3,16 @@ import { RawDiffReader } from './diffs';
 import type { FileChange } from './diffs';
 import type { Repo } from './repo';
 
+/** These flags keep the user's settings from changing the output of `git log`, or from starting other programs. */
+const PLAIN_LOG = [
+  '--no-show-signature',
+  '--no-color',
+  '--no-follow',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-notes',
+];
+
 export interface LastChange {
   readonly sha: string;
   readonly time: number;
@@ -33,14 +43,6 @@ async function searchHistory(repo: Repo, paths: readonly string[]): Promise<Map<
     else pending.set(movedFrom, today);
   };
   const reader = new RawDiffReader(onCommit, onChange);
-  const plain = [
-    '--no-show-signature',
-    '--no-color',
-    '--no-follow',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-notes',
-  ];
   const scope = unique(
     [...pending.keys()].map((path) => (path.includes('/') ? `:(literal)${path.split('/')[0]}` : '.')),
   );
@@ -52,7 +54,7 @@ async function searchHistory(repo: Repo, paths: readonly string[]): Promise<Map<
     '--no-abbrev',
     '-M100%',
     '-z',
-    ...plain,
+    ...PLAIN_LOG,
     'HEAD',
     '--',
     ...scope,
@@ -73,4 +75,21 @@ export async function lastChanges(repo: Repo, paths: readonly string[]): Promise
   return new Map(
     await repo.remember('dates', [head ?? '', ...paths], async () => [...(await searchHistory(repo, paths))]),
   );
+}
+
+/** The files that any commit of HEAD's history has had at these paths, or in these folders. */
+export async function readPathsEverAt(repo: Repo, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0 || (await repo.refs()).head === null) return [];
+  const args = [
+    'log',
+    '--format=',
+    '--name-only',
+    '--root',
+    '--full-history',
+    '--no-renames',
+    '-z',
+    ...PLAIN_LOG,
+  ];
+  const input = ['HEAD', '--', ...paths.map((path) => `:(literal)${path}`)];
+  return unique((await repo.git.text([...args, '--stdin'], { input })).split('\0').filter(Boolean));
 }

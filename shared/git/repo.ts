@@ -58,12 +58,14 @@ export class Repo {
   }
 
   headTree(): Promise<Tree> {
-    return (this.loadedTree ??= this.refs().then(
-      async ({ head }) =>
-        new Map(
-          head ? await this.remember('tree', [head], async () => [...(await readTree(this.git, head))]) : [],
-        ),
-    ));
+    return (this.loadedTree ??= this.refs().then(async ({ head }) => {
+      if (!head) return new Map();
+      const { files, submodules } = await this.remember('head-tree', [head], async () => {
+        const tree = await readTree(this.git, head);
+        return { files: [...tree], submodules: [...(tree.submodules ?? [])] };
+      });
+      return Object.assign(new Map(files), { submodules: new Map(submodules) });
+    }));
   }
 
   /**

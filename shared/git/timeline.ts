@@ -16,6 +16,8 @@ interface Versions {
  * It is exact in any order of the commits; in the order of history the diffs are small.
  */
 export class Timeline {
+  /** Those of its paths that are submodules, whose ids are commits. */
+  readonly submodules = new Set<string>();
   private readonly indexOf = new Map<string, number>();
   private readonly files = new Map<string, Versions>();
   private readonly differing: (readonly string[] | null)[] = [];
@@ -30,7 +32,8 @@ export class Timeline {
     const timeline = new Timeline();
     const differing = new Set<string>();
     for (const [index, changes] of differences.entries()) {
-      for (const { path, before, after } of changes) {
+      for (const { path, before, after, isSubmodule } of changes) {
+        if (isSubmodule) timeline.submodules.add(path);
         const versions = timeline.versions(path, after, repo.counts);
         versions.from.push(index);
         versions.ids.push(before);

@@ -23,12 +23,12 @@ export interface SourceResult {
   readonly hasHistory: boolean;
   /** The commit of its repo that stands for the note's baseline, where git could say. */
   readonly baseline: { readonly sha: string | null } | null;
-  /** Its pin, or else its hash at the baseline. */
+  /** Its pin, or else its hash at the baseline. It is null where that is not known, and for a folder that changed. */
   readonly oldHash: string | null;
   readonly newHash: string | null;
   /** Where a range's lines stand now, when they only shifted. */
   readonly shiftedTo: Lines | null;
-  /** For a range: the file that its line numbers refer to, where git still has it. */
+  /** For a range that changed, the text that its line numbers refer to, where git still has it. */
   readonly textBefore: string | null;
   readonly movedTo: string | null;
   /** Says how it changed. Empty when it did not. */

@@ -11,7 +11,7 @@ export interface ListedSources {
 }
 
 export async function locateSources(
-  { note, repo, obstacle }: Subject,
+  { note, repo, sourceRepos, obstacle }: Subject,
   locator: Locator,
 ): Promise<ListedSources> {
   const located: (Source | BadEntry | null)[] = [];
@@ -19,7 +19,7 @@ export async function locateSources(
     // With no repo named or missed, a pin was taken in the vault.
     const wasInVault = !obstacle && note.fields.pins.has(typed);
     located.push(
-      (await locator.locate(typed, repo, note.path)) ??
+      (await locator.locate(typed, sourceRepos?.get(typed) ?? repo, note.path)) ??
         (wasInVault ? await locator.formerVaultFile(typed) : null),
     );
   }

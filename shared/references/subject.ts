@@ -26,6 +26,8 @@ export interface Subject {
   readonly note: Note;
   readonly isTask: boolean;
   readonly repo: Repo | null;
+  /** The repos of those of its sources that were found by looking in each repo, by the entry as it was typed. */
+  readonly sourceRepos?: ReadonlyMap<string, Repo>;
   /** Why it has no repo or no baseline, where that is git's doing. */
   readonly obstacle?: Obstacle | null;
   /** Check its references even if it is a record, as when a person names the file. */

@@ -54,6 +54,7 @@ async function affectedBy(workspace: Workspace, repo: Repo, comparison: Comparis
     note,
     isTask: workspace.kindOf(note.path) === 'task',
     repo: placements[index]?.repo ?? null,
+    sourceRepos: placements[index]?.sourceRepos,
     baseline,
   }));
   const drifts = await checkReferences(workspace, subjects, { comparisons: new Map([[repo, comparison]]) });

@@ -7,6 +7,7 @@ import type { Note } from '../../notes/note';
 import { isBad, whyAbsent } from '../../code/source-check';
 import { ABSENT, fingerprint, UNREADABLE } from '../../code/fingerprint';
 import type { Locator, Source } from '../../code/locate';
+import { changedPointer, hashWithPointers, loadSymlinks } from '../../code/pointers';
 
 export function sourceError(note: Note, fault: string): GuardError {
   return new GuardError(
@@ -16,13 +17,20 @@ export function sourceError(note: Note, fault: string): GuardError {
   );
 }
 
-/** A source's hash as it is on disk; null when it is not there. */
+/** The pin of a source as it is on disk, for a note whose baseline is HEAD. Null when the source is not there. */
 export async function hashNow(note: Note, source: Source): Promise<string | null> {
   const { workTree } = source;
-  if (workTree.file(source.path)?.blobId !== null) await workTree.readAhead([source.pattern]);
+  const { repo } = workTree;
+  if (workTree.file(source.path)?.blobId !== null) await workTree.loadFolders([source.pattern]);
+  // A file that a sparse checkout leaves out is read from git.
+  await repo?.blobs.load([workTree.file(source.path)?.blobId ?? []].flat());
   const hash = fingerprint(source, workTree, workTree.pathOf(note));
   if (hash === UNREADABLE) throw sourceError(note, `the source "${source.typed}" cannot be read`);
-  return hash === ABSENT ? null : hash;
+  if (hash === ABSENT) return null;
+  if (!repo || (source.symlinks.length === 0 && workTree.file(source.path))) return hash;
+  const head = workTree.tree(await repo.headTree());
+  await loadSymlinks(source, [head]);
+  return changedPointer(source, head, workTree) === null ? hash : hashWithPointers(hash, source, workTree);
 }
 
 /** The pin for an entry that a person gave: whatever is wrong with it is an error. */

@@ -1,5 +1,6 @@
 import type { Assessment } from '../../audit/assessment';
 import { judgeNotes } from '../../audit/judge';
+import { repoOfSource } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
 import { getOrAdd } from '../../base/collections';
 import { Locator } from '../../code/locate';
@@ -89,7 +90,7 @@ async function causesOf(
   const locator = new Locator(workspace);
   const sources = new Map<string, Source>();
   for (const { typed } of drift?.sources ?? []) {
-    const source = await locator.locate(typed, placement.repo, note.path);
+    const source = await locator.locate(typed, repoOfSource(placement, typed), note.path);
     if (source && !isBad(source)) sources.set(typed, source);
   }
   const leads = leadsOf(note, finding, sources);

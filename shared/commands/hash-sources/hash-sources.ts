@@ -1,10 +1,15 @@
 import { judgeNotes } from '../../audit/judge';
 import type { Assessment } from '../../audit/assessment';
+import { repoOfSource } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
+import { Locator } from '../../code/locate';
+import { isBad } from '../../code/source-check';
+import type { SourceResult } from '../../references/drift';
 import type { Change } from '../../vault/vault';
 import { findNotes } from '../common/find-note';
 import { changeOf, editedText, whyNotEditable } from '../common/note-change';
 import { sourceError, sourcesPatch } from '../common/pinning';
+import { OldFolders } from './old-folders';
 
 export interface Hashed {
   readonly pinned: { readonly id: string; readonly path: string; readonly sources: string[] }[];
@@ -12,16 +17,27 @@ export interface Hashed {
 }
 
 /** Without `force`, a source is pinned as it was at the baseline, so that backfilling hides no drift. */
-function newPins(
-  { note, facts: { drift } }: Assessment,
-  force: boolean,
+async function newPins(
+  { note, facts: { drift, placement } }: Assessment,
+  { force, locator, oldFolders }: { force: boolean; locator: Locator; oldFolders: OldFolders },
   warn: (message: string) => void,
-): Map<string, string> {
+): Promise<Map<string, string>> {
+  const hashAtBaseline = async ({
+    typed,
+    oldHash,
+    status,
+    baseline,
+  }: SourceResult): Promise<string | null> => {
+    if (oldHash !== null || !baseline || status === 'unchecked') return oldHash;
+    const source = await locator.locate(typed, repoOfSource(placement, typed), note.path);
+    return source && !isBad(source) ? oldFolders.hashAt(note, source, baseline.sha) : null;
+  };
   const pins = new Map<string, string>();
-  for (const { typed, hasHistory, isPinned, oldHash, newHash, status } of drift?.sources ?? []) {
+  for (const result of drift?.sources ?? []) {
+    const { typed, hasHistory, isPinned, newHash, status } = result;
     if (isPinned && !force) continue;
     const hasNoHistory = status === 'unchecked' && !hasHistory;
-    const hash = force || hasNoHistory ? newHash : oldHash;
+    const hash = force || hasNoHistory ? newHash : await hashAtBaseline(result);
     if (hash === null)
       warn(`${typed} was not pinned: ${force ? 'it is gone' : 'git cannot say what it was'}`);
     else if (hash !== note.fields.pins.get(typed)) pins.set(typed, hash);
@@ -37,6 +53,7 @@ export async function planHashSources(
   const named = ids.length > 0 ? await findNotes(workspace, ids) : undefined;
   const data: Hashed = { pinned: [], warnings: [] };
   const plan: Change[] = [];
+  const pinning = { force, locator: new Locator(workspace), oldFolders: new OldFolders() };
   for (const assessment of (await judgeNotes(workspace, now, named)).assessments) {
     const { note, facts, finding } = assessment;
     const warn = (message: string): void => void data.warnings.push(`${note.id}: ${message}`);
@@ -52,7 +69,7 @@ export async function planHashSources(
     const obstacle =
       whyNotEditable(assessment) ?? (facts.drift?.sources.length ? null : facts.drift?.obstacle?.message);
     if (obstacle) warn(obstacle);
-    const pins = obstacle ? new Map<string, string>() : newPins(assessment, force, warn);
+    const pins = obstacle ? new Map<string, string>() : await newPins(assessment, pinning, warn);
     if (pins.size === 0) continue;
     plan.push(...changeOf(note, editedText(assessment, sourcesPatch(note, { pins }))));
     data.pinned.push({ id: note.id, path: note.path, sources: [...pins.keys()] });

@@ -3,7 +3,8 @@ import { getOrAdd, unique } from '../../base/collections';
 import { isMarkdown, pathWithin, realPath, statOf } from '../../base/paths';
 import { compareText } from '../../base/text';
 import { isInFuture } from '../../rules/doubts';
-import { placeNotes } from '../../audit/placement';
+import { placeNotes, repoOfSource } from '../../audit/placement';
+import type { Placement } from '../../audit/placement';
 import type { Workspace } from '../../audit/workspace';
 import { lastChanges } from '../../git/last-changes';
 import { NO_REPO, tooShallow } from '../../git/obstacle';
@@ -48,7 +49,7 @@ export class DesignDocument {
   }
 
   /** The code that it is about: the repo that it or `--repo` names, else the one that it lies in. */
-  async repo(): Promise<{ repo: Repo | null; obstacle: Obstacle | null }> {
+  async repo(): Promise<Pick<Placement, 'repo' | 'obstacle' | 'sourceRepos'>> {
     const { repos } = this.workspace;
     const [placed = { repo: null, obstacle: null }] = await placeNotes(repos, [this.note]);
     const isTold = this.note.fields.repo !== null || repos.flagged.length > 0;
@@ -73,7 +74,7 @@ export class DesignDocument {
     let obstacle = placed.repo || entries.length > 0 ? null : placed.obstacle;
     const byRepo = new Map<Repo, Source[]>(placed.repo && entries.length === 0 ? [[placed.repo, []]] : []);
     for (const typed of entries) {
-      const source = await this.locator.locate(typed, placed.repo, this.note.path);
+      const source = await this.locator.locate(typed, repoOfSource(placed, typed), this.note.path);
       if (!source) obstacle = placed.obstacle ?? NO_REPO;
       else if (isBad(source)) throw sourceError(this.note, source.fault);
       else if (source.workTree.repo) getOrAdd(byRepo, source.workTree.repo, () => []).push(source);
@@ -140,7 +141,7 @@ export class DesignDocument {
   /** A pin of what is there now clears a source: it was verified before it was committed. */
   private async changedSince(repo: Repo, since: string, sources: readonly Source[]): Promise<Source[]> {
     const baseline = { anchor: since, time: null, isSourceCommit: false };
-    const subject = { note: this.note, isTask: false, repo: (await this.repo()).repo, baseline };
+    const subject = { note: this.note, isTask: false, ...(await this.repo()), baseline };
     const [drift] = await checkReferences(this.workspace, [subject], {
       comparisons: new Map([[repo, { since }]]),
     });

@@ -25,8 +25,10 @@ function pairOf(path: string, before: Snapshot, after: Snapshot): FilePair {
   return { path, after: after.file(path), before: before.file(path) };
 }
 
-function blobsOf(pairs: readonly FilePair[]): string[] {
-  return pairs.flatMap(({ before, after }) => [before, after].flatMap((version) => version?.blobId ?? []));
+/** The paths of the pairs whose two sides differ in content. A file that was added or deleted need not be read. */
+async function findDiffering(workTree: WorkTree, pairs: readonly FilePair[]): Promise<string[]> {
+  await workTree.loadHashes(pairs.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
+  return pairs.filter(({ before, after }) => !isSameContent(before, after)).map(({ path }) => path);
 }
 
 /** Saving one file moves its folder's time a moment after its own. */
@@ -48,8 +50,7 @@ export async function uncommittedOf(
 ): Promise<string[]> {
   const head = workTree.tree(await repo.headTree());
   const pairs = paths.map((path) => pairOf(path, head, workTree));
-  await repo.blobs.load(blobsOf(pairs));
-  return pairs.filter(({ before, after }) => !isSameContent(before, after)).map(({ path }) => path);
+  return findDiffering(workTree, pairs);
 }
 
 /** Null when the moment lies before the first commit that this clone has. */
@@ -85,10 +86,5 @@ export async function newerFiles(
   const pairs = unique([...committed, ...edited]).map((path) =>
     pairOf(path, before, uncommitted.has(path) ? workTree : atHead),
   );
-  await repo.blobs.load(blobsOf(pairs.filter((pair) => pair.before && pair.after)));
-  return {
-    paths: pairs.filter((pair) => !isSameContent(pair.before, pair.after)).map(({ path }) => path),
-    before,
-    sha,
-  };
+  return { paths: await findDiffering(workTree, pairs), before, sha };
 }

@@ -1,19 +1,20 @@
 import type { Assessment } from '../../audit/assessment';
+import { repoOfSource } from '../../audit/placement';
+import { GuardError } from '../../base/errors';
 import type { Patch } from '../../notes/edit';
 import { isBad } from '../../code/source-check';
 import type { SourceResult } from '../../references/drift';
 import { formatEntry, parseEntry } from '../../code/entry';
 import type { Lines } from '../../code/entry';
 import type { Locator } from '../../code/locate';
-import { editedRange, shiftedRange } from '../../code/ranges';
+import { editedRange, placesOf } from '../../code/ranges';
 import { loadOutliner } from '../../code/symbols/languages';
 import { hashNow, pinNew, sourceError, sourcesPatch } from '../common/pinning';
 
 /** A range that was pinned over uncommitted edits has other line numbers at the baseline, or is not there at all. */
-function linesNow({ oldHash, textBefore }: SourceResult, lines: Lines, text: string): Promise<Lines | null> {
-  const then =
-    textBefore === null || oldHash === null ? null : shiftedRange(lines, oldHash, null, textBefore);
-  return editedRange(then ?? lines, then && textBefore, text);
+function linesNow({ oldHash, textBefore }: SourceResult, lines: Lines, text: string): Lines | null {
+  const [then] = textBefore === null || oldHash === null ? [] : placesOf(textBefore, lines, oldHash);
+  return then ? editedRange(then, textBefore, text) : editedRange(lines, null, text);
 }
 
 /** How a source is written now: after its move, and with its lines where they went. Null when they are gone. */
@@ -32,7 +33,7 @@ async function followed(
   const target = movedTo === null ? source.target : prefix + movedTo;
   const lines =
     source.lines && !shiftedTo && status !== 'same'
-      ? await linesNow(check, source.lines, await textOf(path))
+      ? linesNow(check, source.lines, await textOf(path))
       : (shiftedTo ?? source.lines);
   if (source.lines && !lines) return null;
   const isAsTyped = movedTo === null && lines?.from === source.lines?.from && lines?.to === source.lines?.to;
@@ -65,16 +66,26 @@ export async function renewSources(
   const { repo } = facts.placement;
   const [bad] = facts.drift?.badEntries ?? [];
   if (bad) throw sourceError(note, bad.fault);
+  const isGitFailure = !!facts.drift?.obstacle?.cause?.startsWith('git_');
   const renamed = new Map<string, string | null>();
   const pins = new Map<string, string>();
   for (const check of facts.drift?.sources ?? []) {
+    const itsRepo = repoOfSource(facts.placement, check.typed);
     const textOf = async (path: string): Promise<string> => {
-      const listed = await locator.locate(check.typed, repo, note.path);
+      const listed = await locator.locate(check.typed, itsRepo, note.path);
       return (listed && !isBad(listed) && listed.workTree.file(path)?.text) || '';
     };
-    const entry = await followed(check, textOf);
+    const own = await followed(check, textOf);
+    // The note is about to name its repo, so a source that was found in another one must name that.
+    const entry = own !== null && itsRepo && itsRepo !== repo ? `${itsRepo.name}/${own}` : own;
     const source = entry === null ? null : await locator.locate(entry, repo, note.path);
     const hash = source && !isBad(source) ? await hashNow(note, source) : null;
+    // A source is dropped only when git has shown that it was deleted, and did not move.
+    const obstacle = check.status === 'unchecked' || isGitFailure ? facts.drift?.obstacle : null;
+    if (hash === null && obstacle) {
+      const message = `${note.path}: it is not known what became of ${check.typed}: ${obstacle.message}`;
+      throw new GuardError('SourceError', message, obstacle.hint);
+    }
     renamed.set(check.typed, hash === null ? null : entry);
     if (entry !== null && hash !== null) pins.set(entry, hash);
   }

@@ -1,45 +1,32 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
-import { globBase, isGlob } from '../../base/globs';
+import { isGlob } from '../../base/globs';
 import { eachPaced } from '../../base/pace';
 import type { Pace } from '../../base/pace';
 import { isFolder } from '../../base/paths';
-import { filesOf, HASH_OF_NOTHING } from '../../code/fingerprint';
+import { HASH_OF_NOTHING } from '../../code/fingerprint';
 import type { BadEntry, Source } from '../../code/locate';
-import type { Snapshot, WorkTree } from '../../code/snapshot';
+import type { Snapshot } from '../../code/snapshot';
 import { checkSource, isBad, isPart, whyAbsent } from '../../code/source-check';
-import type { SourceCheck } from '../../code/source-check';
+import type { Comparison, SourceCheck } from '../../code/source-check';
 import { isSameContent } from '../../code/version';
-import { isSparse } from '../../git/checkout';
+import { isSparse, submodulesOf } from '../../git/checkout';
 import { GitFailure, orFailure } from '../../git/git';
-import { failed, lacksContent, NO_REPO } from '../../git/obstacle';
+import { failed, lacksContent, NO_REPO, tooShallow } from '../../git/obstacle';
 import type { Obstacle } from '../../git/obstacle';
 import type { SourceResult } from '../drift';
-import { followMoves } from '../moves';
-import type { NoteBaselines } from '../note-baselines';
-import type { RepoView } from '../repo-view';
-import type { ReadSubject } from '../subject';
+import { traceLostSources } from './lost-sources';
+import type { LostSource } from './lost-sources';
+import { SourceInputs } from './source-inputs';
+import type { Listing, SourcePlace } from './source-inputs';
 
-/** One entry of one note's `sources`. */
-export interface Listing {
-  readonly subject: ReadSubject;
-  readonly source: Source;
-}
+export type { Listing };
 
 export interface SourceOutcome {
   readonly result: SourceResult | BadEntry;
   /** The source is a part of a file, and the file changed elsewhere. */
   readonly isNearChange: boolean;
   readonly obstacle: Obstacle | null;
-}
-
-/** A repo, or a vault that is in none, with what its sources are compared to. */
-export interface SourcePlace {
-  readonly workTree: WorkTree;
-  readonly view: RepoView | null;
-  readonly baselines: NoteBaselines | null;
-  /** One change is being judged, whatever the notes' own baselines and pins are. */
-  readonly isOneChange: boolean;
 }
 
 const NO_HISTORY: Obstacle = {
@@ -49,72 +36,19 @@ const NO_HISTORY: Obstacle = {
   hint: 'Pin it with obsx verify.',
 };
 
-/** Reads all that comparing these sources will take, and gives the files as they are now. */
-async function prepare(
-  listings: readonly Listing[],
-  { workTree, view, baselines }: SourcePlace,
-  pace: Pace,
-): Promise<Snapshot> {
-  const { repo } = workTree;
-  const sources = unique(listings.map(({ source }) => source));
-  const missing: Source[] = [];
-  await eachPaced(
-    sources,
-    'Reading sources',
-    pace,
-    (source) => void (workTree.file(source.path) ?? missing.push(source)),
-  );
-  if (missing.length > 0 || (repo && isSparse(repo.checkout)))
-    await workTree.readAhead(
-      missing.map(({ pattern }) => pattern),
-      pace,
-    );
-  if (!repo || !view) return workTree;
-  const after =
-    view.revisionName.kind === 'work-tree' ? workTree : workTree.tree((await view.present()).revision.files);
-  // A source that git does not track may be one that it ignores.
-  const tracked = await repo.headTree();
-  if (sources.some(({ path }) => !tracked.has(path))) await workTree.loadListing();
-  const blobs = new Set<string>();
-  await eachPaced(listings, 'Comparing with git', pace, ({ subject, source }) => {
-    for (const snapshot of [after, baselines?.of(subject)]) {
-      for (const path of snapshot ? filesOf(source, snapshot, null) : [])
-        blobs.add(snapshot?.file(path)?.blobId ?? '');
-    }
-  });
-  blobs.delete('');
-  await repo.blobs.load(blobs);
-  return after;
-}
-
-/** Compares a source with its pin, or else with the baseline. */
-function compare(
-  { subject: { note }, source }: Listing,
-  before: Snapshot | null,
-  after: Snapshot,
-): SourceCheck | BadEntry {
+/** Compares a source with its pin, or else with the baseline. What git ignores has no past to be compared with. */
+function compareWithPast(source: Source, comparison: Comparison): SourceCheck | BadEntry {
   const { workTree, path, typed } = source;
-  const pin = note.fields.pins.get(typed);
-  const check = checkSource(source, { pin, before, after, ownPath: workTree.pathOf(note) });
+  const check = checkSource(source, comparison);
   if (isBad(check) || check.status === 'same') return check;
-  if (check.oldHash === HASH_OF_NOTHING && workTree.isIgnored(path)) {
-    if (!workTree.file(path)) return { typed, fault: whyAbsent(source, workTree) };
-    if (pin === undefined) return { ...check, status: 'unchecked', oldHash: null };
-  }
-  const isUnlisted =
-    !workTree.isListed && !workTree.file(path) && (isGlob(path) || isFolder(join(workTree.root, path)));
-  return check.status === 'deleted' && after === workTree && isUnlisted
-    ? { ...check, status: 'unchecked' }
-    : check;
+  if (check.oldHash !== HASH_OF_NOTHING || !workTree.isIgnored(path)) return check;
+  if (!workTree.file(path)) return { typed, fault: whyAbsent(source, workTree) };
+  return check.isPinned ? check : { ...check, status: 'unchecked', oldHash: null };
 }
 
 /** Compares the two sides of one change. A source whose pin is of the new side was verified with the change in place. */
-function compareSides(
-  { subject: { note }, source }: Listing,
-  before: Snapshot | null,
-  after: Snapshot,
-): SourceCheck | BadEntry {
-  const [pin, ownPath] = [note.fields.pins.get(source.typed), source.workTree.pathOf(note)];
+function compareSides(source: Source, comparison: Comparison): SourceCheck | BadEntry {
+  const { pin, before, after, ownPath } = comparison;
   const matchWithPin = (snapshot: Snapshot | null): SourceCheck | null => {
     const check =
       pin === undefined || !snapshot
@@ -125,53 +59,143 @@ function compareSides(
   const asPinned = matchWithPin(before);
   const verified = asPinned ? null : matchWithPin(after);
   if (verified) return verified;
-  const check = checkSource(
-    { ...source, lines: asPinned?.shiftedTo ?? source.lines },
-    { pin: undefined, before, after, ownPath },
-  );
+  const lines = asPinned?.shiftedTo ?? source.lines;
+  const check = checkSource({ ...source, lines }, { ...comparison, pin: undefined });
   return !isBad(check) && check.oldHash === HASH_OF_NOTHING && check.newHash === null
     ? { ...check, status: 'same' }
     : check;
 }
 
+function hasPointers({ symlinks, workTree: { repo }, pattern }: Source): boolean {
+  return symlinks.length > 0 || (!!repo && submodulesOf(repo.checkout).some(pattern.test));
+}
+
+/** Whether an answer that git failed to give could have led to another result. */
+function isInDoubt({ source, status, isPinned, oldHash, lookalike }: SourceCheck): boolean {
+  const { workTree, path } = source;
+  if (status === 'same') return hasPointers(source);
+  if (status !== 'deleted') return !!lookalike || (!isPinned && [null, HASH_OF_NOTHING].includes(oldHash));
+  // Only git's listing shows what a folder holds, and what a sparse checkout leaves out.
+  const needsListing =
+    isGlob(path) ||
+    isFolder(join(workTree.root, path)) ||
+    (!!workTree.repo && isSparse(workTree.repo.checkout));
+  return needsListing && !workTree.isListed;
+}
+
 function messageOf(
-  { source, status, oldHash, isPinned }: SourceCheck,
+  { source, status, pointer, lookalike }: SourceCheck,
   movedTo: string | null,
   after: Snapshot,
 ): string {
-  const { typed, path, symbol, outliner } = source;
-  if (status === 'changed')
-    return symbol !== null && !outliner
-      ? `${path} changed (symbols are not read in its language, so the whole file counts)`
-      : `${typed} changed`;
-  if (status !== 'deleted') return '';
-  if (movedTo !== null) return `${typed} moved to ${movedTo}`;
-  if (!isPinned && oldHash === HASH_OF_NOTHING) return `${typed} matches no file`;
-  return after.file(path) && symbol !== null ? `${symbol} is no longer in ${path}` : `${typed} is gone`;
+  const { typed, path, symbol, outliner, symlinks } = source;
+  if (status === 'deleted') {
+    if (movedTo !== null) return `${typed} moved to ${movedTo}`;
+    return after.file(path) && symbol !== null ? `${symbol} is no longer in ${path}` : `${typed} is gone`;
+  }
+  if (status !== 'changed') return '';
+  if (pointer !== undefined)
+    return symlinks.includes(pointer)
+      ? `${typed} changed: the symlink ${pointer} has another target`
+      : `${typed} changed: the submodule ${pointer} is at another commit`;
+  if (lookalike)
+    return `${typed} changed; its old text stands at line ${lookalike.from}, which may be a copy`;
+  return symbol !== null && !outliner
+    ? `${path} changed (symbols are not read in its language, so the whole file counts)`
+    : `${typed} changed`;
 }
 
-/** Where each source went whose file is gone. A glob goes where its folder went. */
-async function findMoves(view: RepoView, paths: readonly string[]): Promise<Map<string, string>> {
-  if (paths.length === 0) return new Map();
-  const past = await view.past();
-  const placeOf = (path: string): string => (isGlob(path) && !past.former.has(path) ? globBase(path) : path);
-  const moves = await followMoves(past, paths.map(placeOf));
-  return new Map(
-    paths.flatMap((path) => {
-      const move = moves.get(placeOf(path));
-      return move?.isCertain ? [[path, move.to + path.slice(placeOf(path).length)]] : [];
-    }),
-  );
+/** A source that was compared, before history is asked about those that are gone. */
+interface Compared {
+  readonly listing: Listing;
+  readonly check: SourceCheck | BadEntry;
+  readonly isNearChange: boolean;
+  /** A failure of git that bears on this source. */
+  readonly failure: Obstacle | null;
 }
 
-function obstacleFor(
-  { subject, source }: Listing,
-  { workTree, baselines }: SourcePlace,
-  failure: Obstacle | null,
-): Obstacle {
+function compare(listing: Listing, inputs: SourceInputs, { baselines, isOneChange }: SourcePlace): Compared {
+  const { source, subject } = listing;
+  const comparison = inputs.comparisonFor(listing);
+  const { before, after } = comparison;
+  const check = (isOneChange ? compareSides : compareWithPast)(source, comparison);
+  const wasVerifiedWithChange = isOneChange && !isBad(check) && check.isPinned;
+  const isNearChange =
+    !!before &&
+    isPart(source) &&
+    !wasVerifiedWithChange &&
+    !isSameContent(before.file(source.path), after.file(source.path)) &&
+    !source.workTree.repo?.roles.isGenerated(source.path);
+  const noBaseline = baselines?.obstacleFor(subject) ?? null;
+  // A pin stands in for the history that a shallow clone lacks, so that is no failure.
+  const failure = inputs.failure ?? (noBaseline?.code === 'shallow_clone' ? null : noBaseline);
+  const isUnchecked =
+    !isBad(check) && (failure ? isInDoubt(check) : !!check.lookalike && !!source.workTree.repo?.isShallow);
+  return { listing, check: isUnchecked ? { ...check, status: 'unchecked' } : check, isNearChange, failure };
+}
+
+function whyUnchecked({ listing: { subject, source }, failure }: Compared, place: SourcePlace): Obstacle {
+  const { workTree, baselines } = place;
   if (workTree.isIgnored(source.path)) return NO_HISTORY;
-  if (!failure && workTree.repo && baselines?.of(subject)) return lacksContent(workTree.repo);
-  return failure ?? baselines?.obstacleFor(subject) ?? subject.obstacle ?? NO_HISTORY;
+  if (failure) return failure;
+  if (workTree.repo && baselines?.of(subject))
+    return workTree.repo.isShallow ? tooShallow(workTree.repo) : lacksContent(workTree.repo);
+  return baselines?.obstacleFor(subject) ?? subject.obstacle ?? NO_HISTORY;
+}
+
+function isLost(check: SourceCheck | BadEntry, after: Snapshot): boolean {
+  return !isBad(check) && check.status === 'deleted' && !after.file(check.source.path);
+}
+
+function outcomeOf(
+  compared: Compared,
+  history: ReadonlyMap<Source, LostSource> | GitFailure,
+  after: Snapshot,
+  place: SourcePlace,
+): SourceOutcome {
+  const { listing, check, isNearChange } = compared;
+  if (isBad(check)) return { result: check, isNearChange, obstacle: null };
+  const { workTree, baselines } = place;
+  const { repo } = workTree;
+  const { typed, path, symbol, isLink } = listing.source;
+  const baseline = baselines?.of(listing.subject);
+  let { status } = check;
+  let obstacle = status === 'unchecked' ? whyUnchecked(compared, place) : null;
+  let movedTo: string | null = null;
+
+  if (isLost(check, after)) {
+    const lost = history instanceof GitFailure ? undefined : history.get(listing.source);
+    // Without history it is not known whether the source moved, so `verify` must not drop it.
+    obstacle = history instanceof GitFailure ? failed(history) : null;
+    movedTo = lost?.movedTo ?? null;
+    const wasThere = check.oldHash === null ? !!baseline : check.oldHash !== HASH_OF_NOTHING;
+    if (!wasThere && !lost?.hasExisted) {
+      obstacle ??= repo?.isShallow ? tooShallow(repo) : null;
+      if (!obstacle)
+        return { result: { typed, fault: whyAbsent(listing.source, after) }, isNearChange: false, obstacle };
+      status = 'unchecked';
+    }
+  }
+  const { isPinned, oldHash, newHash, shiftedTo, textBefore } = check;
+  const result: SourceResult = {
+    typed,
+    root: workTree.root,
+    path,
+    symbol,
+    isPart: isPart(listing.source),
+    isInVault: isLink || (repo?.roles.isVaultFile(path) ?? true),
+    hasHistory: !!repo && !(status === 'unchecked' && workTree.isIgnored(path)),
+    baseline: baseline ? { sha: baseline.sha } : null,
+    status,
+    isPinned,
+    oldHash,
+    newHash,
+    shiftedTo,
+    textBefore,
+    movedTo,
+    message: messageOf({ ...check, status }, movedTo, after),
+  };
+  return { result, isNearChange, obstacle };
 }
 
 /** A source holds while it matches its pin, or, if it has none, what it was at the note's baseline. */
@@ -180,57 +204,16 @@ export async function checkSources(
   place: SourcePlace,
   pace: Pace,
 ): Promise<Map<Listing, SourceOutcome>> {
-  const { workTree, view, baselines, isOneChange } = place;
-  const prepared = await orFailure(prepare(listings, place, pace));
-  let failure = prepared instanceof GitFailure ? failed(prepared) : null;
-  const after = prepared instanceof GitFailure ? workTree : prepared;
-  const checks = new Map<Listing, { check: SourceCheck | BadEntry; isNearChange: boolean }>();
-  await eachPaced(listings, 'Comparing sources', pace, (listing) => {
-    const before = failure ? null : (baselines?.of(listing.subject) ?? null);
-    const check = (isOneChange ? compareSides : compare)(listing, before, after);
-    const { source } = listing;
-    const wasVerifiedWithChange = isOneChange && !isBad(check) && check.isPinned;
-    const isNearChange =
-      !!before &&
-      isPart(source) &&
-      !wasVerifiedWithChange &&
-      !isSameContent(before.file(source.path), after.file(source.path));
-    checks.set(listing, {
-      check,
-      isNearChange: isNearChange && !workTree.repo?.roles.isGenerated(source.path),
-    });
-  });
-
-  const lost = [...checks].flatMap(([{ source }, { check }]) =>
-    !isBad(check) && check.status === 'deleted' && !after.file(source.path) ? source.path : [],
+  const inputs = await SourceInputs.load(listings, place, pace);
+  const all: Compared[] = [];
+  await eachPaced(listings, 'Comparing sources', pace, (listing) =>
+    all.push(compare(listing, inputs, place)),
   );
-  const moves = view ? await orFailure(findMoves(view, unique(lost))) : new Map<string, string>();
-  if (moves instanceof GitFailure) failure ??= failed(moves);
+  const lost = all.flatMap(({ listing, check }) => (isLost(check, inputs.after) ? listing.source : []));
+  const history = await orFailure(traceLostSources(place.view, unique(lost)));
   const outcomes = new Map<Listing, SourceOutcome>();
-  await eachPaced([...checks], 'Comparing sources', pace, ([listing, { check, isNearChange }]) => {
-    if (isBad(check)) return void outcomes.set(listing, { result: check, isNearChange, obstacle: null });
-    const { source, ...comparison } = check;
-    const { typed, path, symbol, isLink } = source;
-    const movedTo = (check.status === 'deleted' && !(moves instanceof GitFailure) && moves.get(path)) || null;
-    const baseline = failure ? null : baselines?.of(listing.subject);
-    const result: SourceResult = {
-      typed,
-      root: workTree.root,
-      path,
-      symbol,
-      isPart: isPart(source),
-      isInVault: isLink || (workTree.repo?.roles.isVaultFile(path) ?? true),
-      hasHistory: !!workTree.repo && !(check.status === 'unchecked' && workTree.isIgnored(path)),
-      baseline: baseline ? { sha: baseline.sha } : null,
-      ...comparison,
-      movedTo,
-      message: messageOf(check, movedTo, after),
-    };
-    outcomes.set(listing, {
-      result,
-      isNearChange,
-      obstacle: check.status === 'unchecked' ? obstacleFor(listing, place, failure) : null,
-    });
-  });
+  await eachPaced(all, 'Comparing sources', pace, (compared) =>
+    outcomes.set(compared.listing, outcomeOf(compared, history, inputs.after, place)),
+  );
   return outcomes;
 }

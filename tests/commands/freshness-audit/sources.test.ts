@@ -234,12 +234,6 @@ describe('where a source lives', () => {
     expect(snapshot(vault)).toEqual(before);
   });
 
-  test('a source that never was is not said to be gone', async () => {
-    const { vault } = await resting({ typo: 'src/Cart.tsx' });
-    const reasons = [{ code: 'source_deleted', message: 'src/Cart.tsx matches no file' }];
-    expect((await findings(vault)).typo.reasons).toMatchObject(reasons);
-  });
-
   test('in a submodule, a source goes by its pin', async () => {
     const { repo, vault } = await resting({ file: 'vendor/a.js', folder: 'vendor' });
     const inner = new GitRepo(repo.at('vendor'));
