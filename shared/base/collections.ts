@@ -27,14 +27,6 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-/** One empty list for the many notes that have none. Not frozen: V8 takes its slow paths for a frozen array. */
-export const NONE: readonly never[] = [];
-
-/** Each item once, in a list that takes no spare room: for the short lists that every note keeps. */
-export function compact<T>(items: readonly T[]): readonly T[] {
-  return items.length === 0 ? NONE : items.length === 1 ? items.slice() : unique(items);
-}
-
 /** Counts, by binary search, the items at the start of a sorted list that pass a test such as `item < 10`. */
 export function countWhile(sorted: readonly number[], test: (item: number) => boolean): number {
   let low = 0;
