@@ -81,6 +81,15 @@ describe('init', () => {
     expect(repo.isClean).toBe(true);
   });
 
+  test('in a vault inside a repo, takes every note for a document, but leaves room for a backlog', async () => {
+    const repo = repoWith({
+      'notes/.obsidian/app.json': '{}',
+      'notes/a.md': PAGE,
+      'notes/design/b.md': PAGE,
+    });
+    expect((await creation(repo, 'init')).data.settings).toEqual({ documents: ['*.md', 'design/**/*.md'] });
+  });
+
   test('ends with the next commands, which do what it says', async () => {
     const repo = repoWith({
       'src/a.ts': codeOf('a'),
@@ -91,6 +100,7 @@ describe('init', () => {
     repo.commit('ERP-1: move the code', { 'src/a.ts': null, 'src/b.ts': null, 'lib/a.ts': codeOf('a') });
     expect(await text(repo, 'init')).toMatch(/Next\n(?: {2}.*\n)+ {2}obsx check .*\n$/);
     const { next } = await write(repo, 'init');
+    expect(next[1].command).toBe('obsx repair --allow-write');
     expect(next.map(({ operation, count }) => `${operation} ${count}`)).toEqual([
       'find-evidence 1',
       'repair 1',

@@ -1,6 +1,8 @@
 import { writingFlags } from '../../audit/fix-text';
 import { audit } from '../../audit/report';
 import { Workspace } from '../../audit/workspace';
+import { pathWithin } from '../../base/paths';
+import { shellQuote } from '../../base/shell';
 import { plural } from '../../base/text';
 import { isWarning } from '../../rules/acknowledged';
 import type { Change, Vault } from '../../vault/vault';
@@ -33,6 +35,12 @@ function withPlan(vault: Vault, plan: readonly Change[]): Vault {
     write: (changes) => vault.write(changes),
     exclusive: (work) => vault.exclusive(work),
   };
+}
+
+/** The settings file marks the folder as a vault, so a command that is run inside it needs no `--vault` afterwards. */
+function flagsAfterInit({ host: { cwd, commandFlags = '' }, vault: { root } }: Workspace): string {
+  const isInside = cwd !== null && pathWithin(root, cwd) !== null;
+  return isInside ? commandFlags.replace(`--vault ${shellQuote(root)}`, '').trim() : commandFlags;
 }
 
 /** The commands that lead from today's warnings to none, with what each would do under the new settings. */
@@ -87,6 +95,7 @@ export async function planInit(
     ...workspace.host,
     vault: withPlan(workspace.vault, plan),
     include: [],
+    commandFlags: plan.length > 0 ? flagsAfterInit(workspace) : workspace.host.commandFlags,
   });
   const next = await nextSteps(planned, now);
   return { data: { ...proposal, next }, plan };

@@ -34,6 +34,8 @@ export interface Proposal {
 }
 
 const AUDITED_TODAY = 'Audited already';
+/** No glob of documents may reach the place where `backlog add` would put an item. */
+const FUTURE_ITEM = 'Backlog/project/item.md';
 const NOT_SEARCHED = /(?:^|\/)(?:\.git|node_modules|\.?venv|vendor|target|dist|build|\.trash|worktrees)$/;
 /** These are not built in, as a project may mean something else by them. Here a person sees them before they apply. */
 const LIKELY_DONE = ['released', 'deployed', 'delivered'];
@@ -66,9 +68,9 @@ class Sorting {
   }
 
   takeDocuments({ name, documents = [] }: Layout): void {
-    const isTask = (path: string): boolean => this.kinds.get(path) === 'task';
+    const isTask = (path: string): boolean => path === FUTURE_ITEM || this.kinds.get(path) === 'task';
     const globs = documents.flatMap((glob) =>
-      glob.endsWith('/') ? globsAround(glob.slice(0, -1), this.paths, isTask) : glob,
+      glob.endsWith('/') ? globsAround(glob.slice(0, -1), [...this.paths, FUTURE_ITEM], isTask) : glob,
     );
     this.take(name, 'document', globs);
   }
