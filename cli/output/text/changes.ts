@@ -1,3 +1,4 @@
+import { unique } from '../../../shared/base/collections';
 import { plural, printable } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
 import { EVENTS_FOLDER } from '../../../shared/commands/common/events';
@@ -21,8 +22,8 @@ export function diffLines(diff: string, style: Style): string[] {
 export function changeLines({ dry_run: isDry, changes }: Written, style: Style): string[] {
   const shown = changes.filter(({ path }) => !path.startsWith(EVENTS_FOLDER));
   if (!isDry) {
-    const paths =
-      shown.length > 8 ? [plural(shown.length, 'file')] : shown.map(({ path }) => printable(path));
+    const written = unique(shown.map(({ path }) => printable(path)));
+    const paths = written.length > 8 ? [plural(written.length, 'file')] : written;
     return changes.length > 0
       ? paths.map((path) => style.dim(`Wrote ${path}`))
       : [style.dim('Nothing to write')];
