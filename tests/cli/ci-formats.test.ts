@@ -54,6 +54,16 @@ describe('--format github', () => {
     ]);
   });
 
+  test('only counts what is acknowledged, with --since too', async () => {
+    const repo = repoWith({ 'Backlog/a.md': note({ updated: daysAgo(1) }, 'See `src/app.ts`.\n') });
+    repo.commit('Remove the app', { 'src/app.ts': null });
+    await obsx(repo, ['acknowledge', '--now', NOW, '--allow-write']);
+    for (const command of [['check'], ['audit', '--fail-on', 'gone']]) {
+      const { code, lines } = await github(repo, ...command, '--since', 'HEAD~');
+      expect([code, lines[1]]).toEqual([0, 'Passed over 1 acknowledged warning.']);
+    }
+  });
+
   test('keeps a file name with a newline or an escape as text', async () => {
     const { lines, summary } = await github(repoWith({ [ODD_NAME]: '[x](gone.md)\n' }), 'check');
     expect(lines).toHaveLength(2);

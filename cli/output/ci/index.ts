@@ -5,6 +5,7 @@ import { statOf } from '../../../shared/base/paths';
 import { oneLine, plural } from '../../../shared/base/text';
 import type { Operations } from '../../../shared/commands';
 import type { DataOf } from '../../../shared/commands/operation';
+import { allFindings } from '../../../shared/rules/finding';
 import type { Io } from '../../io';
 import { auditSummary, sinceLines } from '../text/since';
 import { annotations, jobSummary, MAX_SUMMARY_BYTES } from './github';
@@ -33,19 +34,17 @@ function worstFirst<Some extends Problem>(problems: readonly Some[]): Some[] {
   return problems.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
-function acknowledgedLines(warnings: readonly object[]): string[] {
-  const count = warnings.filter((one) => 'acknowledged' in one && one.acknowledged === true).length;
+function acknowledgedLines(count: number): string[] {
   return count > 0 ? [`Passed over ${plural(count, 'acknowledged warning')}.`] : [];
 }
 
 function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): Result {
   const problems = checkProblems(data, workspace);
-  const broken = problems.length - data.unchecked.length;
   const unchecked =
     data.unchecked.length > 0 ? `, ${plural(data.unchecked.length, 'file')} not fully checked` : '';
   const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
   const closing = [
-    `${checked}: ${broken} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
+    `${checked}: ${data.broken.length} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
     ...acknowledgedLines(data.acknowledged),
     ...sinceLines(data.since),
   ];
@@ -67,7 +66,7 @@ async function auditResult(
     })),
     closing: [
       `${auditSummary(data)}.`,
-      ...acknowledgedLines([data.unproven, data.conflicting, data.stale, data.invalid, data.unknown].flat()),
+      ...acknowledgedLines(allFindings(data).filter(({ acknowledged }) => acknowledged).length),
       ...sinceLines(data.since),
       ...(data.failed_on?.length ? [`Failed on: ${data.failed_on.join(', ')}`] : []),
     ],

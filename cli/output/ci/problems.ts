@@ -9,6 +9,7 @@ import { lineOfField } from '../../../shared/notes/note';
 import type { Note } from '../../../shared/notes/note';
 import { isAgentFile } from '../../../shared/references/document-paths';
 import type { BrokenReference } from '../../../shared/references/reference';
+import { failsOn } from '../../../shared/rules/acknowledged';
 import { allFindings, isUrgent } from '../../../shared/rules/finding';
 import type { Finding, Reason, Report } from '../../../shared/rules/finding';
 import { titleOfRule } from './rules';
@@ -44,10 +45,6 @@ export interface RuleProblem extends Problem {
   readonly subject: string;
 }
 
-function isAcknowledged(warning: object): boolean {
-  return 'acknowledged' in warning && warning.acknowledged === true;
-}
-
 function placeOf(workspace: Workspace, file: string, fallback: string): Place {
   const repo = checkedRepo(workspace);
   const path = repo && pathWithin(repo.root, realPath(file));
@@ -73,8 +70,7 @@ export function checkProblems({ broken, unchecked }: CheckReport, workspace: Wor
   const root = (checkedRepo(workspace) ?? workspace.vault).root;
   return [
     ...broken
-      .filter((reference) => !isAcknowledged(reference))
-      .sort((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)))
+      .toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)))
       .map((one) => brokenProblem(one, placeOf(workspace, one.file, one.path), 'error')),
     ...unchecked.map(({ path, reason, hint = '' }): RuleProblem => ({
       rule: 'unchecked',
@@ -108,22 +104,25 @@ function lineOf(reason: Reason, note: Note | null): number | undefined {
     : (lineOfField(note, 'status') ?? undefined);
 }
 
-function levelOf({ state, impact }: Finding, failOn: readonly string[]): Level {
-  if (failOn.some((word) => word === state || word === impact)) return 'error';
-  return state === 'stale' && !isUrgent(impact) ? 'notice' : 'warning';
+function levelOf(finding: Finding, failOn: readonly string[]): Level {
+  if (failOn.some((word) => failsOn(finding, word))) return 'error';
+  return finding.state === 'stale' && !isUrgent(finding.impact) ? 'notice' : 'warning';
 }
 
 /** One problem for each broken reference of a note, and one for its other causes together. */
 async function findingProblems(finding: Finding, workspace: Workspace, level: Level): Promise<RuleProblem[]> {
   const { id, path, state, broken, fix } = finding;
   const place = placeOf(workspace, join(workspace.vault.root, path), path);
-  const problems = broken.map((reference) => brokenProblem(reference, place, level));
+  const problems = broken
+    .filter(({ acknowledged }) => !acknowledged)
+    .map((reference) => brokenProblem(reference, place, level));
   const isOnlyAge = ({ code }: Reason): boolean => ['too_old', 'expired', 'head_moved'].includes(code);
   const others = finding.reasons.filter(
-    ({ code }) => code !== 'yaml_warning' && !broken.some((reference) => reference.code === code),
+    ({ code, acknowledged }) =>
+      !acknowledged && code !== 'yaml_warning' && !broken.some((reference) => reference.code === code),
   );
   const [first] = others;
-  if (!first || (broken.length > 0 && others.every(isOnlyAge))) return problems;
+  if (!first || (problems.length > 0 && others.every(isOnlyAge))) return problems;
   const causes = oneLine(others.map(({ message }) => message).join('; '), 600);
   return [
     ...problems,
@@ -147,7 +146,7 @@ export async function auditProblems(
   for (const finding of allFindings(report)) {
     const level = levelOf(finding, failedOn);
     const isQuiet = finding.state === 'fresh' || (finding.state === 'deprecated' && level !== 'error');
-    if (!isQuiet && !isAcknowledged(finding))
+    if (!isQuiet && !finding.acknowledged)
       problems.push(...(await findingProblems(finding, workspace, level)));
   }
   return problems;

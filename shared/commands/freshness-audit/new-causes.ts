@@ -88,10 +88,20 @@ export function newFinding(present: Assessment, earlier: Assessment | null, chan
   };
 
   const broken = drift?.broken ?? [];
-  const reasons = [...brokenReasons(broken), ...finding.reasons.filter(isNew)];
+  const otherReasons = finding.reasons.filter(isNew);
+  const reasons = [...brokenReasons(broken), ...otherReasons];
   if (reasons.length === 0) return null;
   const state = stateFor(finding, reasons, broken.length > 0);
   const touched = state === 'stale' && drift ? touchesOf(drift) : [];
   const impact = state === 'stale' ? (touched[0]?.impact ?? 'unclear') : null;
-  return { ...finding, state, impact, touched, broken, reasons };
+  const isAcknowledged = [...broken, ...otherReasons].every(({ acknowledged }) => acknowledged);
+  return {
+    ...finding,
+    state,
+    impact,
+    touched,
+    broken,
+    reasons,
+    ...(isAcknowledged && { acknowledged: true }),
+  };
 }
