@@ -45,7 +45,7 @@ function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): R
   const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
   const closing = [
     `${checked}: ${data.broken.length} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
-    ...acknowledgedLines(data.acknowledged),
+    ...acknowledgedLines(data.acknowledged.length),
     ...sinceLines(data.since),
   ];
   return { command: 'check', problems, warnings: [], closing };
