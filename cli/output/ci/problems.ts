@@ -118,8 +118,10 @@ async function findingProblems(finding: Finding, workspace: Workspace, level: Le
     .map((reference) => brokenProblem(reference, place, level));
   const isOnlyAge = ({ code }: Reason): boolean => ['too_old', 'expired', 'head_moved'].includes(code);
   const others = finding.reasons.filter(
-    ({ code, acknowledged }) =>
-      !acknowledged && code !== 'yaml_warning' && !broken.some((reference) => reference.code === code),
+    (reason) =>
+      !('acknowledged' in reason) &&
+      reason.code !== 'yaml_warning' &&
+      !broken.some(({ code }) => code === reason.code),
   );
   const [first] = others;
   if (!first || (problems.length > 0 && others.every(isOnlyAge))) return problems;

@@ -94,7 +94,7 @@ export function newFinding(present: Assessment, earlier: Assessment | null, chan
   const state = stateFor(finding, reasons, broken.length > 0);
   const touched = state === 'stale' && drift ? touchesOf(drift) : [];
   const impact = state === 'stale' ? (touched[0]?.impact ?? 'unclear') : null;
-  const isAcknowledged = [...broken, ...otherReasons].every(({ acknowledged }) => acknowledged);
+  const isAcknowledged = [...broken, ...otherReasons].every((cause) => 'acknowledged' in cause);
   return {
     ...finding,
     state,
