@@ -1,7 +1,7 @@
 import { Component } from 'obsidian';
 import type { MarkdownView } from 'obsidian';
 import { oneLine } from '../shared/base/text';
-import type { State } from '../shared/rules/finding';
+import type { Finding, Report, State } from '../shared/rules/finding';
 import { causesOf } from '../shared/rules/wording';
 import type { NoteActions } from './actions/note-actions';
 import { vaultAction } from './actions/vault-actions';
@@ -10,7 +10,7 @@ import type { Guard } from './engine/guard';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
 import type { Action } from './ui/elements';
 import { describeFailure, remedyOf } from './ui/remedies';
-import { idOf, noteHeadline } from './ui/wording';
+import { idOf, noteHeadline, shortChange } from './ui/wording';
 
 const MOST_CAUSES = 3;
 
@@ -21,6 +21,17 @@ interface Banner {
   readonly id: string | null;
   readonly lines: readonly string[];
   readonly actions: readonly Action[];
+}
+
+/** The wrong lines if there are any, as nothing else can be settled before them. Else the causes and the remedy. */
+function linesAbout(finding: Finding, report: Report): string[] {
+  if (finding.state === 'stale' && finding.broken.length > 0) {
+    const lines = finding.broken.map((reference) => `Line ${reference.line}: ${shortChange(reference)}`);
+    const left = lines.length - (MOST_CAUSES - 1);
+    return left > 1 ? [...lines.slice(0, MOST_CAUSES - 1), `And ${left} more, which are underlined`] : lines;
+  }
+  const remedy = remedyOf(finding, report);
+  return [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])];
 }
 
 function drawBanner(view: MarkdownView, { state, title, id, lines, actions }: Banner): HTMLElement {
@@ -82,13 +93,12 @@ export class Banners extends Component {
     }
     const finding = guard.findingAt(path);
     if (!finding || !guard.report || finding.state === 'fresh') return null;
-    const remedy = remedyOf(finding, guard.report);
     return {
       path,
       state: finding.state,
       title: noteHeadline(finding),
       id: idOf(finding),
-      lines: [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])],
+      lines: linesAbout(finding, guard.report),
       actions: this.actions.offeredFor(finding),
     };
   }

@@ -5,8 +5,8 @@ import { realPath, statOf } from '../../shared/base/paths';
 export interface Listing {
   /** In NFC, as Obsidian spells them. A folder that cannot be read is listed with a trailing slash. */
   readonly files: string[];
-  /** Those of the files that are symlinks which lead nowhere. */
-  readonly dangling: Set<string>;
+  /** Those of the files that are symlinks, each with its real path. Null for one that leads nowhere. */
+  readonly symlinks: Map<string, string | null>;
 }
 
 /**
@@ -14,7 +14,7 @@ export interface Listing {
  * leaves out dot folders, and `adapter.list` fails for a whole folder when one link in it dangles.
  */
 export async function listFiles(root: string, enter: (folder: string) => boolean): Promise<Listing> {
-  const listing: Listing = { files: [], dangling: new Set() };
+  const listing: Listing = { files: [], symlinks: new Map() };
   const seen = new Set<string>();
   const linkedFolders: { prefix: string; real: string }[] = [];
 
@@ -26,7 +26,8 @@ export async function listFiles(root: string, enter: (folder: string) => boolean
     for (const entry of entries ?? []) {
       const path = prefix + entry.name.normalize();
       const target = entry.isSymbolicLink() ? statOf(join(real, entry.name)) : entry;
-      if (!target) listing.dangling.add(path);
+      if (target !== entry && !target?.isDirectory())
+        listing.symlinks.set(path, target && realPath(join(real, entry.name)));
       if (!target?.isDirectory()) listing.files.push(path);
       else if (!enter(path)) continue;
       else if (target === entry) await walk(`${path}/`, join(real, entry.name));

@@ -2,7 +2,7 @@ import { FileSystemAdapter } from 'obsidian';
 import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
-import { realPath } from '../../shared/base/paths';
+import { pathWithin, realPath } from '../../shared/base/paths';
 import { EVENTS_FOLDER } from '../../shared/commands/common/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
@@ -36,7 +36,7 @@ export class ObsidianVault implements Vault {
   /** What the latest call of `write` has written. Each call makes a new list. */
   latestWrite: readonly WrittenChange[] = [];
   private readonly writers = new Queue();
-  private readonly dangling = new Set<string>();
+  private readonly symlinks = new Map<string, string | null>();
 
   /** The vault may have been opened through a symlink, while git and the core go by real paths. */
   private readonly realRoot = once(() => {
@@ -55,15 +55,22 @@ export class ObsidianVault implements Vault {
   }
 
   async list(enter: (folder: string) => boolean): Promise<string[]> {
-    const { files, dangling } = await listFiles(this.root, enter);
-    for (const path of dangling) this.dangling.add(path);
+    const { files, symlinks } = await listFiles(this.root, enter);
+    if (this.symlinks.size > 0) for (const path of files) this.symlinks.delete(path);
+    for (const [path, target] of symlinks) this.symlinks.set(path, target);
     return files;
+  }
+
+  targetOf(path: string): string | undefined {
+    const target = this.symlinks.get(path);
+    return (target && pathWithin(this.root, target)?.normalize()) || undefined;
   }
 
   /** `Vault.read` would drop a byte order mark, and an edit must keep it. */
   async read(path: string): Promise<string | null> {
     const stat = await this.stat(path);
-    if (!stat && this.dangling.delete(path)) throw new Error('the file is a symlink that leads nowhere');
+    if (!stat && this.symlinks.get(path) === null)
+      throw new Error('the file is a symlink that leads nowhere');
     if (!stat) return null;
     if (stat.size > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
     return this.app.vault.adapter.read(path);

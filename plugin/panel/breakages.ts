@@ -2,6 +2,7 @@ import { groupBy } from '../../shared/base/collections';
 import { compareText } from '../../shared/base/text';
 import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding } from '../../shared/rules/finding';
+import { isWrongFromStart } from '../ui/wording';
 
 /** The references that one commit broke, in all notes. */
 export interface Breakage {
@@ -11,8 +12,8 @@ export interface Breakage {
   readonly references: readonly BrokenReference[];
 }
 
-export function breakageKey({ removed_by: sha, status }: BrokenReference): string {
-  return sha ?? (status === 'missing' ? 'missing' : 'uncommitted');
+function breakageKey(reference: BrokenReference): string {
+  return reference.removed_by ?? (isWrongFromStart(reference) ? 'missing' : 'uncommitted');
 }
 
 /** Uncommitted changes first, then the newest commit, and what never existed last. */

@@ -13,7 +13,7 @@ import type { RowContent } from './row';
 const MOST_NOTES = 100;
 const TITLES: Readonly<Record<string, string>> = {
   uncommitted: 'Changes that are not committed yet',
-  missing: 'Never existed',
+  missing: 'Wrong from the start',
 };
 
 function joinDetails(...details: (string | null | undefined | false)[]): string {
@@ -55,20 +55,19 @@ export class RowContents {
     const row = {
       key,
       level: 2,
-      title: TITLES[key] ?? oneLine(commit?.subject ?? shortSha(key)),
+      id: key in TITLES ? null : shortSha(key),
+      title: TITLES[key] ?? oneLine(commit?.subject ?? ''),
       cause: summarise(references),
       mainAction: references.some(isRepairable) ? repairAction(this.guard, references) : undefined,
     } as const;
+    const lineCount = unique(references.map(({ path, line }) => `${line} ${path}`)).length;
     const date = commit?.date.slice(0, 10);
     if (first && byNote.length === 1) {
       const { id, title, ...opening } = this.opening(first.path, first.line);
-      const details = joinDetails(`${id ?? title}, line ${first.line}`, date);
+      const details = joinDetails(`line ${first.line} of ${id ?? title}`, date);
       return [{ ...row, ...opening, details, actions: [this.notes.showChanges(first.path, first)] }];
     }
-    const details = joinDetails(
-      `${plural(references.length, 'line')} in ${plural(byNote.length, 'note')}`,
-      date,
-    );
+    const details = joinDetails(`${plural(lineCount, 'line')} in ${plural(byNote.length, 'note')}`, date);
     const shown = isExpanded ? byNote.slice(0, MOST_NOTES) : [];
     return [
       { ...row, details, actions: [], isExpanded, onPress: onToggle },

@@ -1,4 +1,4 @@
-import { oneLine } from '../../shared/base/text';
+import { oneLine, plural } from '../../shared/base/text';
 import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding, Report, State } from '../../shared/rules/finding';
 import { IMPACT_TITLES, STATE_TITLES } from '../../shared/rules/wording';
@@ -26,6 +26,8 @@ const ONE_NOTE: Readonly<Partial<Record<State, string>>> = {
 };
 
 export function noteHeadline(finding: Finding): string {
+  const wrongLines = new Set(finding.broken.map(({ line }) => line)).size;
+  if (finding.state === 'stale' && wrongLines > 0) return `Stale: ${plural(wrongLines, 'wrong line')}`;
   return ONE_NOTE[finding.state] ?? headlineOf(finding);
 }
 
@@ -37,8 +39,36 @@ function asCode(text: string): string {
   return `\`${oneLine(text, 120).replaceAll('`', '')}\``;
 }
 
-/** What became of a reference, in the words that its note uses. */
+const LONG_PATH = 30;
+
+/** Leaves out the folders that two long paths share at their start. */
+function withoutSharedFolders(from: string, to: string): string[] {
+  const [left, right] = [from.split('/'), to.split('/')];
+  const shared = left
+    .slice(0, -1)
+    .findIndex((folder, index) => folder !== right[index] || index === right.length - 1);
+  const count = shared === -1 ? left.length - 1 : shared;
+  if (from.length <= LONG_PATH || count === 0) return [from, to];
+  return [left, right].map((parts) => ['…', ...parts.slice(count)].join('/'));
+}
+
+/** Keeps the end of a long path, which tells most. */
+function shortPath(path: string): string {
+  const parts = path.split(/\/(?=.)/);
+  return path.length <= LONG_PATH || parts.length <= 3 ? path : ['…', ...parts.slice(-2)].join('/');
+}
+
+/** What became of a reference, short enough for a row. */
 export function shortChange({ text, status, successor, message }: BrokenReference): string {
-  if (successor !== undefined) return `${asCode(text)} → ${asCode(successor)}`;
-  return status === 'gone' ? `${asCode(text)} is gone` : oneLine(message);
+  if (successor === undefined)
+    return status === 'gone' ? `${asCode(shortPath(text))} is gone` : oneLine(message);
+  // A link from the wrong folder only gains or loses its start.
+  if (successor.endsWith(text) && text.length > LONG_PATH)
+    return `${asCode(shortPath(text))} needs ${asCode(successor.slice(0, -text.length))} before it`;
+  return withoutSharedFolders(text, successor).map(asCode).join(' → ');
+}
+
+/** Whether no change broke it: it led nowhere when it was written. */
+export function isWrongFromStart({ status, kind, code }: BrokenReference): boolean {
+  return status === 'missing' || (kind === 'link' && code === 'broken_link');
 }

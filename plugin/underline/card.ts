@@ -3,7 +3,7 @@ import { oneLine, shortSha } from '../../shared/base/text';
 import type { BrokenReference } from '../../shared/references/reference';
 import { drawButton, drawText } from '../ui/elements';
 import type { Action } from '../ui/elements';
-import { shortChange } from '../ui/wording';
+import { isWrongFromStart } from '../ui/wording';
 
 const HOVER_MS = 300;
 const GAP_PX = 6;
@@ -19,11 +19,9 @@ export interface Underlined {
   readonly refocus: () => void;
 }
 
-function drawOrigin(
-  parent: HTMLElement,
-  { status, removed_by: sha, removed_in: commit }: BrokenReference,
-): void {
-  if (status === 'missing') return;
+function drawOrigin(parent: HTMLElement, reference: BrokenReference): void {
+  const { removed_by: sha, removed_in: commit } = reference;
+  if (sha === null && isWrongFromStart(reference)) return;
   const line = parent.createDiv('fg-commit');
   if (sha === null) return line.setText('This change is not committed yet.');
   line.createEl('code', { cls: 'fg-code', text: shortSha(sha) });
@@ -103,7 +101,7 @@ export class ReferenceCard extends Component {
     // Where the note spells it in its own way, the cause does not show what Repair would write.
     const { successor, message } = reference;
     if (successor !== undefined && !message.endsWith(` ${successor}`))
-      drawText(cardEl.createDiv(), shortChange(reference));
+      drawText(cardEl.createDiv(), `Repair writes \`${oneLine(successor, 400)}\``);
     drawOrigin(cardEl, reference);
     const buttonsEl = cardEl.createDiv('fg-card-actions');
     for (const action of actions) {

@@ -86,6 +86,7 @@ test('a vault behind a symlink, with a dangling link and a decomposed name, is j
   const vault = new Folder(repo.at('notes'));
   symlinkSync('nowhere.md', vault.at('Backlog/lost.md'));
   symlinkSync('nowhere', vault.at('lost-folder'));
+  symlinkSync('undated.md', vault.at('Backlog/alias.md'));
   const link = new Folder().at('vault');
   symlinkSync(vault.path, link);
   expect(await states(vault)).toEqual({ U: 'stale', C: 'unproven', 'Backlog/lost.md': 'invalid' });
