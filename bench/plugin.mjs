@@ -104,6 +104,7 @@ try {
   addLongNote(repo);
   const host = await openHost(browser, vault, { now: NOW, layoutReady: false });
   const { page, call } = host;
+  page.setDefaultTimeout(0);
   await call('command', 'open-panel');
   console.log(`The plugin at ${NOTES} notes, in Chromium ${browser.version()}`);
 
@@ -124,11 +125,11 @@ try {
   });
   const marked = await traced('opening the long note, typing in it and checking it again', page, async () => {
     await call('openNote', LONG_NOTE);
-    await page.locator('.fg-broken').first().waitFor({ timeout: 0 });
+    await page.locator('.fg-broken').first().waitFor();
     const times = await timeKeystrokes(host);
     await call('select', 'src/legacy/report0.ts');
     await page.keyboard.insertText('src/legacy/report19.ts');
-    await page.locator('.cm-line:has-text("totals")').first().locator('.fg-broken').waitFor({ timeout: 0 });
+    await page.locator('.cm-line:has-text("totals")').first().locator('.fg-broken').waitFor();
     return times;
   });
   await call('unload');

@@ -10,6 +10,7 @@ const NOTE_COMMANDS = [
   ['verify-and-pin', 'Verify this note and pin what it names', 'isLive', 'verifyAndPin'],
   ['show-changes', 'Show changes behind this note', 'isLive', 'showChanges'],
   ['repair', 'Repair the references of this note', 'canRepair', 'repair'],
+  ['acknowledge', 'Acknowledge the warnings of this note', 'canAcknowledge', 'acknowledge'],
   ['complete', 'Complete this item', 'canComplete', 'complete'],
   ['archive', 'Archive this item', 'canArchive', 'archive'],
 ] as const;

@@ -14,6 +14,7 @@ import type { Action } from '../ui/elements';
 import { noticeFailure, notify, showNotice } from '../ui/notices';
 import { obstacleOf } from '../ui/remedies';
 import { CHANGED_MEANWHILE } from '../ui/wording';
+import { acknowledge, canAcknowledge } from './acknowledge';
 import { action, openNote } from './action';
 import { verifyWithUpstream } from './bulk-writes';
 import { isRepairable, repairAction } from './references';
@@ -49,6 +50,10 @@ export class NoteActions {
 
   canRepair({ broken }: Finding): boolean {
     return broken.some(isRepairable);
+  }
+
+  canAcknowledge(finding: Finding): boolean {
+    return canAcknowledge(finding);
   }
 
   /** Those that can change this finding; the core still decides whether they succeed. */
@@ -87,6 +92,13 @@ export class NoteActions {
 
   repair(path: string): Action {
     return repairAction(this.guard, this.guard.findingAt(path)?.broken ?? []);
+  }
+
+  acknowledge(path: string): Action {
+    const finding = this.guard.findingAt(path);
+    return action(this.guard, 'Acknowledge', 'bell-off', () =>
+      acknowledge(this.guard, finding ? [finding] : []),
+    );
   }
 
   /** With `reference`, what broke that one comes first. */

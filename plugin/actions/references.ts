@@ -128,7 +128,7 @@ export function referenceActions(
     apply((text) => repairEdits(text, [reference]).get(reference) ?? [], `Repaired ${mention}`),
   );
   const keep = action(guard, 'Keep', 'check', () =>
-    apply((text) => [keepEdit(text, reference.text)], `Kept ${mention}`),
+    apply((text) => [keepEdit(text, reference.text, reference.path)], `Kept ${mention}`),
   );
   return [...(isRepairable(reference) ? [repair] : []), keep, notes.showChanges(reference.path, reference)];
 }

@@ -5,9 +5,12 @@ import type { BrokenReference } from '../../shared/references/reference';
 import { PreviewDialog } from '../dialogs/preview';
 import type { BulkWrite } from '../dialogs/preview';
 import { SettingsDialog } from '../dialogs/settings';
+import { SetupDialog } from '../dialogs/setup';
 import type { Guard } from '../engine/guard';
+import { newlyBroken } from '../engine/urgency';
 import type { Action } from '../ui/elements';
 import { notify } from '../ui/notices';
+import { acknowledgeAll, unacknowledge } from './acknowledge';
 import { action } from './action';
 import { findEvidence, triage, verifyUnchanged } from './bulk-writes';
 import { newItem } from './new-item';
@@ -38,7 +41,7 @@ async function savePack(guard: Guard): Promise<void> {
 }
 
 function wrongLines({ overview }: Guard): BrokenReference[] {
-  return overview?.groups.wrong.flatMap(({ broken }) => broken) ?? [];
+  return overview?.groups.wrong.flatMap(newlyBroken) ?? [];
 }
 
 function repairAll(guard: Guard): BulkWrite {
@@ -55,6 +58,9 @@ const VAULT_ACTIONS = {
   audit: ['Audit now', 'refresh-cw', audit],
   'new-item': ['New item', 'plus', newItem],
   'repair-all': ['Repair all', 'wrench', preview(repairAll)],
+  'acknowledge-all': ['Acknowledge all warnings', 'bell-off', acknowledgeAll],
+  unacknowledge: ['Bring back acknowledged warnings', 'bell', unacknowledge],
+  'set-up': ['Propose settings', 'wand-sparkles', (guard) => new SetupDialog(guard).open()],
   'verify-unchanged': ['Verify unchanged notes', 'check-check', preview(verifyUnchanged)],
   'find-evidence': ['Find evidence', 'file-search', preview(findEvidence)],
   triage: ['Triage idle items', 'list-checks', preview(triage)],
@@ -78,5 +84,5 @@ export function vaultAction(guard: Guard, id: VaultActionId): Action {
 export function isAvailable(guard: Guard, id: VaultActionId): boolean {
   if (id === 'checkpoint' || id === 'end-session') return !!guard.overview?.sessions.length;
   if (id === 'repair-all') return wrongLines(guard).some(isRepairable);
-  return true;
+  return id !== 'unacknowledge' || !!guard.overview?.groups.acknowledged.length;
 }

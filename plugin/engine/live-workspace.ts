@@ -1,5 +1,6 @@
 import type { App } from 'obsidian';
 import type { Pace } from '../../shared/base/pace';
+import { ACKNOWLEDGED_FOLDER } from '../../shared/audit/acknowledgements';
 import { Workspace } from '../../shared/audit/workspace';
 import { checkoutAt, headStamp } from '../../shared/git/checkout';
 import type { Checkout } from '../../shared/git/checkout';
@@ -12,7 +13,7 @@ import { Queue } from './queue';
 
 export interface WorkspaceObserver {
   readonly onProgress: (text: string) => void;
-  /** A HEAD or the settings have changed. */
+  /** A HEAD, the settings or the acknowledgements have changed. */
   readonly onOutdated: () => void;
 }
 
@@ -31,6 +32,7 @@ export class LiveWorkspace {
   private readonly heads = new Map<string, { readonly checkout: Checkout; stamp: string }>();
   private areReposStale = false;
   private settingsStamp: string | null = null;
+  private acknowledgedAt: number | null = null;
   private current: Workspace | null = null;
 
   constructor(
@@ -69,7 +71,7 @@ export class LiveWorkspace {
     }
   }
 
-  /** Looks for a change of a HEAD or of the settings: Obsidian reports neither. */
+  /** Looks for a change of a HEAD, the settings or the acknowledgements: Obsidian reports none of them. */
   async poll(): Promise<void> {
     const stamps = await Promise.all(
       [SETTINGS_PATH, SYNC_CONFIG_PATH].map((path) => this.vault.modified(path)),
@@ -78,6 +80,9 @@ export class LiveWorkspace {
     const hasNewSettings = settingsStamp !== (this.settingsStamp ?? settingsStamp);
     this.settingsStamp = settingsStamp;
     if (hasNewSettings) this.forgetAll();
+    const acknowledgedAt = await this.vault.modified(ACKNOWLEDGED_FOLDER);
+    const hasNewAcknowledgements = acknowledgedAt !== this.acknowledgedAt && this.current !== null;
+    this.acknowledgedAt = acknowledgedAt;
     let hasNewHead = false;
     for (const head of this.heads.values()) {
       const stamp = headStamp(head.checkout);
@@ -88,7 +93,7 @@ export class LiveWorkspace {
       this.codeVersion++;
       this.forgetRepos();
     }
-    if (hasNewSettings || hasNewHead) this.observer.onOutdated();
+    if (hasNewSettings || hasNewHead || hasNewAcknowledgements) this.observer.onOutdated();
   }
 
   use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {

@@ -1,3 +1,6 @@
+import type { BrokenReference } from '../../shared/references/reference';
+import { failsOn } from '../../shared/rules/acknowledged';
+import { isUrgent } from '../../shared/rules/finding';
 import type { Finding } from '../../shared/rules/finding';
 
 /** A line of these notes is wrong, or they cannot be trusted at all. The status bar counts them. */
@@ -16,10 +19,23 @@ export const GROUPS = [
 ] as const;
 export type GroupKey = (typeof GROUPS)[number];
 
+/** The broken references that have not been acknowledged. */
+export function newlyBroken({ broken }: Finding): BrokenReference[] {
+  return broken.filter(({ acknowledged }) => !acknowledged);
+}
+
+/** A note whose urgent causes are acknowledged does not become urgent again by growing old. */
+function staleGroupOf(finding: Finding): GroupKey {
+  const impact = finding.impact ?? 'unclear';
+  if (newlyBroken(finding).length > 0) return 'wrong';
+  return isUrgent(impact) && !failsOn(finding, impact) ? 'unclear' : impact;
+}
+
 /** `isNewClaim` says that the note was set to done while the plugin was running, whatever its dates say. */
 export function groupOf(finding: Finding, maxAgeDays: number, isNewClaim: boolean): GroupKey {
-  const { state, impact, broken, reasons, age_days: age } = finding;
-  if (state === 'stale') return broken.length > 0 ? 'wrong' : (impact ?? 'unclear');
+  const { state, reasons, age_days: age } = finding;
+  if (finding.acknowledged) return 'acknowledged';
+  if (state === 'stale') return staleGroupOf(finding);
   if (state !== 'unproven') return state;
   const isRefuted = reasons.some(({ code }) => code === 'evidence_refuted');
   return isRefuted || isNewClaim || (age !== null && age <= maxAgeDays) ? 'unproven' : 'old-unproven';

@@ -2,6 +2,7 @@ import { groupBy } from '../../shared/base/collections';
 import { compareText } from '../../shared/base/text';
 import type { BrokenReference } from '../../shared/references/reference';
 import type { Finding } from '../../shared/rules/finding';
+import { newlyBroken } from '../engine/urgency';
 import { isWrongFromStart } from '../ui/wording';
 
 /** The references that one commit broke, in all notes. */
@@ -18,10 +19,7 @@ function breakageKey(reference: BrokenReference): string {
 
 /** Uncommitted changes first, then the newest commit, and what never existed last. */
 export function breakagesOf(findings: readonly Finding[]): Breakage[] {
-  const byKey = groupBy(
-    findings.flatMap(({ broken }) => broken),
-    breakageKey,
-  );
+  const byKey = groupBy(findings.flatMap(newlyBroken), breakageKey);
   const placeOf = ({ key }: Breakage): number => ({ uncommitted: -1, missing: 1 })[key] ?? 0;
   return [...byKey]
     .map(([key, references]) => ({ key, commit: references[0]?.removed_in, references }))

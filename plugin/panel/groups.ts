@@ -51,6 +51,7 @@ export const HEADINGS: Readonly<Record<GroupKey, Heading>> = {
     ...ofState('deprecated', true),
     title: 'Acknowledged',
     icon: 'bell-off',
+    action: 'unacknowledge',
   },
   deprecated: ofState('deprecated', true),
   fresh: ofState('fresh', true),

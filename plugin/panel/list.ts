@@ -1,10 +1,12 @@
 import { getOrAdd } from '../../shared/base/collections';
 import type { Finding } from '../../shared/rules/finding';
+import { acknowledge } from '../actions/acknowledge';
+import { action } from '../actions/action';
 import { NoteActions } from '../actions/note-actions';
 import { isAvailable, vaultAction } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
 import { DEBT_GROUPS } from '../engine/urgency';
-import { formatCount } from '../ui/elements';
+import { drawButton, formatCount } from '../ui/elements';
 import { breakagesOf } from './breakages';
 import { arrange, GroupView } from './group';
 import type { Entries } from './group';
@@ -46,6 +48,8 @@ export class FindingList {
     this.treeEl = parent.createDiv({ attr: { role: 'tree' } });
     this.noMatchEl = parent.createDiv({ cls: 'fg-no-match', text: 'No note matches the filter.' });
     this.keys = new TreeKeys(this.treeEl);
+    const acknowledgeDebt = action(guard, 'Acknowledge', 'bell-off', () => acknowledge(guard, this.debt()));
+    drawButton(this.debtEl, acknowledgeDebt).tabIndex = -1;
   }
 
   show(filter: Filter): void {
@@ -99,12 +103,12 @@ export class FindingList {
 
   private entriesOf({ key, findings }: Group): Entries {
     const { action: id } = HEADINGS[key];
-    const action = id && isAvailable(this.guard, id) ? vaultAction(this.guard, id) : null;
+    const groupAction = id && isAvailable(this.guard, id) ? vaultAction(this.guard, id) : null;
     const noteCount = findings.length;
     if (key !== 'wrong') {
       const rows: Entries['rows'] = (limit) =>
         findings.slice(0, limit).map((one) => this.contents.ofNote(one));
-      return { noteCount, count: noteCount, rows, action };
+      return { noteCount, count: noteCount, rows, action: groupAction };
     }
     const breakages = breakagesOf(findings);
     const rows: Entries['rows'] = (limit) =>
@@ -115,7 +119,7 @@ export class FindingList {
             this.toggle(breakage.key),
           ),
         );
-    return { noteCount, count: breakages.length, rows, action };
+    return { noteCount, count: breakages.length, rows, action: groupAction };
   }
 
   private toggle(key: string): void {

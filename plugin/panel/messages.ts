@@ -1,9 +1,11 @@
 import type { Report, State, Warning } from '../../shared/rules/finding';
 import { someOf } from '../../shared/base/text';
 import { groupBy } from '../../shared/base/collections';
+import { action } from '../actions/action';
 import { settingsCopyActions } from '../actions/settings-copy';
 import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';
+import { loadFromDevice, saveOnDevice } from '../engine/device-storage';
 import type { Guard } from '../engine/guard';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from '../ui/elements';
 import type { Action } from '../ui/elements';
@@ -75,6 +77,22 @@ function aboutSettingsCopy(guard: Guard): Message[] {
   return [{ state: 'conflicting', icon: 'cloud-off', ...words, actions: settingsCopyActions(guard) }];
 }
 
+/** The first run, until settings are saved or the offer is declined. */
+function aboutSetup(guard: Guard): Message | null {
+  if (guard.overview?.hasSettingsFile || loadFromDevice(guard.app, 'setup-answered') !== null) return null;
+  const decline = action(guard, 'Not now', 'x', () => {
+    saveOnDevice(guard.app, 'setup-answered', 'yes');
+    return guard.refresh();
+  });
+  return {
+    state: 'unknown',
+    icon: 'wand-sparkles',
+    title: 'This vault has no settings yet',
+    text: 'Freshness Guard can find your tasks and documents, and ask for your repo. Settings from another device do not come with Obsidian Sync, unless it syncs plugins.',
+    actions: [vaultAction(guard, 'set-up'), decline],
+  };
+}
+
 function aboutReport(guard: Guard, report: Report): Message[] {
   if (report.checked === 0) {
     const globs = report.include.map((glob) => `\`${glob}\``).join(' or ') || 'an empty list of patterns';
@@ -96,10 +114,18 @@ export function messagesOf(guard: Guard): Message[] {
     return [{ state: 'unproven', icon: 'shield-off', title, text: describeFailure(failure), actions }];
   }
   if (!report) return [];
-  return [
-    ...aboutSettingsCopy(guard),
-    ...(settingsCopy.state === 'missing' ? [] : aboutReport(guard, report)),
-  ];
+  if (settingsCopy.state === 'missing') return aboutSettingsCopy(guard);
+  const setup = aboutSetup(guard);
+  // Setting up mends an empty backlog and a missing repo, but nothing that is wrong with git.
+  if (setup)
+    return [
+      setup,
+      ...aboutWarnings(
+        guard,
+        report.warnings.filter(({ code }) => code === 'git_unavailable'),
+      ),
+    ];
+  return [...aboutSettingsCopy(guard), ...aboutReport(guard, report)];
 }
 
 export function drawMessage(parent: HTMLElement, { state, icon, title, text, actions }: Message): void {
@@ -108,5 +134,5 @@ export function drawMessage(parent: HTMLElement, { state, icon, title, text, act
   box.createDiv({ cls: 'fg-message-title', text: title });
   drawText(box.createDiv('fg-message-text'), text);
   const buttons = box.createDiv('fg-message-actions');
-  for (const action of actions) drawButton(buttons, action);
+  for (const offered of actions) drawButton(buttons, offered);
 }

@@ -125,7 +125,8 @@ test('without a repo the age rules work, and the panel leads to the setting', as
   const { repo } = backlog(() => ({}));
   const vault = new Folder().write({ 'Backlog/a.md': item('A', old) });
   const app = await obsidian(vault);
-  expect(await app.panel.locator('.fg-message-title').allTextContents()).toEqual(['No repo yet']);
+  await app.panel.getByRole('button', { name: 'Not now' }).click();
+  await eventually(() => app.panel.locator('.fg-message-title').allTextContents()).toEqual(['No repo yet']);
   expect(await app.status.textContent()).toBe('Partly checked');
 
   await app.panel.locator('.fg-message').getByRole('button', { name: 'Open settings' }).click();
@@ -162,4 +163,31 @@ test('without git the age rules and the gate work, and the remedy is given once'
   await eventually(() => app.panel.locator('.fg-message').count()).toBe(0);
   expect(await app.call('storage')).toMatchObject({ 'freshness-guard:git-path': 'git' });
   expect(vault.read('.obsx/config.json')).not.toContain('git');
+});
+
+test('old debt is folded and not counted; Acknowledge puts it away until it has a new cause', async () => {
+  const { vault, repo } = backlog(({ first }) => ({
+    a: item('A', { ...old, status: 'done' }),
+    b: item('B', { ...old, source_commit: `"${first}"` }, 'See src/app.ts.\n'),
+  }));
+  const app = await obsidian(vault);
+  const headings = () => app.panel.locator('.fg-group-title').allTextContents();
+  const debt = ['Old debt · 2', 'Done without evidence', 'Stale: what it names is unchanged'];
+  expect([await headings(), await app.rows(), await app.status.textContent()]).toEqual([
+    debt,
+    [],
+    'Nothing urgent',
+  ]);
+
+  await app.panel.getByRole('button', { name: 'Acknowledge', exact: true }).click();
+  await eventually(headings).toEqual(['Acknowledged']);
+  await app.undo('Acknowledged 2 notes');
+  await eventually(headings).toEqual(debt);
+  await creation(vault, 'acknowledge', '--allow-write');
+  await eventually(headings).toEqual(['Acknowledged']);
+
+  repo.commit('Drop the app', { 'src/app.ts': null });
+  await eventually(headings).toEqual(['Wrong lines', 'Acknowledged']);
+  await app.panel.getByRole('button', { name: 'Bring back' }).click();
+  await eventually(headings).toEqual(['Wrong lines', 'Old debt · 1', 'Done without evidence']);
 });

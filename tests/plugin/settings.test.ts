@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
-import { daysAgo, GitRepo } from '../helpers/repo';
+import { daysAgo, GitRepo, project } from '../helpers/repo';
 import { backlog, eventually, item, obsidian, test } from './helpers';
 
 const CONFIG = '.obsx/config.json';
@@ -24,12 +24,19 @@ test.for([
   await eventually(() => app.dialog.getByLabel('Repos').inputValue()).toBe('erp = ../erp');
   await enter(app, 'Age limit in days', '14');
   await enter(app, 'More words for done', 'released, live');
+  await enter(app, 'Words for open', 'implemented');
+  await enter(app, 'Documents', 'Design/**');
+  await enter(app, 'References to keep', 'legacy.py');
+  await app.dialog.locator('.setting-item', { hasText: 'Require tied' }).getByRole('checkbox').check();
   await app.dialog.locator('.setting-item', { hasText: 'Require verified' }).getByRole('checkbox').check();
 
   await eventually(() => JSON.parse(vault.read(CONFIG))).toEqual({
     repos: { erp: '../erp' },
     maxAgeDays: 14,
-    statuses: { done: ['released', 'live'] },
+    statuses: { open: ['implemented'], done: ['released', 'live'] },
+    documents: ['Design/**'],
+    keep: ['legacy.py'],
+    requireTiedEvidence: true,
     requireVerifiedEvidence: true,
   });
   expect(await states(vault)).toEqual({ A: 'fresh', B: 'unproven' });
@@ -114,4 +121,30 @@ test('a second device says that the settings did not come with the sync, and res
 
   vault.configure({ maxAgeDays: 90 });
   await eventually(() => vault.read(PLUGIN_DATA)).toContain('90');
+});
+
+test('the first run proposes settings from the vault, takes the repo from a picker, and writes what it showed', async () => {
+  const { vault } = project();
+  const tasks = ['ready', 'ready', 'released'].map((status, index) => [
+    `Tasks/t${index}.md`,
+    item(`T-${index}`, { status }),
+  ]);
+  vault.write({ '.obsx': null, ...Object.fromEntries(tasks) });
+  const app = await obsidian(vault);
+  await app.panel.getByRole('button', { name: 'Propose settings' }).click();
+  await app.sees('3 tasks');
+  await app.press('Choose the repo…');
+  await app.press('erp');
+  await app.press('Use this repo');
+  await app.sees('The notes are checked against erp');
+  expect(vault.has(CONFIG)).toBe(false);
+
+  await app.press('Save settings');
+  await eventually(() => app.rows()).toEqual(['Tasks/t2.md']);
+  expect(JSON.parse(vault.read(CONFIG))).toEqual({
+    include: ['Tasks/**/*.md'],
+    statuses: { done: ['released'] },
+    repos: { erp: '../erp' },
+  });
+  expect(await app.panel.locator('.fg-message').count()).toBe(0);
 });

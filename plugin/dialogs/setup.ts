@@ -1,0 +1,127 @@
+import type { Workspace } from '../../shared/audit/workspace';
+import { oneLine, plural } from '../../shared/base/text';
+import { proposeSettings } from '../../shared/commands/init/propose';
+import type { Proposal } from '../../shared/commands/init/propose';
+import { unifiedDiff } from '../../shared/vault/diff';
+import { planSettings } from '../../shared/vault/settings';
+import type { Change } from '../../shared/vault/vault';
+import { saveOnDevice } from '../engine/device-storage';
+import type { Guard } from '../engine/guard';
+import { drawDiff } from '../ui/diff';
+import { drawButton, drawText } from '../ui/elements';
+import { notify } from '../ui/notices';
+import { Dialog, drawChoice } from './dialog';
+import { FolderDialog } from './folder';
+
+const MOST_STATUSES = 8;
+
+interface Setup {
+  readonly proposal: Proposal;
+  /** The repos that are found without being chosen. */
+  readonly knownRepos: readonly string[];
+  readonly plan: readonly Change[];
+}
+
+/** The first run: proposes settings from what the vault holds, as `obsx init` does, and asks for the repo. */
+export class SetupDialog extends Dialog {
+  private readonly chosenRepos: Record<string, string> = {};
+  private shownPlan: readonly Change[] | null = null;
+
+  constructor(guard: Guard) {
+    super(guard, 'Set up Freshness Guard');
+  }
+
+  protected draw(): void {
+    this.modalEl.addClass('fg-wide');
+    this.addMainButton('Save settings', () => this.save());
+    this.addCancelButton();
+    this.look();
+  }
+
+  private look(): void {
+    this.shownPlan = null;
+    this.bodyEl.empty();
+    this.load(
+      () => this.guard.use((workspace) => this.propose(workspace)),
+      (setup) => this.drawSetup(setup),
+    );
+  }
+
+  private async propose(workspace: Workspace): Promise<Setup> {
+    const { vault, settings, repos } = workspace;
+    const { proposal } = await proposeSettings(workspace);
+    const hasChosen = Object.keys(this.chosenRepos).length > 0;
+    const patch = {
+      ...proposal.settings,
+      ...(hasChosen && { repos: { ...settings.repos, ...this.chosenRepos } }),
+    };
+    return {
+      proposal,
+      knownRepos: repos.known.map(({ name }) => name),
+      plan: await planSettings(vault, patch),
+    };
+  }
+
+  private drawSetup({ proposal, knownRepos, plan }: Setup): void {
+    this.shownPlan = plan;
+    this.drawNotes(proposal);
+    this.drawRepos([...new Set([...knownRepos, ...Object.keys(this.chosenRepos)])]);
+    this.bodyEl.createDiv({ cls: 'fg-label', text: 'Settings' });
+    if (plan.length === 0) this.drawRemark('They need no change.');
+    for (const { path, before, after } of plan) drawDiff(this.bodyEl, path, unifiedDiff(path, before, after));
+  }
+
+  private drawNotes({ found, open_statuses: statuses }: Proposal): void {
+    this.bodyEl.createDiv({ cls: 'fg-label', text: 'Notes' });
+    if (found.length === 0)
+      this.drawRemark('No tasks or documents were found. New items go into `Backlog/`.');
+    for (const { layout, kind, globs, count } of found)
+      drawChoice(
+        this.bodyEl,
+        `${layout}: ${plural(count, kind)}`,
+        globs.map((glob) => `\`${glob}\``).join(', '),
+      );
+    if (statuses.length === 0) return;
+    const words = statuses
+      .slice(0, MOST_STATUSES)
+      .map(({ word, count }) => `${oneLine(word, 30)} (${count})`);
+    this.drawRemark(
+      `These statuses are read as open: ${words.join(', ')}. If one means done, say so in the settings.`,
+    );
+  }
+
+  private drawRepos(names: readonly string[]): void {
+    this.bodyEl.createDiv({ cls: 'fg-label', text: 'Code' });
+    this.drawRemark(
+      names.length > 0
+        ? `The notes are checked against ${names.join(' and ')}.`
+        : 'This vault is not in a repo. Without one, only the age of notes is checked.',
+    );
+    const choose = (name: string, path: string): void => {
+      this.chosenRepos[name] = path;
+      this.look();
+    };
+    const label = names.length > 0 ? 'Add another repo…' : 'Choose the repo…';
+    drawButton(this.bodyEl, {
+      label,
+      icon: 'folder-git-2',
+      run: () => new FolderDialog(this.guard, choose).open(),
+    });
+  }
+
+  private drawRemark(text: string): void {
+    drawText(this.bodyEl.createDiv('fg-intro'), text);
+  }
+
+  /** Writes the plan that was shown. It is refused if the settings file has changed since. */
+  private async save(): Promise<void> {
+    const plan = this.shownPlan;
+    if (!plan) return;
+    saveOnDevice(this.app, 'setup-answered', 'yes');
+    const written = await this.guard.change(({ vault }) =>
+      vault.exclusive(() => vault.write(plan)).then(() => ({})),
+    );
+    this.finish();
+    notify(plan.length > 0 ? 'The settings are saved' : 'The default settings fit this vault', written);
+  }
+}
