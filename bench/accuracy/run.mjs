@@ -1,0 +1,150 @@
+// Measures how right `obsx check` and `obsx repair` are, on any clone with its whole history.
+//   alarms   draws a sample of what check reports, to be labelled: would it mislead a reader or an agent?
+//   removed  counts the mentions of removed things that check finds, and draws a sample of the rest to be labelled.
+//   mended   checks just before each commit in which the maintainers mended a reference, and compares the repairs.
+//   alongside does the same for references that were mended in the very commit that changed the code.
+// The samples quote the repository, so keep them out of this one.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { git, gitOrPart } from './history.mjs';
+import { findMended } from './mended.mjs';
+import { alarmFor } from './mentions.mjs';
+import { findRemoved } from './removed.mjs';
+
+const USAGE =
+  'Usage: node bench/accuracy/run.mjs alarms|removed|mended|alongside[,…] REPO… [--sample COUNT] [--seed TEXT] [--keep FOLDER] [--obsx OBSX]';
+/** No commit gives more cases than this, so that one sweeping rename does not decide the figure. */
+const MAX_CASES_OF_COMMIT = 5;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    sample: { type: 'string', default: '20' },
+    seed: { type: 'string', default: '1' },
+    // A folder in which to keep what was mined, for the next run.
+    keep: { type: 'string' },
+    obsx: { type: 'string', default: fileURLToPath(new URL('../../dist/cli/obsx.js', import.meta.url)) },
+  },
+});
+
+/** The same seed draws the same items, also after others have come or gone. */
+function sample(items, keyOf, count = Number(options.sample)) {
+  const rankOf = (item) =>
+    createHash('sha1')
+      .update(`${options.seed} ${keyOf(item)}`)
+      .digest('hex');
+  return items
+    .map((item) => [rankOf(item), item])
+    .sort(([a], [b]) => a.localeCompare(b))
+    .slice(0, count)
+    .map(([, item]) => item);
+}
+
+function mined(repo, mine) {
+  if (!options.keep) return mine(repo);
+  const file = join(options.keep, `${mine.name}-${git(repo, 'rev-parse', 'HEAD').trim()}.json`);
+  mkdirSync(options.keep, { recursive: true });
+  if (!existsSync(file)) writeFileSync(file, JSON.stringify(mine(repo)));
+  return JSON.parse(readFileSync(file, 'utf8'));
+}
+
+function check(repo) {
+  const run = { cwd: repo, encoding: 'utf8', maxBuffer: 2 ** 28 };
+  const { stdout, stderr } = spawnSync(process.execPath, [resolve(options.obsx), 'check', '--json'], run);
+  const { data } = JSON.parse(stdout || '{}');
+  if (!data) throw new Error(`obsx check failed in ${repo}: ${stdout}${stderr}`);
+  return data;
+}
+
+/** A mention with what it takes to label it: its heading, the line above it, and its own line. */
+function inContext(repo, { path, line, text }, verdict) {
+  const lines = readFileSync(join(repo, path), 'utf8').split('\n').slice(0, line);
+  const own = lines.pop();
+  const from = Math.max(0, own.indexOf(text) - 120);
+  const above = [lines.findLast((one) => /^#+ /.test(one)), lines.findLast((one) => one.trim())];
+  const shown = [...new Set(above)].flatMap((one) => one?.trim().slice(0, 100) ?? []);
+  const quoted = [...shown, own.slice(from, from + 240 + text.length).trim()];
+  return `  ${path}:${line} ${text}: ${verdict}\n${quoted.map((one) => `    | ${one}`).join('\n')}`;
+}
+
+const placeOf = ({ path, line, text }) => `${path}:${line} ${text}`;
+
+/** Checks the documents as they were just before each mend, against the code as the mend found or left it. */
+function replay(repo, isLate) {
+  const all = mined(repo, findMended).filter((one) => one.isLate === isLate);
+  const counts = { mended: 0, found: 0, same_repair: 0, other_repair: 0 };
+  if (all.length === 0) return counts;
+  const clone = join(mkdtempSync(join(tmpdir(), 'obsx-accuracy-')), basename(repo));
+  git(repo, 'clone', '--shared', '--no-checkout', '.', clone);
+  for (const commit of sample([...new Set(all.map((one) => one.commit))], String)) {
+    const ofCommit = all.filter((one) => one.commit === commit);
+    const cases = sample(ofCommit, placeOf, MAX_CASES_OF_COMMIT);
+    const { parent } = cases[0];
+    // git fails here when the clone lacks a large file, but checks out all the others.
+    gitOrPart(clone, 'checkout', '--force', '--detach', isLate ? parent : commit);
+    git(clone, 'checkout', parent, '--', ...cases.map(({ path }) => path));
+    const { broken } = check(clone);
+    for (const one of cases) {
+      const alarm = alarmFor(broken, one);
+      const repaired = alarm?.successor && one.lineText.replaceAll(alarm.text, alarm.successor);
+      const isSame = !!repaired && repaired.includes(one.next.text);
+      counts.mended++;
+      if (alarm) counts.found++;
+      if (repaired) counts[isSame ? 'same_repair' : 'other_repair']++;
+      const verdict = !alarm ? 'MISSED' : repaired ? `OTHER REPAIR ${alarm.successor}` : alarm.message;
+      if (!isSame)
+        console.log(inContext(clone, one, `${verdict}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
+    }
+  }
+  rmSync(join(clone, '..'), { recursive: true });
+  return counts;
+}
+
+const MEASURES = {
+  alarms(repo, { checked, references, broken }) {
+    // A file that repeats one wrong reference is one alarm.
+    const distinct = [
+      ...new Map(broken.toReversed().map((one) => [`${one.path} ${one.text}`, one])).values(),
+    ];
+    for (const alarm of sample(distinct, placeOf)) console.log(inContext(repo, alarm, alarm.message));
+    return { files: checked, references, alarms: broken.length, distinct: distinct.length };
+  },
+
+  removed(repo, { broken, skipped }) {
+    const all = mined(repo, findRemoved);
+    const rest = all.filter((one) => !one.lines.some((line) => alarmFor(broken, { ...one, line })));
+    for (const one of sample(rest, placeOf)) {
+      const reason = skipped.find(({ path }) => path === one.path)?.reason;
+      console.log(inContext(repo, one, reason ? `left out (${reason})` : 'not reported'));
+    }
+    return { removed: all.length, reported: all.length - rest.length, not_reported: rest.length };
+  },
+
+  mended: (repo) => replay(repo, true),
+  alongside: (repo) => replay(repo, false),
+};
+
+const [names = '', ...repos] = positionals;
+const measures = names.split(',');
+if (repos.length === 0 || !measures.every((name) => name in MEASURES)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+const rows = {};
+for (const repo of repos.map((path) => resolve(path))) {
+  const report = /alarms|removed/.test(names) ? check(repo) : null;
+  for (const name of measures) {
+    console.log(`${basename(repo)}: ${name}`);
+    rows[basename(repo)] = { ...rows[basename(repo)], ...MEASURES[name](repo, report) };
+  }
+}
+const total = {};
+for (const [key, count] of Object.values(rows).flatMap(Object.entries))
+  total[key] = (total[key] ?? 0) + count;
+console.table({ ...rows, total });
