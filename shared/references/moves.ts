@@ -1,11 +1,23 @@
+import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
+import type { FileIndex } from '../code/file-index';
 import type { CommitSet } from '../git/ancestry';
 import type { LoggedChange } from '../git/change-log';
 import type { Rename } from '../git/renames';
-import type { Past } from './repo-view';
+import type { Past, RepoView } from './repo-view';
 
 /** This many files of a folder are followed, to see where the folder went. */
 const MAX_FILES_OF_FOLDER = 200;
+
+/** A file may be converted from one of these extensions to another of the same group. */
+const RELATED_EXTENSIONS = [
+  ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
+  ['.yml', '.yaml'],
+  ['.md', '.mdx'],
+  ['.json', '.jsonc'],
+  ['.css', '.scss'],
+  ['.java', '.kt'],
+];
 
 /** The changes that removed a file, or the files of a folder, newest first. */
 export function removalsAt({ log, former }: Past, path: string): LoggedChange[] {
@@ -40,8 +52,21 @@ function folderMove(
   return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
 }
 
+/** A file that was rewritten as it moved is known again by its name: `a.js` is now `a.ts`, or in another folder. */
+function moveByName(from: string, { log }: Past, files: FileIndex): Rename | null {
+  const { base, ext } = posix.parse(from);
+  const extensions = RELATED_EXTENSIONS.find((group) => group.includes(ext)) ?? [];
+  const [converted, ...others] = extensions.flatMap((other) => files.file(from.slice(0, -ext.length) + other) ?? []);
+  if (converted !== undefined) return { from, to: converted, isCertain: others.length === 0 };
+  const [namesake, ...rivals] = files.endingIn(base);
+  if (namesake === undefined || rivals.length > 0) return null;
+  const cameWithRemoval = log.changesTo(namesake).at(-1)?.commit === log.removalsOf(from)[0]?.commit;
+  return cameWithRemoval ? { from, to: namesake, isCertain: false } : null;
+}
+
 /** Where each absent file or folder is now. One that was deleted is left out. */
-export async function followMoves(past: Past, paths: Iterable<string>): Promise<Map<string, Rename>> {
+export async function followMoves(view: RepoView, paths: Iterable<string>): Promise<Map<string, Rename>> {
+  const [past, present] = await Promise.all([view.past(), view.present()]);
   const lastFiles = new Map(
     unique(paths).map((path) => {
       const removals = removalsAt(past, path);
@@ -53,7 +78,7 @@ export async function followMoves(past: Past, paths: Iterable<string>): Promise<
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
     const file = past.former.file(path);
-    const move = file === null ? folderMove(path, files, moves) : moves.get(file);
+    const move = file === null ? folderMove(path, files, moves) : (moves.get(file) ?? moveByName(file, past, present.files));
     if (move) found.set(path, move);
   }
   return found;

@@ -1,11 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { contentKey } from '../base/cache';
+import { unique } from '../base/collections';
 import { isInside } from '../base/globs';
 import { realPath, statOf } from '../base/paths';
+import { declaresOwnNames, isData } from '../code/file-kinds';
 import { submodulesOf } from '../git/checkout';
 import { findIgnored } from '../git/ignored';
 import type { Repo } from '../git/repo';
-import { unique } from '../base/collections';
+import { isStored, readContents } from '../git/revision';
+import type { RepoView } from './repo-view';
+
+/** The files that programs read and write, as opposed to those that they are made of. */
+const DATA_NAME = /^\.[\w.-]+$|\.(?:md|txt|jsonc?|jsonl|ya?ml|toml|ini|db|log|csv)$/;
+const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]/g;
 
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */
 export function projectNames(repo: Repo): Set<string> {
@@ -35,4 +43,31 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
       (path) => isElsewhere(path) || ignored.has(path) || (!/\.\w+$/.test(path) && ignored.has(`${path}/`)),
     ),
   );
+}
+
+/** The part of a path by which a program would know it, if it may be one of a program's own files. */
+export function dataNameOf(path: string): string | null {
+  const parts = path.split('/').filter((part) => !/^\.*$/.test(part));
+  const name = parts.at(-1) ?? '';
+  return (parts.length === 1 || /^\.(?!github$)/.test(parts[0] ?? '')) && DATA_NAME.test(name) ? name : null;
+}
+
+/**
+ * The names of the data files that the code has in its strings. A tool's manual tells of the files that the tool
+ * reads and writes in its users' projects, and that stays true when the tool's own repo no longer has one.
+ */
+export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> {
+  const { repo, surroundings } = view;
+  const { files } = (await view.present()).revision;
+  const ids = [...files].flatMap(([path, id]) => (declaresOwnNames(path) && !isData(path) && !/(?:^|\/)\./.test(path) ? id : []));
+  const table = surroundings.cache.table<string[]>('data-names', repo.checkout.commonDir);
+  const key = contentKey(...ids);
+  const names = new Set(table.get(key));
+  if (table.has(key)) return names;
+  const unread = await readContents(repo, ids, (_id, bytes) => {
+    for (const [, path = ''] of bytes.toString('latin1').matchAll(QUOTED_PATH))
+      for (const part of path.split('/')) if (DATA_NAME.test(part)) names.add(part);
+  });
+  if (unread.size === 0 && ids.every(isStored)) table.set(key, [...names]);
+  return names;
 }

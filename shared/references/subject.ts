@@ -10,7 +10,7 @@ import type { Repo } from '../git/repo';
 import type { Note } from '../notes/note';
 import type { Settings } from '../vault/settings';
 import type { Extraction } from './extract/extract';
-import { isAllTicked, isRecord, specFolderOf } from './records';
+import { isCarriedOut, isRecord, specFolderOf } from './records';
 import type { Reference } from './reference';
 import { checkedPartOf } from './size-limit';
 
@@ -75,7 +75,7 @@ export async function readExtractions(
   return extractions;
 }
 
-/** The folders of the specs whose list of tasks is all ticked. Their other files tell of the past as well. */
+/** The folders of the specs whose list of tasks has been carried out. Their other files tell of the past as well. */
 async function findFinishedSpecs(
   surroundings: Surroundings,
   subjects: readonly Subject[],
@@ -92,7 +92,7 @@ async function findFinishedSpecs(
   );
   return new Set(
     [...extractions]
-      .filter(([, extraction]) => isAllTicked(extraction))
+      .filter(([, extraction]) => isCarriedOut(extraction))
       .map(([{ path }]) => posix.dirname(path)),
   );
 }

@@ -6,6 +6,7 @@ import type { Exemption, Reference } from '../reference';
 import { ABOVE, AFTER, BEFORE } from './cues';
 
 export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'saysMade'>;
+type Mention = Span & Pick<Reference, 'kind'>;
 
 /** How far a sentence is followed to either side of a mention. */
 const REACH = 300;
@@ -23,6 +24,15 @@ export function sentenceAround(masked: string, block: Block, { start, end }: Spa
   return { start: last ? from + last.index + last[0].length : from, end: next ? from + next.index : to };
 }
 
+/** A status, acceptance criteria or a box show that a note is about a piece of work. */
+const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task|story)\b/im;
+const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
+
+/** A link or a command under "Examples" is there to be followed or run, though it may also be made up. */
+function isWorkingExample({ kind }: Mention, { language }: Block): boolean {
+  return kind === 'link' || kind === 'command' || SHELL.test(language);
+}
+
 function nearestBox(item: ListItem | null): ListItem['box'] {
   return item ? (item.box ?? nearestBox(item.parent)) : null;
 }
@@ -35,7 +45,7 @@ export class ContextReader {
   constructor(private readonly text: string) {}
 
   /** `masked` is the block's text with `@` in the place of each character of code. */
-  of(block: Block, masked: string, mention: Span, struckOut: readonly Span[]): Context {
+  of(block: Block, masked: string, mention: Mention, struckOut: readonly Span[]): Context {
     const sentence = sentenceAround(masked, block, mention);
     const words = (from: number, to: number): string =>
       masked
@@ -45,7 +55,10 @@ export class ContextReader {
     const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
     const box = nearestBox(block.item);
     const isStruckOut = struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-';
-    const exemption = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.above(block));
+    const own = isStruckOut ? 'removal' : this.inSentence(before, after);
+    const exemption = own ?? this.above(block);
+    if (exemption === 'example' && !own && !box?.isTicked && isWorkingExample(mention, block))
+      return { isPlanned: true };
     if (exemption) return { exemption };
     if (box?.isTicked) {
       const saysMade = block.item?.box === box && BEFORE.made.test(before);
@@ -61,7 +74,8 @@ export class ContextReader {
   private inSentence(before: string, after: string): Exemption | null {
     if (BEFORE.ban.test(before)) return 'ban';
     if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
-    return BEFORE.example.test(before) ? 'example' : null;
+    if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
+    return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
   }
 
   private above(block: Block): Exemption | null {
@@ -101,6 +115,7 @@ export class ContextReader {
   }
 
   private ofLabel(label: string): Exemption | null {
+    if (ABOVE.workLog.test(label) && WORK_ITEM.test(this.text)) return 'log';
     return (
       (['log', 'ban', 'removal', 'example'] as const).find((exemption) => ABOVE[exemption].test(label)) ??
       null

@@ -1,67 +1,104 @@
 // The words that show that a mention does not claim that something exists today. They are matched against text
-// in which every code span and link target has been replaced by `@`.
+// in which every code span and link target has been replaced by `@`. In a list of words, `_` stands for a space.
 
 const words = (list: string): string => `(?:${list.trim().split(/\s+/).join('|').replaceAll('_', ' ')})`;
-const pattern = (source: string): RegExp => new RegExp(source, 'i');
+const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'i');
+const { raw } = String;
 
 /** "Removes" is left out on purpose: "`tidy()` removes what `build()` wrote" tells of today's code. */
-const REMOVE =
-  words(`remov(?:e|ed|ing|al) delet(?:e|ed|ing|ion) drop(?:ped|ping)? renam(?:e|ed|ing) mov(?:e|ed|ing)
-  replac(?:e|ed|es|ing) deprecat(?:e|ed|ing) retir(?:e|ed|ing) supersed(?:e|ed|es) eliminat(?:e|ed|ing)
-  migrat(?:e|ed|ing) relocat(?:e|ed) consolidat(?:e|ed) got_rid_of get_rid_of`);
-const REMOVED =
-  words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated merged
-  split folded inlined obsolete gone absent missing`);
-const FORMER =
-  words(`old former formerly previous previously legacy obsolete originally used_to was were no_longer
-  instead_of rather_than in_place_of not no without`);
-const FORBID = words(
-  `never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not doesn['’]t no_longer`,
-);
-const USE = words(
-  `use uses call import create add include reintroduce re-add introduce expose export reference rely return have contain accept exist`,
-);
+const REMOVE = words(`remov(?:e|ing|al) delet(?:e|ing|ion) drop(?:ping)? renam(?:e|ing) mov(?:e|ing)
+  replac(?:e|es|ing) deprecat(?:e|ing) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing) relocate
+  consolidate get_rid_of`);
+const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated
+  migrated relocated consolidated got_rid_of`);
+const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
+const FORMER = words(`old former previous legacy obsolete original was were no_longer instead_of rather_than
+  in_place_of not no without (?:ported|extracted|split|copied|adapted)_from`);
+const IN_THE_PAST = words(`previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`);
+const FORBID = words(`never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not
+  doesn['’]t no_longer`);
+const USE = words(`uses? call import create add include reintroduce re-add introduce expose export reference
+  rely return have contain accept exist`);
 const MAKE = words(`create add introduce implement write define build generate new scaffold extract`);
-const MADE = words(
-  `creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`,
-);
-const FEW_WORDS = String.raw`(?: +[\w'’-]+){0,3}`;
+const MADE = words(`creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`);
+const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as examples?[*\x5f]*: like
+  z\._?b\. p\._?ej\. por_e[jx]emplo par_exemple ex\.?:`);
+
+// Chinese, Japanese and Korean have no word boundaries, and these languages put some cues after the mention.
+const REMOVE_ABROAD = words(`删除 刪除 移除 废弃 廢棄 弃用 重命名 原来的 旧的? 舊的? 取代 替代 不再使用`);
+const REMOVED_ABROAD = words(`已被?(?:删除|刪除|移除|废弃|廢棄|弃用|重命名) [をはが]_?(?:削除|廃止|リネーム) 削除済
+  [을를은는]?_?(?:삭제|제거) (?:wurden?|ist)_(?:entfernt|gelöscht|umbenannt) (?:fue|foi)_(?:eliminad|removid)[oa]
+  a_été_supprimée?`);
+const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예를_들어 например`);
+
 /** What may stand between a cue and the mention: other mentions of the same list, and their punctuation. */
-const OTHER_ITEMS = String.raw`(?:[\s,:/*_("'[]|@+|\band\b|\bor\b){0,200}$`;
+const OTHER_ITEMS = raw`(?:[\s,:/*_("'[、，：]|@|\band\b|\bor\b){0,200}`;
+/** These words end the object of a verb: in "remove the cache from `a.ts`", the file stays. */
+const ENDS_OBJECT = words(`in into inside from to with by via using under at on for when if that which call run see use`);
+const FEW_WORDS = raw`(?:,? +[\w'’-]+){0,3}`;
+const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!${ENDS_OBJECT}\b)\b[\w'’-]+\b){0,5}`;
 
 /** Each of these looks at the text of a sentence up to the mention. */
 export const BEFORE = {
-  removal: pattern(
-    String.raw`\b${REMOVE}\b(?! (?:from|to) (?!@))[^;]{0,160}$|\b${FORMER}\b(?: +[\w'’-]+){0,1}${OTHER_ITEMS}|\b(?:previously|formerly|used to|originally)\b`,
+  removal: anyOf(
+    raw`\b${REMOVE}\b(?: from)?${OBJECT_WORDS}${OTHER_ITEMS}$`,
+    raw`\b${REMOVED}\b[^;]{0,160}$`,
+    raw`\b${FORMER}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
+    raw`\b${IN_THE_PAST}\b`,
+    raw`${REMOVE_ABROAD}了?${OTHER_ITEMS}$`,
   ),
-  ban: pattern(String.raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}|❌|🚫`),
-  example: pattern(
-    String.raw`(?:\be\.g\.?|\bfor (?:example|instance)|\bsuch as|\bexamples?[*_]*:|\blike)${FEW_WORDS}${OTHER_ITEMS}|^\W*(?:say|suppose|imagine|for example)\b`,
+  ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
+  example: anyOf(
+    raw`(?:\b${FOR_EXAMPLE}|${FOR_EXAMPLE_ABROAD})${FEW_WORDS}${OTHER_ITEMS}$`,
+    raw`^\W*(?:say|suppose|imagine|for example)\b`,
   ),
-  planned: pattern(String.raw`\b${MAKE}\b${FEW_WORDS}${OTHER_ITEMS}`),
-  made: pattern(String.raw`\b${MADE}\b[^;]*$`),
+  planned: anyOf(raw`\b${MAKE}\b${FEW_WORDS}${OTHER_ITEMS}$`, raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`),
+  made: anyOf(raw`\b${MADE}\b[^;]*$`),
 };
 
 /** Each of these looks at the text of a sentence from the end of the mention on. */
 export const AFTER = {
-  removal: pattern(
-    String.raw`^[^;]{0,80}?\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${REMOVED}\b|^${OTHER_ITEMS.slice(0, -1)}[\s)—–-]*(?:${REMOVED}\b|(?:${FORBID} exists?\b))|^[@\s*_]*(?:→|->|=>|⇒)`,
+  removal: anyOf(
+    raw`^[)@]*${OBJECT_WORDS}(?: (?:in|from) @)?[\s)]*\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${GONE}\b`,
+    raw`^${OTHER_ITEMS}[\s)—–|（-]*(?:${GONE}\b|${FORBID} exists?\b|${REMOVED_ABROAD})`,
   ),
-  planned: pattern(String.raw`^[@\s*_]*[(—–-]+ *(?:new|to be created|planned|create|future|todo)\b`),
+  /** In "`a` → `b`", the first is what the second was called. A longer chain shows a flow. */
+  arrow: anyOf(raw`^[@\s*_]*(?:→|->|=>|⇒)[\s*_]*@[^→>⇒]*$`),
+  planned: anyOf(raw`^[@\s*_]*[(（—–-]+ *(?:(?:new|to be created|planned|create|future|todo)\b|新規|新增)`),
+  /** The reader is told that it need not be there. */
+  optional: anyOf(raw`^${OTHER_ITEMS}(?:if|when) (?:present|available|it exists|they exist)\b`),
 };
+
+const NUMBERING = raw`^\W*(?:\d[\d.]*\W+)?(?:(?:phase|step|task) [\d.]+\W+)?`;
+/** A word that is all of a label, but for what may follow in brackets. */
+const ALONE = raw`[\s*_:]*(?:$|\()`;
+
+const LOG = words(raw`change_?log (?:revision|version|change)_history release_notes recent_(?:changes|updates|work)
+  (?:work|progress|session|decision|debug|activity)_log implementation_(?:summary|results?|log|evidence)
+  completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list what_was_done
+  (?:files|changes)_(?:modified|changed|created|made) completed`);
+const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력 änderungsprotokoll`);
+const NOT_CHOSEN = words(`alternatives?_considered considered_(?:options|alternatives) rejected`);
 
 /** Each of these looks at a heading, at the line that leads into a list or a fence, or at a table's header. */
 export const ABOVE = {
-  removal: pattern(
-    String.raw`^\W*(?:\d[\d.]*\W+)?(?:(?:phase|step|task) [\d.]+\W+)?${REMOVE}\b|\b(?:removed|deleted|deprecated|renamed|to (?:be )?${REMOVE})\b|^\W*(?:before|old|legacy|previous(?:ly)?)\b|\b(?:breaking changes?|migrat(?:ion|ing) (?:guide|from)|upgrading)\b`,
+  removal: anyOf(
+    raw`${NUMBERING}(?:remove|delete|drop|rename|move|replace|deprecate|retire)\b(?! an? )`,
+    raw`\b(?:removed|deleted|deprecated|renamed|to (?:be )?${REMOVE}${ALONE})`,
+    raw`^\W*(?:before${ALONE}|(?:old|legacy|previous(?:ly)?)\b)`,
+    raw`\b(?:breaking changes?|migrat(?:ion|ing) (?:guide|from)|upgrading from)\b`,
+    raw`已(?:删除|刪除|移除|废弃)|削除(?:済|対象)`,
   ),
-  ban: pattern(
-    String.raw`❌|\b(?:anti-?patterns?|forbidden|prohibited|banned|(?:to )?avoid\W*$|${FORBID}(?: ${USE})?\W*$)|^\W*(?:bad|wrong|incorrect)\b`,
+  ban: anyOf(
+    raw`❌|\b(?:anti-?patterns?|forbidden|prohibited|banned|avoid${ALONE}|${FORBID}(?: ${USE})?${ALONE})`,
+    raw`^\W*(?:bad|wrong|incorrect)\b`,
+    raw`${NUMBERING}${NOT_CHOSEN}\b`,
   ),
-  example: pattern(
-    String.raw`^\W*(?:[\w-]+ )?(?:examples?|samples?|templates?)\b|\b(?:for example|e\.g\.)\W*$`,
+  example: anyOf(
+    raw`^\W*(?:[\w-]+ )?(?:examples?|samples?)\b|^\W*(?:[\w-]+ )?template${ALONE}`,
+    raw`\b(?:for example|e\.g\.|like this)\W*$|示例|範例|^例[:：]?$|예시`,
   ),
-  log: pattern(
-    String.raw`^\W*(?:\d+\W+)?(?:change ?log|(?:revision|version|change) history|history\W*$|release notes|(?:work|progress|session|decision|debug|activity) log|log\W*$|recent (?:changes|updates|work)|implementation (?:notes|summary|results|log)|completion (?:notes|summary)|final summary|dev agent record|file list|(?:files|changes) (?:modified|changed|created|made)|completed|what was done|v?\d+\.\d+\.\d+)|\b20\d\d-\d\d-\d\d\b`,
-  ),
+  log: anyOf(raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`, LOG_ABROAD, raw`\b20\d\d-\d\d-\d\d\b`),
+  /** In a work item this section tells what was done. In a manual it tells how things work. */
+  workLog: anyOf(raw`${NUMBERING}implementation notes`),
 };

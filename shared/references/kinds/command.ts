@@ -3,6 +3,7 @@ import { isInside } from '../../base/globs';
 import { parseJson } from '../../base/json';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
+import { isPlanPath } from '../records';
 import type { RepoView } from '../repo-view';
 import { readEntries, removalsOfEntry, versionsIn } from './entry-history';
 import type { Entries } from './entry-history';
@@ -14,8 +15,12 @@ const MANIFESTS = {
 };
 /** A manifest that cannot be read, or that has a rule for any name, may have every script. */
 const ANY_SCRIPT = '*';
+const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
 const RULE =
   /^(?:alias +)?@?([\w.%/-]+(?: +[\w.%/-]+)*)[^:=\n#]*?(?:=[^:\n]*)?:(?:(?!=)|(?<=^alias .*)=).*((?:\r?\n[ \t]+.*)*)/gm;
+
+/** The entry for a program that a package has or installs. No script has a space in its name. */
+const programEntry = (name: string): string => `bin ${posix.basename(name)}`;
 
 function readScripts(text: string, path: string): Entries {
   if (!MANIFESTS.npm.test(path)) {
@@ -27,8 +32,12 @@ function readScripts(text: string, path: string): Entries {
     );
   }
   try {
-    const { scripts } = parseJson(text) as { scripts?: object };
-    return Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)]);
+    const { scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<string, object | undefined>;
+    const programs = Object.keys({ ...(typeof bin === 'object' && bin), ...dependencies, ...devDependencies });
+    return [
+      ...Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)] as const),
+      ...programs.map((name) => [programEntry(name), ''] as const),
+    ];
   } catch {
     return [[ANY_SCRIPT, '']];
   }
@@ -53,11 +62,19 @@ function manifestsFor(
   return isInPackage && !command?.goesElsewhere && program !== 'make' && program !== 'just' ? above : all;
 }
 
-/** `yarn run tsc` and `bun run tsc` also start a program that a package installed, which no manifest lists. */
-function mustBeScript({ subject, reference: { command, target, isPlanned } }: Citation): boolean {
-  const runsOnlyScripts = command?.program === 'npm' || command?.program === 'pnpm' || target.includes(':');
-  const isDefinedInNote = subject.note.text.includes(`"${target}":`);
-  return !!command?.saysRun && runsOnlyScripts && !isPlanned && !subject.isTask && !isDefinedInNote;
+/** `pnpm tsc`, `yarn run tsc` and `bun run tsc` also start a program that a package installed. */
+function mayRunProgram({ reference: { command, target } }: Citation): boolean {
+  const runsOnlyScripts = command?.program === 'npm' || (command?.program === 'pnpm' && command.saysRun);
+  return !runsOnlyScripts && !target.includes(':');
+}
+
+/** Whether a script that never existed is a fault. It is none in a plan, or in a guide to the reader's own project. */
+function mustBeScript(citation: Citation): boolean {
+  const { subject, reference } = citation;
+  const { path, text } = subject.note;
+  const isAhead = reference.isPlanned || subject.isTask || isPlanPath(path);
+  const isElsewhere = text.includes(`"${reference.target}":`) || STARTS_PROJECT.test(text);
+  return !!reference.command?.saysRun && !mayRunProgram(citation) && !isAhead && !isElsewhere;
 }
 
 /** A command holds when a manifest that it could mean has that script or target. */
@@ -76,10 +93,12 @@ export async function checkCommands(
     manifests.map((path) => [files.get(path) ?? '', path]),
     readScripts,
   );
-  const holds = (citation: Citation, script: string): boolean =>
-    manifestsFor(citation, manifests, view).some((path) =>
-      [script, ANY_SCRIPT].some((name) => scripts.get(files.get(path) ?? '')?.has(name) ?? true),
+  const holds = (citation: Citation, script: string): boolean => {
+    const names = [script, ANY_SCRIPT, ...(mayRunProgram(citation) ? [programEntry(script)] : [])];
+    return manifestsFor(citation, manifests, view).some((path) =>
+      names.some((name) => scripts.get(files.get(path) ?? '')?.has(name) ?? true),
     );
+  };
   const absent = citations.filter((citation) => {
     if (holds(citation, citation.reference.target)) outcomes.set(citation, HOLDS);
     else if (citation.reference.exemption) outcomes.set(citation, ABSENT);

@@ -74,7 +74,7 @@ async function explainDeadLinks(
       .flatMap((path) => [path, `${path}.md`])
       .find((path) => past.former.has(path));
   const moves = await followMoves(
-    past,
+    view,
     links.flatMap((citation) => formerPath(citation) ?? []),
   );
   for (const citation of links) {
@@ -101,7 +101,7 @@ async function explainDeadLinks(
     const fits = files.file(end) !== null && end.includes('/') ? [end] : files.endingIn(end);
     const outcome = outcomes.get(citation);
     if (fits.length !== 1 || !fits[0] || outcome?.status !== 'missing') continue;
-    const message = `${outcome.message}; the file is ${fits[0]}`;
+    const message = `${outcome.message} from this file's folder; the repo has ${fits[0]}`;
     outcomes.set(citation, {
       ...outcome,
       status: 'moved',
@@ -134,9 +134,9 @@ export async function checkLinks(
     const path = targets.inRepo(place) ?? pathWithin(vaultRoot, place);
     const { exemption, isPlanned } = citation.reference;
     // A dead link is of no use to a reader, whatever its sentence says about the target.
-    const isExempt = (exemption !== undefined && exemption !== 'removal' && exemption !== 'ban') || isPlanned;
+    const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
     hasSite ??= [...(present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file));
-    const isReported = path !== null && !isExempt && !isSiteRoute(citation, hasSite, present?.files);
+    const isReported = path !== null && !isExempt && !isPlanned && !isSiteRoute(citation, hasSite, present?.files);
     outcomes.set(citation, isReported ? missing(citation, path) : ABSENT);
     if (path !== null && !isExempt) dead.push(citation);
   }

@@ -26,7 +26,7 @@ export async function traceLostSources(
   const past = await view.past();
   const placeOf = ({ path }: Source): string =>
     isGlob(path) && !past.former.has(path) ? globBase(path) : path;
-  const moves = await followMoves(past, sources.map(placeOf));
+  const moves = await followMoves(view, sources.map(placeOf));
   return new Map(
     sources.map((source) => {
       const move = moves.get(placeOf(source));

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { unique } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import type { FileIndex } from '../../code/file-index';
 import type { Repo } from '../../git/repo';
@@ -58,7 +57,9 @@ export function readingsOf(
 ): Reading[] {
   if (place === 'tree') return [];
   const end = endOf(target, repo);
-  const fromRoot = unique([end, end.startsWith(`${repo.name}/`) ? end.slice(repo.name.length + 1) : end]);
+  // A path may start with the repo's own folder. With only one word after it, it is the name of a package.
+  const inRepo = end.startsWith(`${repo.name}/`) ? end.slice(repo.name.length + 1) : '';
+  const fromRoot = /[./]/.test(inRepo) ? [end, inRepo] : [end];
   const relative = target.startsWith('/') ? [] : bases.filter(({ base }) => base !== '');
   return [
     ...relative.map((one) => ({ ...one, path: posix.join(one.base, tidyPath(target)) })),

@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import type { LoggedChange } from '../../git/change-log';
+import { whyNotOurs } from '../document-paths';
 import { isSurelyPath } from '../extract/paths';
 import type { FirstMention } from '../first-mentions';
 import { existedAfter, followMoves, removalsAt } from '../moves';
-import { findUntracked, projectNames } from '../not-ours';
+import { dataNameOf, findDataNamesInCode, findUntracked, projectNames } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
+import { isPlanPath } from '../records';
 import type { Past, Present, RepoView } from '../repo-view';
 import { baseFinder, endOf, inAuthorsForm, readingsOf } from './path-forms';
 import type { Reading } from './path-forms';
@@ -70,11 +72,12 @@ function candidatesOf(
   { former }: Past,
 ): Pick<Loss, 'path' | 'base'>[] {
   const exact = readings.filter(({ path }) => former.has(path));
-  // In prose, two words around a slash are seldom the end of a folder's path.
-  const mayBeFolder = reference.place !== 'prose' || reference.target.endsWith('/');
-  const short = fitsAnother
-    ? []
-    : former.endingIn(end).filter((path) => mayBeFolder || former.file(path) !== null);
+  // Outside a code span, two words around a slash are seldom the end of a folder's path.
+  const mayBeFolder = reference.place === 'span' || reference.target.endsWith('/');
+  // Nobody names a fixture or a vendored file by the end of its path alone.
+  const short = (fitsAnother ? [] : former.endingIn(end)).filter(
+    (path) => (mayBeFolder || former.file(path) !== null) && whyNotOurs(path.slice(0, -end.length)) === null,
+  );
   return [
     ...exact,
     ...short.filter((path) => !exact.some((one) => one.path === path)).map((path) => ({ path, base: null })),
@@ -94,10 +97,10 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
   const exact = losses.find(({ existed, base }) => existed && base !== null);
   if (exact) return { citation, ...exact, rivals: [] };
   if (fitsAnother) return null;
-  const meant =
-    losses.some(({ existed }) => existed) || citation.reference.isPlanned
-      ? losses.filter(({ existed }) => existed)
-      : losses;
+  // A plan that named a file before it was made has been carried out, whatever became of the file since.
+  const { reference, subject } = citation;
+  const isAhead = reference.isPlanned || (!subject.isTask && isPlanPath(subject.note.path));
+  const meant = isAhead || losses.some(({ existed }) => existed) ? losses.filter(({ existed }) => existed) : losses;
   const [last, ...rivals] = meant.sort((a, b) => a.removal.commit.index - b.removal.commit.index);
   return last ? { citation, ...last, rivals: rivals.map(({ path }) => path) } : null;
 }
@@ -155,7 +158,7 @@ export async function checkPaths(
   const [untracked, moves] = await Promise.all([
     findUntracked(repo, [...losses.map(({ path }) => path), ...neverMade.map(({ end }) => end)]),
     followMoves(
-      past,
+      view,
       losses.flatMap(({ path, rivals }) => [path, ...rivals]),
     ),
   ]);
@@ -166,9 +169,13 @@ export async function checkPaths(
   const isTaskFile = (path: string): boolean =>
     repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
   const ownNames = losses.length > 0 ? projectNames(repo) : new Set<string>();
+  const dataNameIn = ({ citation, path }: Loss): string | null =>
+    moves.get(path)?.isCertain ? null : dataNameOf(citation.reference.target);
+  const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
   for (const loss of withoutInnerEntries(losses)) {
     const { citation, path, removal, rivals } = loss;
     if (untracked.has(path) || ownNames.has(citation.reference.target.toLowerCase())) continue;
+    if (dataNames.has(dataNameIn(loss) ?? '')) continue;
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (citation.subject.isTask && isTaskFile(path)) continue;
     const move = moves.get(path);
@@ -185,6 +192,8 @@ export async function checkPaths(
       removedBy: removal.commit,
       movedTo,
       ...goneOrMoved(path, next ?? null),
+      // A short path may have meant another file than the one that history suggests.
+      ...(loss.base === null && !next && { message: `${citation.reference.target} is gone; the last one was ${path}` }),
     });
   }
   for (const { citation, end } of neverMade.filter(({ end }) => !untracked.has(end))) {
