@@ -14,6 +14,8 @@ export interface Reference extends Span {
   readonly target: string;
   /** A `tree` is a diagram of folders, in which the target also has the folders from the lines above. */
   readonly place: 'prose' | 'span' | 'fence' | 'tree' | 'frontmatter';
+  /** For an entry of a diagram: its top line, which is a folder or else the project's name. */
+  readonly treeTop?: string;
   readonly exemption?: Exemption;
   /** It stands in an open box, or its sentence asks for it to be made, so it need not exist yet. */
   readonly isPlanned?: true;

@@ -8,7 +8,7 @@ const { raw } = String;
 /** "Removes" is left out on purpose: "`tidy()` removes what `build()` wrote" tells of today's code. */
 const REMOVE = words(`remov(?:e|ing|al) delet(?:e|ing|ion) drop(?:ping)? renam(?:e|ing) mov(?:e|ing)
   replac(?:e|es|ing) deprecat(?:e|ing) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing) relocate
-  consolidate get_rid_of`);
+  consolidate get_rid_of rm(?:_-\\w+)? mv`);
 const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated
   migrated relocated consolidated got_rid_of`);
 const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
@@ -19,7 +19,7 @@ const FORBID = words(`never don['’]t do_not must_not shall_not should_not shou
   doesn['’]t no_longer`);
 const USE = words(`uses? call import create add include reintroduce re-add introduce expose export reference
   rely return have contain accept exist`);
-const MAKE = words(`create add introduce implement write define build generate new scaffold extract`);
+const MAKE = words(`create add introduce implement write define build generate new scaffold extract mkdir touch`);
 const MADE = words(`creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`);
 const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as examples?[*\x5f]*: like
   z\._?b\. p\._?ej\. por_e[jx]emplo par_exemple ex\.?:`);

@@ -1,13 +1,14 @@
 import { readInlines } from '../../markdown/inline';
 import type { Inlines, Link } from '../../markdown/inline';
 import { parseMarkdown } from '../../markdown/parse';
-import type { Block } from '../../markdown/parse';
-import { replaceSpans } from '../../markdown/span';
+import type { Block, Box } from '../../markdown/parse';
+import { contains, replaceSpans } from '../../markdown/span';
 import type { Span } from '../../markdown/span';
+import { obsidianComments } from '../../notes/comments';
 import type { Reference } from '../reference';
 import { findCommandTokens } from './commands';
 import { ContextReader, sentenceAround } from './context';
-import { findLinkTokens, isExternal } from './links';
+import { findIncludes, findLinkTokens, isExternal } from './links';
 import { literalsOfSentence } from './literals';
 import { findNameTokens } from './names';
 import { findPathTokens, isWholeSpanPath } from './paths';
@@ -28,10 +29,12 @@ type Token = Span & Partial<Mention> & Pick<Mention, 'target'>;
 const MAX_SPAN_LENGTH = 300;
 const MAX_VALUES_FOR_NAME = 6;
 const KEEP = /<!--\s*obsx-keep:?\s+(.{1,500}?)\s*-->/gi;
-const URL_OR_WIKILINK = /\b[a-z]{2,12}:\/\/[^\s`<>"]+|\[\[[^\]\n]{1,400}\]\]/g;
+/** Kiro's `#[[file:a.ts]]` is no wikilink. */
+const URL_OR_WIKILINK = /\b[a-z]{2,12}:\/\/[^\s`<>"]+|\[\[(?!file:)[^\]\n]{1,400}\]\]/g;
 const STRUCK_OUT = /~~(?=\S)[^~]{1,600}~~|<(s|del)>.{1,600}?<\/\1>/gs;
 /** What a fence in these languages shows is a program's output, or a sample of a text. */
 const SHOWS_OUTPUT = /^(?:diff|patch|log|output|markdown|md|mdx|gitignore|mermaid|math)$/;
+const SHOWS_SETTINGS = /^(?:ya?ml|jsonc?|toml|[jt]sx?|javascript|typescript)$/;
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
 /** These keys are judged by their own rules, or record what was once done. */
@@ -75,10 +78,17 @@ function maskedText(text: string, block: Block, spans: readonly Span[], mask: st
 function inFence(text: string, block: Block): Mention[] {
   if (SHOWS_OUTPUT.test(block.language)) return [];
   const code = withoutUrls(text.slice(block.start, block.end));
-  if (isTreeDiagram(code)) return mentions(findTreeEntries(code), block.start, 'path', 'tree');
+  if (isTreeDiagram(code)) {
+    const { entries, others } = findTreeEntries(code);
+    return [...mentions(entries, block.start, 'path', 'tree'), ...mentions(others, block.start, 'path', 'fence')];
+  }
+  // A command in a sample of settings, such as a workflow for CI, may be one that the reader's project is to have.
+  const commands = findCommandTokens(code).map((token) =>
+    SHOWS_SETTINGS.test(block.language) ? { ...token, isPlanned: true as const } : token,
+  );
   return [
     ...mentions(findPathTokens(blanked(code, IMPORT_PATH)), block.start, 'path', 'fence'),
-    ...mentions(findCommandTokens(code), block.start, 'command', 'fence'),
+    ...mentions(commands, block.start, 'command', 'fence'),
   ];
 }
 
@@ -134,7 +144,12 @@ function valuesOf(text: string, name: Mention, sentence: Span): Mention[] {
 
 function inBlock(text: string, block: Block, context: ContextReader): Mention[] {
   const inlines = readInlines(text, block);
-  const found = block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines);
+  const includes = mentions(findIncludes(text.slice(block.start, block.end)), block.start, 'link', 'prose').filter(
+    ({ start }) => !inlines.codeSpans.some((span) => contains(span, start)),
+  );
+  const found = (block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines))
+    .filter(({ start }) => !includes.some((include) => contains(include, start)))
+    .concat(includes);
   if (found.length === 0) return found;
   const ticked = inlines.codeSpans.map(({ start, end }) => ({ start: start - 1, end: end + 1 }));
   const paths = found.filter(({ kind, place }) => kind === 'path' && place !== 'span');
@@ -180,15 +195,20 @@ function inFrontmatter(frontmatter: string): Mention[] {
 
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
 export function extractReferences(text: string, bodyStart = 0): Extraction {
-  const { blocks, items } = parseMarkdown(text, bodyStart);
+  const markdown = parseMarkdown(text, bodyStart);
+  const { blocks, items } = markdown;
+  const hidden = text.includes('%%') ? obsidianComments(markdown) : [];
   const context = new ContextReader(text);
   const found = inFrontmatter(text.slice(0, bodyStart)).concat(
     blocks.flatMap((block) => inBlock(text, block, context)),
   );
-  const boxes = items.flatMap(({ box }) => (box && box.mark !== '-' ? box.isTicked : []));
+  // Kiro marks a task that may be skipped with a star after its box.
+  const isOptional = ({ start, isTicked }: Box): boolean => !isTicked && text.startsWith('* ', start + 3);
+  const boxes = items.flatMap(({ box }) => (box && box.mark !== '-' && !isOptional(box) ? box.isTicked : []));
   const ticked = boxes.filter(Boolean).length;
   return {
     references: found
+      .filter(({ start }) => !hidden.some((comment) => contains(comment, start)))
       .map((one) => ({ ...one, text: text.slice(one.start, one.end) }))
       .sort((a, b) => a.start - b.start),
     kept: [...text.matchAll(KEEP)].map(([, kept = '']) => kept.replace(/^`(.+)`$/, '$1')),

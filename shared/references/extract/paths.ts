@@ -23,6 +23,7 @@ const JOINED_WORD =
   /(?<=\.[A-Za-z]\w{0,9})(?:[\u3040-\ud7ff]+|-[A-Z]\w*)|^[\u3040-\ud7ff]+(?=[A-Za-z]\w)|\]\(/g;
 const PUNCTUATION_BEFORE = /^(?:\w*[([](?![^/]*[)\]]\/)|@|~~)+/;
 const PUNCTUATION_AFTER = /(?:[.)\]\\]|~~){1,9}$/;
+const SCOPED_PACKAGE = /^[([]?@[\w-]+\/[\w-]+[.)\]]*$/;
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 const CODE_FILE_NAME =
   /^[a-z_][\w.-]*\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|php|sh|sql|vue|svelte|json|ya?ml|toml)$/;
@@ -36,6 +37,7 @@ function expandBraces(path: string): string[] {
 
 /** Drops the sentence's punctuation around a path. Brackets inside one stay, as in `app/[id]/(shop)/page.tsx`. */
 function trimmed(piece: string, at: number): PathToken[] {
+  if (SCOPED_PACKAGE.test(piece)) return [];
   let start = PUNCTUATION_BEFORE.exec(piece)?.[0].length ?? 0;
   let typed = piece.slice(start).replace(PUNCTUATION_AFTER, '');
   // Underscores are emphasis where they close after a file's extension, whether or not they open here.

@@ -51,11 +51,15 @@ export function endOf(target: string, repo: Repo): string {
 
 /** The paths of the repo that a reference may mean exactly, the nearest first. */
 export function readingsOf(
-  { target, place }: Reference,
+  { target, treeTop }: Reference,
   bases: readonly Omit<Reading, 'path'>[],
   repo: Repo,
 ): Reading[] {
-  if (place === 'tree') return [];
+  if (treeTop !== undefined) {
+    // Only a top line that is a folder says where the diagram starts. Others are matched by their ends.
+    const isFolder = /^[\w.][\w./-]*\/$|^\.$/.test(treeTop);
+    return (isFolder ? bases : []).map((one) => ({ ...one, path: posix.join(one.base, treeTop, tidyPath(target)) }));
+  }
   const end = endOf(target, repo);
   // A path may start with the repo's own folder. With only one word after it, it is the name of a package.
   const inRepo = end.startsWith(`${repo.name}/`) ? end.slice(repo.name.length + 1) : '';
