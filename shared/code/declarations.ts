@@ -49,22 +49,25 @@ const LINE_SHAPES: readonly (readonly [Declaration['form'], string])[] = [
   ],
   [
     'field',
-    String.raw`(?:(?:self|this|exports|module\.exports)\.|(?!(?:case|return|else|import)\b)${TYPE})?["']?(${NAME})["']?[?!]?(?: *:[^=\n"']{1,100}=(?![=>])| *:=| *=(?![=>])| *:(?!:)) *${VALUE}`,
+    String.raw`(?:(?:self|this|exports|module\.exports)\.|(?!(?:case|return|else|import)\b)${TYPE})?["']?(${NAME})["']?[?!]?(?: *:[^=\n"']{1,100}=(?![=>])| *:=| *=(?![=>])|:(?!:)| +: ) *${VALUE}`,
   ],
   [
     'field',
     String.raw`(${NAME}) +(?:[*[\]]*(?:string|u?int\d*|bool|float\d+|\w+\.[A-Z]\w+)|TEXT|INT(?:EGER)?|VARCHAR|BOOLEAN|TIMESTAMP\w*|UUID)\b()`,
   ],
+  ['field', String.raw`(?:(?<=[a-z] )${TYPE}(?=${NAME}(?:;|\s+\{\s+get\b))|attr_\w+ :)(${NAME})()`],
 ];
 
 const LINE = new RegExp(
   String.raw`^([ \t]{0,40})(${MODIFIERS})(?:${LINE_SHAPES.map(([, pattern]) => pattern).join('|')})`,
   'gm',
 );
+/** An indented name that is simply assigned to is a local variable or an argument, unless it is a model's column. */
+const LOCAL_ASSIGNMENT = /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
 const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
-/** Environment variables, and the names under which tools and commands are registered. */
+/** Environment variables, and the names under which tools, commands and the keys of JSON are registered. */
 const QUOTED_NAME =
-  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|\bname: )["']([a-z]+_\w+)["']/g;
+  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|\b[nN]ame: +|\bjson:)["']([a-z]+_\w+)["',]/g;
 
 /** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
 function inOneSpelling(code: string): string {
@@ -86,6 +89,7 @@ function declarationOf(match: RegExpMatchArray): Declaration | null {
   const isUpperCase = /^[A-Z][A-Z\d_]+$/.test(name);
   const isLocal = match[1] !== '' && match[2] === '' && !isUpperCase;
   if ((form === 'constant' && isLocal) || /^require\(|^await import\(/.test(code)) return null;
+  if (form === 'field' && isLocal && LOCAL_ASSIGNMENT.test(match[0])) return null;
   if (form === 'field' && isUpperCase) form = 'constant';
   // A field's value is only ever compared with the literals of a sentence.
   const text =

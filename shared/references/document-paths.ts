@@ -8,7 +8,7 @@ const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
   ['vendored', /(?:^|\/)(?:[._]bmad(?:-core)?\/|\.\w+\/\w+\/(?:bmad|speckit|opsx|openspec)[./-])/i],
   [
     'fixture',
-    /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden)\//i,
+    /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i,
   ],
   ['template', /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl|example|sample)\.md$/i],
 ];

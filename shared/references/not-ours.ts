@@ -25,6 +25,15 @@ export function projectNames(repo: Repo): Set<string> {
   return new Set(names.map((name) => name.toLowerCase()));
 }
 
+/** Whether a file belongs to a skill that was installed from elsewhere: it came with a licence, or a lock file lists it. */
+export function isInstalledSkill(root: string, path: string): boolean {
+  const [folder, name] = /^\.[\w-]+\/skills\/([^/]+)(?=\/)/.exec(path) ?? [];
+  if (folder === undefined) return false;
+  if (['LICENSE', 'LICENSE.txt', 'LICENSE.md'].some((file) => statOf(join(root, folder, file)))) return true;
+  const lock = join(root, 'skills-lock.json');
+  return !!statOf(lock)?.isFile() && readFileSync(lock, 'utf8').includes(`"${name}":`);
+}
+
 /** Those of some absent paths that the repo is not meant to hold: ignored, generated, or in a submodule. */
 export async function findUntracked(repo: Repo, paths: readonly string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();

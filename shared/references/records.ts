@@ -63,13 +63,13 @@ export function isCarriedOut({ boxes: { ticked, open } }: Extraction): boolean {
 
 /** A report that only its own words give away: its title says what it is, or hints at it above a date. */
 function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean): boolean {
-  if (fields.status !== null || isInstruction(path)) return false;
+  if (fields.status !== null || isInstruction(path) || /^readme/i.test(nameOf(path))) return false;
   const head = text.slice(0, bodyStart + HEAD_LENGTH);
   const title = /^# (.*)/m.exec(head.slice(bodyStart))?.[1] ?? '';
   if (MAYBE_REPORT.test(title) && (DATE_LINE.test(head) || DATED.test(title))) return true;
   const parts = title.split(/[:：(]| [—–-] /).map((part) => part.replace(/[\s✅🎉!]+$/u, ''));
   // "Export the sales report" is a task, and "Bug report" is a form.
-  return !isTask && parts.some((part) => REPORT.test(part) && !/\b(?:bug|the|an?) /i.test(part));
+  return !isTask && parts.some((part) => REPORT.test(part) && /[ \u3040-\ud7ff]/.test(part) && !/\b(?:bug|the|an?) /i.test(part));
 }
 
 /**

@@ -8,6 +8,7 @@ import { readIndex } from '../../git/contents';
 import { GitFailure, orFailure } from '../../git/git';
 import type { Repo } from '../../git/repo';
 import { isDocumentPath, whyNotOurs } from '../../references/document-paths';
+import { isInstalledSkill } from '../../references/not-ours';
 import { inScope } from '../../vault/listing';
 import { findNotes } from '../common/find-note';
 
@@ -97,7 +98,7 @@ export async function discover(
         ? 'generated'
         : isNote
           ? null
-          : whyNotOurs(path);
+          : (whyNotOurs(path) ?? (isInstalledSkill(root, path) ? 'vendored' : null));
     if (!candidates.has(file))
       candidates.set(file, { file, path, notePath, isAudited: isNote, isNamed: named.has(file), skip });
   }

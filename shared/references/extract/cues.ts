@@ -13,7 +13,7 @@ const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated
   migrated relocated consolidated got_rid_of`);
 const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
 const FORMER = words(`old former previous legacy obsolete original was were no_longer instead_of rather_than
-  in_place_of not no without (?:ported|extracted|split|copied|adapted)_from`);
+  in_place_of not no never_an? without (?:ported|extracted|split|copied|adapted)_from`);
 const IN_THE_PAST = words(`previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`);
 const FORBID = words(`never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not
   doesn['’]t no_longer`);
@@ -45,14 +45,14 @@ export const BEFORE = {
     raw`\b${REMOVED}\b[^;]{0,160}$`,
     raw`\b${FORMER}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
     raw`\b${IN_THE_PAST}\b`,
-    raw`${REMOVE_ABROAD}了?${OTHER_ITEMS}$`,
+    raw`${REMOVE_ABROAD}[^\s@，。,;；]{0,4}${OTHER_ITEMS}$`,
   ),
   ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
   example: anyOf(
     raw`(?:\b${FOR_EXAMPLE}|${FOR_EXAMPLE_ABROAD})${FEW_WORDS}${OTHER_ITEMS}$`,
     raw`^\W*(?:say|suppose|imagine|for example)\b`,
   ),
-  planned: anyOf(raw`\b${MAKE}\b${FEW_WORDS}${OTHER_ITEMS}$`, raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`),
+  planned: anyOf(raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`, raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`),
   made: anyOf(raw`\b${MADE}\b[^;]*$`),
 };
 
@@ -60,6 +60,7 @@ export const BEFORE = {
 export const AFTER = {
   removal: anyOf(
     raw`^[)@]*${OBJECT_WORDS}(?: (?:in|from) @)?[\s)]*\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${GONE}\b`,
+    raw`^[^;]{0,120}?\b(?:was|were|been)(?: \w+ly| also| then| all| since)? ${REMOVED}\b`,
     raw`^${OTHER_ITEMS}[\s)—–|（-]*(?:${GONE}\b|${FORBID} exists?\b|${REMOVED_ABROAD})`,
   ),
   /** In "`a` → `b`", the first is what the second was called. A longer chain shows a flow. */

@@ -23,6 +23,8 @@ const JOINED_WORD =
   /(?<=\.[A-Za-z]\w{0,9})(?:[\u3040-\ud7ff]+|-[A-Z]\w*)|^[\u3040-\ud7ff]+(?=[A-Za-z]\w)|\]\(/g;
 const PUNCTUATION_BEFORE = /^(?:\w*[([](?![^/]*[)\]]\/)|@|~~)+/;
 const PUNCTUATION_AFTER = /(?:[.)\]\\]|~~){1,9}$/;
+/** What stands for the repo's own folder, as in `$CLAUDE_PROJECT_DIR/a.sh` and `<repo-root>/a.sh`. */
+const ROOT_VARIABLE = /(?:\$\{?|[<{])\w{0,20}(?:repo|project|plugin|workspace)[_-]?(?:root|dir|folder)[>}"]*\//gi;
 const SCOPED_PACKAGE = /^[([]?@[\w-]+\/[\w-]+[.)\]]*$/;
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 const CODE_FILE_NAME =
@@ -67,7 +69,8 @@ function isPieceOfPattern(text: string, start: number, end: number): boolean {
   );
 }
 
-export function findPathTokens(text: string): PathToken[] {
+export function findPathTokens(typed: string): PathToken[] {
+  const text = typed.replace(ROOT_VARIABLE, (variable) => ' '.repeat(variable.length));
   const tokens: PathToken[] = [];
   for (const { index: found, 0: rest, 1: start = '' } of matchesOf(text, RUN)) {
     const index = found - start.length;

@@ -131,7 +131,8 @@ export async function checkAnchors(
     const { exemption, fragment = '' } = citation.reference;
     const isExempt =
       (exemption !== undefined && exemption !== 'removal' && exemption !== 'ban') ||
-      ALWAYS_THERE.test(fragment);
+      ALWAYS_THERE.test(fragment) ||
+      targets.isCopiedPage(citation.subject);
     const file = isExempt ? null : await targets.find(citation);
     if (file !== null && /\.md[xc]?$/i.test(file)) files.set(citation, file);
     else outcomes.set(citation, HOLDS);

@@ -1,11 +1,16 @@
 import { dirname, join, resolve } from 'node:path';
-import { unique } from '../../base/collections';
+import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
 import { isFolder, pathWithin, statOf } from '../../base/paths';
 import { FileIndex } from '../../code/file-index';
 import type { Citation } from '../outcome';
 import type { Present, RepoView } from '../repo-view';
 import type { ReadSubject, Surroundings } from '../subject';
+
+const SITE_SETTINGS =
+  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next)\.config\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
+/** A page with this many links such as `/guide/setup`, in a repo that builds no site, was copied from another site. */
+const ROUTES_OF_COPIED_PAGE = 3;
 
 /** A generated site, and Obsidian, let a link leave out `.md`, or name the page that is made from the file. */
 function spellingsOf(file: string): string[] {
@@ -15,6 +20,8 @@ function spellingsOf(file: string): string[] {
 
 /** Finds the files that links lead to. Where git cannot list the repo, it looks at the disk alone. */
 export class LinkTargets {
+  private readonly copied = new Map<ReadSubject, boolean>();
+
   constructor(
     private readonly surroundings: Surroundings,
     readonly view: RepoView | null,
@@ -28,6 +35,19 @@ export class LinkTargets {
         await this.surroundings.vault.list((folder) => !/(?:^|\/)(?:\.|node_modules$)/.test(folder)),
       ),
   );
+
+  /** Whether the repo builds a site from its pages. */
+  readonly hasSite = once(() => [...(this.present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file)));
+
+  /** The links and anchors of a page that was copied from another site work there, and never did here. */
+  isCopiedPage(subject: ReadSubject): boolean {
+    return getOrAdd(this.copied, subject, () => {
+      const routes = subject.references.filter(
+        ({ kind, target }) => kind === 'link' && /^\/[^.]+$/.test(target) && !this.present?.files.has(target.replace(/^\/|\/$/g, '')),
+      );
+      return routes.length >= ROUTES_OF_COPIED_PAGE && !this.hasSite();
+    });
+  }
 
   /** The note's absolute path, within the checkout that is being checked if it is part of the repo. */
   fileOf(subject: ReadSubject): string {

@@ -9,9 +9,6 @@ import type { Breakage, Citation, Outcomes } from '../outcome';
 import type { RepoView } from '../repo-view';
 import type { LinkTargets } from './link-targets';
 
-const SITE_SETTINGS =
-  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next)\.config\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
-
 /** A link to a file of the repo, in the form of the link that it replaces. */
 function linkTo(path: string, citation: Citation, targets: LinkTargets, root: string): string {
   const { text, target } = citation.reference;
@@ -121,7 +118,6 @@ export async function checkLinks(
 ): Promise<void> {
   const { view, present } = targets;
   const dead: Citation[] = [];
-  let hasSite: boolean | undefined;
   for (const citation of citations) {
     const found = await targets.find(citation);
     if (found !== null) {
@@ -135,8 +131,8 @@ export async function checkLinks(
     const { exemption, isPlanned } = citation.reference;
     // A dead link is of no use to a reader, whatever its sentence says about the target.
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
-    hasSite ??= [...(present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file));
-    const isReported = path !== null && !isExempt && !isPlanned && !isSiteRoute(citation, hasSite, present?.files);
+    const needNotExist = isPlanned || targets.isCopiedPage(citation.subject) || isSiteRoute(citation, targets.hasSite(), present?.files);
+    const isReported = path !== null && !isExempt && !needNotExist;
     outcomes.set(citation, isReported ? missing(citation, path) : ABSENT);
     if (path !== null && !isExempt) dead.push(citation);
   }

@@ -1,16 +1,22 @@
-import { posix } from 'node:path';
 import { unique } from '../../base/collections';
 import type { DeclarationChange } from '../../code/declaration-history';
+import { isTest } from '../../code/file-kinds';
 import { findNames } from '../../code/find-names';
 import type { CommitSet } from '../../git/ancestry';
+import type { LoggedChange, LoggedCommit } from '../../git/change-log';
+import { looksLikeCode } from '../extract/names';
+import { followMoves } from '../moves';
 import { projectNames } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
 import type { Past, RepoView } from '../repo-view';
+import { moduleNameOf, moduleRemovalFinder, readDeclaredNames, versionAtMention } from './name-losses';
 import { findNameSuccessors } from './name-successors';
 import type { NameSuccessor } from './name-successors';
 
 const MAX_RENAMES = 5;
+/** A name that more tests than this use belongs to the tests. */
+const MAX_TESTS_LEFT_BEHIND = 3;
 
 /** Reads the declarations that changed in any commit which one of these sets lacks. */
 export async function loadUnseen(
@@ -47,8 +53,79 @@ async function followRenames(
 }
 
 /**
+ * Of the names whose declarations were removed, those that are not wrong for it: one that has moved into a test, and
+ * one that the note asked for before it was made.
+ */
+async function findHarmless(
+  view: RepoView,
+  past: Past,
+  removals: ReadonlyMap<Citation, DeclarationChange>,
+): Promise<Citation[]> {
+  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const questions = [...removals].map(([citation, removal]) => {
+    const { subject, reference } = citation;
+    const tests = (filesWithName.get(removal.name) ?? []).flatMap((path) => revision.files.get(path) ?? []);
+    const then = reference.isPlanned && versionAtMention(past, removal, past.mentions.of(subject, reference));
+    return { citation, name: removal.name, tests, then };
+  });
+  const declared = await readDeclaredNames(
+    view,
+    questions.flatMap(({ tests, then }) => (then ? [...tests, then] : tests)),
+  );
+  return questions.flatMap(({ citation, name, tests, then }) => {
+    const declares = (id: string): boolean => !!declared.get(id)?.has(name);
+    return tests.some(declares) || (citation.reference.isPlanned && !declares(then ?? '')) ? citation : [];
+  });
+}
+
+async function reportNames(
+  view: RepoView,
+  past: Past,
+  removals: ReadonlyMap<Citation, DeclarationChange>,
+  outcomes: Outcomes,
+): Promise<void> {
+  const successors = await followRenames(view, past, [...removals.values()]);
+  for (const [citation, removal] of removals) {
+    const { name, path, commit } = removal;
+    const next = successors.get(removal);
+    outcomes.set(citation, {
+      code: 'cited_name_gone',
+      target: path,
+      removedBy: commit,
+      ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),
+      ...(!next && { message: `${name} is gone; it was in ${path}` }),
+    });
+  }
+}
+
+async function reportModules(
+  view: RepoView,
+  removals: ReadonlyMap<Citation, LoggedChange>,
+  outcomes: Outcomes,
+): Promise<void> {
+  const moves = await followMoves(
+    view,
+    [...removals.values()].map(({ path }) => path),
+  );
+  for (const [citation, { path, commit }] of removals) {
+    const name = citation.reference.target;
+    const move = moves.get(path);
+    // A module that became `index.ts` has no name that could take the place of its old one.
+    const newName = moduleNameOf(move?.to ?? '');
+    const next = move && looksLikeCode(newName) ? { ...move, name: newName, text: newName } : null;
+    outcomes.set(citation, {
+      code: 'cited_name_gone',
+      target: path,
+      removedBy: commit,
+      ...goneOrMoved(name, next, 'was renamed to'),
+      ...(!next && { message: `${name} is gone; it was the file ${path}` }),
+    });
+  }
+}
+
+/**
  * A name holds when some code file uses it. It is broken only if the project itself had declared it, which leaves
- * out the names of other projects, of examples and of planned work.
+ * out the names of other projects, of examples and of planned work. A test that was left behind keeps no name alive.
  */
 export async function checkNames(
   citations: readonly Citation[],
@@ -56,51 +133,51 @@ export async function checkNames(
   outcomes: Outcomes,
 ): Promise<void> {
   const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
-  // A module is named after its file.
-  const modules = new Set(
-    [...revision.files.keys()].flatMap((path) => [
-      posix.basename(path).split('.')[0],
-      posix.basename(posix.dirname(path)),
-    ]),
-  );
-  const absent = citations.filter((citation) => {
-    const { target, exemption, isPlanned } = citation.reference;
-    if (filesWithName.get(target)?.length) outcomes.set(citation, HOLDS);
-    else if (exemption || isPlanned) outcomes.set(citation, ABSENT);
-    return !outcomes.has(citation);
+  const isInTests = ({ reference }: Citation): boolean => !!filesWithName.get(reference.target)?.length;
+  const doubtful = citations.filter((citation) => {
+    const { target, exemption } = citation.reference;
+    const files = filesWithName.get(target) ?? [];
+    if (files.length > 0) outcomes.set(citation, HOLDS);
+    else if (exemption) outcomes.set(citation, ABSENT);
+    return !exemption && files.length <= MAX_TESTS_LEFT_BEHIND && files.every(isTest);
   });
-  if (absent.length === 0) return;
+  if (doubtful.length === 0) return;
 
   const past = await view.past();
-  await past.mentions.load(absent.map(({ subject }) => subject));
-  const mentions = new Map(absent.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
+  await past.mentions.load(doubtful.map(({ subject }) => subject));
+  const mentions = new Map(doubtful.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
   await loadUnseen(
     past,
     [...mentions.values()].map(({ seen }) => seen),
   );
+  const modules = new Set([...revision.files.keys()].flatMap((path) => path.split('/').map(moduleNameOf)));
+  const findModuleRemoval = moduleRemovalFinder(past);
   const removals = new Map<Citation, DeclarationChange>();
-  for (const [citation, { seen, isKnown }] of mentions) {
-    const removal = past.declarations
-      .changesTo(citation.reference.target)
-      .find(({ commit, after }) => after === null && !seen.has(commit));
-    const isInDoubt = !isKnown || [...past.declarations.incomplete].some((commit) => !seen.has(commit));
-    if (removal && !(modules.has(removal.name) && removal.form === 'field')) removals.set(citation, removal);
-    else outcomes.set(citation, isInDoubt ? uncheckedIn(view.repo) : ABSENT);
+  const moduleRemovals = new Map<Citation, LoggedChange>();
+  for (const [citation, mention] of mentions) {
+    const { target: name, isPlanned } = citation.reference;
+    const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
+    const removal = past.declarations.changesTo(name).find(({ commit, after }) => after === null && isUnseen(commit));
+    // A field's name is too plain to tell it from a module, or from a key in a test's data.
+    const livesOn = modules.has(name) || isInTests(citation);
+    const moduleRemoval = livesOn || isPlanned || !looksLikeCode(name) ? null : findModuleRemoval(name, mention);
+    if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
+    else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
+    else if (!isInTests(citation)) {
+      const isInDoubt = !mention.isKnown || [...past.declarations.incomplete].some(isUnseen);
+      outcomes.set(citation, isInDoubt && !isPlanned ? uncheckedIn(view.repo) : ABSENT);
+    }
   }
-  if (removals.size === 0) return;
+  const lost = [...removals.keys(), ...moduleRemovals.keys()];
+  if (lost.length === 0) return;
 
   const ownNames = projectNames(view.repo);
-  const successors = await followRenames(view, past, [...removals.values()]);
-  for (const [citation, removal] of removals) {
-    const { name, path, commit } = removal;
-    const next = successors.get(removal);
-    const words = goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to');
-    const message = next ? words.message : `${name} left ${path}, and the repo`;
-    outcomes.set(
-      citation,
-      ownNames.has(name.toLowerCase())
-        ? ABSENT
-        : { code: 'cited_name_gone', target: path, removedBy: commit, ...words, message },
-    );
+  const named = lost.filter(({ reference }) => ownNames.has(reference.target.toLowerCase()));
+  for (const citation of [...named, ...(await findHarmless(view, past, removals))]) {
+    outcomes.set(citation, isInTests(citation) ? HOLDS : ABSENT);
+    removals.delete(citation);
+    moduleRemovals.delete(citation);
   }
+  await reportNames(view, past, removals, outcomes);
+  await reportModules(view, moduleRemovals, outcomes);
 }

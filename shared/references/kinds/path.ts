@@ -105,6 +105,11 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
   return last ? { citation, ...last, rivals: rivals.map(({ path }) => path) } : null;
 }
 
+/** A short path that fitted several files is named as it was typed, since any of them may have been meant. */
+function subjectOf({ citation, path, rivals }: Loss): string {
+  return rivals.length === 0 ? path : `${citation.reference.target} (last at ${path})`;
+}
+
 /** A ticked box says that it made a file, and no commit has ever had a file of that name. */
 function wasNeverMade(
   { citation: { reference }, end }: Doubt,
@@ -191,9 +196,7 @@ export async function checkPaths(
       target: path,
       removedBy: removal.commit,
       movedTo,
-      ...goneOrMoved(path, next ?? null),
-      // A short path may have meant another file than the one that history suggests.
-      ...(loss.base === null && !next && { message: `${citation.reference.target} is gone; the last one was ${path}` }),
+      ...goneOrMoved(subjectOf(loss), next ?? null),
     });
   }
   for (const { citation, end } of neverMade.filter(({ end }) => !untracked.has(end))) {
