@@ -9,6 +9,8 @@ import type { Past, RepoView } from './repo-view';
 /** This many files of a folder are followed, to see where the folder went. */
 const MAX_FILES_OF_FOLDER = 200;
 
+/** A file that was only put aside is no successor. */
+const BACKUP = /\.(?:bak|backup|old|orig|disabled)$/;
 /** A file may be converted from one of these extensions to another of the same group. */
 const RELATED_EXTENSIONS = [
   ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
@@ -75,10 +77,14 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     }),
   );
   const moves = await past.renames.follow([...lastFiles.values()].flat());
+  const fileMove = (file: string): Rename | null => {
+    const move = moves.get(file);
+    return move && !BACKUP.test(move.to) ? move : moveByName(file, past, present.files);
+  };
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
     const file = past.former.file(path);
-    const move = file === null ? folderMove(path, files, moves) : (moves.get(file) ?? moveByName(file, past, present.files));
+    const move = file === null ? folderMove(path, files, moves) : fileMove(file);
     if (move) found.set(path, move);
   }
   return found;

@@ -12,6 +12,14 @@ import type { View } from './style';
 
 /** How much of a long line is shown to either side of the reference. */
 const MARGIN = 40;
+const WIDE = /[\u2e80-\ud7a3\uff01-\uff60]|\p{Emoji_Presentation}/gu;
+
+const LEFT_OUT_AS: Partial<Record<string, string>> = {
+  record: 'about the past',
+  template: 'among templates',
+  fixture: 'among test data',
+  vendored: 'from other projects',
+};
 
 /** `file:line:column`, from the current folder, which editors and terminals make a link. */
 export function locationOf({ file, path, line, column }: BrokenLine, { workspace }: View): string {
@@ -25,9 +33,11 @@ function markedLine({ line_text: line, column, text }: BrokenLine, { style }: Vi
   const [before, after] = [line.slice(0, column - 1).trimStart(), line.slice(column - 1 + text.length)];
   const lead = plain(before.length > MARGIN + 10 ? `…${before.slice(-MARGIN)}` : before);
   const tail = plain(after.length > MARGIN + 10 ? `${after.slice(0, MARGIN)}…` : after);
+  // Chinese, Japanese and Korean letters, and emoji, take two columns of a terminal.
+  const indent = lead.replace(WIDE, '  ').length;
   return [
     `    ${lead}${style.bold(style.red(plain(text)))}${tail}`,
-    `    ${' '.repeat(lead.length)}${style.red('^'.repeat(text.length))}`,
+    `    ${' '.repeat(indent)}${style.red('^'.repeat(text.length))}`,
   ];
 }
 
@@ -42,7 +52,7 @@ export function brokenLines(broken: BrokenLine, view: View): string[] {
   return [
     `${style.cyan(locationOf(broken, view))}: ${oneLine(message, 400)}`,
     ...markedLine(broken, view),
-    ...(hasCause ? [style.dim(`    since ${when}`)] : []),
+    ...(hasCause ? [style.dim(`    broken by ${when}`)] : []),
     ...(successor === undefined ? [] : [style.green(`    repair: ${oneLine(successor, 400)}`)]),
   ];
 }
@@ -66,7 +76,7 @@ export function checkText(
   const { style } = view;
   const repairable = broken.filter(({ successor }) => successor !== undefined).length;
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(
-    ([reason, files]) => `${files.length} ${reason}`,
+    ([reason, files]) => `${files.length} ${LEFT_OUT_AS[reason] ?? reason}`,
   );
   const fileCount = new Set(broken.map(({ path }) => path)).size;
   const verdict =
@@ -93,7 +103,7 @@ export function checkText(
         : []),
       ...(repairable > 0 ? [`To repair the ${repairable} that moved: obsx repair --allow-write`] : []),
       ...(broken.length > repairable
-        ? ['To keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write']
+        ? [`Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`]
         : []),
     ],
   );

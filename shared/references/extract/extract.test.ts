@@ -34,11 +34,17 @@ test.each([
   ['the `Makefile`', 'Makefile'],
   ['files: ["lib/b.go"]', 'lib/b.go'],
   ['edit .github/ci.yml!', '.github/ci.yml'],
+  ['[the parser](mdc:src/a.ts)', 'src/a.ts'],
+  ['#[[file:src/a.ts]]', 'src/a.ts'],
+  ['```md\n{{#include ../a.md:intro}}\n```', '../a.md'],
+  ['`${CLAUDE_PLUGIN_ROOT}/hooks/a.sh`', 'hooks/a.sh'],
+  ['`<repo-root>/src/a.ts`', 'src/a.ts'],
+  ['```\nsrc/a.ts ──> b\n└── c.ts\n```', 'src/a.ts'],
 ])('finds the path in %s', (text, path) => {
   expect(findMentions(text).paths).toContain(path);
 });
 
-test.each(['https://example.com/src/a.ts', 'all of src/*.ts', 'version 1.2.3 of it'])(
+test.each(['https://example.com/src/a.ts', 'all of src/*.ts', 'version 1.2.3 of it', 'install `@shop/types`', 'a %% src/a.ts\n\nsrc/b.ts %%', '```\n~/.config/shop/\n└── a.toml\n```'])(
   'finds no path in %s',
   (text) => {
     expect(findMentions(text).paths).toEqual([]);
@@ -148,6 +154,28 @@ test.each([
   ['The reply SHALL NOT include `price_one`.', 'ban'],
   ['Say `packageA` depends on another.', 'example'],
   ['Name it after its job (e.g. `src/a.ts`).', 'example'],
+  ['Name it after its job (e.g., `src/a.ts`).', 'example'],
+  ['Read `src/a.ts` if present.', 'example'],
+  ['例如 `src/a.ts`', 'example'],
+  ['## Example\n\nsrc/a.ts has it.', 'example'],
+  ['Remove the unused helper `parseOrder`.', 'removal'],
+  ['`parseOrder`, which ran first when an order came in, was removed.', 'removal'],
+  ['`parseOrder` → `read`', 'removal'],
+  ['Ask once, never a `hasVision` flag.', 'removal'],
+  ['`parseOrder` を削除', 'removal'],
+  ['删除旧的 `parseOrder`', 'removal'],
+  ['```sh\nrm -rf src/a.ts\n```', 'removal'],
+  ['## Alternatives considered\n\nsrc/a.ts', 'ban'],
+  ['# App\n\n## v1.2.0\n\nsrc/a.ts', 'log'],
+  ['# App\n\n## 1.2.3 Parsing\n\nsrc/a.ts', undefined],
+  ['# Manual\n\n## Implementation Notes\n\nsrc/a.ts has it.', undefined],
+  ['# Rules\n\n## Before you commit\n\nRead src/a.ts.', undefined],
+  ['# Manual\n\n## Delete a user\n\nRead src/a.ts.', undefined],
+  ['To remove a user, call `deleteUser`.', undefined],
+  ['Remove the cache from `src/a.ts`.', undefined],
+  ['`tidyUp` runs when a note is deleted.', undefined],
+  ['It is used to parse `src/a.ts`.', undefined],
+  ['`parseOrder` → the cart → the bill', undefined],
   ['# Task\n\n## Implementation Notes\n\nsrc/a.ts has it.', 'log'],
   ['# Task\n\n## 2026-03-01\n\nsrc/a.ts has it.', 'log'],
   ['- [x] Read src/a.ts', 'ticked'],
