@@ -1,7 +1,7 @@
 // A deliberately simple reader of documents, which shares no code and no list of cues with the product.
 
 const PAST =
-  /change-?log|release|archive|history|migrat|upgrad|completed|\/done\/|report|template|fixture|testdata|vendor|node_modules|bmad\/|20\d\d-?\d\d-?\d\d/i;
+  /change-?log|release|archive|history|migrat|upgrad|completed|\/done\/|report|template|fixture|testdata|vendor|third.party|node_modules|bmad\/|20\d\d-?\d\d-?\d\d/i;
 const FINISHED = /^\W*status\W+(?:done|complete|closed|implemented|superseded|scrapped|cancel)/im;
 
 export function isLive(path, text) {

@@ -65,9 +65,9 @@ const LINE = new RegExp(
 /** An indented name that is simply assigned to is a local variable or an argument, unless it is a model's column. */
 const LOCAL_ASSIGNMENT = /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
 const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
-/** Environment variables, and the names under which tools, commands and the keys of JSON are registered. */
+/** Environment variables, and the names under which tools, options and the keys of JSON are registered. */
 const QUOTED_NAME =
-  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|\b[nN]ame: +|\bjson:)["']([a-z]+_\w+)["',]/g;
+  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|\b[nN]ame: +|\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
 
 /** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
 function inOneSpelling(code: string): string {

@@ -36,7 +36,7 @@ const OTHER_ITEMS = raw`(?:[\s,:/*_("'[、，：]|@|\band\b|\bor\b){0,200}`;
 /** These words end the object of a verb: in "remove the cache from `a.ts`", the file stays. */
 const ENDS_OBJECT = words(`in into inside from to with by via using under at on for when if that which call run see use`);
 const FEW_WORDS = raw`(?:,? +[\w'’-]+){0,3}`;
-const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!${ENDS_OBJECT}\b)\b[\w'’-]+\b){0,5}`;
+const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!(?:${ENDS_OBJECT}|and|or)\b)\b[a-z\d][\w'’-]*(?![\w'’-])){0,5}`;
 
 /** Each of these looks at the text of a sentence up to the mention. */
 export const BEFORE = {
@@ -79,6 +79,8 @@ const LOG = words(raw`change_?log (?:revision|version|change)_history release_no
   completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list what_was_done
   (?:files|changes)_(?:modified|changed|created|made) completed`);
 const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력 änderungsprotokoll`);
+/** Beside these words, a date in a heading says how recent the section is, and does not make it a log. */
+const STILL_TRUE = words(`verified updated checked as_of since current`);
 const NOT_CHOSEN = words(`alternatives?_considered considered_(?:options|alternatives) rejected`);
 
 /** Each of these looks at a heading, at the line that leads into a list or a fence, or at a table's header. */
@@ -99,7 +101,7 @@ export const ABOVE = {
     raw`^\W*(?:[\w-]+ )?(?:examples?|samples?)\b|^\W*(?:[\w-]+ )?template${ALONE}`,
     raw`\b(?:for example|e\.g\.|like this)\W*$|示例|範例|^例[:：]?$|예시`,
   ),
-  log: anyOf(raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`, LOG_ABROAD, raw`\b20\d\d-\d\d-\d\d\b`),
+  log: anyOf(raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`, LOG_ABROAD, raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`),
   /** In a work item this section tells what was done. In a manual it tells how things work. */
   workLog: anyOf(raw`${NUMBERING}implementation notes`),
 };

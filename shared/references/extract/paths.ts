@@ -75,7 +75,10 @@ export function findPathTokens(typed: string): PathToken[] {
   for (const { index: found, 0: rest, 1: start = '' } of matchesOf(text, RUN)) {
     const index = found - start.length;
     const run = start + rest;
-    if (isPieceOfPattern(text, index, index + run.length)) continue;
+    // A glob says that its folder exists. With one word, as in `src/*.ts`, that could be any project's folder.
+    const isFolderOfGlob = /^[\w.][\w./-]*\/[\w-]+\/$/.test(run) && text[index + run.length] === '*';
+    const startsWord = !/[*>}%]/.test(text.charAt(index - 1));
+    if (!(isFolderOfGlob && startsWord) && isPieceOfPattern(text, index, index + run.length)) continue;
     let from = 0;
     for (const joint of matchesOf(run, JOINED_WORD)) {
       tokens.push(...trimmed(run.slice(from, joint.index), index + from));

@@ -45,7 +45,7 @@ describe('the files that it reads', () => {
     const repo = afterDeletion(files);
     const { data } = await creation(repo, 'check', 'docs', 'templates', 'CHANGELOG.md');
     expect(pathsOf(data.broken)).toEqual(['CHANGELOG.md', 'docs/a.mdx']);
-    expect((await creation(repo, 'check', 'docs/none.md')).error.code).toBe('NoteNotFound');
+    expect((await creation(repo, 'check', 'docs/none.md')).error.message).toContain('is not a file');
   });
 });
 

@@ -102,7 +102,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing'],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
-    { ...code, 'src/index.ts': 'read(".shop/state.json");\n', 'specs/002/tasks.md': '- [ ] Two\n' },
+    { ...code, 'src/index.ts': 'read(".shop/state.json");\n', 'src/ui/a.ts': '7', 'specs/002/tasks.md': '- [ ] Two\n' },
     { 'src/later.ts': '6', 'src/login.ts': 'new' },
     { ...deleted(code), 'src/later.ts': null },
   );
