@@ -63,7 +63,8 @@ const LINE = new RegExp(
   'gm',
 );
 /** An indented name that is simply assigned to is a local variable or an argument, unless it is a model's column. */
-const LOCAL_ASSIGNMENT = /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
+const LOCAL_ASSIGNMENT =
+  /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
 const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
 /** Environment variables, and the names under which tools, options and the keys of JSON are registered. */
 const QUOTED_NAME =

@@ -9,7 +9,8 @@ const NOT_CODE_FOLDER =
   /(?:^|\/)(?:node_modules|\.obsidian|\.obsx|_*fixtures?_*|test[-_]?(?:data|files|fixtures?)|__snapshots__|logs|coverage)\//i;
 const DATA = /\.(?:jsonc?|json5|ya?ml|toml|xml|ini|html?)$/i;
 const NOTES_FOLDER = /^(?:docs?|backlog|specs?|notes|drafts?|plans?|reports?|archive)\//i;
-const TEST = /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
+const TEST =
+  /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
 const NOT_OUR_OWN =
   /(?:^|\/)(?:vendor|vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.?venv|site-packages|examples?|samples?)\/|\.(?:min|bundle|generated|pb)\.\w+$/i;
 

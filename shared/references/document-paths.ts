@@ -3,7 +3,10 @@ const AGENT_FILE =
   /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS|copilot-instructions)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|(?:\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq)|\.kiro\/steering|\.github\/(?:instructions|prompts|agents|skills)|memory-bank)\/)/;
 
 const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
-  ['vendored', /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|\.obsidian|\.trash)\//i],
+  [
+    'vendored',
+    /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|\.obsidian|\.trash)\//i,
+  ],
   // The prompts that BMAD, spec-kit and OpenSpec install are the same in every project.
   ['vendored', /(?:^|\/)(?:[._]bmad(?:-core)?\/|\.\w+\/\w+\/(?:bmad|speckit|opsx|openspec)[./-])/i],
   [

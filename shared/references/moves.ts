@@ -58,7 +58,9 @@ function folderMove(
 function moveByName(from: string, { log }: Past, files: FileIndex): Rename | null {
   const { base, ext } = posix.parse(from);
   const extensions = RELATED_EXTENSIONS.find((group) => group.includes(ext)) ?? [];
-  const [converted, ...others] = extensions.flatMap((other) => files.file(from.slice(0, -ext.length) + other) ?? []);
+  const [converted, ...others] = extensions.flatMap(
+    (other) => files.file(from.slice(0, -ext.length) + other) ?? [],
+  );
   if (converted !== undefined) return { from, to: converted, isCertain: others.length === 0 };
   const [namesake, ...rivals] = files.endingIn(base);
   if (namesake === undefined || rivals.length > 0) return null;

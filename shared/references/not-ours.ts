@@ -68,7 +68,9 @@ export function dataNameOf(path: string): string | null {
 export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> {
   const { repo, surroundings } = view;
   const { files } = (await view.present()).revision;
-  const ids = [...files].flatMap(([path, id]) => (declaresOwnNames(path) && !isData(path) && !/(?:^|\/)\./.test(path) ? id : []));
+  const ids = [...files].flatMap(([path, id]) =>
+    declaresOwnNames(path) && !isData(path) && !/(?:^|\/)\./.test(path) ? id : [],
+  );
   const table = surroundings.cache.table<string[]>('data-names', repo.checkout.commonDir);
   const key = contentKey(...ids);
   const names = new Set(table.get(key));

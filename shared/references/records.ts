@@ -31,14 +31,17 @@ const isInstruction = (path: string): boolean =>
 export function isRecordPath(path: string, isTask: boolean): boolean {
   const name = nameOf(path);
   const capitals = /[A-Z]{2,}[A-Z\d_-]+$/.exec(name)?.[0] ?? '';
-  const isReportInCapitals = REPORT.test(`-${capitals}`) || MAYBE_REPORT.test(capitals.split(/[_-]/).at(-1) ?? '');
+  const isReportInCapitals =
+    REPORT.test(`-${capitals}`) || MAYBE_REPORT.test(capitals.split(/[_-]/).at(-1) ?? '');
   // Tasks are often named after their subject or their date, so only a name in capitals marks a report among them.
   if (isTask) return isReportInCapitals || CHANGELOG.test(capitals);
   if (ARCHIVE.test(path)) return true;
   // A book's table of contents is called SUMMARY.
   if (isInstruction(path) || name === 'SUMMARY') return false;
   const isInRecordFolder = RECORD_FOLDER.test(path) && !/(?:^|\/)(?:src|lib|app)\//.test(path);
-  return isInRecordFolder || CHANGELOG.test(name) || REPORT.test(name) || isReportInCapitals || DATED.test(path);
+  return (
+    isInRecordFolder || CHANGELOG.test(name) || REPORT.test(name) || isReportInCapitals || DATED.test(path)
+  );
 }
 
 /** Whether a file's place or name says that it describes work, so that it may name what is yet to be built. */
@@ -69,7 +72,12 @@ function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean)
   if (MAYBE_REPORT.test(title) && (DATE_LINE.test(head) || DATED.test(title))) return true;
   const parts = title.split(/[:：(]| [—–-] /).map((part) => part.replace(/[\s✅🎉!]+$/u, ''));
   // "Export the sales report" is a task, and "Bug report" is a form.
-  return !isTask && parts.some((part) => REPORT.test(part) && /[ \u3040-\ud7ff]/.test(part) && !/\b(?:bug|the|an?) /i.test(part));
+  return (
+    !isTask &&
+    parts.some(
+      (part) => REPORT.test(part) && /[ \u3040-\ud7ff]/.test(part) && !/\b(?:bug|the|an?) /i.test(part),
+    )
+  );
 }
 
 /**
@@ -79,5 +87,7 @@ function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean)
 export function isRecord(note: Note, isTask: boolean, { boxes }: Extraction): boolean {
   const isFinishedSpec =
     !isTask && note.fields.status === null && boxes.ticked > 0 && boxes.open === 0 && isPlanPath(note.path);
-  return note.stage !== 'open' || isFinishedSpec || isRecordPath(note.path, isTask) || readsAsReport(note, isTask);
+  return (
+    note.stage !== 'open' || isFinishedSpec || isRecordPath(note.path, isTask) || readsAsReport(note, isTask)
+  );
 }

@@ -116,7 +116,8 @@ export async function readSubjects(
     const isPast =
       !isLive &&
       !!extraction &&
-      (isRecord(note, isTask, extraction) || (!isTask && !note.path.endsWith('/tasks.md') && finishedSpecs.has(specFolderOf(note.path))));
+      (isRecord(note, isTask, extraction) ||
+        (!isTask && !note.path.endsWith('/tasks.md') && finishedSpecs.has(specFolderOf(note.path))));
     const kept = [...(extraction?.kept ?? []), ...settings.keep];
     const references = (extraction?.references ?? [])
       // A path in the frontmatter that is also listed as a source is judged as a source.

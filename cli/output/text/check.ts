@@ -103,7 +103,9 @@ export function checkText(
         : []),
       ...(repairable > 0 ? [`To repair the ${repairable} that moved: obsx repair --allow-write`] : []),
       ...(broken.length > repairable
-        ? [`Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`]
+        ? [
+            `Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`,
+          ]
         : []),
     ],
   );

@@ -14,19 +14,27 @@ const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated
 const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
 const FORMER = words(`old former previous legacy obsolete original was were no_longer instead_of rather_than
   in_place_of not no never_an? without (?:ported|extracted|split|copied|adapted)_from`);
-const IN_THE_PAST = words(`previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`);
-const FORBID = words(`never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not
+const IN_THE_PAST = words(
+  `previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`,
+);
+const FORBID =
+  words(`never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not
   doesn['’]t no_longer`);
 const USE = words(`uses? call import create add include reintroduce re-add introduce expose export reference
   rely return have contain accept exist`);
-const MAKE = words(`create add introduce implement write define build generate new scaffold extract mkdir touch`);
-const MADE = words(`creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`);
+const MAKE = words(
+  `create add introduce implement write define build generate new scaffold extract mkdir touch`,
+);
+const MADE = words(
+  `creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`,
+);
 const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as examples?[*\x5f]*: like
   z\._?b\. p\._?ej\. por_e[jx]emplo par_exemple ex\.?:`);
 
 // Chinese, Japanese and Korean have no word boundaries, and these languages put some cues after the mention.
 const REMOVE_ABROAD = words(`删除 刪除 移除 废弃 廢棄 弃用 重命名 原来的 旧的? 舊的? 取代 替代 不再使用`);
-const REMOVED_ABROAD = words(`已被?(?:删除|刪除|移除|废弃|廢棄|弃用|重命名) [をはが]_?(?:削除|廃止|リネーム) 削除済
+const REMOVED_ABROAD =
+  words(`已被?(?:删除|刪除|移除|废弃|廢棄|弃用|重命名) [をはが]_?(?:削除|廃止|リネーム) 削除済
   [을를은는]?_?(?:삭제|제거) (?:wurden?|ist)_(?:entfernt|gelöscht|umbenannt) (?:fue|foi)_(?:eliminad|removid)[oa]
   a_été_supprimée?`);
 const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예를_들어 например`);
@@ -34,7 +42,9 @@ const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예�
 /** What may stand between a cue and the mention: other mentions of the same list, and their punctuation. */
 const OTHER_ITEMS = raw`(?:[\s,:/*_("'[、，：]|@|\band\b|\bor\b){0,200}`;
 /** These words end the object of a verb: in "remove the cache from `a.ts`", the file stays. */
-const ENDS_OBJECT = words(`in into inside from to with by via using under at on for when if that which call run see use`);
+const ENDS_OBJECT = words(
+  `in into inside from to with by via using under at on for when if that which call run see use`,
+);
 const FEW_WORDS = raw`(?:,? +[\w'’-]+){0,3}`;
 const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!(?:${ENDS_OBJECT}|and|or)\b)\b[a-z\d][\w'’-]*(?![\w'’-])){0,5}`;
 
@@ -52,7 +62,10 @@ export const BEFORE = {
     raw`(?:\b${FOR_EXAMPLE}|${FOR_EXAMPLE_ABROAD})${FEW_WORDS}${OTHER_ITEMS}$`,
     raw`^\W*(?:say|suppose|imagine|for example)\b`,
   ),
-  planned: anyOf(raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`, raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`),
+  planned: anyOf(
+    raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`,
+    raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`,
+  ),
   made: anyOf(raw`\b${MADE}\b[^;]*$`),
 };
 
@@ -74,7 +87,8 @@ const NUMBERING = raw`^\W*(?:\d[\d.]*\W+)?(?:(?:phase|step|task) [\d.]+\W+)?`;
 /** A word that is all of a label, but for what may follow in brackets. */
 const ALONE = raw`[\s*_:]*(?:$|\()`;
 
-const LOG = words(raw`change_?log (?:revision|version|change)_history release_notes recent_(?:changes|updates|work)
+const LOG =
+  words(raw`change_?log (?:revision|version|change)_history release_notes recent_(?:changes|updates|work)
   (?:work|progress|session|decision|debug|activity)_log implementation_(?:summary|results?|log|evidence)
   completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list what_was_done
   (?:files|changes)_(?:modified|changed|created|made) completed`);
@@ -101,7 +115,11 @@ export const ABOVE = {
     raw`^\W*(?:[\w-]+ )?(?:examples?|samples?)\b|^\W*(?:[\w-]+ )?template${ALONE}`,
     raw`\b(?:for example|e\.g\.|like this)\W*$|示例|範例|^例[:：]?$|예시`,
   ),
-  log: anyOf(raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`, LOG_ABROAD, raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`),
+  log: anyOf(
+    raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`,
+    LOG_ABROAD,
+    raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`,
+  ),
   /** In a work item this section tells what was done. In a manual it tells how things work. */
   workLog: anyOf(raw`${NUMBERING}implementation notes`),
 };

@@ -45,12 +45,16 @@ test.each([
   expect(findMentions(text).paths).toContain(path);
 });
 
-test.each(['https://example.com/src/a.ts', 'all of src/*.ts', 'version 1.2.3 of it', 'install `@shop/types`', 'a %% src/a.ts\n\nsrc/b.ts %%', '```\n~/.config/shop/\n└── a.toml\n```'])(
-  'finds no path in %s',
-  (text) => {
-    expect(findMentions(text).paths).toEqual([]);
-  },
-);
+test.each([
+  'https://example.com/src/a.ts',
+  'all of src/*.ts',
+  'version 1.2.3 of it',
+  'install `@shop/types`',
+  'a %% src/a.ts\n\nsrc/b.ts %%',
+  '```\n~/.config/shop/\n└── a.toml\n```',
+])('finds no path in %s', (text) => {
+  expect(findMentions(text).paths).toEqual([]);
+});
 
 test.each([
   ['`parseOrder`, `max_age`, `MAX_AGE`, `OrderLine`', ['parseOrder', 'max_age', 'MAX_AGE', 'OrderLine']],

@@ -80,7 +80,10 @@ function inFence(text: string, block: Block): Mention[] {
   const code = withoutUrls(text.slice(block.start, block.end));
   if (isTreeDiagram(code)) {
     const { entries, others } = findTreeEntries(code);
-    return [...mentions(entries, block.start, 'path', 'tree'), ...mentions(others, block.start, 'path', 'fence')];
+    return [
+      ...mentions(entries, block.start, 'path', 'tree'),
+      ...mentions(others, block.start, 'path', 'fence'),
+    ];
   }
   // A command in a sample of settings, such as a workflow for CI, may be one that the reader's project is to have.
   const commands = findCommandTokens(code).map((token) =>
@@ -144,9 +147,12 @@ function valuesOf(text: string, name: Mention, sentence: Span): Mention[] {
 
 function inBlock(text: string, block: Block, context: ContextReader): Mention[] {
   const inlines = readInlines(text, block);
-  const includes = mentions(findIncludes(text.slice(block.start, block.end)), block.start, 'link', 'prose').filter(
-    ({ start }) => !inlines.codeSpans.some((span) => contains(span, start)),
-  );
+  const includes = mentions(
+    findIncludes(text.slice(block.start, block.end)),
+    block.start,
+    'link',
+    'prose',
+  ).filter(({ start }) => !inlines.codeSpans.some((span) => contains(span, start)));
   const found = (block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines))
     .filter(({ start }) => !includes.some((include) => contains(include, start)))
     .concat(includes);

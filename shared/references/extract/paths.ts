@@ -24,7 +24,8 @@ const JOINED_WORD =
 const PUNCTUATION_BEFORE = /^(?:\w*[([](?![^/]*[)\]]\/)|@|~~)+/;
 const PUNCTUATION_AFTER = /(?:[.)\]\\]|~~){1,9}$/;
 /** What stands for the repo's own folder, as in `$CLAUDE_PROJECT_DIR/a.sh` and `<repo-root>/a.sh`. */
-const ROOT_VARIABLE = /(?:\$\{?|[<{])\w{0,20}(?:repo|project|plugin|workspace)[_-]?(?:root|dir|folder)[>}"]*\//gi;
+const ROOT_VARIABLE =
+  /(?:\$\{?|[<{])\w{0,20}(?:repo|project|plugin|workspace)[_-]?(?:root|dir|folder)[>}"]*\//gi;
 const SCOPED_PACKAGE = /^[([]?@[\w-]+\/[\w-]+[.)\]]*$/;
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 const CODE_FILE_NAME =

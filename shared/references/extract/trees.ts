@@ -32,7 +32,9 @@ export function findTreeEntries(code: string): { entries: TreeEntry[]; others: P
       [parents, treeTop] = [[], line.trim().split(/\s/)[0] ?? ''];
       // One word alone may be the name of the project's own folder.
       const paths = findPathTokens(line).filter(({ target }) => /\/./.test(target));
-      found.others.push(...paths.map((path) => ({ ...path, start: index + path.start, end: index + path.end })));
+      found.others.push(
+        ...paths.map((path) => ({ ...path, start: index + path.start, end: index + path.end })),
+      );
     }
   }
   return found;

@@ -32,8 +32,15 @@ function readScripts(text: string, path: string): Entries {
     );
   }
   try {
-    const { scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<string, object | undefined>;
-    const programs = Object.keys({ ...(typeof bin === 'object' && bin), ...dependencies, ...devDependencies });
+    const { scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<
+      string,
+      object | undefined
+    >;
+    const programs = Object.keys({
+      ...(typeof bin === 'object' && bin),
+      ...dependencies,
+      ...devDependencies,
+    });
     return [
       ...Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)] as const),
       ...programs.map((name) => [programEntry(name), ''] as const),

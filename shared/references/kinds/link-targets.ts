@@ -37,13 +37,18 @@ export class LinkTargets {
   );
 
   /** Whether the repo builds a site from its pages. */
-  readonly hasSite = once(() => [...(this.present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file)));
+  readonly hasSite = once(() =>
+    [...(this.present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file)),
+  );
 
   /** The links and anchors of a page that was copied from another site work there, and never did here. */
   isCopiedPage(subject: ReadSubject): boolean {
     return getOrAdd(this.copied, subject, () => {
       const routes = subject.references.filter(
-        ({ kind, target }) => kind === 'link' && /^\/[^.]+$/.test(target) && !this.present?.files.has(target.replace(/^\/|\/$/g, '')),
+        ({ kind, target }) =>
+          kind === 'link' &&
+          /^\/[^.]+$/.test(target) &&
+          !this.present?.files.has(target.replace(/^\/|\/$/g, '')),
       );
       return routes.length >= ROUTES_OF_COPIED_PAGE && !this.hasSite();
     });

@@ -131,7 +131,10 @@ export async function checkLinks(
     const { exemption, isPlanned } = citation.reference;
     // A dead link is of no use to a reader, whatever its sentence says about the target.
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
-    const needNotExist = isPlanned || targets.isCopiedPage(citation.subject) || isSiteRoute(citation, targets.hasSite(), present?.files);
+    const needNotExist =
+      isPlanned ||
+      targets.isCopiedPage(citation.subject) ||
+      isSiteRoute(citation, targets.hasSite(), present?.files);
     const isReported = path !== null && !isExempt && !needNotExist;
     outcomes.set(citation, isReported ? missing(citation, path) : ABSENT);
     if (path !== null && !isExempt) dead.push(citation);

@@ -12,8 +12,13 @@ import type { Past, RepoView } from '../repo-view';
 export const moduleNameOf = (path: string): string => posix.basename(path).split('.')[0] ?? '';
 
 /** Gives the newest removal of a module of some name that a mention had not seen. */
-export function moduleRemovalFinder({ log, former }: Past): (name: string, mention: FirstMention) => LoggedChange | null {
-  const modules = [...log.paths].filter((path) => former.has(path) && declaresOwnNames(path) && !isData(path));
+export function moduleRemovalFinder({
+  log,
+  former,
+}: Past): (name: string, mention: FirstMention) => LoggedChange | null {
+  const modules = [...log.paths].filter(
+    (path) => former.has(path) && declaresOwnNames(path) && !isData(path),
+  );
   const byName = groupBy(modules, moduleNameOf);
   return (name, { seen }) =>
     (byName.get(name) ?? [])
@@ -23,13 +28,20 @@ export function moduleRemovalFinder({ log, former }: Past): (name: string, menti
 }
 
 /** The version that a name's file had when the name was first mentioned. Null when there was no such file yet. */
-export function versionAtMention({ log }: Past, { path }: Pick<DeclarationChange, 'path'>, mention: FirstMention): string | null {
+export function versionAtMention(
+  { log }: Past,
+  { path }: Pick<DeclarationChange, 'path'>,
+  mention: FirstMention,
+): string | null {
   const known = mention.commit ? log.ancestorsOf(mention.commit) : mention.seen;
   return log.changesTo(path).find(({ commit }) => known.has(commit))?.after ?? null;
 }
 
 /** The names that each of some versions of source files declares. */
-export async function readDeclaredNames({ repo }: RepoView, ids: Iterable<string>): Promise<Map<string, Set<string>>> {
+export async function readDeclaredNames(
+  { repo }: RepoView,
+  ids: Iterable<string>,
+): Promise<Map<string, Set<string>>> {
   const [reader, declared] = [new DeclarationReader(), new Map<string, Set<string>>()];
   await readContents(repo, new Set(ids), (id, bytes) => {
     declared.set(id, new Set(reader.read('', bytes).map(({ name }) => name)));

@@ -157,10 +157,13 @@ export async function checkNames(
   for (const [citation, mention] of mentions) {
     const { target: name, isPlanned } = citation.reference;
     const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
-    const removal = past.declarations.changesTo(name).find(({ commit, after }) => after === null && isUnseen(commit));
+    const removal = past.declarations
+      .changesTo(name)
+      .find(({ commit, after }) => after === null && isUnseen(commit));
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
     const livesOn = modules.has(name) || isInTests(citation);
-    const moduleRemoval = livesOn || isPlanned || !looksLikeCode(name) ? null : findModuleRemoval(name, mention);
+    const moduleRemoval =
+      livesOn || isPlanned || !looksLikeCode(name) ? null : findModuleRemoval(name, mention);
     if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
     else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
     else if (!isInTests(citation)) {

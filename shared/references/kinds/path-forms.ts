@@ -58,7 +58,10 @@ export function readingsOf(
   if (treeTop !== undefined) {
     // Only a top line that is a folder says where the diagram starts. Others are matched by their ends.
     const isFolder = /^[\w.][\w./-]*\/$|^\.$/.test(treeTop);
-    return (isFolder ? bases : []).map((one) => ({ ...one, path: posix.join(one.base, treeTop, tidyPath(target)) }));
+    return (isFolder ? bases : []).map((one) => ({
+      ...one,
+      path: posix.join(one.base, treeTop, tidyPath(target)),
+    }));
   }
   const end = endOf(target, repo);
   // A path may start with the repo's own folder. With only one word after it, it is the name of a package.

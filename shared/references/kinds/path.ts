@@ -100,7 +100,8 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
   // A plan that named a file before it was made has been carried out, whatever became of the file since.
   const { reference, subject } = citation;
   const isAhead = reference.isPlanned || (!subject.isTask && isPlanPath(subject.note.path));
-  const meant = isAhead || losses.some(({ existed }) => existed) ? losses.filter(({ existed }) => existed) : losses;
+  const meant =
+    isAhead || losses.some(({ existed }) => existed) ? losses.filter(({ existed }) => existed) : losses;
   const [last, ...rivals] = meant.sort((a, b) => a.removal.commit.index - b.removal.commit.index);
   return last ? { citation, ...last, rivals: rivals.map(({ path }) => path) } : null;
 }

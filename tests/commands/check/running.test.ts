@@ -18,7 +18,13 @@ const all = (paths, text) => Object.fromEntries(paths.map((path) => [path, text]
 const pathsOf = (entries) => entries.map(({ path }) => path);
 
 describe('the files that it reads', () => {
-  const live = ['.claude/skills/own/SKILL.md', '.cursor/rules/a.mdc', '.cursorrules', 'README.md', 'docs/a.mdx'];
+  const live = [
+    '.claude/skills/own/SKILL.md',
+    '.cursor/rules/a.mdc',
+    '.cursorrules',
+    'README.md',
+    'docs/a.mdx',
+  ];
   const leftOut = {
     '.agents/skills/locked/SKILL.md': 'vendored',
     '.claude/skills/licensed/SKILL.md': 'vendored',
@@ -51,7 +57,12 @@ describe('the files that it reads', () => {
 
 describe('its text', () => {
   test("shows each line with its cause and its way out, and agents' files first", async () => {
-    const repo = afterDeletion({ 'ABOUT.md': LINE, 'CLAUDE.md': '请看 src/a.ts\n', 'CHANGELOG.md': LINE, 'src/a.ts': codeOf('a') });
+    const repo = afterDeletion({
+      'ABOUT.md': LINE,
+      'CLAUDE.md': '请看 src/a.ts\n',
+      'CHANGELOG.md': LINE,
+      'src/a.ts': codeOf('a'),
+    });
     repo.write({ 'src/a.ts': null, 'src/b.ts': codeOf('a') });
     const { code, stdout } = await built(repo, ['check']);
     expect(code).toBe(1);
@@ -75,7 +86,9 @@ describe('its text', () => {
   });
 
   test('says what a clean run checked', async () => {
-    const { code, stdout } = await obsx(afterDeletion({ 'README.md': 'See a.ts.\n', 'a.ts': '1' }), ['check']);
+    const { code, stdout } = await obsx(afterDeletion({ 'README.md': 'See a.ts.\n', 'a.ts': '1' }), [
+      'check',
+    ]);
     expect([code, stdout]).toEqual([0, 'Nothing is broken.\nChecked 1 reference in 1 file.\n']);
   });
 
@@ -91,7 +104,10 @@ describe('its text', () => {
 });
 
 describe('what it cannot check is never passed', () => {
-  const files = { 'AGENTS.md': 'Call `parseOrder` of `src/old.ts`.\n', 'links.md': '[a](none.md) [b](AGENTS.md)\n' };
+  const files = {
+    'AGENTS.md': 'Call `parseOrder` of `src/old.ts`.\n',
+    'links.md': '[a](none.md) [b](AGENTS.md)\n',
+  };
 
   /** The dead link is found all the same. Without it, the exit still says that something is unchecked. */
   async function expectOnlyLinksChecked(folder, options) {

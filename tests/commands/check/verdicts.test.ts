@@ -13,7 +13,9 @@ async function expectVerdicts(rows, code, ...changes) {
   for (const change of changes) repo.commit('Change', change);
   const { broken, unchecked } = (await creation(repo, 'check')).data;
   const reported = (path) => broken.filter((one) => one.path === path).map(brief);
-  expect(rows.map(([path]) => [path, ...reported(path)])).toEqual(rows.map(([path, , ...all]) => [path, ...all]));
+  expect(rows.map(([path]) => [path, ...reported(path)])).toEqual(
+    rows.map(([path, , ...all]) => [path, ...all]),
+  );
   expect(unchecked).toEqual([]);
 }
 
@@ -39,7 +41,12 @@ test('one line of an agent file or of an open task is held to each kind of refer
       'guide.md': '# Guide\n\n## Setup\n',
       'package.json': '{"scripts": {"lint": "eslint"}}',
     },
-    { 'src/a.ts': null, 'src/b.ts': 'export const SESSION_MINUTES = 15;\n', 'guide.md': '# Guide\n', 'package.json': '{}' },
+    {
+      'src/a.ts': null,
+      'src/b.ts': 'export const SESSION_MINUTES = 15;\n',
+      'guide.md': '# Guide\n',
+      'package.json': '{}',
+    },
   );
 });
 
@@ -71,7 +78,10 @@ test("a name is reported only where it was the project's own, and the text says 
     code,
     { 'src/recap.ts': 'export interface RecapData {}\n' },
     { ...deleted(code), 'src/recap.ts': null, 'src/PeopleList.vue': codeOf('member') },
-    { 'src/b.test.ts': 'function makeCart() {}\nthrow new AppFault();\n', 'drafts/a.yaml': 'error: AppFault\n' },
+    {
+      'src/b.test.ts': 'function makeCart() {}\nthrow new AppFault();\n',
+      'drafts/a.yaml': 'error: AppFault\n',
+    },
   );
 });
 
@@ -102,7 +112,12 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing'],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
-    { ...code, 'src/index.ts': 'read(".shop/state.json");\n', 'src/ui/a.ts': '7', 'specs/002/tasks.md': '- [ ] Two\n' },
+    {
+      ...code,
+      'src/index.ts': 'read(".shop/state.json");\n',
+      'src/ui/a.ts': '7',
+      'specs/002/tasks.md': '- [ ] Two\n',
+    },
     { 'src/later.ts': '6', 'src/login.ts': 'new' },
     { ...deleted(code), 'src/later.ts': null },
   );
@@ -133,15 +148,31 @@ test('in the checklists of spec-kit, Kiro, OpenSpec and the Tasks plugin, only o
         'src/old.ts gone',
       ],
       ['specs/001-cart/plan.md', design, 'src/old.ts gone'],
-      ['.kiro/specs/open/tasks.md', '- [x] 1. Start\n  - Read src/old.ts\n- [ ] 2. Go on\n  - Extend src/old.ts', 'src/old.ts gone'],
+      [
+        '.kiro/specs/open/tasks.md',
+        '- [x] 1. Start\n  - Read src/old.ts\n- [ ] 2. Go on\n  - Extend src/old.ts',
+        'src/old.ts gone',
+      ],
       ['.kiro/specs/done/tasks.md', '- [x] 1. Start\n- [ ]* 2. Test src/old.ts'],
       ['.kiro/specs/done/design.md', design],
-      ['openspec/changes/nearly/tasks.md', `${'- [x] 1.1 Done\n'.repeat(9)}- [ ] 2.1 Try src/old.ts`, 'src/old.ts gone'],
+      [
+        'openspec/changes/nearly/tasks.md',
+        `${'- [x] 1.1 Done\n'.repeat(9)}- [ ] 2.1 Try src/old.ts`,
+        'src/old.ts gone',
+      ],
       ['openspec/changes/nearly/proposal.md', design],
       ['openspec/changes/archive/old/proposal.md', design],
       ['openspec/specs/cart/spec.md', design, 'src/old.ts gone'],
-      ['notes/list.md', '- [/] Tidy src/old.ts 📅 2026-04-01\n- [-] Test src/old.ts\n- [x] Read src/old.ts ✅ 2026-03-01', 'src/old.ts gone'],
-      ['.beans/shop-1.md', note({ status: 'todo' }, `${design} Then \`npm run export\` works.`), 'src/old.ts gone'],
+      [
+        'notes/list.md',
+        '- [/] Tidy src/old.ts 📅 2026-04-01\n- [-] Test src/old.ts\n- [x] Read src/old.ts ✅ 2026-03-01',
+        'src/old.ts gone',
+      ],
+      [
+        '.beans/shop-1.md',
+        note({ status: 'todo' }, `${design} Then \`npm run export\` works.`),
+        'src/old.ts gone',
+      ],
       ['.beans/shop-2.md', note({ status: 'completed' }, design)],
     ],
     { 'src/old.ts': '1', 'package.json': '{}' },
