@@ -11,6 +11,7 @@ test.each([
   ['docs/test-report.md', true],
   ['SECURITY_AUDIT.md', true],
   ['memory-bank/progress.md', true],
+  ['.github/RELEASE_v1.2.0.md', true],
   ['RELEASE.md', false],
   ['book/src/SUMMARY.md', false],
   ['docs/shell-completion.md', false],

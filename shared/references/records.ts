@@ -7,7 +7,7 @@ const ARCHIVE = /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|
 const RECORD_FOLDER =
   /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
 const CHANGELOG =
-  /^(?:change-?log|changes|history|news|releases)(?:[._ -]|$)|release[-_ ]notes|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
+  /^(?:change-?log|changes|history|news|releases)(?:[._ -]|$)|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
 /** A name or a title that ends in one of these words is that of a report. */
 const REPORT =
   /(?:^|[._ -])(?:report|(?<=.)summary|results|findings|evidence|retro|retrospective|post-?mortem|completed?|handoff|progress)$|(?:报告|報告書?|总结|總結|보고서)$/i;
@@ -37,7 +37,7 @@ export function isRecordPath(path: string, isTask: boolean): boolean {
   if (isTask) return isReportInCapitals || CHANGELOG.test(capitals);
   if (ARCHIVE.test(path)) return true;
   // A book's table of contents is called SUMMARY.
-  if (isInstruction(path) || name === 'SUMMARY') return false;
+  if (isInstruction(path) || (name === 'SUMMARY' && !DATED.test(path))) return false;
   const isInRecordFolder = RECORD_FOLDER.test(path) && !/(?:^|\/)(?:src|lib|app)\//.test(path);
   return (
     isInRecordFolder || CHANGELOG.test(name) || REPORT.test(name) || isReportInCapitals || DATED.test(path)

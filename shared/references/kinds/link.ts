@@ -2,6 +2,7 @@ import { dirname, join, posix, relative } from 'node:path';
 import { tidyPath } from '../../base/globs';
 import { pathWithin } from '../../base/paths';
 import type { FileIndex } from '../../code/file-index';
+import { whyNotOurs } from '../document-paths';
 import { followMoves, removalsAt } from '../moves';
 import { findUntracked } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS } from '../outcome';
@@ -66,19 +67,29 @@ async function explainDeadLinks(
   });
   if (links.length === 0) return;
   const [{ files }, past] = await Promise.all([view.present(), view.past()]);
+  // A site serves a file such as `/images/a.png` from some folder of the repo.
+  const formerAssets = (citation: Citation): readonly string[] =>
+    outcomes.get(citation)?.status === 'missing' && /^\/.*\.\w+$/.test(citation.reference.target)
+      ? past.former.endingIn(citation.reference.target.slice(1))
+      : [];
   const formerPath = (citation: Citation): string | undefined =>
-    pathsOf(citation)
-      .flatMap((path) => [path, `${path}.md`])
-      .find((path) => past.former.has(path));
+    [...pathsOf(citation).flatMap((path) => [path, `${path}.md`]), ...formerAssets(citation)].find((path) =>
+      past.former.has(path),
+    );
   const moves = await followMoves(
     view,
     links.flatMap((citation) => formerPath(citation) ?? []),
   );
   for (const citation of links) {
     const path = formerPath(citation);
+    const { target } = citation.reference;
+    const servedFrom =
+      target.startsWith('/') && path?.endsWith(target) ? path.slice(0, 1 - target.length) : '';
     const next = (to: string, isCertain: boolean): Parameters<typeof goneOrMoved>[1] => ({
       name: to,
-      text: linkTo(to, citation, targets, repo.root),
+      text: to.startsWith(servedFrom)
+        ? linkTo(to.slice(servedFrom.length), citation, targets, repo.root)
+        : null,
       isCertain,
     });
     if (path !== undefined) {
@@ -95,17 +106,20 @@ async function explainDeadLinks(
     }
     // The link may have the right end, and start from the wrong folder.
     const end = posix.normalize(citation.reference.target).replace(/^(?:\.\.\/|\/)+|\/$/g, '');
-    const fits = files.file(end) !== null && end.includes('/') ? [end] : files.endingIn(end);
+    const fromRoot = files.file(end);
+    const fits = files.endingIn(end).filter((fit) => whyNotOurs(fit.slice(0, -end.length)) === null);
+    const fit = fromRoot ?? (fits.length === 1 ? fits[0] : undefined);
     const outcome = outcomes.get(citation);
-    if (fits.length !== 1 || !fits[0] || outcome?.status !== 'missing') continue;
-    const message = `${outcome.message} from this file's folder; the repo has ${fits[0]}`;
-    outcomes.set(citation, {
-      ...outcome,
-      status: 'moved',
-      message,
-      movedTo: fits[0],
-      successor: linkTo(fits[0], citation, targets, repo.root),
-    });
+    if (fit === undefined || outcome?.status !== 'missing') continue;
+    const message = `${outcome.message} from this file's folder; the repo has ${fit}`;
+    const text = linkTo(fit, citation, targets, repo.root);
+    const isCertain = fits.length === 1 || end.includes('/');
+    outcomes.set(
+      citation,
+      isCertain
+        ? { ...outcome, status: 'moved', message, movedTo: fit, successor: text }
+        : { ...outcome, message, guess: text },
+    );
   }
 }
 

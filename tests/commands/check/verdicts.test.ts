@@ -95,6 +95,7 @@ test("a path is reported only where it meant a file of the project's own", async
     'spec/dummy/config/shop.rb': '4',
     '.shop/state.json': '{}',
     'types/a.d.ts': '5',
+    'public/images/a.svg': codeOf('logo'),
   };
   await expectVerdicts(
     [
@@ -110,6 +111,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/diagram.md', '```\nsrc/ui/\n└── index.ts\n```', 'index.ts gone'],
       ['docs/usage.md', '# Usage\n\n## Examples\n\n```sh\nsh scripts/seed.sh\n```', 'scripts/seed.sh gone'],
       ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing'],
+      ['docs/site.md', '![logo](/images/a.svg)', '/images/a.svg moved /images/b.svg'],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
     {
@@ -119,7 +121,7 @@ test("a path is reported only where it meant a file of the project's own", async
       'specs/002/tasks.md': '- [ ] Two\n',
     },
     { 'src/later.ts': '6', 'src/login.ts': 'new' },
-    { ...deleted(code), 'src/later.ts': null },
+    { ...deleted(code), 'src/later.ts': null, 'public/images/b.svg': codeOf('logo') },
   );
 });
 
