@@ -136,12 +136,11 @@ export async function checkTexts(
     const baseline = baselines?.of(subject) ?? null;
     const needsBaseline =
       !!subject.baseline && (subject.baseline.isSourceCommit || (subject.isTask && own.names.length > 0));
-    const whyNotCompared =
-      changes instanceof GitFailure
-        ? failed(changes)
-        : baseline
-          ? null
-          : (baselines?.obstacleFor(subject) ?? subject.obstacle);
+    // A note that names nothing had no part in the comparison, so it loses nothing when that fails.
+    const namesCode = own.files.length + own.folders.length + own.names.length > 0;
+    const notCompared = namesCode && changes instanceof GitFailure ? failed(changes) : null;
+    const noBaseline =
+      needsBaseline && !baseline ? (baselines?.obstacleFor(subject) ?? subject.obstacle) : null;
     drifts.set(subject, {
       isRecord: subject.isRecord,
       linksToNotes: subject.references.some(({ kind, target }) => kind === 'link' && isMarkdown(target)),
@@ -156,9 +155,7 @@ export async function checkTexts(
       changedNames: [],
       changedPaths: [],
       ...(!(changes instanceof GitFailure) && changes?.get(subject)),
-      obstacle:
-        obstacles[0] ??
-        ((needsBaseline || changes instanceof GitFailure) && whyNotCompared ? whyNotCompared : null),
+      obstacle: obstacles[0] ?? notCompared ?? noBaseline ?? null,
     });
   });
   return drifts;
