@@ -12,9 +12,9 @@ import { placeBySources } from './source-repos';
 /** Which repo a note is about, and whether that repo has its `source_commit`. */
 export interface Placement {
   readonly repo: Repo | null;
-  /** The full SHA, when it was found. */
+  /** The full SHA of its `source_commit`, when that was found. */
   readonly sha: string | null;
-  /** Set when complete clones were searched and do not have it. */
+  /** The names of the repos that certainly lack its `source_commit`. A shallow clone cannot be certain of that. */
   readonly missingFrom: string | null;
   /** Why there is no repo, or why the commit could not be looked for. */
   readonly obstacle: Obstacle | null;
@@ -33,12 +33,12 @@ export function repoOfSource(
 type Failures = Map<Repo, Obstacle>;
 
 async function lookUp(repo: Repo, prefixes: readonly string[], failures: Failures): Promise<void> {
-  // Whatever is found, its history will be asked for next, and that starts from the refs.
+  // The refs are read at the same time, because reading the history, which comes next, needs them.
   const outcome = await orFailure(Promise.all([repo.loadCommits(prefixes), repo.refs()]));
   if (outcome instanceof GitFailure) failures.set(repo, failed(outcome));
 }
 
-function search(
+function findCommit(
   candidates: readonly Repo[],
   prefix: string,
   failures: Failures,
@@ -58,7 +58,7 @@ function search(
 function placeNamed(repos: Repos, name: string, prefix: string | null, failures: Failures): Placement {
   const mapping = repos.named(name);
   const { repo } = mapping;
-  if (repo && prefix) return { repo, ...search([repo], prefix, failures) };
+  if (repo && prefix) return { repo, ...findCommit([repo], prefix, failures) };
   return { repo, sha: null, missingFrom: null, obstacle: repo ? null : notFound(mapping) };
 }
 
@@ -69,48 +69,50 @@ function placeUnnamed(repos: Repos, prefix: string | null, failures: Failures): 
     broken: [broken],
   } = repos;
   if (prefix === null) {
-    const isAmiss = !repo && (broken !== undefined || known.length > 0);
+    const shouldHaveRepo = !repo && (broken !== undefined || known.length > 0);
     return {
       repo,
       sha: null,
       missingFrom: null,
-      obstacle: isAmiss ? (broken ? notFound(broken) : whichRepo(known)) : null,
+      obstacle: shouldHaveRepo ? (broken ? notFound(broken) : whichRepo(known)) : null,
     };
   }
-  const found = search(known, prefix, failures);
+  const found = findCommit(known, prefix, failures);
   if (found.sha !== null || (!broken && known.length > 0)) return { repo, ...found };
   // The repo that cannot be opened may be the one that has it.
   return { repo, sha: null, missingFrom: null, obstacle: broken ? notFound(broken) : NO_REPO };
 }
 
-/** A repo's name and a commit, which many notes may share. */
-interface Ask {
+/** The repo's name and the commit that a note gives. Notes that give the same ones share one lookup. */
+interface Lookup {
   readonly name: string | null;
   readonly prefix: string | null;
 }
 
-/** Where nothing else tells a note's repo, its project does. */
+/** The name of a note's repo. When nothing else tells which repo that is, it is the one named like the note's project. */
 function nameFor(repos: Repos, note: Note): string | null {
   const { repo, commit } = note.fields;
   const isOpenQuestion = repo === null && commit === null && !repos.fallback;
   return isOpenQuestion ? (repos.ofProject(projectOf(note))?.name ?? null) : repo;
 }
 
-function asksOf(repos: Repos, notes: readonly Note[]): Ask[] {
-  const byName = new Map<string | null, Map<string | null, Ask>>();
+function lookupsFor(repos: Repos, notes: readonly Note[]): Lookup[] {
+  const byName = new Map<string | null, Map<string | null, Lookup>>();
   return notes.map((note) => {
     const name = nameFor(repos, note);
     const { commit } = note.fields;
-    const asks = getOrAdd(byName, name, () => new Map<string | null, Ask>());
-    return getOrAdd(asks, commit, () => ({ name, prefix: commit === null ? null : parseCommit(commit) }));
+    const lookups = getOrAdd(byName, name, () => new Map<string | null, Lookup>());
+    return getOrAdd(lookups, commit, () => ({ name, prefix: commit === null ? null : parseCommit(commit) }));
   });
 }
 
-/** In the order of the notes. One lookup for each repo that is needed. */
+/** Finds the repo and the commit of each note, in the order of the notes. All commits of one repo are looked up at once. */
 export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<readonly Placement[]> {
-  const asks = asksOf(repos, notes);
+  const lookups = lookupsFor(repos, notes);
   const failures: Failures = new Map();
-  const withCommit = unique(asks).filter((ask): ask is Ask & { prefix: string } => ask.prefix !== null);
+  const withCommit = unique(lookups).filter(
+    (lookup): ask is Lookup & { prefix: string } => lookup.prefix !== null,
+  );
   const firstTries = groupBy(withCommit, ({ name }) =>
     name === null ? (repos.known[0] ?? null) : repos.named(name).repo,
   );
@@ -123,18 +125,18 @@ export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<
       ),
     ),
   );
-  const strays = withCommit
+  const notInFirstRepo = withCommit
     .filter(({ name, prefix }) => name === null && !repos.known[0]?.commit(prefix))
     .map(({ prefix }) => prefix);
-  if (strays.length > 0)
-    await Promise.all(repos.known.slice(1).map((repo) => lookUp(repo, strays, failures)));
+  if (notInFirstRepo.length > 0)
+    await Promise.all(repos.known.slice(1).map((repo) => lookUp(repo, notInFirstRepo, failures)));
 
-  const placed = new Map<Ask, Placement>();
-  const place = ({ name, prefix }: Ask): Placement =>
+  const placed = new Map<Lookup, Placement>();
+  const place = ({ name, prefix }: Lookup): Placement =>
     name === null ? placeUnnamed(repos, prefix, failures) : placeNamed(repos, name, prefix, failures);
   return placeBySources(
     repos,
     notes,
-    asks.map((ask) => getOrAdd(placed, ask, () => place(ask))),
+    lookups.map((lookup) => getOrAdd(placed, lookup, () => place(lookup))),
   );
 }

@@ -27,7 +27,7 @@ export function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-async function summarise(repo: Repo): Promise<{ summary: RepoSummary; failure: Warning | null }> {
+async function readSummary(repo: Repo): Promise<{ summary: RepoSummary; failure: Warning | null }> {
   const refs = await orFailure(repo.refs());
   const { head = null, branch = null } = refs instanceof GitFailure ? {} : refs;
   return {
@@ -68,7 +68,7 @@ function repoWarnings({ repos, synced }: Workspace, used: readonly Repo[]): Warn
   return [{ code: 'no_repo', message: 'no repo was found, so notes are not held against code', hint }];
 }
 
-/** Judges every audited note, and puts each in exactly one list. */
+/** Judges every audited note, and puts its finding in the one list for its state. */
 export async function audit(
   workspace: Workspace,
   now: Date,
@@ -94,7 +94,7 @@ export async function audit(
   const used = unique([fallback, ...mapped, ...assessments.map(({ facts }) => facts.placement.repo)]).filter(
     (repo) => repo !== null,
   );
-  const summaries = await Promise.all(used.map(summarise));
+  const summaries = await Promise.all(used.map(readSummary));
   const warnings = [
     ...scopeWarnings(workspace, assessments),
     ...repoWarnings(workspace, used),

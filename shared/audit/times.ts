@@ -8,7 +8,10 @@ import type { Note } from '../notes/note';
 import type { NoteTime } from '../rules/facts';
 import type { Workspace } from './workspace';
 
-/** In the order of the notes. */
+/**
+ * When each note was last known to be true, in the order of the notes. That is its own date, else the time of its
+ * last commit, else the time at which its file was written.
+ */
 export async function readTimes({ repos, vault }: Workspace, notes: readonly Note[]): Promise<NoteTime[]> {
   const repo = repos.holder;
   const inRepo = ({ path }: Note): string => posix.join(repo?.roles.vaultFolder ?? '', path);

@@ -6,12 +6,12 @@ import { Timeline } from '../git/timeline';
 import { lister } from './snapshot';
 import type { Pattern, Snapshot, WorkTree } from './snapshot';
 
-/** What a baseline is found from: the full SHA of a commit that exists, or a time in milliseconds. */
+/** A baseline is found either from the full SHA of a commit that exists, or from a time in milliseconds. */
 export type Anchor = string | number;
 
 /** A repo as it was when a note was last known to be true. */
 export interface Baseline extends Snapshot {
-  /** Null when the note is older than the first commit. */
+  /** It is null when the note is older than the first commit. */
   readonly sha: string | null;
   readonly position: Position;
   /** The newest commit of HEAD's first-parent history that it contains, or null when there is none. */
@@ -22,7 +22,7 @@ export interface Baseline extends Snapshot {
   matchesHead(ownPath: string | null): boolean;
 }
 
-/** The baselines of all the notes about one repo, from a fixed handful of git processes. */
+/** The baselines of all the notes about one repo. However many there are, git is started only a few times. */
 export class Baselines {
   private readonly bySha = new Map<string | null, Baseline>();
   private readonly everListed: (pattern: Pattern) => readonly string[];
@@ -69,7 +69,7 @@ export class Baselines {
     return this.timeline.paths;
   }
 
-  /** Null when it lies past the edge of a shallow clone. */
+  /** Gives null when the baseline is older than the first commit that a shallow clone has. */
   at(anchor: Anchor): Baseline | null {
     const sha = shaAt(this.history, anchor);
     if (sha === null && this.repo.isShallow) return null;

@@ -2,12 +2,12 @@ import { tidyPath } from '../base/globs';
 import { parseLink } from '../notes/identifiers';
 
 export interface Lines {
-  /** From 1, inclusive. */
+  /** Lines count from 1, and the range includes both ends. */
   readonly from: number;
   readonly to: number;
 }
 
-/** One entry of `sources` or `done_when`, taken apart. */
+/** One entry of `sources` or `done_when`, such as `src/cart.ts#total`, split into its parts. */
 export interface Entry {
   readonly typed: string;
   /** A file, a folder, a glob, or the name of a note. */
@@ -17,7 +17,7 @@ export interface Entry {
   readonly lines: Lines | null;
 }
 
-/** Also as hosts and compilers write them: `#L10-L20`, and `:10:5` with a column. */
+/** Matches `:10-20`, and also GitHub's `#L10-L20` and a compiler's `:10:5`, whose second number is a column. */
 const LINES = /(?::L?|#L)(\d{1,9})(?::\d{1,9}| ?[-–] ?L?(\d{1,9}))?$/;
 
 export function parseEntry(typed: string): Entry {

@@ -21,17 +21,17 @@ import type { Outliner } from './symbols/outline';
 /** An entry with the place where it lives, or would if it still existed. */
 export interface Source extends Entry {
   readonly workTree: WorkTree;
-  /** Within the home. */
+  /** Its path in that work tree, with any symlinks followed. */
   readonly path: string;
   /** The files that it stands for when it is no single file. */
   readonly pattern: Pattern;
-  /** Null without a symbol, and for a language whose symbols are not read. */
+  /** It is null when the entry has no symbol, or when symbols are not read in the file's language. */
   readonly outliner: Outliner | null;
   /** The symlinks in its work tree that lead from the entry as it was typed to `path`. */
   readonly symlinks: readonly string[];
 }
 
-/** An entry that can name no source. */
+/** An entry that cannot be a source, with a sentence that says why. */
 export interface BadEntry {
   readonly typed: string;
   readonly fault: string;
@@ -53,7 +53,7 @@ function badEntry(typed: string, fault: string): BadEntry {
 export class Locator {
   private readonly workTrees = new Map<Repo | null, WorkTree>();
   private readonly submodules = new Map<Repo, WorkTree>();
-  private readonly declared = new Map<Repo, string[]>();
+  private readonly declaredSubmodules = new Map<Repo, string[]>();
   private readonly isRoot = new Map<string, boolean>();
   private readonly located = new Map<Repo | null, Map<string, Promise<Source | BadEntry | null>>>();
   private links: Promise<LinkIndex> | undefined;
@@ -63,7 +63,7 @@ export class Locator {
     private readonly overlay: Overlay = new Map(),
   ) {}
 
-  /** Null stands for a vault that is in no repo. */
+  /** The work tree of a repo. Given null, it is that of a vault which is in no repo. */
   workTree(repo: Repo | null): WorkTree {
     const { vault } = this.places;
     const listFiles = (): Promise<string[]> =>
@@ -71,14 +71,14 @@ export class Locator {
     return getOrAdd(this.workTrees, repo, () => this.openWorkTree(repo?.root ?? vault.root, repo, listFiles));
   }
 
-  /** Null when only the note's repo could hold it, and `repo` is null. */
+  /** Gives null when the entry could only be in the note's repo, and the note has none. */
   locate(typed: string, repo: Repo | null, notePath: string): Promise<Source | BadEntry | null> {
     if (typed.startsWith('[[')) return this.find(typed, repo, notePath);
     const known = getOrAdd(this.located, repo, () => new Map<string, Promise<Source | BadEntry | null>>());
     return getOrAdd(known, typed, () => this.find(typed, repo, notePath));
   }
 
-  /** For an entry that `locate` found nowhere: the vault file that it was, if it can well have been one. */
+  /** Takes an entry that `locate` found nowhere for a deleted file of the vault, if it is a note or its folder exists. */
   async formerVaultFile(typed: string): Promise<Source | BadEntry | null> {
     const entry = parseEntry(typed);
     const absolute = resolve(this.places.vault.root, entry.target);
@@ -101,15 +101,15 @@ export class Locator {
     if (entry.lines && (entry.lines.from < 1 || entry.lines.to < entry.lines.from)) {
       return bad('has no valid range; write it as path:10-20');
     }
-    const spot = entry.isLink
+    const candidate = entry.isLink
       ? await this.linkedNote(entry.target, notePath)
-      : this.bestSpot(entry.target, repo);
-    return spot && this.sourceAt(entry, spot);
+      : this.likeliestPlace(entry.target, repo);
+    return candidate && this.sourceAt(entry, candidate);
   }
 
-  private async sourceAt(entry: Entry, spot: Spot): Promise<Source | BadEntry> {
-    const real = realPath(spot.absolute);
-    const inside = this.enclose(real, spot.repo);
+  private async sourceAt(entry: Entry, candidate: Candidate): Promise<Source | BadEntry> {
+    const real = realPath(candidate.absolute);
+    const inside = this.findWorkTree(real, candidate.repo);
     if (!inside) return badEntry(entry.typed, 'leads outside the known repos and the vault');
     if (this.isInAbsentSubmodule(inside.workTree.repo, inside.path))
       return badEntry(
@@ -118,19 +118,19 @@ export class Locator {
       );
     const outliner = entry.symbol === null ? null : await loadOutliner(inside.path);
     const { workTree, path } = inside;
-    const links = real === spot.absolute ? [] : symlinksOnWayTo(spot.absolute);
+    const links = real === candidate.absolute ? [] : symlinksOnWayTo(candidate.absolute);
     const symlinks = links.flatMap((link) => pathWithin(workTree.root, link) || []);
     return { ...entry, workTree, path, outliner, symlinks, pattern: patternFor(path, workTree.repo) };
   }
 
-  private async linkedNote(target: string, from: string): Promise<Spot> {
+  private async linkedNote(target: string, from: string): Promise<Candidate> {
     const { vault, repos, notes } = this.places;
     const links = await (this.links ??= notes.paths().then((paths) => new LinkIndex(paths)));
     const path = links.find(target, from) ?? (/\.\w{1,5}$/.test(target) ? target : `${target}.md`);
     return { absolute: resolve(vault.root, path), repo: repos.holder };
   }
 
-  private bestSpot(target: string, repo: Repo | null): Spot | null {
+  private likeliestPlace(target: string, repo: Repo | null): Candidate | null {
     const { vault, repos } = this.places;
     const exists = (root: string, path: string): boolean =>
       !!statOf(resolve(root, path)) ||
@@ -144,12 +144,12 @@ export class Locator {
     const [first = '', ...rest] = target.split('/');
     const named = repos.named(first).repo;
     if (!named) return inRepo;
-    // A package folder often bears its repo's name; a file deleted from it is not one at the root.
+    // A package's folder often has the name of its repo. A file deleted from that folder is not looked for at the root.
     if (repo && !exists(named.root, rest.join('/')) && exists(repo.root, first)) return inRepo;
     return { absolute: join(named.root, ...rest), repo: named };
   }
 
-  /** A repo's history holds none of the files of a submodule, so only a pin can vouch for them. */
+  /** Finds a path in a checked-out submodule. The outer repo has no history of its files, so they need a pin. */
   private inSubmodule(outer: Repo, path: string): { workTree: WorkTree; path: string } | null {
     const { repos } = this.places;
     const absolute = join(outer.root, path);
@@ -165,13 +165,13 @@ export class Locator {
     return { workTree, path: pathWithin(inner.root, absolute) ?? '' };
   }
 
-  /** For a path that `enclose` found to be in no checked-out submodule. */
+  /** Whether a path that is in no checked-out submodule lies in one that `.gitmodules` declares. */
   private isInAbsentSubmodule(repo: Repo | null, path: string): boolean {
-    const folders = repo ? getOrAdd(this.declared, repo, () => submodulesOf(repo.checkout)) : [];
+    const folders = repo ? getOrAdd(this.declaredSubmodules, repo, () => submodulesOf(repo.checkout)) : [];
     return folders.some((folder) => isInside(path, folder));
   }
 
-  private enclose(absolute: string, likely: Repo | null): { workTree: WorkTree; path: string } | null {
+  private findWorkTree(absolute: string, likely: Repo | null): { workTree: WorkTree; path: string } | null {
     const { vault, repos } = this.places;
     for (const repo of [likely, ...repos.known, repos.holder]) {
       const path = repo && pathWithin(repo.root, absolute);
@@ -183,12 +183,13 @@ export class Locator {
   }
 }
 
-interface Spot {
+/** An absolute path, with the repo that most likely holds it. */
+interface Candidate {
   readonly absolute: string;
   readonly repo: Repo | null;
 }
 
-/** A folder of code leaves out the vault's files; a folder of the vault is there for them. */
+/** The vault's own files do not count as part of a folder of code. They do count in a folder of the vault. */
 function patternFor(path: string, repo: Repo | null): Pattern {
   const glob = isGlob(path) ? matcher([path], { nocase: false }) : null;
   const isOfVault = path !== '' && !!repo?.roles.isVaultFile(`${globBase(path)}/any.md`);

@@ -1,7 +1,7 @@
 import type { Git } from './git';
 import type { Commit } from './history';
 
-/** Two commits to compare; without `from`, a root commit against nothing. */
+/** Two commits to compare. A root commit has no `from`, and is compared with an empty tree. */
 export interface Step {
   readonly from: string | undefined;
   readonly to: string;
@@ -9,7 +9,7 @@ export interface Step {
 
 export interface FileChange {
   readonly path: string;
-  /** Blob ids; null where there is no file. */
+  /** These two are blob ids, or null on the side that has no such file. */
   readonly before: string | null;
   readonly after: string | null;
   /** The earlier path, when renames were asked for and git saw one. */
@@ -25,7 +25,7 @@ export function stepOf(commit: Commit): Step {
   return { from: commit.parents[0], to: commit.sha };
 }
 
-// No program that the repo's config names may run.
+/** The last two flags keep git from starting any program that the repo's config names. */
 export const DIFF_TREE = [
   'diff-tree',
   '--stdin',
@@ -75,7 +75,7 @@ export class RawDiffReader {
   }
 }
 
-/** The files that each step changed, in the order of the steps. One process. */
+/** Reads the files that each step changed, in the order of the steps, with one git process. */
 export async function changesIn(
   git: Git,
   steps: readonly Step[],

@@ -13,31 +13,34 @@ export interface Commit {
 
 /** How far back a question needs history to go. */
 export interface Reach {
-  /** Full SHAs of commits that exist. */
+  /** These commits must be loaded. They are the full SHAs of commits that exist. */
   readonly commits?: readonly string[];
-  /** HEAD's first-parent line must get to this time; `-Infinity` is the whole history. */
+  /** HEAD's first-parent history must be loaded back to this time. `-Infinity` asks for the whole history. */
   readonly since?: number;
   readonly pullRequests?: readonly number[];
 }
 
 /** Where a commit stands against HEAD. */
 export interface Position {
-  /** The commits of HEAD that it lacks. */
+  /** How many commits HEAD has that it lacks. */
   readonly behind: number;
   readonly isInHead: boolean;
-  /** The index in `line` of the newest commit that it contains; `line.length` for none. */
+  /** The index in `line` of the newest commit that it contains. It is `line.length` when it contains none. */
   readonly lineIndex: number;
 }
 
-/** With branches always open, history never narrows to one commit; this many more absorb clock skew. */
-const SLACK = 1000;
+/**
+ * Loading can safely stop where all branches meet in one commit. In a repo where they never do, it stops this many
+ * commits after the question was covered, which leaves room for commits with wrong dates.
+ */
+const SPARE_COMMITS = 1000;
 
 /** The recent part of a repo's commit graph, in memory. */
 export class History {
   /** HEAD's first-parent history, newest first. */
   readonly line: Commit[] = [];
   private readonly lineIndex = new Map<string, number>();
-  /** The oldest time from HEAD down to each index: sorted, even where commit times are not. */
+  /** For each index of `line`, the oldest time from HEAD down to it. Unlike the times themselves, this is sorted. */
   private readonly oldestSoFar: number[] = [];
   private joined: { at: Map<string, number>; newerThan: number[] } | undefined;
   private landedSet: Set<Commit> | undefined;
@@ -56,7 +59,7 @@ export class History {
     }
   }
 
-  /** The tips and their ancestors, as far as they are loaded, without going into what `stop` accepts. */
+  /** The tips and their ancestors, as far as they are loaded. The walk ends at each commit for which `stop` is true. */
   ancestors(tips: readonly string[], stop: (commit: Commit) => boolean = () => false): Set<Commit> {
     const seen = new Set<Commit>();
     const stack = [...tips];
@@ -79,7 +82,7 @@ export class History {
     return this.byPullRequest.get(pullRequest) ?? [];
   }
 
-  /** The commit that HEAD's first-parent history had reached at a time; null before its first. */
+  /** The commit that HEAD's first-parent history had reached at a time. It is null before the first commit. */
   reachedAt(time: number): Commit | null {
     return this.line[countWhile(this.oldestSoFar, (oldest) => oldest > time)] ?? null;
   }
@@ -97,7 +100,7 @@ export class History {
   }
 
   /** Whether all that a question needs is loaded, and what is not cannot change the answer. */
-  covers({ commits = [], since = Infinity, pullRequests = [] }: Reach, slack = 0): boolean {
+  covers({ commits = [], since = Infinity, pullRequests = [] }: Reach, spareCommits = 0): boolean {
     if (!commits.every((sha) => this.commits.has(sha))) return false;
     if (this.isWhole) return true;
     if (this.line.length === 0 || !this.reachedAt(since)) return false;
@@ -110,10 +113,13 @@ export class History {
       ...tips.filter((sha) => !this.commits.has(sha)),
     ]);
     const branchesJoin = unloaded(this.commits.values()).every((sha) => edge.has(sha));
-    return branchesJoin && (edge.size <= 1 || slack >= SLACK);
+    return branchesJoin && (edge.size <= 1 || spareCommits >= SPARE_COMMITS);
   }
 
-  /** For each commit of HEAD, the index in `line` at which it came in; and how many came in before each index. */
+  /**
+   * `at` gives, for each commit of HEAD, the index of the commit of `line` that is it or that merged it.
+   * `newerThan` gives, for each index, how many commits have come into HEAD since.
+   */
   private joins(): { at: Map<string, number>; newerThan: number[] } {
     if (this.joined) return this.joined;
     const at = new Map<string, number>();
@@ -129,7 +135,7 @@ export class History {
   }
 }
 
-/** The arguments of a `rev-list` whose records `parseCommitRecord` reads. */
+/** With this argument, `rev-list` prints the records that `parseCommitRecord` reads. */
 const COMMIT_FORMAT = '--format=%ct %P%n%B%x00';
 
 function parseCommitRecord(record: string): Commit {
@@ -158,7 +164,7 @@ export async function listCommits(
   return output.split('\0').slice(0, -1).map(parseCommitRecord);
 }
 
-/** One process, stopped as soon as it has gone far enough: a long history costs only what is asked of it. */
+/** Starts one git process, and stops it as soon as it has gone back far enough. So a long history costs no more. */
 export async function loadHistory(git: Git, refs: Refs, reach: Reach): Promise<History> {
   const tips = [...new Set([...(refs.head ? [refs.head] : []), ...refs.landed, ...(reach.commits ?? [])])];
   const commits = new Map<string, Commit>();

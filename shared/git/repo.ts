@@ -16,7 +16,7 @@ import { readRemotes } from './remotes';
 import type { Remote } from './remotes';
 import type { FileRoles } from './roles';
 
-/** One work tree, as it was when first asked: every answer is kept. */
+/** One work tree of a repo. Every answer from git is kept, so a later change needs a new `Repo` to be seen. */
 export class Repo {
   readonly git: Git;
   readonly root: string;
@@ -89,7 +89,7 @@ export class Repo {
     return (this.loadedFiles ??= listWorkingFiles(this.git));
   }
 
-  /** Looks up SHAs or their prefixes, for `commit` to answer. */
+  /** Looks up SHAs or their first digits. After this, `commit` gives the full SHA of each one that exists. */
   async loadCommits(prefixes: readonly string[]): Promise<void> {
     const asked = unique(prefixes).filter((prefix) => !this.commits.has(prefix));
     const found = await resolveCommits(this.git, asked);

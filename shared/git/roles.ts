@@ -3,9 +3,9 @@ import type { PathTest } from '../base/globs';
 import { inScope } from '../vault/listing';
 import type { Settings } from '../vault/settings';
 
-/** Which of a repo's files are not the code that notes are about. */
+/** Tells the code that notes are about from the repo's other files: those of the vault, and generated ones. */
 export interface FileRoles {
-  /** Where the vault is in this repo: empty at its root, null when it is elsewhere. */
+  /** The vault's folder in this repo. It is empty when the vault is the repo's root, and null when it is elsewhere. */
   readonly vaultFolder: string | null;
   readonly isVaultFile: PathTest;
   readonly isGenerated: PathTest;

@@ -6,14 +6,14 @@ import type { Repo } from './repo';
 interface Versions {
   readonly atHead: string | null;
   readonly counts: boolean;
-  /** For each earlier version of the file, the index of the newest commit that has it. Index 0 is the newest commit. */
+  /** For each earlier version of the file, the index of the newest commit that has it. Index 0 is the newest before HEAD. */
   readonly from: number[];
   readonly ids: (string | null)[];
 }
 
 /**
  * What every file was at each of many commits, from one diff between each commit and the next.
- * It is exact in any order of the commits; in the order of history the diffs are small.
+ * The result is right in any order of the commits, but the diffs are smallest in the order of history.
  */
 export class Timeline {
   /** Those of its paths that are submodules, whose ids are commits. */
@@ -62,7 +62,7 @@ export class Timeline {
     };
   }
 
-  /** The code files that differ between a commit and HEAD; null when there is more than one. */
+  /** The code files that differ between a commit and HEAD, if there is at most one. With more, it gives null. */
   changedSince(commit: string): readonly string[] | null {
     const index = this.indexOf.get(commit);
     return index === undefined ? [] : (this.differing[index] ?? null);

@@ -1,9 +1,10 @@
-// Users' pins hash this form, so it must not change. It is the source's tokens with a space between
-// them, `;` after each statement and « » round each operation. No grammar's node names appear in it.
+// The canonical form of a symbol is its text with all that a formatter may change taken out. Users' pins hash it,
+// so it must not change. It is the symbol's tokens with a space between them, a `;` after each statement, and « »
+// around each operation: `return (a+b)` becomes `return « a + b » ;`. It holds no name of a grammar's nodes.
 import type { Dialect, Piece } from './dialect';
 import type { Syntax } from './syntax';
 
-/** Formatters regroup `a && (b && c)`. */
+/** A formatter may write `a && (b && c)` as `a && b && c`, so a chain of one such operator gets one pair of brackets. */
 const ASSOCIATIVE = new Set(['&&', '||', '??', 'and', 'or', '|']);
 const CLOSERS = new Set([')', ']', '}', '>']);
 
@@ -30,7 +31,7 @@ function usualSpelling(node: Syntax): readonly Piece[] {
 }
 
 function isTrailingComma(node: Syntax): boolean {
-  // After `[` or another comma it makes a hole in an array.
+  // A comma after `[` or after another comma makes a hole in an array, so that one counts.
   return node.is(',') && !node.previous?.is(',', '[') && CLOSERS.has(node.next?.type ?? ')');
 }
 
@@ -43,7 +44,7 @@ function continuesChain(node: Syntax): boolean {
   return outer !== undefined && operatorOf(outer) === operatorOf(node);
 }
 
-/** What stands inside any number of parentheses. */
+/** Gives the expression that stands inside any number of parentheses. */
 export function unwrapped(node: Syntax): Syntax {
   let inner = node;
   while (inner.is('parenthesized_expression') && inner.children[1]) inner = inner.children[1];
@@ -60,7 +61,7 @@ export function isSingleton(items: readonly Syntax[]): boolean {
   return items.at(-1)?.is(',') === true && items.filter((item) => item.is(',')).length === 1;
 }
 
-/** `x => ...` as `(x) => ...`. */
+/** Spells a function's single bare parameter with parentheses around it. */
 export function withParameterList(node: Syntax, parameter: Syntax | undefined): Piece[] {
   return node.children.flatMap((child) =>
     child === parameter && child.is('identifier') ? ['(', child, ')'] : [child],

@@ -41,7 +41,7 @@ function collect(root: Syntax, dialect: Dialect): Entry[] {
   return entries;
 }
 
-/** `Cart::total()`, `Cart#total`, `Cart.prototype.total` and Go's `(*Cart).total` as `Cart.total`. */
+/** Writes `Cart::total()`, `Cart#total`, `Cart.prototype.total` and Go's `(*Cart).total` all as `Cart.total`. */
 function dotted(name: string): string {
   return name
     .replace(/\(\)$/, '')
@@ -52,7 +52,7 @@ function dotted(name: string): string {
 
 function select(entries: readonly Entry[], query: string): Entry[] {
   const wanted = dotted(query.trim());
-  // The last two let a private `#total` be written without its mark.
+  // The strictest test comes first. The last two let a private `#total` be written without its `#`.
   const tests: ((name: string) => boolean)[] = [
     (name) => name === query || (name === wanted && !query.includes('.#')),
     (name) => name.endsWith(`.${query}`),
@@ -67,7 +67,7 @@ function select(entries: readonly Entry[], query: string): Entry[] {
   return [];
 }
 
-/** A Java class already holds the constructor that has its name. */
+/** Leaves out a declaration that lies inside another match, as a Java constructor lies inside its class. */
 function outermost(entries: readonly Entry[]): Entry[] {
   let covered = -1;
   return entries.filter(({ node }) => {
@@ -77,7 +77,7 @@ function outermost(entries: readonly Entry[]): Entry[] {
   });
 }
 
-/** Sorted, so that moving one overload past another is no change. */
+/** Joins the canonical forms of several declarations. They are sorted, so that reordering overloads is no change. */
 function jointText(entries: readonly Entry[], dialect: Dialect): string {
   return entries
     .map(({ name, pieces, ordered }) => {

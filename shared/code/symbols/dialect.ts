@@ -1,20 +1,20 @@
 import type { Syntax } from './syntax';
 
-/** A finished token, or a node that is still to be spelled. */
+/** A piece of a canonical form is either a finished token, or a node that is still to be turned into tokens. */
 export type Piece = string | Syntax;
 
 export interface Scope {
-  /** The qualified name of the enclosing symbol; empty at the top of a file. */
+  /** The qualified name of the enclosing symbol. It is empty at the top of a file. */
   readonly name: string;
-  /** Inside a function, where a variable is no symbol. */
+  /** It is true inside a function, where a variable does not count as a symbol. */
   readonly local: boolean;
 }
 
 export interface Declaration {
-  /** Qualified. `const { a, b } = c` has several. */
+  /** The qualified names that it declares. There can be several, as in `const { a, b } = c`. */
   readonly names: readonly string[];
   readonly pieces: readonly Piece[];
-  /** Counts only when nothing else has the name, as `exports.a = a` beside `function a`. */
+  /** It counts only when nothing else has the name. So `exports.a = a` is passed over beside `function a`. */
   readonly secondary?: boolean;
   /** Its place among declarations of the same name has a meaning. */
   readonly ordered?: boolean;
@@ -25,9 +25,9 @@ export interface Dialect {
   declare(node: Syntax, scope: Scope): Declaration | undefined;
   /** Whether what lies below the node is local. */
   hides(node: Syntax): boolean;
-  /** The one spelling of something that formatters spell in several ways; undefined for its children. */
+  /** Gives one spelling for a node that formatters spell in several ways, or undefined to spell it the usual way. */
   respell(node: Syntax): readonly Piece[] | undefined;
-  /** Nodes that parentheses can regroup. Each is bracketed, so the source's own parentheses can go. */
+  /** The types of node that parentheses can regroup. Each gets brackets, so the code's own parentheses can be dropped. */
   readonly operations: ReadonlySet<string>;
 }
 

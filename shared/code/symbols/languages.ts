@@ -54,7 +54,7 @@ const LANGUAGES: readonly (readonly [RegExp, Load])[] = [
   [/\.(md|markdown)$/i, once(async () => (await import('./markdown')).outlineMarkdown)],
 ];
 
-/** Null for a language that is not parsed. Each parser is loaded once, on first need. */
+/** Gives null for a language whose symbols are not read. Each parser is loaded once, when it is first needed. */
 export async function loadOutliner(path: string): Promise<Outliner | null> {
   const load = LANGUAGES.find(([extension]) => extension.test(path))?.[1];
   return load ? load() : null;

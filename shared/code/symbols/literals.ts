@@ -7,7 +7,7 @@ export function unescapeQuotes(content: string): string {
 
 export const quoted = (content: string): string => `"${content.replaceAll('"', '\\"')}"`;
 
-/** One spelling for `0XFF` and `0xff`, or `.50E+3` and `0.5e3`. A float stays a float. */
+/** Gives the same spelling for `0XFF` and `0xff`, or for `.50E+3` and `0.5e3`. But `1.0` stays different from `1`. */
 export function numberText(text: string): string {
   const lower = text.toLowerCase();
   if (lower.startsWith('0x')) return lower;

@@ -6,7 +6,7 @@ interface Section {
   readonly level: number;
   /** Its heading's place among the file's tokens. */
   readonly index: number;
-  /** From 0. */
+  /** The line of its heading, counted from 0. */
   readonly line: number;
 }
 
@@ -15,12 +15,12 @@ const COMMENT = /<!--.*?-->/gs;
 
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/m;
 
-// Both rules drop text: link and footnote definitions, and cells past a table's last column.
+// These two rules are off because they would drop text: definitions of links, and cells past a table's last column.
 const markdown = new MarkdownIt({ html: true }).disable(['reference', 'table']);
 
 const squeezed = (text: string): string => text.replace(/[ \t\n]+/g, ' ').trim();
 
-/** As GitHub makes a link's anchor, but with each run of hyphens as one. */
+/** Simplifies a title as GitHub does for an anchor, so that `#getting-started` finds "Getting started". */
 function slug(title: string): string {
   return title
     .toLowerCase()

@@ -1,5 +1,5 @@
 export interface SymbolSpan {
-  /** From 1, inclusive. */
+  /** Lines count from 1, and the span includes both ends. */
   readonly startLine: number;
   readonly endLine: number;
   /** The symbol without its layout and comments: the text that a pin hashes. */
@@ -8,11 +8,11 @@ export interface SymbolSpan {
 
 /** The symbols of one file. */
 export interface Outline {
-  /** Qualified, such as `Cart.total`, in file order. */
+  /** The qualified names, such as `Cart.total`, in the order of the file. */
   readonly names: readonly string[];
-  /** By its qualified name or the end of one; null when the file has no such symbol. */
+  /** Finds a symbol by its qualified name, or by the end of that. Gives null when the file has no such symbol. */
   find(name: string): SymbolSpan | null;
 }
 
-/** Takes text with LF line ends and no BOM. */
+/** Reads the symbols of a file. The text must have LF line ends and no BOM. */
 export type Outliner = (text: string) => Outline;

@@ -6,7 +6,7 @@ const IGNORED = /comment$|^line_continuation$/;
 
 let started: Promise<void> | undefined;
 
-/** Read by hand because `Response` makes Node load its HTTP client, which takes longer than this. */
+/** Unpacks an embedded file. `Response` would do it in one line, but it makes Node load its slow HTTP client. */
 async function inflate(embedded: string): Promise<ArrayBuffer> {
   const binary = atob(embedded);
   const gzipped = new Uint8Array(binary.length);
@@ -18,7 +18,7 @@ async function inflate(embedded: string): Promise<ArrayBuffer> {
 }
 
 async function start(): Promise<void> {
-  // Without `locateFile` it builds a URL for the file, even though it has the bytes.
+  // Without `locateFile`, tree-sitter builds a URL for the file, even though it was given the bytes.
   await Parser.init({ wasmBinary: await inflate(runtime), locateFile: (name: string) => name });
 }
 

@@ -7,9 +7,9 @@ export class Syntax {
   constructor(
     readonly source: string,
     readonly parent: Syntax | undefined,
-    /** For a keyword or a punctuation mark, its text. */
+    /** The grammar's name for it. For a keyword or a punctuation mark, this is its text. */
     readonly type: string,
-    /** False for keywords and punctuation. */
+    /** It is false for keywords and punctuation. */
     readonly named: boolean,
     /** What it is to its parent, such as `name` or `body`. */
     readonly role: string,
@@ -61,7 +61,7 @@ export class Syntax {
   }
 }
 
-/** `root` and what lies below it, in file order. Generated code nests too deeply for recursion. */
+/** Lists `root` and all below it, in the order of the file. It uses a loop, as generated code can nest very deeply. */
 export function descendants(root: Syntax, enter: (node: Syntax) => boolean = () => true): Syntax[] {
   const found: Syntax[] = [];
   const pending = [root];

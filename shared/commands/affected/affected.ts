@@ -38,7 +38,7 @@ async function openNotes(workspace: Workspace): Promise<Note[]> {
   return members.filter((note) => note.stage === 'open' && !note.damage && relations.isLive(note));
 }
 
-function listed(all: readonly Touched[]): Affected[] {
+function asSortedList(all: readonly Touched[]): Affected[] {
   return all
     .flatMap(({ note: { id, path, title }, touches, broken }) =>
       touches[0] ? { id, path, title, impact: touches[0].impact, touched: touches.slice(0, 20), broken } : [],
@@ -61,7 +61,7 @@ async function affectedBy(workspace: Workspace, repo: Repo, comparison: Comparis
   // With no answer from git, an empty list would read as "nothing is affected".
   const failure = drifts.find(({ obstacle }) => obstacle?.cause?.startsWith('git_'))?.obstacle;
   if (failure) throw new GuardError('GitError', failure.message, failure.hint);
-  return listed(
+  return asSortedList(
     drifts.map((drift, index) => ({
       note: notes[index] as Note,
       touches: touchesOf(drift),
@@ -103,7 +103,7 @@ function placeOf({ repos, host }: Workspace, typed: string): { repo: Repo; path:
   );
 }
 
-/** What a note's audit says about one path; at least `nearby` if the note names it at all. */
+/** What a note's audit says about one path. If the note names the path at all, that is at least `nearby`. */
 function touchesAt({ drift, placement }: GatheredFacts, repo: Repo, path: string): Touch[] {
   if (!drift) return [];
   const overlaps = (named: string): boolean => isInside(named, path) || isInside(path, tidyPath(named));
@@ -128,7 +128,7 @@ async function affectedByPaths(workspace: Workspace, typed: readonly string[]): 
   await Promise.all(places.map(({ repo }) => repo.refs()));
   const notes = await openNotes(workspace);
   const factsOf = await gatherFacts(workspace, notes);
-  return listed(
+  return asSortedList(
     notes.map((note) => {
       const facts = factsOf(note);
       const touches = ranked(places.flatMap(({ repo, path }) => touchesAt(facts, repo, path)));

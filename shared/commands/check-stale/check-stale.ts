@@ -14,7 +14,7 @@ export interface StalePin {
 }
 
 export interface PinCheck {
-  /** The open, live notes that have pins. */
+  /** How many notes were checked: those that are open, are not deprecated, and have pins. */
   readonly checked: number;
   readonly results: StalePin[];
   readonly unknown: {

@@ -30,7 +30,7 @@ export interface NewEvent {
     | 'session.end'
     | 'backlog.upserted'
     | 'note.verified';
-  /** Default: the newest open session. */
+  /** Without this, the event belongs to the newest open session. */
   readonly sessionId?: string;
   readonly payload: Readonly<Record<string, unknown>>;
 }
@@ -49,8 +49,8 @@ export interface Log {
 }
 
 /**
- * The first part that can take more: a full or damaged one is left as it is. As the log is written last,
- * a plan that reads it first is made again whenever another writer got in after that.
+ * Opens the first file of this device's log that has room, and leaves a full or damaged one as it is. The log is
+ * written last in a plan. So a command that opens it first is planned again if anyone else wrote in the meantime.
  */
 export async function openLog(workspace: Workspace, now: Date, from = 1): Promise<Log> {
   const { vault } = workspace;
@@ -64,7 +64,7 @@ export async function openLog(workspace: Workspace, now: Date, from = 1): Promis
   }
 }
 
-/** The changes that append events to this device's log; they go last in a plan. */
+/** The changes that append events to this device's log. They must go last in a plan. */
 export async function planEvents(
   workspace: Workspace,
   now: Date,
@@ -95,7 +95,7 @@ export async function listEventLogs(vault: Vault): Promise<string[]> {
   return files.filter((file) => isInside(file, EVENTS_FOLDER) && file.endsWith('.jsonl')).sort();
 }
 
-/** Oldest first. A line that cannot be read is reported, and the rest are read. */
+/** Reads the events of all devices, oldest first. A line that cannot be read is reported, and the rest are read. */
 export async function readEvents(vault: Vault): Promise<{ events: LoggedEvent[]; badLines: BadLine[] }> {
   const events: LoggedEvent[] = [];
   const badLines: BadLine[] = [];

@@ -5,15 +5,15 @@ import { headPointer } from '../../git/checkout';
 
 const CROCKFORD = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
-/** One copy of the vault: a device, a clone on it, and the branch that is checked out. */
+/** An id for this copy of the vault. It differs for each device, each clone on it, and each branch. */
 export function deviceOf({ vault, repos }: Workspace): string {
   const branch = repos.holder ? headPointer(repos.holder.checkout) : '';
   return sha256([hostname(), vault.root, branch].join('\0')).slice(0, 12);
 }
 
 /**
- * Derived, not drawn, so that a dry run and the write after it make the same plan.
- * `isTaken` keeps two runs with the same seed apart.
+ * Makes an id from a hash of the seed. It is not random, so that a dry run and the write after it make the same
+ * plan. When `isTaken` says that an id is in use, the next one is tried.
  */
 export function newId(
   workspace: Workspace,

@@ -33,7 +33,7 @@ export async function hashNow(note: Note, source: Source): Promise<string | null
   return changedPointer(source, head, workTree) === null ? hash : hashWithPointers(hash, source, workTree);
 }
 
-/** The pin for an entry that a person gave: whatever is wrong with it is an error. */
+/** Pins an entry that a person has just given. If it cannot be a source, this throws an error that says why. */
 export async function pinNew(
   locator: Locator,
   note: Note,
@@ -53,7 +53,7 @@ export async function pinNew(
 }
 
 export interface SourceEdits {
-  /** Entries that are now written otherwise, or with null, dropped. */
+  /** The new text of each entry that changes, by its old text. Null drops the entry. */
   readonly renamed?: ReadonlyMap<string, string | null>;
   readonly added?: readonly string[];
   /** New pins, by the entry as it will be written. Other entries keep theirs. */
@@ -84,9 +84,10 @@ export function sourcesPatch(note: Note, { renamed, added = [], pins }: SourceEd
       patch[key] = entries.length > 0 ? [...new Set(entries)] : null;
   }
   for (const entry of added) all.add(entry);
-  const lone = property(note, 'source_hash') && property(note, 'source');
-  if (lone) {
-    const [entry = null] = rename(lone);
+  // An older form has one `source` and its `source_hash`, in place of the two lists.
+  const single = property(note, 'source_hash') && property(note, 'source');
+  if (single) {
+    const [entry = null] = rename(single);
     Object.assign(patch, { source: entry, source_hash: entry && pinOf(entry) });
     all.delete(entry ?? '');
   }

@@ -19,7 +19,7 @@ export function commitPatch(note: Note, repo: Repo | null, sha: string): Patch {
   return { ...repoPatch(note, repo), source_commit: sha };
 }
 
-/** The full SHA of any git revision in the note's repo. What git does not know comes back as typed. */
+/** Turns a revision such as `HEAD` into a full SHA in the note's repo. One that git does not know is returned as typed. */
 export async function resolveRevision(
   workspace: Workspace,
   note: Note,

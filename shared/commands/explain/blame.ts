@@ -19,7 +19,7 @@ import { readTree } from '../../git/contents';
 export interface Suspect {
   /** The files that it stands for. */
   readonly test: PathTest;
-  /** The identifiers that were touched. */
+  /** The quoted names, or the symbol, whose lines changed. */
   readonly names: readonly string[];
   readonly source?: Source;
   readonly move?: { readonly from: string; readonly to: string };
@@ -29,7 +29,7 @@ export interface Blamed {
   /** Newest first. */
   readonly commits: readonly Commit[];
   readonly hunks: readonly Hunk[];
-  /** Some of the change is in the work tree alone. */
+  /** Some of the change is not committed yet. */
   readonly isUncommitted: boolean;
 }
 
@@ -73,7 +73,7 @@ export class Blame {
     return this.stepsIn(test).map(({ commit }) => commit);
   }
 
-  /** `onDisk` are the files to look at besides those that commits changed. */
+  /** Finds the commits and the hunks that changed something. `onDisk` are further files, which may have uncommitted edits. */
   async trace(suspect: Suspect, onDisk: readonly string[]): Promise<Blamed> {
     const { test, names, source, move } = suspect;
     const steps = this.stepsIn(test);
@@ -95,8 +95,8 @@ export class Blame {
       return hunksBetween(path, before?.text ?? '', after?.text ?? '', focus);
     });
     const isUncommitted = atHead.some(([now, committed]) => !isSameContent(now, committed));
-    const culprits = await this.narrowed(steps, suspect);
-    const commits = (culprits.length > 0 || isUncommitted ? culprits : steps).map(({ commit }) => commit);
+    const relevant = await this.commitsToPart(steps, suspect);
+    const commits = (relevant.length > 0 || isUncommitted ? relevant : steps).map(({ commit }) => commit);
     return { commits, hunks, isUncommitted };
   }
 
@@ -106,15 +106,18 @@ export class Blame {
       .filter(({ changes }) => changes.length > 0);
   }
 
-  /** Of the commits to a file, those that touched the symbol, the lines or the identifiers. */
-  private async narrowed(steps: readonly Step[], { names, source, move }: Suspect): Promise<readonly Step[]> {
+  /** Of the commits that changed a file, keeps those that changed the symbol, the range or a line with a quoted name. */
+  private async commitsToPart(
+    steps: readonly Step[],
+    { names, source, move }: Suspect,
+  ): Promise<readonly Step[]> {
     const part = source && isPart(source) ? source : null;
     if (move || (!part && names.length === 0)) return steps;
     const recent = steps.slice(0, MAX_COMMITS);
     const ids = recent.flatMap(({ changes }) => changes.flatMap(({ before, after }) => [before, after]));
     await this.repo.blobs.load(ids.filter((id) => id !== null));
     let lines = part?.lines ?? null;
-    const isCulprit = ({ path, ...blobs }: FileChange): boolean => {
+    const changesPart = ({ path, ...blobs }: FileChange): boolean => {
       const at = (id: string | null): Snapshot =>
         this.workTree.tree(new Map(id === null ? [] : [[path, id]]));
       const [before, after] = [at(blobs.before), at(blobs.after)];
@@ -124,10 +127,10 @@ export class Blame {
       lines = check.shiftedTo ?? lines;
       return check.status !== 'same';
     };
-    // Oldest first, as a range is followed from the baseline on.
+    // The commits are looked at from the oldest on, because each may shift the range's line numbers for the next.
     return recent
       .toReversed()
-      .filter(({ changes }) => changes.some(isCulprit))
+      .filter(({ changes }) => changes.some(changesPart))
       .reverse();
   }
 }

@@ -15,7 +15,7 @@ import type { Sentence } from './sentences';
 export interface Lead {
   readonly code: ReasonCode;
   readonly message: string;
-  /** Null for a reason that is not about a file. */
+  /** It is null for a reason that is not about a file. */
   readonly impact: Touch['impact'] | null;
   readonly sentence: Sentence | null;
   /** The files that changed since the baseline. */
@@ -62,7 +62,7 @@ function sentenceAbout(note: Note, names: readonly string[], path: string): Sent
 
 /** One lead for each reason, and then one for each further file in `touched`, under the code of the first reason. */
 export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<string, Source>): Lead[] {
-  const told: ((path: string) => boolean)[] = [];
+  const explained: ((path: string) => boolean)[] = [];
   const aboutFile = (
     reason: Pick<Lead, 'code' | 'message' | 'impact'>,
     path: string,
@@ -70,7 +70,7 @@ export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<strin
   ): Lead => {
     const { source, names = source?.symbol ? [source.symbol] : [] } = more;
     const test = (file: string): boolean => (source ? covers(source, file) : isInside(file, path));
-    told.push(test);
+    explained.push(test);
     const { code, message, impact } = reason;
     return {
       code,
@@ -88,7 +88,7 @@ export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<strin
     const reference = firstWithMessage.get(message);
     if (index >= MAX_TRACED) return { code, message, impact: null, sentence: null };
     if (reference) {
-      told.push((path) => path === reference.target);
+      explained.push((path) => path === reference.target);
       const sentence = sentenceAround(note, spanOfBroken(note.text, reference)?.start ?? 0);
       return {
         code,
@@ -111,10 +111,10 @@ export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<strin
     });
   });
   const { code = 'head_moved' } = leads.find(({ impact }) => impact === null) ?? leads[0] ?? {};
-  const untold = finding.touched.filter(({ path }) => !told.some((test) => test(tidyPath(path))));
+  const unexplained = finding.touched.filter(({ path }) => !explained.some((test) => test(tidyPath(path))));
   return [
     ...leads,
-    ...untold.map(({ message, path, names, impact }) =>
+    ...unexplained.map(({ message, path, names, impact }) =>
       aboutFile({ code, message, impact }, tidyPath(path), { names: unique(names) }),
     ),
   ];

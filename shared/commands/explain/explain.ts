@@ -27,11 +27,11 @@ import type { Sentence } from './sentences';
 
 export type { Hunk, Sentence };
 
-/** One reason, with what shows it. */
+/** One reason for a warning, with the note's sentence, the commits and the hunks that show it. */
 export interface Cause {
   readonly code: ReasonCode;
   readonly message: string;
-  /** Null for a reason that is not about a file. */
+  /** It is null for a reason that is not about a file. */
   readonly impact: Touch['impact'] | null;
   /** The identifiers or the symbol to look for in the sentence and the hunks. */
   readonly names: readonly string[];
@@ -111,7 +111,7 @@ async function causesOf(
     if (!repo || !baseline || (!suspect && code !== 'head_moved')) return NOTHING;
     const blame = await getOrAdd(blames, workTree, () => Blame.load(workTree, repo, baseline.sha));
     if (suspect) return blame.trace(suspect, await repo.workingFiles());
-    // Only where the note names nothing is the whole change the best that there is to show.
+    // The whole diff is shown only for a note that names nothing, since no part of it can then be picked out.
     if (finding.impact === 'unclear') return blame.trace({ test: repo.counts, names: [] }, []);
     return { ...NOTHING, commits: blame.commitsTo(repo.counts) };
   };

@@ -81,7 +81,7 @@ function hunkOf(path: string, all: readonly Row[], firstWanted: number): Hunk {
   };
 }
 
-/** The hunks between two texts that are in focus; all of them when none is. */
+/** The hunks between two texts that have a line in focus. When none has, it gives them all. */
 export function hunksBetween(path: string, before: string, after: string, focus: Focus): Hunk[] {
   const all = rowsOf(before, after).map((rows) => ({
     rows,

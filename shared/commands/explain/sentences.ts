@@ -1,16 +1,16 @@
 import { lineAt, oneLine } from '../../base/text';
 import type { Note } from '../../notes/note';
 
-/** A note's own words, and the line, from 1, on which they start. */
+/** A note's own words, with the line on which they start. Lines count from 1. */
 export interface Sentence {
   readonly line: number;
   readonly text: string;
 }
 
-/** How far a sentence is followed to either side. */
+/** A sentence is followed this many characters to either side. */
 const REACH = 300;
 const ITEM = String.raw`[ \t]*(?:[-*+>|]|#+ |\d+[.)] |\`\`\`|~~~|<!--|\r?\n)`;
-/** A full stop, or a line end that is more than the wrapping of a paragraph. */
+/** A sentence ends at a full stop, or at a line end that does not merely wrap a paragraph. */
 const BREAK = new RegExp(
   String.raw`(?<=[^\d\s][.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s|\n(?=${ITEM})|(?<=^(?:#+ |<!--|---|\`\`\`).*|^\r?)\n`,
   'gm',

@@ -16,7 +16,7 @@ export interface Hashed {
   readonly warnings: string[];
 }
 
-/** Without `force`, a source is pinned as it was at the baseline, so that backfilling hides no drift. */
+/** Without `force`, a source is pinned as it was at the baseline, so that adding the pin does not hide a change. */
 async function newPins(
   { note, facts: { drift, placement } }: Assessment,
   { force, locator, oldFolders }: { force: boolean; locator: Locator; oldFolders: OldFolders },

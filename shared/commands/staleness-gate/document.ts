@@ -23,7 +23,7 @@ import type { Drift } from '../../references/drift';
 
 export interface DocumentDrift {
   readonly files: readonly string[];
-  /** What kept some of it from being looked at. */
+  /** Why some files could not be looked at. */
   readonly obstacle: Obstacle | null;
 }
 
@@ -130,7 +130,7 @@ export class DesignDocument {
     const missing = sources.filter((source) => filesOf(source, workTree, null).length === 0);
     return unique([
       ...newer.paths.filter((path) => changed.some((source) => covers(source, path))),
-      // A source that is not there cannot have been checked, whenever it went.
+      // A source that is not there always counts, however long ago it was removed.
       ...missing
         .filter((source) => !newer.paths.some((path) => covers(source, path)))
         .map(({ path }) => path)
@@ -138,7 +138,7 @@ export class DesignDocument {
     ]);
   }
 
-  /** A pin of what is there now clears a source: it was verified before it was committed. */
+  /** A source that matches its pin is left out, because it was verified before its change was committed. */
   private async changedSince(repo: Repo, since: string, sources: readonly Source[]): Promise<Source[]> {
     const baseline = { anchor: since, time: null, isSourceCommit: false };
     const subject = { note: this.note, isTask: false, ...(await this.repo()), baseline };

@@ -31,10 +31,10 @@ async function findDiffering(workTree: WorkTree, pairs: readonly FilePair[]): Pr
   return pairs.filter(({ before, after }) => !isSameContent(before, after)).map(({ path }) => path);
 }
 
-/** Saving one file moves its folder's time a moment after its own. */
+/** Saving a file can set its folder's mtime to a moment later than its own. That is not a deletion. */
 const FOLDER_LAG_MS = 2000;
 
-/** A deleted file has no mtime, but its folder has. */
+/** When a file was last written. A deleted file has no mtime, so that of its folder is used. */
 function writtenAt(file: string): number {
   const own = statOf(file);
   if (own) return own.mtimeMs;
@@ -42,7 +42,7 @@ function writtenAt(file: string): number {
   return (folder?.mtimeMs ?? Infinity) - FOLDER_LAG_MS;
 }
 
-/** Of some files that were written, those whose content is not HEAD's. */
+/** Of some files that may have been edited, finds those whose content differs from HEAD. */
 export async function uncommittedOf(
   workTree: WorkTree,
   repo: Repo,
@@ -53,7 +53,7 @@ export async function uncommittedOf(
   return findDiffering(workTree, pairs);
 }
 
-/** Null when the moment lies before the first commit that this clone has. */
+/** The commit that a repo was at in a moment. It is null before the first commit that this clone has. */
 async function commitAt(repo: Repo, { time, commit }: Since): Promise<string | null> {
   return commit?.repo === repo
     ? commit.sha

@@ -29,22 +29,22 @@ export interface GateInput {
 }
 
 export interface GateResult {
-  /** As it was found: a document that was then refined is still `stale` here. */
+  /** The state in which the document was found. One that was then refined is still `stale` here. */
   readonly state: 'current' | 'stale' | 'skipped';
-  /** Whole hours; null when the age was not taken. */
+  /** The age in whole hours. It is null when the check was skipped before the age was known. */
   readonly age_hours: number | null;
   readonly newer_files: readonly string[];
   /** The lines that are known to be wrong. */
   readonly broken: readonly BrokenReference[];
   /** The refinement ran, and exited 0. */
   readonly refined: boolean;
-  /** Present when a refinement was run; null when it was stopped or could not start. */
+  /** It is present when a refinement was run, and null when that was stopped or could not start. */
   readonly refine_exit_code?: number | null;
   readonly resumed: boolean;
   readonly max_age_hours: number;
   readonly kind: string;
   readonly flavor: string | null;
-  /** For a stale Markdown document that was right all along. */
+  /** The command that clears a stale document which is still right, or a sentence that names the lines to edit. */
   readonly fix: string | null;
   readonly warnings: readonly string[];
 }

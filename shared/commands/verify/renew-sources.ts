@@ -17,8 +17,8 @@ function linesNow({ oldHash, textBefore }: SourceResult, lines: Lines, text: str
   return then ? editedRange(then, textBefore, text) : editedRange(lines, null, text);
 }
 
-/** How a source is written now: after its move, and with its lines where they went. Null when they are gone. */
-async function followed(
+/** The entry for a source as it is now, with its new path and its new line numbers. Null when the source is gone. */
+async function updatedEntry(
   check: SourceResult,
   textOf: (path: string) => Promise<string>,
 ): Promise<string | null> {
@@ -75,7 +75,7 @@ export async function renewSources(
       const listed = await locator.locate(check.typed, itsRepo, note.path);
       return (listed && !isBad(listed) && listed.workTree.file(path)?.text) || '';
     };
-    const own = await followed(check, textOf);
+    const own = await updatedEntry(check, textOf);
     // The note is about to name its repo, so a source that was found in another one must name that.
     const entry = own !== null && itsRepo && itsRepo !== repo ? `${itsRepo.name}/${own}` : own;
     const source = entry === null ? null : await locator.locate(entry, repo, note.path);

@@ -25,15 +25,15 @@ export interface VerifyInput {
 }
 
 export interface Target {
-  /** With `--repair`, this is of the repaired text. */
+  /** With `--repair`, this is the assessment of the repaired text. */
   readonly assessment: Assessment;
-  /** The note as it is stored, where that differs. */
+  /** With `--repair`, this is the note as it is stored, before the repair. */
   readonly stored?: Note;
-  /** Asked for itself, and not as another's upstream. */
+  /** It was chosen for itself, and not because another note derives from it. */
   readonly isNamed: boolean;
   /** If it cannot be made fresh, the whole run is refused. */
   readonly isRequired: boolean;
-  /** Its `derived_from` without the notes that are missing or deprecated; undefined to leave it. */
+  /** Its new `derived_from`, without the notes that are missing or deprecated. Undefined leaves the field as it is. */
   readonly derivedFrom?: readonly string[] | null;
 }
 
@@ -55,7 +55,7 @@ function withStaleUpstream({ graph, byNote }: Judgement, targets: readonly Targe
   return [...all.values()];
 }
 
-/** `verify DOC --force` clears the staleness gate, whose document may lie outside the vault. */
+/** Finds the notes to verify. With `--force` that may be a document outside the vault, to clear the staleness gate. */
 async function namedNotes(workspace: Workspace, ids: readonly string[], force: boolean): Promise<Note[]> {
   const [id = ''] = ids;
   const mayBeDocument = force && workspace.host.mayLeaveVault && ids.length === 1 && isMarkdown(id);

@@ -14,7 +14,7 @@ import { AUTHORITY_BEFORE_LABEL } from '../freshness-audit/label';
 import { namedEntries, renewSources } from './renew-sources';
 import type { Target, VerifyInput } from './targets';
 
-function isSettled({ note: { fields, stage }, finding }: Assessment): boolean {
+function needsNoRenewal({ note: { fields, stage }, finding }: Assessment): boolean {
   const isVerified =
     fields.timeKey === 'last_verified_at' && ['verified_current', 'repo_grounded'].includes(fields.authority);
   return (
@@ -66,16 +66,17 @@ function authorityPatch(note: Note): Patch {
   };
 }
 
+/** Notes already hold these words, so they keep the long form of the command. */
 const BY_COMMAND_LINE = 'obsx creation verify';
 
-/** Undefined leaves the note's own words as they are. */
+/** What to write in `verification_source` without `--because`. Undefined leaves the note's own words as they are. */
 function defaultVerificationSource({ host }: Workspace, note: Note): string | undefined {
   if (host.verificationSource === undefined) return BY_COMMAND_LINE;
   const stated = property(note, 'verification_source');
   return stated === null || stated === BY_COMMAND_LINE ? host.verificationSource : undefined;
 }
 
-/** The note as it is once verified; unchanged when there is nothing to renew. */
+/** The text of the note once it is verified. It is the same as before when there is nothing to renew. */
 export async function verifiedText(
   workspace: Workspace,
   locator: Locator,
@@ -90,7 +91,8 @@ export async function verifiedText(
   const asked = [...(input.source ?? []), ...(input.pin ? await namedEntries(locator, assessment) : [])];
   const added = isOpen && target.isNamed ? asked.filter((entry) => !fields.sources.includes(entry)) : [];
   const until = validUntil(assessment, input.valid_until, now, workspace.settings.maxAgeDays);
-  if (isSettled(assessment) && !input.force && added.length === 0 && until === undefined) return note.text;
+  if (needsNoRenewal(assessment) && !input.force && added.length === 0 && until === undefined)
+    return note.text;
 
   const hasSources = isOpen && fields.sources.length + added.length > 0;
   return editFrontmatter(note.path, note.text, {

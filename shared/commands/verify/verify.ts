@@ -23,14 +23,14 @@ interface Named {
 
 export interface Verified {
   readonly verified: Named[];
-  /** Already fresh, verified and pinned. */
+  /** The notes that were already fresh, verified and pinned. */
   readonly unchanged: Named[];
   readonly warnings: string[];
 }
 
 const MAX_NAMED_LINES = 10;
 
-/** The note to mend first: one upstream that has a fault of its own, else the note itself. */
+/** The first note with a fault of its own, among this one and those that it derives from. It must be mended first. */
 function firstToMend({ graph, byNote }: Judgement, assessment: Assessment): Assessment {
   const isAtFault = ({ finding }: Assessment): boolean =>
     finding.fix !== null &&
@@ -126,21 +126,21 @@ export async function planVerify(
   for (;;) {
     const changes = await planTexts(workspace, targets, input, now);
     const planned = await judgePlanned(workspace, targets, changes, now, input.strict);
-    const amiss = planned.assessments.filter(({ finding }) => finding.state !== 'fresh');
-    const paths = new Set(amiss.map(({ note }) => note.path));
+    const notFresh = planned.assessments.filter(({ finding }) => finding.state !== 'fresh');
+    const paths = new Set(notFresh.map(({ note }) => note.path));
     const named = new Set(
       targets.filter(({ isRequired }) => isRequired).map(({ assessment }) => assessment.note.path),
     );
-    const blocker = amiss.find(({ note }) => named.has(note.path));
+    const blocker = notFresh.find(({ note }) => named.has(note.path));
     if (blocker) throw refusal(blocker, causeLine(blocker.finding), firstToMend(planned, blocker));
-    if (amiss.length === 0) return conclude(workspace, targets, changes, warnings, input, now);
-    // Nobody named these: `--unchanged` goes on without them.
-    warnings.push(...amiss.map(({ note, finding }) => `${note.id} was left out: ${causeLine(finding)}`));
+    if (notFresh.length === 0) return finishPlan(workspace, targets, changes, warnings, input, now);
+    // `--unchanged` chose these notes, and the user did not name them, so the run goes on without them.
+    warnings.push(...notFresh.map(({ note, finding }) => `${note.id} was left out: ${causeLine(finding)}`));
     targets = targets.filter(({ assessment }) => !paths.has(assessment.note.path));
   }
 }
 
-async function conclude(
+async function finishPlan(
   workspace: Workspace,
   targets: readonly Target[],
   changes: readonly Change[],

@@ -80,7 +80,7 @@ function respell(node: Syntax): readonly Piece[] | undefined {
   }
 }
 
-/** The result of `func f() (int)`, whose parentheses gofmt removes. */
+/** Whether this is a single unnamed result, as in `func f() (int)`, whose parentheses gofmt removes. */
 function isBareResult(list: Syntax): boolean {
   return list.role === 'result' && list.parts.length <= 1 && !list.parts[0]?.child('name');
 }

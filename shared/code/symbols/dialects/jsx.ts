@@ -6,7 +6,7 @@ export function jsxAttributeText(content: string): string {
   return quoted(content.replaceAll('&quot;', '"').replaceAll('&apos;', "'"));
 }
 
-/** An element with its text as it is shown, whichever way it is wrapped or spaced with `{" "}`. */
+/** Spells an element with its text as a browser shows it, however the code wraps it or spaces it with `{" "}`. */
 export function jsxElement(node: Syntax): Piece[] {
   const pieces: Piece[] = [];
   let text = '';

@@ -13,7 +13,7 @@ export function isDocstring(statement: Syntax): boolean {
   return stringsOf(unwrapped(only)).every((string) => string.is('string') && !string.has('interpolation'));
 }
 
-/** The same for any quotes, any case of the prefix, and `"a" "b"` as for `"ab"`. */
+/** Spells a string the same way whatever its quotes and the case of its prefix, and `"a" "b"` the same as `"ab"`. */
 export function stringPieces(node: Syntax): Piece[] {
   const strings = stringsOf(node);
   const pieces: Piece[] = [/[bt]/.exec(prefixOf(strings[0]))?.[0] ?? ''];

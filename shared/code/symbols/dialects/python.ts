@@ -75,14 +75,14 @@ function respell(node: Syntax): readonly Piece[] | undefined {
   }
 }
 
-/** With parentheses whether or not the source has them. Without a comma they make no tuple. */
+/** Spells a tuple with parentheses, whether or not the code has them. `(a)`, which has no comma, is not a tuple. */
 function tuple(node: Syntax): Piece[] {
   const items = node.without('(', ')');
   if (items.length === 1) return items;
   return isSingleton(items) ? ['(', ...node.parts, ',', ')'] : ['(', ...items, ')'];
 }
 
-/** The comma of `a[1,]`. */
+/** Whether this is the comma of `a[1,]`, which makes the index a tuple and so must be kept. */
 function isTupleIndex(comma: Syntax): boolean {
   return (
     comma.parent?.is('subscript') === true &&

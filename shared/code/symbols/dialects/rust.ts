@@ -26,7 +26,7 @@ function declare(node: Syntax, scope: Scope): Declaration | undefined {
   return name ? { names: [qualify(scope.name, name.text)], pieces: withAttributes() } : undefined;
 }
 
-/** `Cart`, for `impl<T> Display for &shop::Cart<T>`. */
+/** The bare name of the type that an `impl` is for. It is `Cart` for `impl<T> Display for &shop::Cart<T>`. */
 function implementedType(impl: Syntax): string {
   let type = impl;
   for (
@@ -60,14 +60,14 @@ function respell(node: Syntax): readonly Piece[] | undefined {
     case 'or_pattern':
       return node.children[0]?.is('|') ? node.parts : undefined;
     case 'parenthesized_expression':
-      // `(a.b)()` calls a field, `a.b()` a method.
+      // These parentheses count, because `(a.b)()` calls a field while `a.b()` calls a method.
       return node.role === 'function' && unwrapped(node).is('field_expression') ? node.children : undefined;
     default:
       return undefined;
   }
 }
 
-/** The comma of `(1,)`. Inside a macro, parentheses that follow a name are taken for a call. */
+/** Whether this is the comma of the tuple `(1,)`. Inside a macro, parentheses after a name are taken for a call. */
 function makesTuple(comma: Syntax): boolean {
   const list = comma.parent;
   if (!list || !comma.next?.is(')')) return false;

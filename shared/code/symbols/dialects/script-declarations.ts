@@ -55,7 +55,7 @@ function modifiers(node: Syntax): Syntax[] {
 
 function holdsFunction(value: Syntax | undefined): boolean {
   const inner = value && unwrapped(value);
-  // As in `useCallback(() => ...)`; `items.map(() => ...)` gives no function.
+  // A wrapper such as `useCallback(() => ...)` gives a function. A method such as `items.map(() => ...)` does not.
   const wrapped = inner?.child('function')?.is('identifier') ? inner.child('arguments')?.parts[0] : inner;
   return FUNCTIONS.has(wrapped?.type ?? '');
 }

@@ -9,7 +9,7 @@ export const operations = types(`binary_expression unary_expression update_expre
   await_expression yield_expression new_expression as_expression satisfies_expression type_assertion
   function_type constructor_type conditional_type index_type_query readonly_type infer_type`);
 
-/** Those whose semicolon is optional. */
+/** The statements whose semicolon is optional. */
 const STATEMENTS = types(`expression_statement return_statement throw_statement break_statement
   continue_statement debugger_statement do_statement lexical_declaration variable_declaration
   type_alias_declaration function_signature import_statement import_alias export_statement`);
@@ -87,7 +87,7 @@ function endsOptionalChain(node: Syntax): boolean {
   return link !== undefined;
 }
 
-/** `| A | B` and `A | (B)` as `A | B`, in one pair of brackets however the list is nested. */
+/** Spells `| A | B` and `A | (B)` both as `A | B`, in one pair of brackets however the list is nested. */
 function typeList(node: Syntax): Piece[] {
   const members: Syntax[] = [];
   const pending = [node];
