@@ -1,0 +1,45 @@
+// Audits generated repos at one size and at ten times that size, with no cache. The CPU time, which includes git's,
+// may grow 12 times at most, and the memory must stay within 300 MB. bench/squashes.mjs has one more axis. Linux only.
+//   node bench/growth.mjs [OBSX]
+import { rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { NOW } from './fixture.mjs';
+import { changingLockFile, largeFolder, manyNames, manySymbols, wideFolder } from './growth-fixtures.mjs';
+import { here, node, run, scratch, withoutCache } from './timing.mjs';
+
+const MAX_GROWTH = 12;
+const MAX_MEGABYTES = 300;
+const AXES = [
+  ['Notes that quote five names each', manyNames, 100],
+  ['Notes between whose baselines a lock file changes', changingLockFile, 30],
+  ['Notes that rest on one folder, with twenty files for each', wideFolder, 50],
+  ['Notes that rest on symbols of one long file', manySymbols, 10],
+  ['Megabytes of images in a folder source', largeFolder, 40],
+];
+const program = process.argv[2] ? resolve(process.argv[2]) : here('../dist/cli/obsx.js');
+const probe = join(scratch, 'peak.cjs');
+writeFileSync(probe, "process.on('exit', () => console.log(process.resourceUsage().maxRSS));");
+
+function measure(make, size) {
+  const root = join(scratch, 'case');
+  make(root, size);
+  const args = ['-r', probe, program, 'creation', 'freshness-audit', '--json', '--now', NOW];
+  const { cpu, stdout } = run(withoutCache(node(join(root, 'vault'), ...args)));
+  rmSync(root, { recursive: true });
+  const [json, kilobytes] = String(stdout).trim().split('\n');
+  const { checked, stale } = JSON.parse(json).data;
+  // Every note of these vaults is stale. An audit that gave up early would be quick for nothing.
+  if (stale.length !== checked) throw new Error(`Only ${stale.length} of ${checked} notes are stale.`);
+  const megabytes = Math.round(kilobytes / 1024);
+  console.log(`  ${size}: ${(cpu / 1000).toFixed(1)} s of CPU, ${megabytes} MB`);
+  return { cpu, megabytes };
+}
+
+for (const [title, make, size] of AXES) {
+  console.log(title);
+  const [small, large] = [measure(make, size), measure(make, size * 10)];
+  const growth = large.cpu / small.cpu;
+  const isWithinLimits = growth <= MAX_GROWTH && large.megabytes <= MAX_MEGABYTES;
+  console.log(`  ${growth.toFixed(1)} times the CPU time${isWithinLimits ? '' : ', OVER THE LIMIT'}`);
+  if (!isWithinLimits) process.exitCode = 1;
+}
