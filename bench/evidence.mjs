@@ -1,6 +1,6 @@
 // Measures, on any repo that holds its own backlog, how many completions find-evidence settles. It then hides
 // what find-evidence went by, and measures how well the suggestions and the tie do without that.
-//   node bench/evidence.mjs REPO [--include GLOB]... [--sample COUNT] [--pairs-from OBSX] [--obsx OBSX]
+//   node bench/evidence.mjs REPO [--include GLOB]... [--sample COUNT] [--seed NUMBER] [--pairs-from OBSX] [--obsx OBSX]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -12,6 +12,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     include: { type: 'string', multiple: true, default: [] },
+    seed: { type: 'string', default: '1' },
     sample: { type: 'string', default: '0' },
     obsx: { type: 'string', default: fileURLToPath(new URL('../dist/cli/obsx.js', import.meta.url)) },
     'pairs-from': { type: 'string' },
@@ -19,7 +20,7 @@ const { values: options, positionals } = parseArgs({
 });
 if (positionals.length !== 1) {
   console.error(
-    'Usage: node bench/evidence.mjs REPO [--include GLOB]... [--sample COUNT] [--pairs-from OBSX] [--obsx OBSX]',
+    'Usage: node bench/evidence.mjs REPO [--include GLOB]... [--sample COUNT] [--seed NUMBER] [--pairs-from OBSX] [--obsx OBSX]',
   );
   process.exit(2);
 }
@@ -56,10 +57,10 @@ function reportFound({ found, not_found: missed }) {
     console.log(
       `find-evidence, status ${place}: ${share(settled.length, settled.length + missed.filter(test).length)}`,
     );
-    for (const { id, title, how, source_commit: sha, subject } of shuffled(settled, 7).slice(
-      0,
-      Number(options.sample),
-    ))
+    for (const { id, title, how, source_commit: sha, subject } of shuffled(
+      settled,
+      Number(options.seed),
+    ).slice(0, Number(options.sample)))
       console.log(`  ${id}  ${title}\n    ${sha.slice(0, 8)} ${subject} (${how})`);
   }
 }
@@ -113,10 +114,24 @@ function hideIdsAndNotes(pairs) {
   return new Map(rows.map((row) => row.split(' ')).map(([one, sha]) => [oldByMark.get(one), sha]));
 }
 
-/** The note as it was just before its commit; null when it was not there yet, or had another title. */
+/** The note as it was just before its commit changed it; null when that did not change it, or added it. */
 function textBefore({ title, source_commit: sha }) {
   try {
-    const lines = git('grep', '-F', '-z', '-e', title, `${sha}^`, '--', '*.md').split('\n');
+    const changed = git('diff-tree', '-r', '-z', '--name-only', `${sha}^`, sha, '--', '*.md')
+      .split('\0')
+      .slice(0, -1);
+    if (changed.length === 0) return null;
+    const lines = git(
+      '--literal-pathspecs',
+      'grep',
+      '-F',
+      '-z',
+      '-e',
+      title,
+      `${sha}^`,
+      '--',
+      ...changed,
+    ).split('\n');
     const place = lines.find((line) => /\0(?:title:|# )/.test(line))?.split('\0')[0];
     return place ? git('show', place) : null;
   } catch {
@@ -190,7 +205,7 @@ try {
     }));
     measure('With the notes as they are today:', items);
     measure(
-      'With each note as it was before its commit, where it was there:',
+      'With each note as it was before its commit changed it:',
       items.map((item) => ({ ...item, text: textBefore(item) ?? item.text })),
     );
   }

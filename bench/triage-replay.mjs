@@ -1,10 +1,11 @@
 // Replays a repo that holds its own backlog: triages every open item at each first-parent commit, and
 // holds each call to close an item against what history did next. Exit 1 when one came before its work.
 //   node bench/triage-replay.mjs REPO [--all] [--last COMMITS] [--vault FOLDER] [--include GLOB]...
-import { execFileSync, spawnSync } from 'node:child_process';
+// With --last, give --all too: otherwise only the notes that those commits change are followed.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
@@ -32,18 +33,66 @@ const run = (program, args) =>
   execFileSync(program, args, { cwd: clone, env, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe' });
 const git = (...args) => run('git', args).trim();
 
-function notesMatching(sha, pattern) {
-  const args = ['grep', '-ilE', pattern, sha, '--', `${options.vault}/*.md`];
-  const { status, stdout } = spawnSync('git', args, { cwd: clone, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  return status <= 1 ? stdout.split('\n').slice(0, -1) : null;
+/** The first-parent commits, oldest first, each with the files that it changed and their new blobs. */
+function readCommits() {
+  const flags = ['--first-parent', '-m', '--reverse', '--raw', '--no-abbrev', '--no-renames'];
+  const log = git(
+    '-c',
+    'core.quotePath=false',
+    'log',
+    ...flags,
+    '--format=%x01%H %P%n%B%x02',
+    `--max-count=${options.last}`,
+  );
+  return log
+    .split('\x01')
+    .slice(1)
+    .map((record) => {
+      const [head, raw] = record.split('\x02');
+      const [shas, subject] = head.split('\n');
+      const files = [...raw.matchAll(/^:\d+ \d+ \w+ (\w+) \w\t"?(.*?)"?$/gm)].map(([, blob, path]) => ({
+        path,
+        blob,
+      }));
+      const [sha, ...parents] = shas.split(' ');
+      return { sha, subject, message: head.slice(shas.length), isMerge: parents.length > 1, files };
+    });
 }
 
-/** No rule closes an item that has no ticked box, done_when or sources. Without --all, such commits are passed over. */
-function hasCandidate(sha) {
-  const patterns = ['\\[x\\]|^done.when:|^source(s|s.of.truth)?:', '^status:', '^status: *.?done.?\\s*$'];
-  const [marked, items, done] = patterns.map((pattern) => notesMatching(sha, pattern));
-  if (!marked || !items || !done) return true;
-  return marked.some((path) => items.includes(path) && !done.includes(path) && !/\/archive\//i.test(path));
+/** For each version of a note that is an open item with done_when, sources or a ticked box, which of those it has. */
+function readCandidates(commits) {
+  const isNote = ({ path }) => /\.md$/i.test(path) && !/\/archive\//i.test(path);
+  const absent = new Set(git('rev-list', '--objects', '--missing=print', '--all').match(/(?<=^\?)\w+/gm));
+  const blobs = new Set(commits.flatMap(({ files }) => files.filter(isNote).map(({ blob }) => blob)));
+  const input = [...blobs].filter((blob) => !absent.has(blob)).join('\n');
+  const output = execFileSync('git', ['cat-file', '--batch=\x01%(objectname)'], {
+    cwd: clone,
+    input,
+    maxBuffer: 2 ** 30,
+  });
+  const candidates = new Map();
+  for (const text of output.toString().split('\x01')) {
+    if (!/^status:/im.test(text) || /^status: *.?done.?\s*$/im.test(text)) continue;
+    const kind = /^done.when:|^source(s|s.of.truth)?:/im.test(text)
+      ? 'listing'
+      : /\[x\]/i.test(text) && 'ticked';
+    if (kind) candidates.set(text.split('\n', 1)[0], kind);
+  }
+  return candidates;
+}
+
+/**
+ * Whether a commit can make the rules close an item. Without --all, the other commits are passed over. An item
+ * needs done_when or sources, or else a ticked box and a commit that changes its note or has its number.
+ */
+function mayCloseAnItem({ sha, message, isMerge, files }, kindsByPath) {
+  if (kindsByPath.size === 0) return false;
+  const messages = isMerge ? git('log', '--format=%B', `${sha}^..${sha}`) : message;
+  const numbers = new Set(messages.match(/\d+/g)?.map(Number));
+  const mayBeNamed = (path) => !/\d/.test(basename(path)) || numbers.has(Number(/\d+/.exec(basename(path))));
+  return [...kindsByPath].some(
+    ([path, kind]) => kind === 'listing' || mayBeNamed(path) || files.some((file) => file.path === path),
+  );
 }
 
 /** The open items at a commit, which is made the tip of the only branch. Null if it cannot be checked out. */
@@ -66,22 +115,32 @@ const isSameItem = (a, b) => a.path === b.path || a.title === b.title;
  * Markdown, and either has the id in its subject or closes the item among few notes and is not
  * another item's commit, by the id that its subject starts with.
  */
-function isWorkOn({ id }, { sha, subject }, closesIt) {
+function isWorkOn({ id }, { subject, files }, closesIt) {
   const words = subject.toLowerCase().match(/\w+(?:[-.]\w+)*/g) ?? [];
   const isNamed = words.includes(id.toLowerCase());
   if (!isNamed && (!closesIt || /^\W*[a-z]+-\d/i.test(subject))) return false;
-  const paths = git('diff', '--name-only', '--no-renames', '-z', `${sha}^`, sha).split('\0').slice(0, -1);
+  const paths = files.map(({ path }) => path);
   const notes = paths.filter((path) => /\.md$/i.test(path)).length;
   return notes < paths.length && (isNamed || notes <= MAX_NOTES_CHANGED);
 }
 
 function replay(commits) {
   const calls = [];
+  const [candidates, kindsByPath] = [readCandidates(commits), new Map()];
   const totals = { steps: 0, verdicts: 0 };
   for (const [index, commit] of commits.entries()) {
     if (index % 50 === 0) console.error(`${index} of ${commits.length} commits, ${calls.length} calls`);
     const watched = calls.filter(({ closed }) => !closed);
-    if (!options.all && watched.length === 0 && !hasCandidate(commit.sha)) continue;
+    for (const { path, blob } of commit.files) {
+      if (candidates.has(blob) && !/\/archive\//i.test(path)) kindsByPath.set(path, candidates.get(blob));
+      else kindsByPath.delete(path);
+    }
+    const mayLeave = ({ item }) =>
+      commit.files.some(({ path }) => path === posix.join(options.vault, item.path));
+    if (!options.all && !watched.some(mayLeave) && !mayCloseAnItem(commit, kindsByPath)) {
+      for (const call of watched) if (isWorkOn(call.item, commit, false)) call.laterWork.push(commit);
+      continue;
+    }
     const open = triageAt(commit.sha);
     if (!open) {
       console.log(`${commit.sha.slice(0, 7)} cannot be checked out, and was left out`);
@@ -120,9 +179,7 @@ function report({ calls, steps, verdicts }, total) {
 
 try {
   git('clone', '-q', '--shared', '--no-checkout', resolve(positionals[0]), '.');
-  const commits = git('log', '--first-parent', '--reverse', '--format=%H %s', `--max-count=${options.last}`)
-    .split('\n')
-    .map((line) => ({ sha: line.split(' ', 1)[0], subject: line.slice(line.indexOf(' ') + 1) }));
+  const commits = readCommits();
   // With origin's branches there, all that was still to come would count as landed.
   git('remote', 'remove', 'origin');
   process.exitCode = report(replay(commits), commits.length) ? 0 : 1;

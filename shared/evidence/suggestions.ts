@@ -6,7 +6,7 @@ import type { Repo } from '../git/repo';
 import { DAY } from '../notes/dates';
 import type { Note } from '../notes/note';
 import { TIES, tieOf } from '../rules/tie';
-import type { Tie } from '../rules/tie';
+import type { Connection, Tie } from '../rules/tie';
 import { findWorkCommits, mayHoldWork } from './commit-work';
 import { Connections } from './connections';
 import type { VaultContext } from './context';
@@ -48,9 +48,9 @@ const OTHER_ITEM_FACTOR = 0.5;
  * The score from which a commit is worth a look. A done item surely has a commit. Most open ones have none, and
  * the longer the history, the more alike some commit is by chance.
  */
-function lowestScore({ stage }: Note, tie: Tie, commitCount: number): number {
-  const byChance = stage === 'done' || tie === 'session' ? 0 : Math.min(0.9, Math.log(commitCount) / 8);
-  return Math.max(byChance, tie === 'none' ? 0.6 : 0);
+function lowestScore({ stage }: Note, signs: Connection, commitCount: number): number {
+  const byChance = stage === 'done' || signs.isInSession ? 0 : Math.min(0.9, Math.log(commitCount) / 8);
+  return Math.max(byChance, tieOf(signs, false) === 'none' ? 0.6 : 0);
 }
 
 function describe(
@@ -109,12 +109,19 @@ async function findLookalikes(
     // What names the item was found by the search, or belongs to another item with the same id.
     const connection = { ...connections.between(note, commit), namedIn: null };
     const tie = tieOf(connection, false);
+    // A file that is too busy to tie a commit, or is one of very many, still speaks for a suggestion.
+    const named = connections.namedCode(note);
+    const files = connections.filesOf(commit).code.map(({ path }) => path);
+    const signs = {
+      ...connection,
+      changesNamed: unique([...connection.changesNamed, ...files.filter((path) => named.includes(path))]),
+    };
     const score = likeness * (connection.isForOtherItems ? OTHER_ITEM_FACTOR : 1);
-    if (!work.has(commit.sha) || score < lowestScore(note, tie, latest.length)) return [];
+    if (!work.has(commit.sha) || score < lowestScore(note, signs, latest.length)) return [];
     const isLanded = history.landed.has(commit);
     const isAlike = connection.titleWords.length > 1 && score >= PROBABLE_SCORE;
     const probable = isAlike && isLanded && !connection.filesItem && isSinceLastCheck(note, commit);
-    const why = `${whyLikely(connection)}${isLanded ? '' : ', and has not landed'}`;
+    const why = `${whyLikely(signs)}${isLanded ? '' : ', and has not landed'}`;
     return [{ ...describe(repo, commit), why, tie, probable, score }];
   };
   return new Map(

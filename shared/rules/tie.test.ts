@@ -50,6 +50,16 @@ test.each([
     { closing: closing(), subject: 'Clean up CSS', titleWords: ['css'] },
     'turned_done',
   ],
+  [
+    'tidies the parts of the item that it names',
+    { closing: closing({ namesParent: true }), subject: 'Update epic-1 tasks' },
+    'none',
+  ],
+  [
+    'files it under a like subject',
+    { closing: closing(), filesItem: true, subject: 'Add tasks for CSS', titleWords: ['css'] },
+    'title',
+  ],
   ['closes many', { closing: closing({ notesChanged: 5 }) }, 'none'],
   [
     'closes many parts of the item that it names',

@@ -69,12 +69,14 @@ export function namesItem({ namedIn, filesItem, subject }: Connection): boolean 
 
 /** Whether a commit turned the note done because it did the work, and not while it tidied the backlog. */
 export function turnedDoneByWork(connection: Connection): boolean {
-  const { closing, subject, titleWords, changesNamed } = connection;
+  const { closing, subject, namedIn, filesItem, titleWords, changesNamed } = connection;
   if (!closing) return false;
-  if (namesItem(connection) || titleWords.length > 0) return true;
+  if (namesItem(connection)) return true;
+  if (filesItem && saysFiling(subject)) return false;
+  if (titleWords.length > 0) return true;
+  if (HOUSEKEEPING.test(subject)) return false;
   if (closing.namesParent && closing.otherFiles === 'program') return true;
-  if (connection.filesItem && connection.namedIn !== null) return false;
-  if (closing.notesChanged > MAX_NOTES_CHANGED || HOUSEKEEPING.test(subject)) return false;
+  if (closing.notesChanged > MAX_NOTES_CHANGED || (filesItem && namedIn !== null)) return false;
   if (changesNamed.length > 0 || closing.otherFiles === 'program') return true;
   return closing.notesChanged === 1 && closing.otherFiles === 'documentation';
 }
