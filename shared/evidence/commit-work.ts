@@ -31,14 +31,20 @@ export function mayHoldWork({ refs, line }: History, commit: Commit): boolean {
 }
 
 /** Today's settings do not cover the notes that `--include` names, or the folders that notes were once kept in. */
-function noteTest({ scope }: VaultContext, { roles }: Repo, histories: readonly NoteHistory[]): PathTest {
+function noteTest(
+  { scope, settings }: VaultContext,
+  { roles }: Repo,
+  histories: readonly NoteHistory[],
+): PathTest {
   const { vaultFolder, isVaultFile } = roles;
   if (vaultFolder === null) return () => false;
   const paths = new Set(histories.flatMap((history) => [...history.paths]));
   const folders = new Set([...paths].map((path) => posix.dirname(path)).filter((folder) => folder !== '.'));
   const isAudited = inScope(scope);
+  const isDocument = inScope({ include: settings.documents, exclude: [] });
   return (path) =>
     isMarkdown(path) &&
+    !isDocument(posix.relative(`/${vaultFolder}`, `/${path}`)) &&
     (isVaultFile(path) ||
       paths.has(path) ||
       folders.has(posix.dirname(path)) ||

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { offerOf } from '../../shared/commands/common/completion';
 import { creation, findings, text, write } from '../helpers/cli';
 import { code, evidence, gitProcesses, item, repoWithBacklog, verdicts } from '../helpers/history';
 import { frontmatter } from '../helpers/notes';
@@ -116,7 +117,7 @@ describe('closing with a commit that may be other work', () => {
       /^Allowed, with a warning/,
     );
     expect((await close(vault, 'task-1', '--source-commit', 'HEAD')).warnings).toEqual([
-      expect.stringMatching(`nothing ties it.*${work.slice(0, 7)}.*--because`),
+      expect.stringMatching(`nothing ties it.*--because.*${work.slice(0, 7)}`),
       '1 of 2 acceptance boxes is not ticked',
       expect.stringContaining('uncommitted changes to src/new.ts;'),
     ]);
@@ -172,6 +173,11 @@ describe('closing with a commit that may be other work', () => {
 
   test('bare digits are not taken for a PR', async () => {
     const { vault } = forgotten();
+    expect(['123456', '#123456', '42'].map(offerOf)).toEqual([
+      { source_commit: '123456' },
+      { source_pr: '#123456' },
+      { source_pr: '42' },
+    ]);
     expect(await ask(vault, 'task-1', '--source-commit', '123456')).toMatchObject({
       allowed: false,
       reason: expect.stringContaining('#123456'),
@@ -196,6 +202,15 @@ describe('find-evidence', () => {
     repo.commit('Speed up the export\n\nNew: task-3', { ...code(), ...item('task-3') });
     repo.commit('Done', done('task-3'));
     expect(await evidence(repo)).toEqual({});
+  });
+
+  test('takes a commit that changes only a document, even one beside the items', async () => {
+    const repo = repoWithBacklog(item('task-1')).configure({ documents: ['Backlog/guide.md'] });
+    const sha = repo.commit('task-1: write the guide', {
+      'Backlog/guide.md': '# Guide\n',
+      ...done('task-1'),
+    });
+    expect(await evidence(repo)).toEqual({ 'task-1': sha });
   });
 
   test('knows a note with its status in the body by the id in its file name', async () => {

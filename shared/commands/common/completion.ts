@@ -88,8 +88,8 @@ function wordHint({ facts, verdict }: Ruling, suggestions: readonly Suggestion[]
   const isFetchable = facts.proof.commit?.kind === 'absent' || verdict.evidence === 'unmerged';
   const ways = [
     'Give the commit that did the work (--source-commit SHA) or its PR (--source-pr N).',
-    suggestions.length > 0 && `Likely commits: ${suggestions.map(suggestionLine).join(', ')}.`,
     mayBeOtherWork(verdict) && 'If this commit is the work, say how with --because TEXT.',
+    suggestions.length > 0 && `Likely commits: ${suggestions.map(suggestionLine).join(', ')}.`,
     isFetchable && 'If it has landed elsewhere, run git fetch first.',
     facts.proof.obstacle && verdict.evidence === 'unconfirmed' && facts.proof.obstacle.hint,
     'For work that has no code, use the status archived.',
