@@ -59,7 +59,7 @@ function readCommits() {
     });
 }
 
-/** For each version of a note that is an open item with done_when, sources or a ticked box, which of those it has. */
+/** For each version of a note that is an open item with done_when, sources or ticked criteria, which of those it has. */
 function readCandidates(commits) {
   const isNote = ({ path }) => /\.md$/i.test(path) && !/\/archive\//i.test(path);
   const absent = new Set(git('rev-list', '--objects', '--missing=print', '--all').match(/(?<=^\?)\w+/gm));
@@ -73,9 +73,9 @@ function readCandidates(commits) {
   const candidates = new Map();
   for (const text of output.toString().split('\x01')) {
     if (!/^status:/im.test(text) || /^status: *.?done.?\s*$/im.test(text)) continue;
-    const kind = /^done.when:|^source(s|s.of.truth)?:/im.test(text)
-      ? 'listing'
-      : /\[x\]/i.test(text) && 'ticked';
+    const criteria = /^#+ .*\bacceptance\b.*\n([^]*?)(?=^#|(?![^]))/im.exec(text)?.[1] ?? text;
+    const isTicked = /\[x\]/i.test(text) && !/^[-*] \[ \]/m.test(criteria);
+    const kind = /^done.when:|^source(s|s.of.truth)?:/im.test(text) ? 'listing' : isTicked && 'ticked';
     if (kind) candidates.set(text.split('\n', 1)[0], kind);
   }
   return candidates;
@@ -83,7 +83,7 @@ function readCandidates(commits) {
 
 /**
  * Whether a commit can make the rules close an item. Without --all, the other commits are passed over. An item
- * needs done_when or sources, or else a ticked box and a commit that changes its note or has its number.
+ * needs done_when or sources, or else ticked criteria and a commit that changes its note or has its number.
  */
 function mayCloseAnItem({ sha, message, isMerge, files }, kindsByPath) {
   if (kindsByPath.size === 0) return false;
