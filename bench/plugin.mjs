@@ -1,5 +1,5 @@
-// Times the built plugin in the test host, at 10,000 notes.
-//   node esbuild.config.mjs && node bench/plugin.mjs
+// Times the built plugin in the test host, at 10,000 notes unless another number from 200 up is given.
+//   node esbuild.config.mjs && node bench/plugin.mjs [NOTES]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,7 +8,7 @@ import { launchBrowser } from '../tests/plugin/host/browser.mjs';
 import { openHost } from '../tests/plugin/host/index.mjs';
 import { makeRepo, makeVault, NOW } from './fixture.mjs';
 
-const NOTES = 10_000;
+const NOTES = Number(process.argv[2] ?? 10_000);
 const EDITS = 9;
 const LONG_NOTE = 'Backlog/long.md';
 const LINES = 2000;
@@ -120,8 +120,8 @@ try {
   });
   const rows = await page.locator('.fg-row').count();
   await traced('filtering', page, async () => {
-    await page.getByRole('searchbox').fill('step 9999 flow');
-    await page.locator('.fg-row[data-path$="item-9999.md"]').waitFor();
+    await page.getByRole('searchbox').fill(`step ${NOTES - 1} flow`);
+    await page.locator(`.fg-row[data-path$="item-${NOTES - 1}.md"]`).waitFor();
   });
   const marked = await traced('opening the long note, typing in it and checking it again', page, async () => {
     await call('openNote', LONG_NOTE);
