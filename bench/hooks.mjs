@@ -2,7 +2,7 @@
 //   node bench/hooks.mjs REPO [--runs N]
 // The project needs a backlog. It is cloned into a temporary folder, and is itself left as it is.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,6 +21,8 @@ const env = {
   // Loading extra certificates triples the start-up of every Node process, which would flatter the ratios.
   NODE_EXTRA_CA_CERTS: undefined,
   OBSX_NO_CACHE: undefined,
+  // On a busy machine a hook might otherwise give up, and so look quick.
+  OBSX_HOOK_TIMEOUT_MS: '600000',
   XDG_CACHE_HOME: join(scratch, 'cache'),
   XDG_STATE_HOME: join(scratch, 'state'),
 };
@@ -30,7 +32,7 @@ function node(args, { input = '', extraEnv = {} } = {}) {
   const script = 'TIMEFORMAT="%3R %3U %3S"; time "$@"';
   const options = { cwd: repo, env: { ...env, ...extraEnv }, input, encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', process.execPath, ...args], options);
-  if (stderr.includes('did not run')) throw new Error(stderr);
+  if (stderr.includes('did not run') && !stderr.includes('ran out of time')) throw new Error(stderr);
   const [wall, user, system] = stderr.trim().split('\n').at(-1).split(' ').map(Number);
   return { wall: wall * 1000, cpu: (user + system) * 1000, stdout };
 }
@@ -88,6 +90,7 @@ try {
     bareNode,
   );
   compare('post-read on code, against node -e 0', 3, () => hook('post-read', tool('Read', code)), bareNode);
+  compare('session-start, against the audit', 1.5, () => hook('session-start'), audit);
   for (const [what, file] of Object.entries(reads))
     if (file)
       compare(
@@ -96,17 +99,40 @@ try {
         () => hook('post-read', tool('Read', file)),
         bareNode,
       );
-  compare('session-start, against the audit', 1.5, () => hook('session-start'), audit);
-  // With nothing changed, `stop` would return at once.
-  writeFileSync(join(repo, code), `${readFileSync(join(repo, code), 'utf8')}\n`);
+
+  // An edit outdates the warnings that post-read has cached, and without one `stop` would return at once.
+  const edit = () => appendFileSync(join(repo, code), '\n');
+  const afterEdit = (file) => () => {
+    edit();
+    return hook('post-read', tool('Read', file));
+  };
+  for (const [what, file] of Object.entries(reads))
+    if (file && !what.includes('none'))
+      compare(`post-read on ${what}, first after an edit`, 10, afterEdit(file), bareNode);
+  edit();
   compare('stop after an edit, against the audit', 1.5, () => hook('stop'), audit);
 
-  for (const limit of [undefined, '1000']) {
+  const afterCommit = () => {
+    edit();
+    git(
+      '-c',
+      'user.name=Bench',
+      '-c',
+      'user.email=bench@example.com',
+      'commit',
+      '--quiet',
+      '--message',
+      'Edit',
+      code,
+    );
+    return hook('session-start');
+  };
+  compare('session-start, first after a commit, against the audit', 1.5, afterCommit, audit);
+
+  for (const limit of ['20000', '1000']) {
     const { wall, stdout } = hook('session-start', {}, { OBSX_NO_CACHE: '1', OBSX_HOOK_TIMEOUT_MS: limit });
     const outcome = stdout.includes('ran out of time') ? 'says that it ran out of time' : 'is complete';
-    console.log(
-      `session-start with no cache${limit ? `, given ${limit} ms` : ''}: ${wall.toFixed(0)} ms, and ${outcome}`,
-    );
+    console.log(`session-start with no cache, given ${limit} ms: ${wall.toFixed(0)} ms, and ${outcome}`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -4,8 +4,9 @@ import { oneLine } from '../../shared/base/text';
 import { itemAtHand } from '../../shared/commands/context-pack/item-at-hand';
 import { DEFAULT_BUDGET, planPackText } from '../../shared/commands/context-pack/pack';
 import { checkDocuments, packInputs } from '../../shared/commands/context-pack/pack-inputs';
-import type { DocumentCheck, PackInputs } from '../../shared/commands/context-pack/pack-inputs';
+import type { PackInputs } from '../../shared/commands/context-pack/pack-inputs';
 import { keyOf, readStartingPoint } from '../../shared/commands/hooks/newly-broken';
+import { ReadWarningStore } from '../../shared/commands/hooks/read-warnings';
 import { GitFailure, orFailure } from '../../shared/git/git';
 import type { BrokenReference } from '../../shared/references/reference';
 import { clockOf } from '../args/globals';
@@ -56,11 +57,13 @@ export async function sessionStart(run: HookRun): Promise<void> {
   try {
     const workspace = await openForHook(invocation, cwd, root, startDeadline(invocation.io.env));
     const addKnown = await markStart(run, workspace);
+    const readWarnings = await ReadWarningStore.open(workspace);
     // The agent's own instructions are among these, so they are checked first in case the time runs out.
-    const documents: DocumentCheck = await checkDocuments(workspace);
+    const documents = await checkDocuments(workspace);
     found = brokenLines(workspace, documents.broken, 10);
     const inputs = await packInputs(workspace, clockOf(invocation.globals), { documents });
     addKnown([...documents.broken, ...inputs.assessments.flatMap(({ finding }) => finding.broken)]);
+    readWarnings.keepAll(inputs.assessments, documents.files, documents.unchecked);
     if (hasBacklog(invocation, root) || documents.broken.length + documents.unchecked.length > 0)
       run.say({ kind: 'inform', text: await packText(run, workspace, inputs) });
   } catch (error) {

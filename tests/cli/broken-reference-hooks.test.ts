@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { obsx } from '../helpers/cli';
+import { obsx, write } from '../helpers/cli';
 import { installedEnv, snapshot, writeScripts } from '../helpers/hooks';
 import { conversation, PROTOCOLS } from '../helpers/hosts';
 import { items } from '../helpers/notes';
@@ -59,20 +59,56 @@ describe('post-read', () => {
       expect([file, await read(file)]).toEqual([file, null]);
   });
 
+  test('what session-start has cached follows every kind of change, also one to an ignored note', async () => {
+    const repo = repoWithDocs({
+      '.gitignore': 'Backlog/private.md\n',
+      ...items({ a: { body: 'See `src/tax.ts`.' } }),
+    });
+    const env = { HOME: scratch(), XDG_CACHE_HOME: scratch(), OBSX_NO_CACHE: '' };
+    const cached = conversation(repo, PROTOCOLS.claude, { env });
+    await cached.start();
+    expect(readdirSync(join(env.XDG_CACHE_HOME, 'obsx')).join()).toContain('read-warnings');
+    const said = async () => [
+      await cached.read(repo.at('docs/tax.md')),
+      await cached.read(repo.at('Backlog/a.md')),
+    ];
+    const gone = expect.stringContaining('src/tax.ts');
+    expect(await said()).toEqual([null, null]);
+    repo.write({ 'src/tax.ts': null });
+    expect(await said()).toEqual([gone, gone]);
+    repo.git('checkout', '--', 'src');
+    repo.write({ 'Backlog/private.md': repo.read('Backlog/a.md') });
+    expect(await said()).toEqual([null, expect.stringContaining('conflicting')]);
+    repo.write({ 'Backlog/private.md': '# Another\n' });
+    expect(await said()).toEqual([null, null]);
+    repo.commit('Drop the tax', { 'src/tax.ts': null });
+    expect(await said()).toEqual([gone, gone]);
+  });
+
+  test('what was acknowledged takes one line, here and in the pack', async () => {
+    const repo = repoWithDocs({
+      'AGENTS.md': 'See `src/old.ts`.\n',
+      ...items({ a: { body: 'See `src/old.ts`.' } }),
+    });
+    await write(repo, 'acknowledge');
+    const chat = conversation(repo);
+    expect(await chat.read(repo.at('AGENTS.md'))).toMatch(/has 1 broken reference:\n- on line 1$/);
+    const [, warnings] = (await chat.start()).split(/^## .*/m);
+    expect(warnings.trim()).toMatch(/^Old debt.*: 3 files with acknowledged warnings\.$/);
+  });
+
   test('keeps to 800 characters, and counts what it leaves out', async () => {
     const links = Array.from({ length: 60 }, (_, n) => `[Page](a-page-with-a-long-name-${n}.md)\n`).join('');
     const repo = repoWithDocs({ 'docs/a.md': links, 'docs/b.md': links });
     const one = await conversation(repo).read(repo.at('docs/a.md'));
-    expect(one).toMatch(
-      /60 broken references:\n- line 1: [^]*also on lines [\d, ]+ and \d+ more: obsx check$/,
-    );
+    expect(one).toMatch(/60 broken references:\n- line 1: [^]*also on lines [\d, ]+ and \d+ more$/);
     const { hook } = conversation(repo, PROTOCOLS.codex);
     const reply = await hook('post-read', {
       tool_name: 'Bash',
       tool_input: { command: 'cat docs/a.md docs/b.md' },
     });
     const both = reply.hookSpecificOutput.additionalContext;
-    expect(both).toMatch(/docs\/a\.md has 60[^]*docs\/b\.md has 60[^]*obsx check$/);
+    expect(both).toMatch(/docs\/a\.md has 60[^]*docs\/b\.md has 60[^]*more$/);
     expect(Math.max(one.length, both.length)).toBeLessThanOrEqual(800);
   });
 });

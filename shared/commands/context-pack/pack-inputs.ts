@@ -10,12 +10,14 @@ import { listProperty } from '../../notes/note';
 import { readSessions } from '../../notes/session';
 import type { Session } from '../../notes/session';
 import { checkFiles } from '../check/check';
-import type { CheckReport } from '../check/check';
+import type { CheckedFile, CheckReport } from '../check/check';
 import { lastStop } from './last-stop';
 import type { Stop } from './last-stop';
 
 /** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
-export type DocumentCheck = Pick<CheckReport, 'checked' | 'broken' | 'acknowledged' | 'unchecked'>;
+export interface DocumentCheck extends Pick<CheckReport, 'broken' | 'acknowledged' | 'unchecked'> {
+  readonly files: readonly CheckedFile[];
+}
 
 /** All that a pack is built from. */
 export interface PackInputs {
@@ -44,8 +46,9 @@ export async function checkDocuments(
   workspace: Workspace,
   repo = workspace.repos.main,
 ): Promise<DocumentCheck> {
-  if (!repo) return { checked: 0, broken: [], acknowledged: [], unchecked: [] };
-  return (await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited })).report;
+  if (!repo) return { files: [], broken: [], acknowledged: [], unchecked: [] };
+  const { report, files } = await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited });
+  return { ...report, files };
 }
 
 export async function packInputs(

@@ -97,7 +97,7 @@ function acknowledgedDebt({ assessments, documents }: PackInputs): string[] {
 function obstacleLines({ report, documents }: PackInputs): string[] {
   // A repo may have documents and no backlog, and a vault needs no repo.
   const warnings = report.warnings.filter(
-    ({ code }) => code !== 'no_repo' && (code !== 'no_notes' || documents.checked === 0),
+    ({ code }) => code !== 'no_repo' && (code !== 'no_notes' || documents.files.length === 0),
   );
   return [
     ...uncheckedLines(documents.unchecked),
