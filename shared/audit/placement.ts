@@ -111,7 +111,7 @@ export async function placeNotes(repos: Repos, notes: readonly Note[]): Promise<
   const lookups = lookupsFor(repos, notes);
   const failures: Failures = new Map();
   const withCommit = unique(lookups).filter(
-    (lookup): ask is Lookup & { prefix: string } => lookup.prefix !== null,
+    (lookup): lookup is Lookup & { prefix: string } => lookup.prefix !== null,
   );
   const firstTries = groupBy(withCommit, ({ name }) =>
     name === null ? (repos.known[0] ?? null) : repos.named(name).repo,
