@@ -67,6 +67,7 @@ export function isCarriedOut({ boxes: { ticked, open } }: Extraction): boolean {
 /** A report that only its own words give away: its title says what it is, or hints at it above a date. */
 function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean): boolean {
   if (fields.status !== null || isInstruction(path) || /^readme/i.test(nameOf(path))) return false;
+  if (isTask && /[ _-](?:results|findings)$/i.test(nameOf(path))) return true;
   const head = text.slice(0, bodyStart + HEAD_LENGTH);
   const title = /^# (.*)/m.exec(head.slice(bodyStart))?.[1] ?? '';
   if (MAYBE_REPORT.test(title) && (DATE_LINE.test(head) || DATED.test(title))) return true;
@@ -85,8 +86,8 @@ function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean)
  * all ticked, a changelog, release notes, a dated report, and anything that is archived.
  */
 export function isRecord(note: Note, isTask: boolean, { boxes }: Extraction): boolean {
-  const isFinishedSpec =
-    !isTask && note.fields.status === null && boxes.ticked > 0 && boxes.open === 0 && isPlanPath(note.path);
+  const isSpec = isTask ? nameOf(note.path) === 'tasks' : isPlanPath(note.path);
+  const isFinishedSpec = isSpec && note.fields.status === null && boxes.ticked > 0 && boxes.open === 0;
   return (
     note.stage !== 'open' || isFinishedSpec || isRecordPath(note.path, isTask) || readsAsReport(note, isTask)
   );

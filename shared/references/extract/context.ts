@@ -64,7 +64,11 @@ export class ContextReader {
       const saysMade = block.item?.box === box && BEFORE.made.test(before);
       return { exemption: 'ticked', ...(saysMade && { saysMade }) };
     }
-    return BEFORE.planned.test(before) || AFTER.planned.test(after) ? { isPlanned: true } : {};
+    const isPlanned =
+      BEFORE.planned.test(before) ||
+      AFTER.planned.test(after) ||
+      ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');
+    return isPlanned ? { isPlanned } : {};
   }
 
   isInOpenBox({ item }: Block): boolean {
@@ -75,6 +79,7 @@ export class ContextReader {
     if (BEFORE.ban.test(before)) return 'ban';
     if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
     if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
+    if (BEFORE.done.test(before)) return 'log';
     return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
   }
 

@@ -54,7 +54,7 @@ export const BEFORE = {
     raw`\b${REMOVE}\b(?: from)?${OBJECT_WORDS}${OTHER_ITEMS}$`,
     raw`\b${REMOVED}\b[^;]{0,160}$`,
     raw`\b${FORMER}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
-    raw`\b${IN_THE_PAST}\b`,
+    raw`\b(?:old|former|previous) [\w-]+ (?:in|at|of) $|\b${IN_THE_PAST}\b`,
     raw`${REMOVE_ABROAD}[^\s@，。,;；]{0,4}${OTHER_ITEMS}$`,
   ),
   ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
@@ -66,6 +66,8 @@ export const BEFORE = {
     raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`,
     raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`,
   ),
+  /** A tick before a verb in the past reports work. Before anything else, it is only a bullet. */
+  done: anyOf(raw`✅[\s*_]*[a-z]{2,}ed\b`),
   made: anyOf(raw`\b${MADE}\b[^;]*$`),
 };
 
@@ -74,6 +76,7 @@ export const AFTER = {
   removal: anyOf(
     raw`^[)@]*${OBJECT_WORDS}(?: (?:in|from) @)?[\s)]*\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${GONE}\b`,
     raw`^[^;]{0,120}?\b(?:was|were|been)(?: \w+ly| also| then| all| since)? ${REMOVED}\b`,
+    raw`\|[\s*_❌]*(?:remove|delete|drop)d?[\s*_]*\|`,
     raw`^${OTHER_ITEMS}[\s)—–|（-]*(?:${GONE}\b|${FORBID} exists?\b|${REMOVED_ABROAD})`,
   ),
   /** In "`a` → `b`", the first is what the second was called. A longer chain shows a flow. */
@@ -119,6 +122,9 @@ export const ABOVE = {
     raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`,
     LOG_ABROAD,
     raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`,
+  ),
+  planned: anyOf(
+    raw`\bto (?:be )?(?:created?|add(?:ed)?)${ALONE}|^\W*(?:new|proposed|planned) (?:files?|structure|layout)\b`,
   ),
   /** In a work item this section tells what was done. In a manual it tells how things work. */
   workLog: anyOf(raw`${NUMBERING}implementation notes`),

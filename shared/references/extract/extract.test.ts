@@ -187,6 +187,8 @@ test.each([
   ['- [x] Read src/a.ts', 'ticked'],
   ['- [ ] Read src/a.ts', undefined],
   ['✅ Use src/a.ts', undefined],
+  ['- ✅ Fixed src/a.ts', 'log'],
+  ['| Name | Action |\n|-|-|\n| `parseOrder` | DELETE |', 'removal'],
   ['Never edit `src/a.ts` by hand.', undefined],
   ['The job removes what `src/a.ts` wrote.', undefined],
   ['We removed the cache. Read src/a.ts.', undefined],

@@ -11,6 +11,8 @@ const NOT_NAMES =
 
 /** True for `parseOrder`, `max_age`, `MAX_AGE` and `OrderLine`, but not for `true`, `Order` or `JSON`. */
 export function looksLikeCode(word: string): boolean {
+  // A name such as `__init__` belongs to its language.
+  if (/^__\w+__$/.test(word)) return false;
   return /[a-z0-9\u00df-\u00ff][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]/.test(word);
 }
 

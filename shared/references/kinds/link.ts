@@ -10,6 +10,10 @@ import type { Breakage, Citation, Outcomes } from '../outcome';
 import type { RepoView } from '../repo-view';
 import type { LinkTargets } from './link-targets';
 
+function percentEncoded(character: string): string {
+  return `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+}
+
 /** A link to a file of the repo, in the form of the link that it replaces. */
 function linkTo(path: string, citation: Citation, targets: LinkTargets, root: string): string {
   const { text, target } = citation.reference;
@@ -19,12 +23,13 @@ function linkTo(path: string, citation: Citation, targets: LinkTargets, root: st
   else if (target.startsWith('./') && !link.startsWith('.')) link = `./${link}`;
   if (!/\.mdx?$/i.test(target)) link = link.replace(/\.mdx?$/i, /\.html?$/.exec(target)?.[0] ?? '');
   if (target.endsWith('/')) link += '/';
-  if (/\s/.test(text)) return link;
-  return /%[89A-F][\dA-F]/i.test(text)
-    ? encodeURI(link)
-    : link.replace(/[ ()]/g, (character) =>
-        text.includes(character) ? character : `%${character.charCodeAt(0).toString(16)}`,
-      );
+  // These would end the path or the attribute that holds it, or be read as the start of an escape or a placeholder.
+  const escaped = link.replace(/[%#?'"<>{}$*|`\\]/g, percentEncoded);
+  if (/\s/.test(text)) return escaped;
+  const spelled = /%[89A-F][\dA-F]/i.test(text) ? escaped.replace(/\P{ASCII}+/gu, encodeURI) : escaped;
+  return spelled.replace(/[ ()]/g, (character) =>
+    text.includes(character) ? character : percentEncoded(character),
+  );
 }
 
 /** A link to a page of a site is made at build time, and the repo cannot tell whether it works. */
@@ -141,7 +146,10 @@ export async function checkLinks(
     }
     const [place = ''] = targets.placesOf(citation);
     // What lies outside the repo and the vault, such as a neighbouring clone, differs from machine to machine.
-    const path = targets.inRepo(place) ?? pathWithin(vaultRoot, place);
+    // But a link that only climbs too far, on its way to a path of this repo, is a fault.
+    const overshot = /^(?:\.\.\/)+([^.].*\/.*)/.exec(citation.reference.target)?.[1] ?? '';
+    const path =
+      targets.inRepo(place) ?? pathWithin(vaultRoot, place) ?? present?.files.file(overshot) ?? null;
     const { exemption, isPlanned } = citation.reference;
     // A dead link is of no use to a reader, whatever its sentence says about the target.
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';

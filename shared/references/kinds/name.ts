@@ -9,6 +9,7 @@ import { followMoves } from '../moves';
 import { projectNames } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
+import { isPlanPath } from '../records';
 import type { Past, RepoView } from '../repo-view';
 import { moduleNameOf, moduleRemovalFinder, readDeclaredNames, versionAtMention } from './name-losses';
 import { findNameSuccessors } from './name-successors';
@@ -135,11 +136,14 @@ export async function checkNames(
   const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
   const isInTests = ({ reference }: Citation): boolean => !!filesWithName.get(reference.target)?.length;
   const doubtful = citations.filter((citation) => {
-    const { target, exemption } = citation.reference;
+    const { subject, reference } = citation;
+    const { target, isPlanned } = reference;
+    const isExempt =
+      !!reference.exemption || (isPlanned && (subject.isTask || isPlanPath(subject.note.path)));
     const files = filesWithName.get(target) ?? [];
     if (files.length > 0) outcomes.set(citation, HOLDS);
-    else if (exemption) outcomes.set(citation, ABSENT);
-    return !exemption && files.length <= MAX_TESTS_LEFT_BEHIND && files.every(isTest);
+    else if (isExempt) outcomes.set(citation, ABSENT);
+    return !isExempt && files.length <= MAX_TESTS_LEFT_BEHIND && files.every(isTest);
   });
   if (doubtful.length === 0) return;
 

@@ -97,9 +97,9 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
   const exact = losses.find(({ existed, base }) => existed && base !== null);
   if (exact) return { citation, ...exact, rivals: [] };
   if (fitsAnother) return null;
-  // A plan that named a file before it was made has been carried out, whatever became of the file since.
+  // A task or a plan that named a file before it was made has been carried out, whatever became of the file since.
   const { reference, subject } = citation;
-  const isAhead = reference.isPlanned || (!subject.isTask && isPlanPath(subject.note.path));
+  const isAhead = reference.isPlanned || (!!commit && (subject.isTask || isPlanPath(subject.note.path)));
   const meant =
     isAhead || losses.some(({ existed }) => existed) ? losses.filter(({ existed }) => existed) : losses;
   const [last, ...rivals] = meant.sort((a, b) => a.removal.commit.index - b.removal.commit.index);

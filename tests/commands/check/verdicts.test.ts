@@ -105,6 +105,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/package.md', 'Install `@erp/types`.'],
       ['docs/never-existed.md', '`cmd/plugins/` holds loaders.'],
       ['docs/plans/later.md', 'The total comes from `src/later.ts`.'],
+      ['backlog/tasks/task-1.md', note({ status: 'To Do' }, 'The total goes into `src/later.ts`.')],
       ['docs/manual.md', 'The total comes from `src/later.ts`.', 'src/later.ts gone'],
       ['docs/bullet.md', '✅ Use count.js', 'count.js gone'],
       ['docs/converted.md', 'Read `src/login.js`.', 'src/login.js moved src/login.ts'],
@@ -112,6 +113,11 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/usage.md', '# Usage\n\n## Examples\n\n```sh\nsh scripts/seed.sh\n```', 'scripts/seed.sh gone'],
       ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing'],
       ['docs/site.md', '![logo](/images/a.svg)', '/images/a.svg moved /images/b.svg'],
+      [
+        'docs/far.md',
+        '[a](../../src/index.ts) [b](../../other/a.ts)',
+        '../../src/index.ts moved ../src/index.ts',
+      ],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
     {
