@@ -14,12 +14,6 @@ export interface Cause {
   readonly about?: string;
 }
 
-declare module './finding' {
-  interface Finding {
-    readonly acknowledged?: true;
-  }
-}
-
 export type CauseTest = (cause: Cause) => boolean;
 
 /** A note with the facts that its causes are told apart by. */
@@ -110,6 +104,6 @@ export function failsOn({ state, impact, acknowledged, broken, reasons }: Findin
   const urgentCodes = word === 'gone' ? ['source_deleted'] : ['content_changed', 'cited_name_changed'];
   return (
     impact === word &&
-    (hasNewBroken || reasons.some((one) => !('acknowledged' in one) && urgentCodes.includes(one.code)))
+    (hasNewBroken || reasons.some((one) => !one.acknowledged && urgentCodes.includes(one.code)))
   );
 }

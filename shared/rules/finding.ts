@@ -24,7 +24,7 @@ export type State = (typeof STATES)[number];
 /** Why a check could not be made. */
 export type ObstacleCode = Obstacle['code'];
 
-export type Reason = { readonly message: string } & (
+export type Reason = { readonly message: string; readonly acknowledged?: true } & (
   | { readonly code: 'unreadable' | 'merge_markers'; readonly line: number | null }
   | { readonly code: 'yaml_warning' | 'bad_field'; readonly field: string; readonly line: number | null }
   | { readonly code: 'marked_deprecated' | 'marked_conflicting' | 'marked_stale' | 'dropped' }
@@ -81,6 +81,8 @@ export interface Finding {
   readonly fix: string | null;
   /** The same as data, for a program that words or runs it in its own way. */
   readonly remedy: Fix | null;
+  /** Every cause of its warning was recorded with `acknowledge`. Its state and authority are not changed by that. */
+  readonly acknowledged?: true;
 }
 
 export interface RepoSummary {

@@ -15,6 +15,7 @@ test('a new item has its defaults, ages like any other, and has an id of its own
   expect(rest).toMatchObject({ path: `Backlog/erp/${id}.md`, status: 'idea', warnings: [], dry_run: false });
   expect(frontmatter(vault, rest.path)).toEqual({
     id,
+    aliases: ['Fix login'],
     type: 'backlog-item',
     title: 'Fix login',
     project: 'erp',
@@ -144,7 +145,7 @@ test('a new item joins the backlog folder as it is spelt, and says when it would
   expect((await add(vault, 'T', '--status', 'dnoe')).warnings).toEqual([
     expect.stringContaining('Did you mean done?'),
   ]);
-  expect((await add(vault.configure({ include: 'Tasks' }), 'T')).warnings).toEqual([
+  expect((await add(vault.configure({ include: 'specs/*/tasks.md' }), 'T')).warnings).toEqual([
     expect.stringContaining('not be audited'),
   ]);
 });
