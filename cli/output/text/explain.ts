@@ -5,6 +5,7 @@ import { diffLines } from './changes';
 import { suggestionLines } from './history';
 import { colourOf, paragraphs } from './style';
 import type { Style, View } from './style';
+import { compareImpact } from '../../../shared/rules/impact';
 
 function hunkLines(hunk: Hunk, style: Style): string[] {
   const range = `@@ -${hunk.old_start},${hunk.old_lines} +${hunk.new_start},${hunk.new_lines} @@`;
@@ -47,7 +48,8 @@ export function explainText(
       style.dim(oneLine(path, 400)),
       `${colourOf(state, style)(state + weight)}, ${authority}`,
     ],
-    ...reasons.map((cause) => causeLines(cause, style)),
+    // A line that is wrong comes before a reason that only casts doubt.
+    ...reasons.toSorted((a, b) => compareImpact(a.impact, b.impact)).map((cause) => causeLines(cause, style)),
     suggestions.length === 0 ? [] : [style.bold('Its work'), ...suggestionLines(suggestions, '  ')],
     fix === null ? [] : [`${style.dim('fix:')} ${printable(fix)}`],
     choices.length === 0
