@@ -18,7 +18,9 @@ const AXES = [
 ];
 const program = process.argv[2] ? resolve(process.argv[2]) : here('../dist/cli/obsx.js');
 const probe = join(scratch, 'peak.cjs');
-writeFileSync(probe, "process.on('exit', () => console.log(process.resourceUsage().maxRSS));");
+// A child's `maxRSS` starts at that of its parent, which has just built a large repo. `VmHWM` is the child's own peak.
+const PEAK = "/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]";
+writeFileSync(probe, `process.on('exit', () => console.log(${PEAK}));`);
 
 function measure(make, size) {
   const root = join(scratch, 'case');
