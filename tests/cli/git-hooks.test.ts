@@ -36,7 +36,7 @@ describe('pre-commit', () => {
       expect([code, repo.head]).toEqual([1, head]);
       expect(said).toContain('ERP-1 (Backlog/login.md): completion requires repo evidence');
     }
-    repo.write({ [ITEM]: item({ status: 'done', source_commit: first }) });
+    repo.write({ [ITEM]: item({ status: 'done', source_commit: first, closed_because: 'It is the work' }) });
     expect(git(repo, 'commit', '-qam', 'Close')).toEqual({ code: 0, said: '' });
   });
 

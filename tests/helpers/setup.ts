@@ -25,4 +25,5 @@ for (const name of [
 
 // Each file of tests has a cache of its own, so that they all run with one and none touches the developer's.
 const cache = (process.env.XDG_CACHE_HOME = mkdtempSync(join(tmpdir(), 'obsx-cache-')));
+process.env.XDG_STATE_HOME = join(cache, 'state');
 afterAll(() => rmSync(cache, { recursive: true, force: true }));

@@ -7,8 +7,8 @@ import type { View } from './style';
 
 const PACK_STATES = {
   fresh: 'is fresh',
-  stale: 'is stale; save it again with obsx creation context-pack --allow-write',
-  missing: 'is missing; save it with obsx creation context-pack --allow-write',
+  stale: 'is stale; save it again with obsx context-pack --allow-write',
+  missing: 'is missing; save it with obsx context-pack --allow-write',
   built_in_only: 'is built_in_only: the vault has no notes to build it from',
 };
 
@@ -31,9 +31,7 @@ export function statusText(status: Status, { style }: View): string {
       ...heading(summaryLine(counts, status.stale_warnings), status, style),
       ...acknowledgedLines(acknowledged, style),
       ...(others > 0
-        ? [
-            `${plural(others, 'note is', 'notes are')} unproven, conflicting, invalid or unknown: obsx creation freshness-audit`,
-          ]
+        ? [`${plural(others, 'note is', 'notes are')} unproven, conflicting, invalid or unknown: obsx audit`]
         : []),
     ],
     ...staleSections(status.stale_warnings, { style, showAll: false, warnings: status.warnings }),

@@ -1,4 +1,4 @@
-/** Lines under a lead, of which the last may be cut. */
+/** A part of the pack: some lines that are always shown, and then a list whose end may be cut. */
 export interface Group {
   readonly lead: readonly string[];
   readonly count: number;

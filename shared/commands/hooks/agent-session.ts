@@ -44,7 +44,7 @@ async function sessionOf(workspace: Workspace, conversation: Conversation): Prom
   throw new GuardError(
     'SessionNotFound',
     `several sessions are open here (${someOf(near.map(({ id }) => id))}), so none was changed`,
-    'End the finished ones with obsx creation sync end --session-id ID.',
+    'End the finished ones with obsx sync end --session-id ID.',
   );
 }
 

@@ -14,7 +14,7 @@ function isAboutCode({ code }: Reason): boolean {
   return /^(?:head_moved|content_changed|source_deleted|broken_link|cited_\w+)$/.test(code);
 }
 
-/** Those that HEAD has moved away from only now: their commit still matched the earlier one. */
+/** The notes that this move has left behind: the code at their commit was still the code at `from`. */
 async function leftBehind(repo: Repo, from: string, stale: readonly Assessment[]): Promise<Assessment[]> {
   const behind = stale.filter(
     ({ facts, finding }) =>

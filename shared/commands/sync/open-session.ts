@@ -17,8 +17,7 @@ export function findOpenSession(sessions: readonly Session[], id: string | undef
     open.map((session) => session.id),
     5,
   );
-  const hint =
-    open.length > 0 ? `Open sessions: ${ids}.` : 'Start one with obsx creation sync start --allow-write.';
+  const hint = open.length > 0 ? `Open sessions: ${ids}.` : 'Start one with obsx sync start --allow-write.';
   if (id === undefined) {
     if (open.length > 1)
       throw new GuardError('UsageError', 'several sessions are open, so --session-id is needed', hint);
