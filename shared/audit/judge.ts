@@ -1,6 +1,6 @@
 import { getOrAdd } from '../base/collections';
 import { eachPaced } from '../base/pace';
-import { oneLine, shellQuote } from '../base/text';
+import { oneLine } from '../base/text';
 import type { Note } from '../notes/note';
 import { parseLink } from '../notes/identifiers';
 import { readSessions } from '../notes/session';

@@ -1,5 +1,3 @@
-export { shellQuote } from './shell';
-
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -1,14 +1,13 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { getOrAdd } from '../base/collections';
 import { globBase, isGlob, isInside, matcher } from '../base/globs';
-import { isFolder, pathWithin, realPath, statOf, upwardFrom } from '../base/paths';
+import { isFolder, pathWithin, realPath, statOf, upwardFrom, isMarkdown } from '../base/paths';
 import { oneLine } from '../base/text';
 import { checkoutAt, submodulesOf } from '../git/checkout';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
 import { LinkIndex } from '../notes/lookup';
 import type { NoteStore } from '../notes/store';
-import { isMarkdown } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseEntry } from './entry';
 import type { Entry } from './entry';

@@ -1,7 +1,8 @@
+import { isMarkdown } from '../base/paths';
 import type { Cache } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { Pace } from '../base/pace';
-import { isMarkdown, listNotes, placeholderOf, WHOLE_VAULT } from '../vault/listing';
+import { listNotes, placeholderOf, WHOLE_VAULT } from '../vault/listing';
 import type { Scope } from '../vault/listing';
 import type { Vault } from '../vault/vault';
 import { parseNote, unreadableNote } from './note';

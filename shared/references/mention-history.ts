@@ -42,11 +42,12 @@ export function commitsOf({ fields }: Note): string[] {
 const originOf = (note: Note): Origin => ({ commits: commitsOf(note), date: earliestDate(note) });
 
 /**
- * A probe is a text to look for in earlier versions. For a value, it is the name, a line end and the literal. It
- * starts with a space, so that no text can be taken for a property that every object has, such as `toString`.
+ * A probe is a text to look for in earlier versions. For a value, it is the name, a line end and the literal. Its
+ * first character says how it matches: after a space, it may be the end of a longer path; after `(`, it is the whole
+ * target of a link.
  */
-export function probeFor({ text, literals }: Reference): string {
-  return ` ${literals ? `${text}\n${literals[0]}` : text}`;
+export function probeFor({ kind, text, literals }: Reference): string {
+  return `${kind === 'link' ? '(' : ' '}${literals ? `${text}\n${literals[0]}` : text}`;
 }
 
 export function probeForDate(note: Note): string {
@@ -61,6 +62,7 @@ function holdsProbe(version: string, probe: string): boolean {
     // An underscore continues a name, but after a file's extension it closes emphasis.
     const goesOn = /\w$/.test(text) && /^_*[A-Za-z0-9]/.test(version.slice(end, end + 3));
     if (goesOn || /[A-Za-z0-9]_*$/.test(version.slice(Math.max(0, at - 3), at))) continue;
+    if (probe.startsWith('(') && /[/.-]/.test(version.charAt(at - 1))) continue;
     if (literal === undefined) return true;
     if (literalsOfSentence(version.slice(Math.max(0, at - NEAR), end + NEAR)).includes(literal)) return true;
   }

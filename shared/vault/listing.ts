@@ -5,8 +5,6 @@ import type { Pace } from '../base/pace';
 import { isMarkdown } from '../base/paths';
 import type { Vault } from './vault';
 
-export { isMarkdown };
-
 /** A set of notes, given as globs relative to the vault. */
 export interface Scope {
   readonly include: readonly string[];

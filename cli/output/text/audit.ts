@@ -27,9 +27,7 @@ export function auditText(
     [...heading(auditSummary(report), report, style), ...acknowledgedLines(foldedCount, style)],
     [
       ...listed('unproven', 3),
-      ...(toList(report.unproven, listing).length > 1
-        ? ['  For all at once: obsx creation find-evidence']
-        : []),
+      ...(toList(report.unproven, listing).length > 1 ? ['  For all at once: obsx find-evidence'] : []),
     ],
     listed('conflicting', 10),
     ...staleSections(report.stale, listing),

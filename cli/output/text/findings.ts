@@ -50,7 +50,7 @@ export function section(
   return [
     style.bold(colourOf(state, style)(`${title} (${findings.length})`)),
     ...shown.flatMap((finding) => findingLines(finding, listing)),
-    ...(more > 0 ? [style.dim(`  and ${more} more: obsx creation freshness-audit --all`)] : []),
+    ...(more > 0 ? [style.dim(`  and ${more} more: obsx audit --all`)] : []),
   ];
 }
 
@@ -67,7 +67,7 @@ export function staleSections(stale: readonly Finding[], listing: Listing): stri
     ),
     [
       ...section('stale', `Stale, lower impact: ${countImpacts(quiet)}`, quiet, 0, listing),
-      ...(unchanged > 1 ? [`  For the ${unchanged} with impact none: obsx creation verify --unchanged`] : []),
+      ...(unchanged > 1 ? [`  For the ${unchanged} with impact none: obsx verify --unchanged`] : []),
     ],
   ];
 }

@@ -26,13 +26,12 @@ export function checkStaleText({ checked, results, unknown }: PinCheck): string 
     ...results.map(({ node_id: id, source, reason }) => [reason, id, source]),
     ...unknown.map(({ node_id: id, message }) => ['unknown', id, message]),
   ];
-  if (checked === 0)
-    return 'No open note has pins. Add them with obsx creation hash-sources, or verify --pin.';
+  if (checked === 0) return 'No open note has pins. Add them with obsx hash-sources, or verify --pin.';
   return [
     `${plural(checked, 'note')} with pins: ${plural(results.length, 'source differs', 'sources differ')}${unknown.length > 0 ? `, ${unknown.length} could not be checked` : ''}`,
     ...table(rows.map((row) => row.map((cell) => oneLine(cell)))).map((row) => `  ${row}`),
     ...(results.length > 0
-      ? ['See what changed with obsx creation explain ID, then run obsx creation verify ID --allow-write.']
+      ? ['See what changed with obsx explain ID, then run obsx verify ID --allow-write.']
       : []),
   ].join('\n');
 }

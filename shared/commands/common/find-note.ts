@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { GuardError } from '../../base/errors';
 import { tidyPath } from '../../base/globs';
-import { pathWithin, realPath, statOf } from '../../base/paths';
+import { pathWithin, realPath, statOf, isMarkdown } from '../../base/paths';
 import { didYouMean } from '../../base/suggest';
 import { oneLine, someOf } from '../../base/text';
 import { readNoteGraph } from '../../audit/note-graph';
@@ -9,7 +9,7 @@ import type { NoteGraph } from '../../audit/note-graph';
 import type { Workspace } from '../../audit/workspace';
 import { NoteIndex } from '../../notes/lookup';
 import type { Note } from '../../notes/note';
-import { isMarkdown, WHOLE_VAULT } from '../../vault/listing';
+import { WHOLE_VAULT } from '../../vault/listing';
 
 async function byPath({ vault, host, notes }: Workspace, name: string): Promise<Note | null> {
   if (!isMarkdown(name)) return null;

@@ -1,3 +1,4 @@
+import { isMarkdown } from '../../base/paths';
 import { isInside } from '../../base/globs';
 import type { Workspace } from '../../audit/workspace';
 import { readIndex, readTree } from '../../git/contents';
@@ -6,7 +7,7 @@ import { resolveCommits } from '../../git/refs';
 import type { Repo } from '../../git/repo';
 import { fileStem } from '../../notes/note';
 import type { Note } from '../../notes/note';
-import { inScope, isMarkdown } from '../../vault/listing';
+import { inScope } from '../../vault/listing';
 import type { Edit } from './edits';
 
 /** What a merge or a cherry-pick brings along was claimed there, and not by this commit. */

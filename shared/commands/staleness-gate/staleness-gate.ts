@@ -1,8 +1,8 @@
+import { shellQuote } from '../../base/shell';
 import { resolve } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { GuardError } from '../../base/errors';
-import { realPath } from '../../base/paths';
-import { shellQuote } from '../../base/text';
+import { realPath, isMarkdown } from '../../base/paths';
 import { isInFuture } from '../../rules/doubts';
 import type { Workspace } from '../../audit/workspace';
 import { GitFailure, orFailure } from '../../git/git';
@@ -11,7 +11,6 @@ import { localBranches } from '../../git/refs';
 import type { Repo } from '../../git/repo';
 import { HOUR } from '../../notes/dates';
 import type { Note } from '../../notes/note';
-import { isMarkdown } from '../../vault/listing';
 import { documentAt, findNote } from '../common/find-note';
 import { DesignDocument } from './document';
 import type { BrokenReference } from '../../references/reference';

@@ -1,3 +1,4 @@
+import { isMarkdown } from '../../base/paths';
 import { GuardError } from '../../base/errors';
 import type { Assessment } from '../../audit/assessment';
 import { upstreamOf } from '../../audit/note-graph';
@@ -5,7 +6,6 @@ import { judgeNotes } from '../../audit/judge';
 import type { Judgement } from '../../audit/judge';
 import type { Workspace } from '../../audit/workspace';
 import type { Note } from '../../notes/note';
-import { isMarkdown } from '../../vault/listing';
 import { documentAt, findNotes } from '../common/find-note';
 import { replaceSpans } from '../../markdown/span';
 import { repairEdits } from '../../references/repair';
