@@ -1,6 +1,7 @@
 import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
 import { unique } from '../base/collections';
+import type { Pace } from '../base/pace';
 import type { PathTest } from '../base/globs';
 import { shallowEdge } from './checkout';
 import type { Checkout } from './checkout';
@@ -40,6 +41,9 @@ export class Repo {
     this.blobs = new Blobs(this.git);
     this.shallowEdge = shallowEdge(checkout);
   }
+
+  /** For long work on the repo's files, so that a host which must stay responsive can pause it. */
+  readonly pace: Pace = (stage, done, total) => this.options.pace?.(stage, done, total);
 
   get isShallow(): boolean {
     return this.shallowEdge.size > 0;

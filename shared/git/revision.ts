@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '../base/collections';
+import { eachPaced } from '../base/pace';
 import { readIndex, readTree } from './contents';
 import type { Tree } from './contents';
 import { readBlobs } from './read-blobs';
@@ -74,11 +75,11 @@ async function readWorkTree(repo: Repo): Promise<Tree> {
     maybeUncommitted(repo, { withUntracked: true }),
   ]);
   const files = new Map(committed);
-  for (const path of written) {
+  await eachPaced([...written], 'Reading uncommitted changes', repo.pace, (path) => {
     const [file, id] = [join(repo.root, path), committed.get(path)];
     if (!isFileOrLink(file)) files.delete(path);
     else if (id === undefined || !holdsBlob(file, id)) files.set(path, ON_DISK + path);
-  }
+  });
   return files;
 }
 

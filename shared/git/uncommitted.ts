@@ -39,6 +39,8 @@ export async function maybeUncommitted(repo: Repo, { withUntracked = false } = {
       isAsStaged(join(repo.root, path), Number(seconds), Number(nanoseconds), Number(size));
     if (isUntouched && id === head.get(path)) paths.delete(path);
     else paths.add(path);
+    const pause = repo.pace('Looking for uncommitted changes', 0, 0);
+    if (pause) await pause;
   }
   return paths;
 }
