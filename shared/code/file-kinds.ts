@@ -12,7 +12,7 @@ const NOTES_FOLDER = /^(?:docs?|backlog|specs?|notes|drafts?|plans?|reports?|arc
 const TEST =
   /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
 const NOT_OUR_OWN =
-  /(?:^|\/)(?:vendor|vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb)\.\w+$/i;
+  /(?:^|\/)(?:vendor|vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
 
 /** Whether a word in this file keeps a name alive. Prose, lock files, logs and fixtures are not code. */
 export function isCode(path: string): boolean {

@@ -4,6 +4,7 @@ import { statOf } from '../base/paths';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
+import { dropChanceMatches } from './copied-prompts';
 import { isSurelyPath } from './extract/paths';
 import { checkCommands } from './kinds/command';
 import { checkLinks } from './kinds/link';
@@ -59,5 +60,6 @@ export async function checkMentions(
       if (!outcomes.has(citation))
         outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));
   }
+  dropChanceMatches(outcomes);
   return outcomes;
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
+import { isMarkdown } from '../base/paths';
 import type { FileIndex } from '../code/file-index';
 import type { CommitSet } from '../git/ancestry';
 import type { LoggedChange } from '../git/change-log';
@@ -62,6 +63,13 @@ function moveByName(from: string, { log }: Past, files: FileIndex): Rename | nul
     (other) => files.file(from.slice(0, -ext.length) + other) ?? [],
   );
   if (converted !== undefined) return { from, to: converted, isCertain: others.length === 0 };
+  // A script that is ported to another language keeps its name, in that language's spelling.
+  const spelled = (path: string): string => path.replace(/\.\w+$|[-_]/g, '').toLowerCase();
+  const ported = (log.removalsOf(from)[0]?.commit.changes ?? []).filter(
+    ({ path, before }) => before.length === 0 && files.has(path) && spelled(path) === spelled(from),
+  );
+  if (ported[0])
+    return { from, to: ported[0].path, isCertain: ported.length === 1 && !isMarkdown(ported[0].path) };
   const [namesake, ...rivals] = files.endingIn(base);
   if (namesake === undefined || rivals.length > 0) return null;
   const cameWithRemoval = log.changesTo(namesake).at(-1)?.commit === log.removalsOf(from)[0]?.commit;

@@ -2,6 +2,21 @@ import { unique } from '../base/collections';
 import type { ChangeLog, LoggedChange } from '../git/change-log';
 import type { Renames } from '../git/renames';
 
+const INSTRUCTIONS = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md|\.cursorrules)$/;
+
+/**
+ * The earlier changes to the instructions that a new file took over. When CLAUDE.md becomes AGENTS.md, the old file
+ * usually stays as a symlink or a pointer, so git sees no rename.
+ */
+function takenOverBy({ path, commit }: LoggedChange, log: ChangeLog): LoggedChange[] {
+  if (!INSTRUCTIONS.test(path)) return [];
+  const earlier = log.ancestorsOf(commit);
+  return commit.changes
+    .filter((other) => other.before.length > 0 && INSTRUCTIONS.test(other.path))
+    .flatMap((other) => log.changesTo(other.path))
+    .filter((change) => change.commit !== commit && earlier.has(change.commit));
+}
+
 /** For each note, the committed changes that made its versions, oldest first, followed through renames. */
 export async function readNoteVersions(
   log: ChangeLog,
@@ -19,7 +34,7 @@ export async function readNoteVersions(
     const origins = await renames.originsOf(unique(additions.map(({ change }) => change)));
     trails = additions.flatMap(({ all, change }) => {
       const origin = origins.get(change);
-      if (origin === undefined) return [];
+      if (origin === undefined) return { all, changes: takenOverBy(change, log) };
       // Another note may have taken the old path since.
       const earlier = log.ancestorsOf(change.commit);
       const isEarlier = ({ commit }: LoggedChange): boolean => earlier.has(commit);

@@ -16,6 +16,8 @@ const MAYBE_REPORT =
   /(?:\b|_)(?:analysis|assessment|audit|completion|evaluation|investigation|review|report|results|summary|validation|verification)(?:\b|_)/i;
 const DATED = /(?:^|\D)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)/;
 const DATE_LINE = /^\W*(?:\w+ )?(?:date|generated|reviewed|completed)\W+(?:\w+ (?:\d\d?, )?)?20\d\d\b/im;
+/** A plan without boxes may be ticked off in its headings. */
+const DONE_HEADING = /^#+ .*(?:\bDONE\b|\bCOMPLETED?\b|✅)/gm;
 const PLAN =
   /(?:^|\/)[._]?(?:specs?|plans?|changes|tasks|todos?|issues|stories|backlog|beans|proposals|rfcs?|planning[\w-]*)\/|(?:^|[/_-])(?:tasks|plan|spec|todo|roadmap|proposal|prd)\.md$/i;
 /** The title and the date of a note stand within this many characters of its start. */
@@ -88,7 +90,17 @@ function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean)
 export function isRecord(note: Note, isTask: boolean, { boxes }: Extraction): boolean {
   const isSpec = isTask ? nameOf(note.path) === 'tasks' : isPlanPath(note.path);
   const isFinishedSpec = isSpec && note.fields.status === null && boxes.ticked > 0 && boxes.open === 0;
+  // An agent saves the plan of one conversation here, and does not come back to mark it as done.
+  const isSavedPlan =
+    !isTask && boxes.open === 0 && note.fields.status === null && /(?:^|\/)\.\w+\/plans\//.test(note.path);
+  const isMarkedDone =
+    !isTask && isSpec && boxes.open === 0 && (note.text.match(DONE_HEADING)?.length ?? 0) >= 3;
   return (
-    note.stage !== 'open' || isFinishedSpec || isRecordPath(note.path, isTask) || readsAsReport(note, isTask)
+    note.stage !== 'open' ||
+    isFinishedSpec ||
+    isSavedPlan ||
+    isMarkedDone ||
+    isRecordPath(note.path, isTask) ||
+    readsAsReport(note, isTask)
   );
 }

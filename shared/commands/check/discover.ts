@@ -33,10 +33,10 @@ export function checkedRepo({ repos }: Workspace): Repo | null {
   return repos.flagged[0]?.repo ?? repos.current ?? repos.fallback;
 }
 
-/** The absolute paths of the Markdown that the repo tracks. Without git, those of the Markdown on disk. */
+/** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
 async function listMarkdown({ vault }: Workspace, repo: Repo | null): Promise<string[]> {
   const index = repo && (await orFailure(readIndex(repo.git)));
-  if (repo && index && !(index instanceof GitFailure))
+  if (repo && index && !(index instanceof GitFailure) && index.size > 0)
     return [...index.keys()].filter(isDocumentPath).map((path) => join(repo.root, path));
   const paths = await vault.list(
     (folder) => !/(?:^|\/)(?:\.git|node_modules|\.?venv|target|dist)$/.test(folder),

@@ -64,7 +64,9 @@ export class ContextReader {
       const saysMade = block.item?.box === box && BEFORE.made.test(before);
       return { exemption: 'ticked', ...(saysMade && { saysMade }) };
     }
+    const isQuotedLink = mention.kind === 'link' && /"[^"]*\]\($/.test(before) && /^\)"/.test(after);
     const isPlanned =
+      isQuotedLink ||
       BEFORE.planned.test(before) ||
       AFTER.planned.test(after) ||
       ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');

@@ -76,6 +76,7 @@ export const AFTER = {
   removal: anyOf(
     raw`^[)@]*${OBJECT_WORDS}(?: (?:in|from) @)?[\s)]*\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${GONE}\b`,
     raw`^[^;]{0,120}?\b(?:was|were|been)(?: \w+ly| also| then| all| since)? ${REMOVED}\b`,
+    raw`^[^;→]{0,50}→ ${REMOVED}\b`,
     raw`\|[\s*_❌]*(?:remove|delete|drop)d?[\s*_]*\|`,
     raw`^${OTHER_ITEMS}[\s)—–|（-]*(?:${GONE}\b|${FORBID} exists?\b|${REMOVED_ABROAD})`,
   ),
@@ -120,6 +121,7 @@ export const ABOVE = {
   ),
   log: anyOf(
     raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`,
+    raw`[—–(✅]\s*(?:done|completed?)\b\W*$`,
     LOG_ABROAD,
     raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`,
   ),

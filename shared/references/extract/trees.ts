@@ -28,8 +28,8 @@ export function findTreeEntries(code: string): { entries: TreeEntry[]; others: P
       const start = index + branches.length;
       if (/[./]/.test(name) && !name.includes('...') && !ELSEWHERE.test(treeTop))
         found.entries.push({ start, end: start + name.length, target, treeTop });
-    } else if (/^\s*[^\s#│|├└]/.test(line)) {
-      [parents, treeTop] = [[], line.trim().split(/\s/)[0] ?? ''];
+    } else if (!/^[\s│|]*#/.test(line)) {
+      if (/^\s*[^\s│|├└]/.test(line)) [parents, treeTop] = [[], line.trim().split(/\s/)[0] ?? ''];
       // One word alone may be the name of the project's own folder.
       const paths = findPathTokens(line).filter(({ target }) => /\/./.test(target));
       found.others.push(

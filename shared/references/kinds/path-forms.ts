@@ -100,9 +100,9 @@ export function inAuthorsForm(
   const slash = target.endsWith('/') ? '/' : '';
   if (place === 'tree') {
     const folder = from.path.slice(0, -tidyPath(text).length);
-    return to.startsWith(folder) && !to.slice(folder.length).includes('/')
-      ? to.slice(folder.length) + slash
-      : null;
+    const entry = to.slice(folder.length);
+    const fitsDiagram = to.startsWith(folder) && entry.split('/').length <= tidyPath(text).split('/').length;
+    return fitsDiagram ? entry + slash : null;
   }
   let path: string;
   if (from.base === null) path = shortForm(to, typed.split('/').length, files);

@@ -55,6 +55,17 @@ describe('the files that it reads', () => {
   });
 });
 
+test('instructions that move to AGENTS.md, and leave a pointer behind, are not renewed by that', async () => {
+  const repo = afterDeletion({ 'CLAUDE.md': LINE });
+  repo.commit('Share the instructions', { 'AGENTS.md': LINE, 'CLAUDE.md': '@AGENTS.md\n' });
+  expect(pathsOf((await creation(repo, 'check')).data.broken)).toEqual(['AGENTS.md']);
+});
+
+test('in a repo that tracks nothing yet, the Markdown on disk is read', async () => {
+  const repo = new GitRepo().write({ 'README.md': '[a](none.md)\n' });
+  expect((await creation(repo, 'check')).data.broken.map(brief)).toEqual(['none.md missing']);
+});
+
 describe('its text', () => {
   test("shows each line with its cause and its way out, and agents' files first", async () => {
     const repo = afterDeletion({

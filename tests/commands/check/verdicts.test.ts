@@ -95,6 +95,7 @@ test("a path is reported only where it meant a file of the project's own", async
     'spec/dummy/config/shop.rb': '4',
     '.shop/state.json': '{}',
     'types/a.d.ts': '5',
+    'hooks/on-start.sh': '8',
     'public/images/a.svg': codeOf('logo'),
   };
   await expectVerdicts(
@@ -118,6 +119,12 @@ test("a path is reported only where it meant a file of the project's own", async
         '[a](../../src/index.ts) [b](../../other/a.ts)',
         '../../src/index.ts moved ../src/index.ts',
       ],
+      ['docs/ported.md', 'Run `hooks/on-start.sh`.', 'hooks/on-start.sh moved hooks/on_start.py'],
+      ['.claude/plans/quiet-river.md', 'Extend `src/count.js`.'],
+      ['docs/test-plan.md', `Extend \`src/count.js\`.\n\n${'## A step ✅\n\n'.repeat(3)}`],
+      ['docs/quoted.md', 'It writes "Replaced by [5](0005-new.md)".'],
+      ['.claude/skills/any/SKILL.md', 'An app has `app/a.ts`, `app/b.ts`, `app/c.ts` and `ui/index.ts`.'],
+      ['.claude/skills/own/SKILL.md', 'Start at `ui/index.ts`.', 'ui/index.ts gone'],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
     {
@@ -127,7 +134,12 @@ test("a path is reported only where it meant a file of the project's own", async
       'specs/002/tasks.md': '- [ ] Two\n',
     },
     { 'src/later.ts': '6', 'src/login.ts': 'new' },
-    { ...deleted(code), 'src/later.ts': null, 'public/images/b.svg': codeOf('logo') },
+    {
+      ...deleted(code),
+      'src/later.ts': null,
+      'public/images/b.svg': codeOf('logo'),
+      'hooks/on_start.py': '9',
+    },
   );
 });
 
