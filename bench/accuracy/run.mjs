@@ -136,15 +136,18 @@ if (repos.length === 0 || !measures.every((name) => name in MEASURES)) {
   process.exit(2);
 }
 
-const rows = {};
+const tables = Object.fromEntries(measures.map((name) => [name, {}]));
 for (const repo of repos.map((path) => resolve(path))) {
   const report = /alarms|removed/.test(names) ? check(repo) : null;
   for (const name of measures) {
     console.log(`${basename(repo)}: ${name}`);
-    rows[basename(repo)] = { ...rows[basename(repo)], ...MEASURES[name](repo, report) };
+    tables[name][basename(repo)] = MEASURES[name](repo, report);
   }
 }
-const total = {};
-for (const [key, count] of Object.values(rows).flatMap(Object.entries))
-  total[key] = (total[key] ?? 0) + count;
-console.table({ ...rows, total });
+for (const [name, rows] of Object.entries(tables)) {
+  const total = {};
+  for (const [key, count] of Object.values(rows).flatMap(Object.entries))
+    total[key] = (total[key] ?? 0) + count;
+  console.log(name);
+  console.table({ ...rows, total });
+}

@@ -6,6 +6,8 @@ import type { Extraction } from './extract/extract';
 const ARCHIVE = /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|\.changeset)\//i;
 const RECORD_FOLDER =
   /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
+/** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */
+const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:plans|drafts|notepads|evidence|scratch)\//;
 const CHANGELOG =
   /^(?:change-?log|changes|history|news|releases)(?:[._ -]|$)|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
 /** A name or a title that ends in one of these words is that of a report. */
@@ -90,9 +92,7 @@ function readsAsReport({ path, text, bodyStart, fields }: Note, isTask: boolean)
 export function isRecord(note: Note, isTask: boolean, { boxes }: Extraction): boolean {
   const isSpec = isTask ? nameOf(note.path) === 'tasks' : isPlanPath(note.path);
   const isFinishedSpec = isSpec && note.fields.status === null && boxes.ticked > 0 && boxes.open === 0;
-  // An agent saves the plan of one conversation here, and does not come back to mark it as done.
-  const isSavedPlan =
-    !isTask && boxes.open === 0 && note.fields.status === null && /(?:^|\/)\.\w+\/plans\//.test(note.path);
+  const isSavedPlan = !isTask && note.fields.status === null && AGENT_SCRATCH.test(note.path);
   const isMarkedDone =
     !isTask && isSpec && boxes.open === 0 && (note.text.match(DONE_HEADING)?.length ?? 0) >= 3;
   return (

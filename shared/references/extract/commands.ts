@@ -3,6 +3,7 @@ import type { Reference } from '../reference';
 
 export interface CommandToken extends Span {
   readonly target: string;
+  readonly isPlanned?: true;
   readonly command: NonNullable<Reference['command']>;
 }
 
@@ -30,10 +31,18 @@ function runsScript(program: string, script: string, saysRun: boolean): boolean 
 export function findCommandTokens(code: string): CommandToken[] {
   if (!/npm|yarn|bun|make|just/.test(code)) return [];
   const goesElsewhere = ELSEWHERE.test(code);
+  // In a neighbouring project, the script need not be one of this repo's.
+  const leavesRepo = /\bcd (?:\.\.\/\w|~)/.test(code);
   return [...code.matchAll(PACKAGE_SCRIPT), ...code.matchAll(TARGET)].flatMap((match) => {
     const [text, program = '', run, target = ''] = match;
     const command = { program, saysRun: !!run, goesElsewhere };
-    const token = { start: match.index, end: match.index + text.length, target, command };
+    const token = {
+      start: match.index,
+      end: match.index + text.length,
+      target,
+      command,
+      ...(leavesRepo && { isPlanned: true as const }),
+    };
     return runsScript(program, target, command.saysRun) ? token : [];
   });
 }

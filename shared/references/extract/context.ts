@@ -3,7 +3,7 @@ import type { Block, Heading, ListItem } from '../../markdown/parse';
 import { contains } from '../../markdown/span';
 import type { Span } from '../../markdown/span';
 import type { Exemption, Reference } from '../reference';
-import { ABOVE, AFTER, BEFORE } from './cues';
+import { ABOVE, AFTER, AROUND, BEFORE } from './cues';
 
 export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'saysMade'>;
 type Mention = Span & Pick<Reference, 'kind'>;
@@ -26,6 +26,8 @@ export function sentenceAround(masked: string, block: Block, { start, end }: Spa
 
 /** A status, acceptance criteria or a box show that a note is about a piece of work. */
 const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task|story)\b/im;
+const DECISION =
+  /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
 const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
 
 /** A link or a command under "Examples" is there to be followed or run, though it may also be made up. */
@@ -55,6 +57,9 @@ export class ContextReader {
     const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
     const box = nearestBox(block.item);
     const isStruckOut = struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-';
+    // A link inside quotation marks shows what some other text says.
+    if (mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"'))
+      return { exemption: 'example' };
     const own = isStruckOut ? 'removal' : this.inSentence(before, after);
     const exemption = own ?? this.above(block);
     if (exemption === 'example' && !own && !box?.isTicked && isWorkingExample(mention, block))
@@ -64,9 +69,7 @@ export class ContextReader {
       const saysMade = block.item?.box === box && BEFORE.made.test(before);
       return { exemption: 'ticked', ...(saysMade && { saysMade }) };
     }
-    const isQuotedLink = mention.kind === 'link' && /"[^"]*\]\($/.test(before) && /^\)"/.test(after);
     const isPlanned =
-      isQuotedLink ||
       BEFORE.planned.test(before) ||
       AFTER.planned.test(after) ||
       ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');
@@ -80,6 +83,7 @@ export class ContextReader {
   private inSentence(before: string, after: string): Exemption | null {
     if (BEFORE.ban.test(before)) return 'ban';
     if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
+    if (AROUND.removal.test(`${before}@${after}`)) return 'removal';
     if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
     if (BEFORE.done.test(before)) return 'log';
     return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
@@ -122,6 +126,7 @@ export class ContextReader {
   }
 
   private ofLabel(label: string): Exemption | null {
+    if (ABOVE.background.test(label) && DECISION.test(this.text)) return 'log';
     if (ABOVE.workLog.test(label) && WORK_ITEM.test(this.text)) return 'log';
     return (
       (['log', 'ban', 'removal', 'example'] as const).find((exemption) => ABOVE[exemption].test(label)) ??

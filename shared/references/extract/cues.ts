@@ -33,10 +33,12 @@ const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as exam
 
 // Chinese, Japanese and Korean have no word boundaries, and these languages put some cues after the mention.
 const REMOVE_ABROAD = words(`删除 刪除 移除 废弃 廢棄 弃用 重命名 原来的 旧的? 舊的? 取代 替代 不再使用`);
-const REMOVED_ABROAD =
-  words(`已被?(?:删除|刪除|移除|废弃|廢棄|弃用|重命名) [をはが]_?(?:削除|廃止|リネーム) 削除済
-  [을를은는]?_?(?:삭제|제거) (?:wurden?|ist)_(?:entfernt|gelöscht|umbenannt) (?:fue|foi)_(?:eliminad|removid)[oa]
-  a_été_supprimée?`);
+const REMOVED_ABROAD = words(`不存在 [をはが]_?(?:削除|廃止|リネーム) [을를은는]?_?(?:삭제|제거)`);
+/** These tell of the past wherever they stand in a sentence. */
+const IN_THE_PAST_ABROAD =
+  words(raw`已[^，。；]{0,24}?(?:删除|刪除|移除|废弃|廢棄|弃用|改名|更名|重命名|取代) 改名[为為] 曾[经經] 先前
+  (?:削除|廃止|改名)(?:され|しまし|した|済) (?:삭제|제거)(?:됨|되었|했) wurden?_.{0,40}(?:entfernt|gelöscht|umbenannt)
+  (?:fue|fueron|foi|foram)_(?:eliminad|removid|renombrad|renomead) été_(?:supprim|renomm)`);
 const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예를_들어 например`);
 
 /** What may stand between a cue and the mention: other mentions of the same list, and their punctuation. */
@@ -47,6 +49,9 @@ const ENDS_OBJECT = words(
 );
 const FEW_WORDS = raw`(?:,? +[\w'’-]+){0,3}`;
 const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!(?:${ENDS_OBJECT}|and|or)\b)\b[a-z\d][\w'’-]*(?![\w'’-])){0,5}`;
+
+/** This looks at the whole sentence. */
+export const AROUND = { removal: anyOf(IN_THE_PAST_ABROAD) };
 
 /** Each of these looks at the text of a sentence up to the mention. */
 export const BEFORE = {
@@ -128,6 +133,8 @@ export const ABOVE = {
   planned: anyOf(
     raw`\bto (?:be )?(?:created?|add(?:ed)?)${ALONE}|^\W*(?:new|proposed|planned) (?:files?|structure|layout)\b`,
   ),
+  /** In the record of a decision, this section tells how things were before it. */
+  background: anyOf(raw`${NUMBERING}(?:context|background|背景|コンテキスト|kontext|contexto)`),
   /** In a work item this section tells what was done. In a manual it tells how things work. */
   workLog: anyOf(raw`${NUMBERING}implementation notes`),
 };

@@ -9,7 +9,7 @@ import type { ReadSubject, Surroundings } from '../subject';
 
 const SITE_SETTINGS =
   /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next)\.config\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
-/** A page with this many links such as `/guide/setup`, in a repo that builds no site, was copied from another site. */
+/** A page with this many links such as `/guide/setup`, none of which is a page of the repo, was copied from another site. */
 const ROUTES_OF_COPIED_PAGE = 3;
 
 /** A generated site, and Obsidian, let a link leave out `.md`, or name the page that is made from the file. */
@@ -50,7 +50,11 @@ export class LinkTargets {
           /^\/[^.]+$/.test(target) &&
           !this.present?.files.has(target.replace(/^\/|\/$/g, '')),
       );
-      return routes.length >= ROUTES_OF_COPIED_PAGE && !this.hasSite();
+      const isOwnPage = (route: string): boolean =>
+        ['.md', '.mdx', '/index.md', '/index.mdx'].some(
+          (end) => !!this.present?.files.endingIn(route.replace(/^\/|\/$/g, '') + end).length,
+        );
+      return routes.length >= ROUTES_OF_COPIED_PAGE && !routes.some(({ target }) => isOwnPage(target));
     });
   }
 

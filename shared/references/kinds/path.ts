@@ -73,7 +73,9 @@ function candidatesOf(
 ): Pick<Loss, 'path' | 'base'>[] {
   const exact = readings.filter(({ path }) => former.has(path));
   // Outside a code span, two words around a slash are seldom the end of a folder's path.
-  const mayBeFolder = reference.place === 'span' || reference.target.endsWith('/');
+  // After a leading slash, they are the address of a page.
+  const mayBeFolder =
+    (reference.place === 'span' && !reference.target.startsWith('/')) || reference.target.endsWith('/');
   // Nobody names a fixture or a vendored file by the end of its path alone.
   const short = (fitsAnother ? [] : former.endingIn(end)).filter(
     (path) => (mayBeFolder || former.file(path) !== null) && whyNotOurs(path.slice(0, -end.length)) === null,
@@ -86,6 +88,9 @@ function candidatesOf(
 
 function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss | null {
   const { citation, fitsAnother } = doubt;
+  const { reference, subject } = citation;
+  // "Create a file `a.txt`" tells the reader to make one of their own.
+  if (reference.isPlanned && !subject.isTask && !reference.target.includes('/')) return null;
   const losses = candidatesOf(doubt, past).flatMap((candidate) => {
     const removal = removalsAt(past, candidate.path).find((one) => !seen.has(one.commit));
     const existed =
@@ -98,7 +103,6 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
   if (exact) return { citation, ...exact, rivals: [] };
   if (fitsAnother) return null;
   // A task or a plan that named a file before it was made has been carried out, whatever became of the file since.
-  const { reference, subject } = citation;
   const isAhead = reference.isPlanned || (!!commit && (subject.isTask || isPlanPath(subject.note.path)));
   const meant =
     isAhead || losses.some(({ existed }) => existed) ? losses.filter(({ existed }) => existed) : losses;

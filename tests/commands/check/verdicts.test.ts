@@ -95,6 +95,7 @@ test("a path is reported only where it meant a file of the project's own", async
     'spec/dummy/config/shop.rb': '4',
     '.shop/state.json': '{}',
     'types/a.d.ts': '5',
+    'src/ui/old/page.ts': '10',
     'hooks/on-start.sh': '8',
     'public/images/a.svg': codeOf('logo'),
   };
@@ -122,6 +123,9 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/ported.md', 'Run `hooks/on-start.sh`.', 'hooks/on-start.sh moved hooks/on_start.py'],
       ['.claude/plans/quiet-river.md', 'Extend `src/count.js`.'],
       ['docs/test-plan.md', `Extend \`src/count.js\`.\n\n${'## A step ✅\n\n'.repeat(3)}`],
+      ['docs/snippet.mdx', 'Then <Snippet src="none.mdx" /> follows.'],
+      ['docs/route.md', 'Open `/ui/old` in the browser.'],
+      ['docs/tutorial.md', 'Create a file `count.js`.'],
       ['docs/quoted.md', 'It writes "Replaced by [5](0005-new.md)".'],
       ['.claude/skills/any/SKILL.md', 'An app has `app/a.ts`, `app/b.ts`, `app/c.ts` and `ui/index.ts`.'],
       ['.claude/skills/own/SKILL.md', 'Start at `ui/index.ts`.', 'ui/index.ts gone'],
@@ -147,6 +151,7 @@ test('a script that never existed is reported only where the text says that the 
   await expectVerdicts(
     [
       ['AGENTS.md', 'Run `npm run audit:all`.', 'npm run audit:all missing'],
+      ['docs/backend.md', '```sh\ncd ../backend\nnpm run migrate\n```'],
       ['docs/program.md', 'Run `pnpm vitest`.'],
       ['docs/ci.md', '```yaml\nrun: npm run publish\n```'],
       ['docs/start.md', '```sh\nnpm create shop\nnpm run dev\n```'],
