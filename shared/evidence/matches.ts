@@ -3,6 +3,7 @@ import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO, notFound, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
+import { parseCommit } from '../notes/identifiers';
 import type { Note } from '../notes/note';
 import { repoOfNotes } from './context';
 import type { VaultContext } from './context';
@@ -29,7 +30,11 @@ export interface Search {
  * The repos in which an item may have been done. For a note that names none, that is any repo that was given.
  * A repo that merely is the current folder, or backs the vault up, has ids and commits of its own.
  */
-export function reposOf({ repos }: VaultContext, { fields }: Note): readonly Repo[] {
+export function reposOf({ repos }: VaultContext, { fields, stage }: Note): readonly Repo[] {
+  // An open note's commit shows which repo it is about. A done note's may be the wrong one.
+  const prefix = stage === 'open' && fields.repo === null ? parseCommit(fields.commit ?? '') : null;
+  const own = prefix === null ? undefined : repos.known.find((repo) => repo.commit(prefix));
+  if (own) return [own];
   return fields.repo === null
     ? repos.known.filter((repo) => repos.given.includes(repo) || repo.roles.vaultFolder)
     : [repos.named(fields.repo).repo].filter((repo) => repo !== null);
