@@ -42,6 +42,11 @@ export default defineConfig(
     extends: [obsidianmd.configs.recommended],
   },
   {
+    // The table is made only behind `requireApiVersion`, but the rule does not follow calls out of that test.
+    files: ['plugin/bases-view.ts'],
+    rules: { 'obsidianmd/no-unsupported-api': 'off' },
+  },
+  {
     files: ['tests/plugin/host/page/**'],
     languageOptions: { globals: { ...globals.browser, createDiv: 'readonly', createEl: 'readonly' } },
   },

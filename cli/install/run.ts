@@ -80,7 +80,7 @@ async function plan(
   target: Target,
   { user, local, sessions = false }: InstallOptions,
 ): Promise<Setup & { readonly root: string }> {
-  const { io, globals } = invocation;
+  const { io } = invocation;
   if (target === 'plugin') {
     const root = invocation.findVault();
     return { root, ...(isInstall ? installPlugin(root) : uninstallPlugin(root)) };

@@ -117,7 +117,10 @@ export class SettingsForm {
       const save = this.saverFor(setting, name);
       setting.addToggle((toggle) => {
         let isShownOn = false;
-        this.fillWith(name, (raw) => toggle.setValue((isShownOn = raw[key] === true)));
+        this.fillWith(name, (raw) => {
+          isShownOn = raw[key] === true;
+          toggle.setValue(isShownOn);
+        });
         // Obsidian also calls this for `setValue`.
         toggle.onChange((isOn) => {
           if (isOn !== isShownOn) save(() => ({ patch: { [key]: isOn || undefined } }));

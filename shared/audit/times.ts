@@ -3,7 +3,6 @@ import { GitFailure, orFailure } from '../git/git';
 import { lastChanges } from '../git/last-changes';
 import type { LastChange } from '../git/last-changes';
 import { failed, tooShallow } from '../git/obstacle';
-import type { Obstacle } from '../git/obstacle';
 import type { Note } from '../notes/note';
 import type { NoteTime } from '../rules/facts';
 import type { Workspace } from './workspace';

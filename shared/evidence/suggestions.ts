@@ -31,7 +31,10 @@ export interface Suggestion {
   readonly probable: boolean;
 }
 
-type Scored = Suggestion & { readonly score: number };
+interface Scored {
+  readonly suggestion: Suggestion;
+  readonly score: number;
+}
 
 const MAX_SUGGESTIONS = 3;
 /** Someone is waiting for the answer, so the notes' own files are followed only this many commits back. */
@@ -122,7 +125,7 @@ async function findLookalikes(
     const isAlike = connection.titleWords.length > 1 && score >= PROBABLE_SCORE;
     const probable = isAlike && isLanded && !connection.filesItem && isSinceLastCheck(note, commit);
     const why = `${whyLikely(signs)}${isLanded ? '' : ', and has not landed'}`;
-    return [{ ...describe(repo, commit), why, tie, probable, score }];
+    return [{ suggestion: { ...describe(repo, commit), why, tie, probable }, score }];
   };
   return new Map(
     leaders.map(({ note, ranked }) => [
@@ -150,10 +153,10 @@ export async function suggestFromSearch(
     const matches = resultFor(note).matches.filter(({ isBeforeReopening }) => !isBeforeReopening);
     const others = lookalikes
       .flatMap((found) => found.get(note) ?? [])
-      .sort((a, b) => b.score - a.score || TIES.indexOf(a.tie) - TIES.indexOf(b.tie))
+      .sort((a, b) => b.score - a.score || TIES.indexOf(a.suggestion.tie) - TIES.indexOf(b.suggestion.tie))
       .filter(({ score }, _index, [best]) => score * FAR_BEHIND >= (best?.score ?? 0))
-      .filter(({ source_commit: sha }) => !matches.some(({ commit }) => commit.sha === sha))
-      .map(({ score: _score, ...suggestion }) => suggestion);
+      .map(({ suggestion }) => suggestion)
+      .filter(({ source_commit: sha }) => !matches.some(({ commit }) => commit.sha === sha));
     return [...matches.map((match) => fromMatch(note, match)), ...others].slice(0, limit);
   };
   return new Map(notes.map((note) => [note, suggestionsFor(note)]));

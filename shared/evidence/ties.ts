@@ -10,6 +10,7 @@ import { property } from '../notes/note';
 import type { Note } from '../notes/note';
 import { predatesItem, saysFiling, TIES, tieOf } from '../rules/tie';
 import type { Tie } from '../rules/tie';
+import { branchRecordOf } from './branch-record';
 import { readChangedNames } from './changed-names';
 import { Connections, isSweeping } from './connections';
 import { repoOfNotes } from './context';
@@ -84,10 +85,19 @@ async function readByHistory(
   const connections = await Connections.read(context, repo, notes, commits, histories);
 
   const isAttested = ({ note }: OfferedCommit): boolean => property(note, BECAUSE_KEY) !== null;
-  const tied = offers.map((offer) => {
+  const isLanded = ({ sha }: Commit): boolean => {
+    const loaded = history.commits.get(sha);
+    return !!loaded && history.landed.has(loaded);
+  };
+  // A plain merge of the branch on which the item was closed ties the work as its squash or rebase would.
+  const cameWithCompletion = ({ note, commit }: OfferedCommit): boolean =>
+    !!branchRecordOf(note)?.branch && isLanded(commit) && histories.of(note).claims.some(isLanded);
+  const tied = offers.map((offer): { offer: OfferedCommit; tie: Tie; isForOtherItems: boolean } => {
     const parts = (partsOf.get(offer) ?? []).map((part) => connections.between(offer.note, part));
     const tie = strongest(parts.map((connection) => tieOf(connection, isAttested(offer))));
-    return { offer, tie, isForOtherItems: !!parts[0]?.isForOtherItems };
+    const isForOtherItems = !!parts[0]?.isForOtherItems;
+    const isTiedByMerge = isWeakerThan(tie, 'title') && !isForOtherItems && cameWithCompletion(offer);
+    return { offer, tie: isTiedByMerge ? 'turned_done' : tie, isForOtherItems };
   });
   const weak = tied.filter(({ tie }) => isWeakerThan(tie, 'touches_named')).map(({ offer }) => offer);
   const changingNames = await thoseChangingNames(repo, weak, connections);

@@ -1,4 +1,4 @@
-import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
+import { oneLine, plural, shortSha, someOf } from '../../../shared/base/text';
 import type { Operations } from '../../../shared/commands';
 import type { DataOf, Written } from '../../../shared/commands/operation';
 import { acknowledgeText, initText } from './adopt';
