@@ -105,8 +105,12 @@ export function inAuthorsForm(
     return fitsDiagram ? entry + slash : null;
   }
   let path: string;
-  if (from.base === null) path = shortForm(to, typed.split('/').length, files);
-  else if (from.base === '') path = target.slice(0, Math.max(0, target.lastIndexOf(from.path))) + to;
+  if (from.base === null) {
+    // What the author left out at the start stays left out. A file's name alone stays a name.
+    const leftOut = from.path.slice(0, -typed.length);
+    const rest = target.includes('/') && to.startsWith(leftOut) ? to.slice(leftOut.length) : typed;
+    path = shortForm(to, rest.split('/').length, files);
+  } else if (from.base === '') path = target.slice(0, Math.max(0, target.lastIndexOf(from.path))) + to;
   else {
     const relative = posix.relative(`/${from.base}`, `/${to}`);
     if (relative.startsWith('../')) path = target.startsWith('.') ? relative : to;

@@ -95,6 +95,7 @@ test("a path is reported only where it meant a file of the project's own", async
     'spec/dummy/config/shop.rb': '4',
     '.shop/state.json': '{}',
     'types/a.d.ts': '5',
+    'src/query/load.ts': codeOf('load'),
     'src/ui/old/page.ts': '10',
     'hooks/on-start.sh': '8',
     'public/images/a.svg': codeOf('logo'),
@@ -125,6 +126,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/test-plan.md', `Extend \`src/count.js\`.\n\n${'## A step ✅\n\n'.repeat(3)}`],
       ['docs/snippet.mdx', 'Then <Snippet src="none.mdx" /> follows.'],
       ['docs/route.md', 'Open `/ui/old` in the browser.'],
+      ['docs/deeper.md', 'Read `query/load.ts`.', 'query/load.ts moved scope/tree/load.ts'],
       ['docs/tutorial.md', 'Create a file `count.js`.'],
       ['docs/quoted.md', 'It writes "Replaced by [5](0005-new.md)".'],
       ['.claude/skills/any/SKILL.md', 'An app has `app/a.ts`, `app/b.ts`, `app/c.ts` and `ui/index.ts`.'],
@@ -143,6 +145,7 @@ test("a path is reported only where it meant a file of the project's own", async
       'src/later.ts': null,
       'public/images/b.svg': codeOf('logo'),
       'hooks/on_start.py': '9',
+      'src/scope/tree/load.ts': codeOf('load'),
     },
   );
 });
