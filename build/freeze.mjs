@@ -21,6 +21,7 @@ const WRITES = [
   'sync end --report Finished --next-action Review',
   'sync start --repo erp --branch main',
   'context-pack',
+  'acknowledge ERP-5',
 ];
 
 /** Each is asked of the frozen vault as it is; those that would write are dry runs. */
@@ -49,6 +50,11 @@ const QUESTIONS = [
   'triage',
   'reap --yes',
   'staleness-gate Backlog/erp/session-timeout.md',
+  'check',
+  'repair',
+  'acknowledge',
+  'init',
+  'backlog list --open',
 ];
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'obsx-freeze-')));
@@ -57,7 +63,7 @@ const [bin, repo] = [resolve('dist/cli/obsx.js'), join(vault, '.sample-repo')];
 
 function ask(command, now, ...flags) {
   const args = [bin, 'creation', ...command.split(' '), '--json', '--now', now, ...flags];
-  const env = { ...process.env, USER: 'tester', TZ: 'UTC' };
+  const env = { ...process.env, USER: 'tester', TZ: 'UTC', XDG_CACHE_HOME: join(root, 'cache') };
   const { status, stdout } = spawnSync(process.execPath, args, { cwd: vault, env, encoding: 'utf8' });
   return { command, exit: status, reply: JSON.parse(stdout.replaceAll(root, ROOT_MARK)) };
 }

@@ -35,8 +35,8 @@ async function mistakesIn(lines) {
     if (args[0] === 'mcp') continue;
     const { stdout, stderr } = await obsx(vault, [...args, '--json', '--dry-run']);
     const error = stdout.startsWith('{"ok":false') ? JSON.parse(stdout).error : null;
-    // The branches and commits in an example are those of the reader's repo.
-    if (error?.type === 'UsageError' && !error.message.includes('names no commit'))
+    // The branches and commits in an example are those of the reader's repo, and the reader has a terminal.
+    if (error?.type === 'UsageError' && !/names no commit|needs a terminal/.test(error.message))
       mistakes.push(`${line}: ${error.message}`);
     if (stderr.includes('See obsx hook --help')) mistakes.push(`${line}: ${stderr}`);
   }

@@ -76,6 +76,7 @@ test.each([
   ['Add task-5', true],
   ['chore(backlog): create follow-up tasks for the export', true],
   ['File ERP-3 and ERP-4', true],
+  ['Plan the export epic (task-5)', true],
   ['Add the login form (task-5)', false],
   ['Add ERP-3: credit notes', false],
   ['task-5: add tasks to the board', false],

@@ -50,6 +50,8 @@ const FILING = new RegExp(
   String.raw`${FILING_VERB}(?:(?:an?|the|new|backlog|follow-?up|\d+) )*(?:(?:${ITEM_WORDS})\b|[a-z-]+-\d[\d.]*(?:$|,| and| to| for))`,
   'i',
 );
+/** "Plan the export epic (task-5)". */
+const PLANNING = /^(?:\w+(?:\([^)]*\))?: )?(?:plan|draft) .{0,60}\b(?:epic|tasks|stories)\b/i;
 const HOUSEKEEPING = new RegExp(
   String.raw`\b(?:clean(?:[- ]?up|ing)|tidy|housekeeping|groom(?:ing)?)\b|^(?:vault )?(?:backup|sync)\b|` +
     String.raw`\b(?:close[sd]?|mark(?:ed)?|archived?|updated?|sync|triage|moved?|reorgani[sz]e)\b.{0,40}\b(?:${ITEM_WORDS}|done|completed)\b(?!-)`,
@@ -58,7 +60,7 @@ const HOUSEKEEPING = new RegExp(
 
 /** Whether a subject says that its commit writes items down, which is not doing them. */
 export function saysFiling(subject: string): boolean {
-  return FILING.test(subject);
+  return FILING.test(subject) || PLANNING.test(subject);
 }
 
 /** The commit that files an item often lists its id. That counts only where it also says that it does the item. */
