@@ -238,18 +238,21 @@ describe('repos', () => {
       return { erp, shop, vault: vault.configure({ repos: { erp: '../erp', shop: '../shop' } }) };
     }
 
-    test('a note that names neither goes by its project, or says what it lacks', async () => {
-      const { vault } = twoRepos();
+    test('a note that names neither goes by its project or its sources, or says what it lacks', async () => {
+      const { vault, erp, shop } = twoRepos();
+      for (const repo of [erp, shop]) repo.commit('Share a name', { 'both.txt': '1' });
       const text = (fields) => note({ updated: daysAgo(1), sources: ['app/cart.py'], ...fields });
       vault.write({
         'Backlog/Shop/a.md': text({ id: 'a' }),
         'Backlog/b.md': text({ id: 'b', project: 'shop' }),
         'Backlog/c.md': text({ id: 'c' }),
+        'Backlog/d.md': text({ id: 'd', sources: ['both.txt'] }),
       });
       expect(await findings(vault)).toMatchObject({
         a: { state: 'fresh', source_repo: 'shop' },
         b: { state: 'fresh', source_repo: 'shop' },
-        c: { state: 'unknown', fix: expect.stringContaining('source_repo') },
+        c: { state: 'fresh' },
+        d: { state: 'unknown', fix: expect.stringContaining('source_repo') },
       });
     });
 

@@ -81,7 +81,8 @@ describe('impact', () => {
     repo.commit('Change', { ...orders('(line)', '()'), 'src/limits.ts': null });
     for (const command of ['freshness-audit', 'status', 'context-pack']) {
       const output = await text(vault, command);
-      expect(output).toMatch(/src\/limits.ts is gone[^]*parseOrder changed in src\/orders.ts[^]*9 none/);
+      expect(output).toMatch(/src\/limits.ts is gone[^]*parseOrder changed in src\/orders.ts/);
+      expect(output).toContain(command === 'context-pack' ? '9 stale notes of lower impact' : '9 none');
     }
   });
 
@@ -213,7 +214,7 @@ describe('affected', () => {
     repo.git('mv', 'src/ui/view.ts', 'src/view.ts');
     repo.commit('Move', { 'src/limits.ts': '' });
     expect(await text(vault, 'affected', '--since', first)).toMatch(
-      /moved to src\/view.ts[^]*max_age left src\/limits.ts/,
+      /moved to src\/view.ts[^]*max_age is gone; it was in src\/limits.ts/,
     );
   });
 

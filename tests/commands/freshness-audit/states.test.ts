@@ -12,6 +12,7 @@ async function expectVerdicts(vault, rows, ...flags) {
   return found;
 }
 
+const attested = (sha) => ({ status: 'done', source_commit: sha, closed_because: 'It does the work.' });
 const aged = (days, more = {}) => ({ last_verified_at: daysAgo(days), ...more });
 
 test('time, with each policy', async () => {
@@ -93,7 +94,7 @@ test('HEAD, with each policy, and under --strict', async () => {
     ttl: [{ source_commit: first, staleness_policy: 'ttl' }, 'fresh', 'stale head_moved'],
     manual: [aged(9, { staleness_policy: 'manual' }), 'fresh', 'stale too_old'],
     valid: [aged(9, { valid_until: daysAgo(-9) }), 'fresh', 'stale too_old'],
-    done: [aged(90, { status: 'done', source_commit: first }), 'fresh', 'stale head_moved too_old'],
+    done: [aged(90, attested(first)), 'fresh', 'stale head_moved too_old'],
     dropped: [aged(90, { status: 'archived', source_commit: first }), 'deprecated dropped'],
   };
   const found = await expectVerdicts(vault, rows);
@@ -149,7 +150,8 @@ test('effective authority', async () => {
     ['repo_grounded', {}, UNVERIFIED],
     ['repo_grounded', { source_commit: first }, 'repo_grounded'],
     ['repo_grounded', { status: 'done' }, UNVERIFIED],
-    [undefined, { status: 'done', source_commit: first }, 'repo_grounded'],
+    [undefined, { status: 'done', source_commit: first }, UNVERIFIED],
+    [undefined, attested(first), 'verified_current'],
     ['fresh_user_instruction', { source_session: open }, 'fresh_user_instruction'],
     ['fresh_user_instruction', { source_session: ended }, UNVERIFIED],
   ];

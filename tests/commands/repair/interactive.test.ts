@@ -29,7 +29,7 @@ test('takes a guess, keeps, opens the editor, archives and skips', async () => {
     VISUAL: '',
     EDITOR: 'node .git/editor.cjs',
   });
-  expect(stderr).toMatch(/AGENTS\.md:3:10[^]*since \w{7} .* Clear out[^]*guess lib\/a\.ts/);
+  expect(stderr).toMatch(/AGENTS\.md:3:10[^]*broken by \w{7} .* Clear out[^]*guess lib\/a\.ts/);
   expect(repo.read('AGENTS.md')).toBe(
     'Read `lib/a.ts`.\n\nCompare `lib/a.ts` and `lib/a.ts`.\n\nRead `src/b.ts`.\n\nRead the code.\n\n<!-- obsx-keep: src/b.ts -->\n',
   );
