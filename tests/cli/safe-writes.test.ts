@@ -138,7 +138,7 @@ describe.skipIf(process.platform === 'win32')('the disk', () => {
     for (; ; step++) {
       const vault = new Folder().write(notes);
       const { code } = await built(vault, [...WRITE, 'verify', 'a', 'b'], {
-        env: { KILL_AT: `${step}`, USER: 'tester' },
+        env: { KILL_AT: `${step}`, USER: 'tester', OBSX_NO_CACHE: '1' },
         nodeFlags: ['--require', killer],
       });
       if (code === 0) break;
