@@ -121,7 +121,7 @@ test('an action is offered only for a note that it fits', async () => {
   const { vault } = backlog(({ first }) => ({
     'archive/old': item('O'),
     'shop/open': item('S'),
-    done: item('D', { status: 'done', source_commit: `"${first}"` }),
+    done: item('D', { status: 'done', source_commit: `"${first}"`, closed_because: 'It does the work.' }),
   }));
   vault.write({ 'Journal/today.md': '# Today\n' });
   const app = await obsidian(vault);
