@@ -22,6 +22,8 @@ const ELSEWHERE = /\bcd |--(?:filter|prefix|cwd|dir|workspaces?|recursive)\b| -[
 
 function runsScript(program: string, script: string, saysRun: boolean): boolean {
   if (/\.(?:[cm]?[jt]sx?|sh)$/.test(script)) return false;
+  // npm has scripts of these names even where package.json does not.
+  if (program === 'npm' && (script === 'env' || script === 'restart')) return false;
   if (saysRun || program === 'make' || program === 'just') return true;
   if (program === 'npm') return script === 'test' || script === 'start';
   return !BUILT_IN.test(script) && !(program === 'bun' && (script === 'test' || script === 'build'));

@@ -155,6 +155,7 @@ test('a script that never existed is reported only where the text says that the 
     [
       ['AGENTS.md', 'Run `npm run audit:all`.', 'npm run audit:all missing'],
       ['docs/backend.md', '```sh\ncd ../backend\nnpm run migrate\n```'],
+      ['docs/built-in.md', 'Run `npm run env` or `npm run restart`.'],
       ['docs/program.md', 'Run `pnpm vitest`.'],
       ['docs/ci.md', '```yaml\nrun: npm run publish\n```'],
       ['docs/start.md', '```sh\nnpm create shop\nnpm run dev\n```'],
