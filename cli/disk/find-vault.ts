@@ -115,7 +115,7 @@ function discover(place: Place, isOptional: boolean | 'nearby'): string {
   throw new GuardError(
     'VaultNotFound',
     `no vault was found: no .obsidian, .obsx or Backlog folder in or above ${place.cwd}`,
-    hint,
+    `${hint} To make this repo a vault, run obsx init.`,
   );
 }
 
