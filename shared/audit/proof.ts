@@ -13,7 +13,7 @@ import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
 import type { Note } from '../notes/note';
 import type { Proof, Trace } from '../rules/completion';
-import { TIES } from '../rules/tie';
+import { isWeakerThan } from '../rules/tie';
 import type { Placement } from './placement';
 
 export interface Traced extends Proof {
@@ -78,7 +78,7 @@ async function readLeads(
 /** The commit with which a completion came into the default branch turned the item done there. */
 function withArrival(tied: CommitTie, rewrite: Rewrite | undefined): CommitTie {
   const arrival = rewrite?.kind === 'found' ? rewrite.arrival : null;
-  const isTied = TIES.indexOf(tied.tie) < TIES.indexOf('attested');
+  const isTied = !isWeakerThan(tied.tie, 'title');
   const turnedDone =
     arrival === 'in' ? tied.tie !== 'names_id' : arrival === 'beside' && !isTied && !tied.isForOtherItems;
   return turnedDone ? { ...tied, tie: 'turned_done', predatesItem: false } : tied;

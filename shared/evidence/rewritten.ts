@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../base/collections';
 import { readCommitChanges } from '../git/commit-changes';
 import type { ChangesOf } from '../git/commit-changes';
+import { hasLanded } from '../git/containment';
 import { stepOf } from '../git/diffs';
 import { GitFailure, orFailure } from '../git/git';
 import type { Commit, History } from '../git/history';
@@ -79,10 +80,7 @@ async function findSince(
   ]);
   const patchIds = unique(claims.flatMap(({ record }) => record.patchIds));
   const byPatchId = await orFailure(findByPatchId(repo, patchIds, commits, changesOf));
-  const isLanded = ({ sha }: Commit): boolean => {
-    const loaded = history.commits.get(sha);
-    return !!loaded && history.landed.has(loaded);
-  };
+  const isLanded = (commit: Commit): boolean => hasLanded(history, commit);
 
   const rewriteOf = (claim: RecordedClaim): Rewrite | null => {
     const { note, record, original } = claim;

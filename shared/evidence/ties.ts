@@ -1,5 +1,5 @@
 import { unique } from '../base/collections';
-import { withMergedCommits } from '../git/containment';
+import { hasLanded, withMergedCommits } from '../git/containment';
 import { GitFailure, orFailure } from '../git/git';
 import type { Commit, History } from '../git/history';
 import { subjectOf } from '../git/messages';
@@ -8,7 +8,7 @@ import type { Repo } from '../git/repo';
 import { DAY } from '../notes/dates';
 import { property } from '../notes/note';
 import type { Note } from '../notes/note';
-import { predatesItem, saysFiling, TIES, tieOf } from '../rules/tie';
+import { isWeakerThan, predatesItem, saysFiling, TIES, tieOf } from '../rules/tie';
 import type { Tie } from '../rules/tie';
 import { branchRecordOf } from './branch-record';
 import { readChangedNames } from './changed-names';
@@ -42,7 +42,6 @@ export interface CommitTie {
 const NAMED: CommitTie = { tie: 'names_id', predatesItem: false, isForOtherItems: false, obstacle: null };
 
 const strongest = (ties: readonly Tie[]): Tie => TIES.find((tie) => ties.includes(tie)) ?? 'none';
-const isWeakerThan = (tie: Tie, other: Tie): boolean => TIES.indexOf(tie) > TIES.indexOf(other);
 
 /** The offers whose commit changes a line with a name that the note quotes. This needs patches, so it is asked last. */
 async function thoseChangingNames(
@@ -85,10 +84,7 @@ async function readByHistory(
   const connections = await Connections.read(context, repo, notes, commits, histories);
 
   const isAttested = ({ note }: OfferedCommit): boolean => property(note, BECAUSE_KEY) !== null;
-  const isLanded = ({ sha }: Commit): boolean => {
-    const loaded = history.commits.get(sha);
-    return !!loaded && history.landed.has(loaded);
-  };
+  const isLanded = (commit: Commit): boolean => hasLanded(history, commit);
   // A plain merge of the branch on which the item was closed ties the work as its squash or rebase would.
   const cameWithCompletion = ({ note, commit }: OfferedCommit): boolean =>
     !!branchRecordOf(note)?.branch && isLanded(commit) && histories.of(note).claims.some(isLanded);

@@ -26,6 +26,12 @@ export function isContainedIn(history: History, commit: Commit, tip: string): bo
   return history.ancestors([tip], ({ sha }) => (generations.get(sha) ?? 0) < floor).has(commit);
 }
 
+/** Whether a commit has landed. It goes by the SHA, so the commit may come from another reading of history. */
+export function hasLanded(history: History, { sha }: Commit): boolean {
+  const loaded = history.commits.get(sha);
+  return !!loaded && history.landed.has(loaded);
+}
+
 /** A commit, and for a merge also the commits of the branch that it brought in. */
 export function withMergedCommits(history: History, commit: Commit): Commit[] {
   const [first, ...merged] = commit.parents;

@@ -10,6 +10,10 @@ export const TIES = [
 ] as const;
 export type Tie = (typeof TIES)[number];
 
+export function isWeakerThan(tie: Tie, other: Tie): boolean {
+  return TIES.indexOf(tie) > TIES.indexOf(other);
+}
+
 /** Where a commit's message names an item. `closing` is in the body, after a word such as "Closes". */
 export type NamePlace = 'subject' | 'closing' | 'body';
 
