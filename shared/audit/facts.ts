@@ -122,7 +122,9 @@ export async function gatherFacts(
     return !facts || (!facts.drift && isHeldAgainstCode(note, !!options.strict));
   });
   const gathered = await gather(workspace, unknown, options);
-  for (const [note, facts] of gathered) if (!restsOnVault(facts)) kept.set(note, facts);
+  await eachPaced([...gathered], 'Judging impact', workspace.pace, ([note, facts]) => {
+    if (!restsOnVault(facts)) kept.set(note, facts);
+  });
   return (note) => {
     const facts = gathered.get(note) ?? kept.get(note);
     if (!facts) throw new Error(`no facts were gathered for ${note.path}`);

@@ -35,7 +35,7 @@ export async function readNoteGraph(
   workspace: Workspace,
   subjects: readonly Note[] = [],
 ): Promise<NoteGraph> {
-  const { notes: store, auditScope: scope } = workspace;
+  const { notes: store, auditScope: scope, pace } = workspace;
   let notes = await store.all(scope);
   if (subjects.length > 0) {
     const byPath = new Map(notes.map((note) => [note.path, note]));
@@ -48,7 +48,9 @@ export async function readNoteGraph(
     notes = [...byPath.values()];
   }
 
+  await pace('Relating notes', 0, 0);
   const index = new NoteIndex(notes);
+  await pace('Relating notes', 0, 0);
   const findOutside = outsideFinder(workspace);
   const outsiders = new Set<Note>();
   const pointing = notes.filter(({ fields }) => fields.derivedFrom.length + fields.conflictsWith.length > 0);

@@ -18,3 +18,26 @@ export async function eachPaced<T>(
     if (pause) await pause;
   }
 }
+
+/** One piece of long work that yields wherever it may be paused, and returns its result. */
+export type Steps<Result> = Generator<void, Result, void>;
+
+export function finishAtOnce<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** `pace` is called after each step, and after the last. */
+export async function finishPaced<Result>(
+  steps: Steps<Result>,
+  pace: () => ReturnType<Pace>,
+): Promise<Result> {
+  for (;;) {
+    const step = steps.next();
+    const pause = pace();
+    if (pause) await pause;
+    if (step.done) return step.value;
+  }
+}

@@ -44,10 +44,10 @@ export async function findChangedNames(
     view.filesWithName(),
   ]);
   const seenBy = new Map<Quoting, CommitSet>();
-  for (const task of behind) {
+  await eachPaced(behind, 'Reading history', pace, (task) => {
     const commit = past.log.find(task.baseline.sha ?? '');
     if (commit) seenBy.set(task, past.log.ancestorsOf(commit));
-  }
+  });
   await loadUnseen(past, [...seenBy.values()]);
 
   const suspects: { task: Quoting; changes: DeclarationChange[] }[] = [];

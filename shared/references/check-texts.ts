@@ -5,6 +5,7 @@ import { failed } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
 import { brokenSince, findBroken, readSubjects, reportBroken } from './broken';
 import { findChangedNames } from './changed-names';
+import type { Quoting } from './changed-names';
 import { changedPathFinder } from './changed-paths';
 import type { Drift, Named } from './drift';
 import { isSurelyPath } from './extract/paths';
@@ -50,17 +51,18 @@ async function findChanges(
   baselines: NoteBaselines,
   isOneChange: boolean,
 ): Promise<Map<ReadSubject, Changes>> {
-  const compared = [...named].flatMap(([subject, { files, folders, names }]) => {
+  const { pace } = view.surroundings;
+  const compared: Quoting[] = [];
+  await eachPaced([...named], 'Comparing with git', pace, ([subject, { files, folders, names }]) => {
     const baseline = files.length + folders.length + names.length > 0 ? baselines.of(subject) : null;
-    return baseline
-      ? {
-          subject,
-          baseline,
-          datedIn: baselines.datedIn(subject),
-          names,
-          files: [...files, ...subject.note.fields.sources.map((entry) => entry.replace(/[#:].*/, ''))],
-        }
-      : [];
+    if (!baseline) return;
+    compared.push({
+      subject,
+      baseline,
+      datedIn: baselines.datedIn(subject),
+      names,
+      files: [...files, ...subject.note.fields.sources.map((entry) => entry.replace(/[#:].*/, ''))],
+    });
   });
   const changes = new Map<ReadSubject, Changes>();
   if (compared.length === 0) return changes;
@@ -78,7 +80,7 @@ async function findChanges(
     { headFiles, files: revision.files },
     baselines.changedPaths,
   );
-  await eachPaced(compared, 'Comparing with git', view.surroundings.pace, ({ subject, baseline }) => {
+  await eachPaced(compared, 'Comparing with git', pace, ({ subject, baseline }) => {
     changes.set(subject, {
       changedNames: changedNames.get(subject) ?? [],
       changedPaths: changedPathsOf(named.get(subject) as Named, baseline),
@@ -109,6 +111,7 @@ export async function checkTexts(
   const present = view && citations.length > 0 ? await orFailure(view.present()) : null;
   const isFile = (path: string): boolean =>
     !(present instanceof GitFailure) && !!present?.revision.files.has(path);
+  await pace('Checking references', 0, 0);
   const checked = groupBy(outcomes, ([{ subject }]) => subject);
   const named = new Map<ReadSubject, Named>();
   await eachPaced(subjects, 'Checking references', pace, (subject) =>

@@ -86,13 +86,16 @@ export async function checkReferences(
   const subjects = await readSubjects(surroundings, given, isLookedAt);
   const locator = new Locator(surroundings, overlay);
   const listed = new Map<ReadSubject, ListedSources>();
-  for (const subject of subjects)
-    if (subject.baseline && subject.note.fields.sources.length > 0)
-      listed.set(subject, await locateSources(subject, locator));
+  const withSources = subjects.filter(({ baseline, note }) => baseline && note.fields.sources.length > 0);
+  for (const subject of withSources) {
+    listed.set(subject, await locateSources(subject, locator));
+    await pace('Finding sources', listed.size, withSources.length);
+  }
   const listings = [...listed].flatMap(([subject, { sources }]) =>
     sources.filter(({ workTree }) => isLookedAt(workTree.repo)).map((source) => ({ subject, source })),
   );
 
+  await pace('Finding sources', 0, 0);
   const byRepo = groupBy(subjects, ({ repo }) => (isLookedAt(repo) ? repo : null));
   const listingsByRepo = groupBy(listings, ({ source }) => source.workTree.repo);
   const repos = new Map(

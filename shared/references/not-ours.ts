@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { contentKey } from '../base/cache';
 import { unique } from '../base/collections';
 import { isInside } from '../base/globs';
+import { eachPaced } from '../base/pace';
 import { realPath, statOf } from '../base/paths';
 import { declaresOwnNames, isData } from '../code/file-kinds';
 import { submodulesOf } from '../git/checkout';
@@ -42,7 +43,10 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
     repo.roles.isGenerated(path) || submodules.some((folder) => isInside(path, folder));
   // git refuses to answer for a path that leads through a symlink.
   const isBehindLink = (path: string): boolean => realPath(join(repo.root, path)) !== join(repo.root, path);
-  const asked = unique(paths).filter((path) => !isElsewhere(path) && !isBehindLink(path));
+  const asked: string[] = [];
+  await eachPaced(unique(paths), 'Checking paths', repo.pace, (path) => {
+    if (!isElsewhere(path) && !isBehindLink(path)) asked.push(path);
+  });
   const ignored = await findIgnored(
     repo.git,
     asked.flatMap((path) => [path, `${path}/`]),

@@ -1,3 +1,5 @@
+import { finishAtOnce } from '../../base/pace';
+import type { Steps } from '../../base/pace';
 import { readInlines } from '../../markdown/inline';
 import type { Inlines, Link } from '../../markdown/inline';
 import { parseMarkdown } from '../../markdown/parse';
@@ -201,13 +203,20 @@ function inFrontmatter(frontmatter: string): Mention[] {
 
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
 export function extractReferences(text: string, bodyStart = 0): Extraction {
+  return finishAtOnce(extractInSteps(text, bodyStart));
+}
+
+/** The same, a block at a time, so that a long note does not hold up an editor. */
+export function* extractInSteps(text: string, bodyStart: number): Steps<Extraction> {
   const markdown = parseMarkdown(text, bodyStart);
   const { blocks, items } = markdown;
   const hidden = text.includes('%%') ? obsidianComments(markdown) : [];
   const context = new ContextReader(text);
-  const found = inFrontmatter(text.slice(0, bodyStart)).concat(
-    blocks.flatMap((block) => inBlock(text, block, context)),
-  );
+  const found = inFrontmatter(text.slice(0, bodyStart));
+  for (const block of blocks) {
+    yield;
+    for (const mention of inBlock(text, block, context)) found.push(mention);
+  }
   // Kiro marks a task that may be skipped with a star after its box.
   const isOptional = ({ start, isTicked }: Box): boolean => !isTicked && text.startsWith('* ', start + 3);
   const boxes = items.flatMap(({ box }) => (box && box.mark !== '-' && !isOptional(box) ? box.isTicked : []));

@@ -155,17 +155,18 @@ export class SourceInputs {
   private async readFolders(listings: readonly Listing[]): Promise<void> {
     const { workTree, isOneChange } = this.place;
     const fileLists = new Map<readonly string[], Snapshot>();
-    for (const listing of listings) {
+    await eachPaced(listings, 'Reading sources', this.pace, (listing) => {
       const { source } = listing;
       const before = this.before(listing);
       // A folder is hashed whole as it was only when one change is judged, or when a file has taken its place.
       for (const snapshot of [this.after, isOneChange || this.after.file(source.path) ? before : null])
         if (snapshot && this.isFolder(source, snapshot))
           fileLists.set(snapshot.files(source.pattern), snapshot);
-    }
+    });
     await workTree.loadHashes(
       [...fileLists].flatMap(([paths, snapshot]) => paths.map((path) => snapshot.file(path))),
     );
+    await this.pace('Reading sources', 0, 0);
     await this.folders?.load(listings.flatMap((listing) => this.folderQuestion(listing) ?? []));
   }
 
@@ -173,6 +174,7 @@ export class SourceInputs {
   private async findPinnedTexts(listings: readonly Listing[]): Promise<void> {
     const { workTree, view, isOneChange } = this.place;
     if (!view || isOneChange) return;
+    await this.pace('Reading sources', 0, 0);
     const displaced = listings.flatMap((listing) => {
       const { subject, source } = listing;
       const { lines } = source;
