@@ -107,7 +107,7 @@ export class Guard {
   /** Works on the notes as the user sees them, unsaved edits included. */
   async use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
     await this.editors.save();
-    return this.workspace.use(work);
+    return this.workspace.useAfresh(work);
   }
 
   /** The broken references in an editor's text, which need not be saved. None where the note is not audited. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { App } from 'obsidian';
 import type { Pace } from '../../shared/base/pace';
 import { ACKNOWLEDGED_FOLDER } from '../../shared/audit/acknowledgements';
@@ -10,6 +11,7 @@ import { loadFromDevice } from './device-storage';
 import { ObsidianVault } from './obsidian-vault';
 import { yieldingPace } from './pace';
 import { Queue } from './queue';
+import { WorkTrees } from './work-trees';
 
 export interface WorkspaceObserver {
   readonly onProgress: (text: string) => void;
@@ -27,6 +29,7 @@ export class LiveWorkspace {
   codeVersion = 0;
   private readonly pace: Pace;
   private readonly queue = new Queue();
+  private readonly workTrees = new WorkTrees();
   private readonly edited = new Set<string>();
   private readonly moved = new Set<string>();
   private readonly heads = new Map<string, { readonly checkout: Checkout; stamp: string }>();
@@ -100,13 +103,26 @@ export class LiveWorkspace {
     return this.queue.run(async () => work(await this.upToDate()));
   }
 
+  /** For what the user asks for, which must not rest on an earlier look at the repos' files. */
+  useAfresh<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    return this.use((workspace) => {
+      this.workTrees.forget();
+      return work(workspace);
+    });
+  }
+
   private async upToDate(): Promise<Workspace> {
     this.signal.throwIfAborted();
     await this.poll();
     const workspace = this.current ?? (await this.open());
     for (const path of this.edited) if (workspace.notes.has(path)) workspace.forgetNote(path);
     for (const path of this.moved) workspace.forgetNote(path);
-    if (this.areReposStale) workspace.forgetRepos();
+    for (const path of [...this.edited, ...this.moved])
+      this.workTrees.noteChanged(join(this.vault.root, path));
+    if (this.areReposStale) {
+      workspace.forgetRepos();
+      this.workTrees.forget();
+    }
     this.edited.clear();
     this.moved.clear();
     this.areReposStale = false;
@@ -122,9 +138,11 @@ export class LiveWorkspace {
       user,
       verificationSource: 'checked in Obsidian',
       gitPath: loadFromDevice(this.app, 'git-path') ?? undefined,
+      readRevision: (repo, name) => this.workTrees.read(repo, name),
       pace,
       signal,
     });
+    this.workTrees.forget();
     this.heads.clear();
     this.watchRepos(this.current.repos.known.map(({ root }) => root));
     return this.current;

@@ -6,6 +6,8 @@ import type { Pace } from '../base/pace';
 import { pathWithin, realPath } from '../base/paths';
 import type { GitOptions } from '../git/git';
 import { Repos } from '../git/repos';
+import { readRevision } from '../git/revision';
+import type { RevisionReader } from '../git/revision';
 import { readSyncedRepos } from '../git/synced-repos';
 import type { Note } from '../notes/note';
 import { NoteStore } from '../notes/store';
@@ -55,6 +57,8 @@ export interface Host extends GitOptions {
   ) => Promise<ProgramResult>;
   /** Where answers are kept from one run to the next. Without it, they last as long as the workspace. */
   readonly cacheStore?: CacheStore;
+  /** For a host that is told of changes on disk, and so need not look at every file for each check. */
+  readonly readRevision?: RevisionReader;
   /** Asks a person, where there is one to ask. */
   readonly confirm?: (question: string) => Promise<boolean>;
 }
@@ -78,6 +82,7 @@ export class Workspace {
   readonly cache: Cache;
   private readonly isDocument: PathTest;
   readonly pace: Pace;
+  readonly readRevision: RevisionReader;
   repos: Repos;
   facts = new Map<Note, GatheredFacts>();
 
@@ -89,6 +94,7 @@ export class Workspace {
   ) {
     this.vault = host.vault;
     this.pace = host.pace ?? (() => undefined);
+    this.readRevision = host.readRevision ?? readRevision;
     this.cache = new Cache(host.cacheStore);
     this.notes = new NoteStore(host.vault, settings.statuses, this.pace, this.cache);
     this.scope = {

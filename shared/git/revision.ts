@@ -29,6 +29,8 @@ export interface Revision {
   readonly isOnDisk: boolean;
 }
 
+export type RevisionReader = (repo: Repo, name: RevisionName) => Promise<Revision>;
+
 const ON_DISK = 'disk:';
 /** A file larger than this is never read to see whether it only seems changed. */
 const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
@@ -69,18 +71,24 @@ function holdsBlob(file: string, id: string): boolean {
   return blobIdOf(bytes) === id || blobIdOf(withLf()) === id;
 }
 
+/** Looks at some paths on disk, and gives the files with what is there now. */
+export async function withWritten(repo: Repo, known: Tree, written: Iterable<string>): Promise<Tree> {
+  const committed = await repo.headTree();
+  const files = new Map(known);
+  await eachPaced([...written], 'Reading uncommitted changes', repo.pace, (path) => {
+    const [file, id] = [join(repo.root, path), committed.get(path)];
+    if (!isFileOrLink(file)) files.delete(path);
+    else files.set(path, id !== undefined && holdsBlob(file, id) ? id : ON_DISK + path);
+  });
+  return files;
+}
+
 async function readWorkTree(repo: Repo): Promise<Tree> {
   const [committed, written] = await Promise.all([
     repo.headTree(),
     maybeUncommitted(repo, { withUntracked: true }),
   ]);
-  const files = new Map(committed);
-  await eachPaced([...written], 'Reading uncommitted changes', repo.pace, (path) => {
-    const [file, id] = [join(repo.root, path), committed.get(path)];
-    if (!isFileOrLink(file)) files.delete(path);
-    else if (id === undefined || !holdsBlob(file, id)) files.set(path, ON_DISK + path);
-  });
-  return files;
+  return withWritten(repo, committed, written);
 }
 
 export async function readRevision(repo: Repo, name: RevisionName): Promise<Revision> {

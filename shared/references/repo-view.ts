@@ -7,7 +7,6 @@ import { findNames } from '../code/find-names';
 import { ChangeLog } from '../git/change-log';
 import { Renames } from '../git/renames';
 import type { Repo } from '../git/repo';
-import { readRevision } from '../git/revision';
 import type { Revision, RevisionName } from '../git/revision';
 import { FirstMentions } from './first-mentions';
 import { commitsOf } from './mention-history';
@@ -46,7 +45,7 @@ export class RepoView {
   ) {}
 
   readonly present = once(async (): Promise<Present> => {
-    const revision = await readRevision(this.repo, this.revisionName);
+    const revision = await this.surroundings.readRevision(this.repo, this.revisionName);
     return { revision, files: new FileIndex(revision.files.keys()) };
   });
 

@@ -1,12 +1,13 @@
 import { join, posix } from 'node:path';
 import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
-import { eachPaced } from '../base/pace';
+import { eachPaced, finishPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
 import type { Anchor } from '../code/baselines';
 import type { Places } from '../code/locate';
 import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
+import type { RevisionReader } from '../git/revision';
 import type { Note } from '../notes/note';
 import type { Settings } from '../vault/settings';
 import type { Extraction } from './extract/extract';
@@ -19,6 +20,7 @@ export interface Surroundings extends Places {
   readonly settings: Settings;
   readonly cache: Cache;
   readonly pace: Pace;
+  readonly readRevision: RevisionReader;
 }
 
 /** A note to check, with the repo that it is about. */
@@ -58,20 +60,20 @@ export async function readExtractions(
 ): Promise<Map<Note, Extraction>> {
   const table = cache.table<Extraction>('references', vault.root);
   const extractions = new Map<Note, Extraction>();
-  const unknown: Note[] = [];
+  const unknown: { note: Note; key: string }[] = [];
   await eachPaced(notes, 'Finding references', pace, (note) => {
-    const known = table.get(contentKey(note.text));
+    const key = contentKey(note.text);
+    const known = table.get(key);
     if (known) extractions.set(note, known);
-    else unknown.push(note);
+    else unknown.push({ note, key });
   });
   if (unknown.length === 0) return extractions;
-  const { extractReferences } = await import('./extract/extract');
-  await eachPaced(unknown, 'Finding references', pace, (note) => {
-    extractions.set(
-      note,
-      table.set(contentKey(note.text), extractReferences(checkedPartOf(note.text), note.bodyStart)),
-    );
-  });
+  const { extractInSteps } = await import('./extract/extract');
+  for (const [done, { note, key }] of unknown.entries()) {
+    const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart);
+    const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
+    extractions.set(note, table.set(key, extraction));
+  }
   return extractions;
 }
 
