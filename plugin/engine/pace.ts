@@ -1,9 +1,11 @@
 import type { Pace } from '../../shared/base/pace';
 
 const SLICE_MS = 8;
+/** Each report of progress has the window drawn again, which takes time from the work. */
+const PROGRESS_MS = 200;
 
 /** By a message, as timers slow to one a second while the window is in the background. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
@@ -15,11 +17,16 @@ function nextTask(): Promise<void> {
 }
 
 /** Hands the thread back to typing and drawing after each slice of work, and ends the work on unload. */
-export function yieldingPace(signal: AbortSignal, onProgress: (text: string) => void): Pace {
+export function yieldingPace(signal: AbortSignal, onProgress?: (text: string) => void): Pace {
   let sliceStart = performance.now();
+  let reportedAt = -Infinity;
   return (stage, done, total) => {
-    if (performance.now() - sliceStart < SLICE_MS) return undefined;
-    onProgress(total > 1 ? `${stage}: ${done} of ${total}` : stage);
+    const now = performance.now();
+    if (now - sliceStart < SLICE_MS) return undefined;
+    if (now - reportedAt >= PROGRESS_MS) {
+      reportedAt = now;
+      onProgress?.(total > 1 ? `${stage}: ${done} of ${total}` : stage);
+    }
     return nextTask().then(() => {
       signal.throwIfAborted();
       sliceStart = performance.now();

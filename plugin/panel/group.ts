@@ -74,7 +74,7 @@ export class GroupView {
     });
   }
 
-  show(entries: Entries, isFolded: boolean, activePath: string | undefined): void {
+  show(entries: Entries, isFolded: boolean): void {
     this.headerEl.ariaExpanded = String(!isFolded);
     this.countEl.setText(formatCount(entries.noteCount));
     this.showAction(entries.action);
@@ -83,7 +83,7 @@ export class GroupView {
     this.rows = new Map();
     for (const content of isFolded ? [] : entries.rows(this.limit)) {
       const row = before.get(content.key) ?? new Row();
-      row.show(content, activePath);
+      row.show(content);
       this.rows.set(content.key, row);
     }
     const elements = [...this.rows.values()].map(({ element }) => element);
@@ -92,6 +92,10 @@ export class GroupView {
       left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${formatCount(left)}` : `Show ${left} more`,
     );
     arrange(this.rowsEl, left > 0 ? [...elements, this.moreEl] : elements);
+  }
+
+  markActive(path: string | undefined): void {
+    for (const row of this.rows.values()) row.markActive(path);
   }
 
   /** A group's action is always the same one, where it has any. That of the wrong lines shows its label. */

@@ -22,11 +22,6 @@ export interface Group {
   readonly findings: readonly Finding[];
 }
 
-export interface Filter {
-  readonly query: string;
-  readonly state: State | null;
-}
-
 function ofState(state: State, startsFolded = false): Heading {
   return { state, title: headlineOf({ state, impact: null }), icon: STATE_ICONS[state], startsFolded };
 }
@@ -57,33 +52,7 @@ export const HEADINGS: Readonly<Record<GroupKey, Heading>> = {
   fresh: ofState('fresh', true),
 };
 
-function searchText({
-  title,
-  id,
-  path,
-  kind,
-  status,
-  source_repo,
-  reasons,
-  touched,
-  broken,
-}: Finding): string {
-  const messages = [...reasons, ...touched, ...broken].map(({ message }) => message);
-  const commits = broken.map(
-    ({ removed_by, removed_in }) => `${removed_by ?? ''} ${removed_in?.subject ?? ''}`,
-  );
-  return [title, id, path, kind, status, source_repo, ...messages, ...commits].join('\n').toLowerCase();
-}
-
-/** The groups that are not empty. A finding must hold every word of the query. */
-export function groupsOf({ groups }: Overview, { query, state }: Filter): Group[] {
-  const words = query.toLowerCase().match(/\S+/g);
-  const matches = (finding: Finding): boolean => {
-    if (state !== null && finding.state !== state) return false;
-    const text = words ? searchText(finding) : '';
-    return !words || words.every((word) => text.includes(word));
-  };
-  return GROUPS.map((key) => ({ key, findings: groups[key].filter(matches) })).filter(
-    ({ findings }) => findings.length > 0,
-  );
+/** The groups that are not empty. */
+export function groupsOf({ groups }: Overview): Group[] {
+  return GROUPS.map((key) => ({ key, findings: groups[key] })).filter(({ findings }) => findings.length > 0);
 }

@@ -5,13 +5,16 @@ import { action } from '../actions/action';
 import { NoteActions } from '../actions/note-actions';
 import { isAvailable, vaultAction } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
+import { yieldingPace } from '../engine/pace';
 import { DEBT_GROUPS } from '../engine/urgency';
 import { drawButton, formatCount } from '../ui/elements';
 import { breakagesOf } from './breakages';
+import { applyFilter, isFiltering } from './filter';
+import type { Filter } from './filter';
 import { arrange, GroupView } from './group';
 import type { Entries } from './group';
 import { groupsOf, HEADINGS } from './groups';
-import type { Filter, Group } from './groups';
+import type { Group } from './groups';
 import { RowContents } from './row-contents';
 import { TreeKeys } from './tree-keys';
 
@@ -37,6 +40,8 @@ export class FindingList {
   /** A filter opens every group; folding one then holds for that filter alone. */
   private filterFolds: Map<string, boolean> | null = null;
   private activePath: string | undefined;
+  /** Counts the calls of `show`, so that a slow filter does not draw over a later one. */
+  private showCount = 0;
 
   constructor(
     parent: HTMLElement,
@@ -52,18 +57,22 @@ export class FindingList {
     drawButton(this.debtEl, acknowledgeDebt).tabIndex = -1;
   }
 
-  show(filter: Filter): void {
-    const { overview } = this.guard;
-    const isFiltered = filter.state !== null || filter.query.trim() !== '';
+  async show(filter: Filter): Promise<void> {
+    const { overview, signal } = this.guard;
+    const turn = ++this.showCount;
+    const isFiltered = isFiltering(filter);
+    const all = overview ? groupsOf(overview) : [];
+    const groups = isFiltered ? await applyFilter(all, filter, yieldingPace(signal)) : all;
+    if (turn !== this.showCount) return;
+    this.groups = groups;
     this.filterFolds = isFiltered ? (this.filterFolds ?? new Map<string, boolean>()) : null;
-    this.groups = overview ? groupsOf(overview, filter) : [];
     this.noMatchEl.toggle(isFiltered && !!overview?.report.checked && this.groups.length === 0);
     this.draw();
   }
 
   markActive(path: string | undefined): void {
     this.activePath = path;
-    this.draw();
+    for (const view of this.views.values()) view.markActive(path);
   }
 
   /** The old debt that passes the filter. */
@@ -72,8 +81,10 @@ export class FindingList {
   }
 
   private draw(): void {
-    const firstDebt = this.groups.find(isDebt);
-    this.debtTitleEl.setText(`Old debt · ${formatCount(this.debt().length)}`);
+    const debts = this.groups.filter(isDebt);
+    const [firstDebt] = debts;
+    const debtCount = debts.reduce((sum, { findings }) => sum + findings.length, 0);
+    this.debtTitleEl.setText(`Old debt · ${formatCount(debtCount)}`);
     this.keys.around(() => {
       const elements = this.groups.flatMap((group) => [
         ...(group === firstDebt ? [this.debtEl] : []),
@@ -97,7 +108,8 @@ export class FindingList {
       () => new GroupView(key, heading, { onFold, redraw: () => this.draw() }),
     );
     const isFolded = (this.filterFolds ?? this.folds).get(key) ?? (!this.filterFolds && heading.startsFolded);
-    view.show(this.entriesOf(group), isFolded, this.activePath);
+    view.show(this.entriesOf(group), isFolded);
+    view.markActive(this.activePath);
     return view.element;
   }
 

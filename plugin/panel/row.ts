@@ -37,11 +37,14 @@ export class Row {
     this.element.addEventListener('auxclick', (event) => event.button === 1 && press(event));
   }
 
-  show(content: RowContent, activePath: string | undefined): void {
+  markActive(path: string | undefined): void {
+    this.element.toggleClass('is-active', path !== undefined && path === this.content?.path);
+  }
+
+  show(content: RowContent): void {
     const { element } = this;
     const { level, path, id, title, cause, details, mainAction, actions, isExpanded } = content;
     this.content = content;
-    element.toggleClass('is-active', path !== undefined && path === activePath);
     const drawn = JSON.stringify(content);
     if (drawn === this.drawn) return;
     this.drawn = drawn;

@@ -7,6 +7,7 @@ import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawIconButton, formatCount, PLUGIN_ICON } from '../ui/elements';
+import { noticeFailure } from '../ui/notices';
 import { Chart } from './chart';
 import { FindingList } from './list';
 import { drawMessage, messagesOf } from './messages';
@@ -118,7 +119,8 @@ export class Panel extends ItemView {
     this.tallyEl.setText(tallyOf(this.guard));
     this.overviewEl.toggle(!!report?.checked);
     if (report) this.chart.show(countByState(report), this.picked);
-    this.list.show({ query: this.search.getValue(), state: this.picked });
+    const filter = { query: this.search.getValue(), state: this.picked };
+    void noticeFailure(this.guard.signal, () => this.list.show(filter));
     this.redraw(
       this.toolbarEl,
       toolbarOf(this.guard).map((id) => vaultAction(this.guard, id)),
