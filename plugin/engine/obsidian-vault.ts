@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { FileSystemAdapter } from 'obsidian';
 import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
@@ -8,6 +10,7 @@ import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 import { listFiles } from './listing';
+import { nextTask } from './pace';
 import { Queue } from './queue';
 
 /** A change that has been written, with what it takes to undo it. */
@@ -66,14 +69,21 @@ export class ObsidianVault implements Vault {
     return (target && pathWithin(this.root, target)?.normalize()) || undefined;
   }
 
-  /** `Vault.read` would drop a byte order mark, and an edit must keep it. */
+  /**
+   * Reads the disk, as the adapter takes one call at a time and the editor's saves would wait behind an audit.
+   * The adapter serves for a file that is being written, or whose name is spelled otherwise on disk.
+   * `Vault.read` would drop a byte order mark, and an edit must keep it.
+   */
   async read(path: string): Promise<string | null> {
     const stat = await this.stat(path);
     if (!stat && this.symlinks.get(path) === null)
       throw new Error('the file is a symlink that leads nowhere');
     if (!stat) return null;
     if (stat.size > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
-    return this.app.vault.adapter.read(path);
+    const bytes = await readFile(join(this.root, path)).catch(() => null);
+    // Many reads can end together, and their notes must not all be parsed in one task.
+    await nextTask();
+    return bytes?.length === stat.size ? bytes.toString() : this.app.vault.adapter.read(path);
   }
 
   async modified(path: string): Promise<number | null> {

@@ -6,7 +6,7 @@ import * as controls from './controls.mjs';
 import { AppKeymap, Scope } from './keymap.mjs';
 import { connect } from './link.mjs';
 import { editorInfoField, MarkdownView } from './markdown-view.mjs';
-import { nodeModules } from './node.mjs';
+import { diskReads, nodeModules } from './node.mjs';
 import { Modal, Notice, openSettings } from './overlays.mjs';
 import { Plugin } from './plugin.mjs';
 import { MarkdownRenderChild } from './reading.mjs';
@@ -156,7 +156,10 @@ window.host = {
   },
   openSettings: (declarative = true) => openSettings(app, plugin.settingTabs__[0], declarative),
   storage: () => app.storage,
-  takeReads: () => app.vault.adapter.reads.splice(0),
+  takeReads() {
+    const { reads, base } = app.vault.adapter;
+    return [...reads.splice(0), ...diskReads.splice(0).map((file) => file.replace(`${base}/`, ''))];
+  },
   timerCount: () => timers.due.size,
   armStopwatch(selector) {
     this.lap = stopwatch(document.querySelector(selector), timers);

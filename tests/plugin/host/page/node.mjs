@@ -51,6 +51,14 @@ function createHash(algorithm) {
   };
 }
 
+/** The absolute path of every file that was read through `fs/promises`, for tests of what a refresh costs. */
+export const diskReads = [];
+
+function readFile(file) {
+  diskReads.push(file);
+  return fsAsync('readFileSync', file);
+}
+
 const FS_READS = ['exists', 'stat', 'lstat', 'readFile', 'readdir', 'readlink', 'realpath'];
 
 /** The parts of Node that the plugin may use. It has no way to write but through the vault. */
@@ -72,7 +80,7 @@ export function nodeModules(machine) {
     crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
     events: EventEmitter,
     fs,
-    'fs/promises': { readdir: fsAsync.bind(null, 'readdirSync') },
+    'fs/promises': { readdir: fsAsync.bind(null, 'readdirSync'), readFile },
     os: {
       homedir: () => machine.home,
       hostname: () => machine.name,
