@@ -132,7 +132,7 @@ export class LiveWorkspace {
   private async open(): Promise<Workspace> {
     const { vault, signal, pace } = this;
     const user = process.env.USER ?? process.env.USERNAME ?? 'obsidian';
-    this.current = await Workspace.open({
+    const workspace = await Workspace.open({
       vault,
       cwd: null,
       user,
@@ -140,11 +140,14 @@ export class LiveWorkspace {
       gitPath: loadFromDevice(this.app, 'git-path') ?? undefined,
       readRevision: (repo, name) => this.workTrees.read(repo, name),
       pace,
+      pacesGitOutput: true,
       signal,
     });
+    this.current = workspace;
+    await pace('Finding repos', 0, 0);
     this.workTrees.forget();
     this.heads.clear();
-    this.watchRepos(this.current.repos.known.map(({ root }) => root));
-    return this.current;
+    this.watchRepos(workspace.repos.known.map(({ root }) => root));
+    return workspace;
   }
 }

@@ -83,13 +83,11 @@ async function gather(
     ({ note: { stage, fields }, needsEvidence }) =>
       needsEvidence && stage === 'done' && (fields.commit ?? fields.pr) !== null,
   );
+  const subjects: Subject[] = [];
+  await eachPaced(held, 'Placing notes', workspace.pace, (one) => subjects.push(subjectOf(workspace, one)));
   const [proofs, drifts] = await Promise.all([
     traceEvidence(workspace, claimants),
-    checkReferences(
-      workspace,
-      held.map((one) => subjectOf(workspace, one)),
-      { overlay, comparisons },
-    ),
+    checkReferences(workspace, subjects, { overlay, comparisons }),
   ]);
   const driftOf = new Map(held.map(({ note }, index) => [note, drifts[index]]));
   const facts = new Map<Note, GatheredFacts>();

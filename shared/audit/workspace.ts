@@ -131,7 +131,7 @@ export class Workspace {
   }
 
   private findRepos(): Repos {
-    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal, pace } = this.host;
+    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal, pace, pacesGitOutput } = this.host;
     const synced = this.synced ?? new Map<string, string>();
     return new Repos({
       vaultRoot: vault.root,
@@ -144,6 +144,7 @@ export class Workspace {
       gitTimeoutMs,
       signal,
       pace,
+      pacesGitOutput,
     });
   }
 }

@@ -29,6 +29,15 @@ describe('output', () => {
     expect(Buffer.concat(chunks).equals(bytes)).toBe(true);
   });
 
+  test('a host that pauses gets all the bytes in order, in small pieces', async () => {
+    const pace = () => new Promise((resolve) => setImmediate(resolve));
+    const pieces = [];
+    const onChunk = (piece) => pieces.push(piece) < 0;
+    await new Git(repo.path, { pace, pacesGitOutput: true }).run(show, { onChunk });
+    expect(Buffer.concat(pieces).equals(bytes)).toBe(true);
+    expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThanOrEqual(8192);
+  });
+
   test('a reader that has had enough gets no more', async () => {
     const onChunk = vi.fn(() => true);
     await git.run(show, { onChunk });

@@ -6,6 +6,7 @@ import { findProgram } from '../base/programs';
 import { GIT_CONFIG, gitEnvironment, withoutTrace } from './environment';
 import { explainFailure, gitHung, gitNotFound, GitNotInstalled } from './failure';
 import type { GitFailure } from './failure';
+import { PacedOutput } from './paced-output';
 
 export { GitFailure, orFailure } from './failure';
 
@@ -17,6 +18,8 @@ export interface GitOptions {
   /** Ends every running git process, and starts no more. */
   readonly signal?: AbortSignal;
   readonly pace?: Pace;
+  /** Lets `pace` pause the reading of git's output too. That takes longer, and keeps a window responsive. */
+  readonly pacesGitOutput?: boolean;
 }
 
 export interface RunOptions {
@@ -137,7 +140,7 @@ export class Git {
     { input, env: extraEnv, mayFindNothing }: RunOptions,
     onChunk: (chunk: Buffer) => boolean,
   ): Promise<void> {
-    const { gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace } = this.options;
+    const { gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace, pacesGitOutput } = this.options;
     await pace?.('Asking git', 0, 0);
     const { simpleGit } = await import('simple-git');
     await pace?.('Asking git', 0, 0);
@@ -165,19 +168,23 @@ export class Git {
         stop(this.hung.get(question));
       }, gitTimeoutMs);
     };
+    const take = (chunk: Buffer): void => {
+      if (controller.signal.aborted) return;
+      try {
+        if (onChunk(chunk)) stop();
+        else restartClock();
+      } catch (error) {
+        stop(error);
+      }
+    };
+    const paced = pace && pacesGitOutput ? new PacedOutput(pace, take, stop) : null;
     const readOutput = (stdout: Readable, stderr: Readable): void => {
       restartClock();
       void stopped.then(() => [stdout, stderr].forEach((pipe) => pipe.destroy()));
       // This listener replaces the one with which simple-git would keep all the output and decode it as text.
-      stdout.removeAllListeners('data').on('data', (chunk: Buffer) => {
-        if (controller.signal.aborted) return;
-        try {
-          if (onChunk(chunk)) stop();
-          else restartClock();
-        } catch (error) {
-          stop(error);
-        }
-      });
+      stdout
+        .removeAllListeners('data')
+        .on('data', (chunk: Buffer) => (paced ? paced.add(chunk, stdout) : take(chunk)));
     };
 
     signal?.addEventListener('abort', stop);
@@ -205,6 +212,7 @@ export class Git {
     } catch (error) {
       if (!controller.signal.aborted) throw this.noteFailure(program, command, messageOf(error));
     } finally {
+      await paced?.handedOver;
       clearTimeout(silence);
       signal?.removeEventListener('abort', stop);
     }

@@ -39,7 +39,7 @@ export async function checkMentions(
   const targets = new LinkTargets(surroundings, view, present instanceof GitFailure ? null : present);
   const vaultRoot = surroundings.vault.root;
   const checks: Record<ReferenceKind, (some: readonly Citation[]) => Promise<void> | null> = {
-    link: (some) => checkLinks(some, targets, vaultRoot, outcomes),
+    link: (some) => checkLinks(some, targets, surroundings, outcomes),
     // Anchors need the Markdown parser, which a run that the cache serves can otherwise do without.
     anchor: async (some) =>
       (await import('./kinds/anchor')).checkAnchors(some, targets, surroundings, outcomes),
@@ -48,11 +48,13 @@ export async function checkMentions(
     name: (some) => view && checkNames(some, view, outcomes),
     value: (some) => view && checkValues(some, view, outcomes),
   };
+  await surroundings.pace('Checking references', 0, 0);
   const byKind = groupBy(citations, ({ reference }) => reference.kind);
   // The cheap kinds go first, so that a run which is cut short has as much as possible to say.
   for (const kind of Object.keys(checks) as ReferenceKind[]) {
     const some = byKind.get(kind);
     if (!some) continue;
+    await surroundings.pace('Checking references', 0, 0);
     const failure = await orFailure(Promise.resolve(checks[kind](some)));
     const why = ({ obstacle }: ReadSubject): Obstacle =>
       failure instanceof GitFailure ? failed(failure) : (obstacle ?? NO_REPO);

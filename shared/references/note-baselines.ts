@@ -31,7 +31,9 @@ async function findAnchors(
   datedIn: Map<ReadSubject, string>,
 ): Promise<Map<ReadSubject, Anchor | null>> {
   const { repo } = view;
+  await repo.pace('Comparing with git', 0, 0);
   await view.namedCommits();
+  await repo.pace('Comparing with git', 0, 0);
   const anchors = new Map(
     subjects.map((subject): [ReadSubject, Anchor | null] => {
       const { anchor = null, time = null, isSourceCommit } = subject.baseline ?? {};

@@ -8,6 +8,7 @@ import { findUntracked } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS } from '../outcome';
 import type { Breakage, Citation, Outcomes } from '../outcome';
 import type { RepoView } from '../repo-view';
+import type { Surroundings } from '../subject';
 import type { LinkTargets } from './link-targets';
 
 function percentEncoded(character: string): string {
@@ -132,12 +133,13 @@ async function explainDeadLinks(
 export async function checkLinks(
   citations: readonly Citation[],
   targets: LinkTargets,
-  vaultRoot: string,
+  { vault, pace }: Surroundings,
   outcomes: Outcomes,
 ): Promise<void> {
   const { view, present } = targets;
   const dead: Citation[] = [];
-  for (const citation of citations) {
+  for (const [done, citation] of citations.entries()) {
+    await pace('Checking links', done, citations.length);
     const found = await targets.find(citation);
     if (found !== null) {
       const path = targets.inRepo(found);
@@ -149,7 +151,7 @@ export async function checkLinks(
     // But a link that only climbs too far, on its way to a path of this repo, is a fault.
     const overshot = /^(?:\.\.\/)+([^.].*\/.*)/.exec(citation.reference.target)?.[1] ?? '';
     const path =
-      targets.inRepo(place) ?? pathWithin(vaultRoot, place) ?? present?.files.file(overshot) ?? null;
+      targets.inRepo(place) ?? pathWithin(vault.root, place) ?? present?.files.file(overshot) ?? null;
     const { exemption, isPlanned } = citation.reference;
     // A dead link is of no use to a reader, whatever its sentence says about the target.
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';

@@ -7,9 +7,10 @@ import { fromBase64, fsAsync, fsSync, link, nextId, send, toError } from './link
 
 const children = new Map();
 
+/** It cannot hold a process back, so its output goes on while it is paused. */
 function outputStream() {
   const stream = new EventEmitter();
-  return Object.assign(stream, { destroy: () => stream.removeAllListeners('data') });
+  return Object.assign(stream, { destroy: () => stream.removeAllListeners('data'), pause() {}, resume() {} });
 }
 
 function spawn(command, args, { cwd, env }) {
