@@ -1,5 +1,6 @@
 import { buildCli } from './build/cli.mjs';
 import { embedWasmForEsbuild } from './build/embed-wasm.mjs';
+import { plainFields } from './build/plain-fields.mjs';
 import { buildPlugin } from './build/plugin.mjs';
 
 const common = {
@@ -8,7 +9,7 @@ const common = {
   target: 'node20',
   minify: true,
   logLevel: 'warning',
-  plugins: [embedWasmForEsbuild()],
+  plugins: [embedWasmForEsbuild(), plainFields],
   // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.
   alias: { 'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs' },
 };
