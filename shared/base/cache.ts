@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { getOrAdd } from './collections';
+import crypto from 'node:crypto';
+import { getOrAdd, unique } from './collections';
 
 /** Where a host keeps the cache between runs. Neither call throws: what cannot be read is simply not there. */
 export interface CacheStore {
@@ -12,7 +12,9 @@ const MAX_TABLE_LENGTH = 48_000_000;
 
 /** A short key that stands for some content. */
 export function contentKey(...parts: readonly string[]): string {
-  return createHash('sha1').update(parts.join('\0')).digest('hex');
+  const content = parts.join('\0');
+  // Node has `hash` from 20.12 on. For a short text it takes half the time.
+  return crypto.hash?.('sha1', content) ?? crypto.createHash('sha1').update(content).digest('hex');
 }
 
 /**
@@ -22,6 +24,8 @@ export function contentKey(...parts: readonly string[]): string {
 export class CacheTable<Answer> {
   private readonly answers = new Map<string, string>();
   private readonly used = new Set<string>();
+  /** At least as many characters as the keys and the answers have. */
+  private length = 0;
   hasNewAnswers = false;
 
   /** The stored form is a checksum, and then a line for each answer. Text that fails the checksum is ignored. */
@@ -29,6 +33,7 @@ export class CacheTable<Answer> {
     const checksumEnd = stored?.indexOf('\n') ?? -1;
     const lines = stored?.slice(checksumEnd + 1);
     if (!lines || stored?.slice(0, checksumEnd) !== contentKey(lines)) return;
+    this.length = lines.length;
     for (const line of lines.split('\n')) {
       const keyEnd = line.indexOf('\t');
       this.answers.set(line.slice(0, keyEnd), line.slice(keyEnd + 1));
@@ -48,28 +53,34 @@ export class CacheTable<Answer> {
 
   /** The key must hold no tab and no line end. */
   set(key: string, answer: Answer): Answer {
-    this.answers.set(key, JSON.stringify(answer));
+    const json = JSON.stringify(answer);
+    this.answers.set(key, json);
+    this.length += key.length + json.length;
     this.used.add(key);
     this.hasNewAnswers = true;
     return answer;
   }
 
-  /** Drops what does not fit, and returns the keys that are left, those that were used lately first. */
-  trim(): string[] {
-    const keys = [...new Set([...this.used, ...this.answers.keys()])];
-    let length = 0;
-    return keys.filter((key) => {
-      length += key.length + (this.answers.get(key)?.length ?? 0);
-      if (length > MAX_TABLE_LENGTH) this.answers.delete(key);
-      return this.answers.has(key);
-    });
+  /** Drops the answers that do not fit. Those that were used lately come first, and so are kept. */
+  trim(): void {
+    if (this.length <= MAX_TABLE_LENGTH) return;
+    this.length = 0;
+    for (const key of this.keysByUse()) {
+      this.length += key.length + (this.answers.get(key)?.length ?? 0);
+      if (this.length > MAX_TABLE_LENGTH) this.answers.delete(key);
+    }
   }
 
   toStored(): string {
-    const lines = this.trim()
+    this.trim();
+    const lines = this.keysByUse()
       .map((key) => `${key}\t${this.answers.get(key)}`)
       .join('\n');
     return `${contentKey(lines)}\n${lines}`;
+  }
+
+  private keysByUse(): string[] {
+    return unique([...this.used, ...this.answers.keys()]).filter((key) => this.answers.has(key));
   }
 }
 

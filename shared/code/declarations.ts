@@ -58,8 +58,9 @@ const LINE_SHAPES: readonly (readonly [Declaration['form'], string])[] = [
   ['field', String.raw`(?:(?<=[a-z] )${TYPE}(?=${NAME}(?:;|\s+\{\s+get\b))|attr_\w+ :)(${NAME})()`],
 ];
 
+/** The lookahead keeps the search from trying every shape again at each space of the indentation. */
 const LINE = new RegExp(
-  String.raw`^([ \t]{0,40})(${MODIFIERS})(?:${LINE_SHAPES.map(([, pattern]) => pattern).join('|')})`,
+  String.raw`^([ \t]{0,40})(?=[\w$#"'])(${MODIFIERS})(?:${LINE_SHAPES.map(([, pattern]) => pattern).join('|')})`,
   'gm',
 );
 /** An indented name that is simply assigned to is a local variable or an argument, unless it is a model's column. */

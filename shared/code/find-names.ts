@@ -95,7 +95,7 @@ export async function findDeclarations(
   for (const [id, path] of pathById) {
     for (const declaration of read.get(id) ?? table.get(id) ?? [])
       if (pathsByName.has(declaration.name))
-        getOrAdd(found, declaration.name, () => []).push({ ...declaration, path });
+        getOrAdd(found, declaration.name, () => []).push({ path, ...declaration });
   }
   return found;
 }

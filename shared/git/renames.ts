@@ -78,16 +78,19 @@ function editedRenames({ removed, added }: Batch, profiles: ReadonlyMap<string, 
     if (profile) candidates.set(path, profile);
   }
   const overlapsOf = overlapFinder(candidates);
-  const pairs = removed.flatMap(({ path: from, before: [id = ''] }) => {
-    const old = profiles.get(id);
-    return [...(old ? overlapsOf(old) : [])].flatMap(([to, shared]) => {
-      const [oldSize, newSize] = [old?.size ?? 0, candidates.get(to)?.size ?? 0];
+  const pairs: { from: string; to: string; score: number; keepsName: boolean }[] = [];
+  for (const { path: from, before } of removed) {
+    const old = profiles.get(before[0] ?? '');
+    if (!old) continue;
+    for (const [to, shared] of overlapsOf(old)) {
+      // Most pairs share only a line or two, which is too little for any of the rules below.
+      if (shared < old.size * SPLIT_OFF) continue;
+      const newSize = candidates.get(to)?.size ?? 0;
       const keepsName = posix.parse(from).name === posix.parse(to).name;
-      const score = shared / Math.max(oldSize, newSize) + (keepsName ? SAME_FILE - SAME_FILE_AND_NAME : 0);
-      const isPart = shared >= oldSize * SPLIT_OFF && shared >= newSize * SAME_FILE;
-      return score >= SAME_FILE || isPart ? { from, to, score, keepsName } : [];
-    });
-  });
+      const score = shared / Math.max(old.size, newSize) + (keepsName ? SAME_FILE - SAME_FILE_AND_NAME : 0);
+      if (score >= SAME_FILE || shared >= newSize * SAME_FILE) pairs.push({ from, to, score, keepsName });
+    }
+  }
   pairs.sort((a, b) => b.score - a.score || commonEnd(b.from, b.to) - commonEnd(a.from, a.to));
   const paired = new Set<string>();
   const chosen = pairs.filter(

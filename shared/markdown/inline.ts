@@ -47,7 +47,7 @@ export function readInlines(text: string, block: Block): Inlines {
 
   const inText = ({ start, end }: Span): Span => ({ start: block.start + start, end: block.start + end });
   const addLink = (target: Span | null, label: Span | null): void => {
-    if (target) found.links.push({ ...inText(target), label: label && inText(label) });
+    if (target) found.links.push({ label: label && inText(label), ...inText(target) });
   };
   if (block.kind === 'definition') {
     const isFootnote = /^[^[]*\[\^/.test(source);

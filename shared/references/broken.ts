@@ -17,7 +17,7 @@ const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
 
 export function findBroken(outcomes: Outcomes): Broken[] {
   return [...outcomes].flatMap(([citation, breakage]) =>
-    isBreakage(breakage) ? { ...citation, breakage } : [],
+    isBreakage(breakage) ? { breakage, ...citation } : [],
   );
 }
 

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../base/collections';
+import { extended } from '../base/objects';
 import { eachPaced } from '../base/pace';
 import { Locator } from '../code/locate';
 import type { Overlay } from '../code/snapshot';
@@ -59,8 +60,7 @@ function combine(
     isNearChange ? { path: source.path, isNew: false } : [],
   );
   const tooLong = checkedPartOf(subject.note.text) === subject.note.text ? null : TOO_LONG;
-  return {
-    ...text,
+  return extended(text, {
     sources: results.filter((result): result is SourceResult => 'status' in result),
     badEntries: [...listed.badEntries, ...results.filter((result) => 'fault' in result)],
     changedNames: text.changedNames.filter(({ path, name }) => !isVouchedFor(path, name)),
@@ -68,7 +68,7 @@ function combine(
     obstacle: listed.lacksRepo
       ? (subject.obstacle ?? NO_REPO)
       : (outcomes.find(([, { obstacle }]) => obstacle)?.[1].obstacle ?? text.obstacle ?? tooLong),
-  };
+  });
 }
 
 /**

@@ -54,19 +54,31 @@ export function probeForDate(note: Note): string {
   return ` ${property(note, note.fields.timeKey ?? '') ?? ''}`;
 }
 
-function holdsProbe(version: string, probe: string): boolean {
-  const [text = '', literal] = probe.slice(1).split('\n');
-  if (text === '') return false;
+/** The offsets at which a version has the text of a probe. */
+function* placesOf(version: string, text: string, isLink: boolean): Generator<number> {
+  if (text === '') return;
   for (let at = version.indexOf(text); at !== -1; at = version.indexOf(text, at + text.length)) {
     const end = at + text.length;
     // An underscore continues a name, but after a file's extension it closes emphasis.
     const goesOn = /\w$/.test(text) && /^_*[A-Za-z0-9]/.test(version.slice(end, end + 3));
     if (goesOn || /[A-Za-z0-9]_*$/.test(version.slice(Math.max(0, at - 3), at))) continue;
-    if (probe.startsWith('(') && /[/.-]/.test(version.charAt(at - 1))) continue;
-    if (literal === undefined) return true;
-    if (literalsOfSentence(version.slice(Math.max(0, at - NEAR), end + NEAR)).includes(literal)) return true;
+    if (!isLink || !/[/.-]/.test(version.charAt(at - 1))) yield at;
   }
-  return false;
+}
+
+/** Gives a function that tells whether one version holds a probe. The probes for one name's values share a search. */
+function probeTest(version: string): (probe: string) => boolean {
+  const literalsByName = new Map<string, string[]>();
+  const literalsNear = (name: string): string[] =>
+    [...placesOf(version, name, false)].flatMap((at) =>
+      literalsOfSentence(version.slice(Math.max(0, at - NEAR), at + name.length + NEAR)),
+    );
+  return (probe) => {
+    const [text = '', literal] = probe.slice(1).split('\n');
+    return literal === undefined
+      ? !placesOf(version, text, probe.startsWith('(')).next().done
+      : getOrAdd(literalsByName, text, () => literalsNear(text)).includes(literal);
+  };
 }
 
 /** Reads the earlier versions of some notes, to see which of them first held each reference. */
@@ -87,7 +99,7 @@ export async function readMentionHistories(
   for (const [subject, versions] of versionsOf) {
     const findings: Findings = { origin: originOf(subject.note), firstVersions: {} };
     if (versions.length === 0) {
-      histories.set(subject, { ...findings, versions, isComplete: true });
+      histories.set(subject, { versions, isComplete: true, ...findings });
       continue;
     }
     const probes = unique([...subject.references.map(probeFor), probeForDate(subject.note)]);
@@ -95,13 +107,14 @@ export async function readMentionHistories(
     const zone = String(new Date(0).getTimezoneOffset());
     const key = contentKey(zone, probes.join('\0'), versions.map(({ after }) => after).join());
     const known = table.get(key);
-    if (known) histories.set(subject, { ...known, versions, isComplete: true });
+    if (known) histories.set(subject, { versions, isComplete: true, ...known });
     else pending.push({ subject, key, findings, versions });
     for (const [index, { after, path }] of known ? [] : versions.entries()) {
       getOrAdd(readersById, after ?? '', () => []).push((text) => {
         if (index === 0) findings.origin = originOf(notes.parse(path, text));
+        const holds = probeTest(text);
         for (const probe of probes)
-          if ((findings.firstVersions[probe] ?? Infinity) > index && holdsProbe(text, probe))
+          if ((findings.firstVersions[probe] ?? Infinity) > index && holds(probe))
             findings.firstVersions[probe] = index;
       });
     }
@@ -113,7 +126,7 @@ export async function readMentionHistories(
   for (const { subject, key, findings, versions } of pending) {
     const isComplete = !versions.some(({ after }) => unread.has(after ?? ''));
     if (isComplete) table.set(key, findings);
-    histories.set(subject, { ...findings, versions, isComplete });
+    histories.set(subject, { versions, isComplete, ...findings });
   }
   return histories;
 }

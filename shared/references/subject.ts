@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
 import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
+import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
 import type { Anchor } from '../code/baselines';
@@ -127,10 +128,10 @@ export async function readSubjects(
       .map((reference): Reference => {
         const isKept = kept.includes(reference.text) || kept.includes(reference.target);
         return isKept || isPast
-          ? { ...reference, exemption: isKept ? 'kept' : 'record', saysMade: undefined }
+          ? extended(reference, { exemption: isKept ? 'kept' : 'record', saysMade: undefined })
           : reference;
       });
-    read.push({ ...subject, file: join(vault.root, note.path), isRecord: isPast, references });
+    read.push(extended(subject, { file: join(vault.root, note.path), isRecord: isPast, references }));
   });
   return read;
 }

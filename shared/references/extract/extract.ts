@@ -1,3 +1,4 @@
+import { extended } from '../../base/objects';
 import { finishAtOnce } from '../../base/pace';
 import type { Steps } from '../../base/pace';
 import { readInlines } from '../../markdown/inline';
@@ -103,7 +104,7 @@ function inCodeSpan(text: string, { start, end }: Span): Mention[] {
   const paths = isWholeSpanPath(code)
     ? [{ start: 0, end: code.length, target: code }]
     : findPathTokens(blanked(code, IMPORT_PATH));
-  const names = findNameTokens(code).map((span) => ({ ...span, target: code.slice(span.start, span.end) }));
+  const names = findNameTokens(code).map((span) => ({ target: code.slice(span.start, span.end), ...span }));
   return [
     ...mentions(paths, start, 'path', 'span'),
     ...mentions(names, start, 'name', 'span'),
@@ -140,11 +141,12 @@ function inProse(text: string, block: Block, { codeSpans, links, comments }: Inl
 function valuesOf(text: string, name: Mention, sentence: Span): Mention[] {
   const words = text.slice(sentence.start, sentence.end);
   const literals = literalsOfSentence(words).filter((literal) => !literal.includes(name.target));
-  return literals.slice(0, MAX_VALUES_FOR_NAME).map((literal) => ({
-    ...name,
-    kind: 'value',
-    literals: [literal, ...literals.filter((other) => other !== literal)],
-  }));
+  return literals.slice(0, MAX_VALUES_FOR_NAME).map((literal) =>
+    extended(name, {
+      kind: 'value' as const,
+      literals: [literal, ...literals.filter((other) => other !== literal)],
+    }),
+  );
 }
 
 function inBlock(text: string, block: Block, context: ContextReader): Mention[] {
@@ -167,7 +169,7 @@ function inBlock(text: string, block: Block, context: ContextReader): Mention[] 
     end: block.start + index + length,
   }));
   return found.flatMap((bare) => {
-    const mention = { ...bare, ...context.of(block, masked, bare, struckOut) };
+    const mention = extended(bare, context.of(block, masked, bare, struckOut));
     if (mention.kind === 'command' && context.isInOpenBox(block)) return { ...mention, isPlanned: true };
     const hasValues = mention.kind === 'name' && !mention.exemption && !context.isInOpenBox(block);
     return hasValues
@@ -198,7 +200,7 @@ function inFrontmatter(frontmatter: string): Mention[] {
     ...spans.flatMap((span) => inCodeSpan(values, span)).filter(({ kind }) => kind !== 'path'),
   ];
   const masked = found.length > 0 ? maskedText(values, block, found, '@').replaceAll('`', '@') : '';
-  return found.map((mention) => ({ ...mention, ...context.of(block, masked, mention, []) }));
+  return found.map((mention) => extended(mention, context.of(block, masked, mention, [])));
 }
 
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
@@ -224,7 +226,7 @@ export function* extractInSteps(text: string, bodyStart: number): Steps<Extracti
   return {
     references: found
       .filter(({ start }) => !hidden.some((comment) => contains(comment, start)))
-      .map((one) => ({ ...one, text: text.slice(one.start, one.end) }))
+      .map((one) => extended(one, { text: text.slice(one.start, one.end) }))
       .sort((a, b) => a.start - b.start),
     kept: [...text.matchAll(KEEP)].map(([, kept = '']) => kept.replace(/^`(.+)`$/, '$1')),
     boxes: { open: boxes.length - ticked, ticked },

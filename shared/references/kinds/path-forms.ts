@@ -69,7 +69,7 @@ export function readingsOf(
   const fromRoot = /[./]/.test(inRepo) ? [end, inRepo] : [end];
   const relative = target.startsWith('/') ? [] : bases.filter(({ base }) => base !== '');
   return [
-    ...relative.map((one) => ({ ...one, path: posix.join(one.base, tidyPath(target)) })),
+    ...relative.map((one) => ({ path: posix.join(one.base, tidyPath(target)), ...one })),
     ...fromRoot.map((path) => ({ base: '', path, isInPackage: false })),
   ].filter(({ path }) => !/^(?:\.{0,2}$|\.\.\/|\/)/.test(path));
 }

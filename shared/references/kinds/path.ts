@@ -97,7 +97,7 @@ function lossOf(doubt: Doubt, past: Past, { seen, commit }: FirstMention): Loss 
       !!removal &&
       (existedAfter(past, candidate.path, seen) ||
         (!!commit && existedAfter(past, candidate.path, past.log.ancestorsOf(commit))));
-    return removal ? { ...candidate, removal, existed } : [];
+    return removal ? { removal, existed, ...candidate } : [];
   });
   const exact = losses.find(({ existed, base }) => existed && base !== null);
   if (exact) return { citation, ...exact, rivals: [] };
