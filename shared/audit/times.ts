@@ -11,7 +11,11 @@ import type { Workspace } from './workspace';
  * When each note was last known to be true, in the order of the notes. That is its own date, else the time of its
  * last commit, else the time at which its file was written.
  */
-export async function readTimes({ repos, vault }: Workspace, notes: readonly Note[]): Promise<NoteTime[]> {
+export async function readTimes(
+  { repos, vault, pace }: Workspace,
+  notes: readonly Note[],
+): Promise<NoteTime[]> {
+  await pace('Placing notes', 0, 0);
   const repo = repos.holder;
   const inRepo = ({ path }: Note): string => posix.join(repo?.roles.vaultFolder ?? '', path);
   const undated = notes.filter(({ fields }) => fields.timeKey === null);

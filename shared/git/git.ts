@@ -144,9 +144,10 @@ export class Git {
     await pace?.('Asking git', 0, 0);
     const { simpleGit } = await import('simple-git');
     await pace?.('Asking git', 0, 0);
-    signal?.throwIfAborted();
     const question = args.join(' ');
     const program = this.findGit(question);
+    await pace?.('Asking git', 0, 0);
+    signal?.throwIfAborted();
     if (typeof program !== 'string') throw program;
     const command = args[0] ?? '';
     const env = { ...this.env(), ...extraEnv };

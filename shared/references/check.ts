@@ -98,6 +98,8 @@ export async function checkReferences(
   await pace('Finding sources', 0, 0);
   const byRepo = groupBy(subjects, ({ repo }) => (isLookedAt(repo) ? repo : null));
   const listingsByRepo = groupBy(listings, ({ source }) => source.workTree.repo);
+  const listingsByWorkTree = groupBy(listings, ({ source }) => source.workTree);
+  await pace('Finding sources', 0, 0);
   const repos = new Map(
     unique([...byRepo.keys(), ...listingsByRepo.keys()]).map((repo) => {
       const { after = WORK_TREE, since } = comparisons?.get(repo) ?? {};
@@ -124,18 +126,16 @@ export async function checkReferences(
       null,
     ),
   ];
-  const checkAllSources = [...groupBy(listings, ({ source }) => source.workTree)].map(
-    async ([workTree, group]) => {
-      const repo = workTree.repo ? repos.get(workTree.repo) : undefined;
-      const place = {
-        workTree,
-        view: repo?.view ?? null,
-        baselines: (await repo?.baselines) ?? null,
-        isOneChange: repo?.since !== undefined,
-      };
-      return checkSources(group, place, pace);
-    },
-  );
+  const checkAllSources = [...listingsByWorkTree].map(async ([workTree, group]) => {
+    const repo = workTree.repo ? repos.get(workTree.repo) : undefined;
+    const place = {
+      workTree,
+      view: repo?.view ?? null,
+      baselines: (await repo?.baselines) ?? null,
+      isOneChange: repo?.since !== undefined,
+    };
+    return checkSources(group, place, pace);
+  });
   const [texts, sources] = await Promise.all([
     Promise.all(checkAllTexts),
     Promise.all(checkAllSources),

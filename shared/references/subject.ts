@@ -62,7 +62,9 @@ export async function readExtractions(
   const table = cache.table<Extraction>('references', vault.root);
   const extractions = new Map<Note, Extraction>();
   const unknown: { note: Note; key: string }[] = [];
-  await eachPaced(notes, 'Finding references', pace, (note) => {
+  // Parsing a note cannot be paused. A long one is far quicker once short ones have warmed the parser up.
+  const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
+  await eachPaced(shortestFirst, 'Finding references', pace, (note) => {
     const key = contentKey(note.text);
     const known = table.get(key);
     if (known) extractions.set(note, known);
