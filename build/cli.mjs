@@ -57,6 +57,7 @@ export async function buildCli(common) {
         stdin: { contents, resolveDir: '.' },
         outfile: `${OUT}/${name}`,
         format: 'cjs',
+        mainFields: ['module', 'main'],
         metafile: true,
       }),
     ),

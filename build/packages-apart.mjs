@@ -1,5 +1,38 @@
+const forwarded = (names) =>
+  names.map((name) => `export const ${name} = (...args) => load().${name}(...args);`).join('');
+
 /**
- * Two packages are kept out of the chunks, each in a file of its own. Returns the plugin that leaves them out,
+ * A run that the cache serves parses no Markdown and no YAML, and most settings are plain JSON. Parsing is synchronous,
+ * so the source cannot put these packages off with `import()`. Each is replaced by a stand-in, whose `load` reads the
+ * package's file when it is first used.
+ */
+const ON_FIRST_USE = {
+  'markdown-it': {
+    file: 'markdown-it.js',
+    standIn: 'export default function (options) { return new (load().default)(options); }',
+  },
+  'gray-matter': { file: 'yaml.js', standIn: 'export default (...args) => load().matter(...args);' },
+  'js-yaml': {
+    file: 'yaml.js',
+    standIn: 'export default new Proxy({}, { get: (_target, key) => load().jsYaml[key] });',
+  },
+  'jsonc-parser': {
+    file: 'jsonc-parser.js',
+    standIn: forwarded([
+      'applyEdits',
+      'createScanner',
+      'findNodeAtLocation',
+      'getNodeValue',
+      'modify',
+      'parseTree',
+      'printParseErrorCode',
+      'visit',
+    ]),
+  },
+};
+
+/**
+ * Some packages are kept out of the chunks, in files of their own. Returns the plugin that leaves them out,
  * and a function that afterwards gives the source of each file, by its name.
  */
 export function packagesApart() {
@@ -12,12 +45,13 @@ export function packagesApart() {
         sdkModules.add(path);
         return { path: './mcp-sdk.js', external: true };
       });
-      // Many runs parse no Markdown. Parsing is synchronous, so the source cannot put the package off with `import()`.
-      build.onResolve({ filter: /^markdown-it$/ }, ({ path }) => ({ path, namespace: 'on-first-use' }));
+      const filter = new RegExp(`^(?:${Object.keys(ON_FIRST_USE).join('|')})$`);
+      build.onResolve({ filter }, ({ path }) => ({ path, namespace: 'on-first-use' }));
       build.onResolve({ filter: /./, namespace: 'on-first-use' }, ({ path }) => ({ path, external: true }));
-      build.onLoad({ filter: /./, namespace: 'on-first-use' }, () => ({
-        contents: `export default function (options) { return new (require('./markdown-it.js').default)(options); }`,
-      }));
+      build.onLoad({ filter: /./, namespace: 'on-first-use' }, ({ path }) => {
+        const { file, standIn } = ON_FIRST_USE[path];
+        return { contents: `let loaded; const load = () => (loaded ??= require('./${file}')); ${standIn}` };
+      });
     },
   };
   const sources = () => ({
@@ -26,6 +60,9 @@ export function packagesApart() {
       .map((path) => `export * from '${path}';`)
       .join(''),
     'markdown-it.js': "export { default } from 'markdown-it';",
+    'yaml.js':
+      "export { default as matter } from 'gray-matter'; export { default as jsYaml } from 'js-yaml';",
+    'jsonc-parser.js': "export * from 'jsonc-parser';",
   });
   return { plugin, sources };
 }

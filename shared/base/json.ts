@@ -8,7 +8,10 @@ import {
   visit,
 } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
+import { isJsonObject } from './objects';
 import { lineAt, lineEndOf, oneLine } from './text';
+
+export { isJsonObject };
 
 /** A mistake in a JSON text. Its message starts with the line, as in "line 3: a comma is missing". */
 export class JsonError extends Error {
@@ -45,6 +48,14 @@ export function parseJson(source: string): unknown {
   const undecoded = text.search(/[\0\uFFFD]/);
   if (undecoded !== -1)
     throw new JsonError('the file is not UTF-8; save it as UTF-8', lineAt(text, undecoded));
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseLeniently(text);
+  }
+}
+
+function parseLeniently(text: string): unknown {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
@@ -98,10 +109,6 @@ export function editJson(source: string, path: JSONPath, value: unknown): string
   const hasComment = !!last && /^[ \t,]*\/[/*]/.test(text.slice(last.offset + last.length));
   const getInsertionIndex = (keys: string[]): number => (hasComment ? 0 : keys.length);
   return mark + applyEdits(text, modify(text, path, value, { formattingOptions, getInsertionIndex }));
-}
-
-export function isJsonObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Turns the value `before` at a path into `after`, touching only what differs, so that comments inside it stay too. */

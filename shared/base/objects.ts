@@ -5,3 +5,8 @@
 export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
   return Object.assign({}, base, more);
 }
+
+/** Whether parsed JSON or YAML is a map of keys, as opposed to a list, a scalar or null. */
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

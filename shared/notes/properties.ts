@@ -1,4 +1,5 @@
 import { unique } from '../base/collections';
+import { isJsonObject } from '../base/objects';
 import { oneLine } from '../base/text';
 import { splitEntries, Unreadable } from './frontmatter';
 import type { Entry } from './frontmatter';
@@ -23,10 +24,6 @@ export interface ReadProperties {
 /** A block with more broken keys than this is not frontmatter with a slip in it, and is given up on. */
 const MAX_WARNINGS = 50;
 
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** Lets `sourceCommit` stand for `source_commit`, unless the note has that spelling too. */
 function withFieldNames(properties: Map<string, unknown>): Properties {
   for (const [key, value] of properties) {
@@ -40,7 +37,7 @@ function withFieldNames(properties: Map<string, unknown>): Properties {
 
 /** Turns parsed YAML into properties. It gives null for YAML that is not a map, or that spells one key in two ways. */
 export function propertiesOf(data: unknown): Properties | null {
-  if (!isMapping(data)) return null;
+  if (!isJsonObject(data)) return null;
   const properties = new Map<string, unknown>();
   for (const [typed, value] of Object.entries(data)) {
     const key = canonical(typed);

@@ -1,14 +1,17 @@
 import jsYaml from 'js-yaml';
+import { once } from '../base/once';
 
 const MAX_NESTING = 100;
 const MAX_ALIASES = 50;
 
 // Every scalar stays the text that was typed, so `0012345` is a SHA and `2026-02-30` no date in March.
-const { types } = jsYaml as unknown as { types: Record<'null' | 'merge', jsYaml.Type> };
-const OPTIONS = {
-  schema: jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null, types.merge] }),
-  maxDepth: MAX_NESTING + 2,
-};
+const usualOptions = once(() => {
+  const { types } = jsYaml as unknown as { types: Record<'null' | 'merge', jsYaml.Type> };
+  return {
+    schema: jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null, types.merge] }),
+    maxDepth: MAX_NESTING + 2,
+  };
+});
 
 const BARE_PR = /^([ ]*source[ _-]?pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/gim;
 const BARE_STATUS =
@@ -39,7 +42,8 @@ function aliasLimiter(): jsYaml.LoadOptions['listener'] {
 /** Parses YAML so that every value is the text that was typed. It throws for YAML that is not valid. */
 export function loadYaml(yaml: string): unknown {
   const mayHaveAliases = yaml.includes('*');
-  return jsYaml.load(quoteAsTyped(yaml), mayHaveAliases ? { ...OPTIONS, listener: aliasLimiter() } : OPTIONS);
+  const options = mayHaveAliases ? { listener: aliasLimiter(), ...usualOptions() } : usualOptions();
+  return jsYaml.load(quoteAsTyped(yaml), options);
 }
 
 /** The value of the first key in a piece of YAML. It is undefined when the YAML is not valid. */

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { GuardError, messageOf } from '../base/errors';
-import { isJsonObject, parseJson, updateJson } from '../base/json';
+import { parseJson, updateJson } from '../base/json';
+import { isJsonObject } from '../base/objects';
 import { didYouMean } from '../base/suggest';
 import type { Change, Vault } from './vault';
 

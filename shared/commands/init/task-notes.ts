@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { isJsonObject, parseJson } from '../../base/json';
+import { parseJson } from '../../base/json';
+import { isJsonObject } from '../../base/objects';
 import { configFolderInUse } from '../../vault/config-folder';
 import type { Vault } from '../../vault/vault';
 import { globIn } from './globs';
