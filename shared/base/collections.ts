@@ -24,7 +24,8 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | null):
 }
 
 export function unique<T>(items: Iterable<T>): T[] {
-  return [...new Set(items)];
+  // Most lists that are made for each note have one item or none, and are not worth a set.
+  return Array.isArray(items) && items.length < 2 ? (items as T[]).slice() : [...new Set(items)];
 }
 
 /** Counts, by binary search, the items at the start of a sorted list that pass a test such as `item < 10`. */

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch/posix';
+import { composed } from './text';
 
 export type PathTest = (path: string) => boolean;
 
@@ -8,6 +9,7 @@ export function isGlob(pattern: string): boolean {
 
 /** Writes a path with forward slashes, and without a leading `./` or a trailing slash. */
 export function tidyPath(path: string): string {
+  if (!/\\|^\.\/|\/$/.test(path)) return path;
   return path
     .replaceAll('\\', '/')
     .replace(/^(?:\.\/)+/, '')
@@ -25,7 +27,7 @@ export function matcher(globs: readonly string[], options: { nocase: boolean }):
   if (patterns.length === 0) return () => false;
   const test = picomatch(patterns, { dot: true, nonegate: true, flags: options.nocase ? 'is' : 's' });
   // macOS may store `é` as `e` and an accent, where people and git write it as one character.
-  return (path) => test(path.normalize('NFC'));
+  return (path) => test(composed(path));
 }
 
 /** The folders that a glob starts with, before its first wildcard. */

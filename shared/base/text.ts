@@ -11,6 +11,11 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** The text with each accent and its letter as one character. Most texts are plain ASCII, which is quicker to see. */
+export function composed(text: string): string {
+  return /[\u0080-\uffff]/.test(text) ? text.normalize('NFC') : text;
+}
+
 /** Replaces what a terminal would obey (control and direction characters), keeping tabs and line ends. */
 export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');

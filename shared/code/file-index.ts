@@ -1,4 +1,5 @@
 import { getOrAdd, groupBy } from '../base/collections';
+import { composed } from '../base/text';
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
@@ -12,12 +13,12 @@ export class FileIndex {
   private byName: Map<string, string[]> | undefined;
 
   constructor(paths: Iterable<string>) {
-    for (const path of paths) this.files.set(path.normalize(), path);
+    for (const path of paths) this.files.set(composed(path), path);
   }
 
   /** The file of that path as the index spells it, or null. */
   file(path: string): string | null {
-    return this.files.get(path.normalize()) ?? null;
+    return this.files.get(composed(path)) ?? null;
   }
 
   /** Whether it is a file or a folder. */
@@ -28,12 +29,12 @@ export class FileIndex {
   /** The file itself, or the files in the folder at any depth. */
   filesAt(path: string): readonly string[] {
     const file = this.file(path);
-    return file === null ? (this.byFolder().get(path.normalize()) ?? []) : [file];
+    return file === null ? (this.byFolder().get(composed(path)) ?? []) : [file];
   }
 
   /** The files and folders that `cli.ts` or `core/cli.ts` may be short for. */
   endingIn(typed: string): readonly string[] {
-    const end = typed.normalize();
+    const end = composed(typed);
     this.byName ??= groupBy([...this.files.keys(), ...this.byFolder().keys()], baseName);
     const paths = this.byName.get(baseName(end))?.filter((path) => path === end || path.endsWith(`/${end}`));
     return paths?.map((path) => this.files.get(path) ?? path) ?? [];

@@ -54,6 +54,7 @@ export async function loadSymlinks(source: Source, snapshots: readonly Snapshot[
 
 /** The path of a pointer that leads elsewhere than it did before, or null when none does. */
 export function changedPointer(source: Source, before: Snapshot, after: Snapshot): string | null {
+  if (source.symlinks.length + before.submodules.size + after.submodules.size === 0) return null;
   const [old, now] = [pointersOf(source, before), pointersOf(source, after)];
   // A symlink that is new, or that took the place of a file with the same content, was not given another target.
   const isNewSymlink = (path: string): boolean =>

@@ -38,6 +38,8 @@ export interface Fields {
 /** Is called for each field whose value cannot be read. */
 export type Complain = (field: string, message: string) => void;
 
+const NO_ENTRIES: readonly string[] = [];
+const NO_PINS: Fields['pins'] = new Map();
 const PIN = /^(?:sha256:)?([0-9a-f]{64})\s+(\S.*)$/i;
 
 export function cannotRead(field: string, typed: string, accepted: string): string {
@@ -66,6 +68,7 @@ class FieldReader {
   }
 
   list(key: string): readonly string[] {
+    if (!this.properties.has(key)) return NO_ENTRIES;
     const items = entriesOf(this.properties.get(key));
     if (!items) this.complain(key, `${key} must be a list of texts`);
     return items ?? [];
@@ -88,8 +91,9 @@ class FieldReader {
       listed.push(lone);
       lines.unshift(`${loneHash}  ${lone}`);
     }
+    if (listed.length === 0 || lines.length === 0) return { sources: unique(listed), pins: NO_PINS };
     const pins = new Map<string, string>();
-    for (const line of listed.length > 0 ? lines : []) {
+    for (const line of lines) {
       const [, hash, entry] = PIN.exec(line) ?? [];
       if (hash && entry) pins.set(entry, hash.toLowerCase());
       else

@@ -28,6 +28,8 @@ export interface Damage {
 export interface Note {
   readonly path: string;
   readonly text: string;
+  /** Stands for the text in the keys of the cache. */
+  readonly textKey: string;
   /** The offset of the first character after the frontmatter. */
   readonly bodyStart: number;
   readonly id: string;
@@ -90,6 +92,7 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
   return {
     path,
     text,
+    textKey: contentKey(text),
     bodyStart: 0,
     id: path,
     title: fileStem(path) || path,
@@ -120,9 +123,14 @@ function parse(path: string, text: string): Parsed {
   return { block, entries: [...properties], warnings, status, title };
 }
 
-function parseOnce(path: string, text: string, table: CacheTable<Parsed> | undefined): Parsed {
+function parseOnce(
+  path: string,
+  text: string,
+  textKey: string,
+  table: CacheTable<Parsed> | undefined,
+): Parsed {
   if (!table) return parse(path, text);
-  const key = contentKey(path, text);
+  const key = textKey + JSON.stringify(path);
   const known = table.get(key);
   if (known) return known;
   const parsed = parse(path, text);
@@ -131,7 +139,8 @@ function parseOnce(path: string, text: string, table: CacheTable<Parsed> | undef
 }
 
 function readNote(path: string, text: string, statuses: StatusWords, table?: CacheTable<Parsed>): Note {
-  const { block, entries, warnings, status, title } = parseOnce(path, text, table);
+  const textKey = contentKey(text);
+  const { block, entries, warnings, status, title } = parseOnce(path, text, textKey, table);
   const properties: Properties = new Map(entries);
   let problems = warnings;
   const fields = readFields(properties, status?.text ?? null, (field, message) => {
@@ -141,6 +150,7 @@ function readNote(path: string, text: string, statuses: StatusWords, table?: Cac
   return {
     path,
     text,
+    textKey,
     bodyStart: block?.bodyStart ?? 0,
     id: fields.id ?? path,
     title,

@@ -26,6 +26,7 @@ export function canonical(word: string): string {
 
 /** The one of `words` that a text spells, or null. */
 export function matchWord<T extends string>(typed: string, words: readonly T[]): T | null {
+  if (words.includes(typed as T)) return typed as T;
   const wanted = canonical(typed);
   return words.find((word) => canonical(word) === wanted) ?? null;
 }

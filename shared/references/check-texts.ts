@@ -23,24 +23,26 @@ type Checked = readonly (readonly [Citation, Outcome])[];
 type Changes = Pick<Drift, 'changedNames' | 'changedPaths'>;
 
 function namedIn(checked: Checked, view: RepoView | null, isFile: (path: string) => boolean): Named {
-  const paths = unique(checked.flatMap(([, outcome]) => (outcome.status === 'holds' && outcome.path) || []));
+  const paths: string[] = [];
+  const names: string[] = [];
+  const absent: Named['absent'][number][] = [];
+  for (const [{ reference }, outcome] of checked) {
+    const { kind, target, exemption, isPlanned } = reference;
+    if (outcome.status === 'holds') {
+      if (outcome.path) paths.push(outcome.path);
+      if (kind === 'name' && !exemption) names.push(target);
+    } else if (outcome.status === 'absent' && kind !== 'value' && (kind !== 'path' || isSurelyPath(target)))
+      absent.push({ kind, target, exemption, isPlanned });
+  }
   const own = checked[0] && view?.pathOf(checked[0][0].subject);
-  const code = paths.filter(
+  const code = unique(paths).filter(
     (path) => path !== own && !!view?.repo.counts(isFile(path) ? path : `${path}/any.md`),
   );
-  const withStatus = (status: Outcome['status']): Citation['reference'][] =>
-    checked.flatMap(([{ reference }, outcome]) => (outcome.status === status ? reference : []));
   return {
     files: code.filter(isFile),
     folders: code.filter((path) => !isFile(path)),
-    names: unique(
-      withStatus('holds').flatMap(({ kind, target, exemption }) =>
-        kind === 'name' && !exemption ? target : [],
-      ),
-    ),
-    absent: withStatus('absent')
-      .filter(({ kind, target }) => kind !== 'value' && (kind !== 'path' || isSurelyPath(target)))
-      .map(({ kind, target, exemption, isPlanned }) => ({ kind, target, exemption, isPlanned })),
+    names: unique(names),
+    absent,
   };
 }
 
@@ -129,12 +131,12 @@ export async function checkTexts(
   const brokenBySubject = groupBy(broken, ({ subject }) => subject);
   const drifts = new Map<ReadSubject, TextDrift>();
   await eachPaced(subjects, 'Checking references', pace, (subject) => {
-    const claims = (checked.get(subject) ?? []).filter(
-      ([{ reference }]) => reference.kind !== 'value' && !reference.exemption,
-    );
-    const obstacles = (checked.get(subject) ?? []).flatMap(([, outcome]): Obstacle[] =>
-      outcome.status === 'unchecked' ? [outcome.obstacle] : [],
-    );
+    let referenceCount = 0;
+    const obstacles: Obstacle[] = [];
+    for (const [{ reference }, outcome] of checked.get(subject) ?? []) {
+      if (reference.kind !== 'value' && !reference.exemption && outcome.status !== 'absent') referenceCount++;
+      if (outcome.status === 'unchecked') obstacles.push(outcome.obstacle);
+    }
     const own = named.get(subject) as Named;
     const baseline = baselines?.of(subject) ?? null;
     const needsBaseline =
@@ -144,10 +146,11 @@ export async function checkTexts(
     const notCompared = namesCode && changes instanceof GitFailure ? failed(changes) : null;
     const noBaseline =
       needsBaseline && !baseline ? (baselines?.obstacleFor(subject) ?? subject.obstacle) : null;
+    const changed = changes instanceof GitFailure ? undefined : changes?.get(subject);
     drifts.set(subject, {
       isRecord: subject.isRecord,
       linksToNotes: subject.references.some(({ kind, target }) => kind === 'link' && isMarkdown(target)),
-      referenceCount: claims.filter(([, { status }]) => status !== 'absent').length,
+      referenceCount,
       uncheckedCount: obstacles.length,
       broken: reportBroken(brokenBySubject.get(subject) ?? [], commitSubjects),
       named: own,
@@ -155,9 +158,8 @@ export async function checkTexts(
         sha: baseline.sha,
         moved: baseline.matchesHead(view?.pathOf(subject) ?? null) ? null : baseline.position,
       },
-      changedNames: [],
-      changedPaths: [],
-      ...(!(changes instanceof GitFailure) && changes?.get(subject)),
+      changedNames: changed?.changedNames ?? [],
+      changedPaths: changed?.changedPaths ?? [],
       obstacle: obstacles[0] ?? notCompared ?? noBaseline ?? null,
     });
   });

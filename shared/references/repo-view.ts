@@ -107,10 +107,17 @@ export class RepoView {
       // In a linked worktree the vault may be that of the main checkout, at the same place in the repo.
       const { vaultFolder } = this.repo.roles;
       const { path } = subject.note;
-      if (vaultFolder === null || path.startsWith('../')) return pathWithin(this.repo.root, subject.file);
+      if (path.startsWith('../')) return pathWithin(this.repo.root, subject.file);
+      if (vaultFolder === null) return this.overlapsVault() ? pathWithin(this.repo.root, subject.file) : null;
       return vaultFolder === '' ? path : `${vaultFolder}/${path}`;
     });
   }
+
+  /** Only a repo that lies in the vault, or around it, can hold any of its notes. */
+  private readonly overlapsVault = once((): boolean => {
+    const [vaultRoot, { root }] = [this.surroundings.vault.root, this.repo];
+    return (pathWithin(vaultRoot, root) ?? pathWithin(root, vaultRoot)) !== null;
+  });
 
   private quotedNames(): string[] {
     const names = new Set<string>();

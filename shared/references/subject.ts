@@ -1,5 +1,4 @@
 import { join, posix } from 'node:path';
-import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
 import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
@@ -61,21 +60,20 @@ export async function readExtractions(
 ): Promise<Map<Note, Extraction>> {
   const table = cache.table<Extraction>('references', vault.root);
   const extractions = new Map<Note, Extraction>();
-  const unknown: { note: Note; key: string }[] = [];
-  // Parsing a note cannot be paused. A long one is far quicker once short ones have warmed the parser up.
-  const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
-  await eachPaced(shortestFirst, 'Finding references', pace, (note) => {
-    const key = contentKey(note.text);
-    const known = table.get(key);
+  const unknown: Note[] = [];
+  await eachPaced(notes, 'Finding references', pace, (note) => {
+    const known = table.get(note.textKey);
     if (known) extractions.set(note, known);
-    else unknown.push({ note, key });
+    else unknown.push(note);
   });
   if (unknown.length === 0) return extractions;
   const { extractInSteps } = await import('./extract/extract');
-  for (const [done, { note, key }] of unknown.entries()) {
+  // Parsing a note cannot be paused. A long one is far quicker once short ones have warmed the parser up.
+  unknown.sort((a, b) => a.text.length - b.text.length);
+  for (const [done, note] of unknown.entries()) {
     const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart);
     const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
-    extractions.set(note, table.set(key, extraction));
+    extractions.set(note, table.set(note.textKey, extraction));
   }
   return extractions;
 }

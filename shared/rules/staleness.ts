@@ -103,6 +103,7 @@ function sourceReasons({ status, message, typed: source, path, movedTo }: Source
 
 /** One reason for each thing that is gone, however many lines mention it. */
 export function brokenReasons(broken: readonly BrokenReference[]): Reason[] {
+  if (broken.length === 0) return [];
   const reasons = new Map<string, Reason>();
   for (const { code, message, target: path, moved_to: movedTo, text, kind } of broken) {
     const name = kind === 'name' || kind === 'value' ? { name: text } : {};

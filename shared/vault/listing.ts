@@ -3,6 +3,7 @@ import type { PathTest } from '../base/globs';
 import { eachPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
 import { isMarkdown } from '../base/paths';
+import { composed } from '../base/text';
 import type { Vault } from './vault';
 
 /** A set of notes, given as globs relative to the vault. */
@@ -25,7 +26,7 @@ export function placeholderOf(path: string): string {
 function reachable(scope: Scope): PathTest {
   const bases = scope.include.map((glob) => globBase(glob).normalize('NFC').toLowerCase());
   return (path) => {
-    const lower = path.normalize('NFC').toLowerCase();
+    const lower = composed(path).toLowerCase();
     return bases.some(
       (base) => isInside(base, lower) || (isInside(lower, base) && !HIDDEN.test(lower.slice(base.length))),
     );
@@ -34,6 +35,7 @@ function reachable(scope: Scope): PathTest {
 
 /** Whether a vault path is one of a scope's notes. */
 export function inScope(scope: Scope): PathTest {
+  if (scope.include.length === 0) return () => false;
   const included = matcher(scope.include, { nocase: true });
   const excluded = matcher(scope.exclude, { nocase: true });
   const visible = reachable(scope);
