@@ -2,17 +2,19 @@ const PROSE =
   /\.(?:mdx?|mdc|markdown|rst|adoc|txt|org|tex|pdf|docx?|canvas|base|excalidraw|mmd|puml|drawio)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|\.\w+rules)$/i;
 const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|requirements[\w-]*)\.txt$/;
 const OUTPUT =
-  /\.(?:lock|lockb|sum|log|out|snap|map|csv|tsv|jsonl|ndjson|patch|diff|bak|orig|old|backup|tsbuildinfo|har|cpuprofile)$|(?:-lock|shrinkwrap)\.(?:json|ya?ml)$/i;
+  /\.(?:lock|lockb|sum|log|out|snap|map|csv|tsv|jsonl|ndjson|patch|diff|bak|orig|old|backup|disabled|tsbuildinfo|har|cpuprofile)$|(?:-lock|shrinkwrap)\.(?:json|ya?ml)$/i;
 const BINARY =
   /\.(?:png|jpe?g|gif|webp|ico|icns|svg|bmp|mp[34]|mov|wav|webm|ogg|zip|gz|tgz|jar|wasm|woff2?|ttf|otf|eot|so|dll|exe|bin|node|pyc|db|sqlite3?|onnx|npy|pt|parquet|xlsx?)$/i;
 const NOT_CODE_FOLDER =
-  /(?:^|\/)(?:node_modules|\.obsidian|\.obsx|_*fixtures?_*|test[-_]?(?:data|files|fixtures?)|__snapshots__|logs|coverage)\//i;
+  /(?:^|\/)(?:node_modules|\.build|DerivedData|\.obsidian|\.obsx|_*fixtures?_*|test[-_]?(?:data|files|fixtures?)|__snapshots__|logs|coverage)\//i;
 const DATA = /\.(?:jsonc?|json5|ya?ml|toml|xml|ini|html?)$/i;
 const NOTES_FOLDER = /^(?:docs?|backlog|specs?|notes|drafts?|plans?|reports?|archive)\//i;
 const TEST =
   /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
 const NOT_OUR_OWN =
-  /(?:^|\/)(?:vendor|vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
+  /(?:^|\/)(?:vendor|(?:[\w-]+-)?vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
+const TOOL_SETTINGS =
+  /(?:^|\/)(?:\.github|\.circleci|templates?)\/.*\.(?:ya?ml|toml|jsonc?)$|(?:^|\/)(?!app\.)[\w-]+\.config\.[cm]?[jt]s$|(?:report|results?)\.json$/i;
 
 /** Whether a word in this file keeps a name alive. Prose, lock files, logs and fixtures are not code. */
 export function isCode(path: string): boolean {
@@ -33,4 +35,9 @@ export function isData(path: string): boolean {
 /** Whether the names that this file declares are the project's own, unlike those of a test or of copied code. */
 export function declaresOwnNames(path: string): boolean {
   return isCode(path) && !isTest(path) && !NOT_OUR_OWN.test(path) && !/\.(?:html?|xml|ipynb)$/i.test(path);
+}
+
+/** Whether the keys in this file were chosen by another tool, which reads it or wrote it. */
+export function hasBorrowedKeys(path: string): boolean {
+  return TOOL_SETTINGS.test(path);
 }

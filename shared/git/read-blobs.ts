@@ -45,3 +45,10 @@ export async function readBlobs(git: Git, ids: Iterable<string>, onBlob: BlobRea
   }
   return unread;
 }
+
+/** Those of some blobs that git says this clone does not have. */
+export async function findLackingBlobs(git: Git, ids: readonly string[]): Promise<Set<string>> {
+  const answer =
+    ids.length === 0 ? '' : await orFailure(git.text(['cat-file', '--batch-check'], { input: ids }));
+  return new Set(answer instanceof GitFailure ? [] : answer.match(/^\w+(?= missing$)/gm));
+}

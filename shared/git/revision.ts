@@ -5,7 +5,7 @@ import { unique } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import { readIndex, readTree } from './contents';
 import type { Tree } from './contents';
-import { readBlobs } from './read-blobs';
+import { findLackingBlobs, readBlobs } from './read-blobs';
 import type { BlobReader } from './read-blobs';
 import type { Repo } from './repo';
 import { maybeUncommitted } from './uncommitted';
@@ -74,12 +74,15 @@ function holdsBlob(file: string, id: string): boolean {
 /** Looks at some paths on disk, and gives the files with what is there now. */
 export async function withWritten(repo: Repo, known: Tree, written: Iterable<string>): Promise<Tree> {
   const committed = await repo.headTree();
-  const files = new Map(known);
+  const [files, absent] = [new Map(known), new Map<string, string>()];
   await eachPaced([...written], 'Reading uncommitted changes', repo.pace, (path) => {
     const [file, id] = [join(repo.root, path), committed.get(path)];
-    if (!isFileOrLink(file)) files.delete(path);
-    else files.set(path, id !== undefined && holdsBlob(file, id) ? id : ON_DISK + path);
+    if (isFileOrLink(file)) files.set(path, id !== undefined && holdsBlob(file, id) ? id : ON_DISK + path);
+    else if (files.delete(path) && id !== undefined) absent.set(path, id);
   });
+  // A file of which this clone has no content was never checked out, so nobody deleted it.
+  const lacking = await findLackingBlobs(repo.git, [...absent.values()]);
+  for (const [path, id] of absent) if (lacking.has(id)) files.set(path, id);
   return files;
 }
 

@@ -1,6 +1,6 @@
 const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
 const AGENT_FILE =
-  /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS|copilot-instructions)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|(?:\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq)|\.kiro\/steering|\.github\/(?:instructions|prompts|agents|skills)|memory-bank)\/)/;
+  /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS|copilot-instructions)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|(?:\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq|serena)|\.kiro\/steering|\.github\/(?:instructions|prompts|agents|skills)|memory-bank)\/)/;
 
 const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
   [
@@ -24,6 +24,11 @@ export function isDocumentPath(path: string): boolean {
 /** Whether agents are given this file as instructions, rules or a skill. */
 export function isAgentFile(path: string): boolean {
   return AGENT_FILE.test(path);
+}
+
+/** Whether it is a skill, a command or an agent's role, which people copy from one project to the next. */
+export function isReusablePrompt(path: string): boolean {
+  return isAgentFile(path) && /\/(?:skills|commands|agents|prompts|workflows)\//.test(path);
 }
 
 /** Why a file's path shows that it is not about this repo, or null. */

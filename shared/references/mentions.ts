@@ -4,7 +4,7 @@ import { statOf } from '../base/paths';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
-import { dropChanceMatches } from './copied-prompts';
+import { dropChanceMatches } from './chance-matches';
 import { isSurelyPath } from './extract/paths';
 import { checkCommands } from './kinds/command';
 import { checkLinks } from './kinds/link';
@@ -62,6 +62,6 @@ export async function checkMentions(
       if (!outcomes.has(citation))
         outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));
   }
-  dropChanceMatches(outcomes);
+  await dropChanceMatches(outcomes, view);
   return outcomes;
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { contentKey } from '../base/cache';
 import { unique } from '../base/collections';
 import { isInside } from '../base/globs';
@@ -35,12 +35,23 @@ export function isInstalledSkill(root: string, path: string): boolean {
   return !!statOf(lock)?.isFile() && readFileSync(lock, 'utf8').includes(`"${name}":`);
 }
 
+/** Gives a test for the paths in a submodule, or in a former folder of its name, from which it was presumably made. */
+export async function submoduleTest(repo: Repo): Promise<(path: string) => boolean> {
+  const submodules = submodulesOf(repo.checkout);
+  const files = submodules.length === 0 ? [] : [...(await repo.headTree()).keys()];
+  const hasFolder = (path: string, name: string): boolean => `/${path}/`.includes(`/${name}/`);
+  const names = submodules
+    .map((folder) => posix.basename(folder))
+    .filter((name) => !files.some((file) => hasFolder(file, name)));
+  return (path) =>
+    submodules.some((folder) => isInside(path, folder)) || names.some((name) => hasFolder(path, name));
+}
+
 /** Those of some absent paths that the repo is not meant to hold: ignored, generated, or in a submodule. */
 export async function findUntracked(repo: Repo, paths: readonly string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
-  const submodules = submodulesOf(repo.checkout);
-  const isElsewhere = (path: string): boolean =>
-    repo.roles.isGenerated(path) || submodules.some((folder) => isInside(path, folder));
+  const isInSubmodule = await submoduleTest(repo);
+  const isElsewhere = (path: string): boolean => repo.roles.isGenerated(path) || isInSubmodule(path);
   // git refuses to answer for a path that leads through a symlink.
   const isBehindLink = (path: string): boolean => realPath(join(repo.root, path)) !== join(repo.root, path);
   const asked: string[] = [];

@@ -3,9 +3,10 @@ import type { Note } from '../notes/note';
 import { isAgentFile } from './document-paths';
 import type { Extraction } from './extract/extract';
 
-const ARCHIVE = /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|\.changeset)\//i;
+const ARCHIVE =
+  /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|obsolete|completed|done|\.changeset)\/|[._-](?:old|backup|archived?)\.md$/i;
 const RECORD_FOLDER =
-  /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
+  /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
 /** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */
 const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:plans|drafts|notepads|evidence|scratch)\//;
 const CHANGELOG =
@@ -25,10 +26,13 @@ const PLAN =
 /** The title and the date of a note stand within this many characters of its start. */
 const HEAD_LENGTH = 600;
 
+/** So many ticked boxes make a long list. */
+const LONG_LIST = 10;
+
 const nameOf = (path: string): string => posix.parse(path).name;
 
 /** A command or a skill is named after what it does, as `write-report.md` is. */
-const isInstruction = (path: string): boolean =>
+export const isInstruction = (path: string): boolean =>
   isAgentFile(path) && !/(?:^|\/)(?:memory-bank|plans?|reports|sessions|handoffs)\//.test(path);
 
 /** Whether a file's place or name says that it tells of the past. */
@@ -40,8 +44,9 @@ export function isRecordPath(path: string, isTask: boolean): boolean {
   // Tasks are often named after their subject or their date, so only a name in capitals marks a report among them.
   if (isTask) return isReportInCapitals || CHANGELOG.test(capitals);
   if (ARCHIVE.test(path)) return true;
+  if (isInstruction(path)) return /^CHANGELOG$|_HANDOFF$/.test(name);
   // A book's table of contents is called SUMMARY.
-  if (isInstruction(path) || (name === 'SUMMARY' && !DATED.test(path))) return false;
+  if (name === 'SUMMARY' && !DATED.test(path)) return false;
   const isInRecordFolder = RECORD_FOLDER.test(path) && !/(?:^|\/)(?:src|lib|app)\//.test(path);
   return (
     isInRecordFolder || CHANGELOG.test(name) || REPORT.test(name) || isReportInCapitals || DATED.test(path)
@@ -62,10 +67,10 @@ export function specFolderOf(path: string): string | null {
 
 /**
  * Whether the work of a list of tasks has been done, so that the design beside it tells of the past. Lists are often
- * left with a few boxes open, such as a last test by hand.
+ * left with a few boxes open, such as a last test by hand. Half of a long list changes the code that it started from.
  */
 export function isCarriedOut({ boxes: { ticked, open } }: Extraction): boolean {
-  return ticked > 0 && ticked >= open * 4;
+  return ticked > 0 && ticked >= open * (ticked >= LONG_LIST ? 1 : 4);
 }
 
 /** A report that only its own words give away: its title says what it is, or hints at it above a date. */

@@ -17,7 +17,8 @@ export interface Reference extends Span {
   /** For an entry of a diagram: its top line, which is a folder or else the project's name. */
   readonly treeTop?: string;
   readonly exemption?: Exemption;
-  /** It stands in an open box, or its sentence asks for it to be made, so it need not exist yet. */
+  readonly isInOpenBox?: true;
+  /** Its sentence asks for it to be made, or it is a command in an open box, so it need not exist yet. */
   readonly isPlanned?: true;
   /** It stands in a ticked box which says that this file was made. */
   readonly saysMade?: true;

@@ -11,9 +11,10 @@ import type { RevisionReader } from '../git/revision';
 import type { Note } from '../notes/note';
 import type { Settings } from '../vault/settings';
 import type { Extraction } from './extract/extract';
-import { isCarriedOut, isRecord, specFolderOf } from './records';
+import { isCarriedOut, isInstruction, isRecord, specFolderOf } from './records';
 import type { Reference } from './reference';
 import { checkedPartOf } from './size-limit';
+import { readsAsWorkingPaper } from './working-papers';
 
 /** What checking references needs from the workspace. */
 export interface Surroundings extends Places {
@@ -53,6 +54,8 @@ export interface ReadSubject extends Subject {
   readonly references: readonly Reference[];
 }
 
+type SpecStages = ReadonlyMap<string | null, 'open' | 'finished'>;
+
 /** What each note's text refers to. The Markdown parser is loaded only when the cache lacks an answer. */
 export async function readExtractions(
   { cache, vault, pace }: Surroundings,
@@ -78,11 +81,8 @@ export async function readExtractions(
   return extractions;
 }
 
-/** The folders of the specs whose list of tasks has been carried out. Their other files tell of the past as well. */
-async function findFinishedSpecs(
-  surroundings: Surroundings,
-  subjects: readonly Subject[],
-): Promise<Set<string | null>> {
+/** For the folder of each spec with a list of tasks, whether that has been carried out. Its other files follow suit. */
+async function readSpecStages(surroundings: Surroundings, subjects: readonly Subject[]): Promise<SpecStages> {
   const folders = new Set(
     subjects.flatMap(({ note, isTask }) => (isTask ? [] : (specFolderOf(note.path) ?? []))),
   );
@@ -93,11 +93,17 @@ async function findFinishedSpecs(
     surroundings,
     lists.filter((list) => list !== null),
   );
-  return new Set(
-    [...extractions]
-      .filter(([, extraction]) => isCarriedOut(extraction))
-      .map(([{ path }]) => posix.dirname(path)),
+  return new Map(
+    [...extractions].map(([{ path }, extraction]) => [
+      posix.dirname(path),
+      isCarriedOut(extraction) ? 'finished' : 'open',
+    ]),
   );
+}
+
+/** The plan of a spec is live for as long as its list of tasks is, and agents' instructions always are. */
+function isWorkingPaper(note: Note, specs: SpecStages): boolean {
+  return !specs.has(specFolderOf(note.path)) && !isInstruction(note.path) && readsAsWorkingPaper(note);
 }
 
 /** Reads the references of some notes. A note about a repo that is not being looked at gets none. */
@@ -111,23 +117,25 @@ export async function readSubjects(
     surroundings,
     subjects.flatMap(({ note, repo }) => (isLookedAt(repo) ? note : [])),
   );
-  const finishedSpecs = await findFinishedSpecs(surroundings, subjects);
+  const specs = await readSpecStages(surroundings, subjects);
   const read: ReadSubject[] = [];
   await eachPaced(subjects, 'Finding references', pace, (subject) => {
     const { note, isTask, isLive } = subject;
     const extraction = extractions.get(note);
+    const isJudged = !isLive && !!extraction;
+    const isPaper = isJudged && !isTask && isWorkingPaper(note, specs);
     const isPast =
-      !isLive &&
-      !!extraction &&
+      isJudged &&
       (isRecord(note, isTask, extraction) ||
-        (!isTask && !note.path.endsWith('/tasks.md') && finishedSpecs.has(specFolderOf(note.path))));
+        (isPaper && extraction.boxes.open === 0) ||
+        (!isTask && !note.path.endsWith('/tasks.md') && specs.get(specFolderOf(note.path)) === 'finished'));
     const kept = [...(extraction?.kept ?? []), ...settings.keep];
     const references = (extraction?.references ?? [])
       // A path in the frontmatter that is also listed as a source is judged as a source.
       .filter(({ place, text }) => place !== 'frontmatter' || !note.fields.sources.includes(text))
       .map((reference): Reference => {
         const isKept = kept.includes(reference.text) || kept.includes(reference.target);
-        return isKept || isPast
+        return isKept || isPast || (isPaper && !reference.isInOpenBox)
           ? extended(reference, { exemption: isKept ? 'kept' : 'record', saysMade: undefined })
           : reference;
       });

@@ -5,7 +5,7 @@ import type { Span } from '../../markdown/span';
 import type { Exemption, Reference } from '../reference';
 import { ABOVE, AFTER, AROUND, BEFORE } from './cues';
 
-export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'saysMade'>;
+export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'isInOpenBox' | 'saysMade'>;
 type Mention = Span & Pick<Reference, 'kind'>;
 
 /** How far a sentence is followed to either side of a mention. */
@@ -73,11 +73,11 @@ export class ContextReader {
       BEFORE.planned.test(before) ||
       AFTER.planned.test(after) ||
       ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');
+    if (box)
+      return isPlanned || mention.kind === 'command'
+        ? { isInOpenBox: true, isPlanned: true }
+        : { isInOpenBox: true };
     return isPlanned ? { isPlanned } : {};
-  }
-
-  isInOpenBox({ item }: Block): boolean {
-    return nearestBox(item)?.isTicked === false;
   }
 
   private inSentence(before: string, after: string): Exemption | null {
@@ -86,6 +86,7 @@ export class ContextReader {
     if (AROUND.removal.test(`${before}@${after}`)) return 'removal';
     if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
     if (BEFORE.done.test(before)) return 'log';
+    if (BEFORE.condition.test(before) && AFTER.exists.test(after)) return 'example';
     return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
   }
 

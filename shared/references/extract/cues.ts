@@ -23,7 +23,7 @@ const FORBID =
 const USE = words(`uses? call import create add include reintroduce re-add introduce expose export reference
   rely return have contain accept exist`);
 const MAKE = words(
-  `create add introduce implement write define build generate new scaffold extract mkdir touch`,
+  `create add introduce implement write define build generate new scaffold extract mkdir(?:_-p)? touch`,
 );
 const MADE = words(
   `creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`,
@@ -59,6 +59,7 @@ export const BEFORE = {
     raw`\b${REMOVE}\b(?: from)?${OBJECT_WORDS}${OTHER_ITEMS}$`,
     raw`\b${REMOVED}\b[^;]{0,160}$`,
     raw`\b${FORMER}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
+    raw`\bno longer \w+[^;,]{0,60}$|\bno (?:support|need) for${OTHER_ITEMS}$`,
     raw`\b(?:old|former|previous) [\w-]+ (?:in|at|of) $|\b${IN_THE_PAST}\b`,
     raw`${REMOVE_ABROAD}[^\s@，。,;；]{0,4}${OTHER_ITEMS}$`,
   ),
@@ -71,6 +72,8 @@ export const BEFORE = {
     raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`,
     raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`,
   ),
+  /** With `AFTER.exists`, as in "if `a.ts` exists". */
+  condition: anyOf(raw`\b(?:if|when|whether|unless)${FEW_WORDS}${OTHER_ITEMS}$`),
   /** A tick before a verb in the past reports work. Before anything else, it is only a bullet. */
   done: anyOf(raw`✅[\s*_]*[a-z]{2,}ed\b`),
   made: anyOf(raw`\b${MADE}\b[^;]*$`),
@@ -82,6 +85,7 @@ export const AFTER = {
     raw`^[)@]*${OBJECT_WORDS}(?: (?:in|from) @)?[\s)]*\b(?:is|are|was|were|be|been|being|gets?|got)(?: \w+ly| now| also| then| all)? ${GONE}\b`,
     raw`^[^;]{0,120}?\b(?:was|were|been)(?: \w+ly| also| then| all| since)? ${REMOVED}\b`,
     raw`^[^;→]{0,50}→ ${REMOVED}\b`,
+    raw`^[@(),\s]*(?:which|that) (?:${FORBID} exists?|(?:is|are) (?:now )?${GONE})\b`,
     raw`\|[\s*_❌]*(?:remove|delete|drop)d?[\s*_]*\|`,
     raw`^${OTHER_ITEMS}[\s)—–|（-]*(?:${GONE}\b|${FORBID} exists?\b|${REMOVED_ABROAD})`,
   ),
@@ -89,7 +93,10 @@ export const AFTER = {
   arrow: anyOf(raw`^[@\s*_]*(?:→|->|=>|⇒)[\s*_]*@[^→>⇒]*$`),
   planned: anyOf(raw`^[@\s*_]*[(（—–-]+ *(?:(?:new|to be created|planned|create|future|todo)\b|新規|新增)`),
   /** The reader is told that it need not be there. */
-  optional: anyOf(raw`^${OTHER_ITEMS}(?:if|when) (?:present|available|it exists|they exist)\b`),
+  optional: anyOf(
+    raw`^[)@]*${OTHER_ITEMS}(?:if|when|once) (?:present|available|any|created|it exists|they exist)\b`,
+  ),
+  exists: anyOf(raw`^[)@]*(?: \w+)? (?:exists?|is (?:present|there|found))\b`),
 };
 
 const NUMBERING = raw`^\W*(?:\d[\d.]*\W+)?(?:(?:phase|step|task) [\d.]+\W+)?`;

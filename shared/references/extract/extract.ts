@@ -170,8 +170,7 @@ function inBlock(text: string, block: Block, context: ContextReader): Mention[] 
   }));
   return found.flatMap((bare) => {
     const mention = extended(bare, context.of(block, masked, bare, struckOut));
-    if (mention.kind === 'command' && context.isInOpenBox(block)) return { ...mention, isPlanned: true };
-    const hasValues = mention.kind === 'name' && !mention.exemption && !context.isInOpenBox(block);
+    const hasValues = mention.kind === 'name' && !mention.exemption && !mention.isInOpenBox;
     return hasValues
       ? [mention, ...valuesOf(text, mention, sentenceAround(masked, block, mention))]
       : mention;

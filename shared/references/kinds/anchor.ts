@@ -13,8 +13,12 @@ import type { Entries } from './entry-history';
 import type { LinkTargets } from './link-targets';
 
 const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
-/** A site generator adds headings to such a page, so not all of its anchors can be seen here. */
-const INCLUDES_MORE = /^(?::::\s+[\w.]+\s*$|--8<--|\{\{#include|\{%-? ?include|<!--\s*@include)/m;
+/**
+ * A site generator adds headings to such a page, so not all of its anchors can be seen here. In MyST, which has labels
+ * such as `(setup)=`, an anchor may also lead to a label on any other page.
+ */
+const INCLUDES_MORE =
+  /^(?::::\s+[\w.]+\s*$|--8<--|\{\{#include|\{%-? ?include|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
 const ANY_ANCHOR = '*';
 const ALWAYS_THERE = /^(?:top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|fn(?:ref)?[:-]?\w+)$|^[/:!]/i;
 

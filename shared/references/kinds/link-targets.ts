@@ -8,7 +8,7 @@ import type { Present, RepoView } from '../repo-view';
 import type { ReadSubject, Surroundings } from '../subject';
 
 const SITE_SETTINGS =
-  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next)\.config\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
+  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next|nuxt|svelte|eleventy)\.config\.\w+|\.eleventy\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
 /** A page with this many links such as `/guide/setup`, none of which is a page of the repo, was copied from another site. */
 const ROUTES_OF_COPIED_PAGE = 3;
 

@@ -11,6 +11,10 @@ import type { RepoView } from '../repo-view';
 import type { Surroundings } from '../subject';
 import type { LinkTargets } from './link-targets';
 
+const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm|pdf)$/i;
+/** The links of a text that is put into other pages start from those pages. */
+const PARTIAL = /(?:^|\/)_?(?:includes|partials|snippets)\//;
+
 function percentEncoded(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 }
@@ -40,9 +44,9 @@ function isSiteRoute(
   files: FileIndex | undefined,
 ): boolean {
   const isPage = !/\.\w+$/.test(target) || /\.html?$/.test(target);
-  // A site serves the files of a folder such as `public` from its root.
+  // A site serves the files of a folder such as `public` from its root, and may fetch or make others as it is built.
   if (target.startsWith('/'))
-    return isPage || (hasSite && !!files?.endingIn(tidyPath(target).slice(1)).length);
+    return isPage || (hasSite && (MEDIA.test(target) || !!files?.endingIn(tidyPath(target).slice(1)).length));
   return isPage && (hasSite || /^[a-z-]+$/.test(target));
 }
 
@@ -64,7 +68,10 @@ async function explainDeadLinks(
 ): Promise<void> {
   const { repo } = view;
   const pathsOf = (citation: Citation): string[] =>
-    targets.placesOf(citation).flatMap((file) => targets.inRepo(file) || []);
+    targets
+      .placesOf(citation)
+      .flatMap((file) => targets.inRepo(file) || [])
+      .flatMap((path) => (/\.\w+$/.test(path) ? path : [path, `${path}.md`]));
   const untracked = await findUntracked(repo, dead.flatMap(pathsOf));
   const links = dead.filter((citation) => {
     const isUntracked = pathsOf(citation).some((path) => untracked.has(path));
@@ -74,14 +81,12 @@ async function explainDeadLinks(
   if (links.length === 0) return;
   const [{ files }, past] = await Promise.all([view.present(), view.past()]);
   // A site serves a file such as `/images/a.png` from some folder of the repo.
-  const formerAssets = (citation: Citation): readonly string[] =>
-    outcomes.get(citation)?.status === 'missing' && /^\/.*\.\w+$/.test(citation.reference.target)
-      ? past.former.endingIn(citation.reference.target.slice(1))
+  const formerAssets = ({ reference: { target } }: Citation): readonly string[] =>
+    /^\/.*\.\w+$/.test(target) && files.endingIn(target.slice(1)).length === 0
+      ? past.former.endingIn(target.slice(1))
       : [];
   const formerPath = (citation: Citation): string | undefined =>
-    [...pathsOf(citation).flatMap((path) => [path, `${path}.md`]), ...formerAssets(citation)].find((path) =>
-      past.former.has(path),
-    );
+    [...pathsOf(citation), ...formerAssets(citation)].find((path) => past.former.has(path));
   const moves = await followMoves(
     view,
     links.flatMap((citation) => formerPath(citation) ?? []),
@@ -157,6 +162,7 @@ export async function checkLinks(
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
     const needNotExist =
       isPlanned ||
+      PARTIAL.test(citation.subject.note.path) ||
       targets.isCopiedPage(citation.subject) ||
       isSiteRoute(citation, targets.hasSite(), present?.files);
     const isReported = path !== null && !isExempt && !needNotExist;

@@ -1,12 +1,13 @@
 import { unique } from '../../base/collections';
 import type { DeclarationChange } from '../../code/declaration-history';
-import { isTest } from '../../code/file-kinds';
+import { hasBorrowedKeys, isTest } from '../../code/file-kinds';
 import { findNames } from '../../code/find-names';
 import type { CommitSet } from '../../git/ancestry';
 import type { LoggedChange, LoggedCommit } from '../../git/change-log';
+import { isReusablePrompt } from '../document-paths';
 import { looksLikeCode } from '../extract/names';
 import { followMoves } from '../moves';
-import { projectNames } from '../not-ours';
+import { projectNames, submoduleTest } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
 import { isPlanPath } from '../records';
@@ -26,6 +27,15 @@ export async function loadUnseen(
 ): Promise<void> {
   const sets = unique(seenSets);
   await declarations.load(log.commits.filter((commit) => sets.some((seen) => !seen.has(commit))));
+}
+
+/**
+ * Whether a declaration can be the one that a mention meant. Keys are plain words that many programs share, so those
+ * of another tool's settings do not count, and none counts for a prompt, which may set out a reply of its own.
+ */
+function wasOwn({ form, path, name }: DeclarationChange, { subject }: Citation): boolean {
+  const isKey = form === 'field' && name !== name.toUpperCase();
+  return !isKey || !(hasBorrowedKeys(path) || isReusablePrompt(subject.note.path));
 }
 
 /** The name that each removed one has now, through any number of renames. */
@@ -163,7 +173,7 @@ export async function checkNames(
     const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
     const removal = past.declarations
       .changesTo(name)
-      .find(({ commit, after }) => after === null && isUnseen(commit));
+      .find((change) => change.after === null && isUnseen(change.commit) && wasOwn(change, citation));
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
     const livesOn = modules.has(name) || isInTests(citation);
     const moduleRemoval =
@@ -179,8 +189,13 @@ export async function checkNames(
   if (lost.length === 0) return;
 
   const ownNames = projectNames(view.repo);
-  const named = lost.filter(({ reference }) => ownNames.has(reference.target.toLowerCase()));
-  for (const citation of [...named, ...(await findHarmless(view, past, removals))]) {
+  const isInSubmodule = await submoduleTest(view.repo);
+  const livingElsewhere = lost.filter(
+    (citation) =>
+      ownNames.has(citation.reference.target.toLowerCase()) ||
+      isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''),
+  );
+  for (const citation of [...livingElsewhere, ...(await findHarmless(view, past, removals))]) {
     outcomes.set(citation, isInTests(citation) ? HOLDS : ABSENT);
     removals.delete(citation);
     moduleRemovals.delete(citation);

@@ -15,6 +15,9 @@ import { baseFinder, endOf, inAuthorsForm, readingsOf } from './path-forms';
 import type { Reading } from './path-forms';
 import { inScope } from '../../vault/listing';
 
+/** So many characters to either side of a path are about its sentence. */
+const NEARBY = 80;
+
 /** A path that history has to decide on. */
 interface Doubt {
   readonly citation: Citation;
@@ -71,6 +74,8 @@ function candidatesOf(
   { citation: { reference }, end, readings, fitsAnother }: Doubt,
   { former }: Past,
 ): Pick<Loss, 'path' | 'base'>[] {
+  // Every project of its kind has a folder such as `vendor/`.
+  if (!end.includes('/') && whyNotOurs(`${end}/`) === 'vendored') return [];
   const exact = readings.filter(({ path }) => former.has(path));
   // Outside a code span, two words around a slash are seldom the end of a folder's path.
   // After a leading slash, they are the address of a page.
@@ -125,6 +130,12 @@ function wasNeverMade(
   const isFile =
     isSurelyPath(reference.target) && reference.target.includes('/') && !reference.target.endsWith('/');
   return isFile && files.endingIn(name).length + former.endingIn(name).length === 0;
+}
+
+/** "`public/` holds `app.xml`" is right, though it was written about the `app.xml` that then moved there. */
+function namesNewFolder({ subject, reference: { target, start, end } }: Citation, to: string): boolean {
+  const nearby = subject.note.text.slice(Math.max(0, start - NEARBY), end + NEARBY);
+  return posix.basename(to) === target && nearby.includes(`${posix.basename(posix.dirname(to))}/\``);
 }
 
 /** In a diagram, a folder that is gone speaks for the entries below it. */
@@ -189,6 +200,7 @@ export async function checkPaths(
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (citation.subject.isTask && isTaskFile(path)) continue;
     const move = moves.get(path);
+    if (move && namesNewFolder(citation, move.to)) continue;
     const isCertain = !!move?.isCertain && rivals.every((rival) => moves.get(rival)?.to === move.to);
     const next = move && {
       name: move.to,

@@ -1,25 +1,6 @@
-import { expect, test } from 'vitest';
-import { creation } from '../../helpers/cli';
-import { brief, codeOf } from '../../helpers/references';
-import { GitRepo, note } from '../../helpers/repo';
-
-/**
- * Commits each row's document beside some code, and then the changes. Each row is a document's path, its text, and
- * what `check` must then report in it. All rows share one repo, which keeps the test quick.
- */
-async function expectVerdicts(rows, code, ...changes) {
-  const repo = new GitRepo();
-  repo.commit('Start', { ...code, ...Object.fromEntries(rows.map(([path, text]) => [path, `${text}\n`])) });
-  for (const change of changes) repo.commit('Change', change);
-  const { broken, unchecked } = (await creation(repo, 'check')).data;
-  const reported = (path) => broken.filter((one) => one.path === path).map(brief);
-  expect(rows.map(([path]) => [path, ...reported(path)])).toEqual(
-    rows.map(([path, , ...all]) => [path, ...all]),
-  );
-  expect(unchecked).toEqual([]);
-}
-
-const deleted = (files) => Object.fromEntries(Object.keys(files).map((path) => [path, null]));
+import { test } from 'vitest';
+import { codeOf, deleted, expectVerdicts } from '../../helpers/references';
+import { note } from '../../helpers/repo';
 
 test('one line of an agent file or of an open task is held to each kind of reference', async () => {
   const lines = [

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import type { Note } from '../notes/note';
+
+/** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
+const PAPER_NAME =
+  /(?<![a-z])(?:plans?|planning|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
+/** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
+const MANUAL_TITLE =
+  /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
+/** These are kept up to date, whatever their headings are. */
+const LIVING_NAME =
+  /^(?:readme|contributing|architecture|design|security|index|project|constitution)\b|^roadmap$/i;
+
+/** The sections in which a text argues for a change, or reports what it found. Each counts once. */
+const PAPER_SECTIONS = [
+  /^(?:the )?problem|^issues? (?:found|\d)|^(?:问题|問題|課題)/,
+  /root.cause|根因|原因/,
+  /^(?:goals?|objectives?|motivation|why)$|^(?:目标|目標|目的|背景)/,
+  /non-?goals|out of scope|非目标|非目標/,
+  /^(?:proposed|proposal|solution|the fix|fix\b|approach|option [a-d1-4]\b)|方案/,
+  /^(?:phase|stage|milestone|sprint|wave|fase|фаза) ?\d|^(?:阶段|階段|フェーズ)/,
+  /^(?:implementation|migration|execution|action|test|rollout|rollback) (?:plan|steps|order|strategy)|^rollout|实施|實作/,
+  /^risks?\b|风险|風險|リスク/,
+  /open questions|^blockers?\b/,
+  /^(?:key )?findings?\b|^(?:critical|high|medium|low)\b|^[a-z]\d{1,3}\b/,
+  /^recommend|^conclusions?$|^verdict|^resolution\b|结论|結論|建议|建議/,
+  /^(?:current|target|desired) (?:state|status|situation|behaviou?r)|现状|現状|現況/,
+  /^(?:files?|changes?) (?:to|changed|modified|affected|required)|^affected files|要修改/,
+  /^(?:success|acceptance|exit) criteria|^definition of done|验收|驗收/,
+  /^(?:executive summary|tl;?dr|timeline|estimated? effort)/,
+];
+/** Unlike "Draft" or "Proposed", which are written once and then forgotten, these say that the work is still at hand. */
+const AT_HAND = /^\W*(?:open|active|current|living|to.?do|ready|pending|blocked|backlog|in.progress|wip)\b/i;
+/** A text that is named as a paper needs one such section. Any other needs this many. */
+const SECTIONS_OF_UNNAMED_PAPER = 4;
+/** A shorter text is a note to oneself, which is quickly read and quickly put right. */
+const MIN_PAPER_LENGTH = 1500;
+
+function countPaperSections(body: string): number {
+  const headings = [...body.matchAll(/^#{2,4} +[^a-z\u0400-\u04ff\u3040-\ud7ff\n]*(.{1,80})/gim)].map(
+    ([, words = '']) => words.toLowerCase().replace(/[\s*:]+$/, ''),
+  );
+  return PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading))).length;
+}
+
+/**
+ * A working paper is a plan, a review or an analysis. It describes the code of the day on which it was written, in
+ * order to change it, and nobody comes back to it afterwards. What it names is usually gone because it was acted on.
+ */
+export function readsAsWorkingPaper({ path, text, bodyStart, fields }: Note): boolean {
+  if (AT_HAND.test(fields.status ?? '') || fields.sources.length > 0 || fields.commit !== null) return false;
+  const { dir, name } = posix.parse(path);
+  const body = text.slice(bodyStart);
+  const title = /^# (.*)/m.exec(body)?.[1] ?? '';
+  if (body.length < MIN_PAPER_LENGTH || LIVING_NAME.test(name) || MANUAL_TITLE.test(title)) return false;
+  const isNamed = [name, title, posix.basename(dir)].some((words) => PAPER_NAME.test(words));
+  return countPaperSections(body) >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER);
+}

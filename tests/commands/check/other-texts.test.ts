@@ -1,0 +1,117 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { creation } from '../../helpers/cli';
+import { brokenIn, codeOf, deleted, expectVerdicts } from '../../helpers/references';
+import { GitRepo } from '../../helpers/repo';
+
+const FILLER = 'The shop takes an order and sends a bill. '.repeat(40);
+const sections = (...headings) => headings.map((heading) => `## ${heading}\n\n${FILLER}\n`).join('\n');
+
+test('a plan, a review or an analysis tells of its own day, but for its open boxes', async () => {
+  const line = 'The sums are in `src/a.ts`.';
+  const paper = (title, ...headings) => `# ${title}\n\n${line}\n\n${sections(...headings)}`;
+  await expectVerdicts(
+    [
+      ['docs/refactor-plan.md', paper('Sums', 'Phase 1')],
+      ['docs/sums.md', paper('Review of the sums', '2. Findings')],
+      ['docs/research/sums.md', paper('Sums', '🎯 Goals')],
+      ['docs/方案.md', paper('重构', '背景')],
+      ['docs/unnamed.md', paper('Sums', 'Problem', 'Proposed change', 'Risks', 'Open questions')],
+      ['docs/draft-plan.md', `---\nstatus: Draft\n---\n${paper('Sums', 'Phase 1')}`],
+      ['docs/tasks/completed/sums.md', `Status: To Do\n\n${line}`],
+      ['README_OLD.md', line],
+      ['docs/boxes-plan.md', `${paper('Sums', 'Phase 1')}\n- [ ] Test \`src/b.ts\``, 'src/b.ts gone'],
+      ['docs/active-plan.md', `---\nstatus: active\n---\n${paper('Sums', 'Phase 1')}`, 'src/a.ts gone'],
+      ['docs/short-plan.md', `# Plan\n\n## Phase 1\n\n${line}`, 'src/a.ts gone'],
+      ['docs/code-review.md', paper('A guide to reviews', 'Goals'), 'src/a.ts gone'],
+      ['docs/static-analysis.md', paper('Static analysis', 'Running it'), 'src/a.ts gone'],
+      ['docs/overview.md', paper('Sums', 'Goals', 'Risks'), 'src/a.ts gone'],
+      ['DESIGN.md', paper('Sums', 'Problem', 'Solution', 'Risks', 'Non-goals'), 'src/a.ts gone'],
+      ['.claude/commands/review.md', paper('Review', 'Phase 1'), 'src/a.ts gone'],
+      ['specs/sums/plan.md', paper('Plan', 'Phase 1'), 'src/a.ts gone'],
+      ['specs/sums/tasks.md', '- [x] Begin\n- [ ] End'],
+      ['specs/bills/plan.md', paper('Plan', 'Phase 1')],
+      ['specs/bills/tasks.md', '- [x] Begin\n- [ ] End\n'.repeat(10)],
+    ],
+    { 'src/a.ts': codeOf('a'), 'src/b.ts': codeOf('b') },
+    { 'src/a.ts': null, 'src/b.ts': null },
+  );
+});
+
+test('a paper that is left out is listed, and is checked when a person names it', async () => {
+  const repo = new GitRepo();
+  repo.commit('Start', { 'plan.md': `See src/a.ts.\n\n${sections('Phase 1')}`, 'src/a.ts': codeOf('a') });
+  repo.commit('Remove', { 'src/a.ts': null });
+  expect((await creation(repo, 'check')).data.skipped).toEqual([{ path: 'plan.md', reason: 'record' }]);
+  expect(await brokenIn(repo, 'plan.md')).toEqual(['src/a.ts gone']);
+});
+
+test("a name that fits one of the project's by chance is not reported", async () => {
+  const code = {
+    'src/a.ts': 'export function parseOrder() {}\nconst quote = {\n  total_score: 1,\n};\n',
+    'playwright.config.js': 'export default {\n  fullyParallel: true,\n};\n',
+    '.github/workflows/ci.yml': 'with:\n  tag_name: one\nenv:\n  SHOP_TOKEN: one\n',
+    'lib/Bills/bill.ts': 'export function sendBill() {}\n',
+  };
+  const foreign = Array.from({ length: 8 }, (_, n) => `\`otherName${n}\``).join(', ');
+  await expectVerdicts(
+    [
+      ['docs/copied.md', `It has ${foreign} and \`parseOrder\`.`],
+      ['docs/own.md', 'It has `otherName0` and `parseOrder`.', 'parseOrder gone'],
+      ['docs/keys.md', 'Set `fullyParallel`, `tag_name` and `SHOP_TOKEN`.', 'SHOP_TOKEN gone'],
+      ['docs/score.md', 'A quote has a `total_score`.', 'total_score gone'],
+      ['.claude/agents/judge.md', 'Reply with a `total_score` for `parseOrder`.', 'parseOrder gone'],
+      ['docs/submodule.md', '`sendBill` is in `Bills/bill.ts`.'],
+    ],
+    code,
+    { ...deleted(code), '.gitmodules': '[submodule "Bills"]\n\tpath = Bills\n' },
+  );
+});
+
+test('a link that only a built site can follow is not reported, until history removes its target', async () => {
+  await expectVerdicts(
+    [
+      ['docs/media.md', '![demo](/assets/demo.gif) ![logo](/img/logo.png)', '/img/logo.png gone'],
+      ['docs/includes/table.md', '[Exchanges](exchanges.md)'],
+      ['docs/labels.md', '(setup)=\n# Start\n\n[Here](#setup) and [elsewhere](#usage)'],
+      ['docs/built.md', '[Tools](tools)'],
+    ],
+    { 'mkdocs.yml': 'site_name: Shop\n', 'public/img/logo.png': 'logo', 'docs/tools.md': '# Tools\n' },
+    { 'public/img/logo.png': null, 'docs/tools.md': null, '.gitignore': 'docs/tools.md\n' },
+  );
+});
+
+test('a link that came dead with a set of installed skills is reported once someone edits its page', async () => {
+  const repo = new GitRepo();
+  const pages = Array.from({ length: 30 }, (_, n) => [`.agents/skills/ux/${n}.md`, `[Next](next-${n}.md)\n`]);
+  repo.commit('Install', Object.fromEntries(pages));
+  repo.commit('Add', { '.agents/skills/own/SKILL.md': '[Steps](steps.md)\n' });
+  repo.commit('Edit', { '.agents/skills/ux/1.md': '[Next](next-1.md) is ours.\n' });
+  expect(await brokenIn(repo)).toEqual(['steps.md missing', 'next-1.md missing']);
+});
+
+test('a path that is only supposed, or whose sentence has its new folder, is not reported', async () => {
+  await expectVerdicts(
+    [
+      ['if.md', 'If the `specs/` folder exists, read it.'],
+      ['any.md', 'It copies `vendor/` and `specs/`.', 'specs/ gone'],
+      ['told.md', '`public/` holds `app.xml`.'],
+      ['untold.md', 'Edit `app.xml`.', 'app.xml moved public/app.xml'],
+    ],
+    { 'specs/a.txt': 'a', 'vendor/b.txt': 'b', 'app.xml': codeOf('app') },
+    { 'specs/a.txt': null, 'vendor/b.txt': null, 'app.xml': null, 'public/app.xml': codeOf('app') },
+  );
+});
+
+test('a file whose content the clone lacks was not deleted by anyone', async () => {
+  const repo = new GitRepo();
+  repo.commit('Start', {
+    'README.md': '[Film](film.mp4) and src/a.ts\n',
+    'film.mp4': 'film',
+    'src/a.ts': 'a',
+  });
+  const id = repo.git('rev-parse', 'HEAD:film.mp4').trim();
+  for (const path of [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`, 'film.mp4', 'src/a.ts'])
+    rmSync(repo.at(path));
+  expect(await brokenIn(repo)).toEqual(['src/a.ts gone']);
+});
