@@ -48,6 +48,7 @@ export function parseJson(source: string): unknown {
   const undecoded = text.search(/[\0\uFFFD]/);
   if (undecoded !== -1)
     throw new JsonError('the file is not UTF-8; save it as UTF-8', lineAt(text, undecoded));
+  if (text === '') return undefined;
   try {
     return JSON.parse(text);
   } catch {

@@ -1,6 +1,7 @@
 import { getOrAdd, unique } from '../base/collections';
 import type { Tree } from '../git/contents';
-import type { History, Position } from '../git/history';
+import { History } from '../git/history';
+import type { Position } from '../git/history';
 import type { Repo } from '../git/repo';
 import { Timeline } from '../git/timeline';
 import { lister } from './snapshot';
@@ -20,6 +21,21 @@ export interface Baseline extends Snapshot {
   idOf(path: string): string | null;
   /** Whether HEAD has the same code as the baseline, leaving the note's own file aside. */
   matchesHead(ownPath: string | null): boolean;
+}
+
+/** History as far back as some baselines. They need no messages, and without those it is small enough to cache. */
+async function readHistory(repo: Repo, shas: readonly string[], since: number): Promise<History> {
+  const refs = await repo.refs();
+  const about = [refs.head ?? '', refs.landed.join(), String(since), ...shas];
+  const { commits, isWhole } = await repo.remember('baselines', about, async () => {
+    const history = await repo.history({ commits: shas, since });
+    const all = [...history.commits.values()];
+    return {
+      commits: all.map(({ sha, time, parents }) => ({ sha, time, parents, message: '' })),
+      isWhole: history.isWhole,
+    };
+  });
+  return new History(new Map(commits.map((commit) => [commit.sha, commit])), refs, isWhole);
 }
 
 /** The baselines of all the notes about one repo. However many there are, git is started only a few times. */
@@ -49,7 +65,7 @@ export class Baselines {
     const times = anchors.filter((anchor) => typeof anchor === 'number');
     const since = times.reduce((oldest, time) => Math.min(oldest, time), Infinity);
     const [history, headFiles] = await Promise.all([
-      repo.history({ commits, since }),
+      readHistory(repo, commits, since),
       needsFiles ? repo.headTree() : new Map<string, string>(),
     ]);
     const shas = new Set(anchors.map((anchor) => shaAt(history, anchor)));

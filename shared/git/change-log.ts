@@ -36,7 +36,7 @@ export interface LogOptions {
   readonly pace: Pace;
 }
 
-type StoredChange = [path: string, after: string | null, ...before: string[]];
+type StoredChange = Omit<LoggedChange, 'commit'>;
 
 const SUBMODULE = '160000';
 const NO_FILE = /^0+$/;
@@ -48,7 +48,7 @@ function parseChange(header: string, path: string): StoredChange[] {
   if (fields.slice(0, sides).includes(SUBMODULE)) return [];
   const ids = fields.slice(sides, -1);
   const after = ids.pop() ?? '0';
-  return [[path, NO_FILE.test(after) ? null : after, ...ids.filter((id) => !NO_FILE.test(id))]];
+  return [{ path, before: ids.filter((id) => !NO_FILE.test(id)), after: NO_FILE.test(after) ? null : after }];
 }
 
 async function readChanges(git: Git, shas: readonly string[]): Promise<Map<string, StoredChange[]>> {
@@ -106,8 +106,8 @@ async function readGraph(
 function uncommittedChanges({ committed, files }: Revision): StoredChange[] {
   const changes: StoredChange[] = [];
   for (const [path, id] of committed)
-    if (files.get(path) !== id) changes.push([path, files.get(path) ?? null, id]);
-  for (const [path, id] of files) if (!committed.has(path)) changes.push([path, id]);
+    if (files.get(path) !== id) changes.push({ path, before: [id], after: files.get(path) ?? null });
+  for (const [path, id] of files) if (!committed.has(path)) changes.push({ path, before: [], after: id });
   return changes;
 }
 
@@ -138,7 +138,7 @@ export class ChangeLog {
       const changes = sha === null ? uncommittedChanges(revision) : (read.get(sha) ?? table.get(sha) ?? []);
       // Where a shallow clone is cut off, a commit seems to add every file. That is not its real change.
       if (sha !== null && read.has(sha) && !repo.shallowEdge.has(sha)) table.set(sha, changes);
-      for (const [path, after, ...before] of changes) log.add({ commit, path, before, after });
+      for (const { path, before, after } of changes) log.add({ commit, path, before, after });
     });
     return log;
   }

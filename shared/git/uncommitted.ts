@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Repo } from './repo';
 
 const ENTRY = /^(\S) (\d+) (\w+) \d\t([^\0]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)/gm;
@@ -36,7 +35,7 @@ export async function maybeUncommitted(repo: Repo, { withUntracked = false } = {
     if (mode === SUBMODULE) continue;
     const isUntouched =
       tag === LEFT_OUT ||
-      isAsStaged(join(repo.root, path), Number(seconds), Number(nanoseconds), Number(size));
+      isAsStaged(`${repo.root}/${path}`, Number(seconds), Number(nanoseconds), Number(size));
     if (isUntouched && id === head.get(path)) paths.delete(path);
     else paths.add(path);
     const pause = repo.pace('Looking for uncommitted changes', 0, 0);

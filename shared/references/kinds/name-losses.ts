@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import type { DeclarationChange } from '../../code/declaration-history';
 import { DeclarationReader } from '../../code/declarations';
@@ -9,19 +8,18 @@ import type { FirstMention } from '../first-mentions';
 import type { Past, RepoView } from '../repo-view';
 
 /** A module or a component is named after its file, whether or not the file declares that name. */
-export const moduleNameOf = (path: string): string => posix.basename(path).split('.')[0] ?? '';
+export const moduleNameOf = (path: string): string =>
+  /^[^.]*/.exec(path.slice(path.lastIndexOf('/') + 1))?.[0] ?? '';
 
 /** Gives the newest removal of a module of some name that a mention had not seen. */
 export function moduleRemovalFinder({
   log,
   former,
 }: Past): (name: string, mention: FirstMention) => LoggedChange | null {
-  const modules = [...log.paths].filter(
-    (path) => former.has(path) && declaresOwnNames(path) && !isData(path),
-  );
-  const byName = groupBy(modules, moduleNameOf);
+  const byName = groupBy(log.paths, moduleNameOf);
   return (name, { seen }) =>
     (byName.get(name) ?? [])
+      .filter((path) => former.has(path) && declaresOwnNames(path) && !isData(path))
       .flatMap((path) => log.removalsOf(path))
       .sort((a, b) => a.commit.index - b.commit.index)
       .find(({ commit }) => !seen.has(commit)) ?? null;

@@ -164,7 +164,7 @@ export async function checkNames(
     past,
     [...mentions.values()].map(({ seen }) => seen),
   );
-  const modules = new Set([...revision.files.keys()].flatMap((path) => path.split('/').map(moduleNameOf)));
+  const modules = new Set(unique([...revision.files.keys()].join('/').split('/')).map(moduleNameOf));
   const findModuleRemoval = moduleRemovalFinder(past);
   const removals = new Map<Citation, DeclarationChange>();
   const moduleRemovals = new Map<Citation, LoggedChange>();
