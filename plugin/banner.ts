@@ -14,33 +14,55 @@ import { idOf, noteHeadline, shortChange } from './ui/wording';
 
 const MOST_CAUSES = 3;
 
+interface Cause {
+  readonly text: string;
+  /** The line of the note that it is about, counted from 1. */
+  readonly line?: number;
+}
+
 interface Banner {
   readonly path: string;
   readonly state: State;
   readonly title: string;
   readonly id: string | null;
-  readonly lines: readonly string[];
+  readonly causes: readonly Cause[];
   readonly actions: readonly Action[];
 }
 
 /** The wrong lines if there are any, as nothing else can be settled before them. Else the causes and the remedy. */
-function linesAbout(finding: Finding, report: Report): string[] {
+function causesFor(finding: Finding, report: Report): Cause[] {
   if (finding.state === 'stale' && finding.broken.length > 0) {
-    const lines = finding.broken.map((reference) => `Line ${reference.line}: ${shortChange(reference)}`);
+    const lines = finding.broken.map((reference) => ({ line: reference.line, text: shortChange(reference) }));
     const left = lines.length - (MOST_CAUSES - 1);
-    return left > 1 ? [...lines.slice(0, MOST_CAUSES - 1), `And ${left} more, which are underlined`] : lines;
+    return left > 1
+      ? [...lines.slice(0, MOST_CAUSES - 1), { text: `And ${left} more, which are underlined` }]
+      : lines;
   }
   const remedy = remedyOf(finding, report);
-  return [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])];
+  return [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])].map((text) => ({ text }));
 }
 
-function drawBanner(view: MarkdownView, { state, title, id, lines, actions }: Banner): HTMLElement {
+/** Obsidian shows no line numbers by default, so a number is a link to its line. */
+function drawCause(parent: HTMLElement, view: MarkdownView, { text, line }: Cause): void {
+  const cause = parent.createDiv('fg-banner-cause');
+  if (line !== undefined) {
+    cause.createEl('a', { text: `Line ${line}`, href: '#' }).addEventListener('click', (event) => {
+      event.preventDefault();
+      view.setEphemeralState({ line: line - 1 });
+      if (view.getMode() === 'source') view.editor.focus();
+    });
+    cause.appendText(': ');
+  }
+  drawText(cause, oneLine(text, 300));
+}
+
+function drawBanner(view: MarkdownView, { state, title, id, causes, actions }: Banner): HTMLElement {
   const banner = createDiv({ cls: 'fg-banner', attr: { role: 'status', 'data-state': state } });
   const text = banner.createDiv('fg-banner-text');
   drawIcon(text, STATE_ICONS[state]);
   const heading = text.createDiv({ cls: 'fg-banner-title', text: title });
   if (id !== null) heading.createSpan({ cls: 'fg-id', text: id });
-  for (const line of lines) drawText(text.createDiv('fg-banner-cause'), oneLine(line, 300));
+  for (const cause of causes) drawCause(text, view, cause);
   const buttons = banner.createDiv('fg-banner-actions');
   for (const action of actions) drawButton(buttons, action);
   view.contentEl.before(banner);
@@ -87,9 +109,11 @@ export class Banners extends Component {
     const { guard } = this;
     // Without settings that can be read, any note may be one that is audited.
     if (guard.failure && guard.wasAudited(path) !== false) {
-      const lines = describeFailure(guard.failure).split('\n');
+      const causes = describeFailure(guard.failure)
+        .split('\n')
+        .map((text) => ({ text }));
       const actions = [vaultAction(guard, guard.failure.type === 'SettingsError' ? 'settings' : 'audit')];
-      return { path, state: 'unknown', title: 'Not checked', id: null, lines, actions };
+      return { path, state: 'unknown', title: 'Not checked', id: null, causes, actions };
     }
     const finding = guard.findingAt(path);
     if (!finding || !guard.report || finding.state === 'fresh') return null;
@@ -98,7 +122,7 @@ export class Banners extends Component {
       state: finding.state,
       title: noteHeadline(finding),
       id: idOf(finding),
-      lines: linesAbout(finding, guard.report),
+      causes: causesFor(finding, guard.report),
       actions: this.actions.offeredFor(finding),
     };
   }

@@ -91,7 +91,8 @@ export class ChangesDialog extends Dialog {
     this.bodyEl.empty();
     const summary = this.bodyEl.createDiv({ cls: 'fg-verdict', attr: { 'data-state': finding.state } });
     drawIcon(summary, STATE_ICONS[finding.state]);
-    summary.createSpan({ text: noteHeadline(finding) + (baseline ? ` since ${shortSha(baseline)}` : '') });
+    const compared = baseline ? ` · compared with ${shortSha(baseline)}` : '';
+    summary.createSpan({ text: noteHeadline(finding) + compared });
     // The causes come in the order in which the row and the banner gave them.
     const order = [this.about?.message, ...causesOf(finding)];
     const rankOf = ({ message }: Cause): number =>

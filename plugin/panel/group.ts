@@ -4,7 +4,8 @@ import type { Heading } from './groups';
 import { Row } from './row';
 import type { RowContent } from './row';
 
-const FIRST_ROWS = 8;
+/** So few that the headings of the next groups are on the first screen too. */
+const FIRST_ROWS = 5;
 const MORE_ROWS = 50;
 
 /** Puts elements in order, leaving alone those that are in place: moving one would drop its focus. */

@@ -6,7 +6,7 @@ import { causeLine } from '../../shared/rules/wording';
 import type { NoteActions } from '../actions/note-actions';
 import { isRepairable, repairAction } from '../actions/references';
 import type { Guard } from '../engine/guard';
-import { idOf, shortChange } from '../ui/wording';
+import { idOf, shortChange, withShortPaths } from '../ui/wording';
 import type { Breakage } from './breakages';
 import type { RowContent } from './row';
 
@@ -20,11 +20,11 @@ function joinDetails(...details: (string | null | undefined | false)[]): string 
   return details.filter(Boolean).join(' · ');
 }
 
-/** The first two changes that these references suffered, each once. */
+/** One of the changes that these references suffered, and the number of others. */
 function summarise(references: readonly BrokenReference[]): string {
   const movedFirst = references.toSorted((a, b) => Number(!a.successor) - Number(!b.successor));
-  const changes = unique(movedFirst.map(shortChange));
-  return changes.slice(0, 2).join('; ') + (changes.length > 2 ? ` (+${changes.length - 2} more)` : '');
+  const [first = '', ...others] = unique(movedFirst.map(shortChange));
+  return others.length > 0 ? `${first} (+${others.length}\u00a0more)` : first;
 }
 
 /** Words the rows of the panel. */
@@ -37,12 +37,13 @@ export class RowContents {
   ofNote(finding: Finding): RowContent {
     const { path, kind, source_repo: repo, status, age_days: days } = finding;
     const age = days === null ? null : days < 1 ? 'today' : plural(days, 'day');
+    const hasManyRepos = (this.guard.report?.repos.length ?? 0) > 1;
     return {
       ...this.opening(path),
       key: path,
       level: 2,
-      cause: causeLine(finding),
-      details: joinDetails(repo, kind === 'document' && 'document', status, age),
+      cause: withShortPaths(causeLine(finding)),
+      details: joinDetails(hasManyRepos && repo, kind === 'document' && 'document', status, age),
       actions: this.notes.offeredFor(finding),
     };
   }
@@ -64,7 +65,8 @@ export class RowContents {
     const date = commit?.date.slice(0, 10);
     if (first && byNote.length === 1) {
       const { id, title, ...opening } = this.opening(first.path, first.line);
-      const details = joinDetails(`line ${first.line} of ${id ?? title}`, date);
+      const lines = lineCount > 1 ? `${lineCount} lines in` : `line ${first.line} of`;
+      const details = joinDetails(`${lines} ${id ?? title}`, date);
       return [{ ...row, ...opening, details, actions: [this.notes.showChanges(first.path, first)] }];
     }
     const details = joinDetails(`${plural(lineCount, 'line')} in ${plural(byNote.length, 'note')}`, date);

@@ -1,4 +1,4 @@
-import { Keymap } from 'obsidian';
+import { Keymap, setTooltip } from 'obsidian';
 import type { PaneType } from 'obsidian';
 import { drawButton, drawIcon, drawIconButton, drawText } from '../ui/elements';
 import type { Action } from '../ui/elements';
@@ -53,6 +53,8 @@ export class Row {
     const titleEl = element.createDiv('fg-row-title');
     if (id) titleEl.createSpan({ cls: 'fg-row-id', text: id });
     titleEl.createSpan({ cls: 'fg-row-name', text: title });
+    // The title is cut off where it is too long for the panel.
+    setTooltip(titleEl, title);
     drawText(element.createDiv('fg-row-cause'), cause);
     const foot = element.createDiv('fg-row-foot');
     if (isExpanded !== undefined) drawIcon(foot, 'chevron-down').addClass('fg-fold');

@@ -21,7 +21,7 @@ function tallyOf({ overview, failure }: Guard): string {
   const { urgentCount: count, report } = overview;
   if (report.checked === 0) return '';
   if (count === 0) return `Nothing urgent in ${plural(report.checked, 'note')}`;
-  return `${formatCount(count)} of ${formatCount(report.checked)} ${count === 1 ? 'needs' : 'need'} a look`;
+  return `${formatCount(count)} of ${formatCount(report.checked)} urgent`;
 }
 
 function toolbarOf({ overview }: Guard): VaultActionId[] {
@@ -38,7 +38,8 @@ export class Panel extends ItemView {
   private readonly toolbarEl = this.contentEl.createDiv('nav-header').createDiv('nav-buttons-container');
   private readonly scrollEl = this.contentEl.createDiv('fg-scroll');
   private readonly summaryEl = this.scrollEl.createDiv('fg-summary');
-  private readonly tallyEl = this.summaryEl.createDiv('fg-tally');
+  private readonly headlineEl = this.summaryEl.createDiv('fg-headline');
+  private readonly tallyEl = this.headlineEl.createDiv('fg-tally');
   private readonly overviewEl = this.summaryEl.createDiv();
   private readonly chart = new Chart(this.overviewEl, (state) => this.pick(state));
   private readonly search = new SearchComponent(this.overviewEl);
@@ -84,7 +85,7 @@ export class Panel extends ItemView {
   override onload(): void {
     const { workspace } = this.app;
     this.contentEl.addClass('fg-panel');
-    this.summaryEl.createDiv({
+    this.headlineEl.createDiv({
       cls: 'fg-heading',
       text: TITLE,
       prepend: true,

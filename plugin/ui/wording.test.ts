@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortChange } from './wording';
+import { shortChange, withShortPaths } from './wording';
 
 const DEEP = 'packages/core/src/indexing/queries';
 
@@ -11,4 +11,15 @@ test.each([
   [`${DEEP}/`, undefined, '`…/indexing/queries/` is gone'],
 ])('a row shows what became of %s', (text, successor, expected) => {
   expect(shortChange({ text, successor, status: successor ? 'moved' : 'gone' })).toBe(expected);
+});
+
+test('a path that has moved is not called gone where no repair can be written', () => {
+  expect(shortChange({ text: 'old/', status: 'gone', moved_to: 'lib/new' })).toBe('`old/` has moved');
+});
+
+test('a cause keeps the ends of its long paths, and all of a web address', () => {
+  const url = 'https://example.com/shop/erp/pull/42';
+  expect(withShortPaths(`run changed in ${DEEP}/a.ts; see ${url}`)).toBe(
+    `run changed in …/queries/a.ts; see ${url}`,
+  );
 });

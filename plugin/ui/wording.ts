@@ -58,10 +58,16 @@ function shortPath(path: string): string {
   return path.length <= LONG_PATH || parts.length <= 3 ? path : ['…', ...parts.slice(-2)].join('/');
 }
 
+/** Shortens each long path in a sentence. A web address stays whole. */
+export function withShortPaths(text: string): string {
+  return text.replace(/[^\s`]+/g, (word) => (word.includes('://') ? word : shortPath(word)));
+}
+
 /** What became of a reference, short enough for a row. */
-export function shortChange({ text, status, successor, message }: BrokenReference): string {
+export function shortChange({ text, status, successor, moved_to, message }: BrokenReference): string {
+  const fate = moved_to === undefined ? 'is gone' : 'has moved';
   if (successor === undefined)
-    return status === 'gone' ? `${asCode(shortPath(text))} is gone` : oneLine(message);
+    return status === 'gone' ? `${asCode(shortPath(text))} ${fate}` : oneLine(message);
   // A link from the wrong folder only gains or loses its start.
   if (successor.endsWith(text) && text.length > LONG_PATH)
     return `${asCode(shortPath(text))} needs ${asCode(successor.slice(0, -text.length))} before it`;

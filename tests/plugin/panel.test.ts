@@ -80,9 +80,9 @@ test('a long group is drawn a page at a time, and a folded one not at all', asyn
     [`old-${index}`, item(`O-${index}`, old)],
   ]);
   const app = await obsidian(backlog(() => Object.fromEntries(notes.flat())).vault);
-  expect(await app.rows()).toHaveLength(8);
-  await app.panel.getByText('Show 50 more of 72').click();
-  await app.panel.getByText('Show 22 more').click();
+  expect(await app.rows()).toHaveLength(5);
+  await app.panel.getByText('Show 50 more of 75').click();
+  await app.panel.getByText('Show 25 more').click();
   expect(await app.rows()).toHaveLength(80);
 });
 

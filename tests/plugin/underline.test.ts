@@ -108,6 +108,8 @@ test('the panel has one row for each commit, with one button; Repair all preview
   await rows.first().click();
   await eventually(() => app.call('activePath')).toBe(PATH);
   expect(await app.call('cursorLine')).toBe(9);
+  await app.banner.getByRole('link', { name: 'Line 7' }).first().click();
+  expect(await app.call('cursorLine')).toBe(7);
   expect(await app.banner.locator('.fg-id').textContent()).toBe('A-1');
   expect(await app.banner.getByRole('button').allTextContents()).not.toContain('Verify');
 
