@@ -11,6 +11,7 @@ import { loadFromDevice } from './device-storage';
 import { ObsidianVault } from './obsidian-vault';
 import { yieldingPace } from './pace';
 import { Queue } from './queue';
+import { readUncommittedStamp } from './uncommitted-stamp';
 import { WorkTrees } from './work-trees';
 
 export interface WorkspaceObserver {
@@ -34,6 +35,9 @@ export class LiveWorkspace {
   private readonly moved = new Set<string>();
   private readonly heads = new Map<string, { readonly checkout: Checkout; stamp: string }>();
   private areReposStale = false;
+  private areReposInDoubt = false;
+  /** Taken just before the repos were last forgotten. Null when they were forgotten without a look. */
+  private uncommittedStamp: string | null = null;
   private settingsStamp: string | null = null;
   private acknowledgedAt: number | null = null;
   private current: Workspace | null = null;
@@ -61,6 +65,11 @@ export class LiveWorkspace {
 
   forgetRepos(): void {
     this.areReposStale = true;
+  }
+
+  /** Has the repos read again, but only if their code has been edited. */
+  doubtRepos(): void {
+    this.areReposInDoubt = true;
   }
 
   forgetAll(): void {
@@ -119,14 +128,28 @@ export class LiveWorkspace {
     for (const path of this.moved) workspace.forgetNote(path);
     for (const path of [...this.edited, ...this.moved])
       this.workTrees.noteChanged(join(this.vault.root, path));
-    if (this.areReposStale) {
-      workspace.forgetRepos();
-      this.workTrees.forget();
-    }
     this.edited.clear();
     this.moved.clear();
-    this.areReposStale = false;
+    const { areReposStale, areReposInDoubt } = this;
+    this.areReposStale = this.areReposInDoubt = false;
+    if (areReposStale) this.renewRepos(workspace, null);
+    else if (areReposInDoubt) await this.renewReposIfEdited(workspace);
     return workspace;
+  }
+
+  private renewRepos(workspace: Workspace, stamp: string | null): void {
+    workspace.forgetRepos();
+    this.workTrees.forget();
+    this.uncommittedStamp = stamp;
+  }
+
+  private async renewReposIfEdited(workspace: Workspace): Promise<void> {
+    const stamp = await readUncommittedStamp(
+      [...this.heads.keys()].flatMap((root) => workspace.repos.holding(root) ?? []),
+    );
+    if (stamp === null || stamp !== this.uncommittedStamp) return this.renewRepos(workspace, stamp);
+    // A pin may be that of a file which git ignores, and so tells nothing of.
+    for (const note of workspace.facts.keys()) if (note.fields.pins.size > 0) workspace.facts.delete(note);
   }
 
   private async open(): Promise<Workspace> {
@@ -146,6 +169,7 @@ export class LiveWorkspace {
     this.current = workspace;
     await pace('Finding repos', 0, 0);
     this.workTrees.forget();
+    this.uncommittedStamp = null;
     this.heads.clear();
     this.watchRepos(workspace.repos.known.map(({ root }) => root));
     return workspace;

@@ -21,11 +21,9 @@ export class Refresher extends Component {
     this.registerEvent(app.vault.on('create', ({ path }) => this.moved(path)));
     this.registerEvent(app.vault.on('delete', ({ path }) => this.moved(path)));
     this.registerEvent(app.vault.on('rename', ({ path }, oldPath) => this.moved(path, oldPath)));
-    this.registerDomEvent(window, 'focus', () => this.lookAtRepos());
+    this.registerDomEvent(window, 'focus', () => this.focused());
     this.registerEvent(
-      app.workspace.on('window-open', (_, win) =>
-        this.registerDomEvent(win, 'focus', () => this.lookAtRepos()),
-      ),
+      app.workspace.on('window-open', (_, win) => this.registerDomEvent(win, 'focus', () => this.focused())),
     );
     this.registerInterval(window.setInterval(() => void workspace.poll(), POLL_MS));
     this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
@@ -43,8 +41,15 @@ export class Refresher extends Component {
     this.auditSoon();
   }
 
+  /** Uncommitted edits of a source move no HEAD. What a warning asked for may also have been done meanwhile. */
+  private focused(): void {
+    if (this.guard.report?.warnings.length !== 0) return this.lookAtRepos();
+    this.guard.workspace.doubtRepos();
+    this.auditSoon();
+  }
+
   /**
-   * Uncommitted edits of a source move no HEAD. A git that is missing is not tried again unasked: on a Mac
+   * A git that is missing is not tried again unasked: on a Mac
    * each try opens Apple's offer to install it, and closing that gives Obsidian the focus again.
    */
   private lookAtRepos(): void {

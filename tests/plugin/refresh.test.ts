@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
-import { daysAgo } from '../helpers/repo';
-import { backlog, eventually, item, obsidian, test } from './helpers';
+import { daysAgo, GitRepo } from '../helpers/repo';
+import { backlog, eventually, fakeGit, item, obsidian, test } from './helpers';
 
 const PATH = 'Backlog/a.md';
 
@@ -49,7 +49,7 @@ test('after an edit only that note is read again; new, renamed and deleted notes
   renameSync(vault.at(PATH), vault.at('Backlog/z.md'));
   vault.write({ 'Backlog/new/d.md': item('D', { status: 'done' }), 'Backlog/b.md': null });
   await eventually(() => app.rows()).toEqual(['Backlog/z.md', 'Backlog/new/d.md']);
-  await app.sees('2 of 3 need a look');
+  await app.sees('2 of 3 urgent');
 });
 
 test('an uncommitted edit of a pinned symbol shows when the window regains the focus', async () => {
@@ -63,6 +63,53 @@ test('an uncommitted edit of a pinned symbol shows when the window regains the f
   repo.write({ 'src/app.ts': 'export const app = 2;\n' });
   await app.page.evaluate(() => window.dispatchEvent(new Event('focus')));
   await eventually(() => app.rows('direct')).toEqual([PATH]);
+});
+
+test('an edit has no repo read again, nor has the focus while the code is as it was', async () => {
+  const body = 'See `src/app.ts` and `src/more.ts`.\n';
+  const { vault, repo } = backlog(({ repo }) => {
+    repo.commit('Add more', { 'src/more.ts': 'export const more = 1;\n' });
+    return { a: item('A', { last_verified_at: daysAgo(0) }, body) };
+  });
+  const app = await obsidian(vault, fakeGit(vault, `echo "$*" >> '${vault.at('.calls')}'`));
+  const callsOf = (command) => vault.read('.calls').split(command).length - 1;
+  let edits = 0;
+  const refresh = async () => {
+    vault.write({ [PATH]: item('A', { authority_level: 'conflicting', title: `Edit ${++edits}` }, body) });
+    await app.sees(`Edit ${edits}`);
+  };
+  const comeBack = () => app.page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  const listings = callsOf('ls-files -t');
+  expect(listings).toBeGreaterThan(0);
+  await refresh();
+  expect(callsOf('ls-files -t')).toBe(listings);
+
+  await comeBack();
+  await refresh();
+  const trees = callsOf('ls-tree');
+  expect(trees).toBeGreaterThan(0);
+  await comeBack();
+  await refresh();
+  expect(callsOf('ls-tree')).toBe(trees);
+
+  repo.write({ 'src/more.ts': null });
+  await comeBack();
+  await app.sees('src/more.ts is gone');
+});
+
+test('in a vault that is its repo, a link follows the file that it leads to as that goes and comes', async () => {
+  const repo = new GitRepo().configure({});
+  repo.commit('Start', {
+    'src/app.ts': 'export const app = 1;\n',
+    [PATH]: item('A', {}, 'See [it](../src/app.ts).\n'),
+  });
+  const app = await obsidian(repo);
+  const underlines = () => app.page.locator('.fg-broken').count();
+  await app.call('openNote', PATH);
+  repo.write({ 'src/app.ts': null });
+  await eventually(underlines).toBe(1);
+  repo.write({ 'src/app.ts': 'export const app = 2;\n' });
+  await eventually(underlines).toBe(0);
 });
 
 test('Verify keeps a byte order mark and CRLF, and text that was not yet saved', async () => {
