@@ -94,7 +94,7 @@ export class SetupDialog extends Dialog {
     this.bodyEl.createDiv({ cls: 'fg-label', text: 'Code' });
     this.drawRemark(
       names.length > 0
-        ? `The notes are checked against ${names.join(' and ')}.`
+        ? `The notes are checked against ${names.map((name) => `\`${name}\``).join(' and ')}.`
         : 'This vault is not in a repo. Without one, only the age of notes is checked.',
     );
     const choose = (name: string, path: string): void => {

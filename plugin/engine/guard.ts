@@ -46,6 +46,8 @@ export class Guard {
   failure: GuardError | null = null;
   /** Told what long work is doing, such as "Reading notes". */
   readonly progress = new Listeners<[text: string]>();
+  /** Told when an audit begins, and whether the one before had other settings. `onChange` tells of its end. */
+  readonly auditStart = new Listeners<[hasNewSettings: boolean]>();
   readonly app: App;
   readonly workspace: LiveWorkspace;
   readonly settingsCopy: SettingsCopy;
@@ -165,6 +167,9 @@ export class Guard {
       await this.workspace.use(async (workspace) => {
         hasStarted = true;
         this.waitingAudit = null;
+        this.auditStart.call(
+          JSON.stringify(workspace.settings) !== JSON.stringify(this.lastOverview?.settings),
+        );
         const { codeVersion } = this.workspace;
         const overview = await takeOverview(workspace, this.lastOverview);
         if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();

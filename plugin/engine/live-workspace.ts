@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { App } from 'obsidian';
+import { Cache } from '../../shared/base/cache';
 import type { Pace } from '../../shared/base/pace';
 import { ACKNOWLEDGED_FOLDER } from '../../shared/audit/acknowledgements';
 import { Workspace } from '../../shared/audit/workspace';
@@ -41,6 +42,8 @@ export class LiveWorkspace {
   private settingsStamp: string | null = null;
   private acknowledgedAt: number | null = null;
   private current: Workspace | null = null;
+  /** Content and history alone decide its answers, so it outlasts a change of the settings. */
+  private cache = new Cache();
 
   constructor(
     private readonly app: App,
@@ -74,6 +77,7 @@ export class LiveWorkspace {
 
   forgetAll(): void {
     this.current = null;
+    this.cache = new Cache();
   }
 
   watchRepos(paths: readonly string[]): void {
@@ -91,7 +95,7 @@ export class LiveWorkspace {
     const settingsStamp = [...stamps, loadFromDevice(this.app, 'git-path')].join(' ');
     const hasNewSettings = settingsStamp !== (this.settingsStamp ?? settingsStamp);
     this.settingsStamp = settingsStamp;
-    if (hasNewSettings) this.forgetAll();
+    if (hasNewSettings) this.current = null;
     const acknowledgedAt = await this.vault.modified(ACKNOWLEDGED_FOLDER);
     const hasNewAcknowledgements = acknowledgedAt !== this.acknowledgedAt && this.current !== null;
     this.acknowledgedAt = acknowledgedAt;
@@ -153,10 +157,11 @@ export class LiveWorkspace {
   }
 
   private async open(): Promise<Workspace> {
-    const { vault, signal, pace } = this;
+    const { vault, signal, pace, cache } = this;
     const user = process.env.USER ?? process.env.USERNAME ?? 'obsidian';
     const workspace = await Workspace.open({
       vault,
+      cache,
       cwd: null,
       user,
       verificationSource: 'checked in Obsidian',

@@ -101,6 +101,8 @@ export class Panel extends ItemView {
     });
     this.guard.onChange(this, () => this.update());
     this.register(this.guard.progress.add((text) => this.guard.report ?? this.tallyEl.setText(`${text}…`)));
+    this.register(this.guard.auditStart.add((hasNewSettings) => this.showAuditing(hasNewSettings)));
+    this.guard.onChange(this, () => this.toolbarEl.removeClass('is-auditing'));
     this.registerEvent(workspace.on('file-open', (file) => this.list.markActive(file?.path)));
     this.list.markActive(workspace.getActiveFile()?.path);
     this.update();
@@ -108,6 +110,12 @@ export class Panel extends ItemView {
 
   focusList(): void {
     this.list.keys.focusCurrent();
+  }
+
+  /** The first audit shows its progress in words instead. A message may be about settings that have just changed. */
+  private showAuditing(hasNewSettings: boolean): void {
+    this.toolbarEl.toggleClass('is-auditing', this.guard.report !== null);
+    if (hasNewSettings) this.redraw(this.messagesEl, [], drawMessage);
   }
 
   private pick(state: State): void {

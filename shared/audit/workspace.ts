@@ -57,6 +57,8 @@ export interface Host extends GitOptions {
   ) => Promise<ProgramResult>;
   /** Where answers are kept from one run to the next. Without it, they last as long as the workspace. */
   readonly cacheStore?: CacheStore;
+  /** The cache of an earlier workspace, for a host that opens a new one when the settings change. */
+  readonly cache?: Cache;
   /** For a host that is told of changes on disk, and so need not look at every file for each check. */
   readonly readRevision?: RevisionReader;
   /** Asks a person, where there is one to ask. */
@@ -95,7 +97,7 @@ export class Workspace {
     this.vault = host.vault;
     this.pace = host.pace ?? (() => undefined);
     this.readRevision = host.readRevision ?? readRevision;
-    this.cache = new Cache(host.cacheStore);
+    this.cache = host.cache ?? new Cache(host.cacheStore);
     this.notes = new NoteStore(host.vault, settings.statuses, this.pace, this.cache);
     this.scope = {
       include: (host.include?.length ? host.include : settings.include).map((glob) =>

@@ -112,6 +112,23 @@ test('in a vault that is its repo, a link follows the file that it leads to as t
   await eventually(underlines).toBe(0);
 });
 
+test('while new settings are audited, the panel shows that it is at work, and drops its message about the old ones', async () => {
+  const { vault, repo } = backlog(() => ({ a: item('A') }));
+  const app = await obsidian(
+    vault,
+    fakeGit(vault, `while [ -e '${vault.at('.hold')}' ]; do sleep 0.1; done`),
+  );
+  await app.sees('All fresh');
+  const settings = { repos: { erp: repo.path }, maxAgeDays: 0.5 };
+  vault.write({ '.hold': '', '.obsx/config.json': JSON.stringify(settings) });
+  await app.panel.locator('.is-auditing').waitFor();
+  expect(await app.panel.locator('.fg-message').count()).toBe(0);
+
+  vault.write({ '.hold': null });
+  await app.sees('1 stale');
+  expect(await app.panel.locator('.is-auditing').count()).toBe(0);
+});
+
 test('Verify keeps a byte order mark and CRLF, and text that was not yet saved', async () => {
   const stale = (id) => item(id, { last_verified_at: daysAgo(30) }, 'Draft\n');
   const { vault } = backlog(() => ({ a: `\uFEFF${stale('A').replaceAll('\n', '\r\n')}`, b: stale('B') }));
