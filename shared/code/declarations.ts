@@ -67,9 +67,9 @@ const LINE = new RegExp(
 const LOCAL_ASSIGNMENT =
   /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
 const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
-/** Environment variables, and the names under which tools, options and the keys of JSON are registered. */
+/** Environment variables, and the names under which tools, packages, options, the values of enums and the keys of JSON are registered. */
 const QUOTED_NAME =
-  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame: +|\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
+  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame(?::| =) +|[A-Z]{3} = |\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
 
 /** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
 function inOneSpelling(code: string): string {

@@ -10,7 +10,7 @@ const NOT_CODE_FOLDER =
 const DATA = /\.(?:jsonc?|json5|ya?ml|toml|xml|ini|html?)$/i;
 const NOTES_FOLDER = /^(?:docs?|backlog|specs?|notes|drafts?|plans?|reports?|archive)\//i;
 const TEST =
-  /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
+  /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+(?<!\.tsx?)$|[a-z]Tests?\.\w+$/;
 const NOT_OUR_OWN =
   /(?:^|\/)(?:vendor|(?:[\w-]+-)?vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
 const TOOL_SETTINGS =

@@ -10,8 +10,11 @@ import type { Past, RepoView } from './repo-view';
 /** This many files of a folder are followed, to see where the folder went. */
 const MAX_FILES_OF_FOLDER = 200;
 
+/** The commit that renames a folder may also add to it, up to so many times its files. */
+const MAX_GROWTH = 4;
+
 /** A file that was only put aside is no successor. */
-const BACKUP = /\.(?:bak|backup|old|orig|disabled)$/;
+const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+[-_]backup)\//;
 /** A file may be converted from one of these extensions to another of the same group. */
 const RELATED_EXTENSIONS = [
   ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
@@ -55,6 +58,14 @@ function folderMove(
   return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
 }
 
+/** Whether a folder's files were poured into another with many more, so that this other is not the same folder. */
+function wasPouredInto(past: Past, { from, to }: Rename, count: number): boolean {
+  const arrived = (removalsAt(past, from)[0]?.commit.changes ?? []).filter(
+    ({ path, before }) => before.length === 0 && path.startsWith(`${to}/`),
+  );
+  return posix.basename(from) !== posix.basename(to) && arrived.length > count * MAX_GROWTH;
+}
+
 /** A file that was rewritten as it moved is known again by its name: `a.js` is now `a.ts`, or in another folder. */
 function moveByName(from: string, { log }: Past, files: FileIndex): Rename | null {
   const { base, ext } = posix.parse(from);
@@ -89,13 +100,19 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
   const moves = await past.renames.follow([...lastFiles.values()].flat());
   const fileMove = (file: string): Rename | null => {
     const move = moves.get(file);
-    return move && !BACKUP.test(move.to) ? move : moveByName(file, past, present.files);
+    return move && (!BACKUP.test(move.to) || BACKUP.test(file))
+      ? move
+      : moveByName(file, past, present.files);
   };
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
     const file = past.former.file(path);
     const move = file === null ? folderMove(path, files, moves) : fileMove(file);
-    if (move) found.set(path, move);
+    if (!move) continue;
+    found.set(
+      path,
+      file === null && wasPouredInto(past, move, files.length) ? { ...move, isCertain: false } : move,
+    );
   }
   return found;
 }

@@ -3,13 +3,13 @@ import type { Note } from '../notes/note';
 
 /** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
 const PAPER_NAME =
-  /(?<![a-z])(?:plans?|planning|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
+  /(?<![a-z])(?:(?:master)?plans?|planning|action.items|todo(?:list)?|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
 /** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
 /** These are kept up to date, whatever their headings are. */
 const LIVING_NAME =
-  /^(?:readme|contributing|architecture|design|security|index|project|constitution)\b|^roadmap$/i;
+  /^(?:readme|contributing)\b|^(?:architecture|design|security|index|project|constitution|roadmap|todo)$/i;
 
 /** The sections in which a text argues for a change, or reports what it found. Each counts once. */
 const PAPER_SECTIONS = [

@@ -28,6 +28,7 @@ export function sentenceAround(masked: string, block: Block, { start, end }: Spa
 const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task|story)\b/im;
 const DECISION =
   /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
+const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
 const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
 
 /** A link or a command under "Examples" is there to be followed or run, though it may also be made up. */
@@ -60,7 +61,7 @@ export class ContextReader {
     // A link inside quotation marks shows what some other text says.
     if (mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"'))
       return { exemption: 'example' };
-    const own = isStruckOut ? 'removal' : this.inSentence(before, after);
+    const own = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.inComment(block, sentence));
     const exemption = own ?? this.above(block);
     if (exemption === 'example' && !own && !box?.isTicked && isWorkingExample(mention, block))
       return { isPlanned: true };
@@ -88,6 +89,13 @@ export class ContextReader {
     if (BEFORE.done.test(before)) return 'log';
     if (BEFORE.condition.test(before) && AFTER.exists.test(after)) return 'example';
     return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
+  }
+
+  /** In a fence, a comment such as `// ❌ Wrong` speaks for the line below it. */
+  private inComment(block: Block, line: Span): Exemption | null {
+    if (block.kind !== 'code') return null;
+    const above = this.text.slice(Math.max(block.start, line.start - REACH), line.start);
+    return BAD_SAMPLE.test(above) ? 'ban' : null;
   }
 
   private above(block: Block): Exemption | null {

@@ -91,7 +91,9 @@ export const AFTER = {
   ),
   /** In "`a` → `b`", the first is what the second was called. A longer chain shows a flow. */
   arrow: anyOf(raw`^[@\s*_]*(?:→|->|=>|⇒)[\s*_]*@[^→>⇒]*$`),
-  planned: anyOf(raw`^[@\s*_]*[(（—–-]+ *(?:(?:new|to be created|planned|create|future|todo)\b|新規|新增)`),
+  planned: anyOf(
+    raw`^[@\s*_]*[(（—–←<#-]+ *(?:(?:new|to be created|planned|create|future|todo)\b|新規|新增)`,
+  ),
   /** The reader is told that it need not be there. */
   optional: anyOf(
     raw`^[)@]*${OTHER_ITEMS}(?:if|when|once) (?:present|available|any|created|it exists|they exist)\b`,

@@ -36,6 +36,7 @@ test.each([
   ['edit .github/ci.yml!', '.github/ci.yml'],
   ['[the parser](mdc:src/a.ts)', 'src/a.ts'],
   ['all of `src/api/*.ts`', 'src/api/'],
+  ['make `src/api/<name>.ts`', 'src/api/'],
   ['```\n│  src/a.ts  reads  │\n└──────────┘\n```', 'src/a.ts'],
   ['```mermaid\nA[src/a.ts] --> B\n```', 'src/a.ts'],
   ['#[[file:src/a.ts]]', 'src/a.ts'],
@@ -73,6 +74,10 @@ test.each([
   ['```ts\nconst inFence = 1;\n```', []],
 ])('finds the identifiers in %j', (text, identifiers) => {
   expect(findMentions(text).identifiers).toEqual(identifiers);
+});
+
+test("finds no folder in an agent's command", () => {
+  expect(findMentions('Type `/project:shop/list`.').paths).not.toContain('shop/list');
 });
 
 const word = fc.stringMatching(/^[a-z]{2,8}$/);
@@ -171,6 +176,8 @@ test.each([
   ['`parseOrder` → `read`', 'removal'],
   ['It will no longer show a button or `onSave` logic.', 'removal'],
   ['It calls `parseOrder()`, which no longer exists.', 'removal'],
+  ['```js\n// ❌ Reads the code\nread("src/a.ts");\n```', 'ban'],
+  ['```sh\n# Before you commit\nsh src/a.sh\n```', undefined],
   ['If `src/a.ts` exists, read it.', 'example'],
   ['If it fails, read `src/a.ts`.', undefined],
   ['Ask once, never a `hasVision` flag.', 'removal'],

@@ -63,6 +63,9 @@ function isPieceOfPattern(text: string, start: number, end: number): boolean {
   const isBold = before === '**' || (after.startsWith('**') && after !== '**/' && text[end - 1] !== '/');
   if (/[/_.-]/.test(text.charAt(end - 1)) && /^[*<{%]/.test(after) && !(isBold && after.startsWith('*')))
     return true;
+  // In an agent's command such as `/project:shop/list`, no folder is meant.
+  if (before.endsWith(':') && /(?<![\w./])\/[\w-]+:$/.test(text.slice(Math.max(0, start - 40), start)))
+    return true;
   return (
     /[*>}%:]$/.test(before) &&
     /[./_-]/.test(text.charAt(start)) &&
@@ -76,8 +79,9 @@ export function findPathTokens(typed: string): PathToken[] {
   for (const { index: found, 0: rest, 1: start = '' } of matchesOf(text, RUN)) {
     const index = found - start.length;
     const run = start + rest;
-    // A glob says that its folder exists. With one word, as in `src/*.ts`, that could be any project's folder.
-    const isFolderOfGlob = /^[\w.][\w./-]*\/[\w-]+\/$/.test(run) && text[index + run.length] === '*';
+    // A glob or a template says that its folder exists. With one word, as in `src/*.ts`, that could be any project's folder.
+    const isFolderOfGlob =
+      /^[\w.][\w./-]*\/[\w-]+\/$/.test(run) && /[*<]/.test(text.charAt(index + run.length));
     const startsWord = !/[*>}%]/.test(text.charAt(index - 1));
     if (!(isFolderOfGlob && startsWord) && isPieceOfPattern(text, index, index + run.length)) continue;
     let from = 0;

@@ -50,6 +50,12 @@ function isSiteRoute(
   return isPage && (hasSite || /^[a-z-]+$/.test(target));
 }
 
+/** A long link from the root, whose first folder the repo lacks, leads into someone's disk or another project. */
+function leadsElsewhere({ reference: { target } }: Citation, files: FileIndex | undefined): boolean {
+  const [, top] = /^\/([^/]+)\/[^/]+\/./.exec(target) ?? [];
+  return top !== undefined && !!files && !files.has(top) && files.endingIn(target.slice(1)).length === 0;
+}
+
 function missing({ reference: { target } }: Citation, path: string): Breakage {
   return {
     status: 'missing',
@@ -162,6 +168,7 @@ export async function checkLinks(
     const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
     const needNotExist =
       isPlanned ||
+      leadsElsewhere(citation, present?.files) ||
       PARTIAL.test(citation.subject.note.path) ||
       targets.isCopiedPage(citation.subject) ||
       isSiteRoute(citation, targets.hasSite(), present?.files);

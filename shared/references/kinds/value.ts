@@ -1,3 +1,4 @@
+import { unique } from '../../base/collections';
 import { findDeclarations } from '../../code/find-names';
 import { literalsOfValue } from '../extract/literals';
 import { HOLDS, uncheckedIn } from '../outcome';
@@ -20,10 +21,18 @@ export async function checkValues(
     (declarations.get(name) ?? [])
       .filter(({ form }) => form !== 'function')
       .flatMap(({ text }) => literalsOfValue(text));
+  // A key that several files set, each for itself, has no one value.
+  const isSetInManyFiles = (name: string): boolean =>
+    unique((declarations.get(name) ?? []).flatMap(({ form, path }) => (form === 'field' ? path : [])))
+      .length > 1;
   const differing = citations.filter((citation) => {
     const { target, literals = [], exemption } = citation.reference;
     const values = valuesOf(target);
-    const differs = !exemption && values.length > 0 && !values.some((value) => literals.includes(value));
+    const differs =
+      !exemption &&
+      values.length > 0 &&
+      !isSetInManyFiles(target) &&
+      !values.some((value) => literals.includes(value));
     if (!differs) outcomes.set(citation, HOLDS);
     return differs;
   });

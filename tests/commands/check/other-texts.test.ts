@@ -74,6 +74,7 @@ test('a link that only a built site can follow is not reported, until history re
       ['docs/media.md', '![demo](/assets/demo.gif) ![logo](/img/logo.png)', '/img/logo.png gone'],
       ['docs/includes/table.md', '[Exchanges](exchanges.md)'],
       ['docs/labels.md', '(setup)=\n# Start\n\n[Here](#setup) and [elsewhere](#usage)'],
+      ['docs/abroad.md', '[A](/home/me/a/b.md) and [B](/docs/a/b.md)', '/docs/a/b.md missing'],
       ['docs/built.md', '[Tools](tools)'],
     ],
     { 'mkdocs.yml': 'site_name: Shop\n', 'public/img/logo.png': 'logo', 'docs/tools.md': '# Tools\n' },
@@ -114,4 +115,40 @@ test('a file whose content the clone lacks was not deleted by anyone', async () 
   for (const path of [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`, 'film.mp4', 'src/a.ts'])
     rmSync(repo.at(path));
   expect(await brokenIn(repo)).toEqual(['src/a.ts gone']);
+});
+
+test('a folder that was poured into a larger one, or a file that was put aside, has no successor', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e'];
+  const filesAt = (pathOf) => Object.fromEntries(names.map((name) => [pathOf(name), codeOf(name)]));
+  const code = { ...filesAt((name) => `jobs/${name}/${name}.ts`), 'src/cart.ts': codeOf('cart') };
+  await expectVerdicts(
+    [['a.md', 'See `jobs/a/` and `src/cart.ts`.', 'jobs/a/ gone', 'src/cart.ts gone']],
+    code,
+    {
+      ...deleted(code),
+      ...filesAt((name) => `tasks/${name}.ts`),
+      'src/_old/cart.ts': codeOf('cart'),
+    },
+  );
+});
+
+test('a key that several files set for themselves has no one value', async () => {
+  await expectVerdicts(
+    [['a.md', '`autoStart` is `false` by default.\n\n`maxTries` is 3.', 'maxTries changed']],
+    { 'jobs/a.yaml': 'autoStart: false\nmaxTries: 3\n', 'jobs/b.yaml': 'autoStart: true\n' },
+    { 'jobs/a.yaml': 'autoStart: true\nmaxTries: 5\n' },
+  );
+});
+
+test("the values of enums, a package's name and a tool whose name starts with test are the project's own", async () => {
+  const code = {
+    'src/status.py': 'class Status(Enum):\n    ON_HOLD = "on_hold"\n',
+    'Cargo.toml': '[package]\nname = "shop_cli"\n',
+    'src/test_phone.ts': "export default {\n  name: 'test_phone',\n};\n",
+  };
+  await expectVerdicts(
+    [['a.md', '`on_hold`, `shop_cli`, `test_phone`', 'on_hold gone', 'shop_cli gone', 'test_phone gone']],
+    code,
+    deleted(code),
+  );
 });
