@@ -108,8 +108,17 @@ function declarationsIn(text: string): Declaration[] {
     .filter((one) => one !== null);
   for (const [, body = ''] of text.includes('enum ') ? matchesOf(text, ENUM_BODY) : [])
     found.push(...(body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []).map((name) => field(name)));
-  for (const [, variable, tool] of matchesOf(text, QUOTED_NAME)) found.push(field(variable ?? tool));
+  for (const [, variable, tool] of text.includes('_') ? matchesOf(text, QUOTED_NAME) : [])
+    found.push(field(variable ?? tool));
   return found;
+}
+
+/** The lines of a file between two blank ones. */
+interface Piece {
+  readonly text: string;
+  readonly declarations: readonly Declaration[];
+  /** The piece that last followed it. To compare with that is much quicker than to look a text up. */
+  next: Piece | undefined;
 }
 
 /**
@@ -117,26 +126,32 @@ function declarationsIn(text: string): Declaration[] {
  * and each piece is read once. Equal declarations come back as one and the same object.
  */
 export class DeclarationReader {
-  private readonly byPiece = new Map<string, readonly Declaration[]>();
+  private readonly byPiece = new Map<string, Piece>();
   private readonly known = new Map<string, Declaration>();
 
   read(path: string, bytes: Buffer): Declaration[] {
     const isTooLarge = bytes.length > (isData(path) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES);
     if (isTooLarge || bytes.subarray(0, 8000).includes(0)) return [];
     const found: Declaration[] = [];
-    for (const piece of bytes.toString('latin1').split(bytes.includes('\r\n') ? '\r\n\r\n' : '\n\n'))
-      for (const declaration of this.byPiece.get(piece) ?? this.readPiece(piece)) found.push(declaration);
+    let last: Piece | undefined;
+    for (const text of bytes.toString('latin1').split(bytes.includes('\r\n') ? '\r\n\r\n' : '\n\n')) {
+      const piece = last?.next?.text === text ? last.next : (this.byPiece.get(text) ?? this.readPiece(text));
+      for (const declaration of piece.declarations) found.push(declaration);
+      if (last) last.next = piece;
+      last = piece;
+    }
     return found;
   }
 
-  private readPiece(piece: string): readonly Declaration[] {
+  private readPiece(text: string): Piece {
     if (this.byPiece.size >= MAX_PIECES) this.byPiece.clear();
     // A piece of a string keeps the whole string in memory, so the key is a copy.
-    const bytes = Buffer.from(piece, 'latin1');
+    const bytes = Buffer.from(text, 'latin1');
     const declarations = declarationsIn(bytes.toString().replace(/^\uFEFF/, '')).map((declaration) =>
       getOrAdd(this.known, `${declaration.name} ${declaration.form} ${declaration.text}`, () => declaration),
     );
-    this.byPiece.set(bytes.toString('latin1'), declarations);
-    return declarations;
+    const piece: Piece = { text: bytes.toString('latin1'), declarations, next: undefined };
+    this.byPiece.set(piece.text, piece);
+    return piece;
   }
 }

@@ -33,6 +33,11 @@ export function wordSearch(words: readonly string[]): (path: string, bytes: Buff
   return (path, bytes) => {
     const found = new Set<string>();
     if (bytes.subarray(0, 8000).includes(0)) return found;
+    // This stands outside the loop, where a function that used the loop's variables would have them copied for each byte.
+    const take = (candidates: readonly string[], start: number, end: number): void => {
+      const word = candidates.find((one) => !found.has(one) && one === bytes.toString('latin1', start, end));
+      if (word !== undefined && !isOnlyTalk(path, bytes, start)) found.add(word);
+    };
     for (let at = 0, start = 0, hash = 0; at <= bytes.length; at++) {
       const byte = at < bytes.length ? (bytes[at] as number) : 0;
       if (IS_WORD_BYTE[byte]) {
@@ -40,8 +45,7 @@ export function wordSearch(words: readonly string[]): (path: string, bytes: Buff
         continue;
       }
       const candidates = at - start > 1 && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
-      const word = candidates?.find((one) => !found.has(one) && one === bytes.toString('latin1', start, at));
-      if (word !== undefined && !isOnlyTalk(path, bytes, start)) found.add(word);
+      if (candidates) take(candidates, start, at);
       start = at + 1;
       hash = 0;
     }

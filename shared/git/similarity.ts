@@ -41,16 +41,16 @@ const MAX_FILES_WITH_LINE = 200;
 export function overlapFinder<File>(
   files: ReadonlyMap<File, LineProfile>,
 ): (profile: LineProfile) => Map<File, number> {
-  const byLine = new Map<number, File[]>();
+  const byLine = new Map<number, { file: File; length: number }[]>();
   for (const [file, { lines }] of files)
-    for (const line of lines.keys()) getOrAdd(byLine, line, () => []).push(file);
+    lines.forEach((length, line) => getOrAdd(byLine, line, () => []).push({ file, length }));
   return ({ lines }) => {
     const shared = new Map<File, number>();
     for (const [line, length] of lines) {
       const holders = byLine.get(line) ?? [];
       if (holders.length > MAX_FILES_WITH_LINE) continue;
-      for (const file of holders)
-        shared.set(file, (shared.get(file) ?? 0) + Math.min(length, files.get(file)?.lines.get(line) ?? 0));
+      for (const { file, length: theirs } of holders)
+        shared.set(file, (shared.get(file) ?? 0) + Math.min(length, theirs));
     }
     return shared;
   };
