@@ -28,8 +28,8 @@ export interface Damage {
 export interface Note {
   readonly path: string;
   readonly text: string;
-  /** Stands for the text in the keys of the cache. */
-  readonly textKey: string;
+  /** Stands for the text in the keys of the cache. Null where reading the note did not need it. */
+  readonly textKey: string | null;
   /** The offset of the first character after the frontmatter. */
   readonly bodyStart: number;
   readonly id: string;
@@ -92,7 +92,7 @@ export function unreadableNote(path: string, text: string, cause: string, line: 
   return {
     path,
     text,
-    textKey: contentKey(text),
+    textKey: null,
     bodyStart: 0,
     id: path,
     title: fileStem(path) || path,
@@ -126,10 +126,10 @@ function parse(path: string, text: string): Parsed {
 function parseOnce(
   path: string,
   text: string,
-  textKey: string,
+  textKey: string | null,
   table: CacheTable<Parsed> | undefined,
 ): Parsed {
-  if (!table) return parse(path, text);
+  if (!table || textKey === null) return parse(path, text);
   const key = textKey + JSON.stringify(path);
   const known = table.get(key);
   if (known) return known;
@@ -139,7 +139,7 @@ function parseOnce(
 }
 
 function readNote(path: string, text: string, statuses: StatusWords, table?: CacheTable<Parsed>): Note {
-  const textKey = contentKey(text);
+  const textKey = table ? contentKey(text) : null;
   const { block, entries, warnings, status, title } = parseOnce(path, text, textKey, table);
   const properties: Properties = new Map(entries);
   let problems = warnings;

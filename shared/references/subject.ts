@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
 import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
@@ -63,20 +64,21 @@ export async function readExtractions(
 ): Promise<Map<Note, Extraction>> {
   const table = cache.table<Extraction>('references', vault.root);
   const extractions = new Map<Note, Extraction>();
-  const unknown: Note[] = [];
-  await eachPaced(notes, 'Finding references', pace, (note) => {
-    const known = table.get(note.textKey);
+  const unknown: { note: Note; key: string }[] = [];
+  // Hashing or parsing a note cannot be paused. A long one is far quicker once short ones have warmed that code up.
+  const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
+  await eachPaced(shortestFirst, 'Finding references', pace, (note) => {
+    const key = note.textKey ?? contentKey(note.text);
+    const known = table.get(key);
     if (known) extractions.set(note, known);
-    else unknown.push(note);
+    else unknown.push({ note, key });
   });
   if (unknown.length === 0) return extractions;
   const { extractInSteps } = await import('./extract/extract');
-  // Parsing a note cannot be paused. A long one is far quicker once short ones have warmed the parser up.
-  unknown.sort((a, b) => a.text.length - b.text.length);
-  for (const [done, note] of unknown.entries()) {
+  for (const [done, { note, key }] of unknown.entries()) {
     const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart);
     const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
-    extractions.set(note, table.set(note.textKey, extraction));
+    extractions.set(note, table.set(key, extraction));
   }
   return extractions;
 }
