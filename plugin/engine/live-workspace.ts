@@ -128,6 +128,7 @@ export class LiveWorkspace {
     this.signal.throwIfAborted();
     await this.poll();
     const workspace = this.current ?? (await this.open());
+    await this.pace('Reading notes', 0, 0);
     for (const path of this.edited) if (workspace.notes.has(path)) workspace.forgetNote(path);
     for (const path of this.moved) workspace.forgetNote(path);
     for (const path of [...this.edited, ...this.moved])

@@ -10,7 +10,7 @@ import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 import { listFiles } from './listing';
-import { nextTask } from './pace';
+import { nextTask } from './next-task';
 import { Queue } from './queue';
 
 /** A change that has been written, with what it takes to undo it. */

@@ -1,20 +1,9 @@
 import type { Pace } from '../../shared/base/pace';
+import { nextTask } from './next-task';
 
 const SLICE_MS = 8;
 /** Each report of progress has the window drawn again, which takes time from the work. */
 const PROGRESS_MS = 200;
-
-/** By a message, as timers slow to one a second while the window is in the background. */
-export function nextTask(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
-}
 
 /** Hands the thread back to typing and drawing after each slice of work, and ends the work on unload. */
 export function yieldingPace(signal: AbortSignal, onProgress?: (text: string) => void): Pace {

@@ -5,6 +5,7 @@ import type { Editor } from 'obsidian';
 import { referenceActions } from '../actions/references';
 import type { NoteActions } from '../actions/note-actions';
 import type { Guard } from '../engine/guard';
+import { nextTask } from '../engine/next-task';
 import type { Action } from '../ui/elements';
 import type { ReferenceCard, Underlined } from './card';
 import { markAt, marksOf, setReferences } from './marks';
@@ -44,8 +45,8 @@ export class EditorUnderlines implements PluginValue {
       'contextmenu',
       (event) => (this.rightClicked = underlineUnder(event)),
     );
-    // An editor takes no transaction while it is being built.
-    queueMicrotask(() => void this.check());
+    // An editor takes no transaction while it is being built, and building it is work enough for one task.
+    void nextTask().then(() => this.check());
   }
 
   get editor(): Editor | undefined {
