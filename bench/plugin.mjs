@@ -98,6 +98,17 @@ async function timeKeystrokes({ call }) {
   return { median: median(times), p95: times[Math.floor(times.length * 0.95)] };
 }
 
+/** The host builds its first editor in one task, which is a floor for what opening a note can take. */
+async function openWithoutPlugin() {
+  const { page, call, close } = await openHost(browser, vault, { now: NOW, layoutReady: false });
+  await call('unload');
+  await traced('opening the long note without the plugin', page, async () => {
+    await call('openNote', LONG_NOTE);
+    await page.locator('.cm-line').first().waitFor();
+  });
+  await close();
+}
+
 try {
   const repo = join(scratch, 'repo');
   makeVault(vault, NOTES, makeRepo(repo, 1000));
@@ -145,6 +156,7 @@ try {
       `${(marked[key] - plain[key]).toFixed(2)} ms more than without the plugin`,
     );
   await host.close();
+  await openWithoutPlugin();
 } finally {
   await browser.close();
   rmSync(scratch, { recursive: true, force: true });
