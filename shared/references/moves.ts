@@ -14,7 +14,7 @@ const MAX_FILES_OF_FOLDER = 200;
 const MAX_GROWTH = 4;
 
 /** A file that was only put aside is no successor. */
-const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+[-_]backup)\//;
+const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+[-_](?:old|backup))\//;
 /** A file may be converted from one of these extensions to another of the same group. */
 const RELATED_EXTENSIONS = [
   ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],

@@ -58,13 +58,15 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
   await eachPaced(unique(paths), 'Checking paths', repo.pace, (path) => {
     if (!isElsewhere(path) && !isBehindLink(path)) asked.push(path);
   });
+  // Asked about `a/`, git takes a blank line that ends in CRLF for a match, so a file inside stands for the folder.
+  const inside = (folder: string): string => `${folder}/any`;
   const ignored = await findIgnored(
     repo.git,
-    asked.flatMap((path) => [path, `${path}/`]),
+    asked.flatMap((path) => [path, inside(path)]),
   );
   return new Set(
     paths.filter(
-      (path) => isElsewhere(path) || ignored.has(path) || (!/\.\w+$/.test(path) && ignored.has(`${path}/`)),
+      (path) => isElsewhere(path) || ignored.has(path) || (!/\.\w+$/.test(path) && ignored.has(inside(path))),
     ),
   );
 }

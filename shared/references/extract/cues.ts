@@ -60,7 +60,7 @@ export const BEFORE = {
     raw`\b${REMOVED}\b[^;]{0,160}$`,
     raw`\b${FORMER}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
     raw`\bno longer \w+[^;,]{0,60}$|\bno (?:support|need) for${OTHER_ITEMS}$`,
-    raw`\b(?:old|former|previous) [\w-]+ (?:in|at|of) $|\b${IN_THE_PAST}\b`,
+    raw`\b(?:old|former|previous|legacy) [\w-]+ (?:in|at|of) @?$|\b${IN_THE_PAST}\b`,
     raw`${REMOVE_ABROAD}[^\s@，。,;；]{0,4}${OTHER_ITEMS}$`,
   ),
   ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
@@ -119,7 +119,7 @@ const NOT_CHOSEN = words(`alternatives?_considered considered_(?:options|alterna
 export const ABOVE = {
   removal: anyOf(
     raw`${NUMBERING}(?:remove|delete|drop|rename|move|replace|deprecate|retire)\b(?! an? )`,
-    raw`\b(?:removed|deleted|deprecated|renamed|to (?:be )?${REMOVE}${ALONE})`,
+    raw`\b(?:removed|deleted|deprecated|renamed|(?:removal|to (?:be )?${REMOVE})${ALONE})`,
     raw`^\W*(?:before${ALONE}|(?:old|legacy|previous(?:ly)?)\b)`,
     raw`\b(?:breaking changes?|migrat(?:ion|ing) (?:guide|from)|upgrading from)\b`,
     raw`已(?:删除|刪除|移除|废弃)|削除(?:済|対象)`,

@@ -5,9 +5,9 @@ export const WORD = /(?<![\w$\u00c0-\u024f])[A-Za-z_$\u00c0-\u024f][\w$\u00c0-\u
 /** A plain word counts where the whole span shows that it is code, as in `run()` and `Cart.total`. */
 const CALL_OR_MEMBER =
   /^(?:[\w$]+(?:\.|::|#))*([A-Za-z_$][\w$]+)\(.*\)$|^[A-Z][a-z]\w*(?:\.|::|#)([a-z]{5,})$/ds;
-/** What the reader fills in, as in `--depends-on <taskId>` and `APP_*`, and the names of paths, flags and packages. */
+/** What the reader fills in, as in `<taskId>`, `{task_id}` and `APP_*`, and the names of paths, flags and packages. */
 const NOT_NAMES =
-  /(?<![\w$])<[a-z]\w*>|(?<!\w)\w*_[*{<]|\*_\w+|(?<!\S)(?:[^\s(#]*[/\\][^\s#]*|[\w.+-]+\.(?:[a-z]{1,4}|swift|scala|svelte|astro|proto|gradle|prisma|graphql|xcodeproj)(?=[:#\s]|$)|--?[\w-]+)/g;
+  /(?<![\w$])<[a-z]\w*>|\{[a-z]\w*\}|\{\{[^}]{0,80}\}\}|(?<!\w)\w*_[*{<]|\*_\w+|(?<!\S)(?:[^\s(#]*[/\\][^\s#]*|[\w.+-]+\.(?:[a-z]{1,4}|swift|scala|svelte|astro|proto|gradle|prisma|graphql|xcodeproj)(?=[:#\s]|$)|--?[\w-]+)/g;
 
 /** True for `parseOrder`, `max_age`, `MAX_AGE` and `OrderLine`, but not for `true`, `Order` or `JSON`. */
 export function looksLikeCode(word: string): boolean {

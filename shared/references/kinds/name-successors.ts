@@ -18,10 +18,19 @@ export interface NameSuccessor {
 /** A larger commit is a rewrite, in which lines do not come back as they were. */
 const MAX_FILES = 400;
 const MAX_LINE_LENGTH = 300;
+/** A line such as `async def load(`, whose parameters follow below, fits any function. */
+const BARE_OPENING = /^(?:[a-z]+ )*\W\($/;
 
 /** The line with a gap wherever it has the word, so that two lines which differ only in that word are equal. */
 const withGap = (line: string, word: string): string =>
   line.replace(WORD, (one) => (one === word ? '\0' : one));
+
+/** Whether two names have a word in common, judged by its first four letters. */
+function areAlike(one: string, other: string): boolean {
+  const startsOf = (name: string): string[] =>
+    (name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.slice(0, 4).toLowerCase());
+  return startsOf(one).some((start) => startsOf(other).includes(start));
+}
 
 function vote(
   removals: readonly DeclarationChange[],
@@ -70,7 +79,11 @@ function vote(
     );
     const [best, rival] = [...votes].sort((a, b) => b[1].length - a[1].length);
     if (!best || best[1].length === rival?.[1].length) return null;
-    return { name: best[0], isCertain: best[1].length * 2 > lines.length };
+    const isCertain =
+      best[1].length * 2 > lines.length &&
+      (areAlike(name, best[0]) || lines.some((line) => !BARE_OPENING.test(line)));
+    // A guess that has nothing in common with the old name is nearly always wrong.
+    return isCertain || areAlike(name, best[0]) ? { name: best[0], isCertain } : null;
   });
 }
 

@@ -152,3 +152,21 @@ test("the values of enums, a package's name and a tool whose name starts with te
     deleted(code),
   );
 });
+
+test('a function that only stands where another stood is not its successor', async () => {
+  const codeWith = (...names) => names.map((name) => `def ${name}(\n    order,\n):\n    pass\n`).join('\n');
+  await expectVerdicts(
+    [['a.md', '`as_proxy` and `load_cart`', 'as_proxy gone', 'load_cart moved read_cart']],
+    { 'a.py': codeWith('as_proxy'), 'b.py': codeWith('load_cart') },
+    { 'a.py': codeWith('call_tool') },
+    { 'b.py': codeWith('read_cart') },
+  );
+});
+
+test('a .gitignore with CRLF and blank lines hides only what it lists', async () => {
+  await expectVerdicts(
+    [['a.md', 'See `src/db` and `src/made`.', 'src/db gone']],
+    { 'src/db/a.ts': codeOf('a'), 'src/made/b.ts': codeOf('b') },
+    { 'src/db/a.ts': null, 'src/made/b.ts': null, '.gitignore': '*.log\r\n\r\nmade/\r\n' },
+  );
+});
