@@ -76,8 +76,8 @@ function inOneSpelling(code: string): string {
   return code
     .replace(/\/\*.*?\*\/|(?:^|\s)(?:\/\/|# ).*$/gm, '')
     .replaceAll("'", '"')
-    .replace(/\s+/g, ' ')
-    .replace(/ ?([^\w$" ]) ?/g, '$1')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/ (?=[^\w$" ])|(?<=[^\w$" ]) /g, '')
     .replace(/[,;](?=[)}\]])|[,;: ]+$/g, '')
     .trim();
 }

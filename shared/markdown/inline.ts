@@ -18,6 +18,7 @@ export interface Inlines {
   readonly comments: readonly Span[];
 }
 
+const LONE_BACKTICK = /(?<!`)`(?!`)/g;
 const HTML_TARGET = /(?<=\s(?:href|src)\s*=\s*["'])[^"'<>]+(?=["'])/dgi;
 
 /** The span of the target that starts at or after an offset, without any angle brackets around it. */
@@ -29,7 +30,7 @@ function targetAfter(source: string, offset: number): Span | null {
 }
 
 function codeSpanAt(source: string, at: number, backticks: string): Span {
-  const closing = new RegExp(`(?<!\`)${backticks}(?!\`)`, 'g');
+  const closing = backticks === '`' ? LONE_BACKTICK : new RegExp(`(?<!\`)${backticks}(?!\`)`, 'g');
   const start = (closing.lastIndex = at + backticks.length);
   const inner = source.slice(start, closing.exec(source)?.index);
   const first = start + inner.length - inner.trimStart().length;

@@ -15,6 +15,7 @@ export interface Frontmatter extends ReadProperties {
 const USUAL_LENGTH = 8000;
 /** A bare `---` names no language, so gray-matter cannot reach its engine that runs `---js` frontmatter. */
 const USUAL_OPENING = /^(\uFEFF?---)\r?\n/;
+const CLOSING_FENCE = '\n---';
 /** When it is given options, gray-matter keeps no cache. Its cache would hide broken YAML on a second reading. */
 const OPTIONS = { engines: { yaml: (yaml: string): object => loadYaml(`${yaml}\n`) as object } };
 
@@ -24,7 +25,10 @@ function readWithGrayMatter(text: string): Frontmatter | null {
   if (openingLine === undefined || fence === undefined) return null;
   let file: matter.GrayMatterFile<string>;
   try {
-    file = matter(text.slice(0, USUAL_LENGTH), OPTIONS);
+    // It copies and hashes all that it is given, so the body is left out.
+    const closing = text.indexOf(CLOSING_FENCE);
+    const length = closing === -1 ? USUAL_LENGTH : Math.min(closing + CLOSING_FENCE.length, USUAL_LENGTH);
+    file = matter(text.slice(0, length), OPTIONS);
   } catch {
     return null;
   }

@@ -1,3 +1,4 @@
+import { matchesOf } from '../base/text';
 import { parseMarkdown } from '../markdown/parse';
 import type { Markdown } from '../markdown/parse';
 
@@ -21,7 +22,7 @@ export class NoteTop {
   parseAround(sign: RegExp, linesAfter: number): Markdown | null {
     const top = this.text.slice(this.bodyStart, this.bodyStart + TOP_CHARACTERS);
     if (!sign.test(top)) return null;
-    const lines = [...top.matchAll(/\S.*/g)];
+    const lines = matchesOf(top, /\S.*/g);
     const last = lines.slice(0, TOP_LINES).findLastIndex(([line]) => sign.test(line));
     const end = last === -1 ? undefined : (lines[last + linesAfter] ?? lines.at(-1));
     if (!end) return null;

@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../base/collections';
+import { matchesOf } from '../../base/text';
 import type { Block, Heading, ListItem } from '../../markdown/parse';
 import { contains } from '../../markdown/span';
 import type { Span } from '../../markdown/span';
@@ -17,8 +18,7 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|\d))[.!?][*_)]*\s|[。！？]|\n
 export function sentenceAround(masked: string, block: Block, { start, end }: Span): Span {
   const [from, to] = [Math.max(block.start, start - REACH), Math.min(block.end, end + REACH)];
   const nearby = masked.slice(from - block.start, to - block.start);
-  const breaks =
-    block.kind === 'row' ? [] : [...nearby.matchAll(block.kind === 'code' ? /\n/g : SENTENCE_END)];
+  const breaks = block.kind === 'row' ? [] : matchesOf(nearby, block.kind === 'code' ? /\n/g : SENTENCE_END);
   const last = breaks.findLast(({ index }) => from + index < start);
   const next = breaks.find(({ index }) => from + index >= end);
   return { start: last ? from + last.index + last[0].length : from, end: next ? from + next.index : to };
@@ -53,7 +53,7 @@ export class ContextReader {
     const words = (from: number, to: number): string =>
       masked
         .slice(from - block.start, to - block.start)
-        .replace(/\s+/g, ' ')
+        .replace(/\s{2,}|[^\S ]/g, ' ')
         .replace(/@+/g, '@');
     const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
     const box = nearestBox(block.item);

@@ -1,6 +1,7 @@
 import { extended } from '../../base/objects';
 import { finishAtOnce } from '../../base/pace';
 import type { Steps } from '../../base/pace';
+import { matchesOf } from '../../base/text';
 import { readInlines } from '../../markdown/inline';
 import type { Inlines, Link } from '../../markdown/inline';
 import { parseMarkdown } from '../../markdown/parse';
@@ -164,7 +165,7 @@ function inBlock(text: string, block: Block, context: ContextReader): Mention[] 
   const ticked = inlines.codeSpans.map(({ start, end }) => ({ start: start - 1, end: end + 1 }));
   const paths = found.filter(({ kind, place }) => kind === 'path' && place !== 'span');
   const masked = maskedText(text, block, [...ticked, ...inlines.links, ...paths], '@');
-  const struckOut = [...masked.matchAll(STRUCK_OUT)].map(({ index, 0: { length } }) => ({
+  const struckOut = matchesOf(masked, STRUCK_OUT).map(({ index, 0: { length } }) => ({
     start: block.start + index,
     end: block.start + index + length,
   }));
@@ -190,7 +191,7 @@ function inFrontmatter(frontmatter: string): Mention[] {
     language: '',
     lead: null,
   };
-  const spans = [...values.matchAll(/`([^`\n]+)`/g)].map(({ index, 0: { length } }) => ({
+  const spans = matchesOf(values, /`([^`\n]+)`/g).map(({ index, 0: { length } }) => ({
     start: index + 1,
     end: index + length - 1,
   }));
@@ -227,7 +228,7 @@ export function* extractInSteps(text: string, bodyStart: number): Steps<Extracti
       .filter(({ start }) => !hidden.some((comment) => contains(comment, start)))
       .map((one) => extended(one, { text: text.slice(one.start, one.end) }))
       .sort((a, b) => a.start - b.start),
-    kept: [...text.matchAll(KEEP)].map(([, kept = '']) => kept.replace(/^`(.+)`$/, '$1')),
+    kept: matchesOf(text, KEEP).map(([, kept = '']) => kept.replace(/^`(.+)`$/, '$1')),
     boxes: { open: boxes.length - ticked, ticked },
   };
 }

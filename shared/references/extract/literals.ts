@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections';
+import { matchesOf } from '../../base/text';
 
 const NUMBER = /(?<![\w.#])\d+(?:[_,]\d{3})*(?:\.\d+)?(?![\d_]|\.\d)/g;
 const QUOTED = /(?<!\w)["'“]([^"'“”\n]{1,80})["'”](?!\w)/g;
@@ -6,7 +7,7 @@ const CODE_SPAN = /`([^`"'\n]{1,80})`/g;
 
 const plainNumber = (typed: string): string => String(Number(typed.replace(/[_,]/g, '')));
 const texts = (text: string, pattern: RegExp): string[] =>
-  [...text.matchAll(pattern)].map(([, inner = '']) => inner);
+  matchesOf(text, pattern).map(([, inner = '']) => inner);
 const numbers = (text: string): string[] => (text.match(NUMBER) ?? []).map(plainNumber);
 const truthValues = (text: string): string[] => text.toLowerCase().match(/\b(?:true|false)\b/g) ?? [];
 
