@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
+import type { LoggedCommit } from '../git/change-log';
 import { GitFailure, orFailure } from '../git/git';
-import { isDocumentPath, isReusablePrompt } from './document-paths';
+import { isAgentFile, isDocumentPath, isReusablePrompt } from './document-paths';
 import { isSurelyPath } from './extract/paths';
 import { ABSENT, isBreakage } from './outcome';
 import type { Breakage, Citation, Outcome, Outcomes } from './outcome';
@@ -9,14 +10,15 @@ import type { RepoView } from './repo-view';
 import type { ReadSubject } from './subject';
 
 type Checked = readonly (readonly [Citation, Outcome])[];
+type Test = 'anyProject' | 'otherCode' | 'installed';
 
 /** A prompt of this length that is about the repo would name some path in it. */
 const LONG_PROMPT = 1500;
 /** One or two paths that never existed say nothing about a text, nor do a handful of names. */
 const MIN_UNKNOWN_PATHS = 3;
 const MIN_UNKNOWN_NAMES = 8;
-/** Nobody writes this many pages of skills in one commit. */
-const PAGES_OF_INSTALLED_SKILLS = 30;
+/** Nobody writes this many pages for agents in one commit. */
+const INSTALLED_PAGES = 30;
 
 /** Whether a prompt was written for any project: the paths that it names are mostly ones that this repo never had. */
 function isForAnyProject({ note }: ReadSubject, checked: Checked): boolean {
@@ -43,29 +45,30 @@ function isAboutOtherCode({ isTask }: ReadSubject, checked: Checked): boolean {
   return unknown.size >= MIN_UNKNOWN_NAMES && unknown.size >= known.size * 2;
 }
 
-/** Whether a page of a skill came with many others, and has not been touched since. */
+/** Whether a page for agents was only ever written by an installer, which brings many pages in one commit. */
 async function wasInstalled(subject: ReadSubject, view: RepoView | null): Promise<boolean> {
-  const [skills] = /^\.[\w-]+\/skills\//.exec(view?.pathOf(subject) ?? '') ?? [];
-  const past = view && skills !== undefined ? await orFailure(view.past()) : null;
-  if (!view || !past || past instanceof GitFailure) return false;
-  const [arrival, ...others] = past.log.changesTo(view.pathOf(subject) ?? '');
-  if (!arrival || others.length > 0) return false;
-  const pages = arrival.commit.changes.filter(({ path }) => isDocumentPath(path));
-  const added = pages.filter(({ path, before }) => before.length === 0 && path.startsWith(skills ?? ''));
-  // Pages that were only moved here are no new ones.
-  return added.length - pages.filter(({ after }) => after === null).length >= PAGES_OF_INSTALLED_SKILLS;
+  const path = view?.pathOf(subject) ?? '';
+  const [folder] = /^\.[\w-]+\//.exec(path) ?? [];
+  const past = view && folder !== undefined && isAgentFile(path) ? await orFailure(view.past()) : null;
+  if (!past || past instanceof GitFailure) return false;
+  const changes = past.log.changesTo(path);
+  return changes.length > 0 && changes.every(({ commit }) => isInstallation(commit, folder ?? ''));
 }
 
-/** The test that shows a breakage to be chance. Null where history ties it to this repo, whatever the text is. */
-function testFor(
-  { reference: { kind, target } }: Citation,
-  breakage: Breakage,
-): 'anyProject' | 'otherCode' | 'installed' | null {
-  if (kind === 'name' || kind === 'value') return 'otherCode';
-  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? null : 'installed';
+function isInstallation({ changes }: LoggedCommit, folder: string): boolean {
+  const pages = changes.filter(({ path }) => isDocumentPath(path));
+  const written = pages.filter(({ path, after }) => after !== null && path.startsWith(folder));
+  // Pages that were only moved here are no new ones.
+  return written.length - pages.filter(({ after }) => after === null).length >= INSTALLED_PAGES;
+}
+
+/** The tests that would show a breakage to be chance. There are none where history ties it to this repo. */
+function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage): Test[] {
+  if (kind === 'name' || kind === 'value') return ['otherCode', 'installed'];
+  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed'];
   // This is a script that never existed, or a path that only fits the end of a former one.
   const isLoose = kind === 'command' ? breakage.status === 'missing' : breakage.target !== tidyPath(target);
-  return isLoose ? 'anyProject' : null;
+  return isLoose ? ['anyProject', 'installed'] : [];
 }
 
 /**
@@ -74,8 +77,8 @@ function testFor(
  */
 export async function dropChanceMatches(outcomes: Outcomes, view: RepoView | null): Promise<void> {
   const suspects = [...outcomes].flatMap(([citation, outcome]) => {
-    const test = isBreakage(outcome) ? testFor(citation, outcome) : null;
-    return test ? { citation, test } : [];
+    const tests = isBreakage(outcome) ? testsFor(citation, outcome) : [];
+    return tests.length > 0 ? { citation, tests } : [];
   });
   if (suspects.length === 0) return;
   const bySubject = groupBy(outcomes, ([citation]) => citation.subject);
@@ -84,8 +87,9 @@ export async function dropChanceMatches(outcomes: Outcomes, view: RepoView | nul
     const isChance = {
       anyProject: isForAnyProject(subject, checked),
       otherCode: isAboutOtherCode(subject, checked),
-      installed: own.some(({ test }) => test === 'installed') && (await wasInstalled(subject, view)),
+      installed: await wasInstalled(subject, view),
     };
-    for (const { citation, test } of own) if (isChance[test]) outcomes.set(citation, ABSENT);
+    for (const { citation, tests } of own)
+      if (tests.some((test) => isChance[test])) outcomes.set(citation, ABSENT);
   }
 }

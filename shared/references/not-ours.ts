@@ -13,7 +13,7 @@ import { isStored, readContents } from '../git/revision';
 import type { RepoView } from './repo-view';
 
 /** The files that programs read and write, as opposed to those that they are made of. */
-const DATA_NAME = /^\.[\w.-]+$|\.(?:md|txt|jsonc?|jsonl|ya?ml|toml|ini|db|log|csv)$/;
+const DATA_NAME = /^\.[\w.-]+$|\.config\.[cm]?[jt]s$|\.(?:md|txt|jsonc?|jsonl|ya?ml|toml|ini|db|log|csv)$/;
 const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]/g;
 
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */

@@ -7,6 +7,8 @@ const PAPER_NAME =
 /** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
+/** Whatever stands in such a place is a paper, even one that has no headings. */
+const PAPER_PATH = /(?:^|\/)[._]?plan(?:s|ning)\/(?:phases|milestones|sprints|quick)\/|[\d_-]PLAN\.md$/;
 /** These are kept up to date, whatever their headings are. */
 const LIVING_NAME =
   /^(?:readme|contributing)\b|^(?:architecture|design|security|index|project|constitution|roadmap|todo)$/i;
@@ -53,6 +55,7 @@ export function readsAsWorkingPaper({ path, text, bodyStart, fields }: Note): bo
   const body = text.slice(bodyStart);
   const title = /^# (.*)/m.exec(body)?.[1] ?? '';
   if (body.length < MIN_PAPER_LENGTH || LIVING_NAME.test(name) || MANUAL_TITLE.test(title)) return false;
+  if (PAPER_PATH.test(path)) return true;
   const isNamed = [name, title, posix.basename(dir)].some((words) => PAPER_NAME.test(words));
   return countPaperSections(body) >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER);
 }

@@ -26,6 +26,7 @@ export async function expectVerdicts(rows, code, ...changes) {
     rows.map(([path, , ...all]) => [path, ...all]),
   );
   expect(unchecked).toEqual([]);
+  return broken;
 }
 
 export const deleted = (files) => Object.fromEntries(Object.keys(files).map((path) => [path, null]));

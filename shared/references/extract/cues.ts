@@ -66,6 +66,7 @@ export const BEFORE = {
   ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
   example: anyOf(
     raw`(?:\b${FOR_EXAMPLE}|${FOR_EXAMPLE_ABROAD})${FEW_WORDS}${OTHER_ITEMS}$`,
+    raw`\bnaming(?: conventions?)?[*_]* ?[:(]${OTHER_ITEMS}$`,
     raw`^\W*(?:say|suppose|imagine|for example)\b`,
   ),
   planned: anyOf(

@@ -37,7 +37,7 @@ const KEEP = /<!--\s*obsx-keep:?\s+(.{1,500}?)\s*-->/gi;
 const URL_OR_WIKILINK = /\b[a-z]{2,12}:\/\/[^\s`<>"]+|\[\[(?!file:)[^\]\n]{1,400}\]\]/g;
 const STRUCK_OUT = /~~(?=\S)[^~]{1,600}~~|<(s|del)>.{1,600}?<\/\1>/gs;
 /** What a fence in these languages shows is a program's output, or a sample of a text. */
-const SHOWS_OUTPUT = /^(?:diff|patch|log|output|markdown|md|mdx|gitignore|math)$/;
+const SHOWS_OUTPUT = /^(?:diff|patch|log|output|xml|csv|markdown|md|mdx|gitignore|math)$/;
 const SHOWS_SETTINGS = /^(?:ya?ml|jsonc?|toml|[jt]sx?|javascript|typescript)$/;
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;

@@ -54,6 +54,9 @@ function trimmed(piece: string, at: number): PathToken[] {
   const mayBePath = path.length > 2 && /\w/.test(path) && (path.includes('/') || /\.[A-Za-z]/.test(path));
   if (!mayBePath || path.length > MAX_PATH_LENGTH || /^(?:\/\/|~|\$)|\.\.\.|^(?:e\.g|i\.e)$/i.test(path))
     return [];
+  // A template such as `src/i18n/{locale}/` says that its folder exists.
+  const [folder] = /^[\w.][\w./-]*\/[\w-]+\/(?=\{[\w-]+\})/.exec(typed) ?? [];
+  if (folder) return [{ start: at + start, end: at + start + folder.length, target: folder }];
   return expandBraces(path).map((target) => ({ start: at + start, end: at + start + typed.length, target }));
 }
 
@@ -63,7 +66,8 @@ function isPieceOfPattern(text: string, start: number, end: number): boolean {
   const isBold = before === '**' || (after.startsWith('**') && after !== '**/' && text[end - 1] !== '/');
   if (/[/_.-]/.test(text.charAt(end - 1)) && /^[*<{%]/.test(after) && !(isBold && after.startsWith('*')))
     return true;
-  // In an agent's command such as `/project:shop/list`, no folder is meant.
+  // In an agent's command such as `/project:shop/list`, or after a module's `::`, no folder is meant.
+  if (before === '::') return true;
   if (before.endsWith(':') && /(?<![\w./])\/[\w-]+:$/.test(text.slice(Math.max(0, start - 40), start)))
     return true;
   return (

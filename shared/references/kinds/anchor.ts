@@ -34,10 +34,10 @@ function slugOf(heading: string): string {
     .replaceAll(' ', '-');
 }
 
-/** Hosts make anchors in slightly different ways, so only letters and digits are compared. */
+/** Hosts make anchors in slightly different ways, so only letters and digits are compared, without accents. */
 const comparable = (anchor: string): string =>
   anchor
-    .normalize()
+    .normalize('NFKD')
     .toLowerCase()
     .replace(/^user-content-|[^\p{L}\p{N}]/gu, '');
 

@@ -25,7 +25,7 @@ function linkTo(path: string, citation: Citation, targets: LinkTargets, root: st
   let link = tidyPath(relative(dirname(targets.fileOf(citation.subject)), join(root, path))) || '.';
   if (target.startsWith('/')) link = `/${path}`;
   else if (targets.inRepo(targets.fileOf(citation.subject)) === null && !target.startsWith('.')) link = path;
-  else if (target.startsWith('./') && !link.startsWith('.')) link = `./${link}`;
+  else if (target.startsWith('./') && !/^\.\.?(?:\/|$)/.test(link)) link = `./${link}`;
   if (!/\.mdx?$/i.test(target)) link = link.replace(/\.mdx?$/i, /\.html?$/.exec(target)?.[0] ?? '');
   if (target.endsWith('/')) link += '/';
   // These would end the path or the attribute that holds it, or be read as the start of an escape or a placeholder.

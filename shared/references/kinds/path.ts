@@ -1,22 +1,18 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
-import type { LoggedChange } from '../../git/change-log';
 import { whyNotOurs } from '../document-paths';
 import { isSurelyPath } from '../extract/paths';
 import type { FirstMention } from '../first-mentions';
 import { existedAfter, followMoves, removalsAt } from '../moves';
-import { dataNameOf, findDataNamesInCode, findUntracked, projectNames } from '../not-ours';
+import { findUntracked } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
 import { isPlanPath } from '../records';
 import type { Past, Present, RepoView } from '../repo-view';
 import { baseFinder, endOf, inAuthorsForm, readingsOf } from './path-forms';
 import type { Reading } from './path-forms';
-import { inScope } from '../../vault/listing';
-
-/** So many characters to either side of a path are about its sentence. */
-const NEARBY = 80;
+import { findHarmfulLosses } from './path-losses';
+import type { Loss } from './path-losses';
 
 /** A path that history has to decide on. */
 interface Doubt {
@@ -26,17 +22,6 @@ interface Doubt {
   readonly readings: readonly Reading[];
   /** It leads to some file now, though perhaps not to the one that was meant. */
   readonly fitsAnother: boolean;
-}
-
-/** The file or folder that a reference meant, and the change that took it away. */
-interface Loss {
-  readonly citation: Citation;
-  readonly path: string;
-  /** Null when the reference gave only the end of the path. */
-  readonly base: string | null;
-  readonly removal: LoggedChange;
-  /** The reference fitted several files, which are all gone. */
-  readonly rivals: readonly string[];
 }
 
 /** Settles the paths that plainly hold, and returns the others. */
@@ -132,23 +117,6 @@ function wasNeverMade(
   return isFile && files.endingIn(name).length + former.endingIn(name).length === 0;
 }
 
-/** "`public/` holds `app.xml`" is right, though it was written about the `app.xml` that then moved there. */
-function namesNewFolder({ subject, reference: { target, start, end } }: Citation, to: string): boolean {
-  const nearby = subject.note.text.slice(Math.max(0, start - NEARBY), end + NEARBY);
-  return posix.basename(to) === target && nearby.includes(`${posix.basename(posix.dirname(to))}/\``);
-}
-
-/** In a diagram, a folder that is gone speaks for the entries below it. */
-function withoutInnerEntries(losses: readonly Loss[]): Loss[] {
-  const inTrees = groupBy(losses, ({ citation }) =>
-    citation.reference.place === 'tree' ? citation.subject : null,
-  );
-  return losses.filter(
-    ({ citation: { subject, reference }, path }) =>
-      reference.place !== 'tree' || !inTrees.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
-  );
-}
-
 /** A path holds when it is found from the note's folder, a package above it or the root, or as the end of a path. */
 export async function checkPaths(
   citations: readonly Citation[],
@@ -186,21 +154,10 @@ export async function checkPaths(
   for (const { citation } of doubts)
     if (!outcomes.has(citation)) outcomes.set(citation, unknown.has(citation) ? uncheckedIn(repo) : ABSENT);
 
-  const isIncluded = inScope({ include: view.surroundings.settings.include, exclude: [] });
-  const isTaskFile = (path: string): boolean =>
-    repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
-  const ownNames = losses.length > 0 ? projectNames(repo) : new Set<string>();
-  const dataNameIn = ({ citation, path }: Loss): string | null =>
-    moves.get(path)?.isCertain ? null : dataNameOf(citation.reference.target);
-  const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
-  for (const loss of withoutInnerEntries(losses)) {
+  const tracked = losses.filter(({ path }) => !untracked.has(path));
+  for (const loss of await findHarmfulLosses(tracked, moves, view)) {
     const { citation, path, removal, rivals } = loss;
-    if (untracked.has(path) || ownNames.has(citation.reference.target.toLowerCase())) continue;
-    if (dataNames.has(dataNameIn(loss) ?? '')) continue;
-    // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
-    if (citation.subject.isTask && isTaskFile(path)) continue;
     const move = moves.get(path);
-    if (move && namesNewFolder(citation, move.to)) continue;
     const isCertain = !!move?.isCertain && rivals.every((rival) => moves.get(rival)?.to === move.to);
     const next = move && {
       name: move.to,

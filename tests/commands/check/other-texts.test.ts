@@ -20,6 +20,7 @@ test('a plan, a review or an analysis tells of its own day, but for its open box
       ['docs/draft-plan.md', `---\nstatus: Draft\n---\n${paper('Sums', 'Phase 1')}`],
       ['docs/tasks/completed/sums.md', `Status: To Do\n\n${line}`],
       ['README_OLD.md', line],
+      ['.planning/phases/2-sums/CONTEXT.md', `${line}\n\n${FILLER}`],
       ['docs/boxes-plan.md', `${paper('Sums', 'Phase 1')}\n- [ ] Test \`src/b.ts\``, 'src/b.ts gone'],
       ['docs/active-plan.md', `---\nstatus: active\n---\n${paper('Sums', 'Phase 1')}`, 'src/a.ts gone'],
       ['docs/short-plan.md', `# Plan\n\n## Phase 1\n\n${line}`, 'src/a.ts gone'],
@@ -75,6 +76,7 @@ test('a link that only a built site can follow is not reported, until history re
       ['docs/includes/table.md', '[Exchanges](exchanges.md)'],
       ['docs/labels.md', '(setup)=\n# Start\n\n[Here](#setup) and [elsewhere](#usage)'],
       ['docs/abroad.md', '[A](/home/me/a/b.md) and [B](/docs/a/b.md)', '/docs/a/b.md missing'],
+      ['docs/accents.md', '# Níveis\n\n[Here](#niveis)'],
       ['docs/built.md', '[Tools](tools)'],
     ],
     { 'mkdocs.yml': 'site_name: Shop\n', 'public/img/logo.png': 'logo', 'docs/tools.md': '# Tools\n' },
@@ -169,4 +171,31 @@ test('a .gitignore with CRLF and blank lines hides only what it lists', async ()
     { 'src/db/a.ts': codeOf('a'), 'src/made/b.ts': codeOf('b') },
     { 'src/db/a.ts': null, 'src/made/b.ts': null, '.gitignore': '*.log\r\n\r\nmade/\r\n' },
   );
+});
+
+test('a name that many things have, or that the code looks for, is not that of the one which is gone', async () => {
+  const code = {
+    'tasks/sums/research/a.txt': 'a',
+    '__tests__/a.ts': codeOf('a'),
+    'shop.config.ts': codeOf('config'),
+    'CLAUDE.md': `# CLAUDE.md\n\n${FILLER}`,
+    'src/i18n/de/a.json': '{}',
+  };
+  const broken = await expectVerdicts(
+    [
+      ['work.md', "Write into the task's `research/`."],
+      ['tests.md', 'Tests are in `__tests__/` folders.'],
+      ['config.md', 'The tool reads `shop.config.ts`.'],
+      ['output.md', '```xml\n<file>__tests__/a.ts</file>\n```'],
+      ['naming.md', 'Use kebab-case naming: `__tests__/a.ts`.'],
+      ['locale.md', 'Texts are in `src/i18n/{locale}/`.', 'src/i18n/ gone'],
+    ],
+    {
+      ...code,
+      ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}/__tests__/x.ts`, name])),
+      'src/main.ts': "load('shop.config.ts');\n",
+    },
+    { ...deleted(code), 'shop.config.js': codeOf('config'), 'AGENTS.md': code['CLAUDE.md'] },
+  );
+  expect(broken.map(({ path }) => path)).not.toContain('AGENTS.md');
 });

@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../base/collections';
+import type { LoggedChange } from '../../git/change-log';
+import type { Rename } from '../../git/renames';
+import { inScope } from '../../vault/listing';
+import { dataNameOf, findDataNamesInCode, projectNames } from '../not-ours';
+import type { Citation } from '../outcome';
+import { isPlanPath } from '../records';
+import type { RepoView } from '../repo-view';
+
+/** The file or folder that a reference meant, and the change that took it away. */
+export interface Loss {
+  readonly citation: Citation;
+  readonly path: string;
+  /** Null when the reference gave only the end of the path. */
+  readonly base: string | null;
+  readonly removal: LoggedChange;
+  /** The reference fitted several files, which are all gone. */
+  readonly rivals: readonly string[];
+}
+
+/** So many characters to either side of a path are about its sentence. */
+const NEARBY = 80;
+/** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
+const NAMESAKES_OF_KIND = 3;
+
+/** "`public/` holds `app.xml`" is right, though it was written about the `app.xml` that then moved there. */
+function namesNewFolder({ subject, reference: { target, start, end } }: Citation, to: string): boolean {
+  const nearby = subject.note.text.slice(Math.max(0, start - NEARBY), end + NEARBY);
+  return posix.basename(to) === target && nearby.includes(`${posix.basename(posix.dirname(to))}/\``);
+}
+
+/** A name alone, of something that one piece of work had, is about every piece of work: "Write `research.md`". */
+function isPartOfAnyWork({ citation: { subject }, path, base }: Loss, name: string): boolean {
+  const folder = path.slice(0, -name.length);
+  return base === null && !subject.isTask && isPlanPath(folder) && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
+}
+
+/** In a diagram, a folder that is gone speaks for the entries below it. */
+function withoutInnerEntries(losses: readonly Loss[]): Loss[] {
+  const inTrees = groupBy(losses, ({ citation }) =>
+    citation.reference.place === 'tree' ? citation.subject : null,
+  );
+  return losses.filter(
+    ({ citation: { subject, reference }, path }) =>
+      reference.place !== 'tree' || !inTrees.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
+  );
+}
+
+/** Those of some losses that make their lines wrong. The others only share a name with what their lines are about. */
+export async function findHarmfulLosses(
+  losses: readonly Loss[],
+  moves: ReadonlyMap<string, Rename>,
+  view: RepoView,
+): Promise<Loss[]> {
+  if (losses.length === 0) return [];
+  const { repo, surroundings } = view;
+  const { files } = await view.present();
+  const isIncluded = inScope({ include: surroundings.settings.include, exclude: [] });
+  const isTaskFile = (path: string): boolean =>
+    repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
+  const ownNames = projectNames(repo);
+  // The code has the name of a file that only changed its folder in any case.
+  const dataNameIn = ({ citation, path }: Loss): string | null => {
+    const move = moves.get(path);
+    const keptName = !!move?.isCertain && posix.basename(move.to) === posix.basename(path);
+    return keptName ? null : dataNameOf(citation.reference.target);
+  };
+  const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
+
+  return withoutInnerEntries(losses).filter((loss) => {
+    const { citation, path } = loss;
+    const { subject, reference } = citation;
+    if (ownNames.has(reference.target.toLowerCase()) || dataNames.has(dataNameIn(loss) ?? '')) return false;
+    // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
+    if (subject.isTask && isTaskFile(path)) return false;
+    const name = reference.target.replace(/\/$/, '');
+    if (name.includes('/') || reference.place === 'tree') return true;
+    const move = moves.get(path);
+    // A page may keep its former name as its title.
+    if (move && (move.to === view.pathOf(subject) || namesNewFolder(citation, move.to))) return false;
+    const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
+    return !isKind && !isPartOfAnyWork(loss, name);
+  });
+}
