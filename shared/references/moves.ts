@@ -79,7 +79,7 @@ function moveByName(from: string, { log }: Past, files: FileIndex): Rename | nul
   const ported = (log.removalsOf(from)[0]?.commit.changes ?? []).filter(
     ({ path, before }) => before.length === 0 && files.has(path) && spelled(path) === spelled(from),
   );
-  if (ported[0])
+  if (ported[0] && !BACKUP.test(ported[0].path))
     return { from, to: ported[0].path, isCertain: ported.length === 1 && !isMarkdown(ported[0].path) };
   const [namesake, ...rivals] = files.endingIn(base);
   if (namesake === undefined || rivals.length > 0) return null;

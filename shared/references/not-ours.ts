@@ -37,8 +37,10 @@ export function isInstalledSkill(root: string, path: string): boolean {
 
 /** Gives a test for the paths in a submodule, or in a former folder of its name, from which it was presumably made. */
 export async function submoduleTest(repo: Repo): Promise<(path: string) => boolean> {
-  const submodules = submodulesOf(repo.checkout);
-  const files = submodules.length === 0 ? [] : [...(await repo.headTree()).keys()];
+  const tree = await repo.headTree();
+  // A repo that was added by mistake inside another is a submodule that .gitmodules does not list.
+  const submodules = unique([...submodulesOf(repo.checkout), ...(tree.submodules?.keys() ?? [])]);
+  const files = submodules.length === 0 ? [] : [...tree.keys()];
   const hasFolder = (path: string, name: string): boolean => `/${path}/`.includes(`/${name}/`);
   const names = submodules
     .map((folder) => posix.basename(folder))

@@ -12,6 +12,7 @@ test.each([
   ['SECURITY_AUDIT.md', true],
   ['memory-bank/progress.md', true],
   ['.github/RELEASE_v1.2.0.md', true],
+  ['DEVLOG.md', true],
   ['RELEASE.md', false],
   ['book/src/SUMMARY.md', false],
   ['docs/shell-completion.md', false],

@@ -10,7 +10,7 @@ const RECORD_FOLDER =
 /** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */
 const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:plans|drafts|notepads|evidence|scratch)\//;
 const CHANGELOG =
-  /^(?:change-?log|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
+  /^(?:(?:change|dev|work|progress|session)[-_]?log|journal|diary|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
 /** A name or a title that ends in one of these words is that of a report. */
 const REPORT =
   /(?:^|[._ -])(?:report|(?<=.)summary|results|findings|evidence|retro|retrospective|post-?mortem|completed?|handoff|progress)$|(?:报告|報告書?|总结|總結|보고서)$/i;

@@ -28,6 +28,9 @@ const MAKE = words(
 const MADE = words(
   `creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`,
 );
+const REPORTED = words(
+  `created added updated fixed implemented refactored introduced wrote changed improved`,
+);
 const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as examples?[*\x5f]*: like
   z\._?b\. p\._?ej\. por_e[jx]emplo par_exemple ex\.?:`);
 
@@ -75,8 +78,8 @@ export const BEFORE = {
   ),
   /** With `AFTER.exists`, as in "if `a.ts` exists". */
   condition: anyOf(raw`\b(?:if|when|whether|unless)${FEW_WORDS}${OTHER_ITEMS}$`),
-  /** A tick before a verb in the past reports work. Before anything else, it is only a bullet. */
-  done: anyOf(raw`✅[\s*_]*[a-z]{2,}ed\b`),
+  /** A verb in the past reports work, at the start or after a tick. Before anything else, a tick is only a bullet. */
+  done: anyOf(raw`✅[\s*_]*[a-z]{2,}ed\b`, raw`^[\s*_]*${REPORTED} (?!${ENDS_OBJECT}\b|\w+ly\b)`),
   made: anyOf(raw`\b${MADE}\b[^;]*$`),
 };
 
@@ -97,7 +100,7 @@ export const AFTER = {
   ),
   /** The reader is told that it need not be there. */
   optional: anyOf(
-    raw`^[)@]*${OTHER_ITEMS}(?:if|when|once) (?:present|available|any|created|it exists|they exist)\b`,
+    raw`^[)@]*${OTHER_ITEMS}(?:if|when|once) (?:present|available|found|any|created|it exists|they exist)\b`,
   ),
   exists: anyOf(raw`^[)@]*(?: \w+)? (?:exists?|is (?:present|there|found))\b`),
 };
@@ -114,6 +117,9 @@ const LOG =
 const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력 änderungsprotokoll`);
 /** Beside these words, a date in a heading says how recent the section is, and does not make it a log. */
 const STILL_TRUE = words(`verified updated checked as_of since current`);
+const MONTH =
+  words(`jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sept?(?:ember)?
+  oct(?:ober)? nov(?:ember)? dec(?:ember)?`);
 const NOT_CHOSEN = words(`alternatives?_considered considered_(?:options|alternatives) rejected`);
 
 /** Each of these looks at a heading, at the line that leads into a list or a fence, or at a table's header. */
@@ -138,7 +144,7 @@ export const ABOVE = {
     raw`${NUMBERING}(?:${LOG}|(?:history|log)${ALONE})|^\W*(?:v|version |\[)\d+\.\d+\.\d+|^\d+\.\d+\.\d+[\s\d()-]*$`,
     raw`[—–(✅]\s*(?:done|completed?)\b\W*$`,
     LOG_ABROAD,
-    raw`^(?!.*\b${STILL_TRUE}\b).*\b20\d\d-\d\d-\d\d\b`,
+    raw`^(?!.*\b${STILL_TRUE}\b).*\b(?:20\d\d-\d\d-\d\d|${MONTH}\.? \d\d?(?:st|nd|rd|th)?)\b`,
   ),
   planned: anyOf(
     raw`\bto (?:be )?(?:created?|add(?:ed)?)${ALONE}|^\W*(?:new|proposed|planned) (?:files?|structure|layout)\b`,

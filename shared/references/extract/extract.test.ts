@@ -180,6 +180,9 @@ test.each([
   ['```sh\n# Before you commit\nsh src/a.sh\n```', undefined],
   ['It replaces the legacy reader in `src/a.ts`.', 'removal'],
   ['# Search\n\n## Tool removal\n\nsrc/a.ts', 'removal'],
+  ['- Added a cache\n  - src/a.ts', 'log'],
+  ['Created by `src/a.ts`.', undefined],
+  ['# App\n\n## Day 4 (Jan 16)\n\nsrc/a.ts', 'log'],
   ['If `src/a.ts` exists, read it.', 'example'],
   ['If it fails, read `src/a.ts`.', undefined],
   ['Ask once, never a `hasVision` flag.', 'removal'],
@@ -218,4 +221,11 @@ test.each([
   ['# Remove the cache\n\nRead src/a.ts.', undefined],
 ])('in %j the mention is exempt as %s', (text, exemption) => {
   expect(extractReferences(text).references.map((one) => one.exemption)).toEqual([exemption]);
+});
+
+test.each([
+  ['`MAX_TRIES` is 3.', ['name', 'value']],
+  ['Set `MAX_TRIES` to 3 on a slow line.', ['name']],
+])('%j refers to a %j', (text, kinds) => {
+  expect(extractReferences(text).references.map(({ kind }) => kind)).toEqual(kinds);
 });

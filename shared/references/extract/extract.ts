@@ -41,6 +41,8 @@ const SHOWS_OUTPUT = /^(?:diff|patch|log|output|xml|csv|markdown|md|mdx|gitignor
 const SHOWS_SETTINGS = /^(?:ya?ml|jsonc?|toml|[jt]sx?|javascript|typescript)$/;
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
+/** "Set `USE_TLS` to true" says what the reader may choose, and not what the code has. */
+const SETS_VALUE = /(?<!\b(?:is|are|we) )\b(?:set|setting|pass|export) `$/i;
 /** These keys are judged by their own rules, or record what was once done. */
 const OTHER_KEYS =
   /^["']?(?:sources?(?:[ _-]\w+)*|done[ _-]when|verification[ _-]source|derived[ _-]from|supersede[sd](?:[ _-]by)?|conflicts[ _-]with|id|aliases|tags|globs|applyTo|modified[ _-]files|inputDocuments)["']?:.*(?:\r?\n[ \t-].*)*/gim;
@@ -141,6 +143,7 @@ function inProse(text: string, block: Block, { codeSpans, links, comments }: Inl
 /** A name whose sentence gives values is also a reference to each of them. */
 function valuesOf(text: string, name: Mention, sentence: Span): Mention[] {
   const words = text.slice(sentence.start, sentence.end);
+  if (SETS_VALUE.test(text.slice(sentence.start, name.start))) return [];
   const literals = literalsOfSentence(words).filter((literal) => !literal.includes(name.target));
   return literals.slice(0, MAX_VALUES_FOR_NAME).map((literal) =>
     extended(name, {

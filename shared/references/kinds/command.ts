@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isInside } from '../../base/globs';
 import { parseJson } from '../../base/json';
+import { submoduleTest } from '../not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../outcome';
 import type { Citation, Outcomes } from '../outcome';
 import { isPlanPath } from '../records';
@@ -75,12 +76,15 @@ function mayRunProgram({ reference: { command, target } }: Citation): boolean {
   return !runsOnlyScripts && !target.includes(':');
 }
 
-/** Whether a script that never existed is a fault. It is none in a plan, or in a guide to the reader's own project. */
-function mustBeScript(citation: Citation): boolean {
+/** Whether a script that never existed is a fault. It is none in a plan, or in a guide to another project. */
+function mustBeScript(citation: Citation, isInSubmodule: (path: string) => boolean): boolean {
   const { subject, reference } = citation;
   const { path, text } = subject.note;
   const isAhead = reference.isPlanned || subject.isTask || isPlanPath(path);
-  const isElsewhere = text.includes(`"${reference.target}":`) || STARTS_PROJECT.test(text);
+  const isElsewhere =
+    text.includes(`"${reference.target}":`) ||
+    STARTS_PROJECT.test(text) ||
+    (text.match(/(?<=\bcd )[\w-][\w./-]*/g) ?? []).some(isInSubmodule);
   return !!reference.command?.saysRun && !mayRunProgram(citation) && !isAhead && !isElsewhere;
 }
 
@@ -116,8 +120,9 @@ export async function checkCommands(
   const { log, mentions } = await view.past();
   const everManifests = [...log.paths].filter(isManifest);
   const versions = versionsIn(everManifests.flatMap((path) => log.changesTo(path)));
-  const [history] = await Promise.all([
+  const [history, isInSubmodule] = await Promise.all([
     readEntries(view, 'scripts', versions, readScripts),
+    submoduleTest(view.repo),
     mentions.load(absent.map(({ subject }) => subject)),
   ]);
   const hasAllVersions = versions.every(([id]) => history.has(id));
@@ -142,7 +147,7 @@ export async function checkCommands(
         ...goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now'),
       });
     } else if (!isKnown || !hasAllVersions) outcomes.set(citation, uncheckedIn(view.repo));
-    else if (removals.length > 0 || manifest === undefined || !mustBeScript(citation))
+    else if (removals.length > 0 || manifest === undefined || !mustBeScript(citation, isInSubmodule))
       outcomes.set(citation, ABSENT);
     else
       outcomes.set(citation, {

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import type { LoggedChange } from '../../git/change-log';
 import type { Rename } from '../../git/renames';
 import { inScope } from '../../vault/listing';
+import { isReusablePrompt } from '../document-paths';
 import { dataNameOf, findDataNamesInCode, projectNames } from '../not-ours';
 import type { Citation } from '../outcome';
 import { isPlanPath } from '../records';
@@ -30,10 +31,14 @@ function namesNewFolder({ subject, reference: { target, start, end } }: Citation
   return posix.basename(to) === target && nearby.includes(`${posix.basename(posix.dirname(to))}/\``);
 }
 
-/** A name alone, of something that one piece of work had, is about every piece of work: "Write `research.md`". */
+/**
+ * A name alone is about every piece of work, as in "Write `research.md`", where only one piece of work had such a
+ * file, or where a prompt has it. Files of code are named for what is in them, so this is not about those.
+ */
 function isPartOfAnyWork({ citation: { subject }, path, base }: Loss, name: string): boolean {
   const folder = path.slice(0, -name.length);
-  return base === null && !subject.isTask && isPlanPath(folder) && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
+  const isGeneral = isPlanPath(folder) || isReusablePrompt(subject.note.path);
+  return base === null && !subject.isTask && isGeneral && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
 }
 
 /** In a diagram, a folder that is gone speaks for the entries below it. */

@@ -62,10 +62,12 @@ test("a name that fits one of the project's by chance is not reported", async ()
       ['docs/keys.md', 'Set `fullyParallel`, `tag_name` and `SHOP_TOKEN`.', 'SHOP_TOKEN gone'],
       ['docs/score.md', 'A quote has a `total_score`.', 'total_score gone'],
       ['.claude/agents/judge.md', 'Reply with a `total_score` for `parseOrder`.', 'parseOrder gone'],
+      ['docs/bills.md', '```sh\ncd Bills\nnpm run dev\n```'],
+      ['docs/run.md', '```sh\nnpm run dev\n```', 'npm run dev missing'],
       ['docs/submodule.md', '`sendBill` is in `Bills/bill.ts`.'],
     ],
     code,
-    { ...deleted(code), '.gitmodules': '[submodule "Bills"]\n\tpath = Bills\n' },
+    { ...deleted(code), 'package.json': '{}', '.gitmodules': '[submodule "Bills"]\n\tpath = Bills\n' },
   );
 });
 
