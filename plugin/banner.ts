@@ -7,6 +7,7 @@ import type { NoteActions } from './actions/note-actions';
 import { vaultAction } from './actions/vault-actions';
 import { markdownViews } from './engine/editors';
 import type { Guard } from './engine/guard';
+import { nextTask } from './engine/next-task';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
 import type { Action } from './ui/elements';
 import { describeFailure, remedyOf } from './ui/remedies';
@@ -32,11 +33,11 @@ interface Banner {
 /** The wrong lines if there are any, as nothing else can be settled before them. Else the causes and the remedy. */
 function causesFor(finding: Finding, report: Report): Cause[] {
   if (finding.state === 'stale' && finding.broken.length > 0) {
-    const lines = finding.broken.map((reference) => ({ line: reference.line, text: shortChange(reference) }));
-    const left = lines.length - (MOST_CAUSES - 1);
-    return left > 1
-      ? [...lines.slice(0, MOST_CAUSES - 1), { text: `And ${left} more, which are underlined` }]
-      : lines;
+    const { broken } = finding;
+    const shown = broken.length > MOST_CAUSES ? broken.slice(0, MOST_CAUSES - 1) : broken;
+    const lines = shown.map((reference) => ({ line: reference.line, text: shortChange(reference) }));
+    const left = broken.length - shown.length;
+    return left > 0 ? [...lines, { text: `And ${left} more, which are underlined` }] : lines;
   }
   const remedy = remedyOf(finding, report);
   return [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])].map((text) => ({ text }));
@@ -83,12 +84,18 @@ export class Banners extends Component {
   override onload(): void {
     const { workspace } = this.guard.app;
     this.guard.onChange(this, () => this.update());
-    this.registerEvent(workspace.on('file-open', () => this.update()));
-    this.registerEvent(workspace.on('layout-change', () => this.update()));
+    this.registerEvent(workspace.on('file-open', () => void this.updateSoon()));
+    this.registerEvent(workspace.on('layout-change', () => void this.updateSoon()));
   }
 
   override onunload(): void {
     for (const { element } of this.shown.values()) element.remove();
+  }
+
+  /** Opening a long note is work enough for one task. */
+  private async updateSoon(): Promise<void> {
+    await nextTask();
+    if (!this.guard.signal.aborted) this.update();
   }
 
   private update(): void {
