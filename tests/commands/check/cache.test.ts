@@ -39,6 +39,23 @@ test('the cache is in its own folder, and a second run writes nothing', async ()
   expect([snapshot(cache), snapshot(repo)]).toEqual([filled, before]);
 });
 
+test('names are found as they are now, though the cache was filled before edits and commits', async () => {
+  const { repo, check } = setUp();
+  const moved = EXPECTED.slice(0, 1);
+  await check();
+  repo.write({ 'c.ts': 'parseOrder();\n' });
+  expect(await check()).toEqual(moved);
+  repo.commit('Use the old name', { 'c.ts': 'parseOrder();\n' });
+  expect(await check()).toEqual(moved);
+  // A name that the cache lacks makes it search the new commit, which has the old name.
+  repo.write({ 'README.md': 'See src/a.ts.\n\nCall `parseOrder`.\n\nIt needs `otherName`.\n' });
+  expect(await check()).toEqual(moved);
+  repo.write({ 'c.ts': 'readOrder();\n' });
+  expect(await check()).toEqual(EXPECTED);
+  repo.commit('Use the new name', { 'c.ts': 'readOrder();\n' });
+  expect(await check()).toEqual(EXPECTED);
+});
+
 test('a cache that is damaged, or cannot be written, changes no result', async () => {
   const { repo, check, files } = setUp();
   await check();
