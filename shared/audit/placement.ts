@@ -2,6 +2,7 @@ import { getOrAdd, groupBy, unique } from '../base/collections';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO, notFound, tooShallow, whichRepo } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
+import { repoWithCommit } from '../git/repo';
 import type { Repo } from '../git/repo';
 import type { Repos } from '../git/repos';
 import { projectOf } from '../notes/note';
@@ -43,7 +44,7 @@ function findCommit(
   prefix: string,
   failures: Failures,
 ): Omit<Placement, 'repo'> & { repo?: Repo } {
-  const repo = candidates.find((candidate) => candidate.commit(prefix));
+  const repo = repoWithCommit(candidates, prefix);
   if (repo) return { repo, sha: repo.commit(prefix), missingFrom: null, obstacle: null };
   const [obstacle = null] = candidates.flatMap(
     (one) => failures.get(one) ?? (one.isShallow ? tooShallow(one) : []),

@@ -3,7 +3,7 @@ import { branchRecordOf } from '../evidence/branch-record';
 import type { VaultContext } from '../evidence/context';
 import { ownPullRequest } from '../evidence/pull-requests';
 import type { Rewrite } from '../evidence/rewritten';
-import type { CommitTie, OfferedCommit } from '../evidence/ties';
+import type { OfferedCommit } from '../evidence/ties';
 import { GitFailure, orFailure } from '../git/git';
 import type { Commit, History } from '../git/history';
 import { readLandings } from '../git/landing';
@@ -13,7 +13,6 @@ import type { Obstacle } from '../git/obstacle';
 import type { Repo } from '../git/repo';
 import type { Note } from '../notes/note';
 import type { Proof, Trace } from '../rules/completion';
-import { isWeakerThan } from '../rules/tie';
 import type { Placement } from './placement';
 
 export interface Traced extends Proof {
@@ -30,7 +29,6 @@ export interface Claimant {
 /** A commit that stands for a note's `source_commit` or `source_pr`, and what became of it. */
 interface Lead extends OfferedCommit {
   readonly landing: Landing;
-  readonly rewrite?: Rewrite;
 }
 
 const BEST_FIRST: readonly Landing['kind'][] = ['landed', 'shallow', 'reverted', 'notes_only', 'empty'];
@@ -75,15 +73,6 @@ async function readLeads(
   };
 }
 
-/** The commit with which a completion came into the default branch turned the item done there. */
-function withArrival(tied: CommitTie, rewrite: Rewrite | undefined): CommitTie {
-  const arrival = rewrite?.kind === 'found' ? rewrite.arrival : null;
-  const isTied = !isWeakerThan(tied.tie, 'title');
-  const turnedDone =
-    arrival === 'in' ? tied.tie !== 'names_id' : arrival === 'beside' && !isTied && !tied.isForOtherItems;
-  return turnedDone ? { ...tied, tie: 'turned_done', predatesItem: false } : tied;
-}
-
 async function traceIn(context: VaultContext, repo: Repo, claimants: readonly Claimant[]): Promise<Traced[]> {
   const shas = unique(claimants.flatMap(({ placement }) => placement.sha ?? []));
   const pullRequests = unique(claimants.flatMap(({ note }) => ownPullRequest(repo, note) ?? []));
@@ -111,8 +100,8 @@ async function traceIn(context: VaultContext, repo: Repo, claimants: readonly Cl
   const replaced = await readLeads(repo, history, replacements);
   const commitLeads = claimants.map(({ note, placement }): Lead | undefined => {
     const rewrite = rewrites.get(note);
-    const lead = rewrite?.kind === 'found' ? replaced(note, rewrite.sha) : undefined;
-    return lead ? { ...lead, rewrite } : given(note, placement.sha);
+    const lead = rewrite?.kind === 'found' && replaced(note, rewrite.sha);
+    return lead ? { ...lead, arrival: rewrite.arrival } : given(note, placement.sha);
   });
 
   const standing = [...commitLeads, ...prLeads]
@@ -134,7 +123,7 @@ async function traceIn(context: VaultContext, repo: Repo, claimants: readonly Cl
       if (landing.kind === 'shallow') return unchecked(tooShallow(repo));
       const tied = ties?.get(lead);
       if (!tied || (landing.kind !== 'landed' && landing.kind !== 'unmerged')) return landing;
-      const { tie, predatesItem } = withArrival(tied, lead.rewrite);
+      const { tie, predatesItem } = tied;
       if (tie === 'none' && tied.obstacle && landing.kind === 'landed') return unchecked(tied.obstacle);
       return { ...landing, tie, predatesItem };
     };

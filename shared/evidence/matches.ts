@@ -2,6 +2,7 @@ import { getOrAdd } from '../base/collections';
 import { GitFailure, orFailure } from '../git/git';
 import { failed, NO_REPO, notFound, tooShallow } from '../git/obstacle';
 import type { Obstacle } from '../git/obstacle';
+import { repoWithCommit } from '../git/repo';
 import type { Repo } from '../git/repo';
 import { parseCommit } from '../notes/identifiers';
 import type { Note } from '../notes/note';
@@ -33,7 +34,7 @@ export interface Search {
 export function reposOf({ repos }: VaultContext, { fields, stage }: Note): readonly Repo[] {
   // An open note's commit shows which repo it is about. A done note's may be the wrong one.
   const prefix = stage === 'open' && fields.repo === null ? parseCommit(fields.commit ?? '') : null;
-  const own = prefix === null ? undefined : repos.known.find((repo) => repo.commit(prefix));
+  const own = prefix === null ? undefined : repoWithCommit(repos.known, prefix);
   if (own) return [own];
   return fields.repo === null
     ? repos.known.filter((repo) => repos.given.includes(repo) || repo.roles.vaultFolder)

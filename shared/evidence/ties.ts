@@ -28,6 +28,8 @@ export interface OfferedCommit {
   readonly commit: Commit;
   /** The commit as it was before a rebase or a squash, where the repo still has that. */
   readonly original?: Commit;
+  /** After a squash or a rebase: whether the completion came into the default branch in this commit, or beside it. */
+  readonly arrival?: 'in' | 'beside' | null;
 }
 
 export interface CommitTie {
@@ -42,6 +44,15 @@ export interface CommitTie {
 const NAMED: CommitTie = { tie: 'names_id', predatesItem: false, isForOtherItems: false, obstacle: null };
 
 const strongest = (ties: readonly Tie[]): Tie => TIES.find((tie) => ties.includes(tie)) ?? 'none';
+
+/** Work that came into the default branch with the item's completion turned it done there, however it was merged. */
+function withArrival(tie: Tie, arrival: OfferedCommit['arrival'], isForOtherItems: boolean): Tie {
+  const turnedDone =
+    arrival === 'in'
+      ? tie !== 'names_id'
+      : arrival === 'beside' && isWeakerThan(tie, 'title') && !isForOtherItems;
+  return turnedDone ? 'turned_done' : tie;
+}
 
 /** The offers whose commit changes a line with a name that the note quotes. This needs patches, so it is asked last. */
 async function thoseChangingNames(
@@ -85,15 +96,15 @@ async function readByHistory(
 
   const isAttested = ({ note }: OfferedCommit): boolean => property(note, BECAUSE_KEY) !== null;
   const isLanded = (commit: Commit): boolean => hasLanded(history, commit);
-  // A plain merge of the branch on which the item was closed ties the work as its squash or rebase would.
-  const cameWithCompletion = ({ note, commit }: OfferedCommit): boolean =>
+  // After a plain merge of the branch on which the item was closed, the work stands beside the completion.
+  const wasMerged = ({ note, commit }: OfferedCommit): boolean =>
     !!branchRecordOf(note)?.branch && isLanded(commit) && histories.of(note).claims.some(isLanded);
   const tied = offers.map((offer): { offer: OfferedCommit; tie: Tie; isForOtherItems: boolean } => {
     const parts = (partsOf.get(offer) ?? []).map((part) => connections.between(offer.note, part));
     const tie = strongest(parts.map((connection) => tieOf(connection, isAttested(offer))));
     const isForOtherItems = !!parts[0]?.isForOtherItems;
-    const isTiedByMerge = isWeakerThan(tie, 'title') && !isForOtherItems && cameWithCompletion(offer);
-    return { offer, tie: isTiedByMerge ? 'turned_done' : tie, isForOtherItems };
+    const arrival = offer.arrival ?? (wasMerged(offer) ? 'beside' : null);
+    return { offer, tie: withArrival(tie, arrival, isForOtherItems), isForOtherItems };
   });
   const weak = tied.filter(({ tie }) => isWeakerThan(tie, 'touches_named')).map(({ offer }) => offer);
   const changingNames = await thoseChangingNames(repo, weak, connections);
@@ -104,6 +115,7 @@ async function readByHistory(
         tie: changingNames.has(offer) ? 'touches_named' : tie,
         predatesItem:
           tie !== 'names_id' &&
+          offer.arrival !== 'in' &&
           !isAttested(offer) &&
           predatesItem(offer.commit.time, itemDates(offer.note, histories.of(offer.note))),
         isForOtherItems,

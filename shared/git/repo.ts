@@ -113,3 +113,8 @@ export class Repo {
     return (this.loadedHistory = await loadHistory(this.git, await this.refs(), reach));
   }
 }
+
+/** The first of some repos that has a commit, given by its SHA or its first digits. Each must have looked it up. */
+export function repoWithCommit(repos: readonly Repo[], prefix: string): Repo | undefined {
+  return repos.find((repo) => repo.commit(prefix));
+}
