@@ -69,7 +69,7 @@ const LOCAL_ASSIGNMENT =
 const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
 /** Environment variables, and the names under which tools, packages, options, the values of enums and the keys of JSON are registered. */
 const QUOTED_NAME =
-  /(?:\benv\.|["'])([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame(?::| =) +|[A-Z]{3} = |\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
+  /(?:\benv\.|["']|\$\{(?=\w+:[-=?]))([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame(?::| =) +|[A-Z]{3} = |\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
 
 /** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
 function inOneSpelling(code: string): string {

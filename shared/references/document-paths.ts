@@ -35,3 +35,8 @@ export function isReusablePrompt(path: string): boolean {
 export function whyNotOurs(path: string): string | null {
   return LEFT_OUT.find(([, pattern]) => pattern.test(path))?.[0] ?? null;
 }
+
+/** Whether a path leads into one of the small projects that show how the repo's product is used. */
+export function isInExampleProject(path: string): boolean {
+  return /(?:^|\/)(?:examples?|samples|demos)\/./.test(path);
+}

@@ -4,7 +4,7 @@ import { isAgentFile } from './document-paths';
 import type { Extraction } from './extract/extract';
 
 const ARCHIVE =
-  /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|obsolete|completed|done|\.changeset)\/|[._-](?:old|backup|archived?)\.md$/i;
+  /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|obsolete|completed|done|\.changeset)\/|(?:^|\/)(?:docs?\/(?:.*\/)?(?:legacy|old)|(?:legacy|old)[-_]docs)\/|[._-](?:old|backup|archived?)\.md$/i;
 const RECORD_FOLDER =
   /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
 /** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */

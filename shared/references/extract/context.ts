@@ -3,11 +3,12 @@ import { matchesOf } from '../../base/text';
 import type { Block, Heading, ListItem } from '../../markdown/parse';
 import { contains } from '../../markdown/span';
 import type { Span } from '../../markdown/span';
+import { isInExampleProject } from '../document-paths';
 import type { Exemption, Reference } from '../reference';
 import { ABOVE, AFTER, AROUND, BEFORE } from './cues';
 
 export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'isInOpenBox' | 'saysMade'>;
-type Mention = Span & Pick<Reference, 'kind'>;
+type Mention = Span & Pick<Reference, 'kind' | 'target'>;
 
 /** How far a sentence is followed to either side of a mention. */
 const REACH = 300;
@@ -31,9 +32,9 @@ const DECISION =
 const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
 const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
 
-/** A link or a command under "Examples" is there to be followed or run, though it may also be made up. */
-function isWorkingExample({ kind }: Mention, { language }: Block): boolean {
-  return kind === 'link' || kind === 'command' || SHELL.test(language);
+/** A link, a command or an example project under "Examples" is there to be used, though it may also be made up. */
+function isWorkingExample({ kind, target }: Mention, { language }: Block): boolean {
+  return kind === 'link' || kind === 'command' || SHELL.test(language) || isInExampleProject(target);
 }
 
 function nearestBox(item: ListItem | null): ListItem['box'] {

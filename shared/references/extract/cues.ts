@@ -138,6 +138,7 @@ export const ABOVE = {
   ),
   example: anyOf(
     raw`^\W*(?:[\w-]+ )?(?:examples?|samples?)\b|^\W*(?:[\w-]+ )?template${ALONE}`,
+    raw`${NUMBERING}(?:generated|output) (?:files|structure)${ALONE}`,
     raw`\b(?:for example|e\.g\.|like this)\W*$|示例|範例|^例[:：]?$|예시`,
   ),
   log: anyOf(
@@ -148,6 +149,7 @@ export const ABOVE = {
   ),
   planned: anyOf(
     raw`\bto (?:be )?(?:created?|add(?:ed)?)${ALONE}|^\W*(?:new|proposed|planned) (?:files?|structure|layout)\b`,
+    raw`${NUMBERING}(?:remaining|future|planned) (?:work|tasks|features|improvements|enhancements)\b`,
   ),
   /** In the record of a decision, this section tells how things were before it. */
   background: anyOf(raw`${NUMBERING}(?:context|background|背景|コンテキスト|kontext|contexto)`),

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections';
 import type { LoggedChange } from '../../git/change-log';
 import type { Rename } from '../../git/renames';
 import { inScope } from '../../vault/listing';
-import { isReusablePrompt } from '../document-paths';
+import { isInExampleProject, isReusablePrompt } from '../document-paths';
 import { dataNameOf, findDataNamesInCode, projectNames } from '../not-ours';
 import type { Citation } from '../outcome';
 import { isPlanPath } from '../records';
@@ -39,6 +39,13 @@ function isPartOfAnyWork({ citation: { subject }, path, base }: Loss, name: stri
   const folder = path.slice(0, -name.length);
   const isGeneral = isPlanPath(folder) || isReusablePrompt(subject.note.path);
   return base === null && !subject.isTask && isGeneral && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
+}
+
+/** A manual shows files of the reader's project, and an example project in the repo is apt to have had the same. */
+function isOfReadersProject({ citation: { reference }, path, base }: Loss, ownPath: string | null): boolean {
+  const leftOut = path.slice(0, -reference.target.replace(/^\.\/|\/$/g, '').length);
+  const isInside = ownPath !== null && isInExampleProject(posix.dirname(ownPath));
+  return base === null && !isInside && isInExampleProject(leftOut);
 }
 
 /** In a diagram, a folder that is gone speaks for the entries below it. */
@@ -79,6 +86,7 @@ export async function findHarmfulLosses(
     if (ownNames.has(reference.target.toLowerCase()) || dataNames.has(dataNameIn(loss) ?? '')) return false;
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (subject.isTask && isTaskFile(path)) return false;
+    if (isOfReadersProject(loss, view.pathOf(subject))) return false;
     const name = reference.target.replace(/\/$/, '');
     if (name.includes('/') || reference.place === 'tree') return true;
     const move = moves.get(path);

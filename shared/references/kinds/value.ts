@@ -6,6 +6,10 @@ import type { Citation, Outcomes } from '../outcome';
 import type { RepoView } from '../repo-view';
 import { loadUnseen } from './name';
 
+/** These files set up one machine, or show how to. Their values are not those that the code falls back on. */
+const ONE_SET_UP =
+  /(?:^|\/)(?:\.env[\w.-]*|[\w.-]*compose[\w.-]*\.ya?ml|[\w.-]+\.(?:example|sample)(?:\.\w+)?)$/;
+
 /** A value holds unless the name's declaration had that literal, and now has another that the sentence lacks. */
 export async function checkValues(
   citations: readonly Citation[],
@@ -50,7 +54,8 @@ export async function checkValues(
     const change = past.declarations
       .changesTo(name)
       .find(
-        ({ commit, form, before, after }) =>
+        ({ commit, path, form, before, after }) =>
+          !ONE_SET_UP.test(path) &&
           form !== 'function' &&
           after !== null &&
           !seen.has(commit) &&

@@ -201,3 +201,27 @@ test('a name that many things have, or that the code looks for, is not that of t
   );
   expect(broken.map(({ path }) => path)).not.toContain('AGENTS.md');
 });
+
+test("a file of the reader's project is not the one that an example project had", async () => {
+  const code = { 'examples/shop/jobs/greet.ts': codeOf('greet'), 'src/made/out.ts': codeOf('out') };
+  await expectVerdicts(
+    [
+      ['docs/start.md', 'Your first job is `jobs/greet.ts`.'],
+      ['docs/list.md', '# Shop\n\n## Examples\n\nSee `examples/shop/jobs`.', 'examples/shop/jobs gone'],
+      ['examples/shop/README.md', 'It begins in `greet.ts`.', 'greet.ts gone'],
+      ['docs/output.md', '# Shop\n\n## Generated files\n\n- `src/made/out.ts`'],
+      ['docs/legacy/start.md', 'See `src/made/out.ts`.'],
+      ['legacy/README.md', 'See `src/made/out.ts`.', 'src/made/out.ts gone'],
+    ],
+    code,
+    deleted(code),
+  );
+});
+
+test("a script's variable is the project's own, and the value in a sample of settings is no default", async () => {
+  await expectVerdicts(
+    [['a.md', '`SHOP_PORT` is 80 by default.\n\nThe script reads `SHOP_TOKEN`.', 'SHOP_TOKEN gone']],
+    { '.env.example': 'SHOP_PORT=80\n', 'run.sh': 'token="${SHOP_TOKEN:-none}"\n' },
+    { '.env.example': 'SHOP_PORT=8080\n', 'run.sh': 'token=none\n' },
+  );
+});
