@@ -12,7 +12,7 @@ const NOTES_FOLDER = /^(?:docs?|backlog|specs?|notes|drafts?|plans?|reports?|arc
 const TEST =
   /(?:^|\/)(?:tests?|__tests__|e2e)\/|[._-](?:test|spec|bench)s?\.[\w.]+$|(?:^|\/)test_[^/]+(?<!\.tsx?)$|[a-z]Tests?\.\w+$/;
 const NOT_OUR_OWN =
-  /(?:^|\/)(?:vendor|(?:[\w-]+-)?vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
+  /(?:^|\/)(?:vendor|(?:[\w-]+-)?vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?|demos?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
 const TOOL_SETTINGS =
   /(?:^|\/)(?:\.github|\.circleci|templates?)\/.*\.(?:ya?ml|toml|jsonc?)$|(?:^|\/)(?!app\.)[\w-]+\.config\.[cm]?[jt]s$|(?:report|results?)\.json$/i;
 

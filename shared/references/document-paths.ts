@@ -13,7 +13,10 @@ const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
     'fixture',
     /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i,
   ],
-  ['template', /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl|example|sample)\.md$/i],
+  [
+    'template',
+    /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl)\.md$|(?:^|[/.])(?:example|sample)\.md$/i,
+  ],
 ];
 
 /** Whether `check` reads a file of this name. */

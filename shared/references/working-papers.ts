@@ -8,7 +8,8 @@ const PAPER_NAME =
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
 /** Whatever stands in such a place is a paper, even one that has no headings. */
-const PAPER_PATH = /(?:^|\/)[._]?plan(?:s|ning)\/(?:phases|milestones|sprints|quick)\/|[\d_-]PLAN\.md$/;
+const PAPER_PATH =
+  /(?:^|\/)(?:[._]?plans|[._]?planning\/(?:phases|milestones|sprints|quick))\/|[\d_-]PLAN\.md$/;
 /** These are kept up to date, whatever their headings are. */
 const LIVING_NAME =
   /^(?:readme|contributing)\b|^(?:architecture|design|security|index|project|constitution|roadmap|todo)$/i;
@@ -35,6 +36,9 @@ const PAPER_SECTIONS = [
 const AT_HAND = /^\W*(?:open|active|current|living|to.?do|ready|pending|blocked|backlog|in.progress|wip)\b/i;
 /** A text that is named as a paper needs one such section. Any other needs this many. */
 const SECTIONS_OF_UNNAMED_PAPER = 4;
+/** A design may be kept as a description of what was built, so it needs more than one. */
+const SECTIONS_OF_DESIGN = 2;
+const DESIGN = /[\w][-_ ](?:spec|design|prd)\.md$|(?:^|\/)(?:specs?|designs?)\/.+\/design\.md$/i;
 /** A shorter text is a note to oneself, which is quickly read and quickly put right. */
 const MIN_PAPER_LENGTH = 1500;
 
@@ -54,7 +58,9 @@ export function readsAsWorkingPaper({ path, text, bodyStart, fields }: Note): bo
   const { dir, name } = posix.parse(path);
   const body = text.slice(bodyStart);
   const title = /^# (.*)/m.exec(body)?.[1] ?? '';
-  if (body.length < MIN_PAPER_LENGTH || LIVING_NAME.test(name) || MANUAL_TITLE.test(title)) return false;
+  if (body.length < MIN_PAPER_LENGTH || MANUAL_TITLE.test(title)) return false;
+  if (DESIGN.test(path) && countPaperSections(body) >= SECTIONS_OF_DESIGN) return true;
+  if (LIVING_NAME.test(name)) return false;
   if (PAPER_PATH.test(path)) return true;
   const isNamed = [name, title, posix.basename(dir)].some((words) => PAPER_NAME.test(words));
   return countPaperSections(body) >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER);

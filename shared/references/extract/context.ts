@@ -37,6 +37,11 @@ function isWorkingExample({ kind, target }: Mention, { language }: Block): boole
   return kind === 'link' || kind === 'command' || SHELL.test(language) || isInExampleProject(target);
 }
 
+/** A made-up path is short. One through three folders, if the repo had it, points the reader to a real model. */
+function isLongPath({ kind, target }: Mention): boolean {
+  return kind === 'path' && /^(?:[^/]+\/){3}./.test(target);
+}
+
 function nearestBox(item: ListItem | null): ListItem['box'] {
   return item ? (item.box ?? nearestBox(item.parent)) : null;
 }
@@ -64,7 +69,8 @@ export class ContextReader {
       return { exemption: 'example' };
     const own = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.inComment(block, sentence));
     const exemption = own ?? this.above(block);
-    if (exemption === 'example' && !own && !box?.isTicked && isWorkingExample(mention, block))
+    const isReal = isLongPath(mention) || (!own && isWorkingExample(mention, block));
+    if (exemption === 'example' && isReal && !box?.isTicked && !this.isSupposed(before, after))
       return { isPlanned: true };
     if (exemption) return { exemption };
     if (box?.isTicked) {
@@ -88,8 +94,12 @@ export class ContextReader {
     if (AROUND.removal.test(`${before}@${after}`)) return 'removal';
     if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
     if (BEFORE.done.test(before)) return 'log';
-    if (BEFORE.condition.test(before) && AFTER.exists.test(after)) return 'example';
-    return BEFORE.example.test(before) || AFTER.optional.test(after) ? 'example' : null;
+    return BEFORE.example.test(before) || this.isSupposed(before, after) ? 'example' : null;
+  }
+
+  /** The reader is told that the thing need not be there. */
+  private isSupposed(before: string, after: string): boolean {
+    return (BEFORE.condition.test(before) && AFTER.exists.test(after)) || AFTER.optional.test(after);
   }
 
   /** In a fence, a comment such as `// ❌ Wrong` speaks for the line below it. */

@@ -128,6 +128,7 @@ export const ABOVE = {
     raw`${NUMBERING}(?:remove|delete|drop|rename|move|replace|deprecate|retire)\b(?! an? )`,
     raw`\b(?:removed|deleted|deprecated|renamed|(?:removal|to (?:be )?${REMOVE})${ALONE})`,
     raw`^\W*(?:before${ALONE}|(?:old|legacy|previous(?:ly)?)\b)`,
+    raw`\b(?:is|are|was|were) (?:now )?(?:gone|cut|dropped)\b`,
     raw`\b(?:breaking changes?|migrat(?:ion|ing) (?:guide|from)|upgrading from)\b`,
     raw`已(?:删除|刪除|移除|废弃)|削除(?:済|対象)`,
   ),

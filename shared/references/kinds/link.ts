@@ -91,8 +91,13 @@ async function explainDeadLinks(
     /^\/.*\.\w+$/.test(target) && files.endingIn(target.slice(1)).length === 0
       ? past.former.endingIn(target.slice(1))
       : [];
+  // On a site, `/demo` is the address of a page, and not the folder of that name which the repo once had.
+  const isRoute = ({ reference: { target } }: Citation): boolean =>
+    /^\/[^.]*$/.test(target) && targets.hasSite();
   const formerPath = (citation: Citation): string | undefined =>
-    [...pathsOf(citation), ...formerAssets(citation)].find((path) => past.former.has(path));
+    [...pathsOf(citation), ...formerAssets(citation)].find((path) =>
+      isRoute(citation) ? past.former.file(path) !== null : past.former.has(path),
+    );
   const moves = await followMoves(
     view,
     links.flatMap((citation) => formerPath(citation) ?? []),

@@ -20,16 +20,8 @@ export interface Loss {
   readonly rivals: readonly string[];
 }
 
-/** So many characters to either side of a path are about its sentence. */
-const NEARBY = 80;
 /** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
 const NAMESAKES_OF_KIND = 3;
-
-/** "`public/` holds `app.xml`" is right, though it was written about the `app.xml` that then moved there. */
-function namesNewFolder({ subject, reference: { target, start, end } }: Citation, to: string): boolean {
-  const nearby = subject.note.text.slice(Math.max(0, start - NEARBY), end + NEARBY);
-  return posix.basename(to) === target && nearby.includes(`${posix.basename(posix.dirname(to))}/\``);
-}
 
 /**
  * A name alone is about every piece of work, as in "Write `research.md`", where only one piece of work had such a
@@ -83,15 +75,18 @@ export async function findHarmfulLosses(
   return withoutInnerEntries(losses).filter((loss) => {
     const { citation, path } = loss;
     const { subject, reference } = citation;
-    if (ownNames.has(reference.target.toLowerCase()) || dataNames.has(dataNameIn(loss) ?? '')) return false;
+    const name = reference.target.replace(/\/$/, '');
+    if (ownNames.has(name.toLowerCase().replace(/^@/, '')) || dataNames.has(dataNameIn(loss) ?? ''))
+      return false;
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (subject.isTask && isTaskFile(path)) return false;
     if (isOfReadersProject(loss, view.pathOf(subject))) return false;
-    const name = reference.target.replace(/\/$/, '');
     if (name.includes('/') || reference.place === 'tree') return true;
     const move = moves.get(path);
     // A page may keep its former name as its title.
-    if (move && (move.to === view.pathOf(subject) || namesNewFolder(citation, move.to))) return false;
+    if (move?.to === view.pathOf(subject)) return false;
+    // A name alone is still right for a file that only changed its folder, but a command no longer finds it.
+    if (move && posix.basename(move.to) === name && reference.place !== 'fence') return false;
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
     return !isKind && !isPartOfAnyWork(loss, name);
   });

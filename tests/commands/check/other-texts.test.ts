@@ -21,6 +21,9 @@ test('a plan, a review or an analysis tells of its own day, but for its open box
       ['docs/tasks/completed/sums.md', `Status: To Do\n\n${line}`],
       ['README_OLD.md', line],
       ['.planning/phases/2-sums/CONTEXT.md', `${line}\n\n${FILLER}`],
+      ['docs/plans/sums.md', `${line}\n\n${FILLER}`],
+      ['docs/sums-spec.md', paper('Sums', 'Goals', 'Phase 1')],
+      ['docs/bills-spec.md', paper('Bills', 'Goals'), 'src/a.ts gone'],
       ['docs/boxes-plan.md', `${paper('Sums', 'Phase 1')}\n- [ ] Test \`src/b.ts\``, 'src/b.ts gone'],
       ['docs/active-plan.md', `---\nstatus: active\n---\n${paper('Sums', 'Phase 1')}`, 'src/a.ts gone'],
       ['docs/short-plan.md', `# Plan\n\n## Phase 1\n\n${line}`, 'src/a.ts gone'],
@@ -95,13 +98,14 @@ test('a link that came dead with a set of installed skills is reported once some
   expect(await brokenIn(repo)).toEqual(['steps.md missing', 'next-1.md missing']);
 });
 
-test('a path that is only supposed, or whose sentence has its new folder, is not reported', async () => {
+test('a path that is only supposed, or a name whose file only changed its folder, is not reported', async () => {
   await expectVerdicts(
     [
       ['if.md', 'If the `specs/` folder exists, read it.'],
       ['any.md', 'It copies `vendor/` and `specs/`.', 'specs/ gone'],
       ['told.md', '`public/` holds `app.xml`.'],
-      ['untold.md', 'Edit `app.xml`.', 'app.xml moved public/app.xml'],
+      ['untold.md', 'Edit `app.xml`.'],
+      ['run.md', '```sh\ncat app.xml\n```', 'app.xml moved public/app.xml'],
     ],
     { 'specs/a.txt': 'a', 'vendor/b.txt': 'b', 'app.xml': codeOf('app') },
     { 'specs/a.txt': null, 'vendor/b.txt': null, 'app.xml': null, 'public/app.xml': codeOf('app') },
@@ -223,5 +227,22 @@ test("a script's variable is the project's own, and the value in a sample of set
     [['a.md', '`SHOP_PORT` is 80 by default.\n\nThe script reads `SHOP_TOKEN`.', 'SHOP_TOKEN gone']],
     { '.env.example': 'SHOP_PORT=80\n', 'run.sh': 'token="${SHOP_TOKEN:-none}"\n' },
     { '.env.example': 'SHOP_PORT=8080\n', 'run.sh': 'token=none\n' },
+  );
+});
+
+test('an example is made up, unless it is a long path that the repo had', async () => {
+  const code = { 'src/shop/jobs/cart.ts': codeOf('cart'), 'src/bill.ts': codeOf('bill'), 'demo/a.sh': 'a' };
+  await expectVerdicts(
+    [
+      ['a.md', 'Copy a job (e.g. `src/shop/jobs/cart.ts`).', 'src/shop/jobs/cart.ts gone'],
+      ['b.md', 'Name it after its job (e.g. `src/bill.ts`).'],
+      ['c.md', 'Read `src/shop/jobs/cart.ts` if present.'],
+      ['d.md', '# Shop\n\n## What was cut\n\n- `src/bill.ts`'],
+      ['run-the-example.md', 'Run `src/bill.ts`.', 'src/bill.ts gone'],
+      ['notes.example.md', 'Run `src/bill.ts`.'],
+      ['site.md', 'See [the demo](/demo).'],
+    ],
+    { ...code, 'mkdocs.yml': 'site_name: Shop\n' },
+    deleted(code),
   );
 });
