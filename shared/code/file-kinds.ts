@@ -14,7 +14,7 @@ const TEST =
 const NOT_OUR_OWN =
   /(?:^|\/)(?:vendor|(?:[\w-]+-)?vendored|third[-_]party|dist|out|target|_*generated_*|\.yarn|\.vscode|\.idea|\.?venv|site-packages|examples?|samples?|demos?)\/|(?:^|\/)\.\w+\/settings[\w.]*\.json$|\.(?:min|bundle|generated|pb|d)\.\w+$/i;
 const TOOL_SETTINGS =
-  /(?:^|\/)(?:\.github|\.circleci|templates?)\/.*\.(?:ya?ml|toml|jsonc?)$|(?:^|\/)(?!app\.)[\w-]+\.config\.[cm]?[jt]s$|(?:report|results?)\.json$/i;
+  /(?:^|\/)(?:\.github|\.circleci|templates?)\/.*\.(?:ya?ml|toml|jsonc?)$|(?:^|\/)(?!app\.)[\w-]+\.config\.[cm]?[jt]s$|compose[\w.-]*\.ya?ml$|(?:report|results?)\.json$/i;
 
 /** Whether a word in this file keeps a name alive. Prose, lock files, logs and fixtures are not code. */
 export function isCode(path: string): boolean {

@@ -6,14 +6,14 @@ import type { Extraction } from './extract/extract';
 const ARCHIVE =
   /(?:^|\/)[._]?(?:archived?|archives|attic|deprecated|superseded|obsolete|completed|done|\.changeset)\/|(?:^|\/)(?:docs?\/(?:.*\/)?(?:legacy|old)|(?:legacy|old)[-_]docs)\/|[._-](?:old|backup|archived?)\.md$/i;
 const RECORD_FOLDER =
-  /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|(?:dev|work)-?logs?|blog|_posts)\//i;
+  /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|handovers|(?:dev|work)-?logs?|blog|_posts)\//i;
 /** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */
 const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:plans|drafts|notepads|evidence|scratch)\//;
 const CHANGELOG =
   /^(?:(?:change|dev|work|progress|session)[-_]?log|journal|diary|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
 /** A name or a title that ends in one of these words is that of a report. */
 const REPORT =
-  /(?:^|[._ -])(?:report|(?<=.)summary|results|findings|evidence|retro|retrospective|post-?mortem|completed?|handoff|progress)$|(?:报告|報告書?|总结|總結|보고서)$/i;
+  /(?:^|[._ -])(?:report|(?<=.)summary|results|findings|evidence|retro|retrospective|post-?mortem|completed?|handoff|handover|progress)$|(?:报告|報告書?|总结|總結|보고서)$/i;
 /** These words make a report only of a note that has a date, or whose name is in capitals. */
 const MAYBE_REPORT =
   /(?:\b|_)(?:analysis|assessment|audit|completion|evaluation|investigation|review|report|results|summary|validation|verification)(?:\b|_)/i;

@@ -3,7 +3,7 @@ import type { Note } from '../notes/note';
 
 /** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
 const PAPER_NAME =
-  /(?<![a-z])(?:(?:master)?plans?|planning|action.items|todo(?:list)?|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
+  /(?<![a-z])(?:(?:master)?plans?|planning|action.items|todo(?:list)?|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|scan|survey|recommendations|phase(?=[-_ ]?\d)|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
 /** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
@@ -39,14 +39,23 @@ const SECTIONS_OF_UNNAMED_PAPER = 4;
 /** A design may be kept as a description of what was built, so it needs more than one. */
 const SECTIONS_OF_DESIGN = 2;
 const DESIGN = /[\w][-_ ](?:spec|design|prd)\.md$|(?:^|\/)(?:specs?|designs?)\/.+\/design\.md$/i;
+/** A text that cites this many commits and pull requests is a log of work. */
+const CHANGES_OF_LOG = 12;
+const CITED_CHANGE = /\bPR ?#\d+|`(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,12}`/g;
+/** To cite this many lines by their numbers is to describe one day's code. It counts as a section. */
+const LINES_OF_SURVEY = 10;
+const CITED_LINE = /\w\.[a-z]{1,4}:\d+|\(\d+ lines\)|\(\d+-\d+\)/g;
 /** A shorter text is a note to oneself, which is quickly read and quickly put right. */
 const MIN_PAPER_LENGTH = 1500;
+
+const countDistinct = (text: string, pattern: RegExp): number => new Set(text.match(pattern)).size;
 
 function countPaperSections(body: string): number {
   const headings = [...body.matchAll(/^#{2,4} +[^a-z\u0400-\u04ff\u3040-\ud7ff\n]*(.{1,80})/gim)].map(
     ([, words = '']) => words.toLowerCase().replace(/[\s*:]+$/, ''),
   );
-  return PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading))).length;
+  const sections = PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading)));
+  return sections.length + (countDistinct(body, CITED_LINE) >= LINES_OF_SURVEY ? 1 : 0);
 }
 
 /**
@@ -61,7 +70,7 @@ export function readsAsWorkingPaper({ path, text, bodyStart, fields }: Note): bo
   if (body.length < MIN_PAPER_LENGTH || MANUAL_TITLE.test(title)) return false;
   if (DESIGN.test(path) && countPaperSections(body) >= SECTIONS_OF_DESIGN) return true;
   if (LIVING_NAME.test(name)) return false;
-  if (PAPER_PATH.test(path)) return true;
+  if (PAPER_PATH.test(path) || countDistinct(body, CITED_CHANGE) >= CHANGES_OF_LOG) return true;
   const isNamed = [name, title, posix.basename(dir)].some((words) => PAPER_NAME.test(words));
   return countPaperSections(body) >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER);
 }

@@ -74,6 +74,7 @@ export const BEFORE = {
   ),
   planned: anyOf(
     raw`\b${MAKE}\b(?:${OBJECT_WORDS}| (?:[\w-]+ ){0,3}at)${OTHER_ITEMS}$`,
+    raw`\b(?:cat|echo\b.*|tee) *>>? *$`,
     raw`(?:新增|新建|创建|建立)${OTHER_ITEMS}$`,
   ),
   /** With `AFTER.exists`, as in "if `a.ts` exists". */
@@ -113,7 +114,7 @@ const LOG =
   words(raw`change_?log (?:revision|version|change)_history release_notes recent_(?:changes|updates|work)
   (?:work|progress|session|decision|debug|activity)_log implementation_(?:summary|results?|log|evidence)
   completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list what_was_done
-  (?:files|changes)_(?:modified|changed|created|made) completed`);
+  (?:files|changes)_(?:modified|changed|created|made) (?:created|modified|changed)_files already_done completed`);
 const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력 änderungsprotokoll`);
 /** Beside these words, a date in a heading says how recent the section is, and does not make it a log. */
 const STILL_TRUE = words(`verified updated checked as_of since current`);

@@ -246,3 +246,35 @@ test('an example is made up, unless it is a long path that the repo had', async 
     deleted(code),
   );
 });
+
+test('a text that cites many commits or line numbers tells of one day', async () => {
+  const line = 'The sums are in `src/a.ts`.';
+  const list = (count, item) => Array.from({ length: count }, (_, index) => `- ${item(index)}`).join('\n');
+  const text = (cited) => `# Sums\n\n${line}\n\n${FILLER}\n\n${cited}`;
+  await expectVerdicts(
+    [
+      ['docs/state.md', text(list(12, (index) => `PR #${index + 1}`))],
+      ['docs/few.md', text(list(3, (index) => `PR #${index + 1}`)), 'src/a.ts gone'],
+      ['docs/code-scan.md', text(list(10, (index) => `src/b.ts:${index + 1}`))],
+      ['docs/tour.md', text(list(10, (index) => `src/b.ts:${index + 1}`)), 'src/a.ts gone'],
+      ['docs/handover.md', line],
+      ['docs/work.md', `# Sums\n\n## Modified files\n\n${line}`],
+    ],
+    { 'src/a.ts': codeOf('a'), 'src/b.ts': codeOf('b') },
+    { 'src/a.ts': null },
+  );
+});
+
+test('a file that a command writes is yet to be made, and the keys of a Compose file are not our names', async () => {
+  const code = { 'docker-compose.yml': 'services:\n  shop:\n    depends_on: []\n' };
+  await expectVerdicts(
+    [
+      ['write.md', '```sh\ncat > src/a.ts\n```'],
+      ['read.md', '```sh\ncat src/a.ts\n```', 'src/a.ts gone'],
+      ['compose.md', 'Order the services with `depends_on`.'],
+    ],
+    code,
+    { 'src/a.ts': codeOf('a') },
+    { ...deleted(code), 'src/a.ts': null },
+  );
+});
