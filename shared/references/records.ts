@@ -8,7 +8,7 @@ const ARCHIVE =
 const RECORD_FOLDER =
   /(?:^|\/)[._]?(?:history|changelogs?|releases|release[-_ ]notes|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|handovers|(?:dev|work)-?logs?|blog|_posts)\//i;
 /** An agent saves the plans and notes of one conversation here, and does not come back to mark them as done. */
-const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:plans|drafts|notepads|evidence|scratch)\//;
+const AGENT_SCRATCH = /(?:^|\/)\.\w+\/(?:(?:plans|drafts|notepads|evidence|scratch)\/|scratchpad\.md$)/;
 const CHANGELOG =
   /^(?:(?:change|dev|work|progress|session)[-_]?log|journal|diary|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$|release[-_ ]notes|^(?:release[-_ ]?)?v?\d+\.\d+\.\d+$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
 /** A name or a title that ends in one of these words is that of a report. */

@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
+import { tidyPath } from '../../base/globs';
+import { matchesOf } from '../../base/text';
+import type { FileIndex } from '../../code/file-index';
 import type { LoggedChange } from '../../git/change-log';
 import type { Rename } from '../../git/renames';
 import { inScope } from '../../vault/listing';
@@ -22,6 +25,7 @@ export interface Loss {
 
 /** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
 const NAMESAKES_OF_KIND = 3;
+const STATED_FOLDER = /\b(?:relative to|paths\b[^.`\n]{0,40} (?:under|from|within))(?: the)?\s`([^`\n]+)`/gi;
 
 /**
  * A name alone is about every piece of work, as in "Write `research.md`", where only one piece of work had such a
@@ -38,6 +42,13 @@ function isOfReadersProject({ citation: { reference }, path, base }: Loss, ownPa
   const leftOut = path.slice(0, -reference.target.replace(/^\.\/|\/$/g, '').length);
   const isInside = ownPath !== null && isInExampleProject(posix.dirname(ownPath));
   return base === null && !isInside && isInExampleProject(leftOut);
+}
+
+/** A text may say where its paths start: "Paths below are relative to `packages/core/`." */
+function holdsFromStatedFolder({ citation: { subject, reference } }: Loss, files: FileIndex): boolean {
+  return matchesOf(subject.note.text, STATED_FOLDER).some(([, folder = '']) =>
+    files.has(tidyPath(posix.join(folder, reference.target))),
+  );
 }
 
 /** In a diagram, a folder that is gone speaks for the entries below it. */
@@ -80,7 +91,7 @@ export async function findHarmfulLosses(
       return false;
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (subject.isTask && isTaskFile(path)) return false;
-    if (isOfReadersProject(loss, view.pathOf(subject))) return false;
+    if (isOfReadersProject(loss, view.pathOf(subject)) || holdsFromStatedFolder(loss, files)) return false;
     if (name.includes('/') || reference.place === 'tree') return true;
     const move = moves.get(path);
     // A page may keep its former name as its title.

@@ -278,3 +278,16 @@ test('a file that a command writes is yet to be made, and the keys of a Compose 
     { ...deleted(code), 'src/a.ts': null },
   );
 });
+
+test('a text that says where its paths start is believed', async () => {
+  const stated = 'Paths below are relative to `packages/core/`.';
+  await expectVerdicts(
+    [
+      ['a.md', `${stated}\n\nSee \`src/a.ts\` and \`src/b.ts\`.`, 'src/b.ts gone'],
+      ['b.md', 'See `src/a.ts`.', 'src/a.ts moved packages/core/src/a.ts'],
+      ['.cursor/scratchpad.md', 'See `src/b.ts`.'],
+    ],
+    { 'src/a.ts': codeOf('a'), 'src/b.ts': codeOf('b') },
+    { 'src/a.ts': null, 'src/b.ts': null, 'packages/core/src/a.ts': codeOf('a') },
+  );
+});
