@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/collections';
+import { getOrAdd, groupBy } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import { matchesOf } from '../../base/text';
-import type { FileIndex } from '../../code/file-index';
 import type { LoggedChange } from '../../git/change-log';
 import type { Rename } from '../../git/renames';
 import { inScope } from '../../vault/listing';
@@ -45,11 +44,8 @@ function isOfReadersProject({ citation: { reference }, path, base }: Loss, ownPa
 }
 
 /** A text may say where its paths start: "Paths below are relative to `packages/core/`." */
-function holdsFromStatedFolder({ citation: { subject, reference } }: Loss, files: FileIndex): boolean {
-  return matchesOf(subject.note.text, STATED_FOLDER).some(([, folder = '']) =>
-    files.has(tidyPath(posix.join(folder, reference.target))),
-  );
-}
+const statedFolders = (text: string): string[] =>
+  matchesOf(text, STATED_FOLDER).map(([, folder = '']) => folder);
 
 /** In a diagram, a folder that is gone speaks for the entries below it. */
 function withoutInnerEntries(losses: readonly Loss[]): Loss[] {
@@ -82,6 +78,7 @@ export async function findHarmfulLosses(
     return keptName ? null : dataNameOf(citation.reference.target);
   };
   const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
+  const foldersOf = new Map<Citation['subject'], string[]>();
 
   return withoutInnerEntries(losses).filter((loss) => {
     const { citation, path } = loss;
@@ -91,7 +88,9 @@ export async function findHarmfulLosses(
       return false;
     // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
     if (subject.isTask && isTaskFile(path)) return false;
-    if (isOfReadersProject(loss, view.pathOf(subject)) || holdsFromStatedFolder(loss, files)) return false;
+    if (isOfReadersProject(loss, view.pathOf(subject))) return false;
+    const folders = getOrAdd(foldersOf, subject, () => statedFolders(subject.note.text));
+    if (folders.some((folder) => files.has(tidyPath(posix.join(folder, name))))) return false;
     if (name.includes('/') || reference.place === 'tree') return true;
     const move = moves.get(path);
     // A page may keep its former name as its title.
