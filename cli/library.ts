@@ -1,8 +1,8 @@
-import { audit as auditWorkspace } from '../shared/audit/report';
+import { audit as auditWorkspace } from '../shared/backlog/audit/report';
 import { check as checkOperation } from '../shared/commands/check';
 import type { CheckData } from '../shared/commands/check';
 import { perform } from '../shared/commands/operation';
-import type { Report } from '../shared/rules/finding';
+import type { Report } from '../shared/backlog/state/finding';
 import { findVault } from './disk/find-vault';
 import { clockOf } from './args/globals';
 import { openWorkspace } from './open-workspace';
@@ -18,20 +18,21 @@ export type {
   State,
   Touch,
   Warning,
-} from '../shared/rules/finding';
+} from '../shared/backlog/state/finding';
 export type { CheckData as CheckReport };
-export type { BrokenLine, PassedOver } from '../shared/commands/check/check';
-export type { Since } from '../shared/commands/since/start';
+export type { PassedOver } from '../shared/engine/check-files';
+export type { Since } from '../shared/engine/since/start';
+export type { BrokenCode, Kind as ReferenceKind } from '../shared/base/kinds';
 export type {
-  BrokenCode,
-  BrokenReference,
   BrokenStatus,
-  ReferenceKind,
-} from '../shared/references/reference';
-export { canComplete } from '../shared/rules/completion';
-export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/rules/completion';
-export type { Tie } from '../shared/rules/tie';
-export type { Authority } from '../shared/notes/vocabulary';
+  Confidence,
+  Diagnostic as BrokenLine,
+  Diagnostic as BrokenReference,
+} from '../shared/references/diagnostic';
+export { canComplete } from '../shared/backlog/state/completion';
+export type { Claim, Evidence, Proof, Trace, Verdict } from '../shared/backlog/state/completion';
+export type { Tie } from '../shared/backlog/state/tie';
+export type { Authority } from '../shared/document/notes/vocabulary';
 
 /** As the flags of the same names. */
 export interface AuditOptions {

@@ -1,8 +1,8 @@
 import { GuardError } from '../shared/base/errors';
 import { realPath } from '../shared/base/paths';
 import { shellQuote } from '../shared/base/shell';
-import { Workspace } from '../shared/audit/workspace';
-import type { Host } from '../shared/audit/workspace';
+import { Workspace } from '../shared/engine/workspace';
+import type { Host } from '../shared/engine/workspace';
 import { DiskVault } from './disk/vault';
 import { findVault } from './disk/find-vault';
 import type { Io } from './io';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { quoteForCmd, quoteForPosix } from '../shared/base/shell';
-import type { Host, ProgramResult } from '../shared/audit/workspace';
+import type { Host, ProgramResult } from '../shared/engine/workspace';
 import type { Io } from './io';
 
 type Options = Parameters<NonNullable<Host['runProgram']>>[1];

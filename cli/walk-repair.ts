@@ -1,17 +1,15 @@
-import type { Workspace } from '../shared/audit/workspace';
+import type { Workspace } from '../shared/engine/workspace';
 import { GuardError } from '../shared/base/errors';
 import { oneLine } from '../shared/base/text';
 import { unique } from '../shared/base/collections';
 import { backlogUpdate } from '../shared/commands/backlog';
-import { checkFiles } from '../shared/commands/check/check';
-import type { BrokenLine } from '../shared/commands/check/check';
-import { changeOf } from '../shared/commands/common/note-change';
+import { checkFiles } from '../shared/engine/check-files';
 import { perform } from '../shared/commands/operation';
 import type { Written } from '../shared/commands/operation';
 import { repair } from '../shared/commands/repair';
-import { withRepairs } from '../shared/commands/repair/repair';
-import type { Repaired, RepairedLine } from '../shared/commands/repair/repair';
-import type { Note } from '../shared/notes/note';
+import { withRepairs } from '../shared/engine/repair/plan';
+import type { Repaired, RepairedLine } from '../shared/engine/repair/plan';
+import type { Note } from '../shared/document/notes/note';
 import { unifiedDiff } from '../shared/vault/diff';
 import { inScope } from '../shared/vault/listing';
 import { openInEditor } from './editor';
@@ -20,6 +18,8 @@ import { agentsFirst, brokenLines } from './output/text/check';
 import { styleFor } from './output/text/style';
 import { openQuestions } from './programs';
 import type { Questions } from './programs';
+import { changeOf } from '../shared/engine/writable';
+import type { Diagnostic } from '../shared/references/diagnostic';
 
 interface Choice {
   readonly key: string;
@@ -28,14 +28,14 @@ interface Choice {
 }
 
 /** A line keeps this name when an edit above it moves it. */
-function nameOf({ file, line_text: line, column }: BrokenLine): string {
+function nameOf({ file, line_text: line, column }: Diagnostic): string {
   return `${file}\n${column}\n${line}`;
 }
 
 /** Asks about one broken reference at a time. Each answer is written at once, so stopping loses nothing. */
 class Walk {
   readonly repaired: RepairedLine[] = [];
-  readonly kept: BrokenLine[] = [];
+  readonly kept: Diagnostic[] = [];
   readonly changes: Written['changes'][number][] = [];
   private readonly skipped = new Set<string>();
   private isOver = false;
@@ -57,7 +57,7 @@ class Walk {
     }
   }
 
-  private async askAbout(note: Note, broken: BrokenLine): Promise<void> {
+  private async askAbout(note: Note, broken: Diagnostic): Promise<void> {
     const { workspace, io } = this;
     const style = styleFor(io);
     const choices = this.choicesFor(note, broken);
@@ -77,7 +77,7 @@ class Walk {
     }
   }
 
-  private choicesFor(note: Note, broken: BrokenLine): Choice[] {
+  private choicesFor(note: Note, broken: Diagnostic): Choice[] {
     const { workspace } = this;
     const guess = broken.successor ?? broken.guess;
     const isItem = inScope(workspace.scope)(note.path) && workspace.kindOf(note.path) === 'task';
@@ -93,7 +93,7 @@ class Walk {
     ];
   }
 
-  private async replace(note: Note, broken: BrokenLine, successor: string): Promise<void> {
+  private async replace(note: Note, broken: Diagnostic, successor: string): Promise<void> {
     const { vault } = this.workspace;
     const { text, repaired } = withRepairs(note, [{ ...broken, successor }]);
     try {
@@ -105,7 +105,7 @@ class Walk {
     this.changes.push({ path: note.path, diff: unifiedDiff(note.path, note.text, text) });
   }
 
-  private async keep({ file, text }: BrokenLine): Promise<void> {
+  private async keep({ file, text }: Diagnostic): Promise<void> {
     const input = { paths: [file], keep: [text] };
     const { kept, changes = [] } = await perform(repair, this.workspace, input, {
       now: this.now,
@@ -115,7 +115,7 @@ class Walk {
     this.changes.push(...changes);
   }
 
-  private edit(note: Note, { file, line }: BrokenLine): void {
+  private edit(note: Note, { file, line }: Diagnostic): void {
     openInEditor(this.io, file, line);
     this.workspace.forgetNote(note.path);
     this.workspace.forgetRepos();

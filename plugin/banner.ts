@@ -1,8 +1,8 @@
 import { Component } from 'obsidian';
 import type { MarkdownView } from 'obsidian';
 import { oneLine } from '../shared/base/text';
-import type { Finding, Report, State } from '../shared/rules/finding';
-import { causesOf } from '../shared/rules/wording';
+import type { Finding, Report, State } from '../shared/backlog/state/finding';
+import { causesOf } from '../shared/backlog/state/wording';
 import type { NoteActions } from './actions/note-actions';
 import { vaultAction } from './actions/vault-actions';
 import { markdownViews } from './engine/editors';

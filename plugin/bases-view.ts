@@ -1,7 +1,7 @@
 import { BasesView, Keymap, requireApiVersion } from 'obsidian';
 import type { BasesEntry, BasesPropertyId, Plugin, QueryController } from 'obsidian';
 import { oneLine } from '../shared/base/text';
-import { causeLine } from '../shared/rules/wording';
+import { causeLine } from '../shared/backlog/state/wording';
 import type { NoteActions } from './actions/note-actions';
 import type { Guard } from './engine/guard';
 import { drawIcon, drawPaged, drawText, PLUGIN_ICON, STATE_ICONS } from './ui/elements';

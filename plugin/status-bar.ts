@@ -1,6 +1,6 @@
 import { setTooltip } from 'obsidian';
-import { countByState } from '../shared/rules/finding';
-import { summaryLine } from '../shared/rules/wording';
+import { countByState } from '../shared/backlog/state/finding';
+import { summaryLine } from '../shared/backlog/state/wording';
 import type { Guard } from './engine/guard';
 import { drawIcon, formatCount, PLUGIN_ICON } from './ui/elements';
 import { warningCount } from './ui/wording';

@@ -1,6 +1,6 @@
 import { GuardError } from '../../shared/base/errors';
-import { DATE_FORMS, parseMoment } from '../../shared/notes/dates';
-import { cannotRead } from '../../shared/notes/fields';
+import { DATE_FORMS, parseMoment } from '../../shared/document/notes/dates';
+import { cannotRead } from '../../shared/document/notes/fields';
 
 /** The flags that work before or after any command. */
 export interface Globals {

@@ -3,7 +3,7 @@ import { operations } from '../../shared/commands';
 import type { Operations } from '../../shared/commands';
 import { perform, shortName } from '../../shared/commands/operation';
 import type { Operation } from '../../shared/commands/operation';
-import { matchWord } from '../../shared/notes/vocabulary';
+import { matchWord } from '../../shared/document/notes/vocabulary';
 import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
 import { restrainOptimiser } from '../optimiser';

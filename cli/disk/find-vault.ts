@@ -4,7 +4,7 @@ import { GuardError } from '../../shared/base/errors';
 import { isFolder, isMarkdown, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
 import { didYouMean } from '../../shared/base/suggest';
 import { someOf } from '../../shared/base/text';
-import { checkoutAround } from '../../shared/git/checkout';
+import { checkoutAround } from '../../shared/repo/git/checkout';
 import { isConfigFolder } from '../../shared/vault/config-folder';
 import type { Io } from '../io';
 import { obsidianVaults } from './obsidian-vaults';

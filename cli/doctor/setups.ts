@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { statOf } from '../../shared/base/paths';
-import type { Checkout } from '../../shared/git/checkout';
+import type { Checkout } from '../../shared/repo/git/checkout';
 import type { Result } from '.';
 import { AGENT_EVENTS, GIT_EVENTS } from '../hooks/events';
 import type { Agent } from '../hooks/events';

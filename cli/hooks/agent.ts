@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isDocumentPath } from '../../shared/references/document-paths';
+import { isDocumentPath } from '../../shared/document/genre/paths';
 import { callerOf } from '../hosts';
 import type { AgentHost, Answer, HookCall } from '../hosts/host';
 import { readPayload } from '../hosts/payload';

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { contentKey } from '../../shared/base/cache';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
-import type { StartingPoint } from '../../shared/commands/hooks/newly-broken';
-import type { Repo } from '../../shared/git/repo';
-import { DAY } from '../../shared/notes/dates';
+import type { StartingPoint } from '../../shared/backlog/hooks/newly-broken';
+import type { Repo } from '../../shared/repo/git/repo';
+import { DAY } from '../../shared/document/notes/dates';
 import { homeOf } from '../io';
 import type { Io } from '../io';
 import type { HookRun } from './agent';

@@ -1,5 +1,5 @@
-import type { Host } from '../../shared/audit/workspace';
-import { GitFailure } from '../../shared/git/failure';
+import type { Host } from '../../shared/engine/workspace';
+import { GitFailure } from '../../shared/repo/git/failure';
 import type { Io } from '../io';
 
 /** The hosts end a hook after 30 seconds, and throw away what it had to say. This leaves time to say it. */

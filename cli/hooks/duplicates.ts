@@ -1,5 +1,5 @@
 import { GuardError } from '../../shared/base/errors';
-import { checkoutAround } from '../../shared/git/checkout';
+import { checkoutAround } from '../../shared/repo/git/checkout';
 import type { AgentHost } from '../hosts/host';
 import { hookConfigs, installedHandlers, parseConfig, readConfigText } from '../install/hook-config';
 import type { HookConfig } from '../install/hook-config';

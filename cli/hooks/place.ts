@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
-import type { Host, Workspace } from '../../shared/audit/workspace';
+import type { Host, Workspace } from '../../shared/engine/workspace';
 import { unique } from '../../shared/base/collections';
 import { GuardError } from '../../shared/base/errors';
 import { isFolder, pathWithin, realPath, resolveUserPath, upwardFrom } from '../../shared/base/paths';
-import { checkoutAround, isLinkedWorktree } from '../../shared/git/checkout';
+import { checkoutAround, isLinkedWorktree } from '../../shared/repo/git/checkout';
 import { findVault, isVault, vaultsAt } from '../disk/find-vault';
 import type { Invocation } from '../invocation';
 import type { Io } from '../io';

@@ -1,11 +1,11 @@
 import { basename, dirname, resolve } from 'node:path';
 import { getOrAdd } from '../../shared/base/collections';
 import { oneLine } from '../../shared/base/text';
-import { causeLine } from '../../shared/rules/wording';
-import type { Workspace } from '../../shared/audit/workspace';
+import { causeLine } from '../../shared/backlog/state/wording';
+import type { Workspace } from '../../shared/engine/workspace';
 import { inScope } from '../../shared/vault/listing';
-import { gateEdits, staleUnderEdit } from '../../shared/commands/hooks/edits';
-import type { Edit } from '../../shared/commands/hooks/edits';
+import { gateEdits, staleUnderEdit } from '../../shared/backlog/hooks/edits';
+import type { Edit } from '../../shared/backlog/hooks/edits';
 import { DiskVault } from '../disk/vault';
 import { clockOf } from '../args/globals';
 import type { FileWrite } from '../hosts/apply-patch';

@@ -1,14 +1,13 @@
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import { oneLine } from '../../shared/base/text';
-import { itemAtHand } from '../../shared/commands/context-pack/item-at-hand';
-import { DEFAULT_BUDGET, planPackText } from '../../shared/commands/context-pack/pack';
-import { checkDocuments, packInputs } from '../../shared/commands/context-pack/pack-inputs';
-import type { PackInputs } from '../../shared/commands/context-pack/pack-inputs';
-import { keyOf, readStartingPoint } from '../../shared/commands/hooks/newly-broken';
-import { ReadWarningStore } from '../../shared/commands/hooks/read-warnings';
-import { GitFailure, orFailure } from '../../shared/git/git';
-import type { BrokenReference } from '../../shared/references/reference';
+import { itemAtHand } from '../../shared/backlog/pack/item-at-hand';
+import { DEFAULT_BUDGET, planPackText } from '../../shared/backlog/pack/pack';
+import { checkDocuments, packInputs } from '../../shared/backlog/pack/pack-inputs';
+import type { PackInputs } from '../../shared/backlog/pack/pack-inputs';
+import { keyOf, readStartingPoint } from '../../shared/backlog/hooks/newly-broken';
+import { ReadWarningStore } from '../../shared/backlog/hooks/read-warnings';
+import { GitFailure, orFailure } from '../../shared/repo/git/git';
 import { clockOf } from '../args/globals';
 import type { HookRun } from './agent';
 import { ConversationState } from './conversation-state';
@@ -16,6 +15,7 @@ import { startDeadline } from './deadline';
 import { hasBacklog, openForHook, vaultOrRepoOfHook } from './place';
 import { recordStart } from './sessions';
 import { brokenLines } from './wording';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /**
  * Records where the conversation starts, for `stop`. Hosts announce a conversation again when it is resumed or
@@ -24,7 +24,7 @@ import { brokenLines } from './wording';
 async function markStart(
   run: HookRun,
   workspace: Workspace,
-): Promise<(broken: readonly BrokenReference[]) => void> {
+): Promise<(broken: readonly Diagnostic[]) => void> {
   const repo = workspace.repos.main;
   const state = repo && new ConversationState(run, workspace, repo);
   const isKnown = run.call.conversation !== undefined && !!state?.read();

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Workspace } from '../../shared/audit/workspace';
-import { planSavedPacks } from '../../shared/commands/context-pack/saved-pack';
-import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/commands/hooks/agent-session';
-import { planDiscard } from '../../shared/commands/hooks/empty-session';
+import type { Workspace } from '../../shared/engine/workspace';
+import { planSavedPacks } from '../../shared/backlog/pack/saved-pack';
+import { planAgentCompact, planAgentEnd, planAgentStart } from '../../shared/backlog/hooks/agent-session';
+import { planDiscard } from '../../shared/backlog/hooks/empty-session';
 import { applyPlan } from '../../shared/vault/plan';
 import type { Planned } from '../../shared/vault/plan';
 import { clockOf, mayWrite } from '../args/globals';

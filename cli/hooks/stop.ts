@@ -1,8 +1,8 @@
 import { unique } from '../../shared/base/collections';
 import { plural } from '../../shared/base/text';
-import { findNewlyBroken, keyOf } from '../../shared/commands/hooks/newly-broken';
-import { uncheckedLines } from '../../shared/commands/hooks/wording';
-import { GitFailure, orFailure } from '../../shared/git/git';
+import { findNewlyBroken, keyOf } from '../../shared/backlog/hooks/newly-broken';
+import { uncheckedLines } from '../../shared/backlog/hooks/wording';
+import { GitFailure, orFailure } from '../../shared/repo/git/git';
 import type { HookRun } from './agent';
 import { ConversationState } from './conversation-state';
 import { startDeadline } from './deadline';

@@ -2,13 +2,13 @@ import { unique } from '../../shared/base/collections';
 import { pathWithin } from '../../shared/base/paths';
 import { shellQuote } from '../../shared/base/shell';
 import { oneLine } from '../../shared/base/text';
-import type { BrokenLine } from '../../shared/commands/check/check';
-import { whatIsWrong } from '../../shared/commands/hooks/wording';
-import { isAgentFile } from '../../shared/references/document-paths';
-import type { Workspace } from '../../shared/audit/workspace';
-import type { Note } from '../../shared/notes/note';
-import { refusalHint } from '../../shared/commands/common/completion';
-import type { Ruling } from '../../shared/commands/common/completion';
+import { whatIsWrong } from '../../shared/backlog/hooks/wording';
+import { isAgentFile } from '../../shared/document/genre/paths';
+import type { Workspace } from '../../shared/engine/workspace';
+import type { Note } from '../../shared/document/notes/note';
+import { refusalHint } from '../../shared/backlog/writing/completion';
+import type { Ruling } from '../../shared/backlog/writing/completion';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** A hook speaks unasked, so it keeps to a few lines. */
 export const MOST_LISTED = 5;
@@ -44,12 +44,12 @@ export function doubtLines(doubted: readonly Ruling[]): string[] {
 }
 
 /** A file as the agent or the committer can open it from their folder. */
-function pathFrom({ host }: Workspace, { file }: BrokenLine): string {
+function pathFrom({ host }: Workspace, { file }: Diagnostic): string {
   return pathWithin(host.cwd ?? '', file) ?? file;
 }
 
 /** One line for each broken reference, up to `limit`. Agents act on their own instructions, so those come first. */
-export function brokenLines(workspace: Workspace, broken: readonly BrokenLine[], limit: number): string[] {
+export function brokenLines(workspace: Workspace, broken: readonly Diagnostic[], limit: number): string[] {
   const sorted = broken.toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)));
   const lines = sorted
     .slice(0, limit)
@@ -60,7 +60,7 @@ export function brokenLines(workspace: Workspace, broken: readonly BrokenLine[],
 }
 
 /** How to mend these references. The command names their files, so that it leaves other files' old debt alone. */
-export function remedyLines(workspace: Workspace, broken: readonly BrokenLine[]): string[] {
+export function remedyLines(workspace: Workspace, broken: readonly Diagnostic[]): string[] {
   const moved = broken.filter(({ successor }) => successor !== undefined);
   const files = unique(moved.map((one) => shellQuote(pathFrom(workspace, one).replace(/^-/, './-')))).join(
     ' ',

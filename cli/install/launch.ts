@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { findCommands } from '../../shared/base/programs';
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { vaultsAt } from '../disk/find-vault';
 import type { Io } from '../io';
 import { readText } from './files';

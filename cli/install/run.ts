@@ -1,9 +1,9 @@
 import { GuardError } from '../../shared/base/errors';
 import { pathWithin, realPath } from '../../shared/base/paths';
 import { printable } from '../../shared/base/text';
-import type { Workspace } from '../../shared/audit/workspace';
-import { checkoutAround } from '../../shared/git/checkout';
-import type { Checkout } from '../../shared/git/checkout';
+import type { Workspace } from '../../shared/engine/workspace';
+import { checkoutAround } from '../../shared/repo/git/checkout';
+import type { Checkout } from '../../shared/repo/git/checkout';
 import { unifiedDiff } from '../../shared/vault/diff';
 import { mayWrite } from '../args/globals';
 import { isRepoWithoutVault } from '../hooks/place';

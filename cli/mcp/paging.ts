@@ -1,5 +1,5 @@
 import { GuardError } from '../../shared/base/errors';
-import { STATES } from '../../shared/rules/finding';
+import { STATES } from '../../shared/backlog/state/finding';
 
 /** The size of a reply in characters of JSON. That is about 5,000 tokens, half of what Claude Code warns at. */
 const REPLY_BUDGET = 16_000;

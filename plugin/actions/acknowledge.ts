@@ -1,6 +1,6 @@
 import { plural } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
-import type { Finding } from '../../shared/rules/finding';
+import type { Finding } from '../../shared/backlog/state/finding';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 

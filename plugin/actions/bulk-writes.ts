@@ -1,11 +1,11 @@
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural, shortSha } from '../../shared/base/text';
-import { causeLine } from '../../shared/rules/wording';
+import { causeLine } from '../../shared/backlog/state/wording';
 import { operations } from '../../shared/commands';
-import type { Found } from '../../shared/commands/find-evidence/find-evidence';
-import type { Suggestion } from '../../shared/evidence/suggestions';
-import { HOW, suggestionLine } from '../../shared/evidence/wording';
-import type { VerifyInput } from '../../shared/commands/verify/targets';
+import type { Found } from '../../shared/backlog/find-evidence/find-evidence';
+import type { Suggestion } from '../../shared/backlog/evidence/suggestions';
+import { HOW, suggestionLine } from '../../shared/backlog/evidence/wording';
+import type { VerifyInput } from '../../shared/backlog/verify/targets';
 import type { BulkWrite, Item, Proposal } from '../dialogs/preview';
 import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';

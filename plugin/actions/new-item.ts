@@ -1,6 +1,6 @@
 import { oneLine } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
-import { projectOf, property } from '../../shared/notes/note';
+import { projectOf, property } from '../../shared/document/notes/note';
 import { FormDialog } from '../dialogs/form';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';

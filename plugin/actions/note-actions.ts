@@ -1,10 +1,9 @@
 import type { PaneType } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
-import { claimsDone } from '../../shared/commands/common/completion';
-import { findNote } from '../../shared/commands/common/find-note';
-import type { BrokenReference } from '../../shared/references/reference';
-import type { Finding, ReasonCode } from '../../shared/rules/finding';
+import { claimsDone } from '../../shared/backlog/writing/completion';
+import { findNote } from '../../shared/engine/notes/find';
+import type { Finding, ReasonCode } from '../../shared/backlog/state/finding';
 import { ChangesDialog } from '../dialogs/changes';
 import { CompletionDialog } from '../dialogs/completion';
 import { PreviewDialog } from '../dialogs/preview';
@@ -18,6 +17,7 @@ import { acknowledge, canAcknowledge } from './acknowledge';
 import { action, openNote } from './action';
 import { verifyWithUpstream } from './bulk-writes';
 import { isRepairable, repairAction } from './references';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** Only an edit of the file mends these. */
 const BY_HAND: readonly ReasonCode[] = ['unreadable', 'merge_markers', 'sync_conflict'];
@@ -102,7 +102,7 @@ export class NoteActions {
   }
 
   /** With `reference`, what broke that one comes first. */
-  showChanges(path: string, reference?: BrokenReference): Action {
+  showChanges(path: string, reference?: Diagnostic): Action {
     return action(this.guard, 'Show changes', 'file-diff', () =>
       new ChangesDialog(this.guard, path, this, reference).open(),
     );

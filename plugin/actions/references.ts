@@ -1,13 +1,11 @@
-import { judgeNotes } from '../../shared/audit/judge';
-import type { Workspace } from '../../shared/audit/workspace';
+import { judgeNotes } from '../../shared/backlog/audit/judge';
+import type { Workspace } from '../../shared/engine/workspace';
 import { unique } from '../../shared/base/collections';
 import { oneLine, plural } from '../../shared/base/text';
-import { findNote, findNotes } from '../../shared/commands/common/find-note';
-import { changeOf } from '../../shared/commands/common/note-change';
-import { replaceSpans } from '../../shared/markdown/span';
-import type { BrokenReference } from '../../shared/references/reference';
-import { keepEdit, repairEdits } from '../../shared/references/repair';
-import type { TextEdit } from '../../shared/references/repair';
+import { findNote, findNotes } from '../../shared/engine/notes/find';
+import { replaceSpans } from '../../shared/document/markdown/span';
+import { keepEdit, repairEdits } from '../../shared/engine/repair/edits';
+import type { TextEdit } from '../../shared/engine/repair/edits';
 import { unifiedDiff } from '../../shared/vault/diff';
 import { writeConflict } from '../../shared/vault/plan';
 import type { Change } from '../../shared/vault/vault';
@@ -19,25 +17,27 @@ import { notify, showNotice } from '../ui/notices';
 import { CHANGED_MEANWHILE, shortChange } from '../ui/wording';
 import { action } from './action';
 import type { NoteActions } from './note-actions';
+import { changeOf } from '../../shared/engine/writable';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 type EditsFor = (text: string) => readonly TextEdit[];
 
 interface Repair {
   readonly change: Change;
-  readonly references: readonly BrokenReference[];
+  readonly references: readonly Diagnostic[];
 }
 
-export function isRepairable({ successor }: BrokenReference): boolean {
+export function isRepairable({ successor }: Diagnostic): boolean {
   return successor !== undefined;
 }
 
 /** The same for a reference wherever its line has moved, as long as it would be repaired in the same way. */
-function repairKey({ path, text, successor, removed_by: sha }: BrokenReference): string {
+function repairKey({ path, text, successor, removed_by: sha }: Diagnostic): string {
   return JSON.stringify([path, text, successor, sha]);
 }
 
 /** Checks the notes again, and plans those of the repairs that were shown which still apply. */
-async function planRepairs(workspace: Workspace, shown: readonly BrokenReference[]): Promise<Repair[]> {
+async function planRepairs(workspace: Workspace, shown: readonly Diagnostic[]): Promise<Repair[]> {
   const keys = new Set(shown.map(repairKey));
   const notes = await findNotes(workspace, unique(shown.map(({ path }) => path)));
   const { assessments } = await judgeNotes(workspace, new Date(), notes);
@@ -52,7 +52,7 @@ async function planRepairs(workspace: Workspace, shown: readonly BrokenReference
 }
 
 /** Resolves to null when nothing is left to repair. */
-async function writeRepairs(workspace: Workspace, shown: readonly BrokenReference[]): Promise<string | null> {
+async function writeRepairs(workspace: Workspace, shown: readonly Diagnostic[]): Promise<string | null> {
   const repairs = await planRepairs(workspace, shown);
   await workspace.vault.exclusive(() => workspace.vault.write(repairs.map(({ change }) => change)));
   const count = repairs.flatMap(({ references }) => references).length;
@@ -60,7 +60,7 @@ async function writeRepairs(workspace: Workspace, shown: readonly BrokenReferenc
 }
 
 /** Previews the repair of these references. */
-export function previewRepairs(title: string, references: readonly BrokenReference[]): BulkWrite {
+export function previewRepairs(title: string, references: readonly Diagnostic[]): BulkWrite {
   const shown = references.filter(isRepairable);
   const left = references.length - shown.length;
   const leftRemark =
@@ -94,7 +94,7 @@ export function previewRepairs(title: string, references: readonly BrokenReferen
 }
 
 /** Repairs references in one click if they are all in one note, and after a preview otherwise. */
-export function repairAction(guard: Guard, references: readonly BrokenReference[]): Action {
+export function repairAction(guard: Guard, references: readonly Diagnostic[]): Action {
   const shown = references.filter(isRepairable);
   const isOneNote = shown.every(({ path }) => path === shown[0]?.path);
   return action(guard, isOneNote ? 'Repair' : 'Repair…', 'wrench', async () => {
@@ -120,7 +120,7 @@ export async function editFile(guard: Guard, path: string, editsFor: EditsFor, d
 /** What can be done about one underlined reference. `apply` makes the edit, in the editor or in the file. */
 export function referenceActions(
   { guard, notes }: { readonly guard: Guard; readonly notes: NoteActions },
-  reference: BrokenReference,
+  reference: Diagnostic,
   apply: (editsFor: EditsFor, done: string) => Promise<void> | void,
 ): Action[] {
   const mention = `\`${oneLine(reference.text, 80)}\``;

@@ -1,10 +1,10 @@
 import { format } from 'date-fns/format';
 import { oneLine, plural } from '../../shared/base/text';
-import { Workspace } from '../../shared/audit/workspace';
+import { Workspace } from '../../shared/engine/workspace';
 import { operations } from '../../shared/commands';
-import { property } from '../../shared/notes/note';
-import type { Session } from '../../shared/notes/session';
-import type { Finding } from '../../shared/rules/finding';
+import { property } from '../../shared/document/notes/note';
+import type { Session } from '../../shared/document/notes/session';
+import type { Finding } from '../../shared/backlog/state/finding';
 import { FormDialog } from '../dialogs/form';
 import type { Field } from '../dialogs/form';
 import { performWrite } from '../engine/guard';

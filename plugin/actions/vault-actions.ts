@@ -1,7 +1,6 @@
-import { countByState } from '../../shared/rules/finding';
-import { summaryLine } from '../../shared/rules/wording';
+import { countByState } from '../../shared/backlog/state/finding';
+import { summaryLine } from '../../shared/backlog/state/wording';
 import { operations } from '../../shared/commands';
-import type { BrokenReference } from '../../shared/references/reference';
 import { PreviewDialog } from '../dialogs/preview';
 import type { BulkWrite } from '../dialogs/preview';
 import { SettingsDialog } from '../dialogs/settings';
@@ -16,6 +15,7 @@ import { findEvidence, triage, verifyUnchanged } from './bulk-writes';
 import { newItem } from './new-item';
 import { isRepairable, previewRepairs } from './references';
 import { checkpointSession, endSession, startSession } from './sessions';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 async function audit(guard: Guard): Promise<void> {
   await guard.refreshAll();
@@ -40,7 +40,7 @@ async function savePack(guard: Guard): Promise<void> {
     );
 }
 
-function wrongLines({ overview }: Guard): BrokenReference[] {
+function wrongLines({ overview }: Guard): Diagnostic[] {
   return overview?.groups.wrong.flatMap(newlyBroken) ?? [];
 }
 

@@ -1,11 +1,10 @@
 import type { ButtonComponent } from 'obsidian';
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { lineAt, oneLine, plural, shortSha } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
-import { findNote } from '../../shared/commands/common/find-note';
-import type { Cause, Explanation, Sentence } from '../../shared/commands/explain/explain';
-import type { BrokenReference } from '../../shared/references/reference';
-import { causesOf } from '../../shared/rules/wording';
+import { findNote } from '../../shared/engine/notes/find';
+import type { Explanation, Sentence, ExplainedReason } from '../../shared/backlog/explain/explain';
+import { causesOf } from '../../shared/backlog/state/wording';
 import type { NoteActions } from '../actions/note-actions';
 import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
@@ -14,6 +13,7 @@ import { drawIcon, drawText, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
 import { CHANGED_MEANWHILE, noteHeadline, titleWithId } from '../ui/wording';
 import { Dialog } from './dialog';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 function drawSentence(parent: HTMLElement, { text, line }: Sentence): void {
   const quote = parent.createEl('blockquote', 'fg-quote');
@@ -21,7 +21,10 @@ function drawSentence(parent: HTMLElement, { text, line }: Sentence): void {
   quote.createSpan({ cls: 'fg-remark', text: `line ${line} of the note` });
 }
 
-function drawCommits(parent: HTMLElement, { commits, commit_count: count, uncommitted }: Cause): void {
+function drawCommits(
+  parent: HTMLElement,
+  { commits, commit_count: count, uncommitted }: ExplainedReason,
+): void {
   if (uncommitted) parent.createDiv({ cls: 'fg-remark', text: 'Some of this is not committed yet.' });
   for (const { sha, subject, date } of commits) {
     const line = parent.createDiv('fg-commit');
@@ -36,7 +39,7 @@ function drawRest(parent: HTMLElement, count: number, noun: string): void {
   if (count > 0) parent.createDiv({ cls: 'fg-remark', text: `And ${plural(count, `more ${noun}`)}` });
 }
 
-function drawCause(parent: HTMLElement, cause: Cause, firstBodyLine: number): void {
+function drawCause(parent: HTMLElement, cause: ExplainedReason, firstBodyLine: number): void {
   const section = parent.createEl('section', 'fg-cause');
   drawText(section.createDiv('fg-cause-title'), oneLine(cause.message, 400));
   // A line of the frontmatter only repeats the cause.
@@ -64,7 +67,7 @@ export class ChangesDialog extends Dialog {
     guard: Guard,
     private readonly path: string,
     private readonly notes: NoteActions,
-    private readonly about?: BrokenReference,
+    private readonly about?: Diagnostic,
   ) {
     const finding = guard.findingAt(path);
     super(guard, finding ? titleWithId(finding) : oneLine(path));
@@ -95,7 +98,7 @@ export class ChangesDialog extends Dialog {
     summary.createSpan({ text: noteHeadline(finding) + compared });
     // The causes come in the order in which the row and the banner gave them.
     const order = [this.about?.message, ...causesOf(finding)];
-    const rankOf = ({ message }: Cause): number =>
+    const rankOf = ({ message }: ExplainedReason): number =>
       order.includes(message) ? order.indexOf(message) : order.length;
     for (const cause of reasons.toSorted((a, b) => rankOf(a) - rankOf(b)))
       drawCause(this.bodyEl, cause, firstBodyLine);

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
 import { compareText } from '../../shared/base/text';
-import { checkoutAround, checkoutAt, folderName } from '../../shared/git/checkout';
+import { checkoutAround, checkoutAt, folderName } from '../../shared/repo/git/checkout';
 import type { Guard } from '../engine/guard';
 import { whyNoRepo } from '../settings/repos';
 import { drawButton, drawPaged } from '../ui/elements';

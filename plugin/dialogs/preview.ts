@@ -1,5 +1,5 @@
 import type { ButtonComponent } from 'obsidian';
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural } from '../../shared/base/text';
 import type { Written } from '../../shared/commands/operation';
 import type { Guard } from '../engine/guard';

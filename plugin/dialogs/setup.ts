@@ -1,7 +1,7 @@
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural } from '../../shared/base/text';
-import { proposeSettings } from '../../shared/commands/init/propose';
-import type { Proposal } from '../../shared/commands/init/propose';
+import { proposeSettings } from '../../shared/backlog/init/propose';
+import type { Proposal } from '../../shared/backlog/init/propose';
 import { unifiedDiff } from '../../shared/vault/diff';
 import { planSettings } from '../../shared/vault/settings';
 import type { Change } from '../../shared/vault/vault';

@@ -1,13 +1,12 @@
 import type { App, Component, Plugin } from 'obsidian';
 import type * as z from 'zod/mini';
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import type { GuardError } from '../../shared/base/errors';
-import { checkFiles } from '../../shared/commands/check/check';
+import { checkFiles } from '../../shared/engine/check-files';
 import { perform } from '../../shared/commands/operation';
 import type { Operation, Written } from '../../shared/commands/operation';
-import type { BrokenReference } from '../../shared/references/reference';
-import type { Finding, Report } from '../../shared/rules/finding';
+import type { Finding, Report } from '../../shared/backlog/state/finding';
 import { Editors } from './editors';
 import { Listeners } from './listeners';
 import { LiveWorkspace } from './live-workspace';
@@ -15,6 +14,7 @@ import type { WrittenChange } from './obsidian-vault';
 import { takeOverview } from './overview';
 import type { Overview } from './overview';
 import { SettingsCopy } from './settings-copy';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 export interface Undoable {
   /** Takes the write back. Null when nothing was written. */
@@ -113,7 +113,7 @@ export class Guard {
   }
 
   /** The broken references in an editor's text, which need not be saved. None where the note is not audited. */
-  async findBroken(path: string, text: string): Promise<BrokenReference[]> {
+  async findBroken(path: string, text: string): Promise<Diagnostic[]> {
     if (!this.findingAt(path)) return [];
     const input = { paths: [path], unsaved: new Map([[path, text]]), onlyLive: true };
     // What keeps a note from being checked is told by its banner.

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import type { App } from 'obsidian';
 import { Cache } from '../../shared/base/cache';
 import type { Pace } from '../../shared/base/pace';
-import { ACKNOWLEDGED_FOLDER } from '../../shared/audit/acknowledgements';
-import { Workspace } from '../../shared/audit/workspace';
-import { checkoutAt, headStamp } from '../../shared/git/checkout';
-import type { Checkout } from '../../shared/git/checkout';
-import { SYNC_CONFIG_PATH } from '../../shared/git/synced-repos';
+import { ACKNOWLEDGED_FOLDER } from '../../shared/engine/acknowledgements';
+import { Workspace } from '../../shared/engine/workspace';
+import { checkoutAt, headStamp } from '../../shared/repo/git/checkout';
+import type { Checkout } from '../../shared/repo/git/checkout';
+import { SYNC_CONFIG_PATH } from '../../shared/repo/git/synced-repos';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
 import { loadFromDevice } from './device-storage';
 import { ObsidianVault } from './obsidian-vault';
@@ -14,6 +14,7 @@ import { yieldingPace } from './pace';
 import { Queue } from './queue';
 import { readUncommittedStamp } from './uncommitted-stamp';
 import { WorkTrees } from './work-trees';
+import { keptFacts } from '../../shared/backlog/audit/facts';
 
 export interface WorkspaceObserver {
   readonly onProgress: (text: string) => void;
@@ -154,7 +155,8 @@ export class LiveWorkspace {
     );
     if (stamp === null || stamp !== this.uncommittedStamp) return this.renewRepos(workspace, stamp);
     // A pin may be that of a file which git ignores, and so tells nothing of.
-    for (const note of workspace.facts.keys()) if (note.fields.pins.size > 0) workspace.facts.delete(note);
+    const facts = keptFacts(workspace);
+    for (const note of facts.keys()) if (note.fields.pins.size > 0) facts.delete(note);
   }
 
   private async open(): Promise<Workspace> {

@@ -5,7 +5,7 @@ import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
 import { pathWithin, realPath } from '../../shared/base/paths';
-import { EVENTS_FOLDER } from '../../shared/commands/common/events';
+import { EVENTS_FOLDER } from '../../shared/backlog/writing/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';

@@ -1,12 +1,12 @@
-import type { Workspace } from '../../shared/audit/workspace';
+import type { Workspace } from '../../shared/engine/workspace';
 import { eachPaced } from '../../shared/base/pace';
 import { operations } from '../../shared/commands';
 import { perform } from '../../shared/commands/operation';
-import type { Note } from '../../shared/notes/note';
-import { readSessions } from '../../shared/notes/session';
-import type { Session } from '../../shared/notes/session';
-import { allFindings } from '../../shared/rules/finding';
-import type { Finding, Report } from '../../shared/rules/finding';
+import type { Note } from '../../shared/document/notes/note';
+import { readSessions } from '../../shared/document/notes/session';
+import type { Session } from '../../shared/document/notes/session';
+import { allFindings } from '../../shared/backlog/state/finding';
+import type { Finding, Report } from '../../shared/backlog/state/finding';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
 import type { Settings } from '../../shared/vault/settings';
 import { groupOf, GROUPS, URGENT_GROUPS } from './urgency';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { eachPaced } from '../../shared/base/pace';
 import { statOf } from '../../shared/base/paths';
-import { isCode } from '../../shared/code/file-kinds';
-import { GitFailure, orFailure } from '../../shared/git/git';
-import type { Repo } from '../../shared/git/repo';
-import { maybeUncommitted } from '../../shared/git/uncommitted';
+import { isCode } from '../../shared/repo/code/file-kinds';
+import { GitFailure, orFailure } from '../../shared/repo/git/git';
+import type { Repo } from '../../shared/repo/git/repo';
+import { maybeUncommitted } from '../../shared/repo/git/uncommitted';
 
 /** A text that changes with each uncommitted edit of the code in some repos. Null when git gives no answer. */
 export async function readUncommittedStamp(repos: readonly Repo[]): Promise<string | null> {

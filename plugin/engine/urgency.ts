@@ -1,7 +1,7 @@
-import type { BrokenReference } from '../../shared/references/reference';
-import { failsOn } from '../../shared/rules/acknowledged';
-import { isUrgent } from '../../shared/rules/finding';
-import type { Finding } from '../../shared/rules/finding';
+import { failsOn } from '../../shared/backlog/state/acknowledged';
+import { isUrgent } from '../../shared/backlog/state/finding';
+import type { Finding } from '../../shared/backlog/state/finding';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** A line of these notes is wrong, or they cannot be trusted at all. The status bar counts them. */
 export const URGENT_GROUPS = ['wrong', 'gone', 'direct', 'unproven', 'conflicting', 'invalid'] as const;
@@ -20,7 +20,7 @@ export const GROUPS = [
 export type GroupKey = (typeof GROUPS)[number];
 
 /** The broken references that have not been acknowledged. */
-export function newlyBroken({ broken }: Finding): BrokenReference[] {
+export function newlyBroken({ broken }: Finding): Diagnostic[] {
   return broken.filter(({ acknowledged }) => !acknowledged);
 }
 

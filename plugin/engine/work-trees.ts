@@ -1,7 +1,7 @@
 import { pathWithin } from '../../shared/base/paths';
-import type { Repo } from '../../shared/git/repo';
-import { readRevision, withWritten } from '../../shared/git/revision';
-import type { Revision, RevisionName } from '../../shared/git/revision';
+import type { Repo } from '../../shared/repo/git/repo';
+import { readRevision, withWritten } from '../../shared/repo/git/revision';
+import type { Revision, RevisionName } from '../../shared/repo/git/revision';
 
 interface Kept {
   readonly revision: Revision;

@@ -1,17 +1,17 @@
 import type { TFile } from 'obsidian';
 import { oneLine } from '../../shared/base/text';
-import { isBaseline } from '../../shared/rules/completion';
-import type { Workspace } from '../../shared/audit/workspace';
-import { editNote } from '../../shared/notes/edit-status';
-import type { Note } from '../../shared/notes/note';
-import { stageOf } from '../../shared/notes/status-words';
+import { isBaseline } from '../../shared/backlog/state/completion';
+import type { Workspace } from '../../shared/engine/workspace';
+import { editNote } from '../../shared/document/notes/edit-status';
+import type { Note } from '../../shared/document/notes/note';
+import { stageOf } from '../../shared/document/notes/status-words';
 import { inScope } from '../../shared/vault/listing';
-import { ruleOnOne } from '../../shared/commands/common/completion';
-import type { Ruling } from '../../shared/commands/common/completion';
-import { changeOf } from '../../shared/commands/common/note-change';
+import { ruleOnOne } from '../../shared/backlog/writing/completion';
+import type { Ruling } from '../../shared/backlog/writing/completion';
 import { CompletionDialog } from '../dialogs/completion';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
+import { changeOf } from '../../shared/engine/writable';
 
 /** The user has typed `status` in the place of `earlier`. */
 export interface StatusChange {

@@ -1,8 +1,8 @@
 import { Component, debounce } from 'obsidian';
 import type { TAbstractFile, TFile } from 'obsidian';
-import { parseNote } from '../../shared/notes/note';
-import { OPEN_STATUSES } from '../../shared/notes/status-words';
-import { matchWord } from '../../shared/notes/vocabulary';
+import { parseNote } from '../../shared/document/notes/note';
+import { OPEN_STATUSES } from '../../shared/document/notes/status-words';
+import { matchWord } from '../../shared/document/notes/vocabulary';
 import { markdownViews } from '../engine/editors';
 import type { Guard } from '../engine/guard';
 import { Queue } from '../engine/queue';

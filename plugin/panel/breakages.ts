@@ -1,19 +1,19 @@
 import { groupBy } from '../../shared/base/collections';
 import { compareText } from '../../shared/base/text';
-import type { BrokenReference } from '../../shared/references/reference';
-import type { Finding } from '../../shared/rules/finding';
+import type { Finding } from '../../shared/backlog/state/finding';
 import { newlyBroken } from '../engine/urgency';
 import { isWrongFromStart } from '../ui/wording';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** The references that one commit broke, in all notes. */
 export interface Breakage {
   /** The commit, or `uncommitted`, or `missing` for references to what never existed. */
   readonly key: string;
-  readonly commit: BrokenReference['removed_in'];
-  readonly references: readonly BrokenReference[];
+  readonly commit: Diagnostic['removed_in'];
+  readonly references: readonly Diagnostic[];
 }
 
-function breakageKey(reference: BrokenReference): string {
+function breakageKey(reference: Diagnostic): string {
   return reference.removed_by ?? (isWrongFromStart(reference) ? 'missing' : 'uncommitted');
 }
 

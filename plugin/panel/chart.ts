@@ -1,5 +1,5 @@
-import { STATES } from '../../shared/rules/finding';
-import type { State } from '../../shared/rules/finding';
+import { STATES } from '../../shared/backlog/state/finding';
+import type { State } from '../../shared/backlog/state/finding';
 import { drawIcon, formatCount, STATE_ICONS } from '../ui/elements';
 
 interface Part {

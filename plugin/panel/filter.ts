@@ -1,6 +1,6 @@
 import { eachPaced } from '../../shared/base/pace';
 import type { Pace } from '../../shared/base/pace';
-import type { Finding, State } from '../../shared/rules/finding';
+import type { Finding, State } from '../../shared/backlog/state/finding';
 import type { Group } from './groups';
 
 export interface Filter {

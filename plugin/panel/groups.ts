@@ -1,5 +1,5 @@
-import { isUrgent } from '../../shared/rules/finding';
-import type { Finding, Impact, State } from '../../shared/rules/finding';
+import { isUrgent } from '../../shared/backlog/state/finding';
+import type { Finding, Impact, State } from '../../shared/backlog/state/finding';
 import type { VaultActionId } from '../actions/vault-actions';
 import type { Overview } from '../engine/overview';
 import { GROUPS } from '../engine/urgency';

@@ -1,5 +1,5 @@
 import { getOrAdd } from '../../shared/base/collections';
-import type { Finding } from '../../shared/rules/finding';
+import type { Finding } from '../../shared/backlog/state/finding';
 import { acknowledge } from '../actions/acknowledge';
 import { action } from '../actions/action';
 import { NoteActions } from '../actions/note-actions';

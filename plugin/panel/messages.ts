@@ -1,4 +1,4 @@
-import type { Report, State, Warning } from '../../shared/rules/finding';
+import type { Report, State, Warning } from '../../shared/backlog/state/finding';
 import { someOf } from '../../shared/base/text';
 import { groupBy } from '../../shared/base/collections';
 import { action } from '../actions/action';

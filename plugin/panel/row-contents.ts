@@ -1,14 +1,14 @@
 import { groupBy, unique } from '../../shared/base/collections';
 import { oneLine, plural, shortSha } from '../../shared/base/text';
-import type { BrokenReference } from '../../shared/references/reference';
-import type { Finding } from '../../shared/rules/finding';
-import { causeLine } from '../../shared/rules/wording';
+import type { Finding } from '../../shared/backlog/state/finding';
+import { causeLine } from '../../shared/backlog/state/wording';
 import type { NoteActions } from '../actions/note-actions';
 import { isRepairable, repairAction } from '../actions/references';
 import type { Guard } from '../engine/guard';
 import { idOf, shortChange, withShortPaths } from '../ui/wording';
 import type { Breakage } from './breakages';
 import type { RowContent } from './row';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 const MOST_NOTES = 100;
 const TITLES: Readonly<Record<string, string>> = {
@@ -21,7 +21,7 @@ function joinDetails(...details: (string | null | undefined | false)[]): string 
 }
 
 /** One of the changes that these references suffered, and the number of others. */
-function summarise(references: readonly BrokenReference[]): string {
+function summarise(references: readonly Diagnostic[]): string {
   const movedFirst = references.toSorted((a, b) => Number(!a.successor) - Number(!b.successor));
   const [first = '', ...others] = unique(movedFirst.map(shortChange));
   return others.length > 0 ? `${first} (+${others.length}\u00a0more)` : first;
@@ -77,7 +77,7 @@ export class RowContents {
     ];
   }
 
-  private ofLines(key: string, path: string, references: readonly BrokenReference[]): RowContent {
+  private ofLines(key: string, path: string, references: readonly Diagnostic[]): RowContent {
     const lines = unique(references.map(({ line }) => line));
     const isDocument = this.guard.findingAt(path)?.kind === 'document';
     return {

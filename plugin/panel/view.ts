@@ -1,8 +1,8 @@
 import { debounce, ItemView, Scope, SearchComponent } from 'obsidian';
 import type { ViewStateResult, WorkspaceLeaf } from 'obsidian';
 import { plural, shortSha } from '../../shared/base/text';
-import { countByState } from '../../shared/rules/finding';
-import type { State } from '../../shared/rules/finding';
+import { countByState } from '../../shared/backlog/state/finding';
+import type { State } from '../../shared/backlog/state/finding';
 import { vaultAction } from '../actions/vault-actions';
 import type { VaultActionId } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';

@@ -1,6 +1,6 @@
 import { isJsonObject } from '../../shared/base/json';
-import { isSameStatus } from '../../shared/notes/status-words';
-import type { Stage } from '../../shared/notes/status-words';
+import { isSameStatus } from '../../shared/document/notes/status-words';
+import type { Stage } from '../../shared/document/notes/status-words';
 import type { StoredSettings } from '../../shared/vault/settings';
 import { parseRepos } from './repos';
 

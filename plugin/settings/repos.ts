@@ -1,5 +1,5 @@
 import { isFolder, resolveUserPath } from '../../shared/base/paths';
-import { checkoutAround } from '../../shared/git/checkout';
+import { checkoutAround } from '../../shared/repo/git/checkout';
 
 export type RepoPaths = Readonly<Record<string, string>>;
 

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { groupBy } from '../../shared/base/collections';
 import { plural, printable } from '../../shared/base/text';
-import type { Hunk } from '../../shared/commands/explain/explain';
+import type { Hunk } from '../../shared/backlog/explain/explain';
 import { diffLines } from './diff-lines';
 import type { DiffLine } from './diff-lines';
 import { drawPaged } from './elements';

@@ -1,6 +1,6 @@
 import { setIcon, setTooltip } from 'obsidian';
 import { plural } from '../../shared/base/text';
-import type { State } from '../../shared/rules/finding';
+import type { State } from '../../shared/backlog/state/finding';
 import { onPress } from './presses';
 
 /** Something a person can do, wherever it is offered. */

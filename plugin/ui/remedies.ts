@@ -1,8 +1,8 @@
 import { asGuardError } from '../../shared/base/errors';
 import type { ErrorType } from '../../shared/base/errors';
-import { GitFailure } from '../../shared/git/failure';
-import type { ObstacleCause } from '../../shared/git/obstacle';
-import type { Finding, Report, Warning } from '../../shared/rules/finding';
+import { GitFailure } from '../../shared/repo/git/failure';
+import type { ObstacleCause } from '../../shared/repo/git/obstacle';
+import type { Finding, Report, Warning } from '../../shared/backlog/state/finding';
 import { sentence } from './elements';
 
 // The core words its remedies for the command line. These are the plugin's own.

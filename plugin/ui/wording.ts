@@ -1,7 +1,7 @@
 import { oneLine, plural } from '../../shared/base/text';
-import type { BrokenReference } from '../../shared/references/reference';
-import type { Finding, Report, State } from '../../shared/rules/finding';
-import { IMPACT_TITLES, STATE_TITLES } from '../../shared/rules/wording';
+import type { Finding, Report, State } from '../../shared/backlog/state/finding';
+import { IMPACT_TITLES, STATE_TITLES } from '../../shared/backlog/state/wording';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 export const CHANGED_MEANWHILE =
   'The notes or the code changed meanwhile, so nothing was written. Look again.';
@@ -64,7 +64,7 @@ export function withShortPaths(text: string): string {
 }
 
 /** What became of a reference, short enough for a row. */
-export function shortChange({ text, status, successor, moved_to, message }: BrokenReference): string {
+export function shortChange({ text, status, successor, moved_to, message }: Diagnostic): string {
   const fate = moved_to === undefined ? 'is gone' : 'has moved';
   if (successor === undefined)
     return status === 'gone' ? `${asCode(shortPath(text))} ${fate}` : oneLine(message);
@@ -75,6 +75,6 @@ export function shortChange({ text, status, successor, moved_to, message }: Brok
 }
 
 /** Whether no change broke it: it led nowhere when it was written. */
-export function isWrongFromStart({ status, kind, code }: BrokenReference): boolean {
+export function isWrongFromStart({ status, kind, code }: Diagnostic): boolean {
   return status === 'missing' || (kind === 'link' && code === 'broken_link');
 }

@@ -1,16 +1,16 @@
 import { Component, debounce } from 'obsidian';
 import { oneLine, shortSha } from '../../shared/base/text';
-import type { BrokenReference } from '../../shared/references/reference';
 import { drawButton, drawText } from '../ui/elements';
 import type { Action } from '../ui/elements';
 import { isWrongFromStart } from '../ui/wording';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 const HOVER_MS = 300;
 const GAP_PX = 6;
 
 /** A broken reference as it stands on the screen. */
 export interface Underlined {
-  readonly reference: BrokenReference;
+  readonly reference: Diagnostic;
   readonly actions: readonly Action[];
   /** The editor or the section that holds it. The card opens in its window. */
   readonly containerEl: HTMLElement;
@@ -19,7 +19,7 @@ export interface Underlined {
   readonly refocus: () => void;
 }
 
-function drawOrigin(parent: HTMLElement, reference: BrokenReference): void {
+function drawOrigin(parent: HTMLElement, reference: Diagnostic): void {
   const { removed_by: sha, removed_in: commit } = reference;
   if (sha === null && isWrongFromStart(reference)) return;
   const line = parent.createDiv('fg-commit');

@@ -2,18 +2,18 @@ import { StateEffect, StateField } from '@codemirror/state';
 import type { EditorState, Range, Text } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
 import type { DecorationSet } from '@codemirror/view';
-import type { BrokenReference } from '../../shared/references/reference';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** An underline in an editor. */
 export interface Mark {
   readonly from: number;
   readonly to: number;
   /** With the line and column at which it stands now. */
-  readonly reference: BrokenReference;
+  readonly reference: Diagnostic;
 }
 
 interface MarkSpec {
-  readonly reference: BrokenReference;
+  readonly reference: Diagnostic;
   /** How far into the underline the reference starts. */
   readonly offset: number;
 }
@@ -22,10 +22,10 @@ interface MarkSpec {
 const LINK_START = /\[[^[\]]*\]\(<?$/;
 
 /** Replaces all the underlines of an editor. The references must be those of its present text. */
-export const setReferences = StateEffect.define<readonly BrokenReference[]>();
+export const setReferences = StateEffect.define<readonly Diagnostic[]>();
 
 /** Live preview hides the target of a link, so the link's text is underlined with it. */
-function underline(doc: Text, reference: BrokenReference): Range<Decoration>[] {
+function underline(doc: Text, reference: Diagnostic): Range<Decoration>[] {
   if (reference.line > doc.lines) return [];
   const line = doc.line(reference.line);
   const start = line.from + reference.column - 1;

@@ -1,9 +1,9 @@
 import { MarkdownRenderChild } from 'obsidian';
 import type { MarkdownPostProcessorContext } from 'obsidian';
-import type { BrokenReference } from '../../shared/references/reference';
 import { editFile, referenceActions } from '../actions/references';
 import type { Underlined } from './card';
 import type { UnderlineContext } from './editor';
+import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** A place in the rendered text. For the target of a link it is the whole link. */
 type Place = { readonly element: HTMLElement } | { readonly node: Text; readonly offset: number };
@@ -39,7 +39,7 @@ function wrap(node: Text, offset: number, length: number): HTMLElement {
 
 /** Underlines the broken references in one section of the reading view, and follows each audit. */
 export class SectionUnderlines extends MarkdownRenderChild {
-  private readonly marked = new Map<HTMLElement, BrokenReference>();
+  private readonly marked = new Map<HTMLElement, Diagnostic>();
   private drawn = '[]';
 
   constructor(
@@ -98,7 +98,7 @@ export class SectionUnderlines extends MarkdownRenderChild {
     }
   }
 
-  private mark(element: HTMLElement, reference: BrokenReference): void {
+  private mark(element: HTMLElement, reference: Diagnostic): void {
     element.addClass('fg-broken');
     element.setAttrs({ tabindex: 0, 'aria-haspopup': 'dialog' });
     this.marked.set(element, reference);

@@ -17,8 +17,8 @@ export const canComplete = defineOperation({
   examples: ['ERP-12', 'ERP-12 --source-commit HEAD', 'ERP-12 --status pr_merged --source-pr 42'],
   async run(workspace, { id, ...offer }) {
     const [{ askGate }, { findNote }] = await Promise.all([
-      import('./common/completion'),
-      import('./common/find-note'),
+      import('../backlog/writing/completion'),
+      import('../engine/notes/find'),
     ]);
     return { data: await askGate(workspace, await findNote(workspace, id), offer) };
   },

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { canonical, matchWord } from '../notes/vocabulary';
+import { canonical, matchWord } from '../document/notes/vocabulary';
 
 // The error of each schema completes the sentence "--flag must be …".
 

@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
 import { GuardError } from '../base/errors';
 import { once } from '../base/once';
-import type { Workspace } from '../audit/workspace';
+import type { Workspace } from '../engine/workspace';
 import { applyPlan } from '../vault/plan';
 import type { Change } from '../vault/vault';
 

@@ -1,8 +1,9 @@
-import type { Lines } from '../code/entry';
-import type { BadEntry } from '../code/locate';
-import type { Position } from '../git/history';
-import type { Obstacle } from '../git/obstacle';
-import type { BrokenReference, Reference } from './reference';
+import type { Lines } from '../repo/code/entry';
+import type { BadEntry } from '../repo/code/locate';
+import type { Position } from '../repo/git/history';
+import type { Obstacle } from '../repo/git/obstacle';
+import type { Reference } from './reference';
+import type { Diagnostic } from './diagnostic';
 
 /** What became of one entry of a note's `sources`. */
 export interface SourceResult {
@@ -69,7 +70,7 @@ export interface Drift {
   readonly referenceCount: number;
   readonly uncheckedCount: number;
   /** In the order of the text. */
-  readonly broken: readonly BrokenReference[];
+  readonly broken: readonly Diagnostic[];
   readonly named: Named;
   readonly sources: readonly SourceResult[];
   readonly badEntries: readonly BadEntry[];

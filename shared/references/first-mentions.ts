@@ -1,9 +1,9 @@
 import { getOrAdd, unique } from '../base/collections';
 import { statOf } from '../base/paths';
-import type { CommitSet } from '../git/ancestry';
-import type { ChangeLog, LoggedCommit } from '../git/change-log';
-import type { Renames } from '../git/renames';
-import type { Repo } from '../git/repo';
+import type { CommitSet } from '../repo/git/ancestry';
+import type { ChangeLog, LoggedCommit } from '../repo/git/change-log';
+import type { Renames } from '../repo/git/renames';
+import type { Repo } from '../repo/git/repo';
 import { probeFor, probeForDate, readMentionHistories } from './mention-history';
 import type { MentionHistory } from './mention-history';
 import { readNoteVersions } from './note-versions';

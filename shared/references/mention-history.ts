@@ -1,12 +1,12 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd, unique } from '../base/collections';
-import type { LoggedChange } from '../git/change-log';
-import type { Repo } from '../git/repo';
-import { readContents } from '../git/revision';
-import { parseCommit } from '../notes/identifiers';
-import { earliestDate, property } from '../notes/note';
-import type { Note } from '../notes/note';
-import { literalsOfSentence } from './extract/literals';
+import type { LoggedChange } from '../repo/git/change-log';
+import type { Repo } from '../repo/git/repo';
+import { readContents } from '../repo/git/revision';
+import { parseCommit } from '../document/notes/identifiers';
+import { earliestDate, property } from '../document/notes/note';
+import type { Note } from '../document/notes/note';
+import { literalsOfSentence } from './literals';
 import type { Reference } from './reference';
 import type { ReadSubject, Surroundings } from './subject';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { isMarkdown } from '../base/paths';
-import type { FileIndex } from '../code/file-index';
-import type { CommitSet } from '../git/ancestry';
-import type { LoggedChange } from '../git/change-log';
-import type { Rename } from '../git/renames';
+import type { FileIndex } from '../repo/code/file-index';
+import type { CommitSet } from '../repo/git/ancestry';
+import type { LoggedChange } from '../repo/git/change-log';
+import type { Rename } from '../repo/git/renames';
 import type { Past, RepoView } from './repo-view';
 
 /** This many files of a folder are followed, to see where the folder went. */

@@ -5,11 +5,11 @@ import { unique } from '../base/collections';
 import { isInside } from '../base/globs';
 import { eachPaced } from '../base/pace';
 import { realPath, statOf } from '../base/paths';
-import { declaresOwnNames, isData } from '../code/file-kinds';
-import { submodulesOf } from '../git/checkout';
-import { findIgnored } from '../git/ignored';
-import type { Repo } from '../git/repo';
-import { isStored, readContents } from '../git/revision';
+import { declaresOwnNames, isData } from '../repo/code/file-kinds';
+import { submodulesOf } from '../repo/git/checkout';
+import { findIgnored } from '../repo/git/ignored';
+import type { Repo } from '../repo/git/repo';
+import { isStored, readContents } from '../repo/git/revision';
 import type { RepoView } from './repo-view';
 
 /** The files that programs read and write, as opposed to those that they are made of. */

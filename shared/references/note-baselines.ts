@@ -1,11 +1,11 @@
 import { eachPaced } from '../base/pace';
-import { Baselines } from '../code/baselines';
-import type { Anchor, Baseline } from '../code/baselines';
-import type { WorkTree } from '../code/snapshot';
-import { GitFailure, orFailure } from '../git/git';
-import { failed, tooShallow } from '../git/obstacle';
-import type { Obstacle } from '../git/obstacle';
-import { parseCommit } from '../notes/identifiers';
+import { Baselines } from '../repo/code/baselines';
+import type { Anchor, Baseline } from '../repo/code/baselines';
+import type { WorkTree } from '../repo/code/snapshot';
+import { GitFailure, orFailure } from '../repo/git/git';
+import { failed, tooShallow } from '../repo/git/obstacle';
+import type { Obstacle } from '../repo/git/obstacle';
+import { parseCommit } from '../document/notes/identifiers';
 import type { RepoView } from './repo-view';
 import type { ReadSubject } from './subject';
 

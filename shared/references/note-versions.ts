@@ -1,6 +1,6 @@
 import { unique } from '../base/collections';
-import type { ChangeLog, LoggedChange } from '../git/change-log';
-import type { Renames } from '../git/renames';
+import type { ChangeLog, LoggedChange } from '../repo/git/change-log';
+import type { Renames } from '../repo/git/renames';
 
 const INSTRUCTIONS = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md|\.cursorrules)$/;
 

@@ -1,9 +1,11 @@
-import type { LoggedCommit } from '../git/change-log';
-import { tooShallow } from '../git/obstacle';
-import type { Obstacle } from '../git/obstacle';
-import type { Repo } from '../git/repo';
-import type { BrokenCode, BrokenStatus, Reference } from './reference';
+import type { LoggedCommit } from '../repo/git/change-log';
+import { tooShallow } from '../repo/git/obstacle';
+import type { Obstacle } from '../repo/git/obstacle';
+import type { Repo } from '../repo/git/repo';
+import type { Reference } from './reference';
 import type { ReadSubject } from './subject';
+import type { BrokenStatus } from './diagnostic';
+import type { BrokenCode } from '../base/kinds';
 
 /** One reference of one note. */
 export interface Citation {
@@ -21,6 +23,8 @@ export interface Breakage {
   readonly successor?: string;
   readonly guess?: string;
   readonly movedTo?: string;
+  /** What else tells it from another breakage of the same reference, such as a changed value. It goes into the fingerprint. */
+  readonly identity?: string;
 }
 
 /** What became of a reference. One that is `absent` does not hold, but nothing shows that it ever should have. */

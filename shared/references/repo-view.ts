@@ -1,17 +1,17 @@
 import { getOrAdd, unique } from '../base/collections';
 import { once } from '../base/once';
 import { pathWithin } from '../base/paths';
-import { DeclarationHistory } from '../code/declaration-history';
-import { FileIndex } from '../code/file-index';
-import { findNames } from '../code/find-names';
-import { ChangeLog } from '../git/change-log';
-import { Renames } from '../git/renames';
-import type { Repo } from '../git/repo';
-import type { Revision, RevisionName } from '../git/revision';
+import { DeclarationHistory } from '../repo/code/declaration-history';
+import { FileIndex } from '../repo/code/file-index';
+import { findNames } from '../repo/code/find-names';
+import { ChangeLog } from '../repo/git/change-log';
+import { Renames } from '../repo/git/renames';
+import type { Repo } from '../repo/git/repo';
+import type { Revision, RevisionName } from '../repo/git/revision';
 import { FirstMentions } from './first-mentions';
 import { commitsOf } from './mention-history';
 import type { ReadSubject, Surroundings } from './subject';
-import { DeclarationReader } from '../code/declarations';
+import { DeclarationReader } from '../repo/code/declarations';
 
 /** The state of a repo that references must hold in. */
 export interface Present {
@@ -66,7 +66,7 @@ export class RepoView {
       former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
       renames,
       mentions: new FirstMentions(repo, log, renames, surroundings, trackedPath),
-      declarations: new DeclarationHistory(repo, this.declarationReader, cache, pace),
+      declarations: new DeclarationHistory(repo, log, this.declarationReader, cache, pace),
     };
   });
 
@@ -86,7 +86,7 @@ export class RepoView {
       cache,
       pace,
     });
-    return { log, declarations: new DeclarationHistory(this.repo, this.declarationReader, cache, pace) };
+    return { log, declarations: new DeclarationHistory(this.repo, log, this.declarationReader, cache, pace) };
   }
 
   /** For each name that a note quotes, the code files that use it now. */

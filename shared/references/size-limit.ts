@@ -1,4 +1,4 @@
-import type { Obstacle } from '../git/obstacle';
+import type { Obstacle } from '../repo/git/obstacle';
 
 /**
  * Checking a note takes memory for each of its lines and references. These marks are a cheap way to count both:

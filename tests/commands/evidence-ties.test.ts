@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { offerOf } from '../../shared/commands/common/completion';
+import { offerOf } from '../../shared/backlog/writing/completion';
 import { creation, findings, text, write } from '../helpers/cli';
 import { code, evidence, gitProcesses, item, repoWithBacklog, verdicts } from '../helpers/history';
 import { frontmatter } from '../helpers/notes';

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readSection } from '../../shared/notes/sections';
+import { readSection } from '../../shared/document/notes/sections';
 import { built, creation, states, text, write } from '../helpers/cli';
 import { anyText, frontmatter, items, snapshot } from '../helpers/notes';
 import { daysAgo, Folder, GitRepo, note, project } from '../helpers/repo';

@@ -1,6 +1,6 @@
 // Plain data for the tables that test the pure rules. Each function takes what differs from the ordinary case.
-import { parseNote } from '../../shared/notes/note';
-import { NO_EXTRA_WORDS } from '../../shared/notes/status-words';
+import { parseNote } from '../../shared/document/notes/note';
+import { NO_EXTRA_WORDS } from '../../shared/document/notes/status-words';
 import { daysAgo, note, NOW } from './repo';
 
 export const SHA = 'abc1234'.padEnd(40, '0');

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
-import type { Workspace } from '../../../shared/audit/workspace';
+import type { Workspace } from '../../../shared/engine/workspace';
 import { messageOf } from '../../../shared/base/errors';
 import { statOf } from '../../../shared/base/paths';
 import { oneLine, plural } from '../../../shared/base/text';
 import type { Operations } from '../../../shared/commands';
 import type { DataOf } from '../../../shared/commands/operation';
-import { allFindings } from '../../../shared/rules/finding';
+import { allFindings } from '../../../shared/backlog/state/finding';
 import type { Io } from '../../io';
 import { auditSummary, sinceLines } from '../text/since';
 import { annotations, jobSummary, MAX_SUMMARY_BYTES } from './github';

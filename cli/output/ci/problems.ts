@@ -1,19 +1,19 @@
 import { join } from 'node:path';
-import type { Workspace } from '../../../shared/audit/workspace';
+import type { Workspace } from '../../../shared/engine/workspace';
 import { pathWithin, realPath } from '../../../shared/base/paths';
 import { lineAt, oneLine, shortSha } from '../../../shared/base/text';
-import type { Affected } from '../../../shared/commands/affected/affected';
-import type { CheckReport } from '../../../shared/commands/check/check';
-import { checkedRepo } from '../../../shared/commands/check/discover';
-import { lineOfField } from '../../../shared/notes/note';
-import type { Note } from '../../../shared/notes/note';
-import { isAgentFile } from '../../../shared/references/document-paths';
-import type { BrokenReference } from '../../../shared/references/reference';
-import { failsOn } from '../../../shared/rules/acknowledged';
-import { allFindings, isUrgent } from '../../../shared/rules/finding';
-import type { Finding, Reason, Report } from '../../../shared/rules/finding';
+import type { Affected } from '../../../shared/backlog/views/affected';
+import type { CheckReport } from '../../../shared/engine/check-files';
+import { checkedRepo } from '../../../shared/engine/discover';
+import { lineOfField } from '../../../shared/document/notes/note';
+import type { Note } from '../../../shared/document/notes/note';
+import { isAgentFile } from '../../../shared/document/genre/paths';
+import { failsOn } from '../../../shared/backlog/state/acknowledged';
+import { allFindings, isUrgent } from '../../../shared/backlog/state/finding';
+import type { Finding, Reason, Report } from '../../../shared/backlog/state/finding';
 import { titleOfRule } from './rules';
 import type { RuleId } from './rules';
+import type { Diagnostic } from '../../../shared/references/diagnostic';
 
 /** Worst first. An error is what makes the command fail. */
 export const LEVELS = ['error', 'warning', 'notice'] as const;
@@ -51,7 +51,7 @@ function placeOf(workspace: Workspace, file: string, fallback: string): Place {
   return { path: path ?? fallback, isInRepo: path !== null };
 }
 
-function brokenProblem(broken: BrokenReference, place: Place, level: Level): RuleProblem {
+function brokenProblem(broken: Diagnostic, place: Place, level: Level): RuleProblem {
   const { code, line, column, kind, text, message, removed_by: sha, successor } = broken;
   const cause = sha === null ? '' : ` (since ${shortSha(sha)})`;
   const repair = successor === undefined ? '' : ` obsx repair would write ${successor}`;

@@ -1,16 +1,12 @@
-import type { ReasonCode } from '../../../shared/rules/finding';
+import type { ReasonCode } from '../../../shared/backlog/state/finding';
+import { CODE_TITLES } from '../../../shared/base/kinds';
 
 /** A rule's id is the reason code that JSON reports have, so it stays the same from one release to the next. */
 export type RuleId = ReasonCode | 'unchecked';
 
 const TITLES: Readonly<Record<RuleId, string>> = {
-  cited_path_gone: 'A cited path is gone',
-  broken_link: 'A link leads nowhere',
-  cited_name_gone: 'A cited name is gone',
-  cited_command_gone: 'A cited command is gone',
-  cited_value_changed: 'A cited value has changed',
+  ...CODE_TITLES,
   cited_name_changed: 'A cited declaration has changed',
-  ticked_path_missing: 'A ticked box names a file that is missing',
   content_changed: 'A source has changed',
   source_deleted: 'A source is gone',
   head_moved: 'The code has moved on',

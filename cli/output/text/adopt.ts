@@ -1,9 +1,9 @@
 import { groupBy } from '../../../shared/base/collections';
 import { oneLine, plural, printable, someOf } from '../../../shared/base/text';
-import type { Acknowledged } from '../../../shared/commands/acknowledge/acknowledge';
-import type { Initialised } from '../../../shared/commands/init/init';
+import type { Acknowledged } from '../../../shared/backlog/acknowledge/acknowledge';
+import type { Initialised } from '../../../shared/backlog/init/init';
 import type { Written } from '../../../shared/commands/operation';
-import { STATES } from '../../../shared/rules/finding';
+import { STATES } from '../../../shared/backlog/state/finding';
 import { changeLines } from './changes';
 import { paragraphs, table } from './style';
 import type { View } from './style';

@@ -1,8 +1,8 @@
 import { oneLine, plural } from '../../../shared/base/text';
-import type { Since } from '../../../shared/commands/since/start';
-import { allFindings } from '../../../shared/rules/finding';
-import type { Report, State } from '../../../shared/rules/finding';
-import { STATE_TITLES } from '../../../shared/rules/wording';
+import type { Since } from '../../../shared/engine/since/start';
+import { allFindings } from '../../../shared/backlog/state/finding';
+import type { Report, State } from '../../../shared/backlog/state/finding';
+import { STATE_TITLES } from '../../../shared/backlog/state/wording';
 import { acknowledgedLines, heading, section, staleSections, toList } from './findings';
 import { auditSummary, sinceLines } from './since';
 import { paragraphs } from './style';

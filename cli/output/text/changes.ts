@@ -1,7 +1,7 @@
 import { unique } from '../../../shared/base/collections';
 import { plural, printable } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
-import { EVENTS_FOLDER } from '../../../shared/commands/common/events';
+import { EVENTS_FOLDER } from '../../../shared/backlog/writing/events';
 import type { Style } from './style';
 
 export function diffLines(diff: string, style: Style): string[] {

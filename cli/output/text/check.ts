@@ -2,13 +2,14 @@ import { relative } from 'node:path';
 import { groupBy } from '../../../shared/base/collections';
 import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
 import type { CheckData } from '../../../shared/commands/check';
-import type { BrokenLine, CheckReport } from '../../../shared/commands/check/check';
+import type { CheckReport } from '../../../shared/engine/check-files';
 import type { Written } from '../../../shared/commands/operation';
-import type { Repaired } from '../../../shared/commands/repair/repair';
-import { isAgentFile } from '../../../shared/references/document-paths';
+import type { Repaired } from '../../../shared/engine/repair/plan';
+import { isAgentFile } from '../../../shared/document/genre/paths';
 import { sinceLines } from './since';
 import { paragraphs } from './style';
 import type { View } from './style';
+import type { Diagnostic } from '../../../shared/references/diagnostic';
 
 /** How much of a long line is shown to either side of the reference. */
 const MARGIN = 40;
@@ -22,13 +23,13 @@ const LEFT_OUT_AS: Partial<Record<string, string>> = {
 };
 
 /** `file:line:column`, from the current folder, which editors and terminals make a link. */
-export function locationOf({ file, path, line, column }: BrokenLine, { workspace }: View): string {
+export function locationOf({ file, path, line, column }: Diagnostic, { workspace }: View): string {
   const { cwd } = workspace.host;
   return `${oneLine(cwd === null ? path : relative(cwd, file), 1000)}:${line}:${column}`;
 }
 
 /** The line, and below it a row of marks under the reference. */
-function markedLine({ line_text: line, column, text }: BrokenLine, { style }: View): string[] {
+function markedLine({ line_text: line, column, text }: Diagnostic, { style }: View): string[] {
   const plain = (piece: string): string => printable(piece).replace(/[\t\r\n]/g, ' ');
   const [before, after] = [line.slice(0, column - 1).trimStart(), line.slice(column - 1 + text.length)];
   const lead = plain(before.length > MARGIN + 10 ? `…${before.slice(-MARGIN)}` : before);
@@ -41,7 +42,7 @@ function markedLine({ line_text: line, column, text }: BrokenLine, { style }: Vi
   ];
 }
 
-export function brokenLines(broken: BrokenLine, view: View): string[] {
+export function brokenLines(broken: Diagnostic, view: View): string[] {
   const { style } = view;
   const { message, status, removed_by: sha, removed_in: commit, successor } = broken;
   const when =
@@ -58,7 +59,7 @@ export function brokenLines(broken: BrokenLine, view: View): string[] {
 }
 
 /** Agents act on their own instructions before anything else, so those come first. */
-export function agentsFirst(broken: readonly BrokenLine[]): BrokenLine[] {
+export function agentsFirst(broken: readonly Diagnostic[]): Diagnostic[] {
   return broken.toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)));
 }
 
@@ -115,7 +116,7 @@ export function repairText(
   { repaired, left, kept, unchecked, dry_run: isDry }: Repaired & Partial<Written>,
   view: View,
 ): string {
-  const row = (one: BrokenLine, what: string): string =>
+  const row = (one: Diagnostic, what: string): string =>
     `  ${view.style.cyan(locationOf(one, view))}: ${oneLine(what, 600)}`;
   const shown = agentsFirst(left).slice(0, 20);
   const done = view.input.keep

@@ -1,11 +1,11 @@
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
-import { IMPACT_TITLES } from '../../../shared/rules/wording';
-import type { Cause, Explanation, Hunk } from '../../../shared/commands/explain/explain';
+import { IMPACT_TITLES } from '../../../shared/backlog/state/wording';
+import type { Explanation, Hunk, ExplainedReason } from '../../../shared/backlog/explain/explain';
 import { diffLines } from './changes';
 import { suggestionLines } from './history';
 import { colourOf, paragraphs } from './style';
 import type { Style, View } from './style';
-import { compareImpact } from '../../../shared/rules/impact';
+import { compareImpact } from '../../../shared/backlog/state/impact';
 
 function hunkLines(hunk: Hunk, style: Style): string[] {
   const range = `@@ -${hunk.old_start},${hunk.old_lines} +${hunk.new_start},${hunk.new_lines} @@`;
@@ -15,7 +15,7 @@ function hunkLines(hunk: Hunk, style: Style): string[] {
   ];
 }
 
-function causeLines(cause: Cause, style: Style): string[] {
+function causeLines(cause: ExplainedReason, style: Style): string[] {
   const { code, message, sentence, commits, hunks } = cause;
   const more = (count: number, noun: string): string[] =>
     count > 0 ? [style.dim(`and ${plural(count, `more ${noun}`)}`)] : [];

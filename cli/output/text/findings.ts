@@ -1,7 +1,7 @@
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
-import { isUrgent } from '../../../shared/rules/finding';
-import type { Finding, Report, State, Warning } from '../../../shared/rules/finding';
-import { causeLine, countImpacts, foldedTo } from '../../../shared/rules/wording';
+import { isUrgent } from '../../../shared/backlog/state/finding';
+import type { Finding, Report, State, Warning } from '../../../shared/backlog/state/finding';
+import { causeLine, countImpacts, foldedTo } from '../../../shared/backlog/state/wording';
 import { colourOf } from './style';
 import type { Style } from './style';
 

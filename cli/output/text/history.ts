@@ -1,13 +1,13 @@
 import { groupBy } from '../../../shared/base/collections';
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
-import type { EvidenceReport, Found } from '../../../shared/commands/find-evidence/find-evidence';
-import type { GateAnswer } from '../../../shared/commands/common/completion';
-import type { Suggestion } from '../../../shared/evidence/suggestions';
-import { HOW, suggestionLine } from '../../../shared/evidence/wording';
-import type { Reaped } from '../../../shared/commands/reap/reap';
-import { VERDICTS } from '../../../shared/rules/triage';
-import type { TriageVerdict } from '../../../shared/commands/triage/triage';
+import type { EvidenceReport, Found } from '../../../shared/backlog/find-evidence/find-evidence';
+import type { GateAnswer } from '../../../shared/backlog/writing/completion';
+import type { Suggestion } from '../../../shared/backlog/evidence/suggestions';
+import { HOW, suggestionLine } from '../../../shared/backlog/evidence/wording';
+import type { Reaped } from '../../../shared/backlog/triage/reap';
+import { VERDICTS } from '../../../shared/backlog/state/triage';
+import type { TriageVerdict } from '../../../shared/backlog/triage/triage';
 import { paragraphs } from './style';
 import type { Style, View } from './style';
 

@@ -1,6 +1,6 @@
 import { oneLine, plural, printable } from '../../../shared/base/text';
-import { causesOf } from '../../../shared/rules/wording';
-import type { Item } from '../../../shared/commands/backlog/items';
+import { causesOf } from '../../../shared/backlog/state/wording';
+import type { Item } from '../../../shared/backlog/items/items';
 import { colourOf, paragraphs, table } from './style';
 import type { View } from './style';
 

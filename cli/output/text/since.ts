@@ -1,8 +1,8 @@
 import { oneLine, plural, shortSha } from '../../../shared/base/text';
-import type { Since } from '../../../shared/commands/since/start';
-import { countByState, STATES } from '../../../shared/rules/finding';
-import type { Report } from '../../../shared/rules/finding';
-import { summaryLine } from '../../../shared/rules/wording';
+import type { Since } from '../../../shared/engine/since/start';
+import { countByState, STATES } from '../../../shared/backlog/state/finding';
+import type { Report } from '../../../shared/backlog/state/finding';
+import { summaryLine } from '../../../shared/backlog/state/wording';
 
 /** Says what `--since` compared with, and what it left out. */
 export function sinceLines(since: (Since & { readonly unchecked?: number }) | undefined): string[] {

@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../../../shared/base/text';
-import type { Affected } from '../../../shared/commands/affected/affected';
-import type { PinCheck } from '../../../shared/commands/check-stale/check-stale';
+import type { Affected } from '../../../shared/backlog/views/affected';
+import type { PinCheck } from '../../../shared/backlog/views/check-stale';
 import { table } from './style';
 import type { View } from './style';
 

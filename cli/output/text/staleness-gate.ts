@@ -1,5 +1,5 @@
 import { oneLine, plural, printable } from '../../../shared/base/text';
-import type { GateResult } from '../../../shared/commands/staleness-gate/staleness-gate';
+import type { GateResult } from '../../../shared/backlog/staleness-gate/staleness-gate';
 import type { View } from './style';
 
 const MAX_LISTED = 10;

@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../../../shared/base/text';
-import type { Status } from '../../../shared/commands/status/status';
-import { summaryLine } from '../../../shared/rules/wording';
+import type { Status } from '../../../shared/backlog/views/status';
+import { summaryLine } from '../../../shared/backlog/state/wording';
 import { acknowledgedLines, heading, staleSections } from './findings';
 import { paragraphs, table } from './style';
 import type { View } from './style';

@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
-import type { State } from '../../../shared/rules/finding';
-import type { Workspace } from '../../../shared/audit/workspace';
+import type { State } from '../../../shared/backlog/state/finding';
+import type { Workspace } from '../../../shared/engine/workspace';
 import type { Io } from '../../io';
 
 export type Style = ReturnType<typeof picocolors.createColors>;

@@ -1,0 +1,24 @@
+import { groupBy } from '../../base/collections';
+import { oneLine, someOf } from '../../base/text';
+import type { CheckReport } from '../../engine/check-files';
+import type { Diagnostic } from '../../references/diagnostic';
+
+/** Says what is wrong with a reference, and what to put in its place where that is known. */
+export function whatIsWrong({ message, text, successor, guess }: Diagnostic): string {
+  const replacement = successor ?? guess;
+  const said = message.includes(text) || replacement !== undefined ? message : `${text}: ${message}`;
+  if (replacement === undefined || message.includes(replacement)) return oneLine(said, 280);
+  return `${oneLine(said, 200)} (${successor === undefined ? 'perhaps' : 'write'} ${oneLine(replacement, 120)})`;
+}
+
+/** Says which files could not be checked, and why. */
+export function uncheckedLines(unchecked: CheckReport['unchecked']): string[] {
+  return [...groupBy(unchecked, ({ reason }) => reason)]
+    .slice(0, 2)
+    .map(([reason, files]) =>
+      oneLine(
+        `Left unchecked: ${someOf(files.map(({ path }) => path))}, because ${reason}. ${files[0]?.hint ?? ''}`,
+        600,
+      ),
+    );
+}

@@ -1,0 +1,113 @@
+import { unique } from '../../base/collections';
+import { sha256 } from '../../base/sha256';
+import { plainText } from '../../base/text';
+import type { Assessment } from '../audit/assessment';
+import { audit } from '../audit/report';
+import type { Report } from '../state/finding';
+import type { Workspace } from '../../engine/workspace';
+import type { Mapping } from '../../repo/git/repos';
+import { listProperty } from '../../document/notes/note';
+import { readSessions } from '../../document/notes/session';
+import type { Session } from '../../document/notes/session';
+import { checkFiles } from '../../engine/check-files';
+import type { CheckedFile, CheckReport } from '../../engine/check-files';
+import { lastStop } from './last-stop';
+import type { Stop } from './last-stop';
+
+/** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
+export interface DocumentCheck extends Pick<CheckReport, 'broken' | 'acknowledged' | 'unchecked'> {
+  readonly files: readonly CheckedFile[];
+}
+
+/** All that a pack is built from. */
+export interface PackInputs {
+  /** The audit of the whole vault. */
+  readonly report: Report;
+  /** The repos that `--repo` narrows the rest to; empty for all. */
+  readonly only: readonly Mapping[];
+  readonly assessments: readonly Assessment[];
+  readonly documents: DocumentCheck;
+  /** Whether `documents` would be the same from any folder. It is not where a vault has several repos. */
+  readonly hasOneRepo: boolean;
+  readonly sessions: readonly Session[];
+  readonly stop: Stop | null;
+}
+
+interface PackOptions {
+  /** The repos to narrow the pack to. By default, those that `--repo` names. */
+  readonly only?: readonly Mapping[];
+  /** A session whose end has been planned, and may not be written yet. */
+  readonly ended?: Session;
+  /** The result of `checkDocuments`, for a caller that has it already. */
+  readonly documents?: DocumentCheck;
+}
+
+export async function checkDocuments(
+  workspace: Workspace,
+  repo = workspace.repos.main,
+): Promise<DocumentCheck> {
+  if (!repo) return { files: [], broken: [], acknowledged: [], unchecked: [] };
+  const { report, files } = await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited });
+  return { ...report, files };
+}
+
+export async function packInputs(
+  workspace: Workspace,
+  now: Date,
+  { only = workspace.repos.flagged, ended, documents }: PackOptions = {},
+): Promise<PackInputs> {
+  const { repos, vault, notes } = workspace;
+  const isWanted = (name: string): boolean =>
+    only.some(
+      (wanted) =>
+        wanted.name.toLowerCase() === name.toLowerCase() ||
+        (wanted.repo && wanted.repo === repos.named(name).repo),
+    );
+  // What does not say which repo it is about may be about this one.
+  const concerns = (names: readonly string[]): boolean =>
+    only.length === 0 || names.length === 0 || names.some(isWanted);
+  const namesOf = ({ note, facts: { placement } }: Assessment): string[] =>
+    [note.fields.repo ?? (placement.sha && placement.repo?.name), ...listProperty(note, 'repos')].filter(
+      (name): name is string => !!name,
+    );
+
+  const { report, assessments } = await audit(workspace, now);
+  const sessions = (await readSessions(vault, notes))
+    .map((session) => (session.id === ended?.id ? ended : session))
+    .filter((session) => concerns(session.repos));
+  return {
+    report,
+    only,
+    assessments:
+      only.length === 0 ? assessments : assessments.filter((assessment) => concerns(namesOf(assessment))),
+    documents: documents ?? (await checkDocuments(workspace, only[0]?.repo ?? repos.main)),
+    hasOneRepo: only.length > 0 || repos.known.length <= 1,
+    sessions,
+    stop: await lastStop(workspace, sessions),
+  };
+}
+
+/**
+ * A hash of what a saved pack rests on. It leaves out the clock, ages, distances and HEAD's id, so that a commit,
+ * a clone or a skewed clock does not make the pack stale.
+ */
+export function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInputs): string {
+  const notes = assessments.map(({ note, finding }) => {
+    const codes = unique(finding.reasons.map(({ code }) => code)).sort();
+    return [
+      note.path.normalize('NFC'),
+      sha256(plainText(note.text)),
+      finding.state,
+      finding.impact,
+      codes,
+      ...(finding.acknowledged ? ['acknowledged'] : []),
+    ].join(' ');
+  });
+  if (hasOneRepo) notes.push(...documents.broken.map(({ path, text }) => `${path} ${text}`));
+  return sha256(
+    JSON.stringify([
+      notes,
+      stop && [stop.session.id, stop.kind, stop.summary, (stop.earlier ?? stop).next, stop.blockers],
+    ]),
+  );
+}

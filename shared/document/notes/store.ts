@@ -1,0 +1,87 @@
+import { isMarkdown } from '../../base/paths';
+import type { Cache } from '../../base/cache';
+import { messageOf } from '../../base/errors';
+import type { Pace } from '../../base/pace';
+import { listNotes, placeholderOf, WHOLE_VAULT } from '../../vault/listing';
+import type { Scope } from '../../vault/listing';
+import type { Vault } from '../../vault/vault';
+import { parseNote, unreadableNote } from './note';
+import type { Note, Parsed } from './note';
+import type { StatusWords } from './status-words';
+
+const READ_AT_ONCE = 64;
+
+/** A vault's notes, each read and parsed once until it is forgotten. */
+export class NoteStore {
+  private readonly notes = new Map<string, Note>();
+  private readonly listings = new Map<Scope, readonly string[]>();
+  /** Goes up whenever something is forgotten. A read that started before that may be outdated, and is not kept. */
+  private generation = 0;
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly statuses: StatusWords,
+    private readonly pace: Pace,
+    private readonly cache: Cache,
+  ) {}
+
+  /** Call this when a note was edited, added or removed. Without a path, every note is forgotten. */
+  forget(path?: string): void {
+    this.generation++;
+    if (path === undefined) this.notes.clear();
+    if (path === undefined || (!this.notes.delete(path) && isMarkdown(path))) this.listings.clear();
+  }
+
+  /** Whether a note has been read, so that an edit of it matters. */
+  has(path: string): boolean {
+    return this.notes.has(path);
+  }
+
+  parse(path: string, text: string): Note {
+    return parseNote(path, text, this.statuses);
+  }
+
+  async paths(scope: Scope = WHOLE_VAULT): Promise<readonly string[]> {
+    const { generation } = this;
+    const paths = this.listings.get(scope) ?? (await listNotes(this.vault, scope, this.pace));
+    if (generation === this.generation) this.listings.set(scope, paths);
+    return paths;
+  }
+
+  /** Reads one note, or gives null when there is no such file. */
+  async note(path: string): Promise<Note | null> {
+    const known = this.notes.get(path);
+    if (known) return known;
+    const { generation } = this;
+    const note = await this.read(path);
+    if (!note) this.listings.clear();
+    else if (generation === this.generation) this.notes.set(path, note);
+    return note;
+  }
+
+  async all(scope: Scope): Promise<Note[]> {
+    const paths = await this.paths(scope);
+    const notes = paths.map((path) => this.notes.get(path) ?? null);
+    const unread = [...paths.keys()].filter((index) => !notes[index]);
+    for (let from = 0; from < unread.length; from += READ_AT_ONCE) {
+      const batch = unread.slice(from, from + READ_AT_ONCE);
+      await Promise.all(batch.map(async (index) => (notes[index] = await this.note(paths[index] ?? ''))));
+      await this.pace('Reading notes', from + batch.length, unread.length);
+    }
+    return notes.filter((note) => note !== null);
+  }
+
+  private async read(path: string): Promise<Note | null> {
+    if (path.endsWith('/')) return unreadableNote(path, '', 'the folder cannot be read', null);
+    let text: string | null;
+    try {
+      text = await this.vault.read(path);
+    } catch (error) {
+      return unreadableNote(path, '', messageOf(error), null);
+    }
+    const table = this.cache.isStored ? this.cache.table<Parsed>('notes', this.vault.root) : undefined;
+    if (text !== null) return parseNote(path, text, this.statuses, table);
+    if ((await this.vault.modified(placeholderOf(path))) === null) return null;
+    return unreadableNote(path, '', 'iCloud has not downloaded this note; open it once', null);
+  }
+}

@@ -1,0 +1,132 @@
+import { unique } from '../base/collections';
+import { GitFailure, orFailure } from '../repo/git/git';
+import { listCommits } from '../repo/git/history';
+import { subjectOf } from '../repo/git/messages';
+import { positionFinder, lineStarts } from '../document/markdown/span';
+import { stamp } from '../document/notes/dates';
+import { isBreakage } from '../references/outcome';
+import type { Breakage, Citation, Outcomes } from '../references/outcome';
+import type { Reference } from '../references/reference';
+import type { RepoView } from '../references/repo-view';
+import type { Diagnostic } from '../references/diagnostic';
+import { contentKey } from '../base/cache';
+import { composed } from '../base/text';
+import { tidyPath } from '../base/globs';
+
+export type Broken = Citation & { readonly breakage: Breakage };
+
+const MAX_LINE_LENGTH = 2000;
+const REACH = 300;
+/** A full stop, a blank line, or a line that starts with anything but a word or a code span. */
+const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
+
+export function findBroken(outcomes: Outcomes): Broken[] {
+  return [...outcomes].flatMap(([citation, breakage]) =>
+    isBreakage(breakage) ? { breakage, ...citation } : [],
+  );
+}
+
+/** Those that were not yet broken at a commit: what they name was removed after it, or they were written after it. */
+export async function brokenSince(view: RepoView, broken: readonly Broken[], sha: string): Promise<Broken[]> {
+  if (broken.length === 0) return [];
+  const { log, mentions } = await view.past();
+  await mentions.load(broken.map(({ subject }) => subject));
+  const base = log.find(sha);
+  const earlier = base ? log.ancestorsOf(base) : { has: () => false };
+  return broken.filter(({ subject, reference, breakage: { removedBy } }) => {
+    if (removedBy && !earlier.has(removedBy)) return true;
+    const changes = log.changesTo(view.pathOf(subject) ?? '');
+    if (changes.length === 0) return false;
+    // Moving a note breaks its relative links, without any change to its text.
+    if (!removedBy && reference.kind === 'link' && !changes.some(({ commit }) => earlier.has(commit)))
+      return true;
+    const { commit } = mentions.of(subject, reference);
+    return !commit || !earlier.has(commit);
+  });
+}
+
+/** The subject of each commit that broke something. Where git fails, a report simply goes without them. */
+export async function readSubjects(
+  { repo, surroundings }: RepoView,
+  broken: readonly Broken[],
+): Promise<Map<string, string>> {
+  const table = surroundings.cache.table<string>('subjects', repo.checkout.commonDir);
+  const shas = unique(broken.flatMap(({ breakage }) => breakage.removedBy?.sha ?? []));
+  const unknown = shas.filter((sha) => !table.has(sha));
+  const commits = unknown.length > 0 ? await orFailure(listCommits(repo.git, unknown, ['--no-walk'])) : [];
+  for (const { sha, message } of commits instanceof GitFailure ? [] : commits)
+    table.set(sha, subjectOf(message));
+  return new Map(shas.map((sha) => [sha, table.get(sha) ?? '']));
+}
+
+/** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
+function isAlreadyThere(text: string, { start, end, kind }: Reference, successor: string): boolean {
+  if (kind === 'link' || kind === 'anchor') return false;
+  const before =
+    text
+      .slice(Math.max(0, start - REACH), start)
+      .split(SENTENCE_END)
+      .at(-1) ?? '';
+  const after = text.slice(end, end + REACH).split(SENTENCE_END)[0] ?? '';
+  const pieces = `${before} ${after}`.split(successor);
+  return pieces
+    .slice(1)
+    .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
+}
+
+function fingerprintOf({ kind, target, fragment = '' }: Reference, { identity = '' }: Breakage): string {
+  return contentKey(kind, composed(tidyPath(target)), fragment, identity).slice(0, 16);
+}
+
+/** The broken references of one note, as they are reported. */
+export function reportBroken(broken: readonly Broken[], subjects: ReadonlyMap<string, string>): Diagnostic[] {
+  const subject = broken[0]?.subject;
+  if (!subject) return [];
+  const { note, file } = subject;
+  const starts = lineStarts(note.text);
+  const textOfLine = (line: number): string =>
+    note.text
+      .slice(starts[line - 1], Math.min(starts[line] ?? Infinity, (starts[line - 1] ?? 0) + MAX_LINE_LENGTH))
+      .replace(/^\uFEFF/, '')
+      .trimEnd();
+  const positionOf = positionFinder(note.text);
+  // A sentence with several numbers is several references to one name's value, and is reported once.
+  const distinct = new Map(
+    broken.map((one) => [`${one.reference.start} ${one.reference.kind} ${one.reference.target}`, one]),
+  );
+  return [...distinct.values()]
+    .sort((a, b) => a.reference.start - b.reference.start)
+    .map(({ reference, breakage }) => {
+      const { start, kind, text, place } = reference;
+      const isRisky =
+        breakage.successor !== undefined &&
+        place !== 'fence' &&
+        isAlreadyThere(note.text, reference, breakage.successor);
+      const { status, code, target, message, removedBy, successor, guess, movedTo }: Breakage = isRisky
+        ? { ...breakage, status: 'gone', successor: undefined, guess: breakage.successor }
+        : breakage;
+      const sha = removedBy?.sha ?? null;
+      const position = positionOf(start);
+      return {
+        path: note.path,
+        ...position,
+        kind,
+        text,
+        status,
+        confidence: 'certain',
+        signals: [],
+        fingerprint: fingerprintOf(reference, breakage),
+        ...(successor !== undefined && { successor }),
+        ...(guess !== undefined && { guess }),
+        removed_by: sha,
+        ...(removedBy &&
+          sha !== null && { removed_in: { subject: subjects.get(sha) ?? '', date: stamp(removedBy.time) } }),
+        code,
+        target,
+        ...(movedTo !== undefined && { moved_to: movedTo }),
+        message,
+        file,
+        line_text: textOfLine(position.line),
+      };
+    });
+}

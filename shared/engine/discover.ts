@@ -1,0 +1,106 @@
+import { join, relative, resolve } from 'node:path';
+import type { Workspace } from './workspace';
+import { GuardError } from '../base/errors';
+import { matcher, tidyPath } from '../base/globs';
+import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
+import { compareText, oneLine } from '../base/text';
+import { readIndex } from '../repo/git/contents';
+import { GitFailure, orFailure } from '../repo/git/git';
+import type { Repo } from '../repo/git/repo';
+import { isDocumentPath, whyNotOurs } from '../document/genre/paths';
+import { isInstalledSkill } from '../references/not-ours';
+import { inScope } from '../vault/listing';
+import { findNotes } from './notes/find';
+
+/** A file that may be checked. */
+export interface Candidate {
+  /** Absolute, with symlinks followed. */
+  readonly file: string;
+  /** As reports give it: from the repo's root or, for a note that lives elsewhere, from the vault's. */
+  readonly path: string;
+  /** From the vault's root, which it may climb out of. */
+  readonly notePath: string;
+  /** One of the notes that the audit covers. */
+  readonly isAudited: boolean;
+  /** A person gave this very file, so it is checked whatever it is. */
+  readonly isNamed: boolean;
+  /** Why its place or name keeps it from being checked. */
+  readonly skip: string | null;
+}
+
+/** The repo whose Markdown is checked: the one that `--repo` names, else the current one, else the vault's. */
+export function checkedRepo({ repos }: Workspace): Repo | null {
+  return repos.flagged[0]?.repo ?? repos.current ?? repos.fallback;
+}
+
+/** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
+async function listMarkdown({ vault }: Workspace, repo: Repo | null): Promise<string[]> {
+  const index = repo && (await orFailure(readIndex(repo.git)));
+  if (repo && index && !(index instanceof GitFailure) && index.size > 0)
+    return [...index.keys()].filter(isDocumentPath).map((path) => join(repo.root, path));
+  const paths = await vault.list(
+    (folder) => !/(?:^|\/)(?:\.git|node_modules|\.?venv|target|dist)$/.test(folder),
+  );
+  return paths.filter(isDocumentPath).map((path) => join(vault.root, path));
+}
+
+/** The absolute path of each file or folder that a person typed. A word that is no path is the id of a note. */
+async function locate(workspace: Workspace, root: string, typed: string): Promise<string[]> {
+  const { host, vault } = workspace;
+  const bases = [host.cwd ?? vault.root, root, vault.root];
+  const found = bases.map((base) => realPath(resolve(base, typed))).find((file) => statOf(file));
+  const isAllowed = (file: string): boolean =>
+    !!host.mayLeaveVault || [root, vault.root].some((base) => pathWithin(base, file) !== null);
+  if (found !== undefined && isAllowed(found)) return [found];
+  if (found === undefined && !/[/\\]/.test(typed) && !isDocumentPath(typed))
+    return (await findNotes(workspace, [typed])).map(({ path }) => join(vault.root, path));
+  throw new GuardError(
+    'NoteNotFound',
+    `"${oneLine(typed, 120)}" is not a file or a folder of the repo or the vault`,
+    'Check its spelling.',
+  );
+}
+
+/** The Markdown of the repo and the notes of the vault, or those of them that some paths name. Sorted by path. */
+export async function discover(
+  workspace: Workspace,
+  repo: Repo | null,
+  typed: readonly string[],
+): Promise<Candidate[]> {
+  const { vault, notes, auditScope, settings } = workspace;
+  const root = repo?.root ?? vault.root;
+  const given: string[] = [];
+  for (const one of typed) given.push(...(await locate(workspace, root, one)));
+  const named = new Set(given.filter((file) => !isFolder(file)));
+  const folders = typed.length === 0 ? null : given.filter(isFolder);
+  const listed =
+    folders?.length === 0
+      ? []
+      : [
+          ...(await listMarkdown(workspace, repo)),
+          ...(await notes.paths(auditScope)).map((path) => join(vault.root, path)),
+        ].filter((file) => !folders || folders.some((folder) => pathWithin(folder, file) !== null));
+
+  const isAudited = inScope(auditScope);
+  const isExcluded = matcher(auditScope.exclude, { nocase: true });
+  const candidates = new Map<string, Candidate>();
+  for (const listedFile of new Set([...named, ...listed])) {
+    // A symlink and its target are one file, and get one verdict.
+    const target = realPath(listedFile);
+    const file = [root, vault.root].some((base) => pathWithin(base, target) !== null) ? target : listedFile;
+    const notePath = tidyPath(relative(vault.root, file));
+    const path = pathWithin(root, file) ?? notePath;
+    const isNote = !notePath.startsWith('../') && isAudited(notePath);
+    const isGenerated = settings.generated.length > 0 && !!repo?.roles.isGenerated(path);
+    const skip = isExcluded(notePath)
+      ? 'excluded'
+      : isGenerated
+        ? 'generated'
+        : isNote
+          ? null
+          : (whyNotOurs(path) ?? (isInstalledSkill(root, path) ? 'vendored' : null));
+    if (!candidates.has(file))
+      candidates.set(file, { file, path, notePath, isAudited: isNote, isNamed: named.has(file), skip });
+  }
+  return [...candidates.values()].sort((a, b) => compareText(a.path, b.path));
+}

@@ -1,0 +1,129 @@
+import type { Workspace } from '../workspace';
+import { unique } from '../../base/collections';
+import { GuardError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { positionFinder, replaceSpans } from '../../document/markdown/span';
+import type { Position } from '../../document/markdown/span';
+import type { Note } from '../../document/notes/note';
+import { extractReferences } from '../extract';
+import { keepEdit, repairEdits } from './edits';
+import type { TextEdit } from './edits';
+import type { Change } from '../../vault/vault';
+import { checkFiles } from '../check-files';
+import type { CheckedFile, CheckReport } from '../check-files';
+import { whyNotWritable, changeOf } from '../writable';
+import type { Diagnostic } from '../../references/diagnostic';
+
+export interface RepairedLine extends Diagnostic {
+  /** The label of a link, where that repeated the target and so changes with it. */
+  readonly label?: Position & { readonly text: string; readonly successor: string };
+}
+
+export interface Repaired {
+  readonly repaired: readonly RepairedLine[];
+  /** What is still broken afterwards. */
+  readonly left: readonly Diagnostic[];
+  /** What `--keep` settled. */
+  readonly kept: readonly Diagnostic[];
+  readonly unchecked: CheckReport['unchecked'];
+  /** Says which files could not be edited. Their references are in `left`. */
+  readonly warnings: readonly string[];
+}
+
+/** A longer comment would not be read back. */
+const MAX_KEEP_LENGTH = 500;
+
+function checkKeep(keep: readonly string[], paths: readonly string[], files: readonly CheckedFile[]): void {
+  if (paths.length === 0)
+    throw new GuardError(
+      'UsageError',
+      '--keep needs the note or the file that has the mention',
+      'To keep it in the whole project, add it to "keep" in .obsx/config.json.',
+    );
+  for (const text of keep) {
+    if (text === '' || text.length > MAX_KEEP_LENGTH || /-->|[\r\n]/.test(text))
+      throw new GuardError(
+        'UsageError',
+        '--keep must be one short line of text, without "-->"',
+        'Give the mention as check shows it.',
+      );
+    if (!files.some(({ note }) => note.text.includes(text)))
+      throw new GuardError(
+        'UsageError',
+        `"${oneLine(text, 120)}" is not in ${oneLine(paths.join(', '))}`,
+        'Give the mention as check shows it.',
+      );
+  }
+}
+
+function withKeepComments({ note }: CheckedFile, keep: readonly string[]): string {
+  const { kept } = extractReferences(note.text, note.bodyStart);
+  const added = keep.filter((mention) => note.text.includes(mention) && !kept.includes(mention));
+  return added.reduce((text, mention) => replaceSpans(text, [keepEdit(text, mention, note.path)]), note.text);
+}
+
+function withLabel(text: string, reference: Diagnostic, edits: readonly TextEdit[]): RepairedLine {
+  const label = edits.at(-2);
+  if (!label) return reference;
+  const position = positionFinder(text)(label.start);
+  return {
+    ...reference,
+    label: { ...position, text: text.slice(label.start, label.end), successor: label.text },
+  };
+}
+
+/** The text with the successors of some references in their places, and those that it did so for. */
+export function withRepairs(
+  { text }: Note,
+  broken: readonly Diagnostic[],
+): { text: string; repaired: Map<Diagnostic, RepairedLine> } {
+  const edits = repairEdits(text, broken);
+  const repaired = new Map<Diagnostic, RepairedLine>();
+  for (const reference of broken) {
+    const own = edits.get(reference);
+    if (own) repaired.set(reference, withLabel(text, reference, own));
+  }
+  return { text: replaceSpans(text, [...edits.values()].flat()), repaired };
+}
+
+function whyLeftAlone({ vault }: Workspace, note: Note): string | null {
+  // Until a merge is resolved, it is not known which of its lines will stay.
+  return note.damage?.code === 'merge_markers'
+    ? `${note.path}, ${note.damage.message}`
+    : whyNotWritable(vault, note);
+}
+
+/** Repairs what moved or, with `keep`, only adds the comments. It renews nothing, as nobody has read the notes. */
+export async function planRepair(
+  workspace: Workspace,
+  input: { readonly paths?: readonly string[]; readonly keep?: readonly string[] },
+): Promise<{ data: Repaired; plan: Change[] }> {
+  const { paths = [] } = input;
+  const keep = unique((input.keep ?? []).map((text) => text.trim()));
+  const { report, files } = await checkFiles(workspace, { paths });
+  if (keep.length > 0) checkKeep(keep, paths, files);
+  const data = {
+    repaired: [] as RepairedLine[],
+    left: [] as Diagnostic[],
+    kept: [] as Diagnostic[],
+    unchecked: report.unchecked,
+    warnings: [] as string[],
+  };
+  const plan: Change[] = [];
+  for (const file of files) {
+    const { note, broken } = file;
+    if (keep.length > 0) {
+      plan.push(...changeOf(note, withKeepComments(file, keep)));
+      for (const one of broken) (keep.includes(one.text) ? data.kept : data.left).push(one);
+      continue;
+    }
+    const { text, repaired } = withRepairs(note, broken);
+    const cause = repaired.size > 0 ? whyLeftAlone(workspace, note) : null;
+    if (cause === null) {
+      plan.push(...changeOf(note, text));
+      data.repaired.push(...repaired.values());
+    } else data.warnings.push(`${cause}; it was not repaired`);
+    data.left.push(...broken.filter((one) => cause !== null || !repaired.has(one)));
+  }
+  return { data, plan };
+}

@@ -1,0 +1,46 @@
+import type { Kind, BrokenCode } from '../base/kinds';
+
+export type BrokenStatus = 'gone' | 'moved' | 'changed' | 'missing';
+
+/** Git proves what is `certain`. Only a reader can say whether what is `likely` matters. */
+export type Confidence = 'certain' | 'likely';
+
+/** One wrong place in a text. Every command, hook and editor reports this, and its keys are those of the JSON. */
+export interface Diagnostic {
+  /** The file that holds it. Its line and column start at 1. */
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly kind: Kind;
+  readonly text: string;
+  readonly status: BrokenStatus;
+  readonly confidence: Confidence;
+  /** The ids of the signals that lowered its confidence. */
+  readonly signals: readonly string[];
+  /** Says what is wrong and not where, so it outlasts an edit, a move, a rebase and a squash. */
+  readonly fingerprint: string;
+  /** For `moved`: the text to put in the place of `text`. */
+  readonly successor?: string;
+  /** What it may have become, where history leaves a doubt. Nothing writes a guess unasked. */
+  readonly guess?: string;
+  /** The commit that broke it. Null for uncommitted changes, and for `missing`. */
+  readonly removed_by: string | null;
+  /** That commit's subject and time. */
+  readonly removed_in?: { readonly subject: string; readonly date: string };
+  readonly code: BrokenCode;
+  /** The path in the repo that it meant, or of the file that had the name, the script or the heading. */
+  readonly target: string;
+  /** Where that path is now, for `moved`. */
+  readonly moved_to?: string;
+  readonly message: string;
+  /** The absolute path of its file. */
+  readonly file: string;
+  /** The text of its line, which is cut off where it is very long. */
+  readonly line_text: string;
+  /** Someone has recorded, with `acknowledge`, that they know of it. */
+  readonly acknowledged?: true;
+}
+
+export function isCertain({ confidence }: Pick<Diagnostic, 'confidence'>): boolean {
+  return confidence === 'certain';
+}

@@ -1,0 +1,20 @@
+import { isTreeDiagram } from '../path/trees';
+import type { Passage, Rule, Token } from '../rule';
+import { checkCommands } from './resolve';
+import { findCommandTokens } from './tokens';
+
+const SHOWS_SETTINGS = /^(?:ya?ml|jsonc?|toml|[jt]sx?|javascript|typescript)$/;
+
+function find({ place, text, language }: Passage): Token[] {
+  if (place !== 'span' && (place !== 'fence' || isTreeDiagram(text))) return [];
+  // A command in a sample of settings, such as a workflow for CI, may be one that the reader's project is to have.
+  return findCommandTokens(text).map((token) =>
+    SHOWS_SETTINGS.test(language) ? { ...token, isPlanned: true as const } : token,
+  );
+}
+
+/** A command holds when a manifest that it could mean has that script or target. */
+export const commandRule: Rule = {
+  find,
+  resolve: (citations, { view }, outcomes) => view && checkCommands(citations, view, outcomes),
+};

@@ -1,0 +1,20 @@
+import type { Kind } from '../base/kinds';
+import { anchorRule } from './anchor';
+import { commandRule } from './command';
+import { linkRule } from './link';
+import { nameRule } from './name';
+import { pathRule } from './path';
+import type { Rule } from './rule';
+import { valueRule } from './value';
+
+/** They are resolved in this order. The cheap ones go first, so that a run which is cut short has much to say. */
+export const RULES: Readonly<Record<Kind, Rule>> = {
+  link: linkRule,
+  anchor: anchorRule,
+  path: pathRule,
+  command: commandRule,
+  name: nameRule,
+  value: valueRule,
+};
+
+export const allRules = (): [Kind, Rule][] => Object.entries(RULES) as [Kind, Rule][];

@@ -1,0 +1,194 @@
+import { unique } from '../../base/collections';
+import type { DeclarationChange } from '../../repo/code/declaration-history';
+import { hasBorrowedKeys, isTest } from '../../repo/code/file-kinds';
+import { findNames } from '../../repo/code/find-names';
+import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
+import { isReusablePrompt } from '../../document/genre/paths';
+import { looksLikeCode } from './tokens';
+import { followMoves } from '../../references/moves';
+import { projectNames, submoduleTest } from '../../references/not-ours';
+import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
+import type { Citation, Outcomes } from '../../references/outcome';
+import { isPlanPath } from '../../document/genre/records';
+import type { Past, RepoView } from '../../references/repo-view';
+import { moduleNameOf, moduleRemovalFinder, readDeclaredNames, versionAtMention } from './losses';
+import { findNameSuccessors } from './successors';
+import type { NameSuccessor } from './successors';
+
+const MAX_RENAMES = 5;
+/** A name that more tests than this use belongs to the tests. */
+const MAX_TESTS_LEFT_BEHIND = 3;
+
+/**
+ * Whether a declaration can be the one that a mention meant. Keys are plain words that many programs share, so those
+ * of another tool's settings do not count, and none counts for a prompt, which may set out a reply of its own.
+ */
+function wasOwn({ form, path, name }: DeclarationChange, { subject }: Citation): boolean {
+  const isKey = form === 'field' && name !== name.toUpperCase();
+  return !isKey || !(hasBorrowedKeys(path) || isReusablePrompt(subject.note.path));
+}
+
+/** The name that each removed one has now, through any number of renames. */
+async function followRenames(
+  view: RepoView,
+  { declarations }: Past,
+  removals: readonly DeclarationChange[],
+): Promise<Map<DeclarationChange, NameSuccessor>> {
+  const { revision } = await view.present();
+  const arrived = new Map<DeclarationChange, NameSuccessor>();
+  let trails = unique(removals).map((first) => ({ first, last: first, isCertain: true }));
+  for (let step = 0; step < MAX_RENAMES && trails.length > 0; step++) {
+    const successors = await findNameSuccessors(view, unique(trails.map(({ last }) => last)));
+    const names = unique([...successors.values()].flatMap((successor) => successor?.name ?? []));
+    const files = await findNames(view.repo, revision, names, view.surroundings.cache);
+    trails = trails.flatMap((trail) => {
+      const next = successors.get(trail.last);
+      if (!next) return [];
+      const isCertain = trail.isCertain && next.isCertain;
+      if (files.get(next.name)?.length) arrived.set(trail.first, { name: next.name, isCertain });
+      const last = declarations.changesTo(next.name).find(({ after }) => after === null);
+      return last && !arrived.has(trail.first) ? { first: trail.first, last, isCertain } : [];
+    });
+  }
+  return arrived;
+}
+
+/**
+ * Of the names whose declarations were removed, those that are not wrong for it: one that has moved into a test, and
+ * one that the note asked for before it was made.
+ */
+async function findHarmless(
+  view: RepoView,
+  past: Past,
+  removals: ReadonlyMap<Citation, DeclarationChange>,
+): Promise<Citation[]> {
+  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const questions = [...removals].map(([citation, removal]) => {
+    const { subject, reference } = citation;
+    const tests = (filesWithName.get(removal.name) ?? []).flatMap((path) => revision.files.get(path) ?? []);
+    const then = reference.isPlanned && versionAtMention(past, removal, past.mentions.of(subject, reference));
+    return { citation, name: removal.name, tests, then };
+  });
+  const declared = await readDeclaredNames(
+    view,
+    questions.flatMap(({ tests, then }) => (then ? [...tests, then] : tests)),
+  );
+  return questions.flatMap(({ citation, name, tests, then }) => {
+    const declares = (id: string): boolean => !!declared.get(id)?.has(name);
+    return tests.some(declares) || (citation.reference.isPlanned && !declares(then ?? '')) ? citation : [];
+  });
+}
+
+async function reportNames(
+  view: RepoView,
+  past: Past,
+  removals: ReadonlyMap<Citation, DeclarationChange>,
+  outcomes: Outcomes,
+): Promise<void> {
+  const successors = await followRenames(view, past, [...removals.values()]);
+  for (const [citation, removal] of removals) {
+    const { name, path, commit } = removal;
+    const next = successors.get(removal);
+    outcomes.set(citation, {
+      code: 'cited_name_gone',
+      target: path,
+      removedBy: commit,
+      ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),
+      ...(!next && { message: `${name} is gone; it was in ${path}` }),
+    });
+  }
+}
+
+async function reportModules(
+  view: RepoView,
+  removals: ReadonlyMap<Citation, LoggedChange>,
+  outcomes: Outcomes,
+): Promise<void> {
+  const moves = await followMoves(
+    view,
+    [...removals.values()].map(({ path }) => path),
+  );
+  for (const [citation, { path, commit }] of removals) {
+    const name = citation.reference.target;
+    const move = moves.get(path);
+    // A module that became `index.ts` has no name that could take the place of its old one.
+    const newName = moduleNameOf(move?.to ?? '');
+    const next = move && looksLikeCode(newName) ? { ...move, name: newName, text: newName } : null;
+    outcomes.set(citation, {
+      code: 'cited_name_gone',
+      target: path,
+      removedBy: commit,
+      ...goneOrMoved(name, next, 'was renamed to'),
+      ...(!next && { message: `${name} is gone; it was the file ${path}` }),
+    });
+  }
+}
+
+/**
+ * A name holds when some code file uses it. It is broken only if the project itself had declared it, which leaves
+ * out the names of other projects, of examples and of planned work. A test that was left behind keeps no name alive.
+ */
+export async function checkNames(
+  citations: readonly Citation[],
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
+  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const isInTests = ({ reference }: Citation): boolean => !!filesWithName.get(reference.target)?.length;
+  const doubtful = citations.filter((citation) => {
+    const { subject, reference } = citation;
+    const { target, isPlanned } = reference;
+    const isExempt =
+      !!reference.exemption || (isPlanned && (subject.isTask || isPlanPath(subject.note.path)));
+    const files = filesWithName.get(target) ?? [];
+    if (files.length > 0) outcomes.set(citation, HOLDS);
+    else if (isExempt) outcomes.set(citation, ABSENT);
+    return !isExempt && files.length <= MAX_TESTS_LEFT_BEHIND && files.every(isTest);
+  });
+  if (doubtful.length === 0) return;
+
+  const past = await view.past();
+  await past.mentions.load(doubtful.map(({ subject }) => subject));
+  const mentions = new Map(doubtful.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
+  await past.declarations.load(
+    [...mentions].map(([{ reference }, { seen }]) => ({ name: reference.target, seen })),
+  );
+  const modules = new Set(unique([...revision.files.keys()].join('/').split('/')).map(moduleNameOf));
+  const findModuleRemoval = moduleRemovalFinder(past);
+  const removals = new Map<Citation, DeclarationChange>();
+  const moduleRemovals = new Map<Citation, LoggedChange>();
+  for (const [citation, mention] of mentions) {
+    const { target: name, isPlanned } = citation.reference;
+    const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
+    const removal = past.declarations
+      .changesTo(name)
+      .find((change) => change.after === null && isUnseen(change.commit) && wasOwn(change, citation));
+    // A field's name is too plain to tell it from a module, or from a key in a test's data.
+    const livesOn = modules.has(name) || isInTests(citation);
+    const moduleRemoval =
+      livesOn || isPlanned || !looksLikeCode(name) ? null : findModuleRemoval(name, mention);
+    if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
+    else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
+    else if (!isInTests(citation)) {
+      const isInDoubt = !mention.isKnown || [...past.declarations.incomplete].some(isUnseen);
+      outcomes.set(citation, isInDoubt && !isPlanned ? uncheckedIn(view.repo) : ABSENT);
+    }
+  }
+  const lost = [...removals.keys(), ...moduleRemovals.keys()];
+  if (lost.length === 0) return;
+
+  const ownNames = projectNames(view.repo);
+  const isInSubmodule = await submoduleTest(view.repo);
+  const livingElsewhere = lost.filter(
+    (citation) =>
+      ownNames.has(citation.reference.target.toLowerCase()) ||
+      isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''),
+  );
+  for (const citation of [...livingElsewhere, ...(await findHarmless(view, past, removals))]) {
+    outcomes.set(citation, isInTests(citation) ? HOLDS : ABSENT);
+    removals.delete(citation);
+    moduleRemovals.delete(citation);
+  }
+  await reportNames(view, past, removals, outcomes);
+  await reportModules(view, moduleRemovals, outcomes);
+}

@@ -1,0 +1,31 @@
+import { blanked } from '../../base/text';
+import type { Passage, Rule, Token } from '../rule';
+import { checkPaths } from './resolve';
+import { findPathTokens, isWholeSpanPath } from './tokens';
+import { findTreeEntries, isTreeDiagram } from './trees';
+
+/** The path in an import starts from the file that the snippet would stand in, which is not known. */
+const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
+/** Cursor's rules link to a file by its path in the repo. */
+const CURSOR_LINK = /(?<=^mdc:)[^#*]+/;
+
+function inDiagram(code: string): Token[] {
+  const { entries, others } = findTreeEntries(code);
+  return [...entries.map((entry) => ({ ...entry, place: 'tree' as const })), ...others];
+}
+
+function find({ place, text }: Passage): Token[] {
+  if (place === 'link') {
+    const { index = 0, 0: target } = CURSOR_LINK.exec(text) ?? {};
+    return target === undefined ? [] : [{ start: index, end: index + target.length, target }];
+  }
+  if (place === 'fence' && isTreeDiagram(text)) return inDiagram(text);
+  if (place === 'span' && isWholeSpanPath(text)) return [{ start: 0, end: text.length, target: text }];
+  return findPathTokens(place === 'span' || place === 'fence' ? blanked(text, IMPORT_PATH) : text);
+}
+
+/** A path holds when it is found from the note's folder, a package above it or the root, or as the end of a path. */
+export const pathRule: Rule = {
+  find,
+  resolve: (citations, { view }, outcomes) => view && checkPaths(citations, view, outcomes),
+};

@@ -1,0 +1,44 @@
+import type { Span } from '../document/markdown/span';
+import type { Citation, Outcomes } from '../references/outcome';
+import type { Reference } from '../references/reference';
+import type { Present, RepoView } from '../references/repo-view';
+import type { Surroundings } from '../references/subject';
+
+/** A stretch of a note that is read in one way. */
+export interface Passage {
+  /** A `link` is a link's target, and `prose` is a block without its code spans, link targets and comments. */
+  readonly place: 'prose' | 'span' | 'fence' | 'link' | 'frontmatter';
+  /** Spaces stand for what is left out, such as URLs, so each offset is as in the note. */
+  readonly text: string;
+  /** With nothing left out. */
+  readonly source: string;
+  /** For a fence. */
+  readonly language: string;
+}
+
+/** A reference as a rule finds it. Its offsets count from the start of the passage. */
+export type Token = Span & Pick<Reference, 'target'> & Partial<Omit<Reference, 'text' | 'kind'>>;
+
+/** What the references of some notes are held against. Without a repo, or when git fails, there is only the disk. */
+export interface Scene {
+  readonly surroundings: Surroundings;
+  readonly view: RepoView | null;
+  readonly present: Present | null;
+}
+
+/** One kind of reference: how it is found in a text, and how it is held against a repo. */
+export interface Rule {
+  /** It must depend on nothing but the passage, since its answer is cached by the note's text. */
+  readonly find?: (passage: Passage) => readonly Token[];
+  /** For a kind that follows from another reference and its sentence. `before` is the sentence up to that reference. */
+  readonly derive?: (
+    from: Omit<Reference, 'text'>,
+    sentence: () => { readonly whole: string; readonly before: string },
+  ) => readonly Partial<Reference>[];
+  /** Records an outcome for each citation. One that is left without, as when git fails, is `unchecked`. */
+  readonly resolve: (
+    citations: readonly Citation[],
+    scene: Scene,
+    outcomes: Outcomes,
+  ) => Promise<void> | null;
+}

@@ -1,0 +1,78 @@
+import { unique } from '../../base/collections';
+import { findDeclarations } from '../../repo/code/find-names';
+import { literalsOfValue } from '../../references/literals';
+import { HOLDS, uncheckedIn } from '../../references/outcome';
+import type { Citation, Outcomes } from '../../references/outcome';
+import type { RepoView } from '../../references/repo-view';
+
+/** These files set up one machine, or show how to. Their values are not those that the code falls back on. */
+const ONE_SET_UP =
+  /(?:^|\/)(?:\.env[\w.-]*|[\w.-]*compose[\w.-]*\.ya?ml|[\w.-]+\.(?:example|sample)(?:\.\w+)?)$/;
+
+/** A value holds unless the name's declaration had that literal, and now has another that the sentence lacks. */
+export async function checkValues(
+  citations: readonly Citation[],
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
+  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const names = new Map(
+    citations.map(({ reference: { target } }) => [target, filesWithName.get(target) ?? []]),
+  );
+  const declarations = await findDeclarations(view.repo, revision, names, view.surroundings.cache);
+  const valuesOf = (name: string): string[] =>
+    (declarations.get(name) ?? [])
+      .filter(({ form }) => form !== 'function')
+      .flatMap(({ text }) => literalsOfValue(text));
+  // A key that several files set, each for itself, has no one value.
+  const isSetInManyFiles = (name: string): boolean =>
+    unique((declarations.get(name) ?? []).flatMap(({ form, path }) => (form === 'field' ? path : [])))
+      .length > 1;
+  const differing = citations.filter((citation) => {
+    const { target, literals = [], exemption } = citation.reference;
+    const values = valuesOf(target);
+    const differs =
+      !exemption &&
+      values.length > 0 &&
+      !isSetInManyFiles(target) &&
+      !values.some((value) => literals.includes(value));
+    if (!differs) outcomes.set(citation, HOLDS);
+    return differs;
+  });
+  if (differing.length === 0) return;
+
+  const past = await view.past();
+  await past.mentions.load(differing.map(({ subject }) => subject));
+  const mentions = new Map(differing.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
+  await past.declarations.load(
+    [...mentions].map(([{ reference }, { seen }]) => ({ name: reference.target, seen })),
+  );
+  for (const [citation, { seen, isKnown }] of mentions) {
+    const { target: name, literals: [literal = ''] = [] } = citation.reference;
+    const change = past.declarations
+      .changesTo(name)
+      .find(
+        ({ commit, path, form, before, after }) =>
+          !ONE_SET_UP.test(path) &&
+          form !== 'function' &&
+          after !== null &&
+          !seen.has(commit) &&
+          literalsOfValue(before).includes(literal),
+      );
+    const valued = (declarations.get(name) ?? []).filter(({ text }) => literalsOfValue(text).length > 0);
+    const now = change && (valued.find(({ path }) => path === change.path) ?? valued[0]);
+    if (!change || !now) {
+      const isInDoubt = !isKnown || [...past.declarations.incomplete].some((commit) => !seen.has(commit));
+      outcomes.set(citation, isInDoubt ? uncheckedIn(view.repo) : HOLDS);
+      continue;
+    }
+    const message = `${name} changed in ${now.path}: it is ${now.text}, and was ${change.before}`;
+    outcomes.set(citation, {
+      status: 'changed',
+      code: 'cited_value_changed',
+      target: now.path,
+      removedBy: change.commit,
+      message,
+    });
+  }
+}

@@ -1,0 +1,156 @@
+import { getOrAdd } from '../base/collections';
+import { matchesOf } from '../base/text';
+import type { Block, Heading, ListItem } from '../document/markdown/parse';
+import { contains } from '../document/markdown/span';
+import type { Span } from '../document/markdown/span';
+import { isInExampleProject } from '../document/genre/paths';
+import type { Exemption, Reference } from '../references/reference';
+import { ABOVE, AFTER, AROUND, BEFORE } from './cues';
+
+export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'isInOpenBox' | 'saysMade'>;
+type Mention = Span & Pick<Reference, 'kind' | 'target'>;
+
+/** How far a sentence is followed to either side of a mention. */
+const REACH = 300;
+/** A full stop, or a line end before what looks like the start of a new line of its own. */
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|\d))[.!?][*_)]*\s|[。！？]|\n(?=\s*(?:\*\*|[-*✅❌] ))/gu;
+
+/** The sentence around a mention, within a block whose code has been masked. A table's row is one sentence. */
+export function sentenceAround(masked: string, block: Block, { start, end }: Span): Span {
+  const [from, to] = [Math.max(block.start, start - REACH), Math.min(block.end, end + REACH)];
+  const nearby = masked.slice(from - block.start, to - block.start);
+  const breaks = block.kind === 'row' ? [] : matchesOf(nearby, block.kind === 'code' ? /\n/g : SENTENCE_END);
+  const last = breaks.findLast(({ index }) => from + index < start);
+  const next = breaks.find(({ index }) => from + index >= end);
+  return { start: last ? from + last.index + last[0].length : from, end: next ? from + next.index : to };
+}
+
+/** A status, acceptance criteria or a box show that a note is about a piece of work. */
+const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task|story)\b/im;
+const DECISION =
+  /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
+const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
+const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
+
+/** A link, a command or an example project under "Examples" is there to be used, though it may also be made up. */
+function isWorkingExample({ kind, target }: Mention, { language }: Block): boolean {
+  return kind === 'link' || kind === 'command' || SHELL.test(language) || isInExampleProject(target);
+}
+
+/** A made-up path is short. One through three folders, if the repo had it, points the reader to a real model. */
+function isLongPath({ kind, target }: Mention): boolean {
+  return kind === 'path' && /^(?:[^/]+\/){3}./.test(target);
+}
+
+function nearestBox(item: ListItem | null): ListItem['box'] {
+  return item ? (item.box ?? nearestBox(item.parent)) : null;
+}
+
+/** Tells, from the words around a mention and above it, whether it claims that the thing exists today. */
+export class ContextReader {
+  private readonly bySection = new Map<Heading, Exemption | null>();
+  private readonly byLead = new Map<Block, Exemption | null>();
+
+  constructor(private readonly text: string) {}
+
+  /** `masked` is the block's text with `@` in the place of each character of code. */
+  of(block: Block, masked: string, mention: Mention, struckOut: readonly Span[]): Context {
+    const sentence = sentenceAround(masked, block, mention);
+    const words = (from: number, to: number): string =>
+      masked
+        .slice(from - block.start, to - block.start)
+        .replace(/\s{2,}|[^\S ]/g, ' ')
+        .replace(/@+/g, '@');
+    const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
+    const box = nearestBox(block.item);
+    const isStruckOut = struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-';
+    // A link inside quotation marks shows what some other text says.
+    if (mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"'))
+      return { exemption: 'example' };
+    const own = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.inComment(block, sentence));
+    const exemption = own ?? this.above(block);
+    const isReal = isLongPath(mention) || (!own && isWorkingExample(mention, block));
+    if (exemption === 'example' && isReal && !box?.isTicked && !this.isSupposed(before, after))
+      return { isPlanned: true };
+    if (exemption) return { exemption };
+    if (box?.isTicked) {
+      const saysMade = block.item?.box === box && BEFORE.made.test(before);
+      return { exemption: 'ticked', ...(saysMade && { saysMade }) };
+    }
+    const isPlanned =
+      BEFORE.planned.test(before) ||
+      AFTER.planned.test(after) ||
+      ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');
+    if (box)
+      return isPlanned || mention.kind === 'command'
+        ? { isInOpenBox: true, isPlanned: true }
+        : { isInOpenBox: true };
+    return isPlanned ? { isPlanned } : {};
+  }
+
+  private inSentence(before: string, after: string): Exemption | null {
+    if (BEFORE.ban.test(before)) return 'ban';
+    if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
+    if (AROUND.removal.test(`${before}@${after}`)) return 'removal';
+    if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
+    if (BEFORE.done.test(before)) return 'log';
+    return BEFORE.example.test(before) || this.isSupposed(before, after) ? 'example' : null;
+  }
+
+  /** The reader is told that the thing need not be there. */
+  private isSupposed(before: string, after: string): boolean {
+    return (BEFORE.condition.test(before) && AFTER.exists.test(after)) || AFTER.optional.test(after);
+  }
+
+  /** In a fence, a comment such as `// ❌ Wrong` speaks for the line below it. */
+  private inComment(block: Block, line: Span): Exemption | null {
+    if (block.kind !== 'code') return null;
+    const above = this.text.slice(Math.max(block.start, line.start - REACH), line.start);
+    return BAD_SAMPLE.test(above) ? 'ban' : null;
+  }
+
+  private above(block: Block): Exemption | null {
+    const leads = block.kind === 'code' || block.kind === 'row' ? [block.lead] : [];
+    for (let item = block.item; item; item = item.parent) leads.push(item.lead);
+    const fromLead = leads.map((lead) => lead && this.ofLead(lead, block)).find(Boolean);
+    return fromLead ?? this.ofSection(block.section);
+  }
+
+  /** A paragraph says something about what follows it only when it ends in a colon, or is a short label. */
+  private ofLead(lead: Block, block: Block): Exemption | null {
+    if (lead.kind !== 'paragraph' && !(lead.kind === 'row' && block.kind === 'row')) return null;
+    return getOrAdd(this.byLead, lead, () => {
+      const lastLine =
+        this.text
+          .slice(Math.max(lead.start, lead.end - REACH), lead.end)
+          .split(/[.!?]\s|\n(?=\*\*)/)
+          .at(-1) ?? '';
+      const label = lastLine.replace(/`[^`]*`/g, '@');
+      if (lead.kind === 'row')
+        return label.split('|').some((cell) => ABOVE.removal.test(cell)) ? 'removal' : null;
+      const leadsOn = /:[*_\s]*$/.test(label) || label.length < 60;
+      return leadsOn ? (this.ofLabel(label) ?? this.inSentence(label.replace(/\s+/g, ' '), '')) : null;
+    });
+  }
+
+  /** The title says what the whole note is about, and not that nothing in it is live. */
+  private ofSection(heading: Heading | null): Exemption | null {
+    if (!heading || (heading.level === 1 && this.text.lastIndexOf('\n#', heading.start - 2) === -1))
+      return null;
+    return getOrAdd(
+      this.bySection,
+      heading,
+      () =>
+        this.ofLabel(heading.text.slice(0, REACH).replace(/`[^`]*`/g, '@')) ?? this.ofSection(heading.parent),
+    );
+  }
+
+  private ofLabel(label: string): Exemption | null {
+    if (ABOVE.background.test(label) && DECISION.test(this.text)) return 'log';
+    if (ABOVE.workLog.test(label) && WORK_ITEM.test(this.text)) return 'log';
+    return (
+      (['log', 'ban', 'removal', 'example'] as const).find((exemption) => ABOVE[exemption].test(label)) ??
+      null
+    );
+  }
+}
