@@ -18,7 +18,7 @@ import { agentsFirst, brokenLines } from './output/text/check';
 import { styleFor } from './output/text/style';
 import { openQuestions } from './programs';
 import type { Questions } from './programs';
-import { changeOf } from '../shared/engine/writable';
+import { changeOf, whyNotWritable } from '../shared/engine/writable';
 import type { Diagnostic } from '../shared/references/diagnostic';
 
 interface Choice {
@@ -95,6 +95,8 @@ class Walk {
 
   private async replace(note: Note, broken: Diagnostic, successor: string): Promise<void> {
     const { vault } = this.workspace;
+    const refusal = whyNotWritable(this.workspace, note);
+    if (refusal !== null) throw new GuardError('NoteNotEditable', refusal, 'Skip it.');
     const { text, repaired } = withRepairs(note, [{ ...broken, successor }]);
     try {
       await vault.exclusive(() => vault.write(changeOf(note, text)));
@@ -135,7 +137,7 @@ class Walk {
 export async function walkRepair(
   workspace: Workspace,
   io: Io,
-  { paths, keep }: { readonly paths?: string[]; readonly keep?: string[] },
+  { paths, keep, likely }: { readonly paths?: string[]; readonly keep?: string[]; readonly likely?: boolean },
   { now, allowWrite }: { readonly now: Date; readonly allowWrite: boolean },
 ): Promise<Repaired & Written> {
   const refuse = (problem: string, hint: string): never => {
@@ -146,7 +148,7 @@ export async function walkRepair(
     refuse('needs a terminal', 'Without one, use obsx repair and obsx repair FILE --keep TEXT.');
   if (!allowWrite) refuse('writes each answer at once', 'Add --allow-write.');
 
-  const first = await perform(repair, workspace, { paths }, { now, allowWrite });
+  const first = await perform(repair, workspace, { paths, likely }, { now, allowWrite });
   const questions = openQuestions(io);
   const walk = new Walk(workspace, io, questions, now);
   try {

@@ -47,7 +47,7 @@ async function writeDraft(draft: string, file: string, text: string): Promise<vo
 }
 
 /** Every file is checked and drafted before the first is replaced, so a full disk changes nothing. */
-export async function writeChanges(root: string, changes: readonly Change[]): Promise<void> {
+async function replaceFiles(root: string, changes: readonly Change[], stop: AbortSignal): Promise<void> {
   const steps = changes.map((change) => {
     const file = realPath(join(root, change.path));
     return { change, file, draft: join(dirname(file), `.obsx-${randomUUID()}.tmp`) };
@@ -66,6 +66,7 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
       if (!prepared.has(dirname(file))) await prepare(dirname(file));
       prepared.add(dirname(file));
       await writeDraft(draft, file, change.after);
+      stop.throwIfAborted();
     }
     for (const { change, file, draft } of steps) {
       current = change.path;
@@ -89,5 +90,24 @@ export async function writeChanges(root: string, changes: readonly Change[]): Pr
       : 'Check its permissions and the free disk space';
     const hint = `${progress} ${remedy}, then run the command again.`;
     throw new GuardError('WriteFailed', `${current} could not be written: ${messageOf(error)}`, hint);
+  }
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** A signal that would end the process, such as Ctrl-C, takes effect once the drafts have been removed. */
+export async function writeChanges(root: string, changes: readonly Change[]): Promise<void> {
+  const stop = new AbortController();
+  let received: NodeJS.Signals | undefined;
+  const hold = (signal: NodeJS.Signals): void => {
+    received = signal;
+    stop.abort(new GuardError('WriteFailed', 'the write was interrupted', 'Run the command again.'));
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, hold);
+  try {
+    await replaceFiles(root, changes, stop.signal);
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, hold);
+    if (received) process.kill(process.pid, received);
   }
 }

@@ -40,7 +40,7 @@ export const freshnessAudit = defineOperation({
     };
     if (!label) return { data };
     const { planLabels } = await import('../backlog/audit/label');
-    const { plan, passedOver } = planLabels(workspace.vault, assessments);
+    const { plan, passedOver } = planLabels(workspace, assessments);
     return { data: { ...data, not_labelled: passedOver }, plan };
   },
   exitCode: (data) => (data.failed_on?.length ? 1 : data.since?.unchecked ? 2 : 0),

@@ -11,6 +11,7 @@ export const repair = defineOperation({
       keep: texts(
         'Say that this mention is meant, in the files that are named, so that it is no longer reported',
       ),
+      likely: flag('Also repair the references that are only likely to be wrong'),
       interactive: flag('Then ask about each line that is left: guess, keep, edit, archive or skip'),
     }),
   commandLineOnly: ['interactive'],

@@ -1,18 +1,22 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { statOf } from '../base/paths';
+import { pathWithin, realPath, statOf } from '../base/paths';
 import type { Note } from '../document/notes/note';
-import type { Vault, Change } from '../vault/vault';
+import type { Change } from '../vault/vault';
 import { GuardError } from '../base/errors';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../vault/vault';
+import type { Workspace } from './workspace';
 
 /**
  * Says why writing a note's file would be refused, or gives null. A refusal stops a whole plan, so a command that
  * edits many notes asks first, and passes over those.
  */
-export function whyNotWritable({ root }: Vault, { path, text }: Note): string | null {
-  const file = join(root, path);
+export function whyNotWritable({ vault, repos }: Workspace, { path, text }: Note): string | null {
+  const file = realPath(join(vault.root, path));
+  const roots = [vault, ...repos.known, repos.holder, repos.current].flatMap((one) => one?.root ?? []);
+  if (roots.every((root) => pathWithin(realPath(root), file) === null))
+    return `${path} leads outside the repo and the vault`;
   const stat = statOf(file);
   if (!stat) return null;
   if ((stat.mode & 0o222) === 0) return `${path} is read-only`;

@@ -1,7 +1,8 @@
 import type { Assessment } from './assessment';
-import type { Change, Vault } from '../../vault/vault';
+import type { Change } from '../../vault/vault';
 import { tryEdit } from '../writing/note-change';
 import { whyNotWritable, changeOf } from '../../engine/writable';
+import type { Workspace } from '../../engine/workspace';
 
 /** Keeps `repo_grounded` while the label stands in its place, so that `verify` can put it back. */
 export const AUTHORITY_BEFORE_LABEL = 'authority_before_label';
@@ -11,7 +12,7 @@ export const AUTHORITY_BEFORE_LABEL = 'authority_before_label';
  * A note that cannot be edited is passed over, and does not stop the others.
  */
 export function planLabels(
-  vault: Vault,
+  workspace: Workspace,
   assessments: readonly Assessment[],
 ): { plan: Change[]; passedOver: string[] } {
   const plan: Change[] = [];
@@ -20,7 +21,7 @@ export function planLabels(
     const { note, finding } = assessment;
     const { authority } = note.fields;
     if (finding.state !== 'stale' || authority === 'stale_needs_review') continue;
-    const refusal = whyNotWritable(vault, note);
+    const refusal = whyNotWritable(workspace, note);
     const text = tryEdit(assessment, {
       authority_level: 'stale_needs_review',
       [AUTHORITY_BEFORE_LABEL]: authority === 'repo_grounded' ? authority : undefined,

@@ -9,6 +9,8 @@ import type { Note } from '../../document/notes/note';
 import { documentAt, findNotes } from '../../engine/notes/find';
 import { replaceSpans } from '../../document/markdown/span';
 import { repairEdits } from '../../engine/repair/edits';
+import { whyNotWritable } from '../../engine/writable';
+import { isCertain } from '../../references/diagnostic';
 
 export interface VerifyInput {
   readonly ids?: readonly string[];
@@ -71,7 +73,9 @@ async function withRepairs(
   strict?: boolean,
 ): Promise<Target[]> {
   const repaired = targets.map(({ assessment: { note, finding } }) => {
-    const edits = [...repairEdits(note.text, finding.broken).values()].flat();
+    const edits = [...repairEdits(note.text, finding.broken.filter(isCertain)).values()].flat();
+    const refusal = edits.length > 0 ? whyNotWritable(workspace, note) : null;
+    if (refusal !== null) throw new GuardError('NoteNotEditable', refusal, 'Mend its lines by hand.');
     return edits.length === 0 ? note : workspace.notes.parse(note.path, replaceSpans(note.text, edits));
   });
   const { assessments } = await judgeNotes(workspace, now, repaired, { strict });

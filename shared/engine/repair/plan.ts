@@ -13,6 +13,7 @@ import { checkFiles } from '../check-files';
 import type { CheckedFile, CheckReport } from '../check-files';
 import { whyNotWritable, changeOf } from '../writable';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isCertain } from '../../references/diagnostic';
 
 export interface RepairedLine extends Diagnostic {
   /** The label of a link, where that repeated the target and so changes with it. */
@@ -62,10 +63,15 @@ function withKeepComments({ note }: CheckedFile, keep: readonly string[]): strin
   return added.reduce((text, mention) => replaceSpans(text, [keepEdit(text, mention, note.path)]), note.text);
 }
 
-function withLabel(text: string, reference: Diagnostic, edits: readonly TextEdit[]): RepairedLine {
+function withLabel(
+  text: string,
+  reference: Diagnostic,
+  edits: readonly TextEdit[],
+  positionOf: (offset: number) => Position,
+): RepairedLine {
   const label = edits.at(-2);
   if (!label) return reference;
-  const position = positionFinder(text)(label.start);
+  const position = positionOf(label.start);
   return {
     ...reference,
     label: { ...position, text: text.slice(label.start, label.end), successor: label.text },
@@ -78,25 +84,26 @@ export function withRepairs(
   broken: readonly Diagnostic[],
 ): { text: string; repaired: Map<Diagnostic, RepairedLine> } {
   const edits = repairEdits(text, broken);
+  const positionOf = positionFinder(text);
   const repaired = new Map<Diagnostic, RepairedLine>();
   for (const reference of broken) {
     const own = edits.get(reference);
-    if (own) repaired.set(reference, withLabel(text, reference, own));
+    if (own) repaired.set(reference, withLabel(text, reference, own, positionOf));
   }
   return { text: replaceSpans(text, [...edits.values()].flat()), repaired };
 }
 
-function whyLeftAlone({ vault }: Workspace, note: Note): string | null {
+function whyLeftAlone(workspace: Workspace, note: Note): string | null {
   // Until a merge is resolved, it is not known which of its lines will stay.
   return note.damage?.code === 'merge_markers'
     ? `${note.path}, ${note.damage.message}`
-    : whyNotWritable(vault, note);
+    : whyNotWritable(workspace, note);
 }
 
 /** Repairs what moved or, with `keep`, only adds the comments. It renews nothing, as nobody has read the notes. */
 export async function planRepair(
   workspace: Workspace,
-  input: { readonly paths?: readonly string[]; readonly keep?: readonly string[] },
+  input: { readonly paths?: readonly string[]; readonly keep?: readonly string[]; readonly likely?: boolean },
 ): Promise<{ data: Repaired; plan: Change[] }> {
   const { paths = [] } = input;
   const keep = unique((input.keep ?? []).map((text) => text.trim()));
@@ -112,18 +119,18 @@ export async function planRepair(
   const plan: Change[] = [];
   for (const file of files) {
     const { note, broken } = file;
-    if (keep.length > 0) {
-      plan.push(...changeOf(note, withKeepComments(file, keep)));
-      for (const one of broken) (keep.includes(one.text) ? data.kept : data.left).push(one);
-      continue;
+    const isKeeping = keep.length > 0;
+    const { text, repaired } = isKeeping
+      ? { text: withKeepComments(file, keep), repaired: new Map<Diagnostic, RepairedLine>() }
+      : withRepairs(note, input.likely ? broken : broken.filter(isCertain));
+    const cause = text === note.text ? null : whyLeftAlone(workspace, note);
+    if (cause === null) plan.push(...changeOf(note, text));
+    else data.warnings.push(`${cause}; it was not ${isKeeping ? 'edited' : 'repaired'}`);
+    for (const one of broken) {
+      const line = repaired.get(one);
+      if (cause === null && line) data.repaired.push(line);
+      else (cause === null && keep.includes(one.text) ? data.kept : data.left).push(one);
     }
-    const { text, repaired } = withRepairs(note, broken);
-    const cause = repaired.size > 0 ? whyLeftAlone(workspace, note) : null;
-    if (cause === null) {
-      plan.push(...changeOf(note, text));
-      data.repaired.push(...repaired.values());
-    } else data.warnings.push(`${cause}; it was not repaired`);
-    data.left.push(...broken.filter((one) => cause !== null || !repaired.has(one)));
   }
   return { data, plan };
 }
