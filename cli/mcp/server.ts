@@ -7,16 +7,18 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { LRUCache } from 'lru-cache';
 import { version } from '../../package.json';
 import { asGuardError, GuardError } from '../../shared/base/errors';
 import { perform } from '../../shared/commands/operation';
+import type { Project } from '../../shared/engine/project/project';
 import { failureOf } from '../output/envelope';
 import type { Envelope } from '../output/envelope';
 import { findVault } from '../disk/find-vault';
 import { clockOf } from '../args/globals';
 import type { Globals } from '../args/globals';
 import type { Io } from '../io';
-import { openWorkspace } from '../open-workspace';
+import { openProject } from '../open-project';
 import { progress } from '../output/progress';
 import { pageOf } from './paging';
 import type { More } from './paging';
@@ -44,11 +46,20 @@ function withoutPlan(result: object): object {
   return Object.fromEntries(Object.entries(result).filter(([key]) => key !== 'dry_run' && key !== 'changes'));
 }
 
-/** Each call opens the vault anew, as notes and HEAD change under a server that runs for hours. */
+/** Each call may name its own vault and repos. The projects of this many such choices are kept. */
+const MAX_PROJECTS = 4;
+
+interface Serving {
+  readonly globals: Globals;
+  readonly io: Io;
+  readonly projects: LRUCache<string, Project>;
+}
+
 async function call(
   tool: ToolDefinition,
   given: Readonly<Record<string, unknown>>,
-  { globals, io, signal }: { globals: Globals; io: Io; signal: AbortSignal },
+  { globals, io, projects }: Serving,
+  signal: AbortSignal,
 ): Promise<Reply> {
   const { operation } = tool;
   const started = Date.now();
@@ -78,9 +89,16 @@ async function call(
       );
     root = findVault(vault, io, operation.needsNoVault || include.length > 0);
     const where = { vault, include, repo: [repo, globals.repo].flat() };
-    const workspace = await openWorkspace(root, where, io, { signal, pace: progress(io).pace });
+    const key = JSON.stringify([root, where]);
+    const project = projects.get(key) ?? openProject(root, where, io, { pace: progress(io).pace });
+    projects.set(key, project);
+    // Nothing tells this server what the agent has done since its last call.
+    project.apply({ kind: 'notes' }, { kind: 'repos' });
     const allowWrite = isAllowed && !globals.dryRun;
-    const whole = await perform(operation, workspace, input, { now: clockOf(globals), allowWrite });
+    const whole = await project.use(
+      (workspace) => perform(operation, workspace, input, { now: clockOf(globals), allowWrite }),
+      signal,
+    );
     const { data, more } = pageOf(tool.writes ? whole : withoutPlan(whole), list, offset);
     return {
       ok: true,
@@ -97,6 +115,7 @@ async function call(
 /** Serves until stdin closes. */
 export async function serve(globals: Globals, io: Io): Promise<void> {
   const tools = toolDefinitions();
+  const projects = new LRUCache<string, Project>({ max: MAX_PROJECTS });
   const server = new Server(
     { name: 'obsx', title: 'Freshness Guard', version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -105,7 +124,7 @@ export async function serve(globals: Globals, io: Io): Promise<void> {
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
     const tool = tools.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `there is no tool ${params.name}`);
-    const reply = await call(tool, params.arguments ?? {}, { globals, io, signal });
+    const reply = await call(tool, params.arguments ?? {}, { globals, io, projects }, signal);
     return {
       content: [{ type: 'text', text: JSON.stringify(reply) }],
       structuredContent: reply,

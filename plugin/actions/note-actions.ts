@@ -110,7 +110,7 @@ export class NoteActions {
 
   complete(path: string, label = 'Complete'): Action {
     return action(this.guard, label, 'git-commit-horizontal', async () => {
-      this.guard.workspace.forgetRepos();
+      this.guard.project.apply({ kind: 'repos' });
       const dialog = await this.guard.use(async (workspace) => {
         const note = await findNote(workspace, path);
         const status = (claimsDone(workspace, note) && note.fields.status) || 'done';

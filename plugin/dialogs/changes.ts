@@ -111,7 +111,7 @@ export class ChangesDialog extends Dialog {
 
   /** "Still true" speaks of the changes that were shown, and of no later one. */
   private async verify(): Promise<void> {
-    this.guard.workspace.forgetRepos();
+    this.guard.project.apply({ kind: 'repos' });
     const result = await this.guard.change(async (workspace) => {
       const changes = await this.explain(workspace);
       if (contentOf(changes) !== this.shown) return { outdatedBy: changes };

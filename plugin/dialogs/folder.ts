@@ -25,7 +25,7 @@ export class FolderDialog extends Dialog {
     .createEl('label', { cls: 'fg-labelled', text: 'Folder' })
     .createEl('input', { type: 'text', attr: { spellcheck: false } });
   private readonly listEl = this.bodyEl.createDiv('fg-folders');
-  private readonly vaultRoot = this.guard.workspace.vault.root;
+  private readonly vaultRoot = this.guard.vault.root;
 
   constructor(
     guard: Guard,

@@ -126,7 +126,7 @@ export class PreviewDialog extends Dialog {
   /** The dialog may have stood open for long, and the consent holds only for what it showed. */
   private async apply(): Promise<void> {
     const chosen = this.chosen();
-    this.guard.workspace.forgetRepos();
+    this.guard.project.apply({ kind: 'repos' });
     const result = await this.guard.change(async (workspace) => {
       const current = await this.bulk.propose(workspace);
       const details = new Map(current.items.map(({ path, detail }) => [path, detail]));

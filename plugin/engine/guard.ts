@@ -1,16 +1,18 @@
+import { join } from 'node:path';
 import type { App, Component, Plugin } from 'obsidian';
 import type * as z from 'zod/mini';
 import type { Workspace } from '../../shared/engine/workspace';
 import { asGuardError } from '../../shared/base/errors';
 import type { GuardError } from '../../shared/base/errors';
-import { checkFiles } from '../../shared/engine/check-files';
+import type { Project } from '../../shared/engine/project/project';
 import { perform } from '../../shared/commands/operation';
 import type { Operation, Written } from '../../shared/commands/operation';
 import type { Finding, Report } from '../../shared/backlog/state/finding';
 import { Editors } from './editors';
 import { Listeners } from './listeners';
-import { LiveWorkspace } from './live-workspace';
+import { ObsidianVault } from './obsidian-vault';
 import type { WrittenChange } from './obsidian-vault';
+import { openProject } from './open-project';
 import { takeOverview } from './overview';
 import type { Overview } from './overview';
 import { SettingsCopy } from './settings-copy';
@@ -49,7 +51,8 @@ export class Guard {
   /** Told when an audit begins, and whether the one before had other settings. `onChange` tells of its end. */
   readonly auditStart = new Listeners<[hasNewSettings: boolean]>();
   readonly app: App;
-  readonly workspace: LiveWorkspace;
+  readonly vault: ObsidianVault;
+  readonly project: Project;
   readonly settingsCopy: SettingsCopy;
   readonly editors: Editors;
   private readonly changes = new Listeners();
@@ -65,11 +68,16 @@ export class Guard {
     const { app } = plugin;
     this.app = app;
     this.editors = new Editors(app);
-    this.workspace = new LiveWorkspace(app, signal, {
-      onProgress: (text) => this.progress.call(text),
+    const onProgress = (text: string): void => this.progress.call(text);
+    this.vault = new ObsidianVault(app, {
+      onWritten: (path, hasMoved) => this.noteChanged(hasMoved ? 'moved' : 'saved', path),
+      onProgress,
+    });
+    this.project = openProject(app, this.vault, signal, {
+      onProgress,
       onOutdated: () => void this.refresh(),
     });
-    this.settingsCopy = new SettingsCopy(plugin, this.workspace.vault);
+    this.settingsCopy = new SettingsCopy(plugin, this.vault);
   }
 
   get report(): Report | null {
@@ -78,11 +86,16 @@ export class Guard {
 
   /** Whether a commit has arrived that the surfaces do not show yet. */
   get isBehindCode(): boolean {
-    return this.auditedCodeVersion !== this.workspace.codeVersion;
+    return this.auditedCodeVersion !== this.project.codeVersion;
   }
 
   onChange(owner: Component, listener: () => void): void {
     owner.register(this.changes.add(listener));
+  }
+
+  /** Takes a path in the vault. */
+  noteChanged(kind: 'saved' | 'moved', path: string): void {
+    this.project.apply({ kind, file: join(this.vault.root, path) });
   }
 
   findingAt(path: string | undefined): Finding | undefined {
@@ -102,23 +115,24 @@ export class Guard {
   /** Audits again, and trusts nothing that was kept. */
   async refreshAll(): Promise<void> {
     await this.editors.save();
-    this.workspace.forgetAll();
+    this.project.forgetAll();
     await this.refresh();
   }
 
   /** Works on the notes as the user sees them, unsaved edits included. */
   async use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
     await this.editors.save();
-    return this.workspace.useAfresh(work);
+    this.project.apply({ kind: 'work-tree' });
+    return this.project.use(work, this.signal);
   }
 
   /** The broken references in an editor's text, which need not be saved. None where the note is not audited. */
   async findBroken(path: string, text: string): Promise<Diagnostic[]> {
     if (!this.findingAt(path)) return [];
-    const input = { paths: [path], unsaved: new Map([[path, text]]), onlyLive: true };
+    const file = join(this.vault.root, path);
     // What keeps a note from being checked is told by its banner.
-    const checked = await this.workspace.use((workspace) => checkFiles(workspace, input)).catch(() => null);
-    return checked?.report.broken.map((reference) => ({ ...reference, path })) ?? [];
+    const report = await this.project.check(file, text).catch(() => null);
+    return report?.broken.map((reference) => ({ ...reference, path })) ?? [];
   }
 
   /** For an operation that writes, a dry run. */
@@ -147,7 +161,7 @@ export class Guard {
 
   /** Adds the way to undo what `work` writes. Called directly where the settings may be too broken to open. */
   async undoably<T extends object>(work: () => Promise<T>): Promise<T & Undoable> {
-    const { vault } = this.workspace;
+    const { vault } = this;
     const earlier = vault.latestWrite;
     const result = await work();
     const written = vault.latestWrite === earlier ? [] : vault.latestWrite;
@@ -155,7 +169,7 @@ export class Guard {
   }
 
   private async revert(written: readonly WrittenChange[]): Promise<void> {
-    const { vault } = this.workspace;
+    const { vault } = this;
     this.signal.throwIfAborted();
     await this.editors.save();
     await vault.exclusive(() => vault.revert(written)).finally(() => void this.refresh());
@@ -164,20 +178,20 @@ export class Guard {
   private async audit(): Promise<void> {
     let hasStarted = false;
     try {
-      await this.workspace.use(async (workspace) => {
+      await this.project.use(async (workspace) => {
         hasStarted = true;
         this.waitingAudit = null;
         this.auditStart.call(
           JSON.stringify(workspace.settings) !== JSON.stringify(this.lastOverview?.settings),
         );
-        const { codeVersion } = this.workspace;
+        const { codeVersion } = this.project;
         const overview = await takeOverview(workspace, this.lastOverview);
         if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
-        this.workspace.watchRepos(overview.report.repos.map(({ path }) => path));
+        this.project.watchRepos(overview.report.repos.map(({ path }) => path));
         await workspace.pace('Drawing', 0, 0);
         [this.overview, this.lastOverview, this.failure] = [overview, overview, null];
         this.auditedCodeVersion = codeVersion;
-      });
+      }, this.signal);
     } catch (error) {
       if (!hasStarted) this.waitingAudit = null;
       [this.overview, this.failure] = [null, asGuardError(error)];

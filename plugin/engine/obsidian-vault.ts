@@ -5,13 +5,13 @@ import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
 import { pathWithin, realPath } from '../../shared/base/paths';
+import { Queue } from '../../shared/base/queue';
 import { EVENTS_FOLDER } from '../../shared/backlog/writing/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 import { listFiles } from './listing';
 import { nextTask } from './next-task';
-import { Queue } from './queue';
 
 /** A change that has been written, with what it takes to undo it. */
 export interface WrittenChange extends Change {

@@ -1,4 +1,5 @@
 import { Component, debounce } from 'obsidian';
+import { forgetPinnedFacts } from '../../shared/backlog/audit/facts';
 import type { Guard } from './guard';
 
 const SETTLE_MS = 200;
@@ -15,7 +16,7 @@ export class Refresher extends Component {
   }
 
   override onload(): void {
-    const { app, workspace, editors } = this.guard;
+    const { app, project, editors } = this.guard;
     editors.watch(this);
     this.registerEvent(app.vault.on('modify', ({ path }) => this.edited(path)));
     this.registerEvent(app.vault.on('create', ({ path }) => this.moved(path)));
@@ -25,26 +26,29 @@ export class Refresher extends Component {
     this.registerEvent(
       app.workspace.on('window-open', (_, win) => this.registerDomEvent(win, 'focus', () => this.focused())),
     );
-    this.registerInterval(window.setInterval(() => void workspace.poll(), POLL_MS));
+    this.registerInterval(window.setInterval(() => project.poll(), POLL_MS));
     this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
     this.register(() => this.auditSoon.cancel());
     void this.guard.refresh();
   }
 
   private edited(path: string): void {
-    this.guard.workspace.noteEdited(path);
+    this.guard.noteChanged('saved', path);
     this.auditSoon();
   }
 
   private moved(...paths: string[]): void {
-    for (const path of paths) this.guard.workspace.noteMoved(path);
+    for (const path of paths) this.guard.noteChanged('moved', path);
     this.auditSoon();
   }
 
   /** Uncommitted edits of a source move no HEAD. What a warning asked for may also have been done meanwhile. */
   private focused(): void {
     if (this.guard.report?.warnings.length !== 0) return this.lookAtRepos();
-    this.guard.workspace.doubtRepos();
+    const { project, signal } = this.guard;
+    project.apply({ kind: 'work-tree' });
+    // If this fails, so does the audit, which says why.
+    project.use((workspace) => Promise.resolve(forgetPinnedFacts(workspace)), signal).catch(() => undefined);
     this.auditSoon();
   }
 
@@ -54,7 +58,7 @@ export class Refresher extends Component {
    */
   private lookAtRepos(): void {
     const isGitMissing = this.guard.report?.warnings.some(({ cause }) => cause === 'git_missing');
-    if (!isGitMissing) this.guard.workspace.forgetRepos();
+    if (!isGitMissing) this.guard.project.apply({ kind: 'repos' });
     this.auditSoon();
   }
 }

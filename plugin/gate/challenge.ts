@@ -60,11 +60,11 @@ export async function challenge(
   { file, status, earlier }: StatusChange,
   isTyping: () => boolean,
 ): Promise<'over' | 'interrupted'> {
-  const isClaim = await guard.workspace.use(({ settings, scope }) =>
+  const isClaim = await guard.project.use(({ settings, scope }) =>
     Promise.resolve(stageOf(status, settings.statuses) === 'done' && inScope(scope)(file.path)),
   );
   if (!isClaim) return 'over';
-  guard.workspace.forgetRepos();
+  guard.project.apply({ kind: 'repos' });
   const ruling = await guard.use((workspace) => ruleOnClaim(workspace, file, status));
   if (!ruling || (ruling.verdict.allowed && !hasOnlyBaseline(ruling.note))) return 'over';
   if (isTyping()) return 'interrupted';

@@ -5,7 +5,7 @@ import { OPEN_STATUSES } from '../../shared/document/notes/status-words';
 import { matchWord } from '../../shared/document/notes/vocabulary';
 import { markdownViews } from '../engine/editors';
 import type { Guard } from '../engine/guard';
-import { Queue } from '../engine/queue';
+import { Queue } from '../../shared/base/queue';
 import { noticeFailure } from '../ui/notices';
 import { challenge } from './challenge';
 import type { StatusChange } from './challenge';
@@ -93,7 +93,7 @@ export class StatusWatcher extends Component {
   private observe(file: TFile, editorText: string | null): Promise<void> {
     return this.queue.run(async () => {
       if (file.extension !== 'md') return;
-      const text = await this.guard.workspace.vault.read(file.path).catch(() => null);
+      const text = await this.guard.vault.read(file.path).catch(() => null);
       const before = this.saved.get(file) ?? [];
       const latest = before.at(-1)?.status;
       const onDisk = text === null ? undefined : statusIn(file.path, text);

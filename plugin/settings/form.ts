@@ -88,7 +88,7 @@ export class SettingsForm {
     const { name, desc, placeholder, isLong, show, read } = field;
     const render = (setting: Setting): void => {
       const save = this.saverFor(setting, name);
-      const commit = (text: string): void => save((raw) => read(text, raw, this.guard.workspace.vault.root));
+      const commit = (text: string): void => save((raw) => read(text, raw, this.guard.vault.root));
       const bind = (input: TextInput): void => {
         input.placeholder = placeholder;
         onLeave(input, name, commit);
@@ -150,7 +150,7 @@ export class SettingsForm {
   private fillWith(name: string, fill: (raw: RawSettings) => void): void {
     this.fillers.set(name, fill);
     // The first row says why a file cannot be read.
-    readRawSettings(this.guard.workspace.vault).then(fill, () => undefined);
+    readRawSettings(this.guard.vault).then(fill, () => undefined);
   }
 
   /** Returns the function that saves an edit of a row, and shows its problems there. */
@@ -170,8 +170,7 @@ export class SettingsForm {
 
   /** Resolves to the problems. */
   private async save(edit: Edit): Promise<readonly string[]> {
-    const { workspace } = this.guard;
-    const { vault } = workspace;
+    const { project, vault } = this.guard;
     try {
       return await vault.exclusive(async () => {
         const { patch, problems = [] } = edit(await readRawSettings(vault));
@@ -181,13 +180,14 @@ export class SettingsForm {
     } catch (error) {
       return [`${sentence(asGuardError(error).message)}.`];
     } finally {
-      await Promise.all([workspace.poll(), this.showMistakes()]);
+      project.poll();
+      await this.showMistakes();
     }
   }
 
   private async showMistakes(): Promise<void> {
     const { mistakesEl, guard } = this;
-    const { vault } = guard.workspace;
+    const { vault } = guard;
     const found = await readRawSettings(vault).then((raw) => findMistakes(raw, vault.root), asGuardError);
     if (!mistakesEl) return;
     mistakesEl.empty();

@@ -55,9 +55,9 @@ export interface Host extends GitOptions {
   ) => Promise<ProgramResult>;
   /** Where answers are kept from one run to the next. Without it, they last as long as the workspace. */
   readonly cacheStore?: CacheStore;
-  /** The cache of an earlier workspace, for a host that opens a new one when the settings change. */
+  /** A project's cache, which outlasts each of its workspaces. */
   readonly cache?: Cache;
-  /** For a host that is told of changes on disk, and so need not look at every file for each check. */
+  /** For a project, which is told of changes on disk, and so need not look at every file for each check. */
   readonly readRevision?: RevisionReader;
   /** Asks a person, where there is one to ask. */
   readonly confirm?: (question: string) => Promise<boolean>;
@@ -129,7 +129,8 @@ export class Workspace {
   }
 
   private findRepos(): Repos {
-    const { vault, cwd, repos: flags = [], gitPath, gitTimeoutMs, signal, pace, pacesGitOutput } = this.host;
+    const { vault, cwd, repos: flags = [] } = this.host;
+    const { gitPath, gitTimeoutMs, signal, pace, pacesGitOutput, blobMemory } = this.host;
     const synced = this.synced ?? new Map<string, string>();
     return new Repos({
       vaultRoot: vault.root,
@@ -143,6 +144,7 @@ export class Workspace {
       signal,
       pace,
       pacesGitOutput,
+      blobMemory,
     });
   }
 }

@@ -29,6 +29,11 @@ export interface Past {
   readonly declarations: DeclarationHistory;
 }
 
+/** What depends on no note is kept for as long as its revision is, so that a project's checks share it. */
+const presents = new WeakMap<Revision, Present>();
+const logs = new WeakMap<Revision, ChangeLog>();
+const pasts = new WeakMap<ChangeLog, Omit<Past, 'mentions'> & { readonly repo: Repo }>();
+
 /** One repo, as the notes about it need it. Each part is read when it is first asked for, and only once. */
 export class RepoView {
   readonly declarationReader = new DeclarationReader();
@@ -46,7 +51,7 @@ export class RepoView {
 
   readonly present = once(async (): Promise<Present> => {
     const revision = await this.surroundings.readRevision(this.repo, this.revisionName);
-    return { revision, files: new FileIndex(revision.files.keys()) };
+    return getOrAdd(presents, revision, () => ({ revision, files: new FileIndex(revision.files.keys()) }));
   });
 
   readonly past = once(async (): Promise<Past> => {
@@ -54,20 +59,26 @@ export class RepoView {
     const { repo, surroundings } = this;
     const { cache, pace } = surroundings;
     const [{ revision, files }, named] = await Promise.all([this.present(), this.namedCommits()]);
-    const log = await ChangeLog.load(repo, revision, {
-      otherTips: [...named, ...this.otherCommits],
-      cache,
-      pace,
-    });
-    const renames = new Renames(repo, revision, log, cache, pace);
+    const otherTips = [...named, ...this.otherCommits];
+    const kept = logs.get(revision);
+    const log =
+      kept && otherTips.every((sha) => kept.find(sha))
+        ? kept
+        : await ChangeLog.load(repo, revision, { otherTips, cache, pace });
+    logs.set(revision, log);
+    let past = pasts.get(log);
+    if (past?.repo !== repo) {
+      past = {
+        repo,
+        log,
+        former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
+        renames: new Renames(repo, revision, log, cache, pace),
+        declarations: new DeclarationHistory(repo, log, this.declarationReader, cache, pace),
+      };
+      pasts.set(log, past);
+    }
     const trackedPath = (subject: ReadSubject): string | null => files.file(this.pathOf(subject) ?? '');
-    return {
-      log,
-      former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
-      renames,
-      mentions: new FirstMentions(repo, log, renames, surroundings, trackedPath),
-      declarations: new DeclarationHistory(repo, log, this.declarationReader, cache, pace),
-    };
+    return { ...past, mentions: new FirstMentions(repo, log, past.renames, surroundings, trackedPath) };
   });
 
   /**

@@ -113,8 +113,14 @@ async function gather(
 const factsByRepos = new WeakMap<Repos, Map<Note, GatheredFacts>>();
 
 /** The facts that were gathered since the workspace last looked at its repos. */
-export function keptFacts({ repos }: Workspace): Map<Note, GatheredFacts> {
+function keptFacts({ repos }: Workspace): Map<Note, GatheredFacts> {
   return getOrAdd(factsByRepos, repos, () => new Map<Note, GatheredFacts>());
+}
+
+/** A pin may be that of a file which git ignores, so that no look at the work tree shows its change. */
+export function forgetPinnedFacts(workspace: Workspace): void {
+  const facts = keptFacts(workspace);
+  for (const note of facts.keys()) if (note.fields.pins.size > 0) facts.delete(note);
 }
 
 /** Asks git about all the notes at once, and not again about those that the workspace already knows. */

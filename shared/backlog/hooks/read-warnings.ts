@@ -1,14 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { Assessment } from '../audit/assessment';
 import type { Workspace } from '../../engine/workspace';
 import { contentKey } from '../../base/cache';
 import type { CacheTable } from '../../base/cache';
-import { realPath, statOf } from '../../base/paths';
-import { headStamp } from '../../repo/git/checkout';
+import { realPath } from '../../base/paths';
+import { projectStamp } from '../../engine/project/stamps';
 import { GitFailure, orFailure } from '../../repo/git/git';
-import type { Repo } from '../../repo/git/repo';
-import { maybeUncommitted } from '../../repo/git/uncommitted';
 import type { Finding, State } from '../state/finding';
 import { causeLine } from '../state/wording';
 import type { CheckedFile, CheckReport } from '../../engine/check-files';
@@ -31,9 +28,6 @@ const STATE_WORDS: Partial<Record<State, string>> = {
   deprecated: 'is deprecated, and is only history',
 };
 
-/** With more uncommitted bytes than this, hashing them would cost what the cache saves. */
-const MAX_UNCOMMITTED_BYTES = 16 * 1024 * 1024;
-
 function warningsOf(broken: readonly Diagnostic[], isComplete: boolean, finding?: Finding): ReadWarnings {
   const words = finding && STATE_WORDS[finding.state];
   return {
@@ -41,38 +35,6 @@ function warningsOf(broken: readonly Diagnostic[], isComplete: boolean, finding?
     broken: broken.map((one) => [one.line, one.acknowledged ? null : whatIsWrong(one)]),
     isComplete,
   };
-}
-
-/** A key for the content of the whole project: its commits, its settings, and every file that is not as HEAD has it. */
-async function projectKey(
-  { notes, auditScope, settings, vault }: Workspace,
-  repo: Repo,
-): Promise<string | null> {
-  const [refs, committed, uncommitted, notePaths] = await Promise.all([
-    repo.refs(),
-    repo.headTree(),
-    maybeUncommitted(repo, { withUntracked: true }),
-    notes.paths(auditScope),
-  ]);
-  // git says nothing of notes that it ignores.
-  const untracked = notePaths
-    .map((path) => posix.join(repo.roles.vaultFolder ?? '', path))
-    .filter((path) => !committed.has(path));
-  const files = [...new Set([...uncommitted, ...untracked])]
-    .sort()
-    .map((path) => ({ path, stat: statOf(join(repo.root, path)) }));
-  if (files.reduce((bytes, { stat }) => bytes + (stat?.size ?? 0), 0) > MAX_UNCOMMITTED_BYTES) return null;
-  try {
-    const contents = files.map(({ path, stat }) => [
-      path,
-      stat?.isFile() ? contentKey(readFileSync(join(repo.root, path), 'latin1')) : !!stat,
-    ]);
-    return contentKey(
-      JSON.stringify([refs, headStamp(repo.checkout), vault.root, auditScope, settings, contents]),
-    );
-  } catch {
-    return null;
-  }
 }
 
 /**
@@ -95,7 +57,7 @@ export class ReadWarningStore {
     const isOneProject =
       repo && others.length === 0 && repo.roles.vaultFolder !== null && repo === workspace.repos.holder;
     const key =
-      isOneProject && workspace.cache.isStored ? await orFailure(projectKey(workspace, repo)) : null;
+      isOneProject && workspace.cache.isStored ? await orFailure(projectStamp(workspace, repo)) : null;
     return new ReadWarningStore(workspace, key instanceof GitFailure ? null : key);
   }
 

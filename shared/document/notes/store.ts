@@ -32,6 +32,14 @@ export class NoteStore {
     if (path === undefined || (!this.notes.delete(path) && isMarkdown(path))) this.listings.clear();
   }
 
+  /** Call this when a file or a folder came or went. */
+  forgetBelow(path: string): void {
+    this.generation++;
+    this.listings.clear();
+    if (this.notes.delete(path) || isMarkdown(path)) return;
+    for (const known of this.notes.keys()) if (known.startsWith(`${path}/`)) this.notes.delete(known);
+  }
+
   /** Whether a note has been read, so that an edit of it matters. */
   has(path: string): boolean {
     return this.notes.has(path);

@@ -10,6 +10,12 @@ import { PacedOutput } from './paced-output';
 
 export { GitFailure, orFailure } from './failure';
 
+/** Where a program that stays open may keep blobs, so that git need not be started to read them again. */
+export interface BlobMemory {
+  get(id: string): Buffer | undefined;
+  offer(id: string, bytes: Buffer): void;
+}
+
 export interface GitOptions {
   /** The git program. Default: `git` on the PATH. */
   readonly gitPath?: string;
@@ -20,6 +26,7 @@ export interface GitOptions {
   readonly pace?: Pace;
   /** Lets `pace` pause the reading of git's output too. That takes longer, and keeps a window responsive. */
   readonly pacesGitOutput?: boolean;
+  readonly blobMemory?: BlobMemory;
 }
 
 export interface RunOptions {
@@ -48,7 +55,7 @@ export class Git {
 
   constructor(
     private readonly folder: string,
-    private readonly options: GitOptions,
+    readonly options: GitOptions,
   ) {}
 
   async text(args: readonly string[], options: RunOptions = {}): Promise<string> {

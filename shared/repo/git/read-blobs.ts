@@ -32,9 +32,17 @@ function batchSplitter(onBlob: BlobReader): (chunk: Buffer) => void {
 /** Hands over each blob as git sends it, and returns the ids of those that this clone does not have. */
 export async function readBlobs(git: Git, ids: Iterable<string>, onBlob: BlobReader): Promise<Set<string>> {
   const unread = new Set(ids);
+  const { blobMemory } = git.options;
+  for (const id of blobMemory ? unread : []) {
+    const bytes = blobMemory?.get(id);
+    if (bytes && unread.delete(id)) onBlob(id, bytes);
+  }
   const read = async (input: readonly string[]): Promise<void> => {
     if (input.length === 0) return;
-    const split = batchSplitter((id, bytes) => unread.delete(id) && onBlob(id, bytes));
+    const split = batchSplitter((id, bytes) => {
+      blobMemory?.offer(id, bytes);
+      if (unread.delete(id)) onBlob(id, bytes);
+    });
     await git.run(['cat-file', '--batch', '--buffer'], { input, onChunk: (chunk) => (split(chunk), false) });
   };
   const failure = await orFailure(read([...unread]));

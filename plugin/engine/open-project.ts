@@ -1,0 +1,40 @@
+import type { App } from 'obsidian';
+import { Project } from '../../shared/engine/project/project';
+import { Workspace } from '../../shared/engine/workspace';
+import { loadFromDevice } from './device-storage';
+import type { ObsidianVault } from './obsidian-vault';
+import { yieldingPace } from './pace';
+
+export interface ProjectObserver {
+  readonly onProgress: (text: string) => void;
+  /** A HEAD, the settings or the acknowledgements have changed. */
+  readonly onOutdated: () => void;
+}
+
+/** The core's project on Obsidian's vault. Its work pauses for typing and drawing, and `signal` ends it. */
+export function openProject(
+  app: App,
+  vault: ObsidianVault,
+  signal: AbortSignal,
+  { onProgress, onOutdated }: ProjectObserver,
+): Project {
+  const pace = yieldingPace(signal, onProgress);
+  const gitPath = (): string | undefined => loadFromDevice(app, 'git-path') ?? undefined;
+  return new Project({
+    root: () => vault.root,
+    ownSettings: () => gitPath() ?? '',
+    onOutdated,
+    open: (kept) =>
+      Workspace.open({
+        ...kept,
+        vault,
+        cwd: null,
+        user: process.env.USER ?? process.env.USERNAME ?? 'obsidian',
+        verificationSource: 'checked in Obsidian',
+        gitPath: gitPath(),
+        pace,
+        pacesGitOutput: true,
+        signal,
+      }),
+  });
+}

@@ -1,0 +1,66 @@
+import { join, posix } from 'node:path';
+import { contentKey } from '../../base/cache';
+import { eachPaced } from '../../base/pace';
+import { statOf } from '../../base/paths';
+import { headStamp } from '../../repo/git/checkout';
+import type { Repo } from '../../repo/git/repo';
+import { readRevision, WORK_TREE } from '../../repo/git/revision';
+import type { Revision } from '../../repo/git/revision';
+import { SYNC_CONFIG_PATH } from '../../repo/git/synced-repos';
+import { SETTINGS_PATH } from '../../vault/settings';
+import { ACKNOWLEDGED_FOLDER } from '../acknowledgements';
+import type { Workspace } from '../workspace';
+
+/** A stamp is a text that changes whenever the thing that it stands for does. This one is empty for no file. */
+export function fileStamp(file: string): string {
+  const stat = statOf(file);
+  // Some tools put a file's time of modification back after an edit, but none can put back its `ctime`.
+  return stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
+}
+
+export function settingsStamp(vaultRoot: string): string {
+  return [SETTINGS_PATH, SYNC_CONFIG_PATH].map((path) => fileStamp(join(vaultRoot, path))).join();
+}
+
+/** For what people have recorded about warnings. Each record is a new file, which changes its folder. */
+export function recordsStamp(vaultRoot: string): string {
+  return fileStamp(join(vaultRoot, ACKNOWLEDGED_FOLDER));
+}
+
+/** The stamp of each file that is not as HEAD has it, by its path in the repo. */
+export async function uncommittedStamps(
+  repo: Repo,
+  { committed, files }: Revision,
+): Promise<Map<string, string>> {
+  const paths: string[] = [];
+  for (const [path, id] of files) if (committed.get(path) !== id) paths.push(path);
+  for (const path of committed.keys()) if (!files.has(path)) paths.push(path);
+  const stamps = new Map<string, string>();
+  await eachPaced(paths, 'Looking for uncommitted changes', repo.pace, (path) =>
+    stamps.set(path, fileStamp(join(repo.root, path))),
+  );
+  return stamps;
+}
+
+/**
+ * All these stamps in one, for a vault that lies in its only repo. A process that does not live long enough to be
+ * told of changes compares this with the stamp of an earlier run.
+ */
+export async function projectStamp(workspace: Workspace, repo: Repo): Promise<string> {
+  const { notes, auditScope, vault } = workspace;
+  const [refs, revision, notePaths] = await Promise.all([
+    repo.refs(),
+    readRevision(repo, WORK_TREE),
+    notes.paths(auditScope),
+  ]);
+  const ignoredNotes = notePaths
+    .filter((path) => !revision.files.has(posix.join(repo.roles.vaultFolder ?? '', path)))
+    .map((path) => [path, fileStamp(join(vault.root, path))]);
+  return contentKey(
+    JSON.stringify([
+      [vault.root, auditScope, settingsStamp(vault.root), recordsStamp(vault.root)],
+      [refs, headStamp(repo.checkout)],
+      [...(await uncommittedStamps(repo, revision)), ...ignoredNotes].sort(),
+    ]),
+  );
+}
