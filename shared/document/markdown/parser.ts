@@ -10,10 +10,20 @@ export interface InlineOffsets {
 
 export const inlineOffsets = new WeakMap<Token, InlineOffsets>();
 
+/** A level of a list takes two. markdown-it gives up on the whole rest of a text at 100. */
+const MAX_NESTING = 90;
+
 /** The one markdown-it that reads notes. Its inline rules are run on demand, for one block at a time. */
 export const parser = once(() => {
   const markdown = new MarkdownIt({ html: true });
   markdown.disable(['emphasis', 'strikethrough', 'entity', 'newline']);
+  // The last of the rules reads a paragraph. So what is nested deeper still is read as plain text, and none is lost.
+  const paragraph = markdown.block.ruler.getRules('').at(-1);
+  markdown.block.ruler.before(
+    'table',
+    'too_deep',
+    (state, ...lines) => state.level >= MAX_NESTING && !!paragraph?.(state, ...lines),
+  );
   markdown.normalizeLink = (target) => target;
   markdown.inline.State = class extends markdown.inline.State {
     override push(...args: [type: string, tag: string, nesting: 1 | 0 | -1]): Token {

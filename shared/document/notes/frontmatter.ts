@@ -1,5 +1,4 @@
 import { lineAt } from '../../base/text';
-import { findMisplacedFrontmatter } from './misplaced-frontmatter';
 import { canonical, fieldOf } from './vocabulary';
 
 const MAX_FRONTMATTER_BYTES = 256 * 1024;
@@ -37,25 +36,18 @@ function startsWithKey(yaml: string): boolean {
   return /^\s*(?:#.*\s+)?["']?[\w -]+["']?:/.test(yaml);
 }
 
-/** Finds the frontmatter, or gives null when there is none. It throws `Unreadable` for a block that is mistyped. */
-export function findBlock(text: string): Block | null {
-  const block = findFencedBlock(text);
-  const misplaced = block ? null : findMisplacedFrontmatter(text);
-  if (misplaced) throw new Unreadable(misplaced.cause, misplaced.line);
-  return block;
-}
-
 /** Where the body starts. In a note whose frontmatter cannot be found, the whole text is taken for the body. */
 export function bodyStartOf(text: string): number {
   try {
-    return findFencedBlock(text)?.bodyStart ?? 0;
+    return findBlock(text)?.bodyStart ?? 0;
   } catch (error) {
     if (error instanceof Unreadable) return 0;
     throw error;
   }
 }
 
-function findFencedBlock(text: string): Block | null {
+/** Finds the frontmatter, or gives null when there is none. It throws `Unreadable` for a block that cannot be read. */
+export function findBlock(text: string): Block | null {
   const firstVisible = Math.max(0, text.search(/\S/));
   const first =
     firstVisible + (PREAMBLE.exec(text.slice(firstVisible, firstVisible + 4000))?.[0].length ?? 0);

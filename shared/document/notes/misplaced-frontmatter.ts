@@ -1,69 +1,75 @@
+import { lineAt } from '../../base/text';
 import { fieldOf, KEYS_THAT_COUNT, TIME_KEYS } from './vocabulary';
 
-/** What was meant as an opening `---`: `----`, `--`, a dash that an editor put in its place, or `x---`. */
-const MISTYPED_FENCE = /^(?:[-–—][-–— ]*|.{1,3}---|---.{1,3})$/;
-const CLOSING_FENCE = /^[-–—]{2,}\s*$/;
-const KEY_LINE = /^["']?([\p{L}_][\p{L}\d _-]{0,40})["']?:(?:\s|$)/u;
-const COMMON_KEYS = ['title', 'tags', 'aliases'];
-const LINES_READ = 200;
+/** A key of YAML or TOML. The marks that were meant to open the block may have slipped onto its line. */
+const KEY_LINE = /^\s*(?:[^\p{L}\d\s*_`]{2,} ?)?["']?([\p{L}_][\p{L}\d _-]{0,40}?)["']?(?::(?:\s|$)| = )/u;
+const REST_OF_VALUE = /^(?:\s|- |\]|$)/;
+const BORDER = /^[^\p{L}\d`|)\]}]+$/u;
+/** Fenced code and comments may show frontmatter as a sample. */
+const SAMPLE = /^[ \t]*(`{3,}|~{3,})[^]*?(?:\n[ \t]*\1|(?![^]))|<!--[^]*?-->|%%[^]*?%%/gm;
+/** A fence that opens a file with frontmatter wraps the note itself. */
+const WRAPPER = /^(?:```|~~~).*(?=\r?\n---)/;
+/** The guard reads these too, though no verdict depends on them. */
+const OTHER_KEYS = ['title', 'tags', 'aliases'];
+const TOP_CHARACTERS = 8000;
+const TOP_LINES = 80;
 
-export interface Misplaced {
-  readonly cause: string;
-  /** It starts at 1. */
-  readonly line: number;
+/** Lines of keys and values that follow one another. Its lines count from the start of the body. */
+interface Run {
+  readonly keys: string[];
+  readonly first: number;
+  last: number;
 }
 
-/** The keys in the run of YAML-like lines that starts at an index, and whether a fence ends that run. */
-function keysFrom(lines: readonly string[], start: number): { keys: string[]; isClosed: boolean } {
-  const keys: string[] = [];
-  for (const [index, line] of lines.slice(start).entries()) {
-    // Below a blank line, dashes are a horizontal rule.
-    if (CLOSING_FENCE.test(line)) return { keys, isClosed: lines[start + index - 1] !== '' };
+function runsIn(lines: readonly string[]): Run[] {
+  const runs: Run[] = [];
+  let open: Run | undefined;
+  for (const [index, line] of lines.entries()) {
     const key = KEY_LINE.exec(line)?.[1];
-    if (key) keys.push(key);
-    else if (keys.length === 0 ? line !== '' : !/^(?:\s|- |\]|$)/.test(line)) break;
+    // An indented key is part of a value, or of a list's item, unless the whole block is indented.
+    const isIndented = /^\s/.test(line);
+    const mayStart = !isIndented || index === 0 || BORDER.test(lines[index - 1] ?? '');
+    if (key && !open && mayStart) runs.push((open = { keys: [], first: index, last: index }));
+    if (!key && !REST_OF_VALUE.test(line)) open = undefined;
+    if (!open || line === '') continue;
+    open.last = index;
+    if (key && (!isIndented || /^\s/.test(lines[open.first] ?? ''))) open.keys.push(key);
   }
-  return { keys, isClosed: false };
+  return runs;
 }
 
-const counts = (key: string): boolean => KEYS_THAT_COUNT.has(fieldOf(key));
-const isKnown = (key: string): boolean => counts(key) || COMMON_KEYS.includes(fieldOf(key));
-
-/** People write `Status:` and `Date:` in plain text too, but `source_commit:` only in frontmatter. */
-function isOnlyForFrontmatter(key: string): boolean {
-  return counts(key) && key.includes('_') && !TIME_KEYS.some((time) => time === fieldOf(key));
+/** People write `Status:` and `Date:` in plain text too, so it is the spelling or the place that shows frontmatter. */
+function isFrontmatter({ keys, first, last }: Run, lines: readonly string[], opensFile: boolean): boolean {
+  const own = keys.filter((key) => KEYS_THAT_COUNT.has(fieldOf(key)));
+  const spelledAsKeys = own.filter((key) => /^[a-z]\S*$|_/.test(key));
+  const isNeverProse = (key: string): boolean =>
+    key.includes('_') && !TIME_KEYS.some((time) => time === fieldOf(key));
+  const isClosed = BORDER.test(lines[last + 1] ?? '');
+  // A section is below the top. Its keys are a comment's author and date, or output that someone pasted.
+  if (lines.slice(0, first).some((line) => line.startsWith('##')))
+    return opensFile && isClosed && spelledAsKeys.length > 0 && BORDER.test(lines[first - 1] ?? '');
+  if (spelledAsKeys.length > 1 || own.some(isNeverProse)) return true;
+  const isOpened = opensFile && first === 1 && BORDER.test(lines[0] ?? '');
+  if (spelledAsKeys.length > 0) return isClosed || isOpened;
+  // One line such as `Title: Export` above dashes is an underlined heading.
+  const isAtTop = isOpened || (opensFile && first === 0 && keys.length > 1);
+  return isAtTop && isClosed && (own.length > 0 || keys.some((key) => OTHER_KEYS.includes(fieldOf(key))));
 }
 
 /**
- * For a note in which no frontmatter was found: says what is wrong if its author clearly meant to write some.
- * Otherwise its keys would be ignored without a word, and an edit would add a second block.
+ * The line on which a run of the guard's own keys starts in the top of a note's body, or null. Whatever left them
+ * there, they would be ignored without a word, and an edit would write them a second time.
  */
-export function findMisplacedFrontmatter(text: string): Misplaced | null {
-  const lines = text
-    .slice(0, 8000)
-    .split('\n', LINES_READ)
-    .map((line) => line.replace('\uFEFF', '').trimEnd());
-  const first = lines.findIndex((line) => line !== '');
-  const opening = lines[first] ?? '';
-  const found = (cause: string, index = first): Misplaced => ({ cause, line: index + 1 });
-
-  if (opening === '+++' && lines.includes('+++', first + 1))
-    return found('frontmatter between +++ lines is TOML, which is not read; write YAML between --- lines');
-  if (MISTYPED_FENCE.test(opening) && keysFrom(lines, first + 1).keys.some(isKnown) && opening !== '---')
-    return found(`the frontmatter must open with a line of exactly ---, not "${opening}"`);
-  if (/^--- ?[\w-]+:/.test(opening))
-    return found('the opening --- of the frontmatter needs a line of its own');
-
-  const bare = keysFrom(lines, first);
-  // A single line such as `Title: Export` above dashes is an underlined heading.
-  const isHeading = bare.keys.length === 1 && /^\p{Lu}/u.test(opening);
-  if (bare.isClosed && !isHeading ? bare.keys.some(isKnown) : bare.keys.some(isOnlyForFrontmatter))
-    return found('these keys are not read without a --- line above and below them');
-
-  // One line, such as a title, may have slipped in above the block. Capitalised keys there are a header in prose.
-  const second = lines.findIndex((line, index) => index > first && line !== '');
-  const below = lines[second] === '---' ? keysFrom(lines, second + 1) : null;
-  if (below?.isClosed && below.keys.some((key) => counts(key) && /^[a-z]/.test(key)))
-    return found('the frontmatter must come first; move this line below it');
-  return null;
+export function lineOfMisplacedKeys(text: string, bodyStart: number): number | null {
+  const body = text.slice(bodyStart, bodyStart + TOP_CHARACTERS);
+  const start = body.lastIndexOf('\n', body.search(/\S/)) + 1;
+  const lines = body
+    .slice(start)
+    .replace('\uFEFF', '')
+    .replace(WRAPPER, (fence) => (bodyStart === 0 ? '' : fence))
+    .replace(SAMPLE, (sample) => sample.replace(/.+/g, 'sample'))
+    .split('\n', TOP_LINES)
+    .map((line) => line.trimEnd());
+  const run = runsIn(lines).find((one) => isFrontmatter(one, lines, bodyStart === 0));
+  return run ? lineAt(text, bodyStart + start) + run.first : null;
 }

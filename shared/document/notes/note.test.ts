@@ -144,15 +144,6 @@ test('merge markers count in the frontmatter and the body, but not in fenced cod
 
 describe('frontmatter that is mistyped is never ignored', () => {
   test.each([
-    ['x---\nstatus: done\n---\n', 'exactly ---'],
-    ['----\nstatus: done\n----\n', 'exactly ---'],
-    ['\uFEFF--\r\ntitle: a\r\n---\r\n', 'exactly ---'],
-    ['—\nid: a\n—\n', 'exactly ---'],
-    ['--- status: done\n---\n', 'a line of its own'],
-    ['id: a\ntags:\n  - b\n---\nBody\n', 'above and below'],
-    ['id: a\nsource_commit: abc1234\n\n# Title\n', 'above and below'],
-    ['# Title\n\n---\nstatus: done\n---\n', 'must come first'],
-    ['+++\nstatus = "done"\n+++\n', 'TOML'],
     ['---\n- status: done\n- id: a\n---\n', 'expected "key: value"'],
     ['---\n[status: done]\n---\n', 'expected "key: value"'],
     ['---\nstatus: done\n----\n', 'no closing'],
@@ -162,6 +153,36 @@ describe('frontmatter that is mistyped is never ignored', () => {
   });
 
   test.each([
+    ['x---\nstatus: done\n---\n', 2],
+    ['----\nStatus: done\n----\n', 2],
+    ['\uFEFF--\r\ntitle: a\r\n---\r\n', 2],
+    ['—\nid: a\n—\n', 2],
+    ['\n===\nid: a\nstatus: done\n===\n', 3],
+    ['***\nstatus: done\n\nBody\n', 2],
+    ['--- status: done\n---\n', 1],
+    ['id: a\ntags:\n  - b\n---\nBody\n', 1],
+    ['id: a\nstatus: done\n\n# Title\n', 1],
+    ['source_commit: abc1234\n\n# Title\n', 1],
+    ['# Title\n\n---\nstatus: done\n---\n', 4],
+    ['# Title\n\nSome\nwords.\n\n- And a list\n\n---\nid: a\ntitle: b\nstatus: done\n---\n', 9],
+    ['---\n---\nid: a\nstatus: done\n---\n', 3],
+    ['---\ntags: [a]\n---\n\n---\nid: a\nstatus: done\n---\n', 6],
+    ['---\nid: a\n---\nstatus: done\n---\n', 4],
+    ['```markdown\n---\nid: a\nstatus: done\n---\n```\n', 3],
+    ['Words\n\t---\n\tid: a\n\tstatus: done\n\t---\n', 3],
+    ['+++\nstatus = "done"\n+++\n', 2],
+  ])('%j has keys outside the frontmatter at line %i', (text, line) => {
+    expect(parse(text).damage).toMatchObject({ code: 'unreadable', line, message: /outside the frontmatter/ });
+  });
+
+  test.each([
+    'Title\n=====\nstatus: ready\n',
+    '- A step\n  id: 7\n  date: today\n',
+    '# Bug\n\n## The reply\n\nid: 42\nstatus: failed\n',
+    '# Bug\n\n## Comments\n\nauthor: ana\ncreated: 2026-03-01\n---\nAgreed.\n',
+    'id:: 7\nstatus:: ready\n',
+    '# Title\n<!--\nid: a\nstatus: done\n-->\n',
+    'A reply:\n\n    id: a\n    status: done\n',
     '----\nSome words\n----\n',
     '<!-- a -->\n---\nSome words\n\n---\n',
     'Status: Accepted\nDate: 2026-03-01\n\n---\n',

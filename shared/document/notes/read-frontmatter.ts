@@ -1,10 +1,11 @@
 import matter from 'gray-matter';
 import { lineAt } from '../../base/text';
-import { findBlock, bodyStartAfterFence } from './frontmatter';
+import { findBlock, bodyStartAfterFence, Unreadable } from './frontmatter';
 import type { Block } from './frontmatter';
 import { propertiesOf, readBlock } from './properties';
 import type { ReadProperties } from './properties';
 import { loadYaml } from './yaml';
+import { lineOfMisplacedKeys } from './misplaced-frontmatter';
 
 export interface Frontmatter extends ReadProperties {
   /** It is null for a note that has no frontmatter. */
@@ -40,11 +41,21 @@ function readWithGrayMatter(text: string): Frontmatter | null {
   return { block: { start: openingLine.length, end, bodyStart }, properties, warnings: [] };
 }
 
-/** Throws `Unreadable` unless every fault is confined to a key that no verdict depends on. */
-export function readFrontmatter(text: string): Frontmatter {
+function readAnyBlock(text: string): Frontmatter {
   const usual = readWithGrayMatter(text);
   if (usual) return usual;
   const block = findBlock(text);
   if (!block) return { block, properties: new Map(), warnings: [] };
   return { block, ...readBlock(text.slice(block.start, block.end), lineAt(text, block.start)) };
+}
+
+/** Throws `Unreadable` unless every fault is confined to a key that no verdict depends on. */
+export function readFrontmatter(text: string): Frontmatter {
+  const frontmatter = readAnyBlock(text);
+  const line = lineOfMisplacedKeys(text, frontmatter.block?.bodyStart ?? 0);
+  if (line === null) return frontmatter;
+  throw new Unreadable(
+    'these keys are outside the frontmatter, which must come first, as YAML between two lines of exactly ---',
+    line,
+  );
 }

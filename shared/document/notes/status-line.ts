@@ -115,6 +115,19 @@ function isAboutTheNote(section: Heading | null, markdown: Markdown): boolean {
   return isTitle || (isGeneral && isAboutTheNote(section.parent, markdown));
 }
 
+/**
+ * A list's item speaks for the note only where it is itself a field, as `- Status: done` is. A field that is attached to
+ * an item's words, as a property of a block in Logseq is, belongs to that one item.
+ */
+function isAboutItsItem(markdown: Markdown, block: Block, lines: readonly Span[], value: Span): boolean {
+  const { item, lead } = block;
+  if (!item) return false;
+  if (item.box || (lead?.item === item && lead.start >= item.start)) return true;
+  const isProperty = /::\s*$/.test(markdown.text.slice(block.start, value.start));
+  const field = isProperty ? /^[^\p{L}]*[\p{L}\d_ -]+[*_]*::/u : /^[^:：]{1,40}(?:[:：]|\s[-–—]\s)/;
+  return !lines.every((line) => line.start > value.start || field.test(textOf(markdown, line)));
+}
+
 /** Finds the value of a status line, heading, table cell or inline field in the top of a note's body. */
 export function findStatusLine(markdown: Markdown): Span | null {
   const { blocks } = markdown;
@@ -132,8 +145,7 @@ export function findStatusLine(markdown: Markdown): Span | null {
     }
     const lines = visibleLines(markdown, block, hidden);
     const labelled = lines.map((line) => labelledValue(markdown, line)).find((value) => value !== null);
-    // A field beside a box belongs to that one step.
-    if (labelled && !block.item?.box) return labelled;
+    if (labelled && !isAboutItsItem(markdown, block, lines, labelled)) return labelled;
     for (const line of block.kind === 'heading' ? lines.slice(0, 1) : lines) {
       const value = isBelowLabel && block.kind === 'paragraph' && valueBelowLabel(markdown, line, block);
       if (value) return value;
