@@ -1,11 +1,14 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../base/collections';
-import { isMarkdown } from '../base/paths';
+import { groupBy, unique, getOrAdd } from '../base/collections';
 import type { FileIndex } from '../repo/code/file-index';
 import type { CommitSet } from '../repo/git/ancestry';
-import type { LoggedChange } from '../repo/git/change-log';
+import type { LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { Rename } from '../repo/git/renames';
 import type { Past, RepoView } from './repo-view';
+import { dialectsOf } from '../repo/git/rename-pairs';
+
+/** The files that each commit added, by their spelling. */
+type Additions = Map<LoggedCommit, Map<string, LoggedChange[]>>;
 
 /** This many files of a folder are followed, to see where the folder went. */
 const MAX_FILES_OF_FOLDER = 200;
@@ -15,15 +18,6 @@ const MAX_GROWTH = 4;
 
 /** A file that was only put aside is no successor. */
 const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+[-_](?:old|backup))\//;
-/** A file may be converted from one of these extensions to another of the same group. */
-const RELATED_EXTENSIONS = [
-  ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
-  ['.yml', '.yaml'],
-  ['.md', '.mdx'],
-  ['.json', '.jsonc'],
-  ['.css', '.scss'],
-  ['.java', '.kt'],
-];
 
 /** The changes that removed a file, or the files of a folder, newest first. */
 export function removalsAt({ log, former }: Past, path: string): LoggedChange[] {
@@ -47,14 +41,17 @@ function folderMove(
   moves: ReadonlyMap<string, Rename>,
 ): Rename | null {
   const places = files.flatMap((file) => {
-    const [end, to] = [file.slice(folder.length), moves.get(file)?.to];
-    return to?.endsWith(end) ? to.slice(0, -end.length) : [];
+    const [end, move] = [file.slice(folder.length), moves.get(file)];
+    return move?.to.endsWith(end) ? { ...move, to: move.to.slice(0, -end.length) } : [];
   });
-  const [[to, votes] = ['', []], [, rivalVotes] = ['', []]] = [...groupBy(places, (place) => place)].sort(
+  const [[to, votes] = ['', []], [, rivalVotes] = ['', []]] = [...groupBy(places, (place) => place.to)].sort(
     (a, b) => b[1].length - a[1].length,
   );
   if (votes.length === 0) return null;
-  const isCertain = votes.length * 2 >= files.length && rivalVotes.length * 4 < files.length;
+  const isCertain =
+    votes.some((vote) => vote.isCertain) &&
+    votes.length * 2 >= files.length &&
+    rivalVotes.length * 4 < files.length;
   return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
 }
 
@@ -66,25 +63,49 @@ function wasPouredInto(past: Past, { from, to }: Rename, count: number): boolean
   return posix.basename(from) !== posix.basename(to) && arrived.length > count * MAX_GROWTH;
 }
 
-/** A file that was rewritten as it moved is known again by its name: `a.js` is now `a.ts`, or in another folder. */
-function moveByName(from: string, { log }: Past, files: FileIndex): Rename | null {
-  const { base, ext } = posix.parse(from);
-  const extensions = RELATED_EXTENSIONS.find((group) => group.includes(ext)) ?? [];
-  const [converted, ...others] = extensions.flatMap(
-    (other) => files.file(from.slice(0, -ext.length) + other) ?? [],
+/** A script that is ported to another language keeps its name, in that language's spelling. */
+const spelled = (path: string): string => path.replace(/\.\w+$|[-_]/g, '').toLowerCase();
+
+/** A file that was rewritten as it moved is guessed by its name: `a.py` is now `a.rs`, or in another folder. */
+function guessByName(from: string, { log }: Past, files: FileIndex, added: Additions): Rename | null {
+  const commit = log.removalsOf(from)[0]?.commit;
+  if (!commit) return null;
+  const index = (): Map<string, LoggedChange[]> =>
+    groupBy(commit.changes, ({ path, before }) => (before.length === 0 ? spelled(path) : null));
+  const ported = getOrAdd(added, commit, index).get(spelled(from));
+  const [namesake, rival] = files.endingIn(posix.basename(from));
+  const cameWithRemoval = rival === undefined && log.changesTo(namesake ?? '').at(-1)?.commit === commit;
+  const to = ported?.find(({ path }) => files.has(path) && !BACKUP.test(path))?.path;
+  if (to !== undefined) return { from, to, isCertain: false };
+  return namesake !== undefined && cameWithRemoval ? { from, to: namesake, isCertain: false } : null;
+}
+
+/** A file that changed its dialect, as `a.js` that is now `a.ts`, may keep none of its lines, but keeps its words. */
+async function findConversions(
+  paths: readonly string[],
+  { log, renames }: Past,
+  files: FileIndex,
+): Promise<Map<string, Rename>> {
+  const found = paths.flatMap((from) => {
+    const stem = from.slice(0, from.length - posix.extname(from).length);
+    const [to, rival] = dialectsOf(from).flatMap((extension) => files.file(stem + extension) ?? []);
+    const [removal] = log.removalsOf(from);
+    if (to === undefined || !removal) return [];
+    const [changes, earlier] = [log.changesTo(to), log.ancestorsOf(removal.commit)];
+    const then = changes.find(({ commit }) => earlier.has(commit))?.after ?? changes.at(-1)?.after;
+    const versions = [
+      [from, removal.before[0] ?? ''],
+      [to, then ?? ''],
+    ] as const;
+    return then ? { from, to, isCertain: rival === undefined, versions } : [];
+  });
+  const areAlike = await renames.contents.haveLikeWords(found.map(({ versions }) => versions));
+  return new Map(
+    found.map(({ from, to, isCertain }, index) => [
+      from,
+      { from, to, isCertain: isCertain && !!areAlike[index] },
+    ]),
   );
-  if (converted !== undefined) return { from, to: converted, isCertain: others.length === 0 };
-  // A script that is ported to another language keeps its name, in that language's spelling.
-  const spelled = (path: string): string => path.replace(/\.\w+$|[-_]/g, '').toLowerCase();
-  const ported = (log.removalsOf(from)[0]?.commit.changes ?? []).filter(
-    ({ path, before }) => before.length === 0 && files.has(path) && spelled(path) === spelled(from),
-  );
-  if (ported[0] && !BACKUP.test(ported[0].path))
-    return { from, to: ported[0].path, isCertain: ported.length === 1 && !isMarkdown(ported[0].path) };
-  const [namesake, ...rivals] = files.endingIn(base);
-  if (namesake === undefined || rivals.length > 0) return null;
-  const cameWithRemoval = log.changesTo(namesake).at(-1)?.commit === log.removalsOf(from)[0]?.commit;
-  return cameWithRemoval ? { from, to: namesake, isCertain: false } : null;
 }
 
 /** Where each absent file or folder is now. One that was deleted is left out. */
@@ -98,12 +119,16 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     }),
   );
   const moves = await past.renames.follow([...lastFiles.values()].flat());
-  const fileMove = (file: string): Rename | null => {
-    const move = moves.get(file);
-    return move && (!BACKUP.test(move.to) || BACKUP.test(file))
-      ? move
-      : moveByName(file, past, present.files);
-  };
+  const isUsable = (file: string): boolean =>
+    moves.has(file) && (!BACKUP.test(moves.get(file)?.to ?? '') || BACKUP.test(file));
+  const lost = [...lastFiles.keys()]
+    .flatMap((path) => past.former.file(path) ?? [])
+    .filter((file) => !isUsable(file));
+  const conversions = await findConversions(lost, past, present.files);
+  const added: Additions = new Map();
+  const fileMove = (file: string): Rename | null =>
+    (isUsable(file) ? moves.get(file) : conversions.get(file)) ??
+    guessByName(file, past, present.files, added);
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
     const file = past.former.file(path);

@@ -172,7 +172,11 @@ describe('frontmatter that is mistyped is never ignored', () => {
     ['Words\n\t---\n\tid: a\n\tstatus: done\n\t---\n', 3],
     ['+++\nstatus = "done"\n+++\n', 2],
   ])('%j has keys outside the frontmatter at line %i', (text, line) => {
-    expect(parse(text).damage).toMatchObject({ code: 'unreadable', line, message: /outside the frontmatter/ });
+    expect(parse(text).damage).toMatchObject({
+      code: 'unreadable',
+      line,
+      message: /outside the frontmatter/,
+    });
   });
 
   test.each([

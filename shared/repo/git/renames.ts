@@ -1,64 +1,38 @@
-import { posix } from 'node:path';
 import type { Cache } from '../../base/cache';
-import { groupBy, unique } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import type { Pace } from '../../base/pace';
+import type { CommitSet } from './ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from './change-log';
+import { OwnContent } from './own-content';
+import type { Common, FileVersion } from './own-content';
+import { commonEnd, editedRenames, exactRenames } from './rename-pairs';
+import type { Exchange, Rename } from './rename-pairs';
 import type { Repo } from './repo';
 import { readContents } from './revision';
 import type { Revision } from './revision';
-import { overlapFinder, profileOf } from './similarity';
+import { ownTextOf, profileOf, sortOf } from './similarity';
 import type { LineProfile } from './similarity';
 
-export interface Rename {
-  readonly from: string;
-  readonly to: string;
-  /** False when another file is about as likely, as after a split. It is then only good for a guess. */
-  readonly isCertain: boolean;
+export type { Rename };
+
+/** A rename through any number of steps, with each path that the file had before its last. */
+export interface Trail extends Rename {
+  readonly passed: readonly string[];
 }
 
-/** The files of one sort that one commit removed and added. */
-interface Batch {
+interface Batch extends Exchange {
   readonly key: string;
   readonly commit: LoggedCommit;
-  readonly removed: readonly LoggedChange[];
-  readonly added: readonly LoggedChange[];
 }
 
-/** As in git, a file is renamed when half of it is the same. Less will do for one that keeps its name. */
-const SAME_FILE = 0.5;
-const SAME_FILE_AND_NAME = 0.3;
-/** A file was split when a second one took over this much of it, and consists largely of that. */
-const SPLIT_OFF = 0.25;
 /** Commits are compared in groups of about this many files, so that few contents are in memory at once. */
 const FILES_AT_ONCE = 3000;
-const EMPTY_FILE = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
-
-/** A file keeps its sort when it is renamed: prose stays prose and data stays data, while code may change its language. */
-function sortOf(path: string): string {
-  if (/\.(?:md[xc]?|markdown|rst|txt)$/i.test(path)) return 'prose';
-  return /\.(?:json\w?|ya?ml|csv|log|snap|lock|svg|png|jpe?g|gif|pdf)$/i.test(path) ? 'data' : 'code';
-}
+/** So many of a folder's files are looked at, to see whether they went along with one of them. */
+const MAX_COMPANIONS = 20;
 
 const keyOf = ({ commit, path }: LoggedChange): string => `${commit.sha} ${sortOf(path)}`;
-
-/** How many folders and names two paths share at their ends. */
-function commonEnd(a: string, b: string): number {
-  const [ours, theirs] = [a.split('/').reverse(), b.split('/').reverse()];
-  const differs = ours.findIndex((part, index) => part !== theirs[index]);
-  return differs === -1 ? ours.length : differs;
-}
-
-function exactRenames({ removed, added }: Batch): Rename[] {
-  const byContent = groupBy(added, ({ after }) => after);
-  return removed.flatMap(({ path: from, before: [id = ''] }) => {
-    const [best, next] = (byContent.get(id) ?? [])
-      .map(({ path }) => ({ path, score: commonEnd(from, path) }))
-      .sort((a, b) => b.score - a.score);
-    if (!best || (id === EMPTY_FILE && best.score === 0)) return [];
-    return { from, to: best.path, isCertain: !next || next.score < best.score };
-  });
-}
+const versionOf = ({ path, before, after }: LoggedChange): FileVersion => [path, after ?? before[0] ?? ''];
 
 function without({ removed, added, ...batch }: Batch, renames: readonly Rename[]): Batch {
   const paired = new Set(renames.flatMap(({ from, to }) => [from, to]));
@@ -66,41 +40,15 @@ function without({ removed, added, ...batch }: Batch, renames: readonly Rename[]
   return { ...batch, removed: removed.filter(isLeft), added: added.filter(isLeft) };
 }
 
-function contentIds({ removed, added }: Batch): string[] {
-  if (removed.length === 0 || added.length === 0) return [];
-  return [...removed, ...added].flatMap(({ before, after }) => after ?? before[0] ?? []);
+function versionsIn({ removed, added }: Batch): FileVersion[] {
+  return removed.length === 0 || added.length === 0 ? [] : [...removed, ...added].map(versionOf);
 }
 
-function editedRenames({ removed, added }: Batch, profiles: ReadonlyMap<string, LineProfile>): Rename[] {
-  const candidates = new Map<string, LineProfile>();
-  for (const { path, after } of added) {
-    const profile = profiles.get(after ?? '');
-    if (profile) candidates.set(path, profile);
-  }
-  const overlapsOf = overlapFinder(candidates);
-  const pairs: { from: string; to: string; score: number; keepsName: boolean }[] = [];
-  for (const { path: from, before } of removed) {
-    const old = profiles.get(before[0] ?? '');
-    if (!old) continue;
-    for (const [to, shared] of overlapsOf(old)) {
-      // Most pairs share only a line or two, which is too little for any of the rules below.
-      if (shared < old.size * SPLIT_OFF) continue;
-      const newSize = candidates.get(to)?.size ?? 0;
-      const keepsName = posix.parse(from).name === posix.parse(to).name;
-      const score = shared / Math.max(old.size, newSize) + (keepsName ? SAME_FILE - SAME_FILE_AND_NAME : 0);
-      if (score >= SAME_FILE || shared >= newSize * SAME_FILE) pairs.push({ from, to, score, keepsName });
-    }
-  }
-  pairs.sort((a, b) => b.score - a.score || commonEnd(b.from, b.to) - commonEnd(a.from, a.to));
-  const paired = new Set<string>();
-  const chosen = pairs.filter(
-    ({ from, to }) => !paired.has(from) && !paired.has(to) && paired.add(from).add(to),
-  );
-  const parts = groupBy(pairs, ({ from }) => from);
-  return chosen.map(({ from, to, score, keepsName }) => {
-    const isSplit = !keepsName && !!parts.get(from)?.some((part) => !paired.has(part.to));
-    return { from, to, isCertain: score >= SAME_FILE && !isSplit };
-  });
+/** The folder that a file left and the one that it came to, without the end that its path kept. Each ends in a slash. */
+function foldersOf({ from, to }: Rename): [string, string] {
+  const kept = Math.max(1, commonEnd(from, to));
+  const folderOf = (path: string): string => [...path.split('/').slice(0, -kept), ''].join('/');
+  return [folderOf(from), folderOf(to)];
 }
 
 /**
@@ -108,7 +56,10 @@ function editedRenames({ removed, added }: Batch, profiles: ReadonlyMap<string, 
  * staged, gives up on a clone that lacks a single file, and does not tell a split from a rename.
  */
 export class Renames {
-  private readonly known = new Map<string, readonly Rename[]>();
+  readonly contents: OwnContent;
+  /** For each batch, the renames by their old paths and by their new ones. */
+  private readonly known = new Map<string, ReadonlyMap<string, Rename>>();
+  private readonly removedByFolder = new Map<LoggedCommit, Map<string, LoggedChange[]>>();
 
   constructor(
     private readonly repo: Repo,
@@ -116,37 +67,37 @@ export class Renames {
     private readonly log: ChangeLog,
     private readonly cache: Cache,
     private readonly pace: Pace,
-  ) {}
+  ) {
+    this.contents = new OwnContent(repo, revision, cache);
+  }
 
   /** For each change that added a file, the path that it had before, if it was renamed. */
   async originsOf(additions: readonly LoggedChange[]): Promise<Map<LoggedChange, string>> {
     await this.load(additions);
     const origins = new Map<LoggedChange, string>();
     for (const change of additions) {
-      const rename = this.known.get(keyOf(change))?.find(({ to }) => to === change.path);
+      const rename = this.renameIn(change);
       if (rename) origins.set(change, rename.from);
     }
     return origins;
   }
 
   /** Where each absent file is now, through any number of renames. One that was deleted on the way is left out. */
-  async follow(paths: Iterable<string>): Promise<Map<string, Rename>> {
-    const arrived = new Map<string, Rename>();
-    let trails = unique(paths).map((path) => ({ from: path, to: path, isCertain: true, passed: [path] }));
+  async follow(paths: Iterable<string>): Promise<Map<string, Trail>> {
+    const arrived = new Map<string, Trail>();
+    let trails = unique(paths).map((path): Trail => ({ from: path, to: path, isCertain: true, passed: [] }));
     while (trails.length > 0) {
       const removals = trails.map(({ to }) => this.log.removalsOf(to));
-      await this.load(removals.flat());
+      const renames = await this.renamesOf(unique(removals.flat()));
       trails = trails.flatMap((trail, index) => {
-        const [step, ...others] = (removals[index] ?? []).flatMap(
-          (removal) => this.known.get(keyOf(removal))?.find(({ from }) => from === removal.path) ?? [],
-        );
+        const steps = (removals[index] ?? []).map((removal) => renames.get(removal));
+        const [step, ...others] = steps.filter((one) => one !== undefined);
         if (!step || trail.passed.includes(step.to)) return [];
-        // The newest removal decides. Where it was no rename, an earlier one is only a guess.
-        const isLast = this.known.get(keyOf(removals[index]?.[0] as LoggedChange))?.includes(step);
         const isRivalled = others.some(({ to }) => to !== step.to && this.revision.files.has(to));
-        const isCertain = trail.isCertain && step.isCertain && !!isLast && !isRivalled;
-        const next = { from: trail.from, to: step.to, isCertain };
-        if (!this.revision.files.has(step.to)) return { ...next, passed: [...trail.passed, step.to] };
+        // The newest removal decides. Where it was no rename, an earlier one is only a guess.
+        const isCertain = trail.isCertain && step.isCertain && step === steps[0] && !isRivalled;
+        const next = { from: trail.from, to: step.to, isCertain, passed: [...trail.passed, trail.to] };
+        if (!this.revision.files.has(step.to)) return next;
         arrived.set(trail.from, next);
         return [];
       });
@@ -154,8 +105,80 @@ export class Renames {
     return arrived;
   }
 
+  /** For each moved file, whether a commit that is not among some split it on its way, and left a part in place. */
+  async wereSplit(moves: readonly { readonly trail: Trail; readonly seen: CommitSet }[]): Promise<boolean[]> {
+    const editsOf = ({ trail, seen }: (typeof moves)[number]): LoggedChange[] =>
+      trail.passed.flatMap((path) => this.log.changesTo(path)).filter(({ commit }) => !seen.has(commit));
+    const edits = unique(moves.flatMap(editsOf));
+    const answers = await this.contents.areSplits(edits);
+    const splits = new Set(edits.filter((_edit, index) => answers[index]));
+    return moves.map((move) => editsOf(move).some((edit) => splits.has(edit)));
+  }
+
+  private renameIn(change: LoggedChange): Rename | undefined {
+    return this.known.get(keyOf(change))?.get(change.path);
+  }
+
+  /**
+   * The renames that some removals were. An empty file, or a few settings, would fit any folder. So such a file has
+   * moved only if another of its folder went along or, for settings, if its folder lost no other.
+   */
+  private async renamesOf(removals: readonly LoggedChange[]): Promise<Map<LoggedChange, Rename>> {
+    const common = await this.weigh(removals);
+    const weak = removals.filter((one) => ['settings', 'nothing'].includes(common.get(one) ?? ''));
+    const companions = new Map(weak.map((one) => [one, this.companionsOf(one)]));
+    const theirs = await this.weigh(unique([...companions.values()].flat()));
+    const renames = new Map<LoggedChange, Rename>();
+    for (const removal of removals) {
+      const [rename, tie, others] = [this.renameIn(removal), common.get(removal), companions.get(removal)];
+      if (!rename) continue;
+      const wentAlong = (other: LoggedChange): boolean =>
+        theirs.get(other) === 'own' && !!this.renameIn(other)?.to.startsWith(foldersOf(rename)[1]);
+      const keepsFolder = commonEnd(rename.from, rename.to) > 1;
+      const isAlone = tie === 'settings' && !!others?.every((other) => theirs.has(other));
+      if (others && !keepsFolder && !isAlone && !others.some(wentAlong)) continue;
+      renames.set(removal, tie === 'boilerplate' ? { ...rename, isCertain: false } : rename);
+    }
+    return renames;
+  }
+
+  /** For those of some removals that were paired with a new file, what the two have in common. */
+  private async weigh(removals: readonly LoggedChange[]): Promise<Map<LoggedChange, Common>> {
+    await this.load(removals);
+    const pairs = removals.flatMap((removal) => {
+      const to = this.renameIn(removal)?.to ?? '';
+      const addition = this.log.changesTo(to).find(({ commit }) => commit === removal.commit);
+      return addition ? { removal, versions: [versionOf(removal), versionOf(addition)] as const } : [];
+    });
+    const answers = await this.contents.inCommon(pairs.map(({ versions }) => versions));
+    return new Map(pairs.map(({ removal }, index) => [removal, answers[index] ?? 'own']));
+  }
+
+  /** The other files that a commit removed from the folder which this one left. The root counts as no folder. */
+  private companionsOf(removal: LoggedChange): LoggedChange[] {
+    const { commit, path } = removal;
+    const [folder, next] = foldersOf(this.renameIn(removal) ?? { from: path, to: path, isCertain: false });
+    const index = (): Map<string, LoggedChange[]> => {
+      const byFolder = new Map<string, LoggedChange[]>();
+      for (const change of commit.changes.filter(({ after }) => after === null)) {
+        for (const slash of change.path.matchAll(/\//g))
+          getOrAdd(byFolder, change.path.slice(0, slash.index + 1), () => []).push(change);
+      }
+      return byFolder;
+    };
+    const all = folder === next ? [] : (getOrAdd(this.removedByFolder, commit, index).get(folder) ?? []);
+    const step = Math.ceil(all.length / MAX_COMPANIONS);
+    const sample = Array.from({ length: MAX_COMPANIONS }, (_none, count) => all[count * step] ?? []).flat();
+    return unique(sample).filter((other) => other !== removal);
+  }
+
   private async load(changes: readonly LoggedChange[]): Promise<void> {
     const table = this.cache.table<readonly Rename[]>('renames', this.repo.checkout.commonDir);
+    const remember = (key: string, renames: readonly Rename[]): void =>
+      void this.known.set(
+        key,
+        new Map(renames.flatMap((one) => [[one.from, one] as const, [one.to, one] as const])),
+      );
     const batches = new Map<string, Batch>();
     for (const change of changes) {
       const [key, { commit }] = [keyOf(change), change];
@@ -164,27 +187,36 @@ export class Renames {
       const removed = alike.filter(({ after }) => after === null);
       const added = alike.filter(({ before }) => before.length === 0);
       const stored = removed.length === 0 || added.length === 0 ? [] : table.get(key);
-      if (stored) this.known.set(key, stored);
+      if (stored) remember(key, stored);
       else batches.set(key, { key, commit, removed, added });
     }
     let fileCount = 0;
     const groups = groupBy(batches.values(), (batch) =>
-      Math.floor((fileCount += contentIds(batch).length) / FILES_AT_ONCE),
+      Math.floor((fileCount += versionsIn(batch).length) / FILES_AT_ONCE),
     );
     for (const group of groups.values()) {
-      const exact = group.map(exactRenames);
-      const rest = group.map((batch, index) => ({
-        ...without(batch, exact[index] ?? []),
-        exact: exact[index] ?? [],
-      }));
+      const rest = group.map((batch) => {
+        const exact = exactRenames(batch);
+        return { ...without(batch, exact), exact };
+      });
+      const paths = new Map(rest.flatMap(versionsIn).map(([path, id]) => [id, path]));
       const profiles = new Map<string, LineProfile>();
-      const unread = await readContents(this.repo, rest.flatMap(contentIds), (id, bytes) =>
-        profiles.set(id, profileOf(bytes)),
+      const unread = await readContents(this.repo, paths.keys(), (id, bytes) =>
+        profiles.set(id, profileOf(ownTextOf(paths.get(id) ?? '', bytes))),
       );
+      const profilesOf = (some: readonly LoggedChange[]): Map<string, LineProfile> =>
+        new Map(
+          some
+            .map(versionOf)
+            .flatMap(([path, id]) => (profiles.has(id) ? [[path, profiles.get(id) as LineProfile]] : [])),
+        );
       await eachPaced(rest, 'Following renames', this.pace, (batch) => {
-        const renames = [...batch.exact, ...editedRenames(batch, profiles)];
-        this.known.set(batch.key, renames);
-        const isComplete = !contentIds(batch).some((id) => unread.has(id));
+        const renames = [
+          ...batch.exact,
+          ...editedRenames(profilesOf(batch.removed), profilesOf(batch.added)),
+        ];
+        remember(batch.key, renames);
+        const isComplete = !versionsIn(batch).some(([, id]) => unread.has(id));
         if (batch.commit.sha !== null && isComplete) table.set(batch.key, renames);
       });
     }

@@ -4,32 +4,24 @@ import type { DeclarationChange } from '../../repo/code/declaration-history';
 import type { DeclarationReader } from '../../repo/code/declarations';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
-import { WORD } from './tokens';
 import type { RepoView } from '../../references/repo-view';
 import { versionsIn } from '../../references/entry-history';
+import { isCode, isTest } from '../../repo/code/file-kinds';
+import { Swaps } from './swaps';
+import type { NameSuccessor } from './swaps';
 
-/** The name that took another's place in one commit. */
-export interface NameSuccessor {
-  readonly name: string;
-  /** It did so in most of the lines that had the old name. */
-  readonly isCertain: boolean;
-}
+export type { NameSuccessor };
 
 /** A larger commit is a rewrite, in which lines do not come back as they were. */
 const MAX_FILES = 400;
-const MAX_LINE_LENGTH = 300;
-/** A line such as `async def load(`, whose parameters follow below, fits any function. */
-const BARE_OPENING = /^(?:[a-z]+ )*\W\($/;
 
-/** The line with a gap wherever it has the word, so that two lines which differ only in that word are equal. */
-const withGap = (line: string, word: string): string =>
-  line.replace(WORD, (one) => (one === word ? '\0' : one));
-
-/** Whether two names have a word in common, judged by its first four letters. */
-function areAlike(one: string, other: string): boolean {
-  const startsOf = (name: string): string[] =>
-    (name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.slice(0, 4).toLowerCase());
-  return startsOf(one).some((start) => startsOf(other).includes(start));
+/** The changes that can show a rename: those of the project's own code and, for their call sites, of its tests. */
+function changesToRead(commit: LoggedCommit): LoggedChange[] {
+  const code = codeChanges(commit);
+  const tests = commit.changes.filter(
+    ({ path, before, after }) => before.length > 0 && after !== null && isCode(path) && isTest(path),
+  );
+  return code.length + tests.length <= MAX_FILES ? [...code, ...tests] : code;
 }
 
 function vote(
@@ -40,15 +32,9 @@ function vote(
 ): (NameSuccessor | null)[] {
   const wanted = new Set(removals.map(({ name }) => name));
   const bytesOf = (id: string | null | undefined): Buffer => contents.get(id ?? '') ?? Buffer.alloc(0);
-  const linesOf = (id: string | null | undefined): Set<string> =>
-    new Set(
-      bytesOf(id)
-        .toString()
-        .split('\n')
-        .map((line) => line.trim()),
-    );
+  const linesOf = (id: string | null | undefined): string[] => bytesOf(id).toString().split(/\r?\n/);
   const declared = (path: string, id: string | null | undefined): string[] =>
-    reader.read(path, bytesOf(id)).map(({ name }) => name);
+    isTest(path) ? [] : reader.read(path, bytesOf(id)).map(({ name }) => name);
   // The new name can only stand where the old one stood, or in a file that is new.
   const changes = all.filter(
     ({ before: [id] }) => id === undefined || [...wanted].some((name) => bytesOf(id).includes(name)),
@@ -57,34 +43,14 @@ function vote(
   const newNames = new Set(
     changes.flatMap(({ path, after }) => declared(path, after)).filter((name) => !oldNames.has(name)),
   );
-  const removedLines = new Map<string, string[]>();
-  const fillers = new Map<string, Set<string>>();
-  for (const change of newNames.size > 0 ? changes : []) {
-    const [before, after] = [linesOf(change.before[0]), linesOf(change.after)];
-    const wordsOf = (line: string, others: Set<string>): string[] =>
-      others.has(line) || line.length > MAX_LINE_LENGTH ? [] : (line.match(WORD) ?? []);
-    for (const line of before)
-      for (const word of wordsOf(line, after))
-        if (wanted.has(word)) getOrAdd(removedLines, word, () => []).push(withGap(line, word));
-    for (const line of after)
-      for (const word of wordsOf(line, before))
-        if (newNames.has(word)) getOrAdd(fillers, withGap(line, word), () => new Set()).add(word);
-  }
-  return removals.map(({ name }) => {
-    // A line that is only the name, as in a list of imports, would fit any new name.
-    const lines = (removedLines.get(name) ?? []).filter((line) => /[\w(]/.test(line));
-    const votes = groupBy(
-      lines.flatMap((line) => [...(fillers.get(line) ?? [])]),
-      (word) => word,
-    );
-    const [best, rival] = [...votes].sort((a, b) => b[1].length - a[1].length);
-    if (!best || best[1].length === rival?.[1].length) return null;
-    const isCertain =
-      best[1].length * 2 > lines.length &&
-      (areAlike(name, best[0]) || lines.some((line) => !BARE_OPENING.test(line)));
-    // A guess that has nothing in common with the old name is nearly always wrong.
-    return isCertain || areAlike(name, best[0]) ? { name: best[0], isCertain } : null;
-  });
+  if (newNames.size === 0) return removals.map(() => null);
+  const edits = changes.map(({ path, before, after }) => ({
+    path,
+    before: linesOf(before[0]),
+    after: linesOf(after),
+  }));
+  const swaps = new Swaps(edits, wanted, newNames, reader);
+  return removals.map(({ name }) => swaps.successorOf(name));
 }
 
 /** For each removal of a declaration, the new name that the commit put into the same lines, if there is one. */
@@ -104,7 +70,7 @@ export async function findNameSuccessors(
   // The commits are read in one go, and each is settled as soon as its last file has arrived.
   const waiting = new Map<string, { commit: LoggedCommit; changes: LoggedChange[]; unread: Set<string> }[]>();
   for (const commit of byCommit.keys()) {
-    const changes = codeChanges(commit);
+    const changes = changesToRead(commit);
     const job = { commit, changes, unread: new Set(versionsIn(changes).map(([id]) => id)) };
     for (const id of changes.length <= MAX_FILES ? job.unread : []) getOrAdd(waiting, id, () => []).push(job);
   }

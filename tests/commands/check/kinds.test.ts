@@ -159,19 +159,22 @@ test('an anchor follows a renamed heading, and is missing when there never was o
 describe('a name', () => {
   test('is followed in any language that declares it', async () => {
     const sources = {
-      'a.ts': 'export function NAME(line: string) {\n}\n',
-      'a.py': 'def NAME(line):\n    pass\n',
-      'a.go': 'func (o *Order) NAME(line string) error {\n}\n',
-      'a.rs': 'pub(crate) fn NAME(line: &str) -> u8 {\n}\n',
-      'A.java': 'class A {\n  public static int NAME(String line) {\n  }\n}\n',
-      'A.hx': 'class A {\n\tpublic static function NAME(line:String):Int {\n\t}\n}\n',
-      'a.c': 'int NAME(char *line)\n{\n}\n',
-      'a.rb': 'def NAME\nend\n',
-      'a.sh': 'NAME() {\n}\n',
+      'a.ts': 'export function NAME(line: string) {\n  BODY\n}\n',
+      'a.py': 'def NAME(line):\n    BODY\n',
+      'a.go': 'func (o *Order) NAME(line string) error {\n\tBODY\n}\n',
+      'a.rs': 'pub(crate) fn NAME(line: &str) -> u8 {\n    BODY\n}\n',
+      'A.java': 'class A {\n  public static int NAME(String line) {\n    BODY\n  }\n}\n',
+      'A.hx': 'class A {\n\tpublic static function NAME(line:String):Int {\n\t\tBODY\n\t}\n}\n',
+      'a.c': 'int NAME(char *line)\n{\n  BODY\n}\n',
+      'a.rb': 'def NAME\n  BODY\nend\n',
+      'a.sh': 'NAME() {\n  BODY\n}\n',
     };
     const named = (verb) =>
       Object.fromEntries(
-        Object.entries(sources).map(([path, text], n) => [path, text.replace('NAME', `${verb}_order${n}`)]),
+        Object.entries(sources).map(([path, text], n) => [
+          path,
+          text.replace('NAME', `${verb}_order${n}`).replace('BODY', `return split(line, ${n})`),
+        ]),
       );
     const numbers = [...Object.keys(sources).keys()];
     const repo = after(

@@ -69,7 +69,7 @@ test("a name is reported only where it was the project's own, and the text says 
 test("a path is reported only where it meant a file of the project's own", async () => {
   const code = {
     'src/count.js': '1',
-    'src/login.js': 'old',
+    'src/login.js': 'let user = ask()',
     'src/ui/index.ts': '2',
     'scripts/seed.sh': '3',
     'specs/001/tasks.md': '- [ ] One\n',
@@ -102,7 +102,7 @@ test("a path is reported only where it meant a file of the project's own", async
         '[a](../../src/index.ts) [b](../../other/a.ts)',
         '../../src/index.ts moved ../src/index.ts',
       ],
-      ['docs/ported.md', 'Run `hooks/on-start.sh`.', 'hooks/on-start.sh moved hooks/on_start.py'],
+      ['docs/ported.md', 'Run `hooks/on-start.sh`.', 'hooks/on-start.sh gone'],
       ['.claude/plans/quiet-river.md', 'Extend `src/count.js`.'],
       ['docs/test-plan.md', `Extend \`src/count.js\`.\n\n${'## A step ✅\n\n'.repeat(3)}`],
       ['docs/snippet.mdx', 'Then <Snippet src="none.mdx" /> follows.'],
@@ -120,7 +120,7 @@ test("a path is reported only where it meant a file of the project's own", async
       'src/ui/a.ts': '7',
       'specs/002/tasks.md': '- [ ] Two\n',
     },
-    { 'src/later.ts': '6', 'src/login.ts': 'new' },
+    { 'src/later.ts': '6', 'src/login.ts': 'let user: User = ask();' },
     {
       ...deleted(code),
       'src/later.ts': null,

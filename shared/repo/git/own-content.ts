@@ -1,0 +1,121 @@
+import { posix } from 'node:path';
+import { contentKey } from '../../base/cache';
+import type { Cache } from '../../base/cache';
+import { getOrAdd, groupBy } from '../../base/collections';
+import { once } from '../../base/once';
+import type { LoggedChange } from './change-log';
+import { dialectsOf, isSplitOff, keepsName, SAME_FILE_AND_NAME } from './rename-pairs';
+import type { Repo } from './repo';
+import { isStored, readContents } from './revision';
+import type { Revision } from './revision';
+import { likeness, overlap, ownTextOf, partOf, profileOf, sortOf } from './similarity';
+
+/** One content of one file. */
+export type FileVersion = readonly [path: string, id: string];
+
+/**
+ * What two files have in common: content of their `own`, `boilerplate` that other files have too, a few `settings`
+ * such as many folders have, or `nothing` but a licence.
+ */
+export type Common = 'own' | 'boilerplate' | 'settings' | 'nothing';
+
+/** So many files beside the new one show what is usual there. */
+const NEIGHBOURS = 8;
+const MAX_SETTINGS_LENGTH = 1000;
+const SETTINGS = /\.(?:json\w?|ya?ml|toml|ini|cfg|typed)$|\.config\.\w+$|(?:^|\/)(?:\.[^/]+|[^./]+)$/i;
+/** A commit that adds more files than this is not searched for the other half of a split. */
+const MAX_NEW_FILES = 60;
+const LIKE_WORDS = 0.5;
+
+/** Reads versions of files to settle what their paths leave open. Each answer is cached by the contents that it is about. */
+export class OwnContent {
+  constructor(
+    private readonly repo: Repo,
+    private readonly revision: Revision,
+    private readonly cache: Cache,
+  ) {}
+
+  private readonly filesByKind = once(() => groupBy(this.revision.files, ([path]) => kindOf(path)));
+  private readonly filesByFolder = new Map<string, Map<string, FileVersion[]>>();
+
+  /** For each old and new version that were paired, what ties them together. */
+  inCommon(pairs: readonly (readonly [FileVersion, FileVersion])[]): Promise<(Common | undefined)[]> {
+    const questions = pairs.map(([old, next]) =>
+      old[1] === next[1] || keepsName({ from: old[0], to: next[0] })
+        ? [old]
+        : [old, next, ...this.neighboursOf(next[0])],
+    );
+    return this.answer('common', questions, ([old = '', next, ...others], [path = '']): Common => {
+      if (!/\S/.test(old)) return 'nothing';
+      if (next === undefined)
+        return SETTINGS.test(path) && old.length < MAX_SETTINGS_LENGTH ? 'settings' : 'own';
+      const [before, after] = [profileOf(old), profileOf(next)];
+      // A neighbour that is nearly the same file is its copy, or the file itself under a later name.
+      const usual = others.map(profileOf).filter((other) => overlap(after, other) < after.size * 0.9);
+      const own = partOf(before, (line) => !usual.some(({ lines }) => lines.has(line)));
+      return overlap(own, after) > own.size * SAME_FILE_AND_NAME ? 'own' : 'boilerplate';
+    });
+  }
+
+  /** Whether each pair has most of its words in common, as a file has that was given types or another format. */
+  haveLikeWords(pairs: readonly (readonly [FileVersion, FileVersion])[]): Promise<(boolean | undefined)[]> {
+    const wordsOf = (text = ''): string[] => [...new Set(text.match(/[a-z]\w*/gi))];
+    return this.answer('words', pairs, ([old, next]) => likeness(wordsOf(old), wordsOf(next)) >= LIKE_WORDS);
+  }
+
+  /** Whether each of these edits moved a good part of its file into a new one. */
+  areSplits(edits: readonly LoggedChange[]): Promise<(boolean | undefined)[]> {
+    const questions = edits.map(({ commit, path, before: [id], after }): FileVersion[] => {
+      const added = commit.changes.filter(
+        (one) => one.before.length === 0 && sortOf(one.path) === sortOf(path),
+      );
+      if (id === undefined || after === null || added.length === 0 || added.length > MAX_NEW_FILES) return [];
+      return [[path, id], [path, after], ...added.map((one): FileVersion => [one.path, one.after ?? ''])];
+    });
+    return this.answer('splits', questions, (texts) => {
+      const [old, heir, ...others] = texts.map(profileOf);
+      return !!old && !!heir && others.some((other) => isSplitOff(old, heir, other));
+    });
+  }
+
+  /** Files of the same language, from the same folder if it has any. */
+  private neighboursOf(path: string): FileVersion[] {
+    const alike = this.filesByKind().get(kindOf(path)) ?? [];
+    const byFolder = getOrAdd(this.filesByFolder, kindOf(path), () =>
+      groupBy(alike, ([other]) => posix.dirname(other)),
+    );
+    const near = byFolder.get(posix.dirname(path)) ?? [];
+    return (near.length > 1 ? near : alike).slice(0, NEIGHBOURS).filter(([other]) => other !== path);
+  }
+
+  /** An answer is undefined where this clone lacks one of its files. */
+  private async answer<Answer>(
+    topic: string,
+    questions: readonly (readonly FileVersion[])[],
+    decide: (texts: string[], paths: string[]) => Answer,
+  ): Promise<(Answer | undefined)[]> {
+    const table = this.cache.table<Answer>('likeness', this.repo.checkout.commonDir);
+    const keys = questions.map((versions) => contentKey(topic, ...versions.flat()));
+    const open = questions.filter((_versions, index) => !table.has(keys[index] ?? ''));
+    const pathById = new Map(open.flat().map(([path, id]) => [id, path]));
+    const textById = new Map<string, string>();
+    await readContents(this.repo, pathById.keys(), (id, bytes) =>
+      textById.set(id, ownTextOf(pathById.get(id) ?? '', bytes)),
+    );
+    return questions.map((versions, index) => {
+      const key = keys[index] ?? '';
+      if (table.has(key)) return table.get(key);
+      const texts = versions.flatMap(([, id]) => textById.get(id) ?? []);
+      if (texts.length < versions.length) return undefined;
+      const answer = decide(
+        texts,
+        versions.map(([path]) => path),
+      );
+      return versions.every(([, id]) => isStored(id)) ? table.set(key, answer) : answer;
+    });
+  }
+}
+
+function kindOf(path: string): string {
+  return dialectsOf(path)[0] ?? '';
+}

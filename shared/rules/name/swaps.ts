@@ -1,0 +1,136 @@
+import { getOrAdd, groupBy } from '../../base/collections';
+import { bodyOf, declarationAt, declaresAt, tokensOf } from '../../repo/code/bodies';
+import type { DeclarationReader } from '../../repo/code/declarations';
+import { likeness } from '../../repo/git/similarity';
+import { WORD } from './tokens';
+
+/** The name that took another's place in one commit. */
+export interface NameSuccessor {
+  readonly name: string;
+  /** It has a like body, or call sites changed from the old name to this one. */
+  readonly isCertain: boolean;
+}
+
+/** The lines of a file before and after a commit. */
+export interface FileEdit {
+  readonly path: string;
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+}
+
+/** A line that a commit removed or added. */
+interface Place {
+  readonly path: string;
+  readonly lines: readonly string[];
+  readonly index: number;
+  readonly name: string;
+  /** The line with a gap wherever it has the name, so that two lines which differ only in the name are equal. */
+  readonly shape: string;
+}
+
+const MAX_LINE_LENGTH = 300;
+/** Of the lines that a name was swapped in, no more than this many are looked into. */
+const MAX_SWAPS = 40;
+const LIKE_BODY = 0.7;
+/** Any function may do no more than `return null`, and any constant may be 3. */
+const MIN_BODY_TOKENS = 3;
+const STUB = /^(?:throw|raise|panic|todo|unimplemented)$/;
+/** A line with this many other words is known again by itself. A shorter one needs the lines around it. */
+const TELLING_WORDS = 3;
+const LISTS_NAMES = /^\s*(?:import|export|from|use|module\.exports|__all__)\b/;
+
+/** Whether two names have a word in common, judged by its first four letters. */
+function areAlike(one: string, other: string): boolean {
+  const startsOf = (name: string): string[] =>
+    (name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? []).map((word) => word.slice(0, 4).toLowerCase());
+  return startsOf(one).some((start) => startsOf(other).includes(start));
+}
+
+function placesOf(
+  path: string,
+  lines: readonly string[],
+  others: readonly string[],
+  names: ReadonlySet<string>,
+): Place[] {
+  const unchanged = new Set(others.map((line) => line.trim()));
+  return lines.flatMap((typed, index) => {
+    const line = typed.trim();
+    const words = unchanged.has(line) || line.length > MAX_LINE_LENGTH ? [] : (line.match(WORD) ?? []);
+    return [...new Set(words.filter((word) => names.has(word)))].flatMap((name) => {
+      const shape = line.replace(WORD, (word) => (word === name ? '\0' : word));
+      // A line that is only the name, as in a list of imports, would fit any new name.
+      return /[\w(]/.test(shape) ? { path, lines, index, name, shape } : [];
+    });
+  });
+}
+
+/** Judges the names of one commit: which new one stands where a removed one stood, and what shows it to be the same. */
+export class Swaps {
+  private readonly removed: Map<string, Place[]>;
+  private readonly added: Map<string, Place[]>;
+  private readonly declares = new Map<Place, boolean>();
+
+  constructor(
+    edits: readonly FileEdit[],
+    private readonly oldNames: ReadonlySet<string>,
+    private readonly newNames: ReadonlySet<string>,
+    private readonly reader: DeclarationReader,
+  ) {
+    const removed = edits.flatMap(({ path, before, after }) => placesOf(path, before, after, oldNames));
+    const added = edits.flatMap(({ path, before, after }) => placesOf(path, after, before, newNames));
+    this.removed = groupBy(removed, ({ name }) => name);
+    this.added = groupBy(added, ({ shape }) => shape);
+  }
+
+  successorOf(name: string): NameSuccessor | null {
+    const places = this.removed.get(name) ?? [];
+    const swaps = places
+      .slice(0, MAX_SWAPS)
+      .flatMap((old) => (this.added.get(old.shape) ?? []).slice(0, MAX_SWAPS).map((next) => ({ old, next })));
+    const candidates = [...groupBy(swaps, ({ next }) => next.name)].map(([other, own]) => {
+      const votes = new Set(own.map(({ old }) => old)).size;
+      const isInMost = votes * 2 > Math.min(places.length, MAX_SWAPS);
+      const isProven = own.some(({ old, next }) =>
+        this.isDeclaration(old) ? this.haveLikeBodies(old, next) : isInMost && this.isSameUse(old, next),
+      );
+      return { name: other, votes, isProven };
+    });
+    const proven = candidates.filter(({ isProven }) => isProven);
+    const [best, rival] = (proven.length > 0 ? proven : candidates).sort((a, b) => b.votes - a.votes);
+    if (!best || best.votes === rival?.votes) return null;
+    // A guess that has nothing in common with the old name is nearly always wrong.
+    return best.isProven || areAlike(name, best.name) ? { name: best.name, isCertain: best.isProven } : null;
+  }
+
+  private isDeclaration(place: Place): boolean {
+    return getOrAdd(this.declares, place, () =>
+      declaresAt(this.reader, place.lines, place.index, place.name),
+    );
+  }
+
+  private haveLikeBodies(...pair: [Place, Place]): boolean {
+    const [old = [], next = []] = pair.map(({ lines, index, name }) =>
+      tokensOf(bodyOf(declarationAt(lines, index), name)).map((token) => (token === name ? '\0' : token)),
+    );
+    const isTelling = old.length >= MIN_BODY_TOKENS && old.some((token) => /^\p{L}/u.test(token));
+    return isTelling && !STUB.test(old[0] ?? '') && likeness(old, next) >= LIKE_BODY;
+  }
+
+  /** Whether a use of the old name was edited, as opposed to a like line that was written elsewhere. */
+  private isSameUse(old: Place, next: Place): boolean {
+    if (LISTS_NAMES.test(old.shape) && !/[(=]/.test(old.shape.replace(/^module\.exports *=|^__all__ *=/, '')))
+      return false;
+    const sides = [-1, 1].filter((step) => this.neighbour(old, step) === this.neighbour(next, step)).length;
+    const isTelling = (old.shape.match(WORD) ?? []).length >= TELLING_WORDS;
+    const isSameFile = old.path === next.path;
+    return isSameFile ? isTelling || sides === 2 : isTelling && sides === 2;
+  }
+
+  /** The nearest line above or below that has any words, without the names that the commit removed or brought. */
+  private neighbour({ lines, index }: Place, step: number): string {
+    let at = index + step;
+    while (lines[at] !== undefined && !/\w/.test(lines[at] ?? '')) at += step;
+    const isSwapped = (word: string): boolean => this.oldNames.has(word) || this.newNames.has(word);
+    return (lines[at] ?? '').trim().replace(WORD, (word) => (isSwapped(word) ? '\0' : word));
+  }
+}

@@ -1,0 +1,178 @@
+import { describe, expect, test } from 'vitest';
+import { creation } from '../../helpers/cli';
+import { codeOf, deleted, expectVerdicts } from '../../helpers/references';
+import { GitRepo } from '../../helpers/repo';
+
+/** Each row is a reference, and the successor that it must have. Null says that it must be reported without one. */
+const expectSuccessors = (rows, code, ...changes) =>
+  expectVerdicts(
+    rows.map(([text, next], n) => [
+      `docs/${n}.md`,
+      `Use \`${text}\`.`,
+      `${text} ${next ? `moved ${next}` : 'gone'}`,
+    ]),
+    code,
+    ...changes,
+  );
+
+describe('a name', () => {
+  const tool = (name, about) => `register({\n  id: 1,\n  name: '${name}',\n  about: '${about}',\n});\n`;
+
+  test('is not succeeded by another declaration of the same shape', async () => {
+    const broken = await expectSuccessors(
+      ['deleteUser', 'MAX_RETRIES', 'CACHE_TTL', 'openCart', 'drop_table', 'FaxQueue', 'eraseAll'].map(
+        (name) => [name],
+      ),
+      {
+        'src/users.ts': 'export function deleteUser(id: string) {\n  return db.users.delete(id);\n}\n',
+        'src/index.ts': "export { deleteUser } from './users';\n",
+        'src/limits.ts': 'export const MAX_RETRIES = 3;\nexport const CACHE_TTL = 60 * 60 * 1000;\n',
+        'src/cart.ts': "export function openCart() {\n  throw new Error('not written yet');\n}\n",
+        'src/db.py': 'def drop_table(name):\n    pass\n',
+        'src/queue.ts': 'export class FaxQueue {\n  pages = [];\n  dial(number) {}\n}\n',
+        'src/all.ts': 'export function eraseAll(id) {}\n',
+        'src/nightly.ts': 'function nightly(id) {\n  eraseAll(id);\n}\n',
+      },
+      {
+        'src/users.ts': 'export function sendInvoice(id: string) {\n  return mailer.invoices.send(id);\n}\n',
+        'src/index.ts': "export { sendInvoice } from './users';\n",
+        'src/limits.ts': 'export const MAX_WORKERS = 3;\nexport const LOGIN_AGE = 60 * 60 * 1000;\n',
+        'src/cart.ts': "export function payBill() {\n  throw new Error('not written yet');\n}\n",
+        'src/db.py': 'def send_mail(name):\n    pass\n',
+        'src/queue.ts': 'export class TaxRates {\n  byLand = new Map();\n}\n',
+        'src/all.ts': 'export function greetAll(id) {}\n',
+        'src/nightly.ts': null,
+        'src/welcome.ts': 'function welcome(id) {\n  greetAll(id);\n}\n',
+      },
+    );
+    expect(broken.find(({ text }) => text === 'MAX_RETRIES').guess).toBe('MAX_WORKERS');
+  });
+
+  test('is succeeded by one with a like body, or that its call sites changed to', async () => {
+    const code = ([first, second, limit, tested, python, registered]) => ({
+      'src/a.ts':
+        `export function ${first}(id) {\n  return db.users.delete(id);\n}\n\n` +
+        `export function ${second}(id) {\n  return mailer.invoices.send(id);\n}\n`,
+      'src/limits.ts': `export const ${limit} = 3;\n`,
+      'src/retry.ts': `while (tries < ${limit}) attempt();\n`,
+      'src/b.ts': `export function ${tested}() {}\n`,
+      'tests/b.test.ts': `expect(${tested}()).toBe(1);\n`,
+      'src/c.py': `class Cart:\n    def ${python}(self, rate: int) -> int:\n        return self.net * rate\n`,
+      'src/tools.ts': tool(registered, 'Lists the orders'),
+    });
+    const before = ['deleteUser', 'mailBill', 'MAX_RETRIES', 'firstOne', 'with_tax', 'list_orders'];
+    const after = ['eraseAccount', 'sendInvoice', 'ATTEMPT_LIMIT', 'numberOne', 'gross_price', 'show_sales'];
+    await expectSuccessors(
+      before.map((name, n) => [name, after[n]]),
+      code(before),
+      code(after),
+    );
+  });
+});
+
+describe('a file', () => {
+  const LICENCE = `/*\n${Array.from({ length: 15 }, (_, n) => ` * Copyright Acme, under clause ${n} of the licence.\n`).join('')} */\n`;
+  const SETTINGS = '{\n  "compilerOptions": { "strict": true }\n}\n';
+
+  test('is not succeeded by one with which it shares only a licence, boilerplate or settings', async () => {
+    const scaffold = (name) => `${codeOf('usual')}export const ${name} = true;\n`;
+    const before = {
+      'src/fax.ts': `${LICENCE}export const dial = 1;\n`,
+      'src/blank.ts': LICENCE,
+      'jobs/sweep.ts': scaffold('sweeps'),
+      'auth/__init__.py': '',
+      'auth/login.py': codeOf('login'),
+      'web/tsconfig.json': SETTINGS,
+      'web/page.ts': codeOf('page'),
+    };
+    await expectSuccessors(
+      [
+        ['src/fax.ts'],
+        ['src/blank.ts'],
+        ['jobs/sweep.ts'],
+        ['auth/'],
+        ['auth/__init__.py'],
+        ['web/'],
+        ['web/tsconfig.json'],
+      ],
+      { ...before, 'jobs/other.ts': `${scaffold('others')}${codeOf('more')}` },
+      {
+        ...deleted(before),
+        'src/tax.ts': `${LICENCE}export const rate = 19;\n`,
+        'src/void.ts': LICENCE,
+        'jobs/greet.ts': `${scaffold('greets')}const greeting = 'Good morning, and welcome to the shop';\n`,
+        'billing/__init__.py': '',
+        'billing/invoice.py': codeOf('invoice'),
+        'api/tsconfig.json': SETTINGS,
+        'api/route.ts': codeOf('route'),
+      },
+    );
+  });
+
+  test('without content of its own moves along with its folder', async () => {
+    const files = (folder) => ({
+      [`${folder}/__init__.py`]: '',
+      [`${folder}/tsconfig.json`]: SETTINGS,
+      [`${folder}/login.py`]: LICENCE + codeOf('login'),
+    });
+    await expectSuccessors(
+      ['', '__init__.py', 'tsconfig.json', 'login.py'].map((file) => [`auth/${file}`, `accounts/${file}`]),
+      { ...files('auth'), 'auth/unused.py': codeOf('unused') },
+      { auth: null, ...files('accounts') },
+    );
+  });
+
+  test('in another language is a guess, and one in another dialect needs the same words', async () => {
+    const before = {
+      'src/tool.ts': codeOf('tool'),
+      'bin/sync.sh': codeOf('sync'),
+      'src/Cart.java': codeOf('cart'),
+      'src/sum.js': 'export function sum(first, second) {\n  return first+second\n}\n',
+      'src/other.js': codeOf('other'),
+    };
+    const broken = await expectSuccessors(
+      [['src/tool.ts'], ['bin/sync.sh'], ['src/Cart.java'], ['src/sum.js', 'src/sum.ts'], ['src/other.js']],
+      before,
+      {
+        ...deleted(before),
+        'src/tool.json': '{ "name": "tool" }\n',
+        'bin/sync.py': 'print("in step")\n',
+        'src/Cart.kt': `${codeOf('cart')}val more = 1\n`,
+        'src/sum.ts': 'export function sum(first: number, second: number) {\n  return first + second;\n}\n',
+        'src/other.ts': codeOf('unrelated'),
+      },
+    );
+    expect(broken.flatMap(({ guess }) => guess ?? [])).toEqual([
+      'src/tool.json',
+      'bin/sync.py',
+      'src/Cart.kt',
+      'src/other.ts',
+    ]);
+  });
+
+  test('that was split as it moved is a guess, also where one half keeps its name or moves again', async () => {
+    const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((name) => codeOf(`${name}Part`));
+    await expectSuccessors(
+      [['src/both.ts'], ['src/whole.ts']],
+      { 'src/both.ts': a + b, 'src/whole.ts': c + d },
+      {
+        src: null,
+        'lib/both.ts': a,
+        'lib/rest.ts': b,
+        'lib/one.ts': `${c}const more = 1;\n`,
+        'lib/two.ts': d,
+      },
+      { 'lib/one.ts': null, 'core/one.ts': `${c}const more = 1;\n` },
+    );
+  });
+
+  test('is found among many that are identical', async () => {
+    const files = (top) =>
+      Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${top}/${n}/a.ts`, codeOf('a')]));
+    const repo = new GitRepo();
+    repo.commit('Start', { ...files('old'), 'README.md': 'See `old/7/a.ts` in `old/`.\n' });
+    repo.commit('Move', { old: null, ...files('new') });
+    const { broken } = (await creation(repo, 'check')).data;
+    expect(broken.map(({ successor }) => successor)).toEqual(['new/7/a.ts', 'new/']);
+  });
+});
