@@ -13,6 +13,9 @@ inputs:
   paths:
     description: The files or folders whose references are checked, one on each line. Default is all live Markdown.
     default: ''
+  check-fail-on:
+    description: The lowest confidence of a broken reference that fails the check, "certain" or "likely".
+    default: certain
   fail-on:
     description: The states and impacts on which the audit of the vault fails. "none" leaves the audit out.
     default: unproven,conflicting,invalid,gone
@@ -42,6 +45,7 @@ runs:
       env:
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CHECK_FAIL_ON: ${{ inputs.check-fail-on }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_VAULT: ${{ inputs.vault }}
         INPUT_SARIF_FOLDER: ${{ inputs.sarif-folder }}

@@ -1,11 +1,11 @@
 import { audit as auditWorkspace } from '../shared/backlog/audit/report';
 import { check as checkOperation } from '../shared/commands/check';
-import type { CheckData } from '../shared/commands/check';
 import { perform } from '../shared/commands/operation';
 import type { Report } from '../shared/backlog/state/finding';
 import { findVault } from './disk/find-vault';
 import { clockOf } from './args/globals';
 import { openWorkspace } from './open-workspace';
+import type { CheckData } from '../shared/engine/run-check';
 
 export { GuardError } from '../shared/base/errors';
 export type {
@@ -63,13 +63,19 @@ export interface CheckOptions extends Pick<AuditOptions, 'vault' | 'repo' | 'inc
   /** Files or folders. Default: all live Markdown. */
   readonly paths?: readonly string[];
   readonly since?: string;
+  readonly explain?: string;
 }
 
 /** The `data` of `obsx check --json`. It needs no vault. Rejects with a `GuardError` when it cannot run. */
 export async function check(options: CheckOptions = {}): Promise<CheckData> {
-  const { paths, since, cwd = process.cwd() } = options;
+  const { paths, since, explain, cwd = process.cwd() } = options;
   const place = { cwd, env: process.env };
   const vault = findVault(options.vault, place, checkOperation.needsNoVault);
   const workspace = await openWorkspace(vault, options, place, { mayLeaveVault: true });
-  return perform(checkOperation, workspace, { paths: paths && [...paths], since }, { now: new Date() });
+  return perform(
+    checkOperation,
+    workspace,
+    { paths: paths && [...paths], since, explain },
+    { now: new Date() },
+  );
 }

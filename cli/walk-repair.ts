@@ -14,12 +14,13 @@ import { unifiedDiff } from '../shared/vault/diff';
 import { inScope } from '../shared/vault/listing';
 import { openInEditor } from './editor';
 import type { Io } from './io';
-import { agentsFirst, brokenLines } from './output/text/check';
+import { brokenLines } from './output/text/check';
 import { styleFor } from './output/text/style';
 import { openQuestions } from './programs';
 import type { Questions } from './programs';
 import { changeOf, whyNotWritable } from '../shared/engine/writable';
 import type { Diagnostic } from '../shared/references/diagnostic';
+import { worstFirst } from '../shared/references/diagnostic';
 
 interface Choice {
   readonly key: string;
@@ -152,7 +153,7 @@ export async function walkRepair(
   const questions = openQuestions(io);
   const walk = new Walk(workspace, io, questions, now);
   try {
-    for (const file of unique(agentsFirst(first.left).map((one) => one.file)))
+    for (const file of unique(worstFirst(first.left).map((one) => one.file)))
       await walk.throughFile(file, !paths);
   } finally {
     questions.close();

@@ -55,7 +55,7 @@ const common = flags({ since, vault: input('VAULT') });
 const paths = input('PATHS')
   .split('\n')
   .flatMap((line) => line.trim() || []);
-const commands = [['check', ...common, '--', ...paths]];
+const commands = [['check', ...common, ...flags({ 'fail-on': input('CHECK_FAIL_ON') }), '--', ...paths]];
 if (input('FAIL_ON') !== 'none' && hasVault())
   commands.push(['audit', ...common, ...flags({ 'fail-on': input('FAIL_ON') })]);
 

@@ -26,6 +26,7 @@ import {
   nameOf,
   refusalLines,
   remedyLines,
+  whatItBroke,
 } from '../hooks/wording';
 
 const MAX_BROKEN_LISTED = 10;
@@ -40,7 +41,7 @@ function folded<T>(items: readonly T[], matters: (item: T) => boolean, line: (it
 
 /** Mentions only the lines that this commit makes wrong, and not every note whose code it touches. */
 async function stagedLines(workspace: Workspace, repo: Repo, indexFile?: string): Promise<string[]> {
-  const { broken } = await findBrokenByStaged(workspace, repo, indexFile);
+  const broken = await findBrokenByStaged(workspace, repo, indexFile);
   const affected = await affectedByStaged(workspace, repo, indexFile);
   const isListed = ({ path }: Affected): boolean =>
     broken.some(({ file }) => file === join(workspace.vault.root, path));
@@ -50,7 +51,7 @@ async function stagedLines(workspace: Workspace, repo: Repo, indexFile?: string)
   return [
     ...(broken.length > 0
       ? [
-          `obsx: this commit breaks ${plural(broken.length, 'reference')}`,
+          `obsx: this commit ${whatItBroke(broken, 'breaks')}`,
           ...brokenLines(workspace, broken, MAX_BROKEN_LISTED),
           ...remedyLines(workspace, broken),
         ]

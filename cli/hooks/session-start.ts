@@ -5,7 +5,7 @@ import { itemAtHand } from '../../shared/backlog/pack/item-at-hand';
 import { DEFAULT_BUDGET, planPackText } from '../../shared/backlog/pack/pack';
 import { checkDocuments, packInputs } from '../../shared/backlog/pack/pack-inputs';
 import type { PackInputs } from '../../shared/backlog/pack/pack-inputs';
-import { keyOf, readStartingPoint } from '../../shared/backlog/hooks/newly-broken';
+import { readStartingPoint } from '../../shared/backlog/hooks/newly-broken';
 import { ReadWarningStore } from '../../shared/backlog/hooks/read-warnings';
 import { GitFailure, orFailure } from '../../shared/repo/git/git';
 import { clockOf } from '../args/globals';
@@ -31,7 +31,11 @@ async function markStart(
   const start = repo && !isKnown && (await orFailure(readStartingPoint(repo)));
   if (!state || !start || start instanceof GitFailure) return () => undefined;
   state.write(start);
-  return (broken) => state.write({ ...start, known: [...new Set(broken.map(keyOf))] });
+  return (broken) =>
+    state.write({
+      ...start,
+      known: broken.flatMap(({ fingerprint, acknowledged }) => (acknowledged ? [] : fingerprint)),
+    });
 }
 
 async function packText(

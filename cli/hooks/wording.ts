@@ -1,14 +1,14 @@
 import { unique } from '../../shared/base/collections';
 import { pathWithin } from '../../shared/base/paths';
 import { shellQuote } from '../../shared/base/shell';
-import { oneLine } from '../../shared/base/text';
+import { oneLine, plural } from '../../shared/base/text';
 import { whatIsWrong } from '../../shared/backlog/hooks/wording';
-import { isAgentFile } from '../../shared/document/genre/paths';
 import type { Workspace } from '../../shared/engine/workspace';
 import type { Note } from '../../shared/document/notes/note';
 import { refusalHint } from '../../shared/backlog/writing/completion';
 import type { Ruling } from '../../shared/backlog/writing/completion';
 import type { Diagnostic } from '../../shared/references/diagnostic';
+import { isCertain, isRepairable, worstFirst } from '../../shared/references/diagnostic';
 
 /** A hook speaks unasked, so it keeps to a few lines. */
 export const MOST_LISTED = 5;
@@ -48,10 +48,17 @@ function pathFrom({ host }: Workspace, { file }: Diagnostic): string {
   return pathWithin(host.cwd ?? '', file) ?? file;
 }
 
+/** As in "broke 2 references (and likely 1 more)". */
+export function whatItBroke(broken: readonly Diagnostic[], verb: 'broke' | 'breaks'): string {
+  const certain = broken.filter(isCertain).length;
+  const likely = broken.length - certain;
+  if (certain === 0) return `likely ${verb} ${plural(likely, 'reference')}`;
+  return `${verb} ${plural(certain, 'reference')}${likely > 0 ? ` (and likely ${likely} more)` : ''}`;
+}
+
 /** One line for each broken reference, up to `limit`. Agents act on their own instructions, so those come first. */
 export function brokenLines(workspace: Workspace, broken: readonly Diagnostic[], limit: number): string[] {
-  const sorted = broken.toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)));
-  const lines = sorted
+  const lines = worstFirst(broken)
     .slice(0, limit)
     .map((one) => `- ${oneLine(pathFrom(workspace, one), 240)}:${one.line}: ${whatIsWrong(one)}`);
   return broken.length > limit
@@ -61,7 +68,7 @@ export function brokenLines(workspace: Workspace, broken: readonly Diagnostic[],
 
 /** How to mend these references. The command names their files, so that it leaves other files' old debt alone. */
 export function remedyLines(workspace: Workspace, broken: readonly Diagnostic[]): string[] {
-  const moved = broken.filter(({ successor }) => successor !== undefined);
+  const moved = broken.filter(isRepairable);
   const files = unique(moved.map((one) => shellQuote(pathFrom(workspace, one).replace(/^-/, './-')))).join(
     ' ',
   );
@@ -73,7 +80,7 @@ export function remedyLines(workspace: Workspace, broken: readonly Diagnostic[])
   return [
     ...(moved.length > 0 ? [`This rewrites what moved: ${repair}`] : []),
     ...(moved.length < broken.length
-      ? [`A line with no replacement needs an edit. If the mention is meant: ${keep}`]
+      ? [`Edit each other line that is wrong. If the mention is meant: ${keep}`]
       : []),
   ];
 }

@@ -1,11 +1,7 @@
 import * as z from 'zod/mini';
-import { formatInput, sinceInput, texts } from './inputs';
+import { failsCheck } from '../references/diagnostic';
+import { flag, formatInput, sinceInput, text, texts, word } from './inputs';
 import { defineOperation } from './operation';
-import type { Since } from '../engine/since/start';
-import type { CheckReport } from '../engine/check-files';
-
-/** With `--since`, the report says what it was compared with. */
-export type CheckData = CheckReport & { readonly since?: Since };
 
 export const check = defineOperation({
   name: 'check',
@@ -14,18 +10,20 @@ export const check = defineOperation({
     z.object({
       paths: texts('Files or folders to check (default: all live Markdown)'),
       since: sinceInput(),
+      fail_on: word(['certain', 'likely'], 'The lowest confidence that gives exit 1 (default: certain)'),
+      all: flag('Print what is only likely in full too'),
+      explain: text('FILE[:LINE]: list each of its references with its result and signals'),
       format: formatInput(),
     }),
   argument: { key: 'paths', label: 'PATH' },
-  commandLineOnly: ['format'],
+  commandLineOnly: ['fail_on', 'all', 'format'],
   needsNoVault: 'nearby',
-  examples: ['', 'AGENTS.md docs', '--json', '--since origin/main --format github'],
-  async run(workspace, { paths, since }) {
-    const data: CheckData =
-      since === undefined
-        ? (await (await import('../engine/check-files')).checkFiles(workspace, { paths })).report
-        : await (await import('../engine/since/check-since')).checkSince(workspace, since, paths);
-    return { data };
+  examples: ['', 'AGENTS.md docs', '--all', '--explain AGENTS.md:12', '--since origin/main --format github'],
+  run: async (workspace, input) => ({
+    data: await (await import('../engine/run-check')).runCheck(workspace, input),
+  }),
+  exitCode({ broken, unchecked, fail_on: failOn }) {
+    if (broken.some((one) => failsCheck(one, failOn))) return 1;
+    return unchecked.length > 0 ? 2 : 0;
   },
-  exitCode: ({ broken, unchecked }) => (broken.length > 0 ? 1 : unchecked.length > 0 ? 2 : 0),
 });

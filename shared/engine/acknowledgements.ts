@@ -23,12 +23,14 @@ export interface Cause {
   readonly cause: string;
   /** What tells it from other causes of its kind, such as the path that is gone. */
   readonly about?: string;
+  /** For a broken reference. An entry without one, as 0.2 wrote them, goes by the two keys above. */
+  readonly fingerprint?: string;
 }
 
 export type CauseTest = (cause: Cause) => boolean;
 
-export function causeOfBroken({ kind, text }: Diagnostic): Cause {
-  return { cause: `broken_${kind}`, about: text.normalize('NFC') };
+export function causeOfBroken({ kind, text, fingerprint }: Diagnostic): Cause {
+  return { cause: `broken_${kind}`, about: text.normalize('NFC'), fingerprint };
 }
 
 export function markBroken<T extends Diagnostic>(reference: T, isAcknowledged: CauseTest): T {
@@ -61,8 +63,8 @@ function parseLine(line: string): Acknowledgement | null {
   }
 }
 
-export function acknowledgementOf(note: Note, { cause, about }: Cause): Acknowledgement {
-  return { path: note.path.normalize('NFC'), cause, about, id: note.fields.id ?? undefined };
+export function acknowledgementOf(note: Note, { cause, about, fingerprint }: Cause): Acknowledgement {
+  return { path: note.path.normalize('NFC'), cause, about, fingerprint, id: note.fields.id ?? undefined };
 }
 
 /** The warnings that people have said they know of. A line that cannot be read acknowledges nothing. */
@@ -114,8 +116,8 @@ export class Acknowledgements {
   /** Tells which causes of a note are acknowledged. It is null for a note that has no entry. */
   testFor(note: Note): CauseTest | null {
     const keyOf = ({ cause, about = '' }: Cause): string => `${cause} ${about}`;
-    const keys = new Set(this.entriesOf(note).map(keyOf));
-    return keys.size === 0 ? null : (cause) => keys.has(keyOf(cause));
+    const keys = new Set(this.entriesOf(note).map((entry) => entry.fingerprint ?? keyOf(entry)));
+    return keys.size === 0 ? null : (cause) => keys.has(keyOf(cause)) || keys.has(cause.fingerprint ?? '');
   }
 
   planAdding(entries: readonly Acknowledgement[], now: Date): Change[] {

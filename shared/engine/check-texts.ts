@@ -3,7 +3,7 @@ import { eachPaced } from '../base/pace';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { failed } from '../repo/git/obstacle';
 import type { Obstacle } from '../repo/git/obstacle';
-import { brokenSince, findBroken, readSubjects, reportBroken } from './diagnose';
+import { findBroken, readSubjects, reportBroken, weighBroken } from './diagnose';
 import { findChangedNames } from './changed-names';
 import type { Quoting } from './changed-names';
 import { changedPathFinder } from './changed-paths';
@@ -15,6 +15,7 @@ import type { Citation, Outcome } from '../references/outcome';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject, Surroundings } from '../references/subject';
 import { isMarkdown } from '../base/paths';
+import { explainReferences } from './explain-references';
 
 /** The part of a note's drift that its text decides, as opposed to its `sources`. */
 export type TextDrift = Omit<Drift, 'sources' | 'badEntries'>;
@@ -27,12 +28,12 @@ function namedIn(checked: Checked, view: RepoView | null, isFile: (path: string)
   const names: string[] = [];
   const absent: Named['absent'][number][] = [];
   for (const [{ reference }, outcome] of checked) {
-    const { kind, target, exemption, isPlanned } = reference;
+    const { kind, target, signals, isPlanned } = reference;
     if (outcome.status === 'holds') {
       if (outcome.path) paths.push(outcome.path);
-      if (kind === 'name' && !exemption) names.push(target);
+      if (kind === 'name' && !signals) names.push(target);
     } else if (outcome.status === 'absent' && kind !== 'value' && (kind !== 'path' || isSurelyPath(target)))
-      absent.push({ kind, target, exemption, isPlanned });
+      absent.push({ kind, target, signals, isPlanned });
   }
   const own = checked[0] && view?.pathOf(checked[0][0].subject);
   const code = unique(paths).filter(
@@ -120,21 +121,21 @@ export async function checkTexts(
     named.set(subject, namedIn(checked.get(subject) ?? [], view, isFile)),
   );
 
-  const all = findBroken(outcomes);
-  const recent = repo?.since === undefined ? all : await orFailure(brokenSince(repo.view, all, repo.since));
-  const broken = recent instanceof GitFailure ? all : recent;
+  const weighed = findBroken(outcomes).map((one) => weighBroken(one, surroundings.settings));
+  const broken = weighed.filter(({ result }) => result !== 'hidden');
   const [commitSubjects, changes] = await Promise.all([
     view && broken.length > 0 ? readSubjects(view, broken) : new Map<string, string>(),
     view && baselines ? orFailure(findChanges(view, named, baselines, repo?.since !== undefined)) : null,
   ]);
 
   const brokenBySubject = groupBy(broken, ({ subject }) => subject);
+  const settled = groupBy(weighed, ({ subject, signals }) => (signals.includes('settled') ? subject : null));
   const drifts = new Map<ReadSubject, TextDrift>();
   await eachPaced(subjects, 'Checking references', pace, (subject) => {
     let referenceCount = 0;
     const obstacles: Obstacle[] = [];
     for (const [{ reference }, outcome] of checked.get(subject) ?? []) {
-      if (reference.kind !== 'value' && !reference.exemption && outcome.status !== 'absent') referenceCount++;
+      if (reference.kind !== 'value' && !reference.isMoot && outcome.status !== 'absent') referenceCount++;
       if (outcome.status === 'unchecked') obstacles.push(outcome.obstacle);
     }
     const own = named.get(subject) as Named;
@@ -149,10 +150,15 @@ export async function checkTexts(
     const changed = changes instanceof GitFailure ? undefined : changes?.get(subject);
     drifts.set(subject, {
       isRecord: subject.isRecord,
+      signals: subject.signals,
       linksToNotes: subject.references.some(({ kind, target }) => kind === 'link' && isMarkdown(target)),
       referenceCount,
       uncheckedCount: obstacles.length,
       broken: reportBroken(brokenBySubject.get(subject) ?? [], commitSubjects),
+      settled: settled.get(subject)?.map(({ fingerprint }) => fingerprint) ?? [],
+      explained: subject.isExplained
+        ? explainReferences(subject, checked.get(subject) ?? [], surroundings)
+        : [],
       named: own,
       baseline: baseline && {
         sha: baseline.sha,

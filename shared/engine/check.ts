@@ -25,13 +25,14 @@ import { readSubjects } from './read-subjects';
 export interface Comparison {
   /** The state in which references must hold. */
   readonly after?: RevisionName;
-  /** The full SHA of a commit. Only what is new since then is reported, whatever the notes' own baselines are. */
+  /** The full SHA of a commit. Sources and declarations are compared with it, whatever the notes' own baselines are. */
   readonly since?: string;
 }
 
 export interface CheckOptions {
-  /** When given, only these repos are looked at. */
+  /** When given, only these repos are looked at, unless `withOtherRepos` asks for the others as they are today. */
   readonly comparisons?: ReadonlyMap<Repo, Comparison>;
+  readonly withOtherRepos?: boolean;
   readonly overlay?: Overlay;
 }
 
@@ -79,10 +80,11 @@ function combine(
 export async function checkReferences(
   surroundings: Surroundings,
   given: readonly Subject[],
-  { comparisons, overlay }: CheckOptions = {},
+  { comparisons, withOtherRepos, overlay }: CheckOptions = {},
 ): Promise<Drift[]> {
   const { pace, cache } = surroundings;
-  const isLookedAt = (repo: Repo | null): boolean => !comparisons || (repo !== null && comparisons.has(repo));
+  const isLookedAt = (repo: Repo | null): boolean =>
+    !comparisons || !!withOtherRepos || (repo !== null && comparisons.has(repo));
   const subjects = await readSubjects(surroundings, given, isLookedAt);
   const locator = new Locator(surroundings, overlay);
   const listed = new Map<ReadSubject, ListedSources>();

@@ -8,10 +8,15 @@ import { isBreakage } from '../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../references/outcome';
 import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
-import type { Diagnostic } from '../references/diagnostic';
+import type { Diagnostic, Confidence } from '../references/diagnostic';
 import { contentKey } from '../base/cache';
 import { composed } from '../base/text';
 import { tidyPath } from '../base/globs';
+import { SIGNALS } from '../signals/table';
+import type { SignalId } from '../signals/table';
+import { weigh } from '../signals/weigh';
+import { listProperty } from '../document/notes/note';
+import type { Settings } from '../vault/settings';
 
 export type Broken = Citation & { readonly breakage: Breakage };
 
@@ -24,25 +29,6 @@ export function findBroken(outcomes: Outcomes): Broken[] {
   return [...outcomes].flatMap(([citation, breakage]) =>
     isBreakage(breakage) ? { breakage, ...citation } : [],
   );
-}
-
-/** Those that were not yet broken at a commit: what they name was removed after it, or they were written after it. */
-export async function brokenSince(view: RepoView, broken: readonly Broken[], sha: string): Promise<Broken[]> {
-  if (broken.length === 0) return [];
-  const { log, mentions } = await view.past();
-  await mentions.load(broken.map(({ subject }) => subject));
-  const base = log.find(sha);
-  const earlier = base ? log.ancestorsOf(base) : { has: () => false };
-  return broken.filter(({ subject, reference, breakage: { removedBy } }) => {
-    if (removedBy && !earlier.has(removedBy)) return true;
-    const changes = log.changesTo(view.pathOf(subject) ?? '');
-    if (changes.length === 0) return false;
-    // Moving a note breaks its relative links, without any change to its text.
-    if (!removedBy && reference.kind === 'link' && !changes.some(({ commit }) => earlier.has(commit)))
-      return true;
-    const { commit } = mentions.of(subject, reference);
-    return !commit || !earlier.has(commit);
-  });
 }
 
 /** The subject of each commit that broke something. Where git fails, a report simply goes without them. */
@@ -74,12 +60,44 @@ function isAlreadyThere(text: string, { start, end, kind }: Reference, successor
     .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
 }
 
-function fingerprintOf({ kind, target, fragment = '' }: Reference, { identity = '' }: Breakage): string {
-  return contentKey(kind, composed(tidyPath(target)), fragment, identity).slice(0, 16);
+function fingerprintOf({ reference: { kind, target, fragment = '' }, breakage }: Broken): string {
+  const { identity = '', times = 1 } = breakage;
+  return contentKey(kind, composed(tidyPath(target)), fragment, identity, String(Math.max(1, times))).slice(
+    0,
+    16,
+  );
+}
+
+/** The key in which `verify` lists the fingerprints of the `likely` references that its reader let stand. */
+export const SETTLED_KEY = 'settled_references';
+
+/** A breakage, with all that speaks against reporting it and what that comes to. */
+export interface Weighed extends Broken {
+  readonly fingerprint: string;
+  readonly signals: readonly SignalId[];
+  readonly result: Confidence | 'hidden';
+}
+
+export function weighBroken(broken: Broken, { rules }: Settings): Weighed {
+  const { subject, reference, breakage } = broken;
+  const signals = unique([...(reference.signals ?? []), ...(breakage.signals ?? [])]);
+  // What never held is reported without the help of history, so any real doubt leaves nothing to go on.
+  const isDoubted = signals.some((id) => SIGNALS[id].weight === 'doubt');
+  if (breakage.status === 'missing' && isDoubted && !signals.includes('never-held'))
+    signals.push('never-held');
+  const fingerprint = fingerprintOf(broken);
+  const isLikely = weigh(signals) === 'likely';
+  if (isLikely && listProperty(subject.note, SETTLED_KEY).includes(fingerprint)) signals.push('settled');
+  const result = weigh(signals);
+  const isRaised = result === 'likely' && rules[reference.kind] === 'certain';
+  return { ...broken, fingerprint, signals, result: isRaised ? 'certain' : result };
 }
 
 /** The broken references of one note, as they are reported. */
-export function reportBroken(broken: readonly Broken[], subjects: ReadonlyMap<string, string>): Diagnostic[] {
+export function reportBroken(
+  broken: readonly Weighed[],
+  subjects: ReadonlyMap<string, string>,
+): Diagnostic[] {
   const subject = broken[0]?.subject;
   if (!subject) return [];
   const { note, file } = subject;
@@ -96,7 +114,7 @@ export function reportBroken(broken: readonly Broken[], subjects: ReadonlyMap<st
   );
   return [...distinct.values()]
     .sort((a, b) => a.reference.start - b.reference.start)
-    .map(({ reference, breakage }) => {
+    .map(({ reference, breakage, result, signals, fingerprint }) => {
       const { start, kind, text, place } = reference;
       const isRisky =
         breakage.successor !== undefined &&
@@ -113,9 +131,9 @@ export function reportBroken(broken: readonly Broken[], subjects: ReadonlyMap<st
         kind,
         text,
         status,
-        confidence: 'certain',
-        signals: [],
-        fingerprint: fingerprintOf(reference, breakage),
+        confidence: result === 'certain' ? result : 'likely',
+        signals,
+        fingerprint,
         ...(successor !== undefined && { successor }),
         ...(guess !== undefined && { guess }),
         removed_by: sha,

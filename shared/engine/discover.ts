@@ -11,6 +11,9 @@ import { isDocumentPath, whyNotOurs } from '../document/genre/paths';
 import { isInstalledSkill } from '../references/not-ours';
 import { inScope } from '../vault/listing';
 import { findNotes } from './notes/find';
+import type { SignalId } from '../signals/table';
+import { proofInPath } from '../signals/genre';
+import { listedRecordTest } from './read-subjects';
 
 /** A file that may be checked. */
 export interface Candidate {
@@ -24,8 +27,9 @@ export interface Candidate {
   readonly isAudited: boolean;
   /** A person gave this very file, so it is checked whatever it is. */
   readonly isNamed: boolean;
-  /** Why its place or name keeps it from being checked. */
-  readonly skip: string | null;
+  readonly isTask: boolean;
+  /** The proof, in its place or its name, that it is not to be checked. */
+  readonly leftOut: SignalId | null;
 }
 
 /** The repo whose Markdown is checked: the one that `--repo` names, else the current one, else the vault's. */
@@ -34,8 +38,8 @@ export function checkedRepo({ repos }: Workspace): Repo | null {
 }
 
 /** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
-async function listMarkdown({ vault }: Workspace, repo: Repo | null): Promise<string[]> {
-  const index = repo && (await orFailure(readIndex(repo.git)));
+async function listMarkdown({ vault }: Workspace, repo: Repo | null, indexFile?: string): Promise<string[]> {
+  const index = repo && (await orFailure(readIndex(repo.git, indexFile)));
   if (repo && index && !(index instanceof GitFailure) && index.size > 0)
     return [...index.keys()].filter(isDocumentPath).map((path) => join(repo.root, path));
   const paths = await vault.list(
@@ -61,13 +65,42 @@ async function locate(workspace: Workspace, root: string, typed: string): Promis
   );
 }
 
+/** Gives a function that tells what a file is, by its absolute path alone. */
+export function candidateMaker(
+  workspace: Workspace,
+  repo: Repo | null,
+): (file: string, isNamed: boolean) => Candidate {
+  const { vault, auditScope, settings } = workspace;
+  const root = repo?.root ?? vault.root;
+  const isInAudit = inScope(auditScope);
+  const isExcluded = matcher(auditScope.exclude, { nocase: true });
+  const isListedRecord = listedRecordTest(workspace);
+  return (file, isNamed) => {
+    const notePath = tidyPath(relative(vault.root, file));
+    const path = pathWithin(root, file) ?? notePath;
+    const isAudited = !notePath.startsWith('../') && isInAudit(notePath);
+    const isTask = isAudited && workspace.kindOf(notePath) === 'task';
+    const whyLeftOut = (): SignalId | null => {
+      if (isExcluded(notePath)) return 'excluded';
+      if (settings.generated.length > 0 && repo?.roles.isGenerated(path)) return 'generated';
+      if (isListedRecord(notePath, repo)) return 'listed-record';
+      const notOurs = isAudited
+        ? null
+        : (whyNotOurs(path) ?? (isInstalledSkill(root, path) ? 'vendored' : null));
+      return notOurs ?? proofInPath(path, isTask)[0] ?? null;
+    };
+    return { file, path, notePath, isAudited, isTask, isNamed, leftOut: whyLeftOut() };
+  };
+}
+
 /** The Markdown of the repo and the notes of the vault, or those of them that some paths name. Sorted by path. */
 export async function discover(
   workspace: Workspace,
   repo: Repo | null,
   typed: readonly string[],
+  indexFile?: string,
 ): Promise<Candidate[]> {
-  const { vault, notes, auditScope, settings } = workspace;
+  const { vault, notes, auditScope } = workspace;
   const root = repo?.root ?? vault.root;
   const given: string[] = [];
   for (const one of typed) given.push(...(await locate(workspace, root, one)));
@@ -77,30 +110,17 @@ export async function discover(
     folders?.length === 0
       ? []
       : [
-          ...(await listMarkdown(workspace, repo)),
+          ...(await listMarkdown(workspace, repo, indexFile)),
           ...(await notes.paths(auditScope)).map((path) => join(vault.root, path)),
         ].filter((file) => !folders || folders.some((folder) => pathWithin(folder, file) !== null));
 
-  const isAudited = inScope(auditScope);
-  const isExcluded = matcher(auditScope.exclude, { nocase: true });
+  const describe = candidateMaker(workspace, repo);
   const candidates = new Map<string, Candidate>();
   for (const listedFile of new Set([...named, ...listed])) {
     // A symlink and its target are one file, and get one verdict.
     const target = realPath(listedFile);
     const file = [root, vault.root].some((base) => pathWithin(base, target) !== null) ? target : listedFile;
-    const notePath = tidyPath(relative(vault.root, file));
-    const path = pathWithin(root, file) ?? notePath;
-    const isNote = !notePath.startsWith('../') && isAudited(notePath);
-    const isGenerated = settings.generated.length > 0 && !!repo?.roles.isGenerated(path);
-    const skip = isExcluded(notePath)
-      ? 'excluded'
-      : isGenerated
-        ? 'generated'
-        : isNote
-          ? null
-          : (whyNotOurs(path) ?? (isInstalledSkill(root, path) ? 'vendored' : null));
-    if (!candidates.has(file))
-      candidates.set(file, { file, path, notePath, isAudited: isNote, isNamed: named.has(file), skip });
+    if (!candidates.has(file)) candidates.set(file, describe(file, named.has(file)));
   }
   return [...candidates.values()].sort((a, b) => compareText(a.path, b.path));
 }

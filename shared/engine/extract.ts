@@ -10,11 +10,11 @@ import { contains, replaceSpans } from '../document/markdown/span';
 import type { Span } from '../document/markdown/span';
 import { obsidianComments } from '../document/notes/comments';
 import type { Reference } from '../references/reference';
-import { ContextReader, sentenceAround } from '../signals/wording';
+import { WordingReader, sentenceAround } from '../signals/wording';
 import { isExternal } from '../rules/link/tokens';
-import { allRules } from '../rules';
+import { allRules, RULES } from '../rules';
 import type { Passage } from '../rules/rule';
-import type { BoxCount } from '../document/genre/records';
+import type { BoxCount } from '../document/genre/specs';
 
 /** All that is read from a note's text. It depends on nothing else, so it can be cached by that text. */
 export interface Extraction {
@@ -29,6 +29,8 @@ type Mention = Omit<Reference, 'text'>;
 
 const MAX_SPAN_LENGTH = 300;
 const KEEP = /<!--\s*obsx-keep:?\s+(.{1,500}?)\s*-->/gi;
+const IGNORE =
+  /(?:\{\/\*\s*)?<!--\s*obsx-ignore\b[^>]{0,200}-->(?:\s*\*\/\})?|\{\/\*\s*obsx-ignore\b[^*]{0,200}\*\/\}/gi;
 /** Kiro's `#[[file:a.ts]]` is no wikilink. */
 const URL_OR_WIKILINK = /\b[a-z]{2,12}:\/\/[^\s`<>"]+|\[\[(?!file:)[^\]\n]{1,400}\]\]/g;
 const STRUCK_OUT = /~~(?=\S)[^~]{1,600}~~|<(s|del)>.{1,600}?<\/\1>/gs;
@@ -121,7 +123,7 @@ function derivedFrom(text: string, mention: Mention, findSentence: () => Span): 
   );
 }
 
-function inBlock(text: string, block: Block, context: ContextReader): Mention[] {
+function inBlock(text: string, block: Block, context: WordingReader): Mention[] {
   const inlines = readInlines(text, block);
   const found = block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines);
   if (found.length === 0) return found;
@@ -133,14 +135,18 @@ function inBlock(text: string, block: Block, context: ContextReader): Mention[] 
     end: block.start + index + length,
   }));
   return found.flatMap((bare) => {
-    const mention = extended(bare, context.of(block, masked, bare, struckOut));
+    const wording = context.of(block, masked, bare, struckOut);
+    const signals = [...(bare.signals ?? []), ...(wording.signals ?? [])].filter(
+      (id) => !RULES[bare.kind].disregards?.includes(id),
+    );
+    const mention = extended(bare, { ...wording, signals: signals.length > 0 ? signals : undefined });
     return [mention, ...derivedFrom(text, mention, () => sentenceAround(masked, block, mention))];
   });
 }
 
 function inFrontmatter(frontmatter: string): Mention[] {
   const values = withoutUrls(blanked(frontmatter, OTHER_KEYS));
-  const context = new ContextReader(frontmatter);
+  const context = new WordingReader(frontmatter);
   const block: Block = {
     kind: 'code',
     start: 0,
@@ -163,6 +169,24 @@ function inFrontmatter(frontmatter: string): Mention[] {
   return found.map((mention) => extended(mention, context.of(block, masked, mention, [])));
 }
 
+/** An `obsx-ignore` comment covers the block that it stands in or, where it stands alone, the next block or table. */
+function findIgnoredBlocks(text: string, blocks: readonly Block[]): Set<Block> {
+  const ignored = new Set<Block>();
+  for (const [index, block] of /obsx-ignore/i.test(text) ? blocks.entries() : []) {
+    if (block.kind === 'code') continue;
+    const words = maskedText(text, block, readInlines(text, block).codeSpans, '@');
+    const others = words.replace(IGNORE, '');
+    const next = blocks[index + 1];
+    if (others === words) continue;
+    if (/[^\s>]/.test(others)) ignored.add(block);
+    else if (next?.kind === 'row')
+      for (const row of blocks.filter((one) => one.kind === 'row' && (one === next || one.lead === next)))
+        ignored.add(row);
+    else if (next) ignored.add(next);
+  }
+  return ignored;
+}
+
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
 export function extractReferences(text: string, bodyStart = 0): Extraction {
   return finishAtOnce(extractInSteps(text, bodyStart));
@@ -173,11 +197,13 @@ export function* extractInSteps(text: string, bodyStart: number): Steps<Extracti
   const markdown = parseMarkdown(text, bodyStart);
   const { blocks, items } = markdown;
   const hidden = text.includes('%%') ? obsidianComments(markdown) : [];
-  const context = new ContextReader(text);
+  const context = new WordingReader(text);
+  const ignored = findIgnoredBlocks(text, blocks);
   const found = inFrontmatter(text.slice(0, bodyStart));
   for (const block of blocks) {
     yield;
-    for (const mention of inBlock(text, block, context)) found.push(mention);
+    for (const mention of inBlock(text, block, context))
+      found.push(ignored.has(block) ? { ...mention, signals: ['ignored'], saysMade: undefined } : mention);
   }
   // Kiro marks a task that may be skipped with a star after its box.
   const isOptional = ({ start, isTicked }: Box): boolean => !isTicked && text.startsWith('* ', start + 3);

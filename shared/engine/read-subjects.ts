@@ -5,12 +5,17 @@ import { eachPaced, finishPaced } from '../base/pace';
 import type { Repo } from '../repo/git/repo';
 import type { Note } from '../document/notes/note';
 import type { Extraction } from './extract';
-import { isCarriedOut, isInstruction, isRecord, specFolderOf } from '../document/genre/records';
 import type { Reference } from '../references/reference';
 import { checkedPartOf } from '../references/size-limit';
-import { readsAsWorkingPaper } from '../document/genre/working-papers';
 
 import type { ReadSubject, Subject, Surroundings } from '../references/subject';
+import { isCarriedOut, specFolderOf } from '../document/genre/specs';
+import { genreOf } from '../signals/genre';
+import { hasProof, weigh } from '../signals/weigh';
+import type { SignalId } from '../signals/table';
+import { matcher } from '../base/globs';
+import { pathWithin } from '../base/paths';
+import type { Settings } from '../vault/settings';
 
 type SpecStages = ReadonlyMap<string | null, 'open' | 'finished'>;
 
@@ -60,9 +65,45 @@ async function readSpecStages(surroundings: Surroundings, subjects: readonly Sub
   );
 }
 
-/** The plan of a spec is live for as long as its list of tasks is, and agents' instructions always are. */
-function isWorkingPaper(note: Note, specs: SpecStages): boolean {
-  return !specs.has(specFolderOf(note.path)) && !isInstruction(note.path) && readsAsWorkingPaper(note);
+/** What the user has said of a reference, in its file or in the settings. */
+function chosenSignals(
+  { kind, text, target }: Reference,
+  kept: readonly string[],
+  { rules }: Settings,
+): SignalId[] {
+  if (kept.includes(text) || kept.includes(target)) return ['kept'];
+  if (rules[kind] === 'off') return ['rule-off'];
+  return rules[kind] === 'likely' ? ['rule-likely'] : [];
+}
+
+/** Gives a reference all the signals that are known before history is asked. */
+function withSignals(
+  reference: Reference,
+  ofDocument: readonly SignalId[],
+  chosen: readonly SignalId[],
+  isExplained: boolean,
+): Reference {
+  if (!reference.signals && ofDocument.length + chosen.length === 0) return reference;
+  // An open box is work that is left, so it takes proof to hide it with its document.
+  const inherited = reference.isInOpenBox && !hasProof(ofDocument) ? ofDocument.slice(0, 1) : ofDocument;
+  const others = [...inherited, ...chosen];
+  const signals = [...others, ...(reference.signals ?? [])];
+  const isMoot = isExplained ? hasProof(signals) : weigh(signals) === 'hidden';
+  // A ticked box which says that a file was made claims that much, even though it is done.
+  return reference.saysMade && weigh(others) !== 'hidden'
+    ? extended(reference, { signals: others })
+    : extended(reference, { signals, isMoot, saysMade: undefined });
+}
+
+/** Gives a test for the setting `records`, whose globs may start at the vault's root or at the repo's. */
+export function listedRecordTest({
+  settings,
+  vault,
+}: Surroundings): (path: string, repo: Repo | null) => boolean {
+  const matches = matcher(settings.records, { nocase: true });
+  return (path, repo) =>
+    settings.records.length > 0 &&
+    (matches(path) || (!!repo && matches(pathWithin(repo.root, join(vault.root, path)) ?? path)));
 }
 
 /** Reads the references of some notes. A note about a repo that is not being looked at gets none. */
@@ -77,28 +118,23 @@ export async function readSubjects(
     subjects.flatMap(({ note, repo }) => (isLookedAt(repo) ? note : [])),
   );
   const specs = await readSpecStages(surroundings, subjects);
+  const isListedRecord = listedRecordTest(surroundings);
+  const signalsOf = ({ note, isTask, repo }: Subject, { boxes }: Extraction): SignalId[] =>
+    isListedRecord(note.path, repo)
+      ? ['listed-record']
+      : genreOf(note, { isTask, boxes, spec: specs.get(specFolderOf(note.path)) ?? null });
   const read: ReadSubject[] = [];
   await eachPaced(subjects, 'Finding references', pace, (subject) => {
-    const { note, isTask, isLive } = subject;
+    const { note, isLive, isExplained = false } = subject;
     const extraction = extractions.get(note);
-    const isJudged = !isLive && !!extraction;
-    const isPaper = isJudged && !isTask && isWorkingPaper(note, specs);
-    const isPast =
-      isJudged &&
-      (isRecord(note, isTask, extraction.boxes) ||
-        (isPaper && extraction.boxes.open === 0) ||
-        (!isTask && !note.path.endsWith('/tasks.md') && specs.get(specFolderOf(note.path)) === 'finished'));
+    const signals = extraction && !isLive ? signalsOf(subject, extraction) : [];
+    const isRecord = hasProof(signals) || (weigh(signals) === 'hidden' && extraction?.boxes.open === 0);
     const kept = [...(extraction?.kept ?? []), ...settings.keep];
     const references = (extraction?.references ?? [])
       // A path in the frontmatter that is also listed as a source is judged as a source.
       .filter(({ place, text }) => place !== 'frontmatter' || !note.fields.sources.includes(text))
-      .map((reference): Reference => {
-        const isKept = kept.includes(reference.text) || kept.includes(reference.target);
-        return isKept || isPast || (isPaper && !reference.isInOpenBox)
-          ? extended(reference, { exemption: isKept ? 'kept' : 'record', saysMade: undefined })
-          : reference;
-      });
-    read.push(extended(subject, { file: join(vault.root, note.path), isRecord: isPast, references }));
+      .map((one) => withSignals(one, signals, chosenSignals(one, kept, settings), isExplained));
+    read.push(extended(subject, { file: join(vault.root, note.path), signals, isRecord, references }));
   });
   return read;
 }

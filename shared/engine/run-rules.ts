@@ -4,7 +4,7 @@ import { statOf } from '../base/paths';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { failed, NO_REPO } from '../repo/git/obstacle';
 import type { Obstacle } from '../repo/git/obstacle';
-import { dropChanceMatches } from './chance-matches';
+import { addDocumentSignals } from './document-signals';
 import { isSurelyPath } from '../rules/path/tokens';
 import { ABSENT, HOLDS } from '../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../references/outcome';
@@ -14,10 +14,10 @@ import { allRules } from '../rules';
 
 /** For a reference that git gave no answer on. A file that is on disk is still known to be there. */
 function withoutGit({ subject, reference }: Citation, obstacle: Obstacle, vaultRoot: string): Outcome {
-  const { kind, target, exemption, isPlanned } = reference;
+  const { kind, target, isMoot, isPlanned } = reference;
   const bases = [dirname(subject.file), vaultRoot, ...(subject.repo ? [subject.repo.root] : [])];
   if (kind === 'path' && bases.some((base) => statOf(join(base, target)))) return HOLDS;
-  const claimsNothing = exemption || isPlanned || (kind === 'path' && !isSurelyPath(target));
+  const claimsNothing = isMoot || isPlanned || (kind === 'path' && !isSurelyPath(target));
   return claimsNothing ? ABSENT : { status: 'unchecked', obstacle };
 }
 
@@ -45,6 +45,6 @@ export async function checkMentions(
       if (!outcomes.has(citation))
         outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));
   }
-  await dropChanceMatches(outcomes, view);
+  await addDocumentSignals(outcomes, view);
   return outcomes;
 }

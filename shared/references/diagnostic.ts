@@ -1,4 +1,6 @@
 import type { Kind, BrokenCode } from '../base/kinds';
+import type { SignalId } from '../signals/table';
+import { isAgentFile } from '../document/genre/paths';
 
 export type BrokenStatus = 'gone' | 'moved' | 'changed' | 'missing';
 
@@ -16,7 +18,7 @@ export interface Diagnostic {
   readonly status: BrokenStatus;
   readonly confidence: Confidence;
   /** The ids of the signals that lowered its confidence. */
-  readonly signals: readonly string[];
+  readonly signals: readonly SignalId[];
   /** Says what is wrong and not where, so it outlasts an edit, a move, a rebase and a squash. */
   readonly fingerprint: string;
   /** For `moved`: the text to put in the place of `text`. */
@@ -43,4 +45,33 @@ export interface Diagnostic {
 
 export function isCertain({ confidence }: Pick<Diagnostic, 'confidence'>): boolean {
   return confidence === 'certain';
+}
+
+/** `failOn` is the lowest confidence that fails a check. */
+export function failsCheck(diagnostic: Diagnostic, failOn: Confidence): boolean {
+  return failOn === 'likely' || isCertain(diagnostic);
+}
+
+/** Whether a plain `repair` mends it. */
+export function isRepairable(diagnostic: Diagnostic): boolean {
+  return isCertain(diagnostic) && diagnostic.successor !== undefined;
+}
+
+/** What is certain comes first. Within each tier agents' files do, since agents act on those before anything else. */
+export function worstFirst(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const rankOf = (one: Diagnostic): number => Number(!isCertain(one)) * 2 + Number(!isAgentFile(one.path));
+  return diagnostics
+    .map((one) => ({ one, rank: rankOf(one) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ one }) => one);
+}
+
+/** What became of one reference, whether or not it is reported. */
+export interface Explained extends Pick<
+  Diagnostic,
+  'path' | 'line' | 'column' | 'kind' | 'text' | 'signals'
+> {
+  readonly result: 'holds' | Confidence | 'hidden' | 'unchecked';
+  /** What is wrong with it, where history shows that. */
+  readonly message?: string;
 }

@@ -3,7 +3,8 @@ import type { BadEntry } from '../repo/code/locate';
 import type { Position } from '../repo/git/history';
 import type { Obstacle } from '../repo/git/obstacle';
 import type { Reference } from './reference';
-import type { Diagnostic } from './diagnostic';
+import type { Diagnostic, Explained } from './diagnostic';
+import type { SignalId } from '../signals/table';
 
 /** What became of one entry of a note's `sources`. */
 export interface SourceResult {
@@ -58,12 +59,14 @@ export interface Named {
   /** The names in its code spans that the code has. */
   readonly names: readonly string[];
   /** What does not hold and is not broken either: planned work, an example, a removal that it asks for. */
-  readonly absent: readonly Pick<Reference, 'kind' | 'target' | 'exemption' | 'isPlanned'>[];
+  readonly absent: readonly Pick<Reference, 'kind' | 'target' | 'signals' | 'isPlanned'>[];
 }
 
 /** All that has happened to what one note names. It is plain data, which the rules turn into a finding. */
 export interface Drift {
+  /** Its genre hides all of its references. */
   readonly isRecord: boolean;
+  readonly signals: readonly SignalId[];
   /** It links to Markdown, so an edit of another note can change what was found. */
   readonly linksToNotes: boolean;
   /** How many references were checked, and how many of them git could not decide on. */
@@ -71,6 +74,10 @@ export interface Drift {
   readonly uncheckedCount: number;
   /** In the order of the text. */
   readonly broken: readonly Diagnostic[];
+  /** The fingerprints of the `likely` references that its last verification let stand. */
+  readonly settled: readonly string[];
+  /** Every reference with its result, where that was asked for. */
+  readonly explained: readonly Explained[];
   readonly named: Named;
   readonly sources: readonly SourceResult[];
   readonly badEntries: readonly BadEntry[];

@@ -14,7 +14,8 @@ import type { RepoView } from './repo-view';
 
 /** The files that programs read and write, as opposed to those that they are made of. */
 const DATA_NAME = /^\.[\w.-]+$|\.config\.[cm]?[jt]s$|\.(?:md|txt|jsonc?|jsonl|ya?ml|toml|ini|db|log|csv)$/;
-const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]/g;
+/** A path in a string, or the file that a shell is told to write. */
+const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]| >>? ?([\w/-]*\.[\w./-]{2,80})(?=[\s"])/g;
 
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */
 export function projectNames(repo: Repo): Set<string> {
@@ -73,11 +74,8 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
   );
 }
 
-/** The part of a path by which a program would know it, if it may be one of a program's own files. */
-export function dataNameOf(path: string): string | null {
-  const parts = path.split('/').filter((part) => !/^\.*$/.test(part));
-  const name = parts.at(-1) ?? '';
-  return (parts.length === 1 || /^\.(?!github$)/.test(parts[0] ?? '')) && DATA_NAME.test(name) ? name : null;
+export function isDataName(name: string): boolean {
+  return DATA_NAME.test(name);
 }
 
 /**
@@ -88,15 +86,17 @@ export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> 
   const { repo, surroundings } = view;
   const { files } = (await view.present()).revision;
   const ids = [...files].flatMap(([path, id]) =>
-    declaresOwnNames(path) && !isData(path) && !/(?:^|\/)\./.test(path) ? id : [],
+    declaresOwnNames(path) && (!isData(path) || path === 'package.json') && !/(?:^|\/)\./.test(path)
+      ? id
+      : [],
   );
   const table = surroundings.cache.table<string[]>('data-names', repo.checkout.commonDir);
   const key = contentKey(...ids);
   const names = new Set(table.get(key));
   if (table.has(key)) return names;
   const unread = await readContents(repo, ids, (_id, bytes) => {
-    for (const [, path = ''] of bytes.toString('latin1').matchAll(QUOTED_PATH))
-      for (const part of path.split('/')) if (DATA_NAME.test(part)) names.add(part);
+    for (const [, quoted, written = ''] of bytes.toString('latin1').matchAll(QUOTED_PATH))
+      for (const part of (quoted ?? written).split('/')) if (DATA_NAME.test(part)) names.add(part);
   });
   if (unread.size === 0 && ids.every(isStored)) table.set(key, [...names]);
   return names;

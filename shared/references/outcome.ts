@@ -6,6 +6,7 @@ import type { Reference } from './reference';
 import type { ReadSubject } from './subject';
 import type { BrokenStatus } from './diagnostic';
 import type { BrokenCode } from '../base/kinds';
+import type { SignalId } from '../signals/table';
 
 /** One reference of one note. */
 export interface Citation {
@@ -25,12 +26,16 @@ export interface Breakage {
   readonly movedTo?: string;
   /** What else tells it from another breakage of the same reference, such as a changed value. It goes into the fingerprint. */
   readonly identity?: string;
+  /** How often it has broken since it was written. What held again and then broke again is new. */
+  readonly times?: number;
+  /** What history gives as cause for doubt. */
+  readonly signals?: readonly SignalId[];
 }
 
 /** What became of a reference. One that is `absent` does not hold, but nothing shows that it ever should have. */
 export type Outcome =
   | { readonly status: 'holds'; readonly path?: string }
-  | { readonly status: 'absent' }
+  | { readonly status: 'absent'; readonly signal: SignalId }
   | { readonly status: 'unchecked'; readonly obstacle: Obstacle }
   | Breakage;
 
@@ -41,7 +46,12 @@ export type Outcome =
 export type Outcomes = Map<Citation, Outcome>;
 
 export const HOLDS: Outcome = { status: 'holds' };
-export const ABSENT: Outcome = { status: 'absent' };
+export const ABSENT: Outcome = { status: 'absent', signal: 'never-existed' };
+
+/** For a reference that does not hold, and that a proof other than `never-existed` excuses. */
+export function excused(signal: SignalId): Outcome {
+  return { status: 'absent', signal };
+}
 
 export function isBreakage(outcome: Outcome): outcome is Breakage {
   return 'code' in outcome;

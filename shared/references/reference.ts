@@ -1,11 +1,9 @@
 import type { Span } from '../document/markdown/span';
 import type { Kind } from '../base/kinds';
-
-/** Why a mention does not claim that the thing exists today. Such a mention is never reported as broken. */
-export type Exemption = 'removal' | 'ban' | 'example' | 'log' | 'ticked' | 'foreign' | 'kept' | 'record';
+import type { Wording } from '../signals/wording';
 
 /** A piece of a note's text that says that something exists in the repo. Its span is where `text` stands. */
-export interface Reference extends Span {
+export interface Reference extends Span, Wording {
   readonly kind: Kind;
   /** As it was typed. */
   readonly text: string;
@@ -15,12 +13,8 @@ export interface Reference extends Span {
   readonly place: 'prose' | 'span' | 'fence' | 'tree' | 'frontmatter';
   /** For an entry of a diagram: its top line, which is a folder or else the project's name. */
   readonly treeTop?: string;
-  readonly exemption?: Exemption;
-  readonly isInOpenBox?: true;
-  /** Its sentence asks for it to be made, or it is a command in an open box, so it need not exist yet. */
-  readonly isPlanned?: true;
-  /** It stands in a ticked box which says that this file was made. */
-  readonly saysMade?: true;
+  /** Its signals hide it whatever history would say, so history is not asked. */
+  readonly isMoot?: boolean;
   /** For an anchor: what follows the `#`. */
   readonly fragment?: string;
   /** For a value: the literal that it is about, and then the other literals of its sentence. */

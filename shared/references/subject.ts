@@ -7,8 +7,8 @@ import type { Repo } from '../repo/git/repo';
 import type { RevisionReader } from '../repo/git/revision';
 import type { Note } from '../document/notes/note';
 import type { Settings } from '../vault/settings';
-import { isRecord } from '../document/genre/records';
 import type { Reference } from './reference';
+import type { SignalId } from '../signals/table';
 
 /** What checking references needs from the workspace. */
 export interface Surroundings extends Places {
@@ -29,6 +29,8 @@ export interface Subject {
   readonly obstacle?: Obstacle | null;
   /** Check its references even if it is a record, as when a person names the file. */
   readonly isLive?: boolean;
+  /** Give the result of each reference, and so ask history also about those that doubts hide anyway. */
+  readonly isExplained?: boolean;
   /** When it was last known to be true. Without this, only its references are checked, and not its sources. */
   readonly baseline?: {
     /** In its own repo. Null when that is not known. */
@@ -44,6 +46,9 @@ export interface Subject {
 export interface ReadSubject extends Subject {
   /** Its absolute path. */
   readonly file: string;
+  /** What its genre gives as cause for doubt. Each of its references has these signals too. */
+  readonly signals: readonly SignalId[];
+  /** They hide all of its references. */
   readonly isRecord: boolean;
   readonly references: readonly Reference[];
 }

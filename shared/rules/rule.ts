@@ -3,6 +3,7 @@ import type { Citation, Outcomes } from '../references/outcome';
 import type { Reference } from '../references/reference';
 import type { Present, RepoView } from '../references/repo-view';
 import type { Surroundings } from '../references/subject';
+import type { SignalId } from '../signals/table';
 
 /** A stretch of a note that is read in one way. */
 export interface Passage {
@@ -35,6 +36,8 @@ export interface Rule {
     from: Omit<Reference, 'text'>,
     sentence: () => { readonly whole: string; readonly before: string },
   ) => readonly Partial<Reference>[];
+  /** The signals of wording that say nothing about this kind. */
+  readonly disregards?: readonly SignalId[];
   /** Records an outcome for each citation. One that is left without, as when git fails, is `unchecked`. */
   readonly resolve: (
     citations: readonly Citation[],

@@ -12,8 +12,9 @@ const REMOVE = words(`remov(?:e|ing|al) delet(?:e|ing|ion) drop(?:ping)? renam(?
 const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated
   migrated relocated consolidated got_rid_of`);
 const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
-const FORMER = words(`old former previous legacy obsolete original was were no_longer instead_of rather_than
-  in_place_of not no never_an? without (?:ported|extracted|split|copied|adapted)_from`);
+const FORMER = words(`old former previous legacy obsolete original was were no_longer
+  (?:ported|extracted|split|copied|adapted)_from`);
+const NOT = words(`instead_of rather_than in_place_of not no never_an? without`);
 const IN_THE_PAST = words(
   `previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`,
 );
@@ -53,8 +54,11 @@ const ENDS_OBJECT = words(
 const FEW_WORDS = raw`(?:,? +[\w'’-]+){0,3}`;
 const OBJECT_WORDS = raw`(?:${OTHER_ITEMS}(?!(?:${ENDS_OBJECT}|and|or)\b)\b[a-z\d][\w'’-]*(?![\w'’-])){0,5}`;
 
-/** This looks at the whole sentence. */
-export const AROUND = { removal: anyOf(IN_THE_PAST_ABROAD) };
+/** Each of these looks at the whole sentence. */
+export const AROUND = {
+  removal: anyOf(IN_THE_PAST_ABROAD),
+  reader: anyOf(raw`\byour (?:[\w-]+ )?(?:project|app|application|repo|repository)\b`),
+};
 
 /** Each of these looks at the text of a sentence up to the mention. */
 export const BEFORE = {
@@ -66,7 +70,11 @@ export const BEFORE = {
     raw`\b(?:old|former|previous|legacy) [\w-]+ (?:in|at|of) @?$|\b${IN_THE_PAST}\b`,
     raw`${REMOVE_ABROAD}[^\s@，。,;；]{0,4}${OTHER_ITEMS}$`,
   ),
-  ban: anyOf(raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`, '❌|🚫'),
+  ban: anyOf(
+    raw`(?:\b${FORBID}[*_]* +${USE}\b|\bavoid\b)${FEW_WORDS}${OTHER_ITEMS}$`,
+    raw`\b${NOT}\b(?: +[\w'’-]+)?${OTHER_ITEMS}$`,
+    '❌|🚫',
+  ),
   example: anyOf(
     raw`(?:\b${FOR_EXAMPLE}|${FOR_EXAMPLE_ABROAD})${FEW_WORDS}${OTHER_ITEMS}$`,
     raw`\bnaming(?: conventions?)?[*_]* ?[:(]${OTHER_ITEMS}$`,

@@ -4,11 +4,29 @@ import type { Block, Heading, ListItem } from '../document/markdown/parse';
 import { contains } from '../document/markdown/span';
 import type { Span } from '../document/markdown/span';
 import { isInExampleProject } from '../document/genre/paths';
-import type { Exemption, Reference } from '../references/reference';
 import { ABOVE, AFTER, AROUND, BEFORE } from './cues';
+import type { SignalId } from './table';
 
-export type Context = Pick<Reference, 'exemption' | 'isPlanned' | 'isInOpenBox' | 'saysMade'>;
-type Mention = Span & Pick<Reference, 'kind' | 'target'>;
+/** What the words around a mention say about it. */
+export interface Wording {
+  /** What gives cause to doubt that the mention claims anything about today. */
+  readonly signals?: readonly SignalId[];
+  readonly isInOpenBox?: true;
+  /** Its sentence asks for it to be made, or it is a command in an open box, so it need not exist yet. */
+  readonly isPlanned?: true;
+  /** It stands in a ticked box which says that this file was made. */
+  readonly saysMade?: true;
+}
+
+type Mention = Span & { readonly kind: string; readonly target: string };
+type Cue = 'log' | 'ban' | 'removal' | 'example';
+
+const IN_SENTENCE = {
+  log: 'past-work',
+  ban: 'negated',
+  removal: 'says-removed',
+  example: 'example',
+} as const;
 
 /** How far a sentence is followed to either side of a mention. */
 const REACH = 300;
@@ -30,11 +48,15 @@ const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task
 const DECISION =
   /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
 const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
-const SHELL = /^(?:sh|bash|zsh|shell|console|powershell)$/;
+
+/** Whether a fence in this language holds commands. */
+export function isShell(language: string): boolean {
+  return /^(?:sh|bash|zsh|shell|console|powershell)$/.test(language);
+}
 
 /** A link, a command or an example project under "Examples" is there to be used, though it may also be made up. */
 function isWorkingExample({ kind, target }: Mention, { language }: Block): boolean {
-  return kind === 'link' || kind === 'command' || SHELL.test(language) || isInExampleProject(target);
+  return kind === 'link' || kind === 'command' || isShell(language) || isInExampleProject(target);
 }
 
 /** A made-up path is short. One through three folders, if the repo had it, points the reader to a real model. */
@@ -47,14 +69,14 @@ function nearestBox(item: ListItem | null): ListItem['box'] {
 }
 
 /** Tells, from the words around a mention and above it, whether it claims that the thing exists today. */
-export class ContextReader {
-  private readonly bySection = new Map<Heading, Exemption | null>();
-  private readonly byLead = new Map<Block, Exemption | null>();
+export class WordingReader {
+  private readonly bySection = new Map<Heading, Cue | null>();
+  private readonly byLead = new Map<Block, Cue | null>();
 
   constructor(private readonly text: string) {}
 
   /** `masked` is the block's text with `@` in the place of each character of code. */
-  of(block: Block, masked: string, mention: Mention, struckOut: readonly Span[]): Context {
+  of(block: Block, masked: string, mention: Mention, struckOut: readonly Span[]): Wording {
     const sentence = sentenceAround(masked, block, mention);
     const words = (from: number, to: number): string =>
       masked
@@ -63,53 +85,61 @@ export class ContextReader {
         .replace(/@+/g, '@');
     const [before, after] = [words(sentence.start, mention.start), words(mention.end, sentence.end)];
     const box = nearestBox(block.item);
-    const isStruckOut = struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-';
+    if (struckOut.some((span) => contains(span, mention.start)) || box?.mark === '-')
+      return { signals: ['struck-out'] };
+
     // A link inside quotation marks shows what some other text says.
-    if (mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"'))
-      return { exemption: 'example' };
-    const own = isStruckOut ? 'removal' : (this.inSentence(before, after) ?? this.inComment(block, sentence));
-    const exemption = own ?? this.above(block);
-    const isReal = isLongPath(mention) || (!own && isWorkingExample(mention, block));
-    if (exemption === 'example' && isReal && !box?.isTicked && !this.isSupposed(before, after))
-      return { isPlanned: true };
-    if (exemption) return { exemption };
+    const isQuotedLink = mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"');
+    const own = isQuotedLink
+      ? 'example'
+      : (this.inSentence(before, after) ?? this.inComment(block, sentence));
+    const above = this.above(block);
+    const isRealExample = above === 'example' && (isLongPath(mention) || isWorkingExample(mention, block));
+    const signals: SignalId[] = own ? [IN_SENTENCE[own]] : [];
+    if (this.isSupposed(block, before, after)) signals.push('optional');
+    if (mention.kind !== 'link' && AROUND.reader.test(`${before}@${after}`)) signals.push('readers-project');
+    if (above && !isRealExample) signals.push(`under-${above}`);
+
     if (box?.isTicked) {
-      const saysMade = block.item?.box === box && BEFORE.made.test(before);
-      return { exemption: 'ticked', ...(saysMade && { saysMade }) };
+      const saysMade = signals.length === 0 && block.item?.box === box && BEFORE.made.test(before);
+      return { signals: ['ticked', ...signals], ...(saysMade && { saysMade }) };
     }
     const isPlanned =
+      isRealExample ||
+      (!!box && mention.kind === 'command') ||
       BEFORE.planned.test(before) ||
       AFTER.planned.test(after) ||
       ABOVE.planned.test(block.section?.text.slice(0, REACH) ?? '');
-    if (box)
-      return isPlanned || mention.kind === 'command'
-        ? { isInOpenBox: true, isPlanned: true }
-        : { isInOpenBox: true };
-    return isPlanned ? { isPlanned } : {};
+    return {
+      ...(signals.length > 0 && { signals }),
+      ...(box && { isInOpenBox: true }),
+      ...(isPlanned && { isPlanned }),
+    };
   }
 
-  private inSentence(before: string, after: string): Exemption | null {
-    if (BEFORE.ban.test(before)) return 'ban';
+  private inSentence(before: string, after: string): Cue | null {
     if (BEFORE.removal.test(before) || AFTER.removal.test(after)) return 'removal';
     if (AROUND.removal.test(`${before}@${after}`)) return 'removal';
     if (AFTER.arrow.test(after) && !/→|->|⇒/.test(before)) return 'removal';
+    if (BEFORE.ban.test(before)) return 'ban';
     if (BEFORE.done.test(before)) return 'log';
-    return BEFORE.example.test(before) || this.isSupposed(before, after) ? 'example' : null;
+    return BEFORE.example.test(before) ? 'example' : null;
   }
 
-  /** The reader is told that the thing need not be there. */
-  private isSupposed(before: string, after: string): boolean {
+  /** The reader is told that the thing need not be there. So is a shell, by `||`. */
+  private isSupposed(block: Block, before: string, after: string): boolean {
+    if (block.kind === 'code' && `${before}${after}`.includes('||')) return true;
     return (BEFORE.condition.test(before) && AFTER.exists.test(after)) || AFTER.optional.test(after);
   }
 
   /** In a fence, a comment such as `// ❌ Wrong` speaks for the line below it. */
-  private inComment(block: Block, line: Span): Exemption | null {
+  private inComment(block: Block, line: Span): Cue | null {
     if (block.kind !== 'code') return null;
     const above = this.text.slice(Math.max(block.start, line.start - REACH), line.start);
     return BAD_SAMPLE.test(above) ? 'ban' : null;
   }
 
-  private above(block: Block): Exemption | null {
+  private above(block: Block): Cue | null {
     const leads = block.kind === 'code' || block.kind === 'row' ? [block.lead] : [];
     for (let item = block.item; item; item = item.parent) leads.push(item.lead);
     const fromLead = leads.map((lead) => lead && this.ofLead(lead, block)).find(Boolean);
@@ -117,7 +147,7 @@ export class ContextReader {
   }
 
   /** A paragraph says something about what follows it only when it ends in a colon, or is a short label. */
-  private ofLead(lead: Block, block: Block): Exemption | null {
+  private ofLead(lead: Block, block: Block): Cue | null {
     if (lead.kind !== 'paragraph' && !(lead.kind === 'row' && block.kind === 'row')) return null;
     return getOrAdd(this.byLead, lead, () => {
       const lastLine =
@@ -134,7 +164,7 @@ export class ContextReader {
   }
 
   /** The title says what the whole note is about, and not that nothing in it is live. */
-  private ofSection(heading: Heading | null): Exemption | null {
+  private ofSection(heading: Heading | null): Cue | null {
     if (!heading || (heading.level === 1 && this.text.lastIndexOf('\n#', heading.start - 2) === -1))
       return null;
     return getOrAdd(
@@ -145,12 +175,9 @@ export class ContextReader {
     );
   }
 
-  private ofLabel(label: string): Exemption | null {
+  private ofLabel(label: string): Cue | null {
     if (ABOVE.background.test(label) && DECISION.test(this.text)) return 'log';
     if (ABOVE.workLog.test(label) && WORK_ITEM.test(this.text)) return 'log';
-    return (
-      (['log', 'ban', 'removal', 'example'] as const).find((exemption) => ABOVE[exemption].test(label)) ??
-      null
-    );
+    return (['log', 'ban', 'removal', 'example'] as const).find((cue) => ABOVE[cue].test(label)) ?? null;
   }
 }

@@ -4,15 +4,22 @@ import { parseJson, updateJson } from '../base/json';
 import { isJsonObject } from '../base/objects';
 import { didYouMean } from '../base/suggest';
 import type { Change, Vault } from './vault';
+import { KINDS } from '../base/kinds';
+import type { Kind } from '../base/kinds';
 
 export const SETTINGS_PATH = '.obsx/config.json';
 export const DEFAULT_INCLUDE = 'Backlog/**/*.md';
+
+const RULE_LEVELS = ['off', 'likely', 'certain'] as const;
+type RuleLevel = (typeof RULE_LEVELS)[number];
 
 export interface Settings {
   readonly include: readonly string[];
   readonly documents: readonly string[];
   readonly exclude: readonly string[];
   readonly keep: readonly string[];
+  readonly records: readonly string[];
+  readonly rules: Readonly<Partial<Record<Kind, RuleLevel>>>;
   readonly maxAgeDays: number;
   readonly repos: Readonly<Record<string, string>>;
   readonly generated: readonly string[];
@@ -35,6 +42,8 @@ function toggle(description: string): z.ZodMiniOptional<z.ZodMiniBoolean> {
 
 const POSITIVE = { error: 'a number above 0' };
 
+const ruleLevel = z.optional(z.enum(RULE_LEVELS, { error: `one of ${RULE_LEVELS.join(', ')}` }));
+
 export const settingsSchema = z.strictObject(
   {
     $schema: z.optional(text('a URL or a path')),
@@ -44,6 +53,18 @@ export const settingsSchema = z.strictObject(
     ),
     exclude: texts('Globs of notes to leave out'),
     keep: texts('Paths, names and commands that are mentioned on purpose, and never reported as broken'),
+    records: texts(
+      'Globs of files that tell of the past or of another project, whose references are not checked',
+    ),
+    rules: z
+      .optional(
+        z.strictObject(Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, ruleLevel])), {
+          error: 'an object such as {"name": "likely", "value": "off"}',
+        }),
+      )
+      .check(
+        z.describe('For each kind of reference: off, likely (never fails a check) or certain (always does)'),
+      ),
     maxAgeDays: z
       .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
       .check(z.describe('Days before an open note is too old. Default: 7')),
@@ -84,12 +105,12 @@ function validate(value: unknown): StoredSettings {
   if (issue.code !== 'unrecognized_keys') {
     throw settingsError(`${issue.path.join('.') || 'the file'} must be ${issue.message}`);
   }
-  const known =
-    issue.path.length > 0 ? ['open', 'done', 'dropped'] : Object.keys(settingsSchema.shape).slice(1);
+  const innerKeys = issue.path[0] === 'rules' ? Object.keys(KINDS) : ['open', 'done', 'dropped'];
+  const known = issue.path.length > 0 ? innerKeys : Object.keys(settingsSchema.shape).slice(1);
   const names = issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ');
   throw settingsError(
     `unknown key ${names}`,
-    didYouMean(issue.keys[0] ?? '', known) || ` The keys are ${known.join(', ')}.`,
+    `${didYouMean(issue.keys[0] ?? '', known)} The keys are ${known.join(', ')}.`,
   );
 }
 
@@ -115,6 +136,8 @@ function withDefaults(stored: StoredSettings): Settings {
     documents: list(stored.documents),
     exclude: list(stored.exclude),
     keep: list(stored.keep),
+    records: list(stored.records),
+    rules: stored.rules ?? {},
     maxAgeDays: stored.maxAgeDays ?? 7,
     repos: stored.repos ?? {},
     generated: list(stored.generated),

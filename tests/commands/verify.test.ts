@@ -259,7 +259,7 @@ test("every stale note's fix makes it fresh in one run, and a second run writes 
           .write({ ...Object.fromEntries(saved), 'Spec.md': '# Spec\n' });
         // No command can mend a mention of a deleted file, so its fix names the line for a person to edit.
         for (const { path, broken, fix } of Object.values(await findings(vault))) {
-          const gone = broken.find(({ status }) => status === 'gone');
+          const gone = broken.find(({ status, confidence }) => status === 'gone' && confidence === 'certain');
           if (!gone) continue;
           expect(fix).toContain(`Edit line ${gone.line} (src/gone.ts)`);
           vault.write({ [path]: vault.read(path).replace('See src/gone.ts and ', 'See ') });

@@ -68,6 +68,7 @@ export const GONE = {
   text: 'src/old.ts',
   target: 'src/old.ts',
   status: 'gone',
+  confidence: 'certain',
   code: 'cited_path_gone',
   message: 'src/old.ts is gone',
 };

@@ -5,8 +5,9 @@ import { GitRepo } from './repo';
 /** Source text that is long and distinct enough for a rename to be recognised. */
 export const codeOf = (name) => Array.from({ length: 12 }, (_, n) => `const ${name}${n} = ${n};\n`).join('');
 
-/** A broken reference in a few words: `src/a.ts moved lib/a.ts`. */
-export const brief = ({ text, status, successor }) => [text, status, successor].filter(Boolean).join(' ');
+/** A broken reference in a few words: `src/a.ts moved lib/a.ts`, or `src/a.ts gone?` where that is only likely. */
+export const brief = ({ text, status, successor, confidence }) =>
+  [text, status, successor].filter(Boolean).join(' ') + (confidence === 'likely' ? '?' : '');
 
 /** What `obsx check` finds, in brief. */
 export const brokenIn = async (place, ...args) =>

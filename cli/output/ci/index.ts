@@ -12,6 +12,7 @@ import { annotations, jobSummary, MAX_SUMMARY_BYTES } from './github';
 import { affectedProblems, auditProblems, checkProblems, LEVELS } from './problems';
 import type { Problem, RuleProblem } from './problems';
 import { sarifLog } from './sarif';
+import { isCertain } from '../../../shared/references/diagnostic';
 
 /** A command's result, as the formats for CI need it. */
 interface Result {
@@ -43,8 +44,10 @@ function checkResult(data: DataOf<Operations['check']>, workspace: Workspace): R
   const unchecked =
     data.unchecked.length > 0 ? `, ${plural(data.unchecked.length, 'file')} not fully checked` : '';
   const checked = `Checked ${plural(data.references, 'reference')} in ${plural(data.checked, 'file')}`;
+  const certain = data.broken.filter(isCertain).length;
+  const likely = certain < data.broken.length ? `, ${data.broken.length - certain} likely` : '';
   const closing = [
-    `${checked}: ${data.broken.length} ${data.since ? 'newly ' : ''}broken${unchecked}.`,
+    `${checked}: ${certain} ${data.since ? 'newly ' : ''}broken${likely}${unchecked}.`,
     ...acknowledgedLines(data.acknowledged.length),
     ...sinceLines(data.since),
   ];

@@ -3,17 +3,17 @@ import type { Workspace } from '../../../shared/engine/workspace';
 import { pathWithin, realPath } from '../../../shared/base/paths';
 import { lineAt, oneLine, shortSha } from '../../../shared/base/text';
 import type { Affected } from '../../../shared/backlog/views/affected';
-import type { CheckReport } from '../../../shared/engine/check-files';
 import { checkedRepo } from '../../../shared/engine/discover';
 import { lineOfField } from '../../../shared/document/notes/note';
 import type { Note } from '../../../shared/document/notes/note';
-import { isAgentFile } from '../../../shared/document/genre/paths';
 import { failsOn } from '../../../shared/backlog/state/acknowledged';
 import { allFindings, isUrgent } from '../../../shared/backlog/state/finding';
 import type { Finding, Reason, Report } from '../../../shared/backlog/state/finding';
 import { titleOfRule } from './rules';
 import type { RuleId } from './rules';
 import type { Diagnostic } from '../../../shared/references/diagnostic';
+import { failsCheck, isCertain, worstFirst } from '../../../shared/references/diagnostic';
+import type { CheckData } from '../../../shared/engine/run-check';
 
 /** Worst first. An error is what makes the command fail. */
 export const LEVELS = ['error', 'warning', 'notice'] as const;
@@ -52,26 +52,36 @@ function placeOf(workspace: Workspace, file: string, fallback: string): Place {
 }
 
 function brokenProblem(broken: Diagnostic, place: Place, level: Level): RuleProblem {
-  const { code, line, column, kind, text, message, removed_by: sha, successor } = broken;
+  const { code, line, column, text, message, removed_by: sha, successor, fingerprint } = broken;
   const cause = sha === null ? '' : ` (since ${shortSha(sha)})`;
-  const repair = successor === undefined ? '' : ` obsx repair would write ${successor}`;
+  const repair =
+    successor === undefined
+      ? ''
+      : ` obsx repair${isCertain(broken) ? '' : ' --likely'} would write ${successor}`;
   return {
     rule: code,
     level,
     title: titleOfRule(code),
-    message: `${message}${cause}.${repair}`,
+    message: `${isCertain(broken) ? '' : 'Likely: '}${message}${cause}.${repair}`,
     place: { ...place, line, columns: { start: column, end: column + text.length } },
-    subject: `${kind} ${text}`,
+    subject: fingerprint,
   };
 }
 
 /** Agents' files come first, since a host may show only the first few problems. */
-export function checkProblems({ broken, unchecked }: CheckReport, workspace: Workspace): RuleProblem[] {
+export function checkProblems(
+  { broken, unchecked, fail_on: failOn }: CheckData,
+  workspace: Workspace,
+): RuleProblem[] {
   const root = (checkedRepo(workspace) ?? workspace.vault).root;
   return [
-    ...broken
-      .toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)))
-      .map((one) => brokenProblem(one, placeOf(workspace, one.file, one.path), 'error')),
+    ...worstFirst(broken).map((one) =>
+      brokenProblem(
+        one,
+        placeOf(workspace, one.file, one.path),
+        failsCheck(one, failOn) ? 'error' : 'warning',
+      ),
+    ),
     ...unchecked.map(({ path, reason, hint = '' }): RuleProblem => ({
       rule: 'unchecked',
       level: 'warning',
@@ -115,7 +125,13 @@ async function findingProblems(finding: Finding, workspace: Workspace, level: Le
   const place = placeOf(workspace, join(workspace.vault.root, path), path);
   const problems = broken
     .filter(({ acknowledged }) => !acknowledged)
-    .map((reference) => brokenProblem(reference, place, level));
+    .map((reference) =>
+      brokenProblem(
+        reference,
+        place,
+        isCertain(reference) || (level === 'error' && !broken.some(isCertain)) ? level : 'warning',
+      ),
+    );
   const isOnlyAge = ({ code }: Reason): boolean => ['too_old', 'expired', 'head_moved'].includes(code);
   const others = finding.reasons.filter(
     (reason) =>

@@ -1,18 +1,22 @@
 import { relative } from 'node:path';
-import { groupBy } from '../../../shared/base/collections';
+import { groupBy, unique } from '../../../shared/base/collections';
 import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
-import type { CheckData } from '../../../shared/commands/check';
 import type { CheckReport } from '../../../shared/engine/check-files';
 import type { Written } from '../../../shared/commands/operation';
 import type { Repaired } from '../../../shared/engine/repair/plan';
-import { isAgentFile } from '../../../shared/document/genre/paths';
 import { sinceLines } from './since';
 import { paragraphs } from './style';
 import type { View } from './style';
 import type { Diagnostic } from '../../../shared/references/diagnostic';
+import type { CheckData } from '../../../shared/engine/run-check';
+import { isCertain, isRepairable, worstFirst } from '../../../shared/references/diagnostic';
+import { foldedTo } from '../../../shared/backlog/state/wording';
+import { explainedText, signalText } from './explained';
 
 /** How much of a long line is shown to either side of the reference. */
 const MARGIN = 40;
+/** So many files are listed for what is only likely in them. */
+const MAX_LIKELY_FILES = 6;
 const WIDE = /[\u2e80-\ud7a3\uff01-\uff60]|\p{Emoji_Presentation}/gu;
 
 const LEFT_OUT_AS: Partial<Record<string, string>> = {
@@ -22,14 +26,19 @@ const LEFT_OUT_AS: Partial<Record<string, string>> = {
   vendored: 'from other projects',
 };
 
+function fileOf({ file, path }: Diagnostic, { workspace: { host } }: View): string {
+  return oneLine(host.cwd === null ? path : relative(host.cwd, file), 1000);
+}
+
 /** `file:line:column`, from the current folder, which editors and terminals make a link. */
-export function locationOf({ file, path, line, column }: Diagnostic, { workspace }: View): string {
-  const { cwd } = workspace.host;
-  return `${oneLine(cwd === null ? path : relative(cwd, file), 1000)}:${line}:${column}`;
+export function locationOf(diagnostic: Diagnostic, view: View): string {
+  return `${fileOf(diagnostic, view)}:${diagnostic.line}:${diagnostic.column}`;
 }
 
 /** The line, and below it a row of marks under the reference. */
-function markedLine({ line_text: line, column, text }: Diagnostic, { style }: View): string[] {
+function markedLine(diagnostic: Diagnostic, { style }: View): string[] {
+  const { line_text: line, column, text } = diagnostic;
+  const colour = isCertain(diagnostic) ? style.red : style.yellow;
   const plain = (piece: string): string => printable(piece).replace(/[\t\r\n]/g, ' ');
   const [before, after] = [line.slice(0, column - 1).trimStart(), line.slice(column - 1 + text.length)];
   const lead = plain(before.length > MARGIN + 10 ? `…${before.slice(-MARGIN)}` : before);
@@ -37,8 +46,8 @@ function markedLine({ line_text: line, column, text }: Diagnostic, { style }: Vi
   // Chinese, Japanese and Korean letters, and emoji, take two columns of a terminal.
   const indent = lead.replace(WIDE, '  ').length;
   return [
-    `    ${lead}${style.bold(style.red(plain(text)))}${tail}`,
-    `    ${' '.repeat(indent)}${style.red('^'.repeat(text.length))}`,
+    `    ${lead}${style.bold(colour(plain(text)))}${tail}`,
+    `    ${' '.repeat(indent)}${colour('^'.repeat(text.length))}`,
   ];
 }
 
@@ -51,16 +60,14 @@ export function brokenLines(broken: Diagnostic, view: View): string[] {
       : `${shortSha(sha)} ${commit.date.slice(0, 10)} ${oneLine(commit.subject, 80)}`;
   const hasCause = sha !== null || (status !== 'missing' && broken.code !== 'broken_link');
   return [
-    `${style.cyan(locationOf(broken, view))}: ${oneLine(message, 400)}`,
+    `${style.cyan(locationOf(broken, view))}: ${isCertain(broken) ? '' : style.yellow('likely: ')}${oneLine(message, 400)}`,
     ...markedLine(broken, view),
     ...(hasCause ? [style.dim(`    broken by ${when}`)] : []),
-    ...(successor === undefined ? [] : [style.green(`    repair: ${oneLine(successor, 400)}`)]),
+    ...(isCertain(broken) ? [] : broken.signals.map((id) => style.dim(`    ${signalText(id)}`))),
+    ...(successor === undefined
+      ? []
+      : [style.green(`    ${isCertain(broken) ? 'repair' : 'repair --likely'}: ${oneLine(successor, 400)}`)]),
   ];
-}
-
-/** Agents act on their own instructions before anything else, so those come first. */
-export function agentsFirst(broken: readonly Diagnostic[]): Diagnostic[] {
-  return broken.toSorted((a, b) => Number(isAgentFile(b.path)) - Number(isAgentFile(a.path)));
 }
 
 function uncheckedLines(unchecked: CheckReport['unchecked'], { style }: View): string[] {
@@ -70,44 +77,77 @@ function uncheckedLines(unchecked: CheckReport['unchecked'], { style }: View): s
   ]);
 }
 
-export function checkText(
-  { checked, references, broken, acknowledged, unchecked, skipped, since }: CheckData,
-  view: View,
-): string {
-  const { style } = view;
-  const repairable = broken.filter(({ successor }) => successor !== undefined).length;
+/** One line for each file, which starts with the place of its first reference. */
+function likelyLines(likely: readonly Diagnostic[], view: View): string[] {
+  const files = [...groupBy(likely, ({ path }) => path).values()];
+  const shown = foldedTo(files.length, MAX_LIKELY_FILES);
+  const lines = files.slice(0, shown).map((own) => {
+    const texts = someOf(unique(own.map(({ text }) => oneLine(text, 60))), 2);
+    const [first] = own as [Diagnostic];
+    return `${view.style.cyan(`${fileOf(first, view)}:${first.line}`)}: ${view.style.yellow(`${own.length} likely`)}: ${texts}`;
+  });
+  return shown < files.length ? [...lines, `and ${plural(files.length - shown, 'more file')}`] : lines;
+}
+
+function verdictOn({ checked, broken, acknowledged, unchecked, since }: CheckData, { style }: View): string {
+  const certain = broken.filter(isCertain);
+  const likely = broken.filter((one) => !isCertain(one));
+  const inFiles = (some: readonly Diagnostic[]): string =>
+    `in ${plural(new Set(some.map(({ path }) => path)).size, 'file')}`;
+  const doubts =
+    likely.length > 0
+      ? ` ${likely.length} ${likely.length === 1 ? 'is' : 'are'} likely, ${inFiles(likely)}.`
+      : '';
+  if (certain.length > 0)
+    return (
+      style.red(`${plural(certain.length, 'broken reference')} ${inFiles(certain)}.`) +
+      style.yellow(doubts.replace(/\d+/, '$& more'))
+    );
+  if (likely.length > 0) return style.yellow(`No reference is certainly broken.${doubts}`);
+  if (unchecked.length > 0)
+    return style.yellow('Nothing broken was found, but not everything could be checked.');
+  if (checked === 0) return style.green('There is no live Markdown to check.');
+  return style.green(`Nothing is ${since || acknowledged.length > 0 ? 'newly ' : ''}broken.`);
+}
+
+function nextSteps({ broken, acknowledged }: CheckData, isInFull: boolean): string[] {
+  const repairable = broken.filter(isRepairable).length;
+  const left = broken.filter((one) => !isRepairable(one) && (isInFull || isCertain(one))).length;
+  return [
+    acknowledged.length > 0 &&
+      `Passed over ${plural(acknowledged.length, 'acknowledged reference')}; obsx repair lists what is left.`,
+    repairable > 0 && `To repair the ${repairable} that moved: obsx repair --allow-write`,
+    left > 0 &&
+      `Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`,
+    !isInFull &&
+      !broken.every(isCertain) &&
+      'To read what is likely, and why it is in doubt: obsx check --all',
+  ].filter((line) => line !== false);
+}
+
+export function checkText(data: CheckData, view: View): string {
+  if (data.explained) return explainedText(data, view);
+  const { checked, references, broken, unchecked, skipped, since } = data;
+  // What fails the check is always shown in full.
+  const isInFull = !!view.input.all || data.fail_on === 'likely';
+  const sorted = worstFirst(broken);
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(
     ([reason, files]) => `${files.length} ${LEFT_OUT_AS[reason] ?? reason}`,
   );
-  const fileCount = new Set(broken.map(({ path }) => path)).size;
-  const verdict =
-    broken.length > 0
-      ? style.red(`${plural(broken.length, 'broken reference')} in ${plural(fileCount, 'file')}.`)
-      : unchecked.length > 0
-        ? style.yellow('Nothing broken was found, but not everything could be checked.')
-        : style.green(
-            checked === 0
-              ? 'There is no live Markdown to check.'
-              : `Nothing is ${since || acknowledged.length > 0 ? 'newly ' : ''}broken.`,
-          );
   return paragraphs(
-    ...agentsFirst(broken).map((one) => brokenLines(one, view)),
+    ...sorted.filter((one) => isInFull || isCertain(one)).map((one) => brokenLines(one, view)),
+    isInFull
+      ? []
+      : likelyLines(
+          sorted.filter((one) => !isCertain(one)),
+          view,
+        ),
     uncheckedLines(unchecked, view),
     [
-      style.bold(verdict),
+      view.style.bold(verdictOn(data, view)),
       `Checked ${plural(references, 'reference')} in ${plural(checked, 'file')}.${skipped.length > 0 ? ` Left out ${plural(skipped.length, 'file')} (${reasons.join(', ')}).` : ''}`,
       ...sinceLines(since),
-      ...(acknowledged.length > 0
-        ? [
-            `Passed over ${plural(acknowledged.length, 'acknowledged reference')}; obsx repair lists what is left.`,
-          ]
-        : []),
-      ...(repairable > 0 ? [`To repair the ${repairable} that moved: obsx repair --allow-write`] : []),
-      ...(broken.length > repairable
-        ? [
-            `Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`,
-          ]
-        : []),
+      ...nextSteps(data, isInFull),
     ],
   );
 }
@@ -118,7 +158,7 @@ export function repairText(
 ): string {
   const row = (one: Diagnostic, what: string): string =>
     `  ${view.style.cyan(locationOf(one, view))}: ${oneLine(what, 600)}`;
-  const shown = agentsFirst(left).slice(0, 20);
+  const shown = worstFirst(left).slice(0, 20);
   const done = view.input.keep
     ? [`${isDry ? 'Would keep' : 'Kept'} ${plural(kept.length, 'mention')}`]
     : [

@@ -1,11 +1,13 @@
 import { oneLine, plural, printable } from '../../../shared/base/text';
 import type { GateResult } from '../../../shared/backlog/staleness-gate/staleness-gate';
 import type { View } from './style';
+import { isCertain } from '../../../shared/references/diagnostic';
 
 const MAX_LISTED = 10;
 
 export function gateText(result: GateResult, { style }: View): string {
-  const { state, newer_files: files, broken, refine_exit_code: exitCode, fix } = result;
+  const { state, newer_files: files, refine_exit_code: exitCode, fix } = result;
+  const broken = result.broken.filter(isCertain);
   const kind = oneLine(result.kind);
   if (result.resumed) return 'Staleness check: skipped (resume detected)';
   if (state === 'skipped') return `Staleness check: skipped (the ${kind} could not be checked)`;

@@ -11,6 +11,7 @@ import { checkFiles } from '../../engine/check-files';
 import { select } from './select';
 import type { Selection } from './select';
 import type { Cause } from '../../engine/acknowledgements';
+import { compareImpact, impactOfBroken } from '../state/impact';
 
 export interface AcknowledgeInput {
   readonly ids?: readonly string[];
@@ -61,7 +62,7 @@ async function readWarnings(
     only: ({ notePath }) => selection.has(notePath),
   });
   for (const { note, broken } of files.filter((file) => file.broken.length > 0)) {
-    const impact = broken.every(({ status }) => status === 'changed') ? 'direct' : 'gone';
+    const impact = broken.map(impactOfBroken).sort(compareImpact)[0] ?? null;
     const audited: Warned = warned.get(note.path) ?? { note, state: 'stale', impact, causes: [] };
     warned.set(note.path, { ...audited, causes: [...audited.causes, ...broken.map(causeOfBroken)] });
   }
@@ -72,9 +73,9 @@ async function readWarnings(
 }
 
 function distinct(causes: readonly Cause[]): Cause[] {
-  return [...groupBy(causes, ({ cause, about }) => `${cause} ${about}`).values()].flatMap((same) =>
-    same.slice(0, 1),
-  );
+  return [
+    ...groupBy(causes, ({ cause, about, fingerprint }) => fingerprint ?? `${cause} ${about}`).values(),
+  ].flatMap((same) => same.slice(0, 1));
 }
 
 /** Records the causes of the chosen warnings or, with `undo`, forgets them. No note is edited. */

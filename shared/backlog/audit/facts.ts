@@ -77,7 +77,7 @@ async function place(workspace: Workspace, notes: readonly Note[]): Promise<Plac
 async function gather(
   workspace: Workspace,
   notes: readonly Note[],
-  { strict = false, overlay, comparisons }: FactOptions,
+  { strict = false, ...options }: FactOptions,
 ): Promise<Map<Note, GatheredFacts>> {
   const placed = await place(workspace, notes);
   const held = placed.filter(({ note }) => isHeldAgainstCode(note, strict));
@@ -89,7 +89,7 @@ async function gather(
   await eachPaced(held, 'Placing notes', workspace.pace, (one) => subjects.push(subjectOf(workspace, one)));
   const [proofs, drifts] = await Promise.all([
     traceEvidence(workspace, claimants),
-    checkReferences(workspace, subjects, { overlay, comparisons }),
+    checkReferences(workspace, subjects, options),
   ]);
   const driftOf = new Map(held.map(({ note }, index) => [note, drifts[index]]));
   const facts = new Map<Note, GatheredFacts>();

@@ -41,10 +41,9 @@ function newDrift(drift: Drift, present: Assessment, earlier: Assessment | null,
     root === repo.root
       ? !before?.sources.some((source) => source.typed === typed && source.status === status)
       : !earlier?.note.fields.sources.includes(typed);
-  const earlierText = earlier && { note: earlier.note, broken: isAboutRepo ? earlier.finding.broken : null };
   return {
     ...drift,
-    broken: newlyBroken(present.note, present.finding.broken, earlierText),
+    broken: newlyBroken(present.finding.broken, earlier?.finding.broken ?? []),
     sources: drift.sources.filter(isNewSource),
     changedNames: drift.changedNames.filter(
       ({ name }) => (isAboutRepo || !earlier) && !before?.changedNames.some((old) => old.name === name),

@@ -28,7 +28,11 @@ async function judgeAtStart(
   const versions = await Promise.all(notes.map((note) => earlier.versionOf(note)));
   const comparisons = new Map([[start.repo, { after: { kind: 'commit', sha: start.commit } as const }]]);
   const existing = versions.filter((note) => note !== null);
-  const { byNote } = await judgeNotes(earlier.workspace, now, existing, { strict, comparisons });
+  const { byNote } = await judgeNotes(earlier.workspace, now, existing, {
+    strict,
+    comparisons,
+    withOtherRepos: true,
+  });
   return versions.map((version) => (version && byNote.get(version)) ?? null);
 }
 

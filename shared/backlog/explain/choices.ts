@@ -6,6 +6,7 @@ import { shellQuote } from '../../base/shell';
 import { plural, someOf } from '../../base/text';
 import type { Note } from '../../document/notes/note';
 import type { Finding } from '../state/finding';
+import { isRepairable } from '../../references/diagnostic';
 
 /** One honest way out of a warning. */
 export interface Choice {
@@ -28,8 +29,8 @@ export function choicesFor(
     ['obsx', words, nameInCommand(workspace, graph, note), flags, writingFlags(workspace)]
       .filter(Boolean)
       .join(' ');
-  const repairable = broken.filter(({ successor }) => successor !== undefined);
-  const left = broken.filter(({ successor }) => successor === undefined);
+  const repairable = broken.filter(isRepairable);
+  const left = broken.filter((one) => !isRepairable(one));
   const lines = unique(left.map(({ line }) => String(line)));
   const kept = left[0] ?? broken[0];
   const choices: (Choice | false | undefined)[] = [

@@ -1,26 +1,24 @@
 import type { Workspace } from '../../engine/workspace';
-import { contentKey } from '../../base/cache';
 import { headPointer } from '../../repo/git/checkout';
 import type { Repo } from '../../repo/git/repo';
 import { maybeUncommitted } from '../../repo/git/uncommitted';
-import { checkFiles } from '../../engine/check-files';
 import type { CheckReport } from '../../engine/check-files';
 import type { Diagnostic } from '../../references/diagnostic';
+import { checkSince } from '../../engine/since/check-since';
+import { newlyBroken } from '../../engine/since/new-references';
 
 /** How a repo stood when a conversation started. */
 export interface StartingPoint {
   readonly head: string | null;
   /** The commit of each local branch, by its full name. */
   readonly branches: Readonly<Record<string, string>>;
-  /** The `keyOf` each reference that was broken then, or that the agent has been told of since. */
+  /** The fingerprint of each reference that was broken then, or that the agent has been told of since. */
   readonly known: readonly string[];
 }
 
-export type NewlyBroken = Pick<CheckReport, 'broken' | 'unchecked'>;
-
-/** Identifies what is wrong and not where, so that it outlives an edit or a move of the note. */
-export function keyOf({ kind, text, target }: Diagnostic): string {
-  return contentKey(kind, text, target).slice(0, 12);
+export interface NewlyBroken extends Pick<CheckReport, 'broken' | 'unchecked'> {
+  /** The fingerprint of each reference that is broken now, whether new or old. Null where nothing was checked. */
+  readonly present: readonly string[] | null;
 }
 
 export async function readStartingPoint(repo: Repo): Promise<StartingPoint> {
@@ -53,10 +51,20 @@ export async function findNewlyBroken(
   const since = await baseOf(repo, start);
   const isUntouched = async (): Promise<boolean> =>
     since === (await repo.refs()).head && (await maybeUncommitted(repo)).size === 0;
-  if (since === null || (await isUntouched())) return { broken: [], unchecked: [] };
-  const { broken, unchecked } = (await checkFiles(workspace, { repo, since })).report;
-  const known = new Set(start?.known);
-  return { broken: broken.filter((reference) => !known.has(keyOf(reference))), unchecked };
+  if (since === null || (await isUntouched())) return { broken: [], unchecked: [], present: null };
+  const { report, files } = await checkSince(workspace, { ref: since, repo, commit: since });
+  const all = files.flatMap(({ broken }) => broken).filter(({ acknowledged }) => !acknowledged);
+  const isNew = new Set(report.broken);
+  // What is older than the conversation goes first, so that it is what the known fingerprints are taken to mean.
+  const untold = newlyBroken(
+    all.toSorted((a, b) => Number(isNew.has(a)) - Number(isNew.has(b))),
+    (start?.known ?? []).map((fingerprint) => ({ fingerprint })),
+  );
+  return {
+    broken: untold.filter((one) => isNew.has(one)),
+    unchecked: report.unchecked,
+    present: all.map(({ fingerprint }) => fingerprint),
+  };
 }
 
 /** The references that the next commit breaks. `indexFile` is the index that git stages it in, if not the usual one. */
@@ -64,8 +72,9 @@ export async function findBrokenByStaged(
   workspace: Workspace,
   repo: Repo,
   indexFile?: string,
-): Promise<NewlyBroken> {
+): Promise<readonly Diagnostic[]> {
   const { head } = await repo.refs();
-  if (head === null) return { broken: [], unchecked: [] };
-  return (await checkFiles(workspace, { repo, since: head, after: { kind: 'index', indexFile } })).report;
+  if (head === null) return [];
+  const start = { ref: 'HEAD', repo, commit: head };
+  return (await checkSince(workspace, start, { after: { kind: 'index', indexFile } })).report.broken;
 }

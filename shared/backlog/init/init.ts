@@ -10,6 +10,7 @@ import { checkFiles } from '../../engine/check-files';
 import { planEvidence } from '../find-evidence/find-evidence';
 import { proposeSettings } from './propose';
 import type { Proposal } from './propose';
+import { isRepairable } from '../../references/diagnostic';
 
 export interface NextStep {
   /** The name of the operation, and the command line that runs it. */
@@ -48,13 +49,13 @@ async function nextSteps(workspace: Workspace, now: Date): Promise<NextStep[]> {
   const { assessments, report } = await audit(workspace, now);
   const proved = report.unproven.length > 0 ? (await planEvidence(workspace, [], now)).data.found : [];
   const { files, report: checked } = await checkFiles(workspace);
-  const movedCount = checked.broken.filter(({ successor }) => successor !== undefined).length;
+  const movedCount = checked.broken.filter(isRepairable).length;
   const left = new Set([
     ...assessments.flatMap(({ finding }) =>
       isWarning(finding) && !finding.acknowledged ? finding.path : [],
     ),
     ...files.flatMap(({ note, broken }) =>
-      broken.some((one) => one.successor === undefined && !one.acknowledged) ? note.path : [],
+      broken.some((one) => !isRepairable(one) && !one.acknowledged) ? note.path : [],
     ),
   ]);
   for (const { path } of proved) left.delete(path);

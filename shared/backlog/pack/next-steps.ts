@@ -7,6 +7,7 @@ import type { OpenNotes } from './open-items';
 import type { PackInputs } from './pack-inputs';
 import { inert, MAX_ID_LENGTH } from './pack-lines';
 import { brokenInstructions } from './pack-warnings';
+import { isRepairable } from '../../references/diagnostic';
 
 export interface Chosen {
   readonly assessment: Assessment;
@@ -52,8 +53,7 @@ export function nextStepGroups(
   const id = chosen ? shellQuote(inert(chosen.assessment.note.id, MAX_ID_LENGTH)) : 'ID';
   const steps = [
     ...whereToStart(inputs, open, chosen),
-    broken.some(({ successor }) => successor !== undefined) &&
-      '`obsx repair FILE --allow-write` rewrites the references that only moved.',
+    broken.some(isRepairable) && '`obsx repair FILE --allow-write` rewrites the references that only moved.',
     hasState('stale') &&
       'For a stale note, `obsx explain ID` shows what changed, and `obsx verify ID --allow-write` records that it still holds.',
     hasState('unproven') && '`obsx find-evidence` looks for the commits of all unproven completions at once.',

@@ -12,6 +12,7 @@ import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
 import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS } from './pack-lines';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isCertain } from '../../references/diagnostic';
 
 export const WARNINGS_HEADING = '## Stale context warnings';
 
@@ -49,7 +50,10 @@ export function brokenInstructions({ documents, assessments }: PackInputs): Diag
   const depthOf = ({ path }: Diagnostic): number => path.split('/').length;
   return [...documents.broken, ...assessments.flatMap(({ finding }) => finding.broken)]
     .filter(({ path, acknowledged }) => isAgentFile(path) && !acknowledged)
-    .sort((a, b) => depthOf(a) - depthOf(b) || compareText(a.path, b.path));
+    .sort(
+      (a, b) =>
+        Number(isCertain(b)) - Number(isCertain(a)) || depthOf(a) - depthOf(b) || compareText(a.path, b.path),
+    );
 }
 
 function brokenGroup(broken: readonly Diagnostic[], where: string, cap: number): Group[] {

@@ -16,6 +16,7 @@ import { DesignDocument } from './document';
 import { editLines } from '../state/fixes';
 import { writingFlags } from '../audit/fix-text';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isCertain } from '../../references/diagnostic';
 
 export interface GateInput {
   readonly doc: string;
@@ -87,9 +88,12 @@ async function check(document: DesignDocument, maxAgeHours: number, now: Date): 
   const warnings = frontmatterWarnings(document.note, now);
   const since = await orFailure(document.since(now));
   const { broken, obstacle: unchecked } = await document.references();
+  const isWrong = broken.some(isCertain);
+  for (const { line, message } of broken.filter((one) => !isCertain(one)))
+    warnings.push(`line ${line} is likely wrong: ${message}`);
   if ('code' in since)
     return {
-      state: broken.length > 0 ? 'stale' : 'skipped',
+      state: isWrong ? 'stale' : 'skipped',
       broken,
       warnings: [...warnings, unknown('its age', since)],
     };
@@ -104,7 +108,7 @@ async function check(document: DesignDocument, maxAgeHours: number, now: Date): 
   const isLabelled = document.note.fields.authority === 'stale_needs_review';
   if (isLabelled) warnings.push('it is labelled stale_needs_review');
   const state =
-    hours > maxAgeHours || files.length + broken.length > 0 || isLabelled
+    hours > maxAgeHours || files.length > 0 || isWrong || isLabelled
       ? 'stale'
       : obstacle
         ? 'skipped'
@@ -129,7 +133,7 @@ async function gate(workspace: Workspace, input: GateInput, maxAgeHours: number,
 
   const isAsTyped = host.cwd !== null && realPath(resolve(host.cwd, doc)) === document.file;
   const path = isAsTyped ? doc.replace(/^-/, './-') : document.file;
-  const { broken = [] } = found;
+  const broken = found.broken?.filter(isCertain) ?? [];
   const unrepairable = broken.filter(({ successor }) => successor === undefined);
   const verify = `obsx creation verify ${shellQuote(path)} ${broken.length > 0 ? '--repair ' : ''}--force ${writingFlags(workspace)}`;
   const fix = unrepairable.length > 0 ? editLines(unrepairable) : isMarkdown(path) ? verify : null;

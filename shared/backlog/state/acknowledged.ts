@@ -5,6 +5,7 @@ import type { Finding, Reason } from './finding';
 import type { Diagnostic } from '../../references/diagnostic';
 import { causeOfBroken, markBroken } from '../../engine/acknowledgements';
 import type { Cause, CauseTest } from '../../engine/acknowledgements';
+import { impactOfBroken } from './impact';
 
 /** A note with the facts that its causes are told apart by. */
 interface Subject {
@@ -80,9 +81,7 @@ export function markFinding(subject: Subject, isAcknowledged: CauseTest): Findin
 export function failsOn({ state, impact, acknowledged, broken, reasons }: Finding, word: string): boolean {
   if (acknowledged) return false;
   if (word !== 'gone' && word !== 'direct') return state === word || impact === word;
-  const hasNewBroken = broken.some(
-    (one) => !one.acknowledged && (word === 'direct' || one.status !== 'changed'),
-  );
+  const hasNewBroken = broken.some((one) => !one.acknowledged && impactOfBroken(one) === word);
   const urgentCodes = word === 'gone' ? ['source_deleted'] : ['content_changed', 'cited_name_changed'];
   return (
     impact === word &&

@@ -5,6 +5,7 @@ import type { Note } from '../../document/notes/note';
 import { TIME_KEYS } from '../../document/notes/vocabulary';
 import type { Reason, State } from './finding';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isCertain } from '../../references/diagnostic';
 
 /** How to clear a warning: an operation to run on the note, or a sentence for a person. Each surface words it. */
 export type Fix =
@@ -52,12 +53,14 @@ export function editLines(broken: readonly Diagnostic[]): string {
 }
 
 /** Verifying is offered only where it would succeed. */
-function renewalFix({ reasons, broken }: Diagnosis): Fix {
+function renewalFix({ reasons, broken: all }: Diagnosis): Fix {
+  // Whoever verifies a note has read it, which settles what is only likely.
+  const broken = all.filter(isCertain);
   const unrepairable = broken.filter(({ successor }) => successor === undefined);
   if (unrepairable.length > 0) return { manual: editLines(unrepairable) };
   const brokenCodes = new Set<string>(broken.map(({ code }) => code));
   const others = reasons.filter(({ code }) => !brokenCodes.has(code));
-  if (others.length === 0) return { operation: 'repair', input: {} };
+  if (others.length === 0 && broken.length > 0) return { operation: 'repair', input: {} };
   for (const reason of others)
     if (reason.code === 'bad_field' && !REWRITTEN_BY_VERIFY.includes(reason.field))
       return correctField(reason.field);

@@ -1,5 +1,6 @@
 import type { ChangedName, Drift, SourceResult } from '../../references/drift';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isCertain } from '../../references/diagnostic';
 
 /** How much a stale note matters, worst first. */
 export const IMPACTS = ['gone', 'direct', 'nearby', 'unclear', 'none'] as const;
@@ -33,9 +34,15 @@ function sourceTouches({ status, isPart, path, symbol, message }: SourceResult):
   return [{ impact, path, names: symbol === null ? [] : [symbol], message }];
 }
 
-function brokenTouch({ kind, status, target, text, message }: Diagnostic): Touch {
+export function impactOfBroken(diagnostic: Diagnostic): Touch['impact'] {
+  if (!isCertain(diagnostic)) return 'nearby';
+  return diagnostic.status === 'changed' ? 'direct' : 'gone';
+}
+
+function brokenTouch(diagnostic: Diagnostic): Touch {
+  const { kind, target, text, message } = diagnostic;
   const names = kind === 'name' || kind === 'value' ? [text] : [];
-  return { impact: status === 'changed' ? 'direct' : 'gone', path: target, names, message };
+  return { impact: impactOfBroken(diagnostic), path: target, names, message };
 }
 
 export function changedNameMessage({ name, path }: ChangedName): string {

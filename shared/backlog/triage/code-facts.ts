@@ -17,6 +17,7 @@ import { checkGoals } from './done-when';
 import type { GoalState } from './done-when';
 import { weighLostSources } from './lost-sources';
 import type { LostSource } from './lost-sources';
+import { isCertain } from '../../references/diagnostic';
 
 /** What the default branch shows of one item. */
 export interface CodeFacts extends Pick<
@@ -110,16 +111,18 @@ function referenceFacts(
   drift: Drift | undefined,
 ): Pick<CodeFacts, 'references' | 'asksForRemoval'> {
   const { broken = [], referenceCount = 0, named } = drift ?? {};
-  const gone = broken.filter(({ status, guess }) => status === 'gone' && guess === undefined);
+  const gone = broken
+    .filter(isCertain)
+    .filter(({ status, guess }) => status === 'gone' && guess === undefined);
   const absent = named?.absent ?? [];
-  const planned = absent.filter(({ exemption }) => exemption === undefined);
+  const planned = absent.filter(({ signals }) => signals === undefined);
   return {
     references: {
       gone: [...new Set(gone.map(({ message }) => message))],
       others: Math.max(referenceCount, broken.length) - gone.length + planned.length,
     },
     asksForRemoval:
-      ASKS_FOR_REMOVAL.test(note.title) || absent.some(({ exemption }) => exemption === 'removal'),
+      ASKS_FOR_REMOVAL.test(note.title) || absent.some(({ signals }) => signals?.includes('says-removed')),
   };
 }
 

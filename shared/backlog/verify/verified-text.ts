@@ -6,13 +6,15 @@ import { DATE_FORMS, DAY, parseMoment, stamp } from '../../document/notes/dates'
 import { editFrontmatter } from '../../document/notes/edit';
 import type { Patch } from '../../document/notes/edit';
 import { cannotRead } from '../../document/notes/fields';
-import { property } from '../../document/notes/note';
+import { property, listProperty } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import type { Locator } from '../../repo/code/locate';
 import { commitPatch } from '../writing/provenance';
 import { AUTHORITY_BEFORE_LABEL } from '../audit/label';
 import { namedEntries, renewSources } from './renew-sources';
 import type { Target, VerifyInput } from './targets';
+import { unique } from '../../base/collections';
+import { SETTLED_KEY } from '../../engine/diagnose';
 
 function needsNoRenewal({ note: { fields, stage }, finding }: Assessment): boolean {
   const isVerified =
@@ -66,6 +68,16 @@ function authorityPatch(note: Note): Patch {
   };
 }
 
+/** Lists the `likely` references that the reader has let stand, now or before, and no longer those that were mended. */
+function settledPatch({ note, finding, facts }: Assessment): Patch {
+  const settled = unique([
+    ...(facts.drift?.settled ?? []),
+    ...finding.broken.map(({ fingerprint }) => fingerprint),
+  ]);
+  if (settled.length > 0) return { [SETTLED_KEY]: settled.sort() };
+  return listProperty(note, SETTLED_KEY).length > 0 ? { [SETTLED_KEY]: null } : {};
+}
+
 /** Notes already hold these words, so they keep the long form of the command. */
 const BY_COMMAND_LINE = 'obsx creation verify';
 
@@ -102,6 +114,7 @@ export async function verifiedText(
     verification_source: input.because ?? defaultVerificationSource(workspace, note),
     valid_until: until,
     derived_from: derivedFrom,
+    ...settledPatch(assessment),
     ...(isOpen && (await baselinePatch(assessment, hasSources))),
     ...(hasSources && (await renewSources(locator, assessment, added))),
   });

@@ -16,6 +16,7 @@ import { chooseTargets } from './targets';
 import type { Target, VerifyInput } from './targets';
 import { verifiedText } from './verified-text';
 import { changeOf } from '../../engine/writable';
+import { isCertain } from '../../references/diagnostic';
 
 interface Named {
   readonly id: string;
@@ -53,7 +54,7 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
 }
 
 function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardError {
-  const lines = broken.map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
+  const lines = broken.filter(isCertain).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
   const more = lines.length > MAX_NAMED_LINES ? ` (and ${lines.length - MAX_NAMED_LINES} more)` : '';
   return new GuardError(
     'VerifyRefused',
@@ -121,7 +122,7 @@ export async function planVerify(
       assessment.finding.state === 'deprecated' ? causeLine(assessment.finding) : whyNotEditable(assessment);
     if (cause !== null) throw refusal(assessment, cause);
     // This is decided before the note gets a new baseline, which would make it seem to have seen the removals.
-    if (assessment.finding.broken.length > 0) throw brokenRefusal(assessment);
+    if (assessment.finding.broken.some(isCertain)) throw brokenRefusal(assessment);
   }
   const warnings: string[] = [];
   for (;;) {
@@ -153,9 +154,12 @@ async function finishPlan(
   const all = targets.map(({ assessment: { note } }) => ({ id: note.id, path: note.path }));
   const verified = all.filter(({ path }) => written.has(path));
   for (const {
-    assessment: { note },
+    assessment: { note, finding },
     isNamed,
   } of targets) {
+    warnings.push(
+      ...finding.broken.map(({ line, message }) => `${note.id}, line ${line}, stands as it is: ${message}`),
+    );
     const hasSources = (written.get(note.path) ?? note).fields.sources.length > 0;
     if (isNamed && (input.pin || input.source?.length) && (!hasSources || note.stage !== 'open')) {
       warnings.push(

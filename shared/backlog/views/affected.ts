@@ -16,6 +16,9 @@ import { compareImpact, nearbyTouch, ranked, touchesOf } from '../state/impact';
 import type { Touch } from '../state/impact';
 import { requireMergeBase } from '../../engine/since/start';
 import type { Diagnostic } from '../../references/diagnostic';
+import { newlyBroken } from '../../engine/since/new-references';
+import type { Drift } from '../../references/drift';
+import type { Subject } from '../../references/subject';
 
 export interface Affected {
   readonly id: string;
@@ -46,10 +49,14 @@ function asSortedList(all: readonly Touched[]): Affected[] {
     .sort((a, b) => compareImpact(a.impact, b.impact) || compareText(a.id, b.id));
 }
 
-async function affectedBy(workspace: Workspace, repo: Repo, comparison: Comparison): Promise<Affected[]> {
+async function affectedBy(
+  workspace: Workspace,
+  repo: Repo,
+  comparison: Required<Comparison>,
+): Promise<Affected[]> {
   const notes = await openNotes(workspace);
   const placements = await placeNotes(workspace.repos, notes);
-  const baseline = { anchor: comparison.since ?? null, time: null, isSourceCommit: false };
+  const baseline = { anchor: comparison.since, time: null, isSourceCommit: false };
   const subjects = notes.map((note, index) => ({
     note,
     isTask: workspace.kindOf(note.path) === 'task',
@@ -57,7 +64,19 @@ async function affectedBy(workspace: Workspace, repo: Repo, comparison: Comparis
     sourceRepos: placements[index]?.sourceRepos,
     baseline,
   }));
-  const drifts = await checkReferences(workspace, subjects, { comparisons: new Map([[repo, comparison]]) });
+  const check = (some: readonly Subject[], how: Comparison): Promise<Drift[]> =>
+    checkReferences(workspace, some, { comparisons: new Map([[repo, how]]) });
+  const after = await check(subjects, comparison);
+  const faulty = subjects.filter((_subject, index) => after[index]?.broken.length);
+  const before = await check(
+    faulty.map((subject) => ({ ...subject, baseline: undefined })),
+    { after: { kind: 'commit', sha: comparison.since } },
+  );
+  const brokenBefore = new Map(faulty.map(({ note }, index) => [note, before[index]?.broken]));
+  const drifts = after.map((drift, index) => ({
+    ...drift,
+    broken: newlyBroken(drift.broken, brokenBefore.get(notes[index] as Note) ?? []),
+  }));
   // With no answer from git, an empty list would read as "nothing is affected".
   const failure = drifts.find(({ obstacle }) => obstacle?.cause?.startsWith('git_'))?.obstacle;
   if (failure) throw new GuardError('GitError', failure.message, failure.hint);

@@ -1,23 +1,16 @@
-const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
-const AGENT_FILE =
-  /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS|copilot-instructions)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|(?:\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq|serena)|\.kiro\/steering|\.github\/(?:instructions|prompts|agents|skills)|memory-bank)\/)/;
+import { isByConvention } from './conventions';
 
-const LEFT_OUT: readonly (readonly [reason: string, pattern: RegExp])[] = [
-  [
-    'vendored',
-    /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|\.obsidian|\.trash)\//i,
-  ],
-  // The prompts that BMAD, spec-kit and OpenSpec install are the same in every project.
-  ['vendored', /(?:^|\/)(?:[._]bmad(?:-core)?\/|\.\w+\/\w+\/(?:bmad|speckit|opsx|openspec)[./-])/i],
-  [
-    'fixture',
-    /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i,
-  ],
-  [
-    'template',
-    /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl)\.md$|(?:^|[/.])(?:example|sample)\.md$/i,
-  ],
-];
+const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
+const FRONT_PAGE = /(?:^|\/)(?:README|CONTRIBUTING)(?:[._-][\w-]+)?\.\w+$/i;
+const VENDORED =
+  /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|\.obsidian|\.trash)\//i;
+const FIXTURE =
+  /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i;
+const AMONG_TESTS = /^(?!docs?\/)(?:.*\/)?tests?\/.*\.md[xc]?$/i;
+const TEMPLATE =
+  /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl)\.md$|(?:^|[/.])(?:example|sample)\.md$/i;
+const PLAN =
+  /(?:^|\/)[._]?(?:specs?|plans?|changes|tasks|todos?|issues|stories|backlog|beans|proposals|rfcs?|planning[\w-]*)\/|(?:^|[/_-])(?:tasks|plan|spec|todo|roadmap|proposal|prd)\.md$/i;
 
 /** Whether `check` reads a file of this name. */
 export function isDocumentPath(path: string): boolean {
@@ -26,7 +19,12 @@ export function isDocumentPath(path: string): boolean {
 
 /** Whether agents are given this file as instructions, rules or a skill. */
 export function isAgentFile(path: string): boolean {
-  return AGENT_FILE.test(path);
+  return isByConvention('instructions', path);
+}
+
+/** Whether people or agents read this file without being sent to it, as they do a README. */
+export function isEntryPage(path: string): boolean {
+  return FRONT_PAGE.test(path) || isAgentFile(path);
 }
 
 /** Whether it is a skill, a command or an agent's role, which people copy from one project to the next. */
@@ -34,12 +32,19 @@ export function isReusablePrompt(path: string): boolean {
   return isAgentFile(path) && /\/(?:skills|commands|agents|prompts|workflows)\//.test(path);
 }
 
-/** Why a file's path shows that it is not about this repo, or null. */
-export function whyNotOurs(path: string): string | null {
-  return LEFT_OUT.find(([, pattern]) => pattern.test(path))?.[0] ?? null;
+/** Why a file's path shows that it is not about this repo, or null. Among tests, only an entry page is meant to be read. */
+export function whyNotOurs(path: string): 'vendored' | 'fixture' | 'template' | null {
+  if (VENDORED.test(path) || isByConvention('vendored', path)) return 'vendored';
+  if (FIXTURE.test(path) || (AMONG_TESTS.test(path) && !isEntryPage(path))) return 'fixture';
+  return TEMPLATE.test(path) ? 'template' : null;
 }
 
 /** Whether a path leads into one of the small projects that show how the repo's product is used. */
 export function isInExampleProject(path: string): boolean {
   return /(?:^|\/)(?:examples?|samples|demos)\/./.test(path);
+}
+
+/** Whether a file's place or name says that it describes work, so that it may name what is yet to be built. */
+export function isPlanPath(path: string): boolean {
+  return PLAN.test(path);
 }

@@ -1,81 +1,80 @@
-import { placeNotes } from '../placement';
+import { join } from 'node:path';
+import { readIndex } from '../../repo/git/contents';
+import { checkCandidates, checkFiles } from '../check-files';
+import type { Checked, CheckedFile, CheckInput } from '../check-files';
+import { candidateMaker } from '../discover';
 import type { Workspace } from '../workspace';
-import type { Note } from '../../document/notes/note';
-import { checkReferences } from '../check';
-import type { Drift } from '../../references/drift';
-import { inScope } from '../../vault/listing';
-import { readEarlierNotes } from './earlier-notes';
+import { readEarlierNotes, workspaceAt } from './earlier-notes';
+import type { EarlierNotes } from './earlier-notes';
 import { newlyBroken } from './new-references';
-import { describeSince, findStart, hidesHistory } from './start';
+import { describeSince, hidesHistory } from './start';
 import type { Since, Start } from './start';
-import { checkFiles } from '../check-files';
-import type { CheckReport } from '../check-files';
-import { checkedRepo } from '../discover';
 
-/** What `check` would have found in some earlier notes, before the change. Those about other repos are left out. */
-async function checkAtStart(
-  workspace: Workspace,
-  { repo, commit }: Start,
-  notes: readonly Note[],
-  isLive: boolean,
-): Promise<Map<Note, Drift | undefined>> {
-  if (commit === null) return new Map();
-  const isAudited = inScope(workspace.auditScope);
-  const placements = await placeNotes(workspace.repos, notes);
-  const subjects = notes.flatMap((note, index) => {
-    const isAboutRepo =
-      placements[index]?.repo === repo ||
-      (note.fields.repo === null && (!isAudited(note.path) || repo.roles.vaultFolder !== null));
-    const isTask = isAudited(note.path) && workspace.kindOf(note.path) === 'task';
-    return isAboutRepo ? { note, isTask, isLive, repo } : [];
-  });
-  const comparisons = new Map([[repo, { after: { kind: 'commit', sha: commit } as const }]]);
-  const drifts = await checkReferences(workspace, subjects, { comparisons });
-  return new Map(subjects.map(({ note }, index) => [note, drifts[index]]));
+/** Its report has only what is new. Its files have all that is wrong in them. */
+export interface CheckedSince extends Checked {
+  readonly since: Since;
 }
 
-/** `check`, without what was already wrong when HEAD left a revision. */
+/** What `check` would have found in each of some files before the change, followed through a move. */
+async function checkAtStart(
+  earlier: EarlierNotes,
+  { repo, commit }: Start,
+  files: readonly CheckedFile[],
+  { onlyLive }: CheckInput,
+): Promise<Map<CheckedFile, CheckedFile | undefined>> {
+  if (commit === null) return new Map();
+  const { workspace } = earlier;
+  const describe = candidateMaker(workspace, repo);
+  const versions = await Promise.all(files.map(({ note }) => earlier.versionOf(note)));
+  const candidates = files.flatMap(({ candidate, note }, index) => {
+    const version = versions[index];
+    // A note that the change reopens claimed nothing before, even if a person names it now.
+    const isNamed = candidate.isNamed && version?.stage === note.stage;
+    return version ? describe(join(workspace.vault.root, version.path), isNamed) : [];
+  });
+  const then = await checkCandidates(workspace, repo, candidates, {
+    onlyLive,
+    after: { kind: 'commit', sha: commit },
+  });
+  const byPath = new Map(then.files.map((file) => [file.note.path, file]));
+  return new Map(files.map((file, index) => [file, byPath.get(versions[index]?.path ?? '')]));
+}
+
+/**
+ * `check`, without what was already wrong at the start of a change. `--since` and the hooks all ask this. When the
+ * change is the staged one, the Markdown is read from the index too.
+ */
 export async function checkSince(
-  workspace: Workspace,
-  ref: string,
-  paths: readonly string[] = [],
-): Promise<CheckReport & { readonly since: Since }> {
-  const start = await findStart(checkedRepo(workspace) ?? workspace.repos.require(), ref);
-  const { report, files } = await checkFiles(workspace, { paths });
-  const uncheckedPaths = new Set(report.unchecked.map(({ path }) => path));
-  if (report.broken.length + uncheckedPaths.size === 0) return { ...report, since: describeSince(start, []) };
+  present: Workspace,
+  start: Start,
+  input: CheckInput = {},
+): Promise<CheckedSince> {
+  const { repo } = start;
+  const staged = input.after?.kind === 'index' ? await readIndex(repo.git, input.after.indexFile) : null;
+  const workspace = staged ? (await workspaceAt(present, repo, staged)).workspace : present;
+  const checked = await checkFiles(workspace, { ...input, repo });
+  const { report, files } = checked;
+  if (report.broken.length + report.unchecked.length === 0)
+    return { ...checked, since: describeSince(start, []) };
 
-  const earlier = await readEarlierNotes(workspace, start);
-  const faulty = files.filter(({ path, broken }) => broken.length > 0 || uncheckedPaths.has(path));
-  const versions = await Promise.all(faulty.map(({ note }) => earlier.versionOf(note)));
-  const existing = versions.filter((note) => note !== null);
-  const drifts = await checkAtStart(earlier.workspace, start, existing, paths.length > 0);
-
-  const fresh = new Set(
-    faulty.flatMap(({ note, broken }, index) => {
-      const version = versions[index];
-      return newlyBroken(
-        note,
-        broken,
-        version ? { note: version, broken: drifts.get(version)?.broken ?? null } : null,
-      );
-    }),
-  );
+  const earlier = await readEarlierNotes(present, start, staged);
+  const faulty = files.filter(({ broken, obstacle }) => obstacle || broken.some((one) => !one.acknowledged));
+  const then = await checkAtStart(earlier, start, faulty, input);
+  const fresh = new Set(faulty.flatMap((file) => newlyBroken(file.broken, then.get(file)?.broken ?? [])));
+  const byPath = new Map(faulty.map((file) => [file.path, file]));
   const unchecked = report.unchecked.filter(({ path, reason }) => {
-    const version = versions[faulty.findIndex((file) => file.path === path)];
-    const drift = version && drifts.get(version);
-    // The file cannot be read, or is new, or is about another repo.
-    if (!drift) return earlier.changedPaths.has(path);
-    return drift.obstacle?.message !== reason || hidesHistory(drift.obstacle);
+    const file = byPath.get(path);
+    if (!file) return earlier.changedPaths.has(path);
+    const obstacle = then.get(file)?.obstacle;
+    return obstacle?.message !== reason || hidesHistory(obstacle);
   });
   const older = [
     ...report.broken.filter((reference) => !fresh.has(reference)),
     ...report.unchecked.filter((file) => !unchecked.includes(file)),
   ];
   return {
-    ...report,
-    broken: report.broken.filter((reference) => fresh.has(reference)),
-    unchecked,
+    ...checked,
+    report: { ...report, broken: report.broken.filter((reference) => fresh.has(reference)), unchecked },
     since: describeSince(
       start,
       older.map(({ path }) => path),

@@ -4,12 +4,13 @@ import { tidyPath } from '../../base/globs';
 import { readTree } from '../../repo/git/contents';
 import type { Tree } from '../../repo/git/contents';
 import type { Repo } from '../../repo/git/repo';
-import { readRevision, readTexts, WORK_TREE } from '../../repo/git/revision';
+import { readTexts, WORK_TREE } from '../../repo/git/revision';
 import { fileStem } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import { isDocumentPath } from '../../document/genre/paths';
 import type { Vault } from '../../vault/vault';
 import type { Start } from './start';
+import { pathWithin } from '../../base/paths';
 
 /** The notes as they were before a change. The settings and the repos are those of today. */
 export interface EarlierNotes {
@@ -28,8 +29,12 @@ interface Difference {
   readonly texts: ReadonlyMap<string, string>;
 }
 
+function pathInVault(vault: Vault, repo: Repo, path: string): string {
+  return tidyPath(relative(vault.root, join(repo.root, path))).normalize();
+}
+
 async function readDifference(vault: Vault, repo: Repo, before: Tree, after: Tree): Promise<Difference> {
-  const inVault = (path: string): string => tidyPath(relative(vault.root, join(repo.root, path))).normalize();
+  const inVault = (path: string): string => pathInVault(vault, repo, path);
   const edited = [...before].filter(([path, id]) => after.get(path) !== id && isDocumentPath(path));
   const blobs = await readTexts(
     repo,
@@ -82,21 +87,41 @@ function findMoved(note: Note, removed: readonly Note[]): Note | null {
   return null;
 }
 
-export async function readEarlierNotes(present: Workspace, { repo, commit }: Start): Promise<EarlierNotes> {
-  const [before, { files: after }] = await Promise.all([
-    commit === null ? new Map<string, string>() : readTree(repo.git, commit),
-    readRevision(repo, WORK_TREE),
-  ]);
-  const difference = await readDifference(present.vault, repo, before, after);
-  const workspace = await Workspace.open({ ...present.host, vault: vaultBefore(present.vault, difference) });
+/** The notes as a commit or the index has them, with the files that are on disk. The settings and repos are today's. */
+export async function workspaceAt(
+  present: Workspace,
+  repo: Repo,
+  tree: Tree,
+): Promise<{ workspace: Workspace; onDisk: Tree }> {
+  const { files: onDisk } = await present.readRevision(repo, WORK_TREE);
+  const vault = vaultBefore(present.vault, await readDifference(present.vault, repo, tree, onDisk));
+  const workspace = await Workspace.open({ ...present.host, vault, cache: present.cache });
   workspace.repos = present.repos;
-  const { notes } = workspace;
-  const removed = (
-    await Promise.all(difference.removed.filter(isDocumentPath).map((path) => notes.note(path)))
-  ).filter((note) => note !== null);
+  return { workspace, onDisk };
+}
+
+/** `staged` is the index, where that is the end of the change. Otherwise the work tree is. */
+export async function readEarlierNotes(
+  present: Workspace,
+  { repo, commit }: Start,
+  staged: Tree | null = null,
+): Promise<EarlierNotes> {
+  const before = commit === null ? new Map<string, string>() : await readTree(repo.git, commit);
+  const { workspace, onDisk } = await workspaceAt(present, repo, before);
+  const after = staged ?? onDisk;
+  const { notes, vault } = workspace;
+  const gone = [...before.keys()].filter((path) => !after.has(path) && isDocumentPath(path));
+  const removed = (await Promise.all(gone.map((path) => notes.note(pathInVault(vault, repo, path))))).filter(
+    (note) => note !== null,
+  );
+  const isAdded = (note: Note): boolean => {
+    const path = pathWithin(repo.root, join(vault.root, note.path)) ?? '';
+    return after.has(path) && !before.has(path);
+  };
   return {
     workspace,
     changedPaths: new Set([...after.keys()].filter((path) => before.get(path) !== after.get(path))),
-    versionOf: async (note) => (await notes.note(note.path)) ?? findMoved(note, removed),
+    versionOf: async (note) =>
+      (isAdded(note) ? null : await notes.note(note.path)) ?? findMoved(note, removed),
   };
 }

@@ -1,41 +1,22 @@
 import { groupBy } from '../../base/collections';
-import type { Note } from '../../document/notes/note';
 import type { Diagnostic } from '../../references/diagnostic';
 
-/** A note before the change, with what was broken in it then. */
-export interface EarlierText {
-  readonly note: Note;
-  /** Null for a note about another repo than the changed one. Only its text can then show what is new. */
-  readonly broken: readonly Diagnostic[] | null;
-}
-
-const keyOf = ({ kind, text }: Diagnostic): string => `${kind} ${text}`;
-
-function lineReader({ text }: Note): (reference: Diagnostic) => string {
-  const lines = text.split('\n');
-  return ({ line }) => lines[line - 1]?.trim() ?? '';
-}
-
 /**
- * The broken references of a note that were not broken before the change. Lines move, so references are matched by
- * their text. Where there are more of one text than before, those on lines that did not change are the old ones.
+ * The one meaning of "new": a fingerprint that stands more often than before. Where it stood before too, those on
+ * lines that did not change are the old ones.
  */
-export function newlyBroken<Broken extends Diagnostic>(
-  note: Note,
-  broken: readonly Broken[],
-  earlier: EarlierText | null,
-): Broken[] {
-  if (!earlier || broken.length === 0) return [...broken];
-  if (!earlier.broken) return broken.filter(({ text }) => !earlier.note.text.includes(text));
-  const [lineNow, lineThen] = [lineReader(note), lineReader(earlier.note)];
-  const before = groupBy(earlier.broken, keyOf);
+export function newlyBroken(
+  now: readonly Diagnostic[],
+  before: readonly (Pick<Diagnostic, 'fingerprint'> & { readonly line_text?: string })[],
+): Diagnostic[] {
+  const known = groupBy(before, ({ fingerprint }) => fingerprint);
   const old = new Set(
-    [...groupBy(broken, keyOf)].flatMap(([key, references]) => {
-      const known = before.get(key) ?? [];
-      const oldLines = new Set(known.map(lineThen));
-      const isEdited = (reference: Broken): number => Number(!oldLines.has(lineNow(reference)));
-      return references.toSorted((a, b) => isEdited(a) - isEdited(b)).slice(0, known.length);
+    [...groupBy(now, ({ fingerprint }) => fingerprint)].flatMap(([fingerprint, same]) => {
+      const earlier = known.get(fingerprint) ?? [];
+      const oldLines = new Set(earlier.map(({ line_text: line }) => line?.trim()));
+      const isEdited = ({ line_text: line }: Diagnostic): number => Number(!oldLines.has(line.trim()));
+      return same.toSorted((a, b) => isEdited(a) - isEdited(b)).slice(0, earlier.length);
     }),
   );
-  return broken.filter((reference) => !old.has(reference));
+  return now.filter((diagnostic) => !old.has(diagnostic));
 }

@@ -11,6 +11,7 @@ import type { Surroundings } from '../../references/subject';
 import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
 import type { LinkTargets } from '../link/targets';
+import { timesInARow } from '../../references/timing';
 
 const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
 /**
@@ -103,7 +104,8 @@ async function explainDeadAnchors(
         .filter((one) => one !== ANY_ANCHOR),
       fragment,
     );
-    const [removal] = name === undefined ? [] : removalsOfEntry(name, own, anchors);
+    const removals = name === undefined ? [] : removalsOfEntry(name, own, anchors);
+    const [removal] = removals;
     if (!removal) continue;
     const { successor, change } = removal;
     const next =
@@ -118,6 +120,10 @@ async function explainDeadAnchors(
       code: 'broken_link',
       target: path,
       removedBy: change.commit,
+      times: timesInARow(
+        log,
+        removals.map((one) => one.change.commit),
+      ),
       ...goneOrMoved(`the heading #${fragment} of ${path}`, next, 'is now'),
     });
   }
@@ -132,11 +138,8 @@ export async function checkAnchors(
 ): Promise<void> {
   const files = new Map<Citation, string>();
   for (const citation of citations) {
-    const { exemption, fragment = '' } = citation.reference;
-    const isExempt =
-      (exemption !== undefined && exemption !== 'removal' && exemption !== 'ban') ||
-      ALWAYS_THERE.test(fragment) ||
-      targets.isCopiedPage(citation.subject);
+    const { fragment = '' } = citation.reference;
+    const isExempt = ALWAYS_THERE.test(fragment) || targets.isCopiedPage(citation.subject);
     const file = isExempt ? null : await targets.find(citation);
     if (file !== null && /\.md[xc]?$/i.test(file)) files.set(citation, file);
     else outcomes.set(citation, HOLDS);
@@ -173,7 +176,7 @@ export async function checkAnchors(
             message,
           },
     );
-    if (!holds && path) dead.set(citation, path);
+    if (!holds && path && !citation.reference.isMoot) dead.set(citation, path);
   }
   if (targets.view && targets.present && dead.size > 0)
     await explainDeadAnchors(dead, targets.view, outcomes);

@@ -4,10 +4,11 @@ import { parseJson } from '../../base/json';
 import { submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcomes } from '../../references/outcome';
-import { isPlanPath } from '../../document/genre/records';
 import type { RepoView } from '../../references/repo-view';
 import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
+import { isPlanPath, isAgentFile } from '../../document/genre/paths';
+import { timesInARow, timingSignals } from '../../references/timing';
 
 const MANIFESTS = {
   make: /(?:^|\/)(?:(?:GNU)?[Mm]akefile(?:\.\w+)?|[^/]+\.mk)$/,
@@ -111,7 +112,7 @@ export async function checkCommands(
   };
   const absent = citations.filter((citation) => {
     if (holds(citation, citation.reference.target)) outcomes.set(citation, HOLDS);
-    else if (citation.reference.exemption) outcomes.set(citation, ABSENT);
+    else if (citation.reference.isMoot) outcomes.set(citation, ABSENT);
     return !outcomes.has(citation);
   });
   if (absent.length === 0) return;
@@ -127,11 +128,11 @@ export async function checkCommands(
   const hasAllVersions = versions.every(([id]) => history.has(id));
   for (const citation of absent) {
     const { text, target } = citation.reference;
-    const { seen, isKnown } = mentions.of(citation.subject, citation.reference);
+    const mention = mentions.of(citation.subject, citation.reference);
     const removals = manifestsFor(citation, everManifests, view)
       .flatMap((path) => removalsOfEntry(target, log.changesTo(path), history))
       .sort((a, b) => a.change.commit.index - b.change.commit.index);
-    const removal = removals.find(({ change }) => !seen.has(change.commit));
+    const removal = removals.find(({ change }) => !mention.seen.has(change.commit)) ?? removals[0];
     const [manifest] = manifestsFor(citation, manifests, view);
     if (removal) {
       const { successor: name, change } = removal;
@@ -143,17 +144,23 @@ export async function checkCommands(
         code: 'cited_command_gone',
         target: change.path,
         removedBy: change.commit,
+        times: timesInARow(
+          log,
+          removals.flatMap((one) => (one.change.path === change.path ? one.change.commit : [])),
+        ),
+        signals: timingSignals(change.commit, mention),
         ...goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now'),
       });
-    } else if (!isKnown || !hasAllVersions) outcomes.set(citation, uncheckedIn(view.repo));
-    else if (removals.length > 0 || manifest === undefined || !mustBeScript(citation, isInSubmodule))
-      outcomes.set(citation, ABSENT);
+    } else if (!mention.isKnown || !hasAllVersions) outcomes.set(citation, uncheckedIn(view.repo));
+    else if (manifest === undefined || !mustBeScript(citation, isInSubmodule)) outcomes.set(citation, ABSENT);
     else
       outcomes.set(citation, {
         status: 'missing',
         code: 'cited_command_gone',
         target: manifest,
         message: `no package.json has a script ${target}`,
+        // A guide may tell of a script in the reader's own project.
+        signals: isAgentFile(citation.subject.note.path) ? [] : ['never-held'],
       });
   }
 }

@@ -5,11 +5,12 @@ import type { FileIndex } from '../../repo/code/file-index';
 import { whyNotOurs } from '../../document/genre/paths';
 import { followMoves, removalsAt } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
-import { ABSENT, goneOrMoved, HOLDS } from '../../references/outcome';
+import { ABSENT, goneOrMoved, HOLDS, excused } from '../../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import type { Surroundings } from '../../references/subject';
 import type { LinkTargets } from './targets';
+import { timesRemoved } from '../../references/timing';
 
 const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|svg|mp4|webm|pdf)$/i;
 /** The links of a text that is put into other pages start from those pages. */
@@ -81,7 +82,7 @@ async function explainDeadLinks(
   const untracked = await findUntracked(repo, dead.flatMap(pathsOf));
   const links = dead.filter((citation) => {
     const isUntracked = pathsOf(citation).some((path) => untracked.has(path));
-    if (isUntracked) outcomes.set(citation, ABSENT);
+    if (isUntracked) outcomes.set(citation, excused('untracked'));
     return !isUntracked;
   });
   if (links.length === 0) return;
@@ -122,6 +123,7 @@ async function explainDeadLinks(
         target: path,
         removedBy,
         movedTo,
+        times: timesRemoved(past.former.filesAt(path).flatMap((file) => past.log.changesTo(file))),
         ...goneOrMoved(path, move ? next(move.to, move.isCertain) : null),
       });
       continue;
@@ -168,9 +170,7 @@ export async function checkLinks(
     const overshot = /^(?:\.\.\/)+([^.].*\/.*)/.exec(citation.reference.target)?.[1] ?? '';
     const path =
       targets.inRepo(place) ?? pathWithin(vault.root, place) ?? present?.files.file(overshot) ?? null;
-    const { exemption, isPlanned } = citation.reference;
-    // A dead link is of no use to a reader, whatever its sentence says about the target.
-    const isExempt = exemption !== undefined && exemption !== 'removal' && exemption !== 'ban';
+    const { isMoot: isExempt, isPlanned } = citation.reference;
     const needNotExist =
       isPlanned ||
       leadsElsewhere(citation, present?.files) ||

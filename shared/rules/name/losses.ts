@@ -6,23 +6,27 @@ import type { LoggedChange } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
 import type { FirstMention } from '../../references/first-mentions';
 import type { Past, RepoView } from '../../references/repo-view';
+import { lastRemoval, lookBack } from '../../references/timing';
 
 /** A module or a component is named after its file, whether or not the file declares that name. */
 export const moduleNameOf = (path: string): string =>
   /^[^.]*/.exec(path.slice(path.lastIndexOf('/') + 1))?.[0] ?? '';
 
-/** Gives the newest removal of a module of some name that a mention had not seen. */
+/** Gives the removal of a module of some name that came after a mention, or shortly before it. */
 export function moduleRemovalFinder({
   log,
   former,
-}: Past): (name: string, mention: FirstMention) => LoggedChange | null {
+}: Past): (name: string, mention: FirstMention) => LoggedChange | undefined {
   const byName = groupBy(log.paths, moduleNameOf);
-  return (name, { seen }) =>
-    (byName.get(name) ?? [])
-      .filter((path) => former.has(path) && declaresOwnNames(path) && !isData(path))
-      .flatMap((path) => log.removalsOf(path))
-      .sort((a, b) => a.commit.index - b.commit.index)
-      .find(({ commit }) => !seen.has(commit)) ?? null;
+  return (name, mention) =>
+    lastRemoval(
+      (byName.get(name) ?? [])
+        .filter((path) => former.has(path) && declaresOwnNames(path) && !isData(path))
+        .flatMap((path) => log.removalsOf(path))
+        .filter(({ commit }) => !lookBack(log, mention).has(commit))
+        .sort((a, b) => a.commit.index - b.commit.index),
+      mention,
+    );
 }
 
 /** The version that a name's file had when the name was first mentioned. Null when there was no such file yet. */

@@ -1,19 +1,20 @@
 import { unique } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
-import { hasBorrowedKeys, isTest } from '../../repo/code/file-kinds';
+import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
-import { isReusablePrompt } from '../../document/genre/paths';
+import { isReusablePrompt, isPlanPath } from '../../document/genre/paths';
 import { looksLikeCode } from './tokens';
 import { followMoves } from '../../references/moves';
 import { projectNames, submoduleTest } from '../../references/not-ours';
-import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
+import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
 import type { Citation, Outcomes } from '../../references/outcome';
-import { isPlanPath } from '../../document/genre/records';
 import type { Past, RepoView } from '../../references/repo-view';
 import { moduleNameOf, moduleRemovalFinder, readDeclaredNames, versionAtMention } from './losses';
 import { findNameSuccessors } from './successors';
 import type { NameSuccessor } from './successors';
+import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
+import type { SignalId } from '../../signals/table';
 
 const MAX_RENAMES = 5;
 /** A name that more tests than this use belongs to the tests. */
@@ -26,6 +27,11 @@ const MAX_TESTS_LEFT_BEHIND = 3;
 function wasOwn({ form, path, name }: DeclarationChange, { subject }: Citation): boolean {
   const isKey = form === 'field' && name !== name.toUpperCase();
   return !isKey || !(hasBorrowedKeys(path) || isReusablePrompt(subject.note.path));
+}
+
+/** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
+function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
+  return (form === 'field' && name === name.toUpperCase()) || (form !== 'function' && isData(path));
 }
 
 /** The name that each removed one has now, through any number of renames. */
@@ -88,11 +94,22 @@ async function reportNames(
   const successors = await followRenames(view, past, [...removals.values()]);
   for (const [citation, removal] of removals) {
     const { name, path, commit } = removal;
+    const mention = past.mentions.of(citation.subject, citation.reference);
+    const again = past.declarations
+      .changesTo(name)
+      .flatMap((one) =>
+        one.after === null && one.path === path && !mention.seen.has(one.commit) ? one.commit : [],
+      );
     const next = successors.get(removal);
     outcomes.set(citation, {
       code: 'cited_name_gone',
       target: path,
       removedBy: commit,
+      times: timesInARow(past.log, again),
+      signals: [
+        ...timingSignals(commit, mention),
+        ...(isOnlyAString(removal) ? (['only-a-string'] as const) : []),
+      ],
       ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),
       ...(!next && { message: `${name} is gone; it was in ${path}` }),
     });
@@ -101,6 +118,7 @@ async function reportNames(
 
 async function reportModules(
   view: RepoView,
+  { log, mentions }: Past,
   removals: ReadonlyMap<Citation, LoggedChange>,
   outcomes: Outcomes,
 ): Promise<void> {
@@ -118,6 +136,8 @@ async function reportModules(
       code: 'cited_name_gone',
       target: path,
       removedBy: commit,
+      times: timesRemoved(log.changesTo(path)),
+      signals: timingSignals(commit, mentions.of(citation.subject, citation.reference)),
       ...goneOrMoved(name, next, 'was renamed to'),
       ...(!next && { message: `${name} is gone; it was the file ${path}` }),
     });
@@ -138,11 +158,10 @@ export async function checkNames(
   const doubtful = citations.filter((citation) => {
     const { subject, reference } = citation;
     const { target, isPlanned } = reference;
-    const isExempt =
-      !!reference.exemption || (isPlanned && (subject.isTask || isPlanPath(subject.note.path)));
+    const isExempt = !!reference.isMoot || (isPlanned && (subject.isTask || isPlanPath(subject.note.path)));
     const files = filesWithName.get(target) ?? [];
     if (files.length > 0) outcomes.set(citation, HOLDS);
-    else if (isExempt) outcomes.set(citation, ABSENT);
+    else if (isExempt) outcomes.set(citation, reference.isMoot ? ABSENT : excused('planned'));
     return !isExempt && files.length <= MAX_TESTS_LEFT_BEHIND && files.every(isTest);
   });
   if (doubtful.length === 0) return;
@@ -151,7 +170,10 @@ export async function checkNames(
   await past.mentions.load(doubtful.map(({ subject }) => subject));
   const mentions = new Map(doubtful.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
   await past.declarations.load(
-    [...mentions].map(([{ reference }, { seen }]) => ({ name: reference.target, seen })),
+    [...mentions].map(([{ reference }, mention]) => ({
+      name: reference.target,
+      seen: lookBack(past.log, mention),
+    })),
   );
   const modules = new Set(unique([...revision.files.keys()].join('/').split('/')).map(moduleNameOf));
   const findModuleRemoval = moduleRemovalFinder(past);
@@ -160,9 +182,13 @@ export async function checkNames(
   for (const [citation, mention] of mentions) {
     const { target: name, isPlanned } = citation.reference;
     const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
-    const removal = past.declarations
-      .changesTo(name)
-      .find((change) => change.after === null && isUnseen(change.commit) && wasOwn(change, citation));
+    const earlier = lookBack(past.log, mention);
+    const removal = lastRemoval(
+      past.declarations
+        .changesTo(name)
+        .filter((change) => change.after === null && !earlier.has(change.commit) && wasOwn(change, citation)),
+      mention,
+    );
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
     const livesOn = modules.has(name) || isInTests(citation);
     const moduleRemoval =
@@ -179,16 +205,20 @@ export async function checkNames(
 
   const ownNames = projectNames(view.repo);
   const isInSubmodule = await submoduleTest(view.repo);
-  const livingElsewhere = lost.filter(
-    (citation) =>
-      ownNames.has(citation.reference.target.toLowerCase()) ||
-      isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''),
-  );
-  for (const citation of [...livingElsewhere, ...(await findHarmless(view, past, removals))]) {
-    outcomes.set(citation, isInTests(citation) ? HOLDS : ABSENT);
+  const harmless = new Set(await findHarmless(view, past, removals));
+  const excuseFor = (citation: Citation): SignalId | null => {
+    if (ownNames.has(citation.reference.target.toLowerCase())) return 'own-name';
+    if (isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''))
+      return 'untracked';
+    return harmless.has(citation) ? 'planned' : null;
+  };
+  for (const citation of lost) {
+    const excuse = excuseFor(citation);
+    if (excuse === null) continue;
+    outcomes.set(citation, isInTests(citation) ? HOLDS : excused(excuse));
     removals.delete(citation);
     moduleRemovals.delete(citation);
   }
   await reportNames(view, past, removals, outcomes);
-  await reportModules(view, moduleRemovals, outcomes);
+  await reportModules(view, past, moduleRemovals, outcomes);
 }

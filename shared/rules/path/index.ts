@@ -3,6 +3,7 @@ import type { Passage, Rule, Token } from '../rule';
 import { checkPaths } from './resolve';
 import { findPathTokens, isWholeSpanPath } from './tokens';
 import { findTreeEntries, isTreeDiagram } from './trees';
+import { isShell } from '../../signals/wording';
 
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
@@ -14,14 +15,25 @@ function inDiagram(code: string): Token[] {
   return [...entries.map((entry) => ({ ...entry, place: 'tree' as const })), ...others];
 }
 
-function find({ place, text }: Passage): Token[] {
+/** A command in a shell's fence is there to be run. Any other line of a fence may show what some other project has. */
+function inFence({ text, language }: Passage): Token[] {
+  const hasPrompts = /^\$ /m.test(text);
+  const isCommand = ({ start }: Token): boolean =>
+    hasPrompts ? text.startsWith('$ ', text.lastIndexOf('\n', start) + 1) : isShell(language);
+  return findPathTokens(blanked(text, IMPORT_PATH)).map((token) =>
+    isCommand(token) ? token : { ...token, signals: ['in-sample'] },
+  );
+}
+
+function find(passage: Passage): Token[] {
+  const { place, text } = passage;
   if (place === 'link') {
     const { index = 0, 0: target } = CURSOR_LINK.exec(text) ?? {};
     return target === undefined ? [] : [{ start: index, end: index + target.length, target }];
   }
-  if (place === 'fence' && isTreeDiagram(text)) return inDiagram(text);
+  if (place === 'fence') return isTreeDiagram(text) ? inDiagram(text) : inFence(passage);
   if (place === 'span' && isWholeSpanPath(text)) return [{ start: 0, end: text.length, target: text }];
-  return findPathTokens(place === 'span' || place === 'fence' ? blanked(text, IMPORT_PATH) : text);
+  return findPathTokens(place === 'span' ? blanked(text, IMPORT_PATH) : text);
 }
 
 /** A path holds when it is found from the note's folder, a package above it or the root, or as the end of a path. */

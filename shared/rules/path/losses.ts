@@ -1,103 +1,95 @@
-import { posix } from 'node:path';
-import { getOrAdd, groupBy } from '../../base/collections';
-import { tidyPath } from '../../base/globs';
-import { matchesOf } from '../../base/text';
-import type { LoggedChange } from '../../repo/git/change-log';
-import type { Rename } from '../../repo/git/renames';
-import { inScope } from '../../vault/listing';
-import { isInExampleProject, isReusablePrompt } from '../../document/genre/paths';
-import { dataNameOf, findDataNamesInCode, projectNames } from '../../references/not-ours';
+import { isPlanPath, whyNotOurs } from '../../document/genre/paths';
+import type { FirstMention } from '../../references/first-mentions';
+import { existedAfter, removalsAt } from '../../references/moves';
 import type { Citation } from '../../references/outcome';
-import { isPlanPath } from '../../document/genre/records';
-import type { RepoView } from '../../references/repo-view';
+import type { Past } from '../../references/repo-view';
+import { lookBack } from '../../references/timing';
+import type { LoggedChange } from '../../repo/git/change-log';
+import type { OpenPath } from './present';
 
-/** The file or folder that a reference meant, and the change that took it away. */
-export interface Loss {
-  readonly citation: Citation;
+/** A file or folder that the repo once had, and that a reference may have meant. */
+interface FormerPath {
   readonly path: string;
   /** Null when the reference gave only the end of the path. */
   readonly base: string | null;
-  readonly removal: LoggedChange;
-  /** The reference fitted several files, which are all gone. */
-  readonly rivals: readonly string[];
 }
 
-/** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
-const NAMESAKES_OF_KIND = 3;
-const STATED_FOLDER = /\b(?:relative to|paths\b[^.`\n]{0,40} (?:under|from|within))(?: the)?\s`([^`\n]+)`/gi;
+/** The file or folder that a reference meant, and the change that took it away. */
+export interface Loss extends FormerPath {
+  readonly citation: Citation;
+  readonly removal: LoggedChange;
+  /** The other files that the reference fitted, which are all gone too. */
+  readonly others: readonly string[];
+}
+
+type Removed = FormerPath & { readonly removal: LoggedChange };
+
+export function formerPathsOf(
+  { citation, end, readings, leadsToAnother }: OpenPath,
+  { former }: Past,
+): FormerPath[] {
+  const { place, target } = citation.reference;
+  // Every project of its kind has a folder such as `vendor/`.
+  if (!end.includes('/') && whyNotOurs(`${end}/`) === 'vendored') return [];
+  // A word such as `example.org` is a file or a host, and is never taken for a folder of that name.
+  const isFileOnly = !target.includes('/');
+  const exact = readings.filter(({ path }) => (isFileOnly ? former.file(path) !== null : former.has(path)));
+  // Outside a code span, two words around a slash are seldom the end of a folder's path. After a leading slash,
+  // they are the address of a page.
+  const mayBeFolder = target.endsWith('/') || (place === 'span' && !isFileOnly && !target.startsWith('/'));
+  // Nobody names a fixture or a vendored file by the end of its path alone.
+  const short = (leadsToAnother ? [] : former.endingIn(end)).filter(
+    (path) => (mayBeFolder || former.file(path) !== null) && whyNotOurs(path.slice(0, -end.length)) === null,
+  );
+  return [
+    ...exact,
+    ...short.filter((path) => !exact.some((one) => one.path === path)).map((path) => ({ path, base: null })),
+  ];
+}
+
+function newestOf(citation: Citation, removed: readonly Removed[]): Loss | null {
+  const [newest, ...others] = removed.toSorted((a, b) => a.removal.commit.index - b.removal.commit.index);
+  return newest ? { citation, ...newest, others: others.map(({ path }) => path) } : null;
+}
 
 /**
- * A name alone is about every piece of work, as in "Write `research.md`", where only one piece of work had such a
- * file, or where a prompt has it. Files of code are named for what is in them, so this is not about those.
+ * What was gone already when the line was committed. A whole path says enough for that to be reported however long
+ * ago it went, but a name alone must have gone shortly before.
  */
-function isPartOfAnyWork({ citation: { subject }, path, base }: Loss, name: string): boolean {
-  const folder = path.slice(0, -name.length);
-  const isGeneral = isPlanPath(folder) || isReusablePrompt(subject.note.path);
-  return base === null && !subject.isTask && isGeneral && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
-}
-
-/** A manual shows files of the reader's project, and an example project in the repo is apt to have had the same. */
-function isOfReadersProject({ citation: { reference }, path, base }: Loss, ownPath: string | null): boolean {
-  const leftOut = path.slice(0, -reference.target.replace(/^\.\/|\/$/g, '').length);
-  const isInside = ownPath !== null && isInExampleProject(posix.dirname(ownPath));
-  return base === null && !isInside && isInExampleProject(leftOut);
-}
-
-/** A text may say where its paths start: "Paths below are relative to `packages/core/`." */
-const statedFolders = (text: string): string[] =>
-  matchesOf(text, STATED_FOLDER).map(([, folder = '']) => folder);
-
-/** In a diagram, a folder that is gone speaks for the entries below it. */
-function withoutInnerEntries(losses: readonly Loss[]): Loss[] {
-  const inTrees = groupBy(losses, ({ citation }) =>
-    citation.reference.place === 'tree' ? citation.subject : null,
-  );
-  return losses.filter(
-    ({ citation: { subject, reference }, path }) =>
-      reference.place !== 'tree' || !inTrees.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
-  );
-}
-
-/** Those of some losses that make their lines wrong. The others only share a name with what their lines are about. */
-export async function findHarmfulLosses(
-  losses: readonly Loss[],
-  moves: ReadonlyMap<string, Rename>,
-  view: RepoView,
-): Promise<Loss[]> {
-  if (losses.length === 0) return [];
-  const { repo, surroundings } = view;
-  const { files } = await view.present();
-  const isIncluded = inScope({ include: surroundings.settings.include, exclude: [] });
-  const isTaskFile = (path: string): boolean =>
-    repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
-  const ownNames = projectNames(repo);
-  // The code has the name of a file that only changed its folder in any case.
-  const dataNameIn = ({ citation, path }: Loss): string | null => {
-    const move = moves.get(path);
-    const keptName = !!move?.isCertain && posix.basename(move.to) === posix.basename(path);
-    return keptName ? null : dataNameOf(citation.reference.target);
-  };
-  const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
-  const foldersOf = new Map<Citation['subject'], string[]>();
-
-  return withoutInnerEntries(losses).filter((loss) => {
-    const { citation, path } = loss;
-    const { subject, reference } = citation;
-    const name = reference.target.replace(/\/$/, '');
-    if (ownNames.has(name.toLowerCase().replace(/^@/, '')) || dataNames.has(dataNameIn(loss) ?? ''))
-      return false;
-    // Tasks move between folders as work goes on, and name each other by what they are, not by where they are.
-    if (subject.isTask && isTaskFile(path)) return false;
-    if (isOfReadersProject(loss, view.pathOf(subject))) return false;
-    const folders = getOrAdd(foldersOf, subject, () => statedFolders(subject.note.text));
-    if (folders.some((folder) => files.has(tidyPath(posix.join(folder, name))))) return false;
-    if (name.includes('/') || reference.place === 'tree') return true;
-    const move = moves.get(path);
-    // A page may keep its former name as its title.
-    if (move?.to === view.pathOf(subject)) return false;
-    // A name alone is still right for a file that only changed its folder, but a command no longer finds it.
-    if (move && posix.basename(move.to) === name && reference.place !== 'fence') return false;
-    const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
-    return !isKind && !isPartOfAnyWork(loss, name);
+function earlierLossOf(open: OpenPath, past: Past, mention: FirstMention): Loss | null {
+  const { citation, end, leadsToAnother } = open;
+  if (leadsToAnother || citation.reference.isPlanned) return null;
+  const longBefore = lookBack(past.log, mention);
+  const removed = formerPathsOf(open, past).flatMap((former) => {
+    const [removal] = removalsAt(past, former.path);
+    const isWhole = former.base !== null && end.includes('/');
+    return removal && (isWhole || !longBefore.has(removal.commit)) ? { ...former, removal } : [];
   });
+  const exact = removed.find(({ base }) => base !== null);
+  return newestOf(citation, exact ? [exact] : removed);
+}
+
+/** What a reference has lost. It is `planned` where the line asked for a file that was made, and removed again later. */
+export function lossOf(open: OpenPath, past: Past, mention: FirstMention): Loss | 'planned' | null {
+  const { citation, leadsToAnother } = open;
+  const { reference, subject } = citation;
+  const { seen, commit } = mention;
+  // "Create a file `a.txt`" tells the reader to make one of their own.
+  if (reference.isPlanned && !subject.isTask && !reference.target.includes('/')) return null;
+  const removedSince = formerPathsOf(open, past).flatMap((former) => {
+    const removal = removalsAt(past, former.path).find((one) => !seen.has(one.commit));
+    return removal ? { ...former, removal } : [];
+  });
+  if (removedSince.length === 0) return earlierLossOf(open, past, mention);
+
+  const heldWhenWritten = removedSince.filter(
+    ({ path }) =>
+      existedAfter(past, path, seen) || (!!commit && existedAfter(past, path, past.log.ancestorsOf(commit))),
+  );
+  const exact = heldWhenWritten.find(({ base }) => base !== null);
+  if (exact) return newestOf(citation, [exact]);
+  if (leadsToAnother) return null;
+  if (heldWhenWritten.length > 0) return newestOf(citation, heldWhenWritten);
+  const asksForWork = reference.isPlanned || (!!commit && (subject.isTask || isPlanPath(subject.note.path)));
+  return asksForWork ? 'planned' : newestOf(citation, removedSince);
 }

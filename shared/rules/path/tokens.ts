@@ -66,10 +66,9 @@ function isPieceOfPattern(text: string, start: number, end: number): boolean {
   const isBold = before === '**' || (after.startsWith('**') && after !== '**/' && text[end - 1] !== '/');
   if (/[/_.-]/.test(text.charAt(end - 1)) && /^[*<{%]/.test(after) && !(isBold && after.startsWith('*')))
     return true;
-  // In an agent's command such as `/project:shop/list`, or after a module's `::`, no folder is meant.
+  // After a scheme, as in `hub:acme/whisk` or `/project:shop/list`, or after a module's `::`, no folder is meant.
   if (before === '::') return true;
-  if (before.endsWith(':') && /(?<![\w./])\/[\w-]+:$/.test(text.slice(Math.max(0, start - 40), start)))
-    return true;
+  if (/^[a-z]:$/.test(before) && !/\.[A-Za-z]\w*\W*$|\/$/.test(text.slice(start, end))) return true;
   return (
     /[*>}%:]$/.test(before) &&
     /[./_-]/.test(text.charAt(start)) &&

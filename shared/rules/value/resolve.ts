@@ -4,6 +4,7 @@ import { literalsOfValue } from '../../references/literals';
 import { HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
+import { lastRemoval, lookBack, timesInARow, timingSignals } from '../../references/timing';
 
 /** These files set up one machine, or show how to. Their values are not those that the code falls back on. */
 const ONE_SET_UP =
@@ -29,10 +30,10 @@ export async function checkValues(
     unique((declarations.get(name) ?? []).flatMap(({ form, path }) => (form === 'field' ? path : [])))
       .length > 1;
   const differing = citations.filter((citation) => {
-    const { target, literals = [], exemption } = citation.reference;
+    const { target, literals = [], isMoot } = citation.reference;
     const values = valuesOf(target);
     const differs =
-      !exemption &&
+      !isMoot &&
       values.length > 0 &&
       !isSetInManyFiles(target) &&
       !values.some((value) => literals.includes(value));
@@ -45,20 +46,26 @@ export async function checkValues(
   await past.mentions.load(differing.map(({ subject }) => subject));
   const mentions = new Map(differing.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
   await past.declarations.load(
-    [...mentions].map(([{ reference }, { seen }]) => ({ name: reference.target, seen })),
+    [...mentions].map(([{ reference }, mention]) => ({
+      name: reference.target,
+      seen: lookBack(past.log, mention),
+    })),
   );
-  for (const [citation, { seen, isKnown }] of mentions) {
+  for (const [citation, mention] of mentions) {
+    const { seen, isKnown } = mention;
     const { target: name, literals: [literal = ''] = [] } = citation.reference;
-    const change = past.declarations
+    const earlier = lookBack(past.log, mention);
+    const changes = past.declarations
       .changesTo(name)
-      .find(
+      .filter(
         ({ commit, path, form, before, after }) =>
           !ONE_SET_UP.test(path) &&
           form !== 'function' &&
           after !== null &&
-          !seen.has(commit) &&
+          !earlier.has(commit) &&
           literalsOfValue(before).includes(literal),
       );
+    const change = lastRemoval(changes, mention);
     const valued = (declarations.get(name) ?? []).filter(({ text }) => literalsOfValue(text).length > 0);
     const now = change && (valued.find(({ path }) => path === change.path) ?? valued[0]);
     if (!change || !now) {
@@ -73,6 +80,12 @@ export async function checkValues(
       target: now.path,
       removedBy: change.commit,
       message,
+      identity: `${literal} ${now.text}`,
+      times: timesInARow(
+        past.log,
+        changes.flatMap(({ commit }) => (seen.has(commit) ? [] : commit)),
+      ),
+      signals: timingSignals(change.commit, mention),
     });
   }
 }

@@ -111,7 +111,8 @@ test('on any history of branches and merges, check finds what the rule says, wit
       const reports = [];
       for (const env of [{ OBSX_NO_CACHE: '1' }, cached, cached])
         reports.push((await obsx(repo, ['check', '--json'], { env })).data);
-      expect(reports[0].broken.map(({ text }) => text)).toEqual(brokenByTheRule(history));
+      const certain = reports[0].broken.filter(({ confidence }) => confidence === 'certain');
+      expect(certain.map(({ text }) => text)).toEqual(brokenByTheRule(history));
       expect(reports.slice(1)).toEqual([reports[0], reports[0]]);
       brokenCount += reports[0].broken.length;
     }),

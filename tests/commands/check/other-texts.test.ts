@@ -16,19 +16,23 @@ test('a plan, a review or an analysis tells of its own day, but for its open box
       ['docs/sums.md', paper('Review of the sums', '2. Findings')],
       ['docs/research/sums.md', paper('Sums', '🎯 Goals')],
       ['docs/方案.md', paper('重构', '背景')],
-      ['docs/unnamed.md', paper('Sums', 'Problem', 'Proposed change', 'Risks', 'Open questions')],
+      [
+        'docs/unnamed.md',
+        paper('Sums', 'Problem', 'Proposed change', 'Risks', 'Open questions'),
+        'src/a.ts gone?',
+      ],
       ['docs/draft-plan.md', `---\nstatus: Draft\n---\n${paper('Sums', 'Phase 1')}`],
       ['docs/tasks/completed/sums.md', `Status: To Do\n\n${line}`],
       ['README_OLD.md', line],
-      ['.planning/phases/2-sums/CONTEXT.md', `${line}\n\n${FILLER}`],
-      ['docs/plans/sums.md', `${line}\n\n${FILLER}`],
+      ['.planning/phases/2-sums/CONTEXT.md', `${line}\n\n${FILLER}`, 'src/a.ts gone?'],
+      ['docs/plans/sums.md', `${line}\n\n${FILLER}`, 'src/a.ts gone?'],
       ['docs/sums-spec.md', paper('Sums', 'Goals', 'Phase 1')],
       ['docs/bills-spec.md', paper('Bills', 'Goals'), 'src/a.ts gone'],
-      ['docs/boxes-plan.md', `${paper('Sums', 'Phase 1')}\n- [ ] Test \`src/b.ts\``, 'src/b.ts gone'],
+      ['docs/boxes-plan.md', `${paper('Sums', 'Phase 1')}\n- [ ] Test \`src/b.ts\``, 'src/b.ts gone?'],
       ['docs/active-plan.md', `---\nstatus: active\n---\n${paper('Sums', 'Phase 1')}`, 'src/a.ts gone'],
       ['docs/short-plan.md', `# Plan\n\n## Phase 1\n\n${line}`, 'src/a.ts gone'],
       ['docs/code-review.md', paper('A guide to reviews', 'Goals'), 'src/a.ts gone'],
-      ['docs/static-analysis.md', paper('Static analysis', 'Running it'), 'src/a.ts gone'],
+      ['docs/static-analysis.md', paper('Static analysis', 'Running it'), 'src/a.ts gone?'],
       ['docs/overview.md', paper('Sums', 'Goals', 'Risks'), 'src/a.ts gone'],
       ['DESIGN.md', paper('Sums', 'Problem', 'Solution', 'Risks', 'Non-goals'), 'src/a.ts gone'],
       ['.claude/commands/review.md', paper('Review', 'Phase 1'), 'src/a.ts gone'],
@@ -60,13 +64,13 @@ test("a name that fits one of the project's by chance is not reported", async ()
   const foreign = Array.from({ length: 8 }, (_, n) => `\`otherName${n}\``).join(', ');
   await expectVerdicts(
     [
-      ['docs/copied.md', `It has ${foreign} and \`parseOrder\`.`],
+      ['docs/copied.md', `It has ${foreign} and \`parseOrder\`.`, 'parseOrder gone?'],
       ['docs/own.md', 'It has `otherName0` and `parseOrder`.', 'parseOrder gone'],
-      ['docs/keys.md', 'Set `fullyParallel`, `tag_name` and `SHOP_TOKEN`.', 'SHOP_TOKEN gone'],
+      ['docs/keys.md', 'Set `fullyParallel`, `tag_name` and `SHOP_TOKEN`.', 'SHOP_TOKEN gone?'],
       ['docs/score.md', 'A quote has a `total_score`.', 'total_score gone'],
       ['.claude/agents/judge.md', 'Reply with a `total_score` for `parseOrder`.', 'parseOrder gone'],
       ['docs/bills.md', '```sh\ncd Bills\nnpm run dev\n```'],
-      ['docs/run.md', '```sh\nnpm run dev\n```', 'npm run dev missing'],
+      ['docs/run.md', '```sh\nnpm run dev\n```', 'npm run dev missing?'],
       ['docs/submodule.md', '`sendBill` is in `Bills/bill.ts`.'],
     ],
     code,
@@ -101,7 +105,7 @@ test('a link that came dead with a set of installed skills is reported once some
 test('a path that is only supposed, or a name whose file only changed its folder, is not reported', async () => {
   await expectVerdicts(
     [
-      ['if.md', 'If the `specs/` folder exists, read it.'],
+      ['if.md', 'If the `specs/` folder exists, read it.', 'specs/ gone?'],
       ['any.md', 'It copies `vendor/` and `specs/`.', 'specs/ gone'],
       ['told.md', '`public/` holds `app.xml`.'],
       ['untold.md', 'Edit `app.xml`.'],
@@ -155,7 +159,7 @@ test("the values of enums, a package's name and a tool whose name starts with te
     'src/test_phone.ts': "export default {\n  name: 'test_phone',\n};\n",
   };
   await expectVerdicts(
-    [['a.md', '`on_hold`, `shop_cli`, `test_phone`', 'on_hold gone', 'shop_cli gone', 'test_phone gone']],
+    [['a.md', '`on_hold`, `shop_cli`, `test_phone`', 'on_hold gone', 'shop_cli gone?', 'test_phone gone']],
     code,
     deleted(code),
   );
@@ -189,11 +193,11 @@ test('a name that many things have, or that the code looks for, is not that of t
   };
   const broken = await expectVerdicts(
     [
-      ['work.md', "Write into the task's `research/`."],
-      ['tests.md', 'Tests are in `__tests__/` folders.'],
-      ['config.md', 'The tool reads `shop.config.ts`.'],
+      ['work.md', "Write into the task's `research/`.", 'research/ gone?'],
+      ['tests.md', 'Tests are in `__tests__/` folders.', '__tests__/ gone?'],
+      ['config.md', 'The tool reads `shop.config.ts`.', 'shop.config.ts moved shop.config.js?'],
       ['output.md', '```xml\n<file>__tests__/a.ts</file>\n```'],
-      ['naming.md', 'Use kebab-case naming: `__tests__/a.ts`.'],
+      ['naming.md', 'Use kebab-case naming: `__tests__/a.ts`.', '__tests__/a.ts gone?'],
       ['locale.md', 'Texts are in `src/i18n/{locale}/`.', 'src/i18n/ gone'],
     ],
     {
@@ -210,10 +214,10 @@ test("a file of the reader's project is not the one that an example project had"
   const code = { 'examples/shop/jobs/greet.ts': codeOf('greet'), 'src/made/out.ts': codeOf('out') };
   await expectVerdicts(
     [
-      ['docs/start.md', 'Your first job is `jobs/greet.ts`.'],
+      ['docs/start.md', 'Your first job is `jobs/greet.ts`.', 'jobs/greet.ts gone?'],
       ['docs/list.md', '# Shop\n\n## Examples\n\nSee `examples/shop/jobs`.', 'examples/shop/jobs gone'],
       ['examples/shop/README.md', 'It begins in `greet.ts`.', 'greet.ts gone'],
-      ['docs/output.md', '# Shop\n\n## Generated files\n\n- `src/made/out.ts`'],
+      ['docs/output.md', '# Shop\n\n## Generated files\n\n- `src/made/out.ts`', 'src/made/out.ts gone?'],
       ['docs/legacy/start.md', 'See `src/made/out.ts`.'],
       ['legacy/README.md', 'See `src/made/out.ts`.', 'src/made/out.ts gone'],
     ],
@@ -224,7 +228,7 @@ test("a file of the reader's project is not the one that an example project had"
 
 test("a script's variable is the project's own, and the value in a sample of settings is no default", async () => {
   await expectVerdicts(
-    [['a.md', '`SHOP_PORT` is 80 by default.\n\nThe script reads `SHOP_TOKEN`.', 'SHOP_TOKEN gone']],
+    [['a.md', '`SHOP_PORT` is 80 by default.\n\nThe script reads `SHOP_TOKEN`.', 'SHOP_TOKEN gone?']],
     { '.env.example': 'SHOP_PORT=80\n', 'run.sh': 'token="${SHOP_TOKEN:-none}"\n' },
     { '.env.example': 'SHOP_PORT=8080\n', 'run.sh': 'token=none\n' },
   );
@@ -234,10 +238,10 @@ test('an example is made up, unless it is a long path that the repo had', async 
   const code = { 'src/shop/jobs/cart.ts': codeOf('cart'), 'src/bill.ts': codeOf('bill'), 'demo/a.sh': 'a' };
   await expectVerdicts(
     [
-      ['a.md', 'Copy a job (e.g. `src/shop/jobs/cart.ts`).', 'src/shop/jobs/cart.ts gone'],
-      ['b.md', 'Name it after its job (e.g. `src/bill.ts`).'],
-      ['c.md', 'Read `src/shop/jobs/cart.ts` if present.'],
-      ['d.md', '# Shop\n\n## What was cut\n\n- `src/bill.ts`'],
+      ['a.md', 'Copy a job (e.g. `src/shop/jobs/cart.ts`).', 'src/shop/jobs/cart.ts gone?'],
+      ['b.md', 'Name it after its job (e.g. `src/bill.ts`).', 'src/bill.ts gone?'],
+      ['c.md', 'Read `src/shop/jobs/cart.ts` if present.', 'src/shop/jobs/cart.ts gone?'],
+      ['d.md', '# Shop\n\n## What was cut\n\n- `src/bill.ts`', 'src/bill.ts gone?'],
       ['run-the-example.md', 'Run `src/bill.ts`.', 'src/bill.ts gone'],
       ['notes.example.md', 'Run `src/bill.ts`.'],
       ['site.md', 'See [the demo](/demo).'],
@@ -253,12 +257,12 @@ test('a text that cites many commits or line numbers tells of one day', async ()
   const text = (cited) => `# Sums\n\n${line}\n\n${FILLER}\n\n${cited}`;
   await expectVerdicts(
     [
-      ['docs/state.md', text(list(12, (index) => `PR #${index + 1}`))],
+      ['docs/state.md', text(list(12, (index) => `PR #${index + 1}`)), 'src/a.ts gone?'],
       ['docs/few.md', text(list(3, (index) => `PR #${index + 1}`)), 'src/a.ts gone'],
       ['docs/code-scan.md', text(list(10, (index) => `src/b.ts:${index + 1}`))],
       ['docs/tour.md', text(list(10, (index) => `src/b.ts:${index + 1}`)), 'src/a.ts gone'],
-      ['docs/handover.md', line],
-      ['docs/work.md', `# Sums\n\n## Modified files\n\n${line}`],
+      ['docs/handover.md', line, 'src/a.ts gone?'],
+      ['docs/work.md', `# Sums\n\n## Modified files\n\n${line}`, 'src/a.ts gone?'],
     ],
     { 'src/a.ts': codeOf('a'), 'src/b.ts': codeOf('b') },
     { 'src/a.ts': null },

@@ -44,7 +44,7 @@ test("a name is reported only where it was the project's own, and the text says 
   await expectVerdicts(
     [
       ['docs/types-review.md', '# Review of the types\n\n**Date**: 2026-03-01\n\n`OldResult` lacks typing.'],
-      ['docs/types.md', '# Type coverage report\n\n`OldResult` lacks typing.'],
+      ['docs/types.md', '# Type coverage report\n\n`OldResult` lacks typing.', 'OldResult gone?'],
       ['docs/other-project.md', 'Tests call `vi.stubEnv`.'],
       ['docs/only-in-tests.md', 'Here `packageA` calls `fake_order`.'],
       ['docs/local.md', 'See `line_count` and `max_tokens`.'],
@@ -84,7 +84,7 @@ test("a path is reported only where it meant a file of the project's own", async
   await expectVerdicts(
     [
       ['docs/each-feature.md', 'Tick the box in `tasks.md`.'],
-      ['docs/users-file.md', 'The tool keeps its state in `.shop/state.json`.'],
+      ['docs/users-file.md', 'The tool keeps its state in `.shop/state.json`.', '.shop/state.json gone?'],
       ['docs/users-app.md', 'Set it up in `config/shop.rb`.'],
       ['docs/package.md', 'Install `@erp/types`.'],
       ['docs/never-existed.md', '`cmd/plugins/` holds loaders.'],
@@ -110,7 +110,11 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/deeper.md', 'Read `query/load.ts`.', 'query/load.ts moved scope/tree/load.ts'],
       ['docs/tutorial.md', 'Create a file `count.js`.'],
       ['docs/quoted.md', 'It writes "Replaced by [5](0005-new.md)".'],
-      ['.claude/skills/any/SKILL.md', 'An app has `app/a.ts`, `app/b.ts`, `app/c.ts` and `ui/index.ts`.'],
+      [
+        '.claude/skills/any/SKILL.md',
+        'An app has `app/a.ts`, `app/b.ts`, `app/c.ts` and `ui/index.ts`.',
+        'ui/index.ts gone?',
+      ],
       ['.claude/skills/own/SKILL.md', 'Start at `ui/index.ts`.', 'ui/index.ts gone'],
       ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
     ],
@@ -154,7 +158,7 @@ test('in the checklists of spec-kit, Kiro, OpenSpec and the Tasks plugin, only o
       [
         'specs/001-cart/tasks.md',
         '- [P] marks parallel work\n\n- [x] T001 [P] Create the model in src/cart.py\n- [X] T002 Read src/old.ts\n- [ ] T003 [US1] Extend src/old.ts\n- [ ] T004 Create src/later.py',
-        'src/cart.py missing',
+        'src/cart.py missing?',
         'src/old.ts gone',
       ],
       ['specs/001-cart/plan.md', design, 'src/old.ts gone'],

@@ -138,7 +138,7 @@ describe('cited_path_gone', () => {
     expect(await impacts(vault)).toEqual({ moved: 'fresh', folder: 'fresh', deleted: 'gone' });
   });
 
-  test('is silent on what went before the baseline, came back, never was, or is a URL', async () => {
+  test('is only likely for what went before the baseline, and silent on what came back, never was, or is a URL', async () => {
     const bodies = {
       before: 'src/limits.ts',
       back: 'src/orders.ts',
@@ -149,7 +149,7 @@ describe('cited_path_gone', () => {
     repo.commit('Early', { 'src/limits.ts': null });
     repo.from(daysAgo(2)).commit('Delete', { 'src/orders.ts': null, 'src/ui': null });
     repo.commit('Restore', { 'src/orders.ts': ORDERS });
-    expect(new Set(Object.values(await impacts(vault)))).toEqual(new Set(['fresh']));
+    expect(await impacts(vault)).toEqual({ before: 'nearby', back: 'fresh', never: 'fresh', url: 'fresh' });
   });
 
   test("is silent on the vault's own files", async () => {

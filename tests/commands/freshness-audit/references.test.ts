@@ -73,7 +73,10 @@ describe('nothing that happens to a note hides what broke', () => {
     repo.from(daysAgo(3)).commit('Delete', { 'src/a.ts': null });
     const dated = (created) => ({ created, body: 'See src/a.ts.' });
     repo.commit('Import the notes', items({ a: dated(daysAgo(4)), b: dated(daysAgo(2)) }));
-    expect([await verdictOn(repo), await verdictOn(repo, 'b')]).toEqual(['gone, src/a.ts gone', 'fresh']);
+    expect([await verdictOn(repo), await verdictOn(repo, 'b')]).toEqual([
+      'gone, src/a.ts gone',
+      'nearby, src/a.ts gone?',
+    ]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Note } from '../notes/note';
+import type { SignalId } from './table';
+import type { Note } from '../document/notes/note';
 
 /** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
 const PAPER_NAME =
@@ -7,7 +8,7 @@ const PAPER_NAME =
 /** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
-/** Whatever stands in such a place is a paper, even one that has no headings. */
+/** The folders in which tools keep their plans. */
 const PAPER_PATH =
   /(?:^|\/)(?:[._]?plans|[._]?planning\/(?:phases|milestones|sprints|quick))\/|[\d_-]PLAN\.md$/;
 /** These are kept up to date, whatever their headings are. */
@@ -32,8 +33,6 @@ const PAPER_SECTIONS = [
   /^(?:success|acceptance|exit) criteria|^definition of done|验收|驗收/,
   /^(?:executive summary|tl;?dr|timeline|estimated? effort)/,
 ];
-/** Unlike "Draft" or "Proposed", which are written once and then forgotten, these say that the work is still at hand. */
-const AT_HAND = /^\W*(?:open|active|current|living|to.?do|ready|pending|blocked|backlog|in.progress|wip)\b/i;
 /** A text that is named as a paper needs one such section. Any other needs this many. */
 const SECTIONS_OF_UNNAMED_PAPER = 4;
 /** A design may be kept as a description of what was built, so it needs more than one. */
@@ -59,18 +58,21 @@ function countPaperSections(body: string): number {
 }
 
 /**
- * A working paper is a plan, a review or an analysis. It describes the code of the day on which it was written, in
- * order to change it, and nobody comes back to it afterwards. What it names is usually gone because it was acted on.
+ * A plan, a review or an analysis describes the code of the day on which it was written, in order to change it. What
+ * it names is usually gone because it was acted on. Its name is one cause for doubt, and its sections are another.
  */
-export function readsAsWorkingPaper({ path, text, bodyStart, fields }: Note): boolean {
-  if (AT_HAND.test(fields.status ?? '') || fields.sources.length > 0 || fields.commit !== null) return false;
+export function planSignals({ path, text, bodyStart }: Note): SignalId[] {
   const { dir, name } = posix.parse(path);
   const body = text.slice(bodyStart);
   const title = /^# (.*)/m.exec(body)?.[1] ?? '';
-  if (body.length < MIN_PAPER_LENGTH || MANUAL_TITLE.test(title)) return false;
-  if (DESIGN.test(path) && countPaperSections(body) >= SECTIONS_OF_DESIGN) return true;
-  if (LIVING_NAME.test(name)) return false;
-  if (PAPER_PATH.test(path) || countDistinct(body, CITED_CHANGE) >= CHANGES_OF_LOG) return true;
-  const isNamed = [name, title, posix.basename(dir)].some((words) => PAPER_NAME.test(words));
-  return countPaperSections(body) >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER);
+  if (body.length < MIN_PAPER_LENGTH || MANUAL_TITLE.test(title)) return [];
+  const sections = countPaperSections(body);
+  if (DESIGN.test(path) && sections >= SECTIONS_OF_DESIGN) return ['plan-name', 'plan-sections'];
+  if (LIVING_NAME.test(name)) return [];
+  const isNamed =
+    PAPER_PATH.test(path) || [name, title, posix.basename(dir)].some((one) => PAPER_NAME.test(one));
+  const hasSections =
+    sections >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER) ||
+    countDistinct(body, CITED_CHANGE) >= CHANGES_OF_LOG;
+  return [...(isNamed ? (['plan-name'] as const) : []), ...(hasSections ? (['plan-sections'] as const) : [])];
 }

@@ -2,15 +2,20 @@ import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import type { LoggedCommit } from '../repo/git/change-log';
 import { GitFailure, orFailure } from '../repo/git/git';
-import { isAgentFile, isDocumentPath, isReusablePrompt } from '../document/genre/paths';
+import { isAgentFile, isDocumentPath, isReusablePrompt, isEntryPage } from '../document/genre/paths';
 import { isSurelyPath } from '../rules/path/tokens';
-import { ABSENT, isBreakage } from '../references/outcome';
+import { isBreakage } from '../references/outcome';
 import type { Breakage, Citation, Outcome, Outcomes } from '../references/outcome';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
+import { isKeptUp } from '../signals/genre';
+import { findUnlinkedPages } from '../references/linked-pages';
+import { isAboutDocument, SIGNALS } from '../signals/table';
+import type { SignalId } from '../signals/table';
+import { findBroken } from './diagnose';
 
 type Checked = readonly (readonly [Citation, Outcome])[];
-type Test = 'anyProject' | 'otherCode' | 'installed';
+type Test = 'any-project' | 'other-code' | 'installed';
 
 /** A prompt of this length that is about the repo would name some path in it. */
 const LONG_PROMPT = 1500;
@@ -20,13 +25,17 @@ const MIN_UNKNOWN_NAMES = 8;
 /** Nobody writes this many pages for agents in one commit. */
 const INSTALLED_PAGES = 30;
 
+/** Whether the words around a reference already explain why the repo may lack it. */
+const isWorded = (signals: readonly SignalId[] = []): boolean =>
+  signals.some((id) => !isAboutDocument(id) && SIGNALS[id].weight !== 'caution');
+
 /** Whether a prompt was written for any project: the paths that it names are mostly ones that this repo never had. */
 function isForAnyProject({ note }: ReadSubject, checked: Checked): boolean {
   if (!isReusablePrompt(note.path)) return false;
   const [known, unknown] = [new Set<string>(), new Set<string>()];
   for (const [{ reference }, outcome] of checked) {
-    const { kind, target, exemption } = reference;
-    if (kind !== 'path' || exemption || !isSurelyPath(target)) continue;
+    const { kind, target, signals } = reference;
+    if (kind !== 'path' || isWorded(signals) || !isSurelyPath(target)) continue;
     if (outcome.status === 'absent') unknown.add(target);
     else if (/\/./.test(target) && !target.startsWith('.')) known.add(target);
   }
@@ -39,8 +48,9 @@ function isForAnyProject({ note }: ReadSubject, checked: Checked): boolean {
 function isAboutOtherCode({ isTask }: ReadSubject, checked: Checked): boolean {
   const [known, unknown] = [new Set<string>(), new Set<string>()];
   for (const [{ reference }, { status }] of isTask ? [] : checked) {
-    const { kind, target, exemption, isPlanned } = reference;
-    if (kind === 'name' && !exemption && !isPlanned) (status === 'absent' ? unknown : known).add(target);
+    const { kind, target, signals, isPlanned } = reference;
+    if (kind === 'name' && !isWorded(signals) && !isPlanned)
+      (status === 'absent' ? unknown : known).add(target);
   }
   return unknown.size >= MIN_UNKNOWN_NAMES && unknown.size >= known.size * 2;
 }
@@ -64,32 +74,42 @@ function isInstallation({ changes }: LoggedCommit, folder: string): boolean {
 
 /** The tests that would show a breakage to be chance. There are none where history ties it to this repo. */
 function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage): Test[] {
-  if (kind === 'name' || kind === 'value') return ['otherCode', 'installed'];
+  if (kind === 'name' || kind === 'value') return ['other-code', 'installed'];
   if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed'];
   // This is a script that never existed, or a path that only fits the end of a former one.
   const isLoose = kind === 'command' ? breakage.status === 'missing' : breakage.target !== tidyPath(target);
-  return isLoose ? ['anyProject', 'installed'] : [];
+  return isLoose ? ['any-project', 'installed'] : [];
+}
+
+/** Only a page that nothing else vouches for depends on being linked. */
+function mustBeLinked({ note, isTask, isLive }: ReadSubject): boolean {
+  return !isTask && !isLive && !isEntryPage(note.path) && !isKeptUp(note);
 }
 
 /**
- * Skills, commands and manuals are often copied from elsewhere, and then show another project. Where one of their
- * paths or names happens to look like one that this repo had, that is no fault. Nor is a link that came dead.
+ * Adds to each breakage the signals that only its whole document, or the whole repo, can give. Skills, commands and
+ * manuals are often copied from elsewhere, and one of their paths or names may happen to look like one that this repo had.
  */
-export async function dropChanceMatches(outcomes: Outcomes, view: RepoView | null): Promise<void> {
-  const suspects = [...outcomes].flatMap(([citation, outcome]) => {
-    const tests = isBreakage(outcome) ? testsFor(citation, outcome) : [];
-    return tests.length > 0 ? { citation, tests } : [];
-  });
-  if (suspects.length === 0) return;
+export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | null): Promise<void> {
+  const broken = groupBy(findBroken(outcomes), ({ subject }) => subject);
+  if (broken.size === 0) return;
   const bySubject = groupBy(outcomes, ([citation]) => citation.subject);
-  for (const [subject, own] of groupBy(suspects, ({ citation }) => citation.subject)) {
+  const unlinked =
+    view && [...broken.keys()].some(mustBeLinked) ? await orFailure(findUnlinkedPages(view)) : null;
+  for (const subject of broken.keys()) {
     const checked = bySubject.get(subject) ?? [];
     const isChance = {
-      anyProject: isForAnyProject(subject, checked),
-      otherCode: isAboutOtherCode(subject, checked),
+      'any-project': isForAnyProject(subject, checked),
+      'other-code': isAboutOtherCode(subject, checked),
       installed: await wasInstalled(subject, view),
     };
-    for (const { citation, tests } of own)
-      if (tests.some((test) => isChance[test])) outcomes.set(citation, ABSENT);
+    const isUnlinked =
+      unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(view?.pathOf(subject) ?? '');
+    for (const [citation, outcome] of checked) {
+      if (!isBreakage(outcome)) continue;
+      const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
+      if (isUnlinked) signals.push('unlinked');
+      outcomes.set(citation, { ...outcome, signals: [...(outcome.signals ?? []), ...signals] });
+    }
   }
 }

@@ -1,0 +1,55 @@
+import { getOrAdd } from '../base/collections';
+import type { CommitSet } from '../repo/git/ancestry';
+import type { ChangeLog, LoggedChange, LoggedCommit } from '../repo/git/change-log';
+import type { SignalId } from '../signals/table';
+import type { FirstMention } from './first-mentions';
+
+/** A squash puts a line into the commit that broke it, and a rebase puts it a few commits behind that one. */
+const COMMITS_TO_LOOK_BACK = 30;
+
+const earlierSets = new WeakMap<FirstMention, CommitSet>();
+
+/** The commits that lie well before a mention. What one of them removed, the line was never about. */
+export function lookBack(log: ChangeLog, mention: FirstMention): CommitSet {
+  return getOrAdd(earlierSets, mention, () => {
+    let commit = mention.commit ?? log.head;
+    for (let step = 0; commit && step < COMMITS_TO_LOOK_BACK; step++) commit = log.firstParent(commit);
+    const earlier = commit && log.ancestorsOf(commit);
+    return { has: (one) => !!earlier?.has(one) && mention.seen.has(one) };
+  });
+}
+
+/** Of some removals, which are newest first: the newest that a mention had not seen, or else the newest of all. */
+export function lastRemoval<Removal extends { readonly commit: LoggedCommit }>(
+  removals: readonly Removal[],
+  { seen }: FirstMention,
+): Removal | undefined {
+  return removals.find(({ commit }) => !seen.has(commit)) ?? removals[0];
+}
+
+export function timingSignals(removedBy: LoggedCommit, { seen }: FirstMention): SignalId[] {
+  return seen.has(removedBy) ? ['written-after'] : [];
+}
+
+/** How often a file, or the last file of a folder, has been removed. */
+export function timesRemoved(changes: readonly LoggedChange[]): number {
+  const present = new Set<string>();
+  let times = 0;
+  for (const { path, after } of changes.toSorted((a, b) => b.commit.index - a.commit.index)) {
+    if (after !== null) present.add(path);
+    else if (present.delete(path) && present.size === 0) times++;
+  }
+  return times;
+}
+
+/** How many of some commits, which are newest first, lie on one line. The same change on two branches counts once. */
+export function timesInARow(log: ChangeLog, commits: readonly LoggedCommit[]): number {
+  let last: LoggedCommit | undefined;
+  let times = 0;
+  for (const commit of commits) {
+    if (commit === last || (last && !log.ancestorsOf(last).has(commit))) continue;
+    last = commit;
+    times++;
+  }
+  return times;
+}

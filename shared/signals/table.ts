@@ -1,0 +1,95 @@
+/**
+ * How much a signal weighs. `proof` hides a reference by itself. One `doubt` makes it `likely`, and two hide it. A
+ * `caution` makes it `likely` and never hides it, unless it stands beside one of the signals that it names.
+ */
+export interface Signal {
+  readonly weight: 'proof' | 'doubt' | 'caution';
+  readonly meaning: string;
+  readonly hidesBeside?: readonly string[];
+}
+
+const proof = (meaning: string): Signal => ({ weight: 'proof', meaning });
+const doubt = (meaning: string): Signal => ({ weight: 'doubt', meaning });
+const caution = (meaning: string, ...hidesBeside: string[]): Signal => ({
+  weight: 'caution',
+  meaning,
+  hidesBeside,
+});
+
+const OF_DOCUMENT = {
+  excluded: proof('The setting "exclude" matches the file'),
+  generated: proof('The setting "generated" matches the file'),
+  'listed-record': proof('The setting "records" matches the file'),
+  vendored: proof('The file came from another project'),
+  fixture: proof('The file is test data'),
+  template: proof('The file is a template'),
+  closed: proof('The note is done, dropped or superseded'),
+  archive: proof('The file is in an archive'),
+  changelog: proof('The file is a changelog, release notes or a post of a blog'),
+  'frozen-manual': proof("The file is part of an earlier release's manual"),
+  'finished-spec': proof('The tasks of its spec are ticked'),
+  'agent-scratch': proof('An agent saved the file as the plan of one conversation'),
+  'record-name': doubt("A word in the file's name, folder or title suggests a log or a report"),
+  dated: doubt('The file has a date in its name, or is a report with a date'),
+  'plan-name': doubt("A word in the file's name, folder or title suggests a plan or a review"),
+  'plan-sections': doubt('The text has the sections of a plan, or cites many commits'),
+  'any-project': doubt('It is a prompt whose paths this repo mostly never had'),
+  'other-code': doubt('Two thirds of the names in the text were never in this repo'),
+  installed: doubt('The page came with a set of prompts, and nobody has edited it'),
+  unlinked: caution(
+    "No README, agent's file or navigation leads to the page, in a repo whose pages are linked",
+    'record-name',
+    'dated',
+    'plan-name',
+    'plan-sections',
+  ),
+};
+
+const OF_WORDING = {
+  kept: proof('The mention is kept, in the file or in the settings'),
+  ignored: proof('An obsx-ignore comment covers its block'),
+  'rule-off': proof('The setting "rules" turns its kind off'),
+  settled: proof('Someone has read the line since, and let it stand'),
+  ticked: proof('It stands in a ticked box'),
+  'struck-out': proof('It is struck out, or stands in a cancelled box'),
+  'says-removed': doubt('Its sentence tells of a removal or a rename'),
+  negated: doubt('Its sentence denies or forbids it'),
+  example: doubt('Its sentence gives it as an example'),
+  optional: doubt('Its sentence says that it need not be there'),
+  'past-work': doubt('Its sentence reports work that was done'),
+  'readers-project': doubt("Its sentence speaks of the reader's own project"),
+  'under-removal': doubt('The heading or lead-in above it tells of a removal'),
+  'under-ban': doubt('The heading or lead-in above it forbids or rejects what follows'),
+  'under-example': doubt('The heading or lead-in above it announces an example'),
+  'under-log': doubt('The heading or lead-in above it is that of a log'),
+  'rule-likely': caution('The setting "rules" lowers its kind'),
+};
+
+const OF_HISTORY = {
+  'never-existed': proof('Nothing shows that the repo had it when the line was written, or since'),
+  planned: proof('The line asked for it before it was made'),
+  untracked: proof('Git ignores it, or it is generated or in a submodule'),
+  'own-name': proof('It is the name of the project, or a former name of the page itself'),
+  'task-file': proof('One task names another, and tasks move between folders as work goes on'),
+  'inside-gone-folder': proof('The diagram shows it in a folder that is reported itself'),
+  'never-held': doubt('It did not hold when it was written either'),
+  'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
+  'example-project': doubt('Only an example project had such a file'),
+  'common-name': doubt('Many files have that name, so it may be that of a kind of file'),
+  'written-after': caution(
+    'The line was committed with the removal, or after it',
+    'says-removed',
+    'under-removal',
+  ),
+  'in-sample': caution('It stands in a sample of code or of output'),
+  'only-a-string': caution('The code had the name only as a string or a key, which another program may read'),
+};
+
+/** Everything that lowers or hides a reference. `check --explain` shows them, and the corpus measures each. */
+export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY };
+
+export type SignalId = keyof typeof SIGNALS;
+
+export function isAboutDocument(id: SignalId): boolean {
+  return id in OF_DOCUMENT;
+}
