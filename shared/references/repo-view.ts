@@ -73,7 +73,7 @@ export class RepoView {
         log,
         former: new FileIndex([...log.paths].filter((path) => !revision.files.has(path))),
         renames: new Renames(repo, revision, log, cache, pace),
-        declarations: new DeclarationHistory(repo, log, this.declarationReader, cache, pace),
+        declarations: new DeclarationHistory(repo, log, this.declarationReader, cache),
       };
       pasts.set(log, past);
     }
@@ -97,7 +97,7 @@ export class RepoView {
       cache,
       pace,
     });
-    return { log, declarations: new DeclarationHistory(this.repo, log, this.declarationReader, cache, pace) };
+    return { log, declarations: new DeclarationHistory(this.repo, log, this.declarationReader, cache) };
   }
 
   /** For each name that a note quotes, the code files that use it now. */

@@ -1,5 +1,6 @@
 import { getOrAdd } from '../../base/collections';
 import { isData } from './file-kinds';
+import { gapIn } from './pieces';
 import { matchesOf } from '../../base/text';
 
 /** A place where code introduces a name, as opposed to using it. */
@@ -113,7 +114,12 @@ function declarationsIn(text: string): Declaration[] {
   return found;
 }
 
-/** The lines of a file between two blank ones. */
+/** The bytes of a file in which declarations are read: all of them, or none if it is binary or too large. */
+export function sourceIn(path: string, bytes: Buffer): Buffer {
+  const isTooLarge = bytes.length > (isData(path) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES);
+  return isTooLarge || bytes.subarray(0, 8000).includes(0) ? bytes.subarray(0, 0) : bytes;
+}
+
 interface Piece {
   readonly text: string;
   readonly declarations: readonly Declaration[];
@@ -130,11 +136,15 @@ export class DeclarationReader {
   private readonly known = new Map<string, Declaration>();
 
   read(path: string, bytes: Buffer): Declaration[] {
-    const isTooLarge = bytes.length > (isData(path) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES);
-    if (isTooLarge || bytes.subarray(0, 8000).includes(0)) return [];
+    const source = sourceIn(path, bytes);
+    return this.readPieces(source.toString('latin1').split(gapIn(source).toString()));
+  }
+
+  /** The texts are the bytes of whole pieces, one character for each. */
+  readPieces(texts: readonly string[]): Declaration[] {
     const found: Declaration[] = [];
     let last: Piece | undefined;
-    for (const text of bytes.toString('latin1').split(bytes.includes('\r\n') ? '\r\n\r\n' : '\n\n')) {
+    for (const text of texts) {
       const piece = last?.next?.text === text ? last.next : (this.byPiece.get(text) ?? this.readPiece(text));
       for (const declaration of piece.declarations) found.push(declaration);
       if (last) last.next = piece;

@@ -2,11 +2,12 @@ import { groupBy } from '../../base/collections';
 import { isTest } from './file-kinds';
 
 const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(/[\w$]/.test(String.fromCharCode(byte))),
+  Number(/\w/.test(String.fromCharCode(byte))),
 );
 const COMMENT_BEFORE = /^\s*(?:\/\*|\*(?:\s|$)|<!--|-- |;;)|(?:^|\s)(?:\/\/|#+ )/;
 const TEST_TITLE_BEFORE = /^\s*(?:describe|it|test|context)(?:\.\w+)*\(\s*(["'`])(?:(?!\1).)*$/;
 const MAX_LINE_BYTES = 400;
+const [DOLLAR, HYPHEN] = Buffer.from('$-');
 
 const nextHash = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) & 0x3fffffff;
 
@@ -21,34 +22,59 @@ function isOnlyTalk(path: string, bytes: Buffer, offset: number): boolean {
   );
 }
 
+/** Takes the words that may stand at an offset, because their longest run of letters and digits seems to. */
+type OnHit = (words: readonly string[], offset: number) => void;
+
+const longestRunIn = (word: string): string =>
+  word.split(/\W+/).reduce((longest, run) => (run.length > longest.length ? run : longest));
+
 /**
- * Gives a function that finds which of some words a code file uses. It hashes each word of the file as it goes,
- * so one pass serves any number of words. `git grep` takes minutes for a few hundred.
+ * Gives a function that looks for some words in bytes. It hashes each run of letters and digits as it goes, so one
+ * pass serves any number of words. `git grep` takes minutes for a few hundred.
  */
-export function wordSearch(words: readonly string[]): (path: string, bytes: Buffer) => Set<string> {
-  const byHash = groupBy(words, (word) => Buffer.from(word).reduce(nextHash, 0));
+export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
+  const byHash = groupBy(words, (word) => Buffer.from(longestRunIn(word)).reduce(nextHash, 0));
   // Most words of a file are turned away here, which is much quicker than asking the map.
   const mayBeWanted = new Uint8Array(0x10000);
   for (const hash of byHash.keys()) mayBeWanted[hash & 0xffff] = 1;
-  return (path, bytes) => {
-    const found = new Set<string>();
-    if (bytes.subarray(0, 8000).includes(0)) return found;
-    // This stands outside the loop, where a function that used the loop's variables would have them copied for each byte.
-    const take = (candidates: readonly string[], start: number, end: number): void => {
-      const word = candidates.find((one) => !found.has(one) && one === bytes.toString('latin1', start, end));
-      if (word !== undefined && !isOnlyTalk(path, bytes, start)) found.add(word);
-    };
-    for (let at = 0, start = 0, hash = 0; at <= bytes.length; at++) {
-      const byte = at < bytes.length ? (bytes[at] as number) : 0;
+  return (bytes, onHit) => {
+    const { length } = bytes;
+    for (let at = 0, start = 0, hash = 0; at <= length; at++) {
+      const byte = at < length ? (bytes[at] as number) : 0;
       if (IS_WORD_BYTE[byte]) {
         hash = nextHash(hash, byte);
         continue;
       }
-      const candidates = at - start > 1 && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
-      if (candidates) take(candidates, start, at);
+      const hit = at > start && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
+      if (hit) onHit(hit, start);
       start = at + 1;
       hash = 0;
     }
+  };
+}
+
+/** Whether a word stands whole at an offset. A hyphen goes on with a word only if the word has one itself. */
+function standsAt(word: string, bytes: Buffer, start: number): boolean {
+  const end = start + word.length;
+  const goesOn = (byte = 0): boolean =>
+    !!IS_WORD_BYTE[byte] || byte === DOLLAR || (byte === HYPHEN && word.includes('-'));
+  return !goesOn(bytes[start - 1]) && !goesOn(bytes[end]) && bytes.toString('latin1', start, end) === word;
+}
+
+/** Gives a function that finds which of some words a code file uses. A word may be like `$scope` or `--dry-run`. */
+export function wordSearch(words: readonly string[]): (path: string, bytes: Buffer) => Set<string> {
+  const scan = wordScanner(words.filter((word) => word.length > 1));
+  const runStarts = new Map(words.map((word) => [word, word.indexOf(longestRunIn(word))]));
+  return (path, bytes) => {
+    const found = new Set<string>();
+    if (bytes.subarray(0, 8000).includes(0)) return found;
+    scan(bytes, (candidates, offset) => {
+      for (const word of candidates) {
+        if (found.has(word)) continue;
+        const start = offset - (runStarts.get(word) ?? 0);
+        if (standsAt(word, bytes, start) && !isOnlyTalk(path, bytes, start)) found.add(word);
+      }
+    });
     return found;
   };
 }

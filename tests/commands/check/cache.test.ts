@@ -97,3 +97,26 @@ test('a run that is killed while it writes the cache changes no later result', a
     expect(await check(env, built)).toEqual(EXPECTED);
   }
 });
+
+test('what the cache knows of names holds for each file, on each branch and after each commit', async () => {
+  const [repo, cache] = [new GitRepo(), new Folder()];
+  const code = (...names) => names.map((name) => `function ${name}(${name.length}) {}\n`).join('\n');
+  repo.commit('Start', { 'README.md': 'Call `firstName`.\n', 'a.ts': code('firstName', 'theSecondName') });
+  repo.commit('Add a guide', { 'GUIDE.md': 'Call `theSecondName`, or `madeMuchLater`.\n' });
+  repo.commit('Add a name', { 'b.ts': code('madeMuchLater') });
+  const check = async (...paths) => {
+    const run = async (env) => (await obsx(repo, ['check', ...paths, '--json'], { env })).data.broken.map(brief);
+    const cached = await run({ XDG_CACHE_HOME: cache.path });
+    expect(cached).toEqual(await run({ OBSX_NO_CACHE: '1' }));
+    return cached;
+  };
+  repo.git('checkout', '-q', '-b', 'side');
+  repo.commit('Remove all', { 'a.ts': '', 'b.ts': null });
+  expect(await check('GUIDE.md')).toEqual(['theSecondName gone', 'madeMuchLater gone']);
+  expect(await check()).toEqual(['theSecondName gone', 'madeMuchLater gone', 'firstName gone']);
+  repo.git('checkout', '-q', '-');
+  expect(await check()).toEqual([]);
+  repo.commit('Remove one', { 'a.ts': code('theSecondName') });
+  const [{ removed_in }] = (await obsx(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path } })).data.broken;
+  expect([await check(), removed_in.subject]).toEqual([['firstName gone'], 'Remove one']);
+});
