@@ -39,16 +39,16 @@ export function diskCache(env: Io['env'], vaultRoot: string): CacheStore | undef
   return {
     read(name) {
       try {
-        return readFileSync(fileOf(name), 'utf8');
+        return readFileSync(fileOf(name));
       } catch {
         return null;
       }
     },
-    write(name, text) {
+    write(name, bytes) {
       const draft = `${fileOf(name)}.${process.pid}.tmp`;
       try {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        writeFileSync(draft, text);
+        writeFileSync(draft, bytes);
         renameSync(draft, fileOf(name));
         prune(folder);
       } catch {

@@ -3,12 +3,21 @@ import { getOrAdd, unique } from './collections';
 
 /** Where a host keeps the cache between runs. Neither call throws: what cannot be read is simply not there. */
 export interface CacheStore {
-  read(name: string): string | null;
-  write(name: string, text: string): void;
+  read(name: string): Buffer | null;
+  write(name: string, bytes: Buffer): void;
+}
+
+/** Something that the cache holds in memory, and stores when it has changed. */
+export interface Storable {
+  hasNewAnswers: boolean;
+  toStored(): Buffer;
+  /** Lets go of what no longer fits. */
+  trim?(): void;
 }
 
 /** A table that grows past this many characters loses the answers that were used longest ago. */
 const MAX_TABLE_LENGTH = 48_000_000;
+const [TAB, LINE_END, CHECKSUM_BYTES] = [9, 10, 20];
 
 /** A short key that stands for some content. */
 export function contentKey(...parts: readonly string[]): string {
@@ -21,22 +30,21 @@ export function contentKey(...parts: readonly string[]): string {
  * Answers of one kind, as JSON. The key of an answer covers everything that the answer depends on, so that it
  * never goes out of date. An answer is parsed only when it is asked for, as most runs need few of them.
  */
-export class CacheTable<Answer> {
-  private readonly answers = new Map<string, string>();
+export class CacheTable<Answer> implements Storable {
+  private readonly answers = new Map<string, string | Buffer>();
   private readonly used = new Set<string>();
   /** At least as many characters as the keys and the answers have. */
   private length = 0;
   hasNewAnswers = false;
 
-  /** The stored form is a checksum, and then a line for each answer. Text that fails the checksum is ignored. */
-  constructor(stored: string | null) {
-    const checksumEnd = stored?.indexOf('\n') ?? -1;
-    const lines = stored?.slice(checksumEnd + 1);
-    if (!lines || stored?.slice(0, checksumEnd) !== contentKey(lines)) return;
-    this.length = lines.length;
-    for (const line of lines.split('\n')) {
-      const keyEnd = line.indexOf('\t');
-      this.answers.set(line.slice(0, keyEnd), line.slice(keyEnd + 1));
+  /** The stored form has a line for each answer. */
+  constructor(stored: Buffer | null) {
+    this.length = stored?.length ?? 0;
+    for (let start = 0; stored && start < stored.length; ) {
+      const keyEnd = stored.indexOf(TAB, start);
+      const end = stored.indexOf(LINE_END, keyEnd);
+      this.answers.set(stored.toString('utf8', start, keyEnd), stored.subarray(keyEnd + 1, end));
+      start = end + 1;
     }
   }
 
@@ -48,7 +56,7 @@ export class CacheTable<Answer> {
     const json = this.answers.get(key);
     if (json === undefined) return undefined;
     this.used.add(key);
-    return JSON.parse(json) as Answer;
+    return JSON.parse(json.toString()) as Answer;
   }
 
   /** The key must hold no tab and no line end. */
@@ -71,12 +79,9 @@ export class CacheTable<Answer> {
     }
   }
 
-  toStored(): string {
-    this.trim();
-    const lines = this.keysByUse()
-      .map((key) => `${key}\t${this.answers.get(key)}`)
-      .join('\n');
-    return `${contentKey(lines)}\n${lines}`;
+  toStored(): Buffer {
+    const lines = this.keysByUse().map((key) => `${key}\t${this.answers.get(key)?.toString()}\n`);
+    return Buffer.from(lines.join(''));
   }
 
   private keysByUse(): string[] {
@@ -87,9 +92,11 @@ export class CacheTable<Answer> {
 const nameOf = (kindAndFolder: string): string =>
   `${kindAndFolder.split(' ')[0]}-${contentKey(kindAndFolder).slice(0, 16)}`;
 
+const checksumOf = (bytes: Buffer): Buffer => crypto.createHash('sha1').update(bytes).digest();
+
 /** Keeps answers that content and history alone decide. Without a store, they last as long as this object. */
 export class Cache {
-  private readonly tables = new Map<string, CacheTable<unknown>>();
+  private readonly tables = new Map<string, Storable>();
 
   constructor(private readonly store?: CacheStore) {}
 
@@ -100,17 +107,26 @@ export class Cache {
 
   /** Each repo or vault, named by its folder, has tables of its own, so that a run loads only what it needs. */
   table<Answer>(kind: string, folder: string): CacheTable<Answer> {
-    const open = (): CacheTable<unknown> =>
-      new CacheTable(this.store?.read(nameOf(`${kind} ${folder}`)) ?? null);
-    return getOrAdd(this.tables, `${kind} ${folder}`, open) as CacheTable<Answer>;
+    return this.kept(kind, folder, (stored) => new CacheTable<Answer>(stored));
+  }
+
+  /** The same for answers that have a form of their own. A file that fails its checksum counts as none. */
+  kept<Kept extends Storable>(kind: string, folder: string, open: (stored: Buffer | null) => Kept): Kept {
+    return getOrAdd(this.tables, `${kind} ${folder}`, () => {
+      const file = this.store?.read(nameOf(`${kind} ${folder}`));
+      const bytes = file?.subarray(CHECKSUM_BYTES);
+      return open(bytes && file?.subarray(0, CHECKSUM_BYTES).equals(checksumOf(bytes)) ? bytes : null);
+    }) as Kept;
   }
 
   save(): void {
     for (const [key, table] of this.tables) {
       if (!table.hasNewAnswers) continue;
       table.hasNewAnswers = false;
-      if (this.store) this.store.write(nameOf(key), table.toStored());
-      else table.trim();
+      table.trim?.();
+      if (!this.store) continue;
+      const bytes = table.toStored();
+      this.store.write(nameOf(key), Buffer.concat([checksumOf(bytes), bytes]));
     }
   }
 }

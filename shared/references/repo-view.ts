@@ -64,7 +64,7 @@ export class RepoView {
     const log =
       kept && otherTips.every((sha) => kept.find(sha))
         ? kept
-        : await ChangeLog.load(repo, revision, { otherTips, cache, pace });
+        : await ChangeLog.load(repo, revision, { otherTips });
     logs.set(revision, log);
     let past = pasts.get(log);
     if (past?.repo !== repo) {
@@ -90,12 +90,10 @@ export class RepoView {
     oldest: string | null,
   ): Promise<Pick<Past, 'log' | 'declarations'>> {
     if (this.hasPast || oldest === null) return this.past();
-    const { cache, pace } = this.surroundings;
+    const { cache } = this.surroundings;
     const log = await ChangeLog.load(this.repo, (await this.present()).revision, {
       otherTips: shas,
       oldest,
-      cache,
-      pace,
     });
     return { log, declarations: new DeclarationHistory(this.repo, log, this.declarationReader, cache) };
   }

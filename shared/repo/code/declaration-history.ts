@@ -52,8 +52,7 @@ export class DeclarationHistory {
     const { repo, log } = this;
     const memory = new DeclarationMemory(this.cache.table('declarations', repo.checkout.commonDir), log);
     const records = new Map(unique(questions.map(({ name }) => name)).map((name) => [name, memory.recordOf(name)]));
-    const own = log.ancestorsOf(log.uncommitted);
-    const unsearchedBy = memory.unsearchedAmong(log.commits.filter((commit) => own.has(commit)));
+    const unsearchedBy = memory.unsearchedAmong(log.ownCommits);
 
     // Names that were searched for in the same commits are searched for together again.
     const groups = [...groupBy(questions, ({ name }) => records.get(name)?.searched ?? '')].map(

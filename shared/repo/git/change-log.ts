@@ -1,10 +1,11 @@
-import type { Cache } from '../../base/cache';
-import { getOrAdd, unique } from '../../base/collections';
-import { eachPaced } from '../../base/pace';
-import type { Pace } from '../../base/pace';
+import { getOrAdd } from '../../base/collections';
+import { once } from '../../base/once';
 import { Ancestry } from './ancestry';
 import type { CommitSet, GraphNode } from './ancestry';
-import type { Git } from './git';
+import { CUT_OFF } from './change-store';
+import type { ChangeStore } from './change-store';
+import { readGraph } from './graph';
+import type { Graph } from './graph';
 import type { Repo } from './repo';
 import type { Revision } from './revision';
 
@@ -15,7 +16,7 @@ export interface LoggedCommit extends GraphNode {
   /** When it was committed, in milliseconds. */
   readonly time: number;
   /** For a merge, only the files that differ from every parent: what the merge itself did. */
-  readonly changes: LoggedChange[];
+  readonly changes: readonly LoggedChange[];
 }
 
 export interface LoggedChange {
@@ -32,114 +33,80 @@ export interface LogOptions {
   readonly otherTips: readonly string[];
   /** The commit to stop at. Without it, the whole history is read. */
   readonly oldest?: string;
-  readonly cache: Cache;
-  readonly pace: Pace;
 }
 
-type StoredChange = Omit<LoggedChange, 'commit'>;
+/** Its changes are made when they are first asked for, which for most commits is never. */
+class Commit implements LoggedCommit {
+  private made: readonly LoggedChange[] | undefined;
 
-const SUBMODULE = '160000';
-const NO_FILE = /^0+$/;
+  constructor(
+    readonly sha: string | null,
+    readonly index: number,
+    readonly time: number,
+    readonly parents: readonly number[],
+    private readonly changesOf: (commit: LoggedCommit) => LoggedChange[],
+  ) {}
 
-/** Reads `:MODE MODE ID ID STATUS`. For a merge there is one more colon, mode and id for each further parent. */
-function parseChange(header: string, path: string): StoredChange[] {
-  const fields = header.trim().replace(/^:+/, '').split(' ');
-  const sides = (fields.length - 1) / 2;
-  if (fields.slice(0, sides).includes(SUBMODULE)) return [];
-  const ids = fields.slice(sides, -1);
-  const after = ids.pop() ?? '0';
-  return [{ path, before: ids.filter((id) => !NO_FILE.test(id)), after: NO_FILE.test(after) ? null : after }];
+  get changes(): readonly LoggedChange[] {
+    return (this.made ??= this.changesOf(this));
+  }
 }
 
-async function readChanges(git: Git, shas: readonly string[]): Promise<Map<string, StoredChange[]>> {
-  const changes = new Map<string, StoredChange[]>(shas.map((sha) => [sha, []]));
-  if (shas.length === 0) return changes;
-  let current: StoredChange[] | undefined;
-  let header: string | null = null;
-  const args = ['diff-tree', '--stdin', '--root', '-r', '-c', '--raw', '--no-abbrev', '--no-renames', '-z'];
-  await git.stream(args, shas, (fields) => {
-    for (const field of fields) {
-      if (header !== null) {
-        current?.push(...parseChange(header, field));
-        header = null;
-      } else if (/^\n?:/.test(field)) header = field;
-      else current = changes.get(field.trim()) ?? current;
-    }
-    return false;
+function uncommittedChanges(commit: LoggedCommit, { committed, files }: Revision): LoggedChange[] {
+  const changes: LoggedChange[] = [];
+  committed.forEach((id, path) => {
+    if (files.get(path) !== id) changes.push({ commit, path, before: [id], after: files.get(path) ?? null });
+  });
+  files.forEach((id, path) => {
+    if (!committed.has(path)) changes.push({ commit, path, before: [], after: id });
   });
   return changes;
 }
 
-async function readGraph(
-  repo: Repo,
-  revision: Revision,
-  { otherTips, oldest }: LogOptions,
-): Promise<LoggedCommit[]> {
-  const head = revision.commit === null ? [] : [revision.commit];
-  const input = unique([...head, ...otherTips, ...(oldest === undefined ? [] : [`${oldest}^!`])]);
-  const args = ['rev-list', '--date-order', '--parents', '--timestamp', '--stdin'];
-  const lines =
-    input.length === 0
-      ? []
-      : (
-          await repo.remember(oldest === undefined ? 'graph' : 'recent', input, () =>
-            repo.git.text(args, { input }),
-          )
-        )
-          .trim()
-          .split('\n');
-  const rows = lines.map((line) => line.split(' '));
-  const indexOf = new Map(rows.map(([, sha], row) => [sha, row + 1]));
-  const indexesOf = (shas: readonly string[]): number[] => shas.flatMap((sha) => indexOf.get(sha) ?? []);
-  return [
-    { sha: null, index: 0, time: Infinity, parents: indexesOf(head), changes: [] },
-    ...rows.map(([seconds, sha = '', ...parents], row) => ({
-      sha,
-      index: row + 1,
-      time: Number(seconds) * 1000,
-      parents: indexesOf(parents),
-      changes: [],
-    })),
-  ];
-}
-
-function uncommittedChanges({ committed, files }: Revision): StoredChange[] {
-  const changes: StoredChange[] = [];
-  for (const [path, id] of committed)
-    if (files.get(path) !== id) changes.push({ path, before: [id], after: files.get(path) ?? null });
-  for (const [path, id] of files) if (!committed.has(path)) changes.push({ path, before: [], after: id });
-  return changes;
+/** Which rows of the store belong to each path, in the history of one revision. */
+interface PathIndex {
+  /** The numbers of the paths, in the order of their newest changes. */
+  readonly paths: readonly number[];
+  /** For each path its newest row, and for each row the next older one of the same path. Or else -1. */
+  readonly newest: Int32Array;
+  readonly older: Int32Array;
+  /** For each row, the index of its commit. */
+  readonly commitOf: Int32Array;
 }
 
 /** The one walk of history: every file that was added, changed or removed, on every branch that was merged. */
 export class ChangeLog {
+  /** The commits are newest first, and none stands after one of its parents. */
+  readonly commits: readonly LoggedCommit[];
+  /** Those that the revision builds on. Only they have changes. */
+  readonly ownCommits: readonly LoggedCommit[];
   private readonly ancestry: Ancestry;
+  private readonly store: ChangeStore;
+  private readonly shallowEdge: ReadonlySet<string>;
+  private readonly byRow = new Map<number, LoggedChange>();
   private readonly byPath = new Map<string, LoggedChange[]>();
   private byShortSha: Map<string, LoggedCommit[]> | undefined;
 
-  /** The commits are newest first, and none stands after one of its parents. */
-  private constructor(readonly commits: readonly LoggedCommit[]) {
-    this.ancestry = new Ancestry(commits);
+  private constructor(repo: Repo, revision: Revision, { shas, times, parents }: Graph) {
+    const head = revision.commit === null ? [] : [shas.indexOf(revision.commit) + 1].filter(Boolean);
+    const changesOf = (commit: LoggedCommit): LoggedChange[] => this.changesOf(commit);
+    const commitAt = (sha: string, place: number): Commit => {
+      const indexes = parents[place]?.map((distance) => place + 1 + distance) ?? [];
+      return new Commit(sha, place + 1, (times[place] ?? 0) * 1000, indexes, changesOf);
+    };
+    const uncommitted = new Commit(null, 0, Infinity, head, (commit) => uncommittedChanges(commit, revision));
+    this.commits = [uncommitted].concat(shas.map(commitAt));
+    this.ancestry = new Ancestry(this.commits);
+    const own = this.ancestorsOf(uncommitted);
+    this.ownCommits = this.commits.filter((commit) => own.has(commit));
+    this.store = repo.changes;
+    this.shallowEdge = repo.shallowEdge;
   }
 
-  static async load(repo: Repo, revision: Revision, options: LogOptions): Promise<ChangeLog> {
-    const { cache, pace } = options;
-    const log = new ChangeLog(await readGraph(repo, revision, options));
-    const own = log.ancestorsOf(log.uncommitted);
-    const commits = log.commits.filter((commit) => own.has(commit));
-    const table = cache.table<StoredChange[]>('changes', repo.checkout.commonDir);
-    const shas = commits.flatMap(({ sha }) => sha ?? []);
-    const read = await readChanges(
-      repo.git,
-      shas.filter((sha) => repo.shallowEdge.has(sha) || !table.has(sha)),
-    );
-    await eachPaced(commits, 'Reading history', pace, (commit) => {
-      const { sha } = commit;
-      const changes = sha === null ? uncommittedChanges(revision) : (read.get(sha) ?? table.get(sha) ?? []);
-      // Where a shallow clone is cut off, a commit seems to add every file. That is not its real change.
-      if (sha !== null && read.has(sha) && !repo.shallowEdge.has(sha)) table.set(sha, changes);
-      for (const { path, before, after } of changes) log.add({ commit, path, before, after });
-    });
+  static async load(repo: Repo, revision: Revision, { otherTips, oldest }: LogOptions): Promise<ChangeLog> {
+    const log = new ChangeLog(repo, revision, await readGraph(repo, revision.commit, otherTips, oldest));
+    const steps = log.ownCommits.slice(1).map((commit) => log.stepOf(commit));
+    await log.store.load(repo.git, steps);
     return log;
   }
 
@@ -153,8 +120,8 @@ export class ChangeLog {
   }
 
   /** Every path that any commit has touched. */
-  get paths(): Iterable<string> {
-    return this.byPath.keys();
+  get paths(): readonly string[] {
+    return this.allPaths();
   }
 
   /** By a full SHA, or by at least its first seven digits. */
@@ -178,7 +145,13 @@ export class ChangeLog {
 
   /** Newest first. */
   changesTo(path: string): readonly LoggedChange[] {
-    return this.byPath.get(path) ?? [];
+    return getOrAdd(this.byPath, path, () => {
+      const { newest, older, commitOf } = this.pathIndex();
+      const changes = [this.uncommittedByPath().get(path) ?? []].flat();
+      for (let row = newest[this.store.numberOf(path) ?? -1] ?? -1; row !== -1; row = older[row] ?? -1)
+        changes.push(this.changeAt(row, this.commits[commitOf[row] ?? 0] as LoggedCommit));
+      return changes;
+    });
   }
 
   /** The changes that removed a file which is absent now, newest first. */
@@ -194,8 +167,56 @@ export class ChangeLog {
     return merge ? [{ commit: merge, path, before: [last.after], after: null }] : [];
   }
 
-  private add(change: LoggedChange): void {
-    change.commit.changes.push(change);
-    getOrAdd(this.byPath, change.path, () => []).push(change);
+  private stepOf({ sha }: LoggedCommit): string {
+    return this.shallowEdge.has(sha ?? '') ? sha + CUT_OFF : (sha ?? '');
   }
+
+  /** One change is one object, however it is reached. */
+  private changeAt(row: number, commit: LoggedCommit): LoggedChange {
+    return getOrAdd(this.byRow, row, () => {
+      const { path, before, after } = this.store.changeAt(row);
+      return { commit, path, before, after };
+    });
+  }
+
+  private changesOf(commit: LoggedCommit): LoggedChange[] {
+    const changes: LoggedChange[] = [];
+    if (!this.ancestorsOf(this.uncommitted).has(commit)) return changes;
+    this.store.eachRowOf(this.stepOf(commit), (row, _path, isSubmodule) => {
+      if (!isSubmodule) changes.push(this.changeAt(row, commit));
+    });
+    return changes;
+  }
+
+  private readonly uncommittedByPath = once(
+    () => new Map(this.uncommitted.changes.map((change) => [change.path, change])),
+  );
+
+  private readonly allPaths = once((): string[] => {
+    const uncommitted = this.uncommittedByPath();
+    const committed = this.pathIndex().paths.map((number) => this.store.paths[number] ?? '');
+    return [...uncommitted.keys()].concat(committed.filter((path) => !uncommitted.has(path)));
+  });
+
+  private readonly pathIndex = once((): PathIndex => {
+    const { store } = this;
+    const paths: number[] = [];
+    const [newest, oldest] = [new Int32Array(store.paths.length).fill(-1), new Int32Array(store.paths.length)];
+    const [older, commitOf] = [new Int32Array(store.rowCount).fill(-1), new Int32Array(store.rowCount)];
+    let index = 0;
+    const add = (row: number, path: number, isSubmodule: boolean): void => {
+      if (isSubmodule) return;
+      if (newest[path] === -1) {
+        newest[path] = row;
+        paths.push(path);
+      } else older[oldest[path] ?? 0] = row;
+      oldest[path] = row;
+      commitOf[row] = index;
+    };
+    for (const commit of this.ownCommits) {
+      index = commit.index;
+      store.eachRowOf(this.stepOf(commit), add);
+    }
+    return { paths, newest, older, commitOf };
+  });
 }

@@ -170,8 +170,8 @@ export class Git {
     };
     let silence: ReturnType<typeof setTimeout> | undefined;
     const restartClock = (): void => {
-      clearTimeout(silence);
-      silence = setTimeout(() => {
+      silence?.refresh();
+      silence ??= setTimeout(() => {
         this.hung.set(question, gitHung(this.folder, command, gitTimeoutMs));
         stop(this.hung.get(question));
       }, gitTimeoutMs);

@@ -1,8 +1,8 @@
-import { contentKey } from '../../base/cache';
-import type { Cache } from '../../base/cache';
+import { Cache, contentKey } from '../../base/cache';
 import { unique } from '../../base/collections';
 import type { Pace } from '../../base/pace';
 import type { PathTest } from '../../base/globs';
+import { ChangeStore } from './change-store';
 import { shallowEdge } from './checkout';
 import type { Checkout } from './checkout';
 import { Blobs, listWorkingFiles, readTree } from './contents';
@@ -25,6 +25,7 @@ export class Repo {
   readonly root: string;
   readonly blobs: Blobs;
   readonly shallowEdge: ReadonlySet<string>;
+  private readonly cache: Cache;
   private readonly commits = new Map<string, string | null>();
   private loadedRefs: Promise<Refs> | undefined;
   private loadedTree: Promise<Tree> | undefined;
@@ -39,6 +40,7 @@ export class Repo {
     private readonly options: GitOptions & { readonly cache?: Cache },
   ) {
     this.root = checkout.root;
+    this.cache = options.cache ?? new Cache();
     this.git = new Git(checkout.root, options);
     this.blobs = new Blobs(this.git);
     this.shallowEdge = shallowEdge(checkout);
@@ -46,6 +48,11 @@ export class Repo {
 
   /** For long work on the repo's files, so that a host which must stay responsive can pause it. */
   readonly pace: Pace = (stage, done, total) => this.options.pace?.(stage, done, total);
+
+  /** What commits changed, as far as it has been read. */
+  get changes(): ChangeStore {
+    return this.cache.kept('changes', this.checkout.commonDir, (stored) => new ChangeStore(stored));
+  }
 
   get isShallow(): boolean {
     return this.shallowEdge.size > 0;
@@ -76,19 +83,20 @@ export class Repo {
 
   /**
    * Keeps the latest answer to a question that commits alone decide, which saves starting git until HEAD moves.
-   * A shallow clone is always asked, because its history can grow at the old end too.
+   * It is then asked again with the earlier answer at hand. A shallow clone is always asked, because its history can grow at the old end too.
    */
   async remember<Answer>(
     question: string,
     about: readonly string[],
-    ask: () => Promise<Answer>,
+    ask: (earlier?: Answer) => Promise<Answer>,
   ): Promise<Answer> {
-    const { cache } = this.options;
-    if (!cache?.isStored || this.isShallow) return ask();
+    const { cache } = this;
+    if (!cache.isStored || this.isShallow) return ask();
     const table = cache.table<{ key: string; answer: Answer }>(question, this.root);
     const key = contentKey(about.join('\n'));
     const latest = table.get('latest');
-    return latest?.key === key ? latest.answer : table.set('latest', { key, answer: await ask() }).answer;
+    if (latest?.key === key) return latest.answer;
+    return table.set('latest', { key, answer: await ask(latest?.answer) }).answer;
   }
 
   workingFiles(): Promise<string[]> {
