@@ -79,10 +79,10 @@ test('an edit has no repo read again, nor has the focus while the code is as it 
     await app.sees(`Edit ${edits}`);
   };
   const comeBack = () => app.page.evaluate(() => window.dispatchEvent(new Event('focus')));
-  const listings = callsOf('ls-files -t');
+  const listings = callsOf('ls-files -v');
   expect(listings).toBeGreaterThan(0);
   await refresh();
-  expect(callsOf('ls-files -t')).toBe(listings);
+  expect(callsOf('ls-files -v')).toBe(listings);
 
   await comeBack();
   await refresh();

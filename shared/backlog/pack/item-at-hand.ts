@@ -1,5 +1,4 @@
 import type { Workspace } from '../../engine/workspace';
-import { headPointer } from '../../repo/git/checkout';
 import { property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import type { PackInputs } from './pack-inputs';
@@ -26,8 +25,7 @@ export function itemAtHand(
   const open = assessments
     .filter(({ note, finding }) => note.stage === 'open' && finding.kind === 'task')
     .map(({ note }) => note);
-  const branch =
-    /^ref: refs\/heads\/(.+)/.exec(repos.main ? headPointer(repos.main.checkout) : '')?.[1] ?? null;
+  const branch = repos.main?.branch() ?? null;
   const ids = sessions
     .filter(({ isOpen, note }) => isOpen && [null, conversation].includes(property(note, 'agent_session')))
     .filter(({ note }) => [null, branch].includes(property(note, 'branch')))

@@ -1,14 +1,14 @@
 import { hostname } from 'node:os';
 import { sha256 } from '../../base/sha256';
 import type { Workspace } from '../../engine/workspace';
-import { headPointer } from '../../repo/git/checkout';
 
 const CROCKFORD = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
 /** An id for this copy of the vault. It differs for each device, each clone on it, and each branch. */
-export function deviceOf({ vault, repos }: Workspace): string {
-  const branch = repos.holder ? headPointer(repos.holder.checkout) : '';
-  return sha256([hostname(), vault.root, branch].join('\0')).slice(0, 12);
+export function deviceOf({ vault, repos: { holder } }: Workspace): string {
+  const branch = holder?.branch();
+  const head = branch ? `ref: refs/heads/${branch}` : holder?.git.textAtOnce(['rev-parse', 'HEAD']).trim();
+  return sha256([hostname(), vault.root, head ?? ''].join('\0')).slice(0, 12);
 }
 
 /**

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { Storable } from '../../base/cache';
 import { getOrAdd, unique } from '../../base/collections';
 import type { Git } from './git';
@@ -24,9 +23,8 @@ export const CUT_OFF = ' cut off';
 /** A row is a path's number, a byte of these flags, and two ids. A merge has one more row for each further parent. */
 const [HAS_BEFORE, HAS_AFTER, IS_SUBMODULE, IS_FURTHER_PARENT] = [1, 2, 4, 8];
 const [FLAGS_AT, IDS_AT] = [4, 5];
-/** It pays to start another git process for this many steps. */
-const STEPS_FOR_PROCESS = 1000;
-const MAX_PROCESSES = 4;
+/** More steps than this are shared between two git processes. */
+const MANY_STEPS = 2000;
 
 const isFile = (id: string): boolean => !/^0+$/.test(id);
 
@@ -72,9 +70,7 @@ export class ChangeStore implements Storable {
   async load(git: Git, steps: readonly string[]): Promise<void> {
     const unknown = unique(steps.filter((step) => !this.stepNumbers.has(step)));
     if (unknown.length === 0) return;
-    const count = Math.min(Math.ceil(unknown.length / STEPS_FOR_PROCESS), availableParallelism(), MAX_PROCESSES);
-    const size = Math.ceil(unknown.length / count);
-    const shares = Array.from({ length: count }, (_, index) => unknown.slice(index * size, (index + 1) * size));
+    const shares = unknown.length > MANY_STEPS ? [unknown.splice(0, unknown.length / 2), unknown] : [unknown];
     await Promise.all(shares.map((share) => this.read(git, share)));
   }
 

@@ -33,6 +33,8 @@ export interface RunOptions {
   /** Lines for stdin. */
   readonly input?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Settings for this call, each as `key=value`. */
+  readonly config?: readonly string[];
   /** Exit 1 is this command's way to say "none". */
   readonly mayFindNothing?: boolean;
   /** Takes the output as it comes, which is then not kept. It returns true to stop git early. */
@@ -98,29 +100,26 @@ export class Git {
   }
 
   /**
-   * The values of the settings whose keys match a pattern, or none if git cannot say. This one call does not
-   * go through simple-git, which has no synchronous form: repos are looked up by name in code that cannot wait.
+   * What a quick command prints, or nothing if it fails. This call does not go through simple-git, which has no
+   * synchronous form: remotes and the branch are looked up in code that cannot wait.
    */
-  readConfig(keyPattern: string): string[] {
-    const program = this.findGit('config');
-    if (typeof program !== 'string') return [];
+  textAtOnce(args: readonly string[]): string {
+    const [command = ''] = args;
+    const program = this.findGit(command);
+    if (typeof program !== 'string') return '';
     const timeout = this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS;
-    const { status, signal, stdout, stderr } = spawnSync(
-      program,
-      ['config', '--null', '--get-regexp', keyPattern],
-      {
-        cwd: this.folder,
-        env: this.env(),
-        encoding: 'utf8',
-        timeout,
-        killSignal: 'SIGKILL',
-        windowsHide: true,
-      },
-    );
-    if (status === 0) return [...stdout.matchAll(/\n([^\0]*)\0/g)].map(([, value = '']) => value);
-    if (signal === 'SIGKILL') this.hung.set('config', gitHung(this.folder, 'config', timeout));
-    if (stderr) this.noteFailure(program, 'config', stderr);
-    return [];
+    const { status, signal, stdout, stderr } = spawnSync(program, args, {
+      cwd: this.folder,
+      env: this.env(),
+      encoding: 'utf8',
+      timeout,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    });
+    if (status === 0) return stdout;
+    if (signal === 'SIGKILL') this.hung.set(command, gitHung(this.folder, command, timeout));
+    if (stderr) this.noteFailure(program, command, stderr);
+    return '';
   }
 
   private env(): NodeJS.ProcessEnv {
@@ -144,13 +143,11 @@ export class Git {
 
   private async start(
     args: readonly string[],
-    { input, env: extraEnv, mayFindNothing }: RunOptions,
+    { input, env: extraEnv, config = [], mayFindNothing }: RunOptions,
     onChunk: (chunk: Buffer) => boolean,
   ): Promise<void> {
     const { gitTimeoutMs = DEFAULT_TIMEOUT_MS, signal, pace, pacesGitOutput } = this.options;
-    await pace?.('Asking git', 0, 0);
     const { simpleGit } = await import('simple-git');
-    await pace?.('Asking git', 0, 0);
     const question = args.join(' ');
     const program = this.findGit(question);
     await pace?.('Asking git', 0, 0);
@@ -200,7 +197,7 @@ export class Git {
       const git = simpleGit({
         baseDir: this.folder,
         binary: program,
-        config: GIT_CONFIG,
+        config: [...GIT_CONFIG, ...config],
         abort: controller.signal,
         completion: { onClose: true, onExit: false },
         // The program and the environment are the user's own; nothing here comes from a vault or a repo.

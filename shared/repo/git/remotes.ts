@@ -25,5 +25,6 @@ export function parseRemote(url: string): Remote {
 
 /** The repo's own remotes, without those of its submodules. This starts git, so ask only when the answer matters. */
 export function readRemotes(git: Git): Remote[] {
-  return git.readConfig('^remote\\..*\\.url$').map((url) => parseRemote(url.trim()));
+  const settings = git.textAtOnce(['config', '--null', '--get-regexp', '^remote\\..*\\.url$']);
+  return [...settings.matchAll(/\n([^\0]*)\0/g)].map(([, url = '']) => parseRemote(url.trim()));
 }

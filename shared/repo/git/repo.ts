@@ -30,6 +30,7 @@ export class Repo {
   private loadedRefs: Promise<Refs> | undefined;
   private loadedTree: Promise<Tree> | undefined;
   private loadedFiles: Promise<string[]> | undefined;
+  private headRef: string | undefined;
   private loadedRemotes: Remote[] | undefined;
   private loadedHistory: History | undefined;
 
@@ -68,6 +69,12 @@ export class Repo {
   /** The first call starts git and waits for it, so ask only when the answer matters. */
   remotes(): readonly Remote[] {
     return (this.loadedRemotes ??= readRemotes(this.git));
+  }
+
+  /** The branch that is checked out, even one without commits. Null when HEAD is detached. This waits for git too. */
+  branch(): string | null {
+    this.headRef ??= this.git.textAtOnce(['symbolic-ref', '--quiet', 'HEAD']);
+    return /^refs\/heads\/(.+)/.exec(this.headRef)?.[1] ?? null;
   }
 
   headTree(): Promise<Tree> {

@@ -1,45 +1,40 @@
-import { lstatSync } from 'node:fs';
+import type { Git } from './git';
 import type { Repo } from './repo';
 
-const ENTRY = /^(\S) (\d+) (\w+) \d\t([^\0]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)/gm;
-const SUBMODULE = '160000';
-/** The tag of a file that a sparse checkout leaves out. */
-const LEFT_OUT = 'S';
+/**
+ * Settings that turn off every filter which the config names, since git would run one to compare a file that was
+ * written in the same second as the index. Null when a filter has a name that no setting can be given for.
+ */
+async function withoutFilters(git: Git): Promise<string[] | null> {
+  const args = ['config', '--null', '--name-only', '--get-regexp', '^filter\\.'];
+  const keys = (await git.text(args, { mayFindNothing: true })).split('\0').slice(0, -1);
+  if (keys.some((key) => key.includes('='))) return null;
+  return keys.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`);
+}
 
-function isAsStaged(file: string, seconds: number, nanoseconds: number, size: number): boolean {
-  try {
-    const stat = lstatSync(file);
-    return Math.abs(stat.mtimeMs - (seconds * 1000 + nanoseconds / 1e6)) < 0.001 && stat.size === size;
-  } catch {
-    return false;
-  }
+/** The paths that git does not know to be as HEAD has them. Null when it cannot be asked. */
+async function listChanged(repo: Repo): Promise<string[] | null> {
+  const [{ head }, config] = await Promise.all([repo.refs(), withoutFilters(repo.git)]);
+  if (head === null || config === null) return null;
+  const args = ['diff-index', '--name-only', '--no-renames', '--ignore-submodules', '-z', head, '--'];
+  return (await repo.git.text(args, { config })).split('\0').slice(0, -1);
 }
 
 /**
- * The tracked files that may not be as HEAD has them: staged, or written since git last looked. `git status`
- * and `git diff` would say so too, but they run the clean filters that the repo's config names.
+ * The files that may not be as HEAD has them: staged, or written since git last looked. Unlike `git status`, this
+ * runs no program of the repo's config and leaves the index alone.
  */
 export async function maybeUncommitted(repo: Repo, { withUntracked = false } = {}): Promise<Set<string>> {
   const untracked = withUntracked ? ['--others', '--exclude-standard'] : [];
-  const [head, output] = await Promise.all([
-    repo.headTree(),
-    repo.git.text(['ls-files', '-t', '--stage', '--debug', '-z', ...untracked]),
+  const [changed, listing] = await Promise.all([
+    listChanged(repo),
+    repo.git.text(['ls-files', '-v', '--cached', '-z', ...untracked]),
   ]);
-  const paths = new Set(head.keys());
-  // git lists the untracked files first, each as `? PATH`.
-  let at = 0;
-  for (; output.startsWith('? ', at); at = output.indexOf('\0', at) + 1)
-    paths.add(output.slice(at + 2, output.indexOf('\0', at)));
-  const index = output.slice(at);
-  for (const [, tag, mode, id, path = '', seconds, nanoseconds, size] of index.matchAll(ENTRY)) {
-    if (mode === SUBMODULE) continue;
-    const isUntouched =
-      tag === LEFT_OUT ||
-      isAsStaged(`${repo.root}/${path}`, Number(seconds), Number(nanoseconds), Number(size));
-    if (isUntouched && id === head.get(path)) paths.delete(path);
-    else paths.add(path);
-    const pause = repo.pace('Looking for uncommitted changes', 0, 0);
-    if (pause) await pause;
-  }
-  return paths;
+  // The tag `?` is for an untracked file, `h` for one that git was told to assume unchanged, and `S` for one that a
+  // sparse checkout leaves out.
+  const entries = listing.matchAll(changed ? /(?:^|\0)[?h] ([^\0]+)/g : /(?:^|\0)[^Ss] ([^\0]+)/g);
+  const listed = Array.from(entries, ([, path = '']) => path);
+  if (changed) return new Set([...changed, ...listed]);
+  const indexed = new Set(listing.split('\0').map((entry) => entry.slice(2)));
+  return new Set([...listed, ...[...(await repo.headTree()).keys()].filter((path) => !indexed.has(path))]);
 }
