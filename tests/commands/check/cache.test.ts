@@ -6,15 +6,16 @@ import { brief, codeOf } from '../../helpers/references';
 import { Folder, GitRepo } from '../../helpers/repo';
 
 const EXPECTED = ['src/a.ts moved lib/a.ts', 'parseOrder moved readOrder'];
+const BODY = '(text) {\n  return text.split(SEPARATOR).map((line) => line.trim());\n}\n';
 
 function setUp() {
   const repo = new GitRepo();
   repo.commit('Start', {
     'README.md': 'See src/a.ts.\n\nCall `parseOrder`.\n',
     'src/a.ts': codeOf('a'),
-    'b.ts': 'function parseOrder() {}\n',
+    'b.ts': `function parseOrder${BODY}`,
   });
-  repo.commit('Move', { 'src/a.ts': null, 'lib/a.ts': codeOf('a'), 'b.ts': 'function readOrder() {}\n' });
+  repo.commit('Move', { 'src/a.ts': null, 'lib/a.ts': codeOf('a'), 'b.ts': `function readOrder${BODY}` });
   const cache = new Folder();
   const check = async (env = {}, run = obsx) =>
     (await run(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path, ...env } })).data.broken.map(
