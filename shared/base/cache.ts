@@ -40,7 +40,7 @@ export class CacheTable<Answer> implements Storable {
   /** The stored form has a line for each answer. */
   constructor(stored: Buffer | null) {
     this.length = stored?.length ?? 0;
-    for (let start = 0; stored && start < stored.length; ) {
+    for (let start = 0; stored && start < stored.length;) {
       const keyEnd = stored.indexOf(TAB, start);
       const end = stored.indexOf(LINE_END, keyEnd);
       this.answers.set(stored.toString('utf8', start, keyEnd), stored.subarray(keyEnd + 1, end));

@@ -85,7 +85,9 @@ function compareFile(
   // A merge itself removed only what all of its parents still had.
   const lost = [...old].filter(
     (one) =>
-      !now.has(one) && isAsked(one.name, change.commit) && otherParents.every((parent) => parent.includes(one)),
+      !now.has(one) &&
+      isAsked(one.name, change.commit) &&
+      otherParents.every((parent) => parent.includes(one)),
   );
   const names = new Set(lost.map(({ name }) => name));
   const left = [...now].filter(({ name }) => names.has(name));
@@ -155,7 +157,9 @@ export async function findDeclarationChanges(
   const found: DeclarationChange[][] = [];
   const byCommit = groupBy(all, ({ commit }) => (suspects.has(commit) ? commit : null));
   let fileCount = 0;
-  const groups = groupBy(byCommit.values(), ({ length }) => Math.floor((fileCount += length) / FILES_AT_ONCE));
+  const groups = groupBy(byCommit.values(), ({ length }) =>
+    Math.floor((fileCount += length) / FILES_AT_ONCE),
+  );
   for (const group of groups.values()) {
     const files = new Map<LoggedChange, ComparedFile>();
     await readChanges(repo, group.flat(), (change, before, after, ...others) => {

@@ -51,7 +51,9 @@ export class DeclarationHistory {
     if (questions.length === 0) return;
     const { repo, log } = this;
     const memory = new DeclarationMemory(this.cache.table('declarations', repo.checkout.commonDir), log);
-    const records = new Map(unique(questions.map(({ name }) => name)).map((name) => [name, memory.recordOf(name)]));
+    const records = new Map(
+      unique(questions.map(({ name }) => name)).map((name) => [name, memory.recordOf(name)]),
+    );
     const unsearchedBy = memory.unsearchedAmong(log.ownCommits);
 
     // Names that were searched for in the same commits are searched for together again.
@@ -75,17 +77,22 @@ export class DeclarationHistory {
       const stored = memory.changesIn(record, name);
       const inStored = new Set(stored.map(({ commit }) => commit));
       // What could not be stored is still known from an earlier question.
-      const earlier = this.changesTo(name).filter(({ commit }) => !inStored.has(commit) && !isAsked(name, commit));
+      const earlier = this.changesTo(name).filter(
+        ({ commit }) => !inStored.has(commit) && !isAsked(name, commit),
+      );
       const all = [...stored, ...earlier, ...(foundByName.get(name) ?? [])];
       this.byName.set(
         name,
-        all.filter(({ path }) => !repo.roles.isGenerated(path)).sort((a, b) => a.commit.index - b.commit.index),
+        all
+          .filter(({ path }) => !repo.roles.isGenerated(path))
+          .sort((a, b) => a.commit.index - b.commit.index),
       );
     }
     for (const { commit, path } of lacking) if (!isData(path)) this.incomplete.add(commit);
     const partlyRead = new Set([...lacking].map(({ commit }) => commit));
     const isFinal = (commit: LoggedCommit): boolean =>
       commit.sha !== null && !partlyRead.has(commit) && !repo.shallowEdge.has(commit.sha);
-    for (const { names, commits } of groups) memory.add(names, new Set([...commits].filter(isFinal)), foundByName);
+    for (const { names, commits } of groups)
+      memory.add(names, new Set([...commits].filter(isFinal)), foundByName);
   }
 }

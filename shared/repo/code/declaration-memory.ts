@@ -24,7 +24,7 @@ function marksOf(runs: string, length: number): Uint8Array {
 
 function runsOf(marks: Uint8Array): string {
   const runs: string[] = [];
-  for (let first = marks.indexOf(1); first !== -1; ) {
+  for (let first = marks.indexOf(1); first !== -1;) {
     const gap = marks.indexOf(0, first);
     const end = gap === -1 ? marks.length : gap;
     runs.push(`${first}-${end - 1}`);

@@ -5,7 +5,8 @@ const [LF_GAP, CRLF_GAP] = [Buffer.from('\n\n'), Buffer.from('\r\n\r\n')];
 const MAX_SHIFT = 32 * 1024;
 
 /** What stands between the pieces of a file. */
-export const gapIn = (bytes: Buffer): Buffer => (bytes.includes(13) && bytes.includes('\r\n') ? CRLF_GAP : LF_GAP);
+export const gapIn = (bytes: Buffer): Buffer =>
+  bytes.includes(13) && bytes.includes('\r\n') ? CRLF_GAP : LF_GAP;
 
 /** How many bytes two files have in common, each from an offset of its own. */
 function commonLength(one: Buffer, from: number, other: Buffer, otherFrom: number): number {

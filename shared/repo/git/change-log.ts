@@ -201,7 +201,10 @@ export class ChangeLog {
   private readonly pathIndex = once((): PathIndex => {
     const { store } = this;
     const paths: number[] = [];
-    const [newest, oldest] = [new Int32Array(store.paths.length).fill(-1), new Int32Array(store.paths.length)];
+    const [newest, oldest] = [
+      new Int32Array(store.paths.length).fill(-1),
+      new Int32Array(store.paths.length),
+    ];
     const [older, commitOf] = [new Int32Array(store.rowCount).fill(-1), new Int32Array(store.rowCount)];
     let index = 0;
     const add = (row: number, path: number, isSubmodule: boolean): void => {

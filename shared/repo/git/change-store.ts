@@ -14,7 +14,15 @@ export interface StoredChange {
 }
 
 /** The last two flags keep git from starting any program that the repo's config names. */
-export const DIFF_TREE = ['diff-tree', '--stdin', '--always', '--root', '-r', '--no-ext-diff', '--no-textconv'];
+export const DIFF_TREE = [
+  'diff-tree',
+  '--stdin',
+  '--always',
+  '--root',
+  '-r',
+  '--no-ext-diff',
+  '--no-textconv',
+];
 const RAW_CHANGES = [...DIFF_TREE, '-c', '--raw', '--no-abbrev', '--no-renames', '-z'];
 
 /** Marks the step of a commit at which a shallow clone is cut off. It seems to add every file, until the clone deepens. */
@@ -49,7 +57,12 @@ export class ChangeStore implements Storable {
   constructor(stored: Buffer | null) {
     if (stored) {
       const headerEnd = stored.indexOf('\n');
-      const header = JSON.parse(stored.toString('utf8', 0, headerEnd)) as [string[], string[], number[], number];
+      const header = JSON.parse(stored.toString('utf8', 0, headerEnd)) as [
+        string[],
+        string[],
+        number[],
+        number,
+      ];
       [this.paths, this.steps, this.ends, this.idLength] = header;
       this.rows = stored.subarray(headerEnd + 1);
     }
@@ -142,7 +155,8 @@ export class ChangeStore implements Storable {
       const after = header.at(-2) ?? '';
       const [first = '', ...further] = header.slice(sides, -2).filter(isFile);
       const isSubmodule = header.slice(0, sides).some((mode) => mode.endsWith('160000'));
-      const flags = (first ? HAS_BEFORE : 0) | (isFile(after) ? HAS_AFTER : 0) | (isSubmodule ? IS_SUBMODULE : 0);
+      const flags =
+        (first ? HAS_BEFORE : 0) | (isFile(after) ? HAS_AFTER : 0) | (isSubmodule ? IS_SUBMODULE : 0);
       const path = this.addPath(fields[at + 1] ?? '');
       this.idLength = after.length / 2;
       this.write(row++, path, flags, first, after);

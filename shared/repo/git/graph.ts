@@ -25,7 +25,10 @@ async function listGraph(repo: Repo, input: readonly string[]): Promise<{ graph:
       .map((sha) => (placeOf.get(sha) ?? place) - place)
       .filter((distance) => distance > 0);
   const shas = rows.map(([, sha = '']) => sha);
-  return { graph: { shas, times: rows.map(([seconds]) => Number(seconds)), parents: rows.map(distancesOf) }, rows };
+  return {
+    graph: { shas, times: rows.map(([seconds]) => Number(seconds)), parents: rows.map(distancesOf) },
+    rows,
+  };
 }
 
 /** The graph of a commit that is a known graph's newest one, or follows it in a straight line. Else null. */
@@ -33,7 +36,10 @@ async function extended(repo: Repo, known: Graph, head: string): Promise<Graph |
   const [newest] = known.shas;
   if (newest === head) return known;
   // The commit may have been rewritten and then thrown away.
-  const { graph, rows } = await listGraph(repo, [head, `^${newest}`]).catch(() => ({ graph: EMPTY, rows: [] }));
+  const { graph, rows } = await listGraph(repo, [head, `^${newest}`]).catch(() => ({
+    graph: EMPTY,
+    rows: [],
+  }));
   if (rows.at(-1)?.[2] !== newest || rows.some((row) => row.length !== 3)) return null;
   return {
     shas: [...graph.shas, ...known.shas],
@@ -66,5 +72,9 @@ export async function readGraph(
   }
   const input = unique([...(head === null ? [] : [head]), ...otherTips, ...(oldest ? [`${oldest}^!`] : [])]);
   if (input.length === 0) return EMPTY;
-  return repo.remember(oldest ? 'recent' : 'branches', input, async () => (await listGraph(repo, input)).graph);
+  return repo.remember(
+    oldest ? 'recent' : 'branches',
+    input,
+    async () => (await listGraph(repo, input)).graph,
+  );
 }

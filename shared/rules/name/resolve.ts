@@ -37,7 +37,7 @@ function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
 /** The name that each removed one has now, through any number of renames. */
 async function followRenames(
   view: RepoView,
-  { declarations, log }: Past,
+  { declarations }: Past,
   removals: readonly DeclarationChange[],
 ): Promise<Map<DeclarationChange, NameSuccessor>> {
   const { revision } = await view.present();
@@ -47,19 +47,12 @@ async function followRenames(
     const successors = await findNameSuccessors(view, unique(trails.map(({ last }) => last)));
     const names = unique([...successors.values()].flatMap((successor) => successor?.name ?? []));
     const files = await findNames(view.repo, revision, names, view.surroundings.cache);
-    const goneToo = [...successors].flatMap(([{ commit }, next]) =>
-      next && !files.get(next.name)?.length ? { name: next.name, seen: log.ancestorsOf(commit) } : [],
-    );
-    await declarations.load(goneToo);
     trails = trails.flatMap((trail) => {
       const next = successors.get(trail.last);
       if (!next) return [];
       const isCertain = trail.isCertain && next.isCertain;
       if (files.get(next.name)?.length) arrived.set(trail.first, { name: next.name, isCertain });
-      const earlier = log.ancestorsOf(trail.last.commit);
-      const last = declarations
-        .changesTo(next.name)
-        .find(({ after, commit }) => after === null && !earlier.has(commit));
+      const last = declarations.changesTo(next.name).find(({ after }) => after === null);
       return last && !arrived.has(trail.first) ? { first: trail.first, last, isCertain } : [];
     });
   }

@@ -106,7 +106,8 @@ test('what the cache knows of names holds for each file, on each branch and afte
   repo.commit('Add a guide', { 'GUIDE.md': 'Call `theSecondName`, or `madeMuchLater`.\n' });
   repo.commit('Add a name', { 'b.ts': code('madeMuchLater') });
   const check = async (...paths) => {
-    const run = async (env) => (await obsx(repo, ['check', ...paths, '--json'], { env })).data.broken.map(brief);
+    const run = async (env) =>
+      (await obsx(repo, ['check', ...paths, '--json'], { env })).data.broken.map(brief);
     const cached = await run({ XDG_CACHE_HOME: cache.path });
     expect(cached).toEqual(await run({ OBSX_NO_CACHE: '1' }));
     return cached;
@@ -118,6 +119,7 @@ test('what the cache knows of names holds for each file, on each branch and afte
   repo.git('checkout', '-q', '-');
   expect(await check()).toEqual([]);
   repo.commit('Remove one', { 'a.ts': code('theSecondName') });
-  const [{ removed_in }] = (await obsx(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path } })).data.broken;
+  const [{ removed_in }] = (await obsx(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path } }))
+    .data.broken;
   expect([await check(), removed_in.subject]).toEqual([['firstName gone'], 'Remove one']);
 });
