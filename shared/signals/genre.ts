@@ -45,10 +45,8 @@ const when = (holds: boolean, id: SignalId): SignalId[] => (holds ? [id] : []);
 
 /** A command or a skill is named after what it does, as `write-report.md` is. */
 function isInstruction(path: string): boolean {
-  return (
-    isAgentFile(path) &&
-    !/^(?!.*\/skills\/)(?:.*\/)?(?:memory-bank|plans?|reports|sessions|handoffs)\//.test(path)
-  );
+  const isAmongNotes = /(?:^|\/)(?:memory-bank|plans?|reports|sessions|handoffs)\//.test(path);
+  return isAgentFile(path) && (!isAmongNotes || /(?:^|\/)(?:skills\/|(?:AGENTS|CLAUDE)\.md$)/.test(path));
 }
 
 /** The proof in a path that its file tells of the past. Such a file need not even be read. */

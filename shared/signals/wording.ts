@@ -47,6 +47,7 @@ export function sentenceAround(masked: string, block: Block, { start, end }: Spa
 const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task|story)\b/im;
 const DECISION =
   /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
+const DATED_ENTRY = /^[\s|*_[(]*20\d\d-\d\d-\d\d/;
 const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
 
 /** Whether a fence in this language holds commands. */
@@ -92,7 +93,7 @@ export class WordingReader {
     const isQuotedLink = mention.kind === 'link' && /"[^"]*\]\($/.test(before) && after.startsWith(')"');
     const own = isQuotedLink
       ? 'example'
-      : (this.inSentence(before, after) ?? this.inComment(block, sentence));
+      : (this.inSentence(before, after) ?? this.inComment(block, sentence) ?? this.inDatedEntry(block));
     const above = this.above(block);
     const isRealExample = above === 'example' && (isLongPath(mention) || isWorkingExample(mention, block));
     const signals: SignalId[] = own ? [IN_SENTENCE[own]] : [];
@@ -137,6 +138,11 @@ export class WordingReader {
     if (block.kind !== 'code') return null;
     const above = this.text.slice(Math.max(block.start, line.start - REACH), line.start);
     return BAD_SAMPLE.test(above) ? 'ban' : null;
+  }
+
+  /** A paragraph, an item or a row that starts with a date is an entry of a log, whatever its sentences say. */
+  private inDatedEntry({ kind, start }: Block): Cue | null {
+    return kind !== 'code' && DATED_ENTRY.test(this.text.slice(start, start + 20)) ? 'log' : null;
   }
 
   private above(block: Block): Cue | null {
