@@ -6,6 +6,7 @@ import { writeLine } from './io';
 import type { Io } from './io';
 import { jsonPieces } from './output/json-pieces';
 import type { Style } from './output/text/style';
+import type { VaultNeed } from '../shared/commands/operation';
 
 /** One run of the command line: its flags, and the one place where its result is printed. */
 export class Invocation {
@@ -19,7 +20,8 @@ export class Invocation {
   constructor(readonly io: Io) {}
 
   /** `--include` says where the notes are, so with it a repo needs no vault. */
-  findVault(isOptional: boolean | 'nearby' = this.globals.include.length > 0): string {
+  findVault(need: VaultNeed = false): string {
+    const isOptional = need === 'nearby' ? need : this.globals.include.length > 0 || need;
     return (this.vault = findVault(this.globals.vault, this.io, isOptional));
   }
 

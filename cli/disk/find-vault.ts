@@ -8,6 +8,7 @@ import { checkoutAround } from '../../shared/repo/git/checkout';
 import { isConfigFolder } from '../../shared/vault/config-folder';
 import type { Io } from '../io';
 import { obsidianVaults } from './obsidian-vaults';
+import type { VaultNeed } from '../../shared/commands/operation';
 
 type Place = Pick<Io, 'cwd' | 'env'>;
 
@@ -102,13 +103,14 @@ export function vaultsAt(cwd: string): string[] {
   return inside.length === 0 && likeCode !== undefined ? [likeCode] : inside;
 }
 
-function discover(place: Place, isOptional: boolean | 'nearby'): string {
+function discover(place: Place, isOptional: VaultNeed): string {
   const near = vaultsAt(place.cwd);
   if (isOptional === 'nearby')
     return (near.length === 1 && near[0]) || (checkoutAround(place.cwd)?.root ?? place.cwd);
   const found = near.length > 0 ? near : obsidianVaults(place.env).map(({ path }) => path);
   if (found.length === 1 && found[0]) return found[0];
-  if (isOptional && near.length === 0) return checkoutAround(place.cwd)?.root ?? place.cwd;
+  const standIn = checkoutAround(place.cwd)?.root ?? (isOptional === 'repo' ? null : place.cwd);
+  if (isOptional && near.length === 0 && standIn !== null) return standIn;
   const hint = 'Pass --vault FOLDER, or set OBSIDIAN_VAULT_PATH.';
   if (found.length > 1)
     throw new GuardError('VaultNotFound', `there are several vaults: ${someOf(found)}`, hint);
@@ -121,11 +123,7 @@ function discover(place: Place, isOptional: boolean | 'nearby'): string {
 
 /** The vault's real, absolute path. Where one `isOptional`, the current repo or folder stands in for it.
  * With `nearby`, it does so unless there is exactly one vault in or around the current repo. */
-export function findVault(
-  flag: string | undefined,
-  place: Place,
-  isOptional: boolean | 'nearby' = false,
-): string {
+export function findVault(flag: string | undefined, place: Place, isOptional: VaultNeed = false): string {
   const fromEnv = place.env.OBSIDIAN_VAULT_PATH;
   if (flag !== undefined) return realPath(resolveVault(flag, '--vault', place));
   return realPath(

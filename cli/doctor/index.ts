@@ -21,16 +21,8 @@ import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
 import { paragraphs, table } from '../output/text/style';
 import type { Style } from '../output/text/style';
-
-export interface Check {
-  readonly name: string;
-  /** `absent` is for a part that is optional and was not set up. */
-  readonly status: 'ok' | 'absent' | 'warning' | 'fault';
-  readonly message: string;
-  readonly remedy: string | null;
-}
-
-export type Result = Omit<Check, 'name'>;
+import type { Check, Result } from './result';
+import { checkFolders } from './folders';
 
 const ok = (message: string): Result => ({ status: 'ok', message, remedy: null });
 
@@ -65,9 +57,14 @@ class Examination {
 }
 
 async function examineNotes(examination: Examination, workspace: Workspace, now: Date): Promise<Result> {
-  const { report, assessments } = await audit(workspace, now);
+  const { report, assessments } = await audit(workspace, now, { withoutFixes: true });
   const used = unique([...workspace.repos.known, ...assessments.map(({ facts }) => facts.placement.repo)]);
   for (const repo of used) if (repo) await examination.check('repo', () => checkRepo(repo));
+  // Where the vault lies in its only repo, every folder is about that one.
+  const isPlain =
+    !workspace.repos.areSeveral && used.every((repo) => !repo || repo.roles.vaultFolder !== null);
+  for (const result of isPlain ? [] : checkFolders(assessments))
+    examination.add({ name: 'folder', ...result });
   for (const { code, message, hint } of report.warnings) {
     const name = code === 'no_notes' || code === 'empty_include' ? 'notes' : 'repo';
     examination.add({

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { statOf } from '../../shared/base/paths';
 import type { Checkout } from '../../shared/repo/git/checkout';
-import type { Result } from '.';
+import type { Result } from './result';
 import { AGENT_EVENTS, GIT_EVENTS } from '../hooks/events';
 import type { Agent } from '../hooks/events';
 import { HOSTS } from '../hosts';

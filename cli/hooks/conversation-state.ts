@@ -17,6 +17,7 @@ const startingPointSchema = z.object({
   head: z.nullable(z.string()),
   branches: z.record(z.string(), z.string()),
   known: z.array(z.string()),
+  closed: z.optional(z.array(z.string())),
 });
 
 function userStateFolder(env: Io['env']): string {
@@ -31,18 +32,18 @@ function removeOldFiles(folder: string): void {
 }
 
 /**
- * Keeps a conversation's starting point in a repo, in the user's state folder. Neither method throws: without
+ * Keeps a conversation's starting point in a repo, or in a vault that is in none, in the user's state folder. Neither method throws: without
  * a starting point, `stop` still works by comparing with HEAD.
  */
 export class ConversationState {
   /** Null when the state folder lies inside the repo or the vault, in which a hook must not write. */
   private readonly file: string | null;
 
-  constructor({ invocation, call }: HookRun, { vault }: Workspace, repo: Repo) {
+  constructor({ invocation, call }: HookRun, { vault }: Workspace, repo: Repo | null) {
     const folder = realPath(join(userStateFolder(invocation.io.env), 'obsx/conversations'));
-    const isInProject = [repo.root, vault.root].some((root) => pathWithin(root, folder) !== null);
+    const isInProject = [(repo ?? vault).root, vault.root].some((root) => pathWithin(root, folder) !== null);
     // The worktrees of a repo share one record, so that it follows an agent that moves into one.
-    const name = contentKey(repo.checkout.commonDir, call.conversation ?? '');
+    const name = contentKey(repo?.checkout.commonDir ?? vault.root, call.conversation ?? '');
     this.file = isInProject ? null : join(folder, `${name}.json`);
   }
 

@@ -16,6 +16,7 @@ import { hasBacklog, openForHook, vaultOrRepoOfHook } from './place';
 import { recordStart } from './sessions';
 import { brokenLines } from './wording';
 import type { Diagnostic } from '../../shared/references/diagnostic';
+import { readCompletions } from '../../shared/backlog/hooks/newly-closed';
 
 /**
  * Records where the conversation starts, for `stop`. Hosts announce a conversation again when it is resumed or
@@ -26,10 +27,11 @@ async function markStart(
   workspace: Workspace,
 ): Promise<(broken: readonly Diagnostic[]) => void> {
   const repo = workspace.repos.main;
-  const state = repo && new ConversationState(run, workspace, repo);
-  const isKnown = run.call.conversation !== undefined && !!state?.read();
-  const start = repo && !isKnown && (await orFailure(readStartingPoint(repo)));
-  if (!state || !start || start instanceof GitFailure) return () => undefined;
+  const state = new ConversationState(run, workspace, repo);
+  if (run.call.conversation !== undefined && state.read()) return () => undefined;
+  const inRepo = repo ? await orFailure(readStartingPoint(repo)) : { head: null, branches: {}, known: [] };
+  if (inRepo instanceof GitFailure) return () => undefined;
+  const start = { ...inRepo, closed: await readCompletions(workspace) };
   state.write(start);
   return (broken) =>
     state.write({

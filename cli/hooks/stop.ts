@@ -7,10 +7,34 @@ import { ConversationState } from './conversation-state';
 import { startDeadline } from './deadline';
 import { openForHook, vaultOrRepoOfHook } from './place';
 import { brokenLines, remedyLines, whatItBroke } from './wording';
+import { findClosedWithoutEvidence, readCompletions } from '../../shared/backlog/hooks/newly-closed';
+import type { Ruling } from '../../shared/backlog/writing/completion';
+import type { Workspace } from '../../shared/engine/workspace';
+import { oneLine, plural } from '../../shared/base/text';
 
 const MAX_LISTED = 15;
 
-/** Sends the agent back to mend the references that were broken in its conversation. Each is named once. */
+function unprovenLines({ host }: Workspace, refused: readonly Ruling[]): string[] {
+  if (refused.length === 0) return [];
+  const flags = `--allow-write ${host.commandFlags ?? ''}`.trim();
+  const items = refused.map(({ note, verdict }) =>
+    oneLine(
+      `- ${note.id} "${oneLine(note.title, 90)}"${note.id === note.path ? '' : ` (${note.path})`}: ${verdict.reason}`,
+      600,
+    ),
+  );
+  return [
+    `Freshness Guard: ${plural(refused.length, 'item was', 'items were')} closed without evidence during this conversation.`,
+    ...items.slice(0, MAX_LISTED),
+    ...(items.length > MAX_LISTED
+      ? [`- and ${items.length - MAX_LISTED} more, which \`obsx audit\` lists`]
+      : []),
+    `Once the work is committed, \`obsx find-evidence ${flags}\` records its commit, as does \`obsx backlog update ID --source-commit SHA ${flags}\`.`,
+    'An item that is not finished is to be opened again, and work that has no code takes the status archived.',
+  ];
+}
+
+/** Sends the agent back to what its conversation broke, or closed without evidence. Each is named once. */
 export async function stop(run: HookRun): Promise<void> {
   const { invocation, cwd } = run;
   const workspace = await openForHook(
@@ -20,10 +44,11 @@ export async function stop(run: HookRun): Promise<void> {
     startDeadline(invocation.io.env),
   );
   const repo = workspace.repos.main;
-  if (!repo) return;
   const state = new ConversationState(run, workspace, repo);
   const start = state.read();
-  const found = await orFailure(findNewlyBroken(workspace, repo, start));
+  const found = repo
+    ? await orFailure(findNewlyBroken(workspace, repo, start))
+    : { broken: [], unchecked: [], present: null };
   const { broken, unchecked, present } =
     found instanceof GitFailure
       ? {
@@ -38,17 +63,25 @@ export async function stop(run: HookRun): Promise<void> {
   const isWhole = present !== null && untold.length === 0;
   const told = isWhole ? present : [...(start?.known ?? []), ...broken.map(({ fingerprint }) => fingerprint)];
   const known = [...told, ...unique(unchecked.map(({ reason }) => reason))];
-  if (known.join() !== (start?.known ?? []).join())
-    state.write({ head: null, branches: {}, ...start, known });
-  if (broken.length + untold.length === 0) return;
-  // That something could not be checked is not worth another turn of the agent.
-  if (broken.length === 0)
-    return run.say({ kind: 'inform', text: `Freshness Guard: ${uncheckedLines(untold).join('\n')}` });
-  const lines = [
-    `Freshness Guard: changes made during this conversation ${whatItBroke(broken, 'broke')} in the Markdown.`,
-    ...brokenLines(workspace, broken, MAX_LISTED),
-    ...remedyLines(workspace, broken),
-    ...uncheckedLines(untold),
+  const refused = await orFailure(findClosedWithoutEvidence(workspace, repo, start));
+  const unproven = refused instanceof GitFailure ? [] : refused;
+  const closed = refused instanceof GitFailure ? start?.closed : await readCompletions(workspace);
+  if ([known, closed].join() !== [start?.known, start?.closed].join())
+    state.write({ head: null, branches: {}, ...start, known, closed });
+
+  const tasks = [
+    ...(broken.length > 0
+      ? [
+          `Freshness Guard: changes made during this conversation ${whatItBroke(broken, 'broke')} in the Markdown.`,
+          ...brokenLines(workspace, broken, MAX_LISTED),
+          ...remedyLines(workspace, broken),
+        ]
+      : []),
+    ...unprovenLines(workspace, unproven),
   ];
-  run.say({ kind: 'send-back', text: lines.join('\n') });
+  if (tasks.length > 0)
+    run.say({ kind: 'send-back', text: [...tasks, ...uncheckedLines(untold)].join('\n') });
+  // That something could not be checked is not worth another turn of the agent.
+  else if (untold.length > 0)
+    run.say({ kind: 'inform', text: `Freshness Guard: ${uncheckedLines(untold).join('\n')}` });
 }

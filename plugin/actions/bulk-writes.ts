@@ -3,13 +3,13 @@ import { oneLine, plural, shortSha } from '../../shared/base/text';
 import { causeLine } from '../../shared/backlog/state/wording';
 import { operations } from '../../shared/commands';
 import type { Found } from '../../shared/backlog/find-evidence/find-evidence';
-import type { Suggestion } from '../../shared/backlog/evidence/suggestions';
 import { HOW, suggestionLine } from '../../shared/backlog/evidence/wording';
 import type { VerifyInput } from '../../shared/backlog/verify/targets';
 import type { BulkWrite, Item, Proposal } from '../dialogs/preview';
 import { performDry, performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { withoutCommands } from '../ui/remedies';
+import type { Suggestion } from '../../shared/backlog/state/suggestion';
 
 type Verification = Pick<VerifyInput, 'unchanged' | 'upstream'> & { readonly ids?: string[] };
 

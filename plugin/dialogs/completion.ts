@@ -6,7 +6,6 @@ import { mayBeOtherWork, offerOf, ruleOnOffer } from '../../shared/backlog/writi
 import type { Offer, Ruling } from '../../shared/backlog/writing/completion';
 import { findNote } from '../../shared/engine/notes/find';
 import { suggestCommits } from '../../shared/backlog/evidence/suggestions';
-import type { Suggestion } from '../../shared/backlog/evidence/suggestions';
 import { parseCommit } from '../../shared/document/notes/identifiers';
 import type { Note } from '../../shared/document/notes/note';
 import { isBeyondDoubt } from '../../shared/backlog/state/completion';
@@ -15,6 +14,7 @@ import { drawIcon, drawText, sentence, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
 import { withoutCommands } from '../ui/remedies';
 import { Dialog, drawChoice } from './dialog';
+import type { Suggestion } from '../../shared/backlog/state/suggestion';
 
 const TYPING_MS = 250;
 /** Nobody reacts to a dialog faster than this. A key that comes sooner was meant for the note. */

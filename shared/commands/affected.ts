@@ -14,6 +14,7 @@ export const affected = defineOperation({
     }),
   argument: { key: 'paths', label: 'PATH' },
   commandLineOnly: ['format'],
+  needsNoVault: 'repo',
   examples: ['src/auth.ts', '--staged', '--since origin/main --format github'],
   run: async (workspace, input) => ({
     data: { notes: await (await import('../backlog/views/affected')).affected(workspace, input) },

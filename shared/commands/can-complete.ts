@@ -11,6 +11,7 @@ export const canComplete = defineOperation({
       status: text('The done status to close it with (default: done)'),
       source_commit: text('The commit that did the work: any git revision'),
       source_pr: text('The pull request that did the work'),
+      source_repo: text("The repo of that commit or pull request, if it is not the item's own"),
       because: text('How the commit did the work, when nothing else ties it to the item'),
     }),
   argument: NOTE,

@@ -7,6 +7,7 @@ export const explain = defineOperation({
   summary: 'Show why a note is not fresh: its own words, beside the commits and the diff',
   input: () => z.object({ id: noteInput() }),
   argument: NOTE,
+  needsNoVault: 'repo',
   examples: ['ERP-12', 'Backlog/erp/login.md --json'],
   run: async (workspace, { id }, now) => ({
     data: await (await import('../backlog/explain/explain')).explain(workspace, id, now),

@@ -18,6 +18,12 @@ export interface Outcome<Data> {
   readonly agree?: () => Promise<() => Promise<Outcome<Data>>>;
 }
 
+/**
+ * With `true`, the current repo or folder stands in for a vault, and with `repo` only a repo does. `nearby` is like
+ * `true`, but a vault elsewhere that only Obsidian knows of is not looked for.
+ */
+export type VaultNeed = boolean | 'repo' | 'nearby';
+
 /** One thing that the guard does, defined once for the command line, MCP and the plugin. */
 export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Data extends object = object> {
   /** The words after `obsx creation`. */
@@ -37,8 +43,8 @@ export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Dat
   readonly asks?: boolean;
   /** A `--repo` name that does not resolve is a warning here, not an error. */
   readonly takesAnyRepoName?: boolean;
-  /** Where no vault is found, the current repo or folder stands in for one. With `nearby`, a vault elsewhere that only Obsidian knows of is not looked for. */
-  readonly needsNoVault?: boolean | 'nearby';
+  /** What stands in for a vault where none is found. Without it, that is an error. */
+  readonly needsNoVault?: VaultNeed;
   run(workspace: Workspace, input: z.output<Schema>, now: Date): Promise<Outcome<Data>>;
   /** For a gate: 1 when it says no, 2 when it could not tell. */
   exitCode?(data: Data): 0 | 1 | 2;

@@ -13,6 +13,7 @@ import { checkedRepo, discover } from './discover';
 import type { Candidate } from './discover';
 import { placeNotes } from './placement';
 import type { Workspace } from './workspace';
+import { pathWithin } from '../base/paths';
 
 export interface PassedOver {
   readonly path: string;
@@ -79,6 +80,12 @@ function explainedIn({ explained, broken }: Drift, path: string): Explained[] {
   );
 }
 
+/** A file is about the repo that is being checked, unless it is a note of the vault or names its repo. */
+function isDocumentOf(repo: Repo, { file, notePath, isAudited }: Candidate, { fields }: Note): boolean {
+  const isOnlyInVault = !notePath.startsWith('../') && pathWithin(repo.root, file) === null;
+  return fields.repo === null && !isAudited && !isOnlyInVault;
+}
+
 /** Checks some files, each of which is about `repo` unless it is a note that belongs to another. */
 export async function checkCandidates(
   workspace: Workspace,
@@ -119,9 +126,8 @@ export async function checkCandidates(
     read.map(({ note }) => note),
   );
   const subjects = read.map(({ candidate, note, isLive }, index): Subject => {
-    const isAboutThisRepo =
-      note.fields.repo === null && (!candidate.isAudited || repo?.roles.vaultFolder !== null);
-    const placement = repo && isAboutThisRepo ? { repo, obstacle: null } : placements[index];
+    const placement =
+      repo && isDocumentOf(repo, candidate, note) ? { repo, obstacle: null } : placements[index];
     const { isTask } = candidate;
     const isExplained = explains?.(candidate);
     return {

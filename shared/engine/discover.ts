@@ -38,10 +38,16 @@ export function checkedRepo({ repos }: Workspace): Repo | null {
 }
 
 /** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
-async function listMarkdown({ vault }: Workspace, repo: Repo | null, indexFile?: string): Promise<string[]> {
+async function listMarkdown(
+  { vault, repos }: Workspace,
+  repo: Repo | null,
+  indexFile?: string,
+): Promise<string[]> {
   const index = repo && (await orFailure(readIndex(repo.git, indexFile)));
   if (repo && index && !(index instanceof GitFailure) && index.size > 0)
     return [...index.keys()].filter(isDocumentPath).map((path) => join(repo.root, path));
+  // In a vault of several repos, Markdown that the settings leave out is about none of them.
+  if (!repo && repos.areSeveral) return [];
   const paths = await vault.list(
     (folder) => !/(?:^|\/)(?:\.git|node_modules|\.?venv|target|dist)$/.test(folder),
   );

@@ -9,7 +9,6 @@ import { readPathsEverAt } from '../repo/git/last-changes';
 import { failed, whichRepo } from '../repo/git/obstacle';
 import type { Repo } from '../repo/git/repo';
 import type { Repos } from '../repo/git/repos';
-import { projectOf } from '../document/notes/note';
 import type { Note } from '../document/notes/note';
 import type { Placement } from './placement';
 
@@ -35,16 +34,18 @@ function pathToFind(repos: Repos, typed: string): string | null {
   return startsWithRepo && !repos.given.some((repo) => isOnDisk(repo, path)) ? null : path;
 }
 
-function asUnplaced(repos: Repos, note: Note, { repo, sha }: Placement): Unplaced | null {
+function asUnplaced(repos: Repos, note: Note, { repo, sha, by }: Placement): Unplaced | null {
   const { fields } = note;
   if (note.stage !== 'open' || fields.repo !== null || (fields.commit !== null && sha === null)) return null;
+  // Its project is missing or ambiguous, and another repo's file of the same name must not settle that.
+  if (by === 'project' && !repo) return null;
   const { flagged, configured } = repos;
-  const isChosen = sha !== null || (flagged.length > 0 ? flagged : configured).length === 1;
+  const isChosen = by !== 'default' || (flagged.length > 0 ? flagged : configured).length === 1;
   const paths = fields.sources.flatMap((typed) => {
     const path = pathToFind(repos, typed);
     return path === null ? [] : [[typed, path] as const];
   });
-  const preferred = isChosen ? repo : repos.ofProject(projectOf(note));
+  const preferred = isChosen ? repo : null;
   return paths.length > 0 ? { preferred, paths: new Map(paths) } : null;
 }
 
@@ -103,7 +104,7 @@ export async function placeBySources(
     const sourceRepos = new Map(
       holders.flatMap(({ typed, found }) => (found.length === 1 ? [[typed, found[0] as Repo] as const] : [])),
     );
-    if (placement.sha !== null) return { ...placement, sourceRepos };
+    if (placement.by !== 'default') return { ...placement, sourceRepos };
     // A source that several repos have is in the one that all the note's other sources are in.
     const certain = unique(sourceRepos.values());
     const unclear = holders.find(
@@ -114,6 +115,6 @@ export async function placeBySources(
       return { ...placement, repo: null, obstacle: failure ? failed(failure) : whichRepo(unclear.found) };
     }
     const repo = certain.find((one) => one === (preferred ?? placement.repo)) ?? certain[0];
-    return repo ? { ...placement, repo, obstacle: null, sourceRepos } : placement;
+    return repo ? { ...placement, repo, by: 'sources', obstacle: null, sourceRepos } : placement;
   });
 }

@@ -283,10 +283,10 @@ describe('repos', () => {
 
     test('a commit that neither has is dropped by verify, and a revision of both is a question', async () => {
       const { vault } = twoRepos();
-      vault.write(items({ a: { source_commit: '1234567' } }));
+      vault.write(items({ a: { source_commit: '1234567', project: 'erp' }, b: {} }));
       await write(vault, 'verify', 'a');
-      expect(await states(vault)).toEqual({ a: 'fresh' });
-      const { error } = await creation(vault, 'can-complete', 'a', '--source-commit', 'HEAD');
+      expect(await states(vault)).toEqual({ a: 'fresh', b: 'unknown' });
+      const { error } = await creation(vault, 'can-complete', 'b', '--source-commit', 'HEAD');
       expect(error).toMatchObject({ type: 'UsageError', hint: expect.stringContaining('--repo') });
     });
 

@@ -76,11 +76,13 @@ describe('commits that name the id', () => {
     expect(await evidence(vault)).toEqual({ 'task-1': again, 'task-2': again });
   });
 
-  test('work on a branch counts once it has landed, as its PR', async () => {
+  test('work on a branch counts with its branch and, once it has landed, as its PR', async () => {
     const { repo, vault } = project();
     repo.git('switch', '-qc', 'topic');
     repo.commit('task-1: login', code());
-    expect((await missed(vault.write(done('task-1'))))[0].reason).toMatch(/has not landed/);
+    expect((await creation(vault.write(done('task-1')), 'find-evidence')).data.found).toMatchObject([
+      { source_commit: repo.head, source_branch: 'topic', source_pr: null },
+    ]);
     repo.git('switch', '-q', 'main');
     repo.git('merge', '--no-ff', '-m', 'Merge pull request #9 from ana/task-1-login', 'topic');
     expect((await write(vault, 'find-evidence')).found).toMatchObject([

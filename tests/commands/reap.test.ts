@@ -111,17 +111,17 @@ test('the evidence for done_when is the commit that added the last of it', async
   expect([closed.map(({ source_commit: sha }) => sha), warnings]).toEqual([[file, file, symbol], []]);
 });
 
-test('a done_when that held before the item was written is a warning, or a refusal where a tie is required', async () => {
+test('a commit that nothing ties to the item is a warning, or a refusal where a tie is required', async () => {
   const { vault } = project();
-  vault.write(item('task-1', { done_when: 'src/app.ts', created: NOW, updated: NOW }));
-  expect((await creation(vault, 'reap', 'task-1')).data.warnings).toEqual([
-    expect.stringMatching(/older than the item/),
-  ]);
+  const answer = JSON.stringify({ verdict: 'already-done', bead: 'task-1', reason: 'It is there.' });
+  vault.write({ ...item('task-1'), 'answer.txt': `\`\`\`json\n${answer}\n\`\`\`\n` });
+  const reap = ['reap', 'task-1', '--judge', 'cat answer.txt'];
+  expect((await creation(vault, ...reap)).data.warnings).toEqual([expect.stringMatching(/nothing ties it/)]);
   vault.configure({ repos: { erp: '../erp' }, requireTiedEvidence: true });
-  const run = await creation(vault, 'reap', 'task-1', '--yes', '--allow-write');
+  const run = await creation(vault, ...reap, '--yes', '--allow-write');
   expect(run.code).toBe(1);
   expect(run.data).toMatchObject({ changes: [], skipped: [{ id: 'task-1', cause: 'refused' }] });
-  expect(await text(vault, 'reap', 'task-1')).toMatch(/Left open: task-1: .*requireTiedEvidence/);
+  expect(await text(vault, ...reap)).toMatch(/Left open: task-1: .*requireTiedEvidence/);
 });
 
 test.skipIf(process.platform === 'win32')(

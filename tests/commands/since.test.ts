@@ -106,8 +106,10 @@ describe('a change that breaks something', () => {
 
   test('fails on a new unproven completion, conflict, unreadable note, lost source and changed signature', async () => {
     const repo = branch();
-    repo.commit('Do much', {
+    repo.commit('Close it', {
       'Backlog/aged.md': note({ id: 'AGED', status: 'done', updated: daysAgo(400) }),
+    });
+    repo.commit('Do much', {
       'Backlog/copy.md': note({ id: 'APP', status: 'open', updated: daysAgo(1) }),
       'Backlog/torn.md': '---\nid: [\n---\n',
       'src/price.ts': null,

@@ -151,7 +151,7 @@ describe('obsolete', () => {
     [
       'folded into another',
       [{ 'src/fax/send.ts': null, 'src/app.ts': 'export const sendFax = 1;\n' }],
-      /sendFax lives in src\/app.ts/,
+      /lives on in src\/app.ts/,
     ],
   ])('not when the file was %s', async (_how, commits, reason) => {
     const { repo, vault } = faxProject({}, 'Retry in `sendFax()`.\n');
@@ -187,7 +187,7 @@ describe('obsolete', () => {
     expect(await verdicts(vault)).toMatchObject({
       'task-1': { ...says('fresh', /^probably obsolete/), suggested_verdict: 'obsolete' },
       'left-1': { verdict: 'fresh', suggested_verdict: null },
-      'asks-1': { ...says('fresh', /may be done/), suggested_verdict: null },
+      'asks-1': { verdict: 'fresh', suggested_verdict: null },
       'asks-2': { ...says('fresh', /may be done/), suggested_verdict: null },
     });
   });

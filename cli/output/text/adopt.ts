@@ -6,10 +6,23 @@ import type { Written } from '../../../shared/commands/operation';
 import { STATES } from '../../../shared/backlog/state/finding';
 import { changeLines } from './changes';
 import { paragraphs, table } from './style';
-import type { View } from './style';
+import type { Style, View } from './style';
 
 function indented(rows: readonly (readonly string[])[]): string[] {
   return table(rows).map((row) => `  ${row}`);
+}
+
+function repoLines({ repos, projects_without_repo: projects }: Initialised, style: Style): string[] {
+  const rows = repos.map(({ name, path, from }) => [
+    oneLine(name, 80),
+    oneLine(path, 400),
+    from === 'flag' ? 'from --repo' : 'named like a project',
+  ]);
+  const missing = `No repo was found for ${oneLine(someOf(projects, 8), 400)}. Give each with: obsx init --repo NAME=PATH`;
+  return [
+    ...(rows.length > 0 ? [style.bold('Repos'), ...indented(rows)] : []),
+    ...(projects.length > 0 ? [`${style.yellow('warning:')} ${missing}`] : []),
+  ];
 }
 
 /** It shows its own changes, so that it can end with the next commands. */
@@ -27,6 +40,7 @@ export function initText(data: Initialised & Partial<Written>, { style }: View):
     rows.length > 0
       ? [style.bold('Found'), ...indented(rows)]
       : ["No tasks or documents were found. To name your tasks: obsx init --include 'FOLDER/**/*.md'"],
+    repoLines(data, style),
     words.length > 0
       ? [
           `Read as open: ${someOf(words, 12)}`,

@@ -12,7 +12,7 @@ export function auditText(
   report: Report & { since?: Since; failed_on?: readonly string[]; not_labelled?: readonly string[] },
   { style, input }: View,
 ): string {
-  const listing = { style, showAll: input.all === true, warnings: report.warnings };
+  const listing = { style, showAll: input.all === true, warnings: report.warnings, repos: report.repos };
   const listed = (state: State, cap: number): string[] =>
     section(state, STATE_TITLES[state], report[state], cap, listing);
   const untidy = allFindings(report).flatMap(({ path, reasons }) =>

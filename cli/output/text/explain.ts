@@ -6,6 +6,7 @@ import { suggestionLines } from './history';
 import { colourOf, paragraphs } from './style';
 import type { Style, View } from './style';
 import { compareImpact } from '../../../shared/backlog/state/impact';
+import { repoTag } from './findings';
 
 function hunkLines(hunk: Hunk, style: Style): string[] {
   const range = `@@ -${hunk.old_start},${hunk.old_lines} +${hunk.new_start},${hunk.new_lines} @@`;
@@ -38,14 +39,14 @@ function causeLines(cause: ExplainedReason, style: Style): string[] {
 
 export function explainText(
   { finding, reasons, suggestions, choices }: Explanation,
-  { style }: View,
+  { style, workspace }: View,
 ): string {
   const { id, path, title, state, impact, authority_level: authority, fix } = finding;
   const weight = impact === null ? '' : ` (${impact}: ${IMPACT_TITLES[impact]})`;
   return paragraphs(
     [
       style.bold(oneLine(id === path ? title : `${id}  ${title}`, 300)),
-      style.dim(oneLine(path, 400)),
+      style.dim(oneLine(path, 400) + repoTag(finding.source_repo, workspace.repos.areSeveral)),
       `${colourOf(state, style)(state + weight)}, ${authority}`,
     ],
     // A line that is wrong comes before a reason that only casts doubt.

@@ -1,6 +1,6 @@
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import { isUrgent } from '../../../shared/backlog/state/finding';
-import type { Finding, Report, State, Warning } from '../../../shared/backlog/state/finding';
+import type { Finding, Report, State, Warning, RepoSummary } from '../../../shared/backlog/state/finding';
 import { causeLine, countImpacts, foldedTo } from '../../../shared/backlog/state/wording';
 import { colourOf } from './style';
 import type { Style } from './style';
@@ -10,14 +10,21 @@ interface Listing {
   readonly showAll: boolean;
   /** Their remedies are given once, and not again with each note. */
   readonly warnings: readonly Warning[];
+  /** Where there are several, each note is shown with its own. */
+  readonly repos: readonly RepoSummary[];
 }
 
-function findingLines(finding: Finding, { style, warnings }: Omit<Listing, 'showAll'>): string[] {
+/** ` (api)`, to follow a note's name where notes are about several repos. */
+export function repoTag(name: string | null, areSeveral: boolean): string {
+  return areSeveral && name !== null ? ` (${oneLine(name, 80)})` : '';
+}
+
+function findingLines(finding: Finding, { style, warnings, repos }: Omit<Listing, 'showAll'>): string[] {
   const { id, path, title, impact, fix } = finding;
   const name = [id === path ? '' : oneLine(id, 60), oneLine(title, 80)].filter(Boolean).join('  ');
   return [
     `  ${style.bold(name)}${finding.acknowledged ? style.dim('  (acknowledged)') : ''}`,
-    `    ${style.dim(oneLine(path, 400))}`,
+    `    ${style.dim(oneLine(path, 400) + repoTag(finding.source_repo, repos.length > 1))}`,
     `    ${impact === null ? '' : `${impact}: `}${causeLine(finding, 3)}`,
     ...(fix === null || warnings.some(({ hint }) => hint === fix)
       ? []
@@ -50,12 +57,21 @@ export function section(
   return [
     style.bold(colourOf(state, style)(`${title} (${findings.length})`)),
     ...shown.flatMap((finding) => findingLines(finding, listing)),
-    ...(more > 0 ? [style.dim(`  and ${more} more: obsx audit --all`)] : []),
+    ...(more > 0
+      ? [
+          style.dim(
+            shown.length > 0 ? `  and ${more} more: obsx audit --all` : '  obsx audit --all lists them',
+          ),
+        ]
+      : []),
   ];
 }
 
 export function staleSections(stale: readonly Finding[], listing: Listing): string[][] {
-  const quiet = toList(stale, listing).filter(({ impact }) => !isUrgent(impact));
+  const listed = toList(stale, listing);
+  const quiet = listed.filter(({ impact }) => !isUrgent(impact));
+  // They make room for urgent notes. Without any, they are all that there is to show.
+  const quietCap = quiet.length === listed.length ? 5 : 0;
   const unchanged = quiet.filter(({ impact }) => impact === 'none').length;
   return [
     section(
@@ -66,7 +82,7 @@ export function staleSections(stale: readonly Finding[], listing: Listing): stri
       listing,
     ),
     [
-      ...section('stale', `Stale, lower impact: ${countImpacts(quiet)}`, quiet, 0, listing),
+      ...section('stale', `Stale, lower impact: ${countImpacts(quiet)}`, quiet, quietCap, listing),
       ...(unchanged > 1 ? [`  For the ${unchanged} with impact none: obsx verify --unchanged`] : []),
     ],
   ];

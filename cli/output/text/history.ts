@@ -3,13 +3,14 @@ import { oneLine, plural, printable, shortSha } from '../../../shared/base/text'
 import type { Written } from '../../../shared/commands/operation';
 import type { EvidenceReport, Found } from '../../../shared/backlog/find-evidence/find-evidence';
 import type { GateAnswer } from '../../../shared/backlog/writing/completion';
-import type { Suggestion } from '../../../shared/backlog/evidence/suggestions';
 import { HOW, suggestionLine } from '../../../shared/backlog/evidence/wording';
 import type { Reaped } from '../../../shared/backlog/triage/reap';
 import { VERDICTS } from '../../../shared/backlog/state/triage';
 import type { TriageVerdict } from '../../../shared/backlog/triage/triage';
 import { paragraphs } from './style';
-import type { Style, View } from './style';
+import type { View } from './style';
+import { repoTag } from './findings';
+import type { Suggestion } from '../../../shared/backlog/state/suggestion';
 
 export function gateAnswerText(
   { allowed, evidence, tie, reason, hint, warnings }: GateAnswer,
@@ -31,20 +32,24 @@ export function suggestionLines(suggestions: readonly Suggestion[], indent: stri
   );
 }
 
-function itemLine({ id, title }: { id: string; title: string }): string {
-  return `  ${oneLine(id, 120)}  ${oneLine(title, 100)}`;
+function itemLine(
+  { id, title, source_repo: repo }: Pick<TriageVerdict, 'id' | 'title' | 'source_repo'>,
+  { workspace }: View,
+): string {
+  return `  ${oneLine(id, 120)}  ${oneLine(title, 100)}${repoTag(repo, workspace.repos.areSeveral)}`;
 }
 
-function foundLines(found: Found, style: Style): string[] {
+function foundLines(found: Found, view: View): string[] {
+  const { style } = view;
+  const branch =
+    found.source_branch === null ? '' : `; on ${oneLine(found.source_branch, 80)}, which has not landed`;
   const replaces = found.replaces === null ? '' : `; replaces ${oneLine(found.replaces, 40)}`;
   const commit = `${style.cyan(shortSha(found.source_commit))} ${oneLine(found.subject, 120)}`;
-  return [itemLine(found), `    ${commit} ${style.dim(`(${HOW[found.how]}${replaces})`)}`];
+  return [itemLine(found, view), `    ${commit} ${style.dim(`(${HOW[found.how]}${branch}${replaces})`)}`];
 }
 
-export function evidenceText(
-  { found, not_found: missed }: EvidenceReport,
-  { style, workspace }: View,
-): string {
+export function evidenceText({ found, not_found: missed }: EvidenceReport, view: View): string {
+  const { style, workspace } = view;
   const total = found.length + missed.length;
   if (total === 0) return 'No unproven note to find evidence for';
   const tail = `--allow-write ${workspace.host.commandFlags ?? ''}`.trim();
@@ -56,26 +61,28 @@ export function evidenceText(
   return paragraphs(
     [
       style.bold(`Found evidence for ${found.length} of ${plural(total, 'note')}`),
-      ...found.flatMap((one) => foundLines(one, style)),
+      ...found.flatMap((one) => foundLines(one, view)),
     ],
     ...[...groupBy(missed, ({ reason }) => reason)].map(([reason, notes]) => [
       `${style.yellow(`Not found (${notes.length}):`)} ${oneLine(reason, 400)}`,
-      ...notes.flatMap((note) => [itemLine(note), ...suggestionLines(note.suggestions, '    ')]),
+      ...notes.flatMap((note) => [itemLine(note, view), ...suggestionLines(note.suggestions, '    ')]),
     ]),
     missed.length > 0 ? instead : [],
   );
 }
 
-function verdictLines(one: TriageVerdict, style: Style): string[] {
+function verdictLines(one: TriageVerdict, view: View): string[] {
+  const { style } = view;
   const by = one.decided_by === 'judge' ? 'the judge: ' : '';
   return [
-    itemLine(one),
+    itemLine(one, view),
     style.dim(`    ${by}${oneLine(one.reason, 600)}`),
     ...suggestionLines(one.verdict === 'fresh' ? one.suggestions : [], '    '),
   ];
 }
 
-export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] }, { style }: View): string {
+export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] }, view: View): string {
+  const { style } = view;
   if (verdicts.length === 0) return 'No idle open item';
   const groups = groupBy(verdicts, ({ verdict }) => verdict);
   const isClosable = verdicts.some(({ verdict }) => verdict !== 'fresh');
@@ -85,7 +92,7 @@ export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] },
       return group
         ? [
             style.bold(`${verdict === 'fresh' ? 'keep' : verdict} (${group.length})`),
-            ...group.flatMap((one) => verdictLines(one, style)),
+            ...group.flatMap((one) => verdictLines(one, view)),
           ]
         : [];
     }),
@@ -93,14 +100,15 @@ export function triageText({ verdicts }: { verdicts: readonly TriageVerdict[] },
   );
 }
 
-export function reapText(data: Reaped & Partial<Written>, { style }: View): string {
+export function reapText(data: Reaped & Partial<Written>, view: View): string {
+  const { style } = view;
   const { verdicts, closed, skipped } = data;
   const count = `${closed.length} of ${plural(verdicts.length, 'idle item')}`;
   return paragraphs(
     [style.bold(`${data.dry_run ? 'Would close' : 'Closed'} ${count}`)],
     ...[...groupBy(closed, ({ status }) => status)].map(([status, group]) => [
       `As ${status}:`,
-      ...group.flatMap((one) => verdictLines(one, style)),
+      ...group.flatMap((one) => verdictLines(one, view)),
     ]),
     skipped.map(({ id, reason }) => `${style.yellow('Left open:')} ${oneLine(`${id}: ${reason}`, 400)}`),
   );

@@ -10,8 +10,10 @@ function stateOf({ state, stale_impact: impact }: Item): string {
 
 export function listText({ items }: { items: readonly Item[] }, { style }: View): string {
   if (items.length === 0) return 'No items';
+  const hasSeveralRepos = new Set(items.flatMap(({ source_repo: name }) => name ?? [])).size > 1;
   const cells = (item: Item): string[] => [
     item.id,
+    ...(hasSeveralRepos ? [item.source_repo ?? '-'] : []),
     item.status ?? '-',
     item.priority ?? '-',
     stateOf(item),
@@ -19,7 +21,7 @@ export function listText({ items }: { items: readonly Item[] }, { style }: View)
     item.title,
   ];
   const [head = '', ...rows] = table([
-    ['ID', 'STATUS', 'PRIORITY', 'STATE', 'AUTHORITY', 'TITLE'],
+    ['ID', ...(hasSeveralRepos ? ['REPO'] : []), 'STATUS', 'PRIORITY', 'STATE', 'AUTHORITY', 'TITLE'],
     ...items.map((item) => cells(item).map((cell) => oneLine(cell, 80))),
   ]);
   return [style.bold(head), ...rows, style.dim(plural(items.length, 'item'))].join('\n');
@@ -31,6 +33,7 @@ export function showText(item: Item & { body: string }, { style }: View): string
     status: item.status,
     priority: item.priority,
     project: item.project,
+    repo: item.source_repo,
     owner: item.owner,
     next: item.next_action,
     blockers: item.blockers.join('; '),

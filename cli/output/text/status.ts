@@ -34,7 +34,12 @@ export function statusText(status: Status, { style }: View): string {
         ? [`${plural(others, 'note is', 'notes are')} unproven, conflicting, invalid or unknown: obsx audit`]
         : []),
     ],
-    ...staleSections(status.stale_warnings, { style, showAll: false, warnings: status.warnings }),
+    ...staleSections(status.stale_warnings, {
+      style,
+      showAll: false,
+      warnings: status.warnings,
+      repos: status.repos,
+    }),
     [
       style.bold(sessions.length > 0 ? `Open sessions (${sessions.length})` : 'No session is open'),
       ...indented(

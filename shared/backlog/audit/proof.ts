@@ -36,7 +36,7 @@ const BEST_FIRST: readonly Landing['kind'][] = ['landed', 'shallow', 'reverted',
 function untraced({ placement }: Claimant, obstacle: Obstacle | null): Traced {
   return placement.missingFrom === null
     ? { obstacle }
-    : { commit: { kind: 'absent', repo: placement.missingFrom }, obstacle };
+    : { commit: { kind: 'absent', repo: placement.missingFrom, foundIn: placement.foundIn }, obstacle };
 }
 
 /** What took the place of the recorded commits that are lost, or are left on a branch that will never land. */
@@ -157,7 +157,8 @@ export async function traceEvidence(
       const traces = await orFailure(traceIn(context, repo, group));
       group.forEach((claimant, index) => {
         const trace = traces instanceof GitFailure ? untraced(claimant, failed(traces)) : traces[index];
-        if (trace) traced.set(claimant.note, trace);
+        if (trace)
+          traced.set(claimant.note, context.repos.areSeveral ? { ...trace, repo: repo.name } : trace);
       });
     }),
   );

@@ -12,11 +12,20 @@ import type { Assessment } from './assessment';
 import type { Finding, Report, RepoSummary, State, Warning } from '../state/finding';
 import { judgeNotes } from './judge';
 import type { Workspace } from '../../engine/workspace';
+import { markProbablyDone } from './probably-done';
+import type { NoteGraph } from '../../engine/notes/graph';
 
 export interface Audit {
   readonly report: Report;
+  readonly graph: NoteGraph;
   /** In the order of the notes' paths. */
   readonly assessments: readonly Assessment[];
+}
+
+export interface AuditOptions {
+  readonly strict?: boolean;
+  /** For a caller that shows no fixes. It saves searching history for the items that are probably done. */
+  readonly withoutFixes?: boolean;
 }
 
 export function compareFindings(a: Finding, b: Finding): number {
@@ -69,13 +78,12 @@ function repoWarnings({ repos, synced }: Workspace, used: readonly Repo[]): Warn
 }
 
 /** Judges every audited note, and puts its finding in the one list for its state. */
-export async function audit(
-  workspace: Workspace,
-  now: Date,
-  options: { readonly strict?: boolean } = {},
-): Promise<Audit> {
+export async function audit(workspace: Workspace, now: Date, options: AuditOptions = {}): Promise<Audit> {
   const { fallback, flagged, configured } = workspace.repos;
-  const { assessments } = await judgeNotes(workspace, now, undefined, options);
+  const { graph, assessments: judged } = await judgeNotes(workspace, now, undefined, {
+    strict: options.strict,
+  });
+  const assessments = options.withoutFixes ? judged : await markProbablyDone(workspace, graph, judged);
   const lists: Record<State, Finding[]> = {
     stale: [],
     conflicting: [],
@@ -102,6 +110,7 @@ export async function audit(
     ...assessments.filter(({ obstacles }) => obstacles.length > 0).flatMap(({ obstacles }) => obstacles),
   ];
   return {
+    graph,
     assessments,
     report: {
       checked: assessments.length,

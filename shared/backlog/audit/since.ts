@@ -10,10 +10,15 @@ import { readEarlierNotes } from '../../engine/since/earlier-notes';
 import { auditedRepo, describeSince, findStart, hidesHistory } from '../../engine/since/start';
 import type { Since, Start } from '../../engine/since/start';
 import { newFinding } from './new-causes';
+import { judgeCompletions } from './new-completions';
+import type { ClosedWithWork, Warned } from './new-completions';
+import { markProbablyDone } from './probably-done';
 
 export interface AuditSince extends Since {
   /** How many notes git could not fully check, so that the change may have broken them unseen. */
   readonly unchecked: number;
+  /** The items that the change does and closes. They pass, and `find-evidence` records their commits. */
+  readonly closed_with_work: readonly ClosedWithWork[];
 }
 
 /** What the audit would have said of some notes before the change, by the same clock and settings. */
@@ -52,7 +57,7 @@ export async function auditSince(
   { since: ref, strict }: { readonly since: string; readonly strict?: boolean },
 ): Promise<Audit & { readonly report: Report & { readonly since: AuditSince } }> {
   const start = await findStart(auditedRepo(workspace), ref);
-  const { report, assessments } = await audit(workspace, now, { strict });
+  const { report, graph, assessments } = await audit(workspace, now, { strict, withoutFixes: true });
   const warned = assessments.filter(({ finding }) => finding.state !== 'fresh');
   const notes = warned.map(({ note }) => note);
   const [earlier, commits] = await Promise.all([
@@ -60,13 +65,16 @@ export async function auditSince(
     listCommitsSince(start),
   ]);
 
-  const recent: Assessment[] = [];
+  const change = { repo: start.repo, commits };
+  const changed: Warned[] = [];
   const older: string[] = [];
   warned.forEach((present, index) => {
-    const finding = newFinding(present, earlier[index] ?? null, { repo: start.repo, commits });
-    if (finding) recent.push({ ...present, finding });
+    const finding = newFinding(present, earlier[index] ?? null, change);
+    if (finding) changed.push({ ...present, finding, wasDone: earlier[index]?.note.stage === 'done' });
     else if (present.finding.state !== 'deprecated') older.push(present.note.path);
   });
+  const { left, closed } = await judgeCompletions(workspace, graph, changed, change);
+  const recent = await markProbablyDone(workspace, graph, left);
   const listOf = (state: State): readonly Finding[] =>
     state === 'fresh' || state === 'deprecated'
       ? report[state]
@@ -74,7 +82,12 @@ export async function auditSince(
   const lists = Object.fromEntries(STATES.map((state) => [state, listOf(state)]));
   const unchecked = warned.filter(({ obstacles }) => obstacles.some(hidesHistory)).length;
   return {
+    graph,
     assessments: recent,
-    report: { ...report, ...lists, since: { ...describeSince(start, older), unchecked } },
+    report: {
+      ...report,
+      ...lists,
+      since: { ...describeSince(start, older), unchecked, closed_with_work: closed },
+    },
   };
 }

@@ -12,6 +12,7 @@ import { inScope } from '../../vault/listing';
 import type { VaultContext } from './context';
 import type { NoteHistory } from './note-history';
 import { versionReader } from './versions';
+import { findStandingReverts } from '../../repo/git/reverts';
 
 /** A commit's files, told apart into the backlog's and the code's. */
 export interface CommitFiles {
@@ -88,8 +89,12 @@ export async function findWorkCommits(
     .map((commit) => filesOf(commit).code)
     .filter(isAllMarkdown)
     .flat();
-  const [landings] = await Promise.all([
+  const unlanded = commits.filter((commit) => !history.landed.has(commit));
+  const [landings, undoneOnBranch] = await Promise.all([
     readLandings(repo, history, landed),
+    unlanded.length > 0
+      ? findStandingReverts(repo, history, unlanded, history.ancestors([history.refs.head ?? '']))
+      : null,
     repo.blobs.load(doubtful.flatMap(({ before, after }) => after ?? before ?? [])),
   ]);
   const read = versionReader(context, repo);
@@ -99,7 +104,7 @@ export async function findWorkCommits(
   };
   const isWork = (commit: Commit): boolean => {
     const { code } = filesOf(commit);
-    const stands = (landings.get(commit)?.kind ?? 'landed') === 'landed';
+    const stands = (landings.get(commit)?.kind ?? 'landed') === 'landed' && !undoneOnBranch?.has(commit);
     return stands && !(isAllMarkdown(code) && code.every(mayBeItem));
   };
   return new Set(commits.filter(isWork).map(({ sha }) => sha));

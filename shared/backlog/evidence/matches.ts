@@ -2,9 +2,7 @@ import { getOrAdd } from '../../base/collections';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import { failed, NO_REPO, notFound, tooShallow } from '../../repo/git/obstacle';
 import type { Obstacle } from '../../repo/git/obstacle';
-import { repoWithCommit } from '../../repo/git/repo';
 import type { Repo } from '../../repo/git/repo';
-import { parseCommit } from '../../document/notes/identifiers';
 import type { Note } from '../../document/notes/note';
 import { repoOfNotes } from './context';
 import type { VaultContext } from './context';
@@ -12,11 +10,15 @@ import { readNoteHistories } from './note-history';
 import type { HowFarBack, NoteHistories } from './note-history';
 import { searchRepo } from './search';
 import type { Match } from './search';
+import { hasOwnRepo, placeNotes } from '../../engine/placement';
+import type { Placement } from '../../engine/placement';
 
 /** What a search of history found for one note. */
 export interface SearchResult {
   /** Best first. */
   readonly matches: Match[];
+  /** The repos in which the item may have been done. */
+  readonly repos: readonly Repo[];
   /** Why there may be more than was found. */
   obstacle: Obstacle | null;
 }
@@ -28,26 +30,23 @@ export interface Search {
 }
 
 /**
- * The repos in which an item may have been done. For a note that names none, that is any repo that was given.
- * A repo that merely is the current folder, or backs the vault up, has ids and commits of its own.
+ * A note that has a repo of its own is searched only there. Any other may have been done in any repo that was
+ * given, but not in one that merely is the current folder, or backs the vault up.
  */
-export function reposOf({ repos }: VaultContext, { fields, stage }: Note): readonly Repo[] {
-  // An open note's commit shows which repo it is about. A done note's may be the wrong one.
-  const prefix = stage === 'open' && fields.repo === null ? parseCommit(fields.commit ?? '') : null;
-  const own = prefix === null ? undefined : repoWithCommit(repos.known, prefix);
-  if (own) return [own];
-  return fields.repo === null
-    ? repos.known.filter((repo) => repos.given.includes(repo) || repo.roles.vaultFolder)
-    : [repos.named(fields.repo).repo].filter((repo) => repo !== null);
-}
-
-function obstacleTo(context: VaultContext, note: Note): Obstacle | null {
-  const { repo: name } = note.fields;
-  const mapping = name === null ? context.repos.broken[0] : context.repos.named(name);
-  if (mapping && !mapping.repo) return notFound(mapping);
-  const repos = reposOf(context, note);
-  const shallow = repos.find(({ isShallow }) => isShallow);
-  return shallow ? tooShallow(shallow) : repos.length > 0 ? null : NO_REPO;
+function startSearch({ repos }: VaultContext, placement: Placement): SearchResult {
+  const { repo, obstacle } = placement;
+  const isOwn = hasOwnRepo(placement);
+  if (isOwn && !repo) return { matches: [], repos: [], obstacle };
+  const searched =
+    isOwn && repo ? [repo] : repos.known.filter((one) => repos.given.includes(one) || one.roles.vaultFolder);
+  const [missing] = isOwn ? [] : repos.broken;
+  const shallow = searched.find(({ isShallow }) => isShallow);
+  const none = searched.length > 0 ? null : NO_REPO;
+  return {
+    matches: [],
+    repos: searched,
+    obstacle: missing ? notFound(missing) : shallow ? tooShallow(shallow) : none,
+  };
 }
 
 /** Finds the commits that name each note or turned it done. A failure of git is an obstacle, and not an error. */
@@ -56,12 +55,15 @@ export async function searchHistory(
   notes: readonly Note[],
   howFarBack?: HowFarBack,
 ): Promise<Search> {
-  const results = new Map<Note, SearchResult>();
+  const placements = await placeNotes(context.repos, notes);
+  const results = new Map(
+    notes.map((note, index) => [note, startSearch(context, placements[index] as Placement)]),
+  );
   const resultFor = (note: Note): SearchResult =>
-    getOrAdd(results, note, () => ({ matches: [], obstacle: obstacleTo(context, note) }));
+    results.get(note) ?? { matches: [], repos: [], obstacle: null };
   const byRepo = new Map<Repo, Note[]>(context.repos.known.map((repo) => [repo, []]));
   for (const note of notes) {
-    for (const repo of reposOf(context, note)) getOrAdd(byRepo, repo, () => []).push(note);
+    for (const repo of resultFor(note).repos) getOrAdd(byRepo, repo, () => []).push(note);
   }
   const historiesByHolder = new Map<Repo | null, Promise<NoteHistories>>();
   const searched = new Map<Repo, NoteHistories>();

@@ -21,6 +21,7 @@ export interface Match {
   readonly commit: Commit;
   readonly how: How;
   readonly isLanded: boolean;
+  readonly isInHead: boolean;
   /** It is older than the last time that the note went from done back to open. */
   readonly isBeforeReopening: boolean;
 }
@@ -100,6 +101,7 @@ export async function searchRepo(
   const connections = await Connections.read(context, repo, notes, commits, histories, naming);
   const work = await findWorkCommits(context, repo, history, commits, connections.filesOf);
 
+  const inHead = history.ancestors([history.refs.head ?? '']);
   const matchesOf = (note: Note): Match[] => {
     const own = histories.of(note);
     const closingTimes = closingsOf(own).map(({ time }) => time);
@@ -113,6 +115,7 @@ export async function searchRepo(
         commit,
         how: !turnedDoneByWork(connection) ? 'names_id' : namesItem(connection) ? 'both' : 'turned_done',
         isLanded: history.landed.has(commit),
+        isInHead: inHead.has(commit),
         isBeforeReopening: commit.time <= (own.reopening?.time ?? -Infinity),
       }),
     );

@@ -6,30 +6,19 @@ import type { Repo } from '../../repo/git/repo';
 import { DAY } from '../../document/notes/dates';
 import type { Note } from '../../document/notes/note';
 import { TIES, tieOf } from '../state/tie';
-import type { Connection, Tie } from '../state/tie';
+import type { Connection } from '../state/tie';
 import { findWorkCommits, mayHoldWork } from './commit-work';
 import { Connections } from './connections';
 import type { VaultContext } from './context';
 import { itemDates } from './item-dates';
-import { reposOf, searchHistory } from './matches';
+import { searchHistory } from './matches';
 import type { Search } from './matches';
 import type { NoteHistories } from './note-history';
 import { CommitRanking } from './ranking';
 import type { Match } from './search';
 import { Subjects } from './subjects';
 import { HOW, whyLikely } from './wording';
-
-/** A commit that may have done an item's work. It is for a person or an agent to judge, and closes nothing. */
-export interface Suggestion {
-  readonly source_commit: string;
-  readonly source_repo: string;
-  readonly subject: string;
-  /** What speaks for it, in words that follow "it": "names the item". */
-  readonly why: string;
-  readonly tie: Tie;
-  /** Enough speaks for it to call the item "probably done". */
-  readonly probable: boolean;
-}
+import type { Suggestion } from '../state/suggestion';
 
 interface Scored {
   readonly suggestion: Suggestion;
@@ -144,7 +133,7 @@ export async function suggestFromSearch(
 ): Promise<Map<Note, Suggestion[]>> {
   const lookalikes: Map<Note, Scored[]>[] = [];
   for (const [repo, histories] of searched) {
-    const group = notes.filter((note) => reposOf(context, note).includes(repo));
+    const group = notes.filter((note) => resultFor(note).repos.includes(repo));
     const found =
       group.length > 0 && (await orFailure(findLookalikes(context, repo, group, histories, limit)));
     if (found && !(found instanceof GitFailure)) lookalikes.push(found);
@@ -157,7 +146,11 @@ export async function suggestFromSearch(
       .filter(({ score }, _index, [best]) => score * FAR_BEHIND >= (best?.score ?? 0))
       .map(({ suggestion }) => suggestion)
       .filter(({ source_commit: sha }) => !matches.some(({ commit }) => commit.sha === sha));
-    return [...matches.map((match) => fromMatch(note, match)), ...others].slice(0, limit);
+    return [...matches.map((match) => fromMatch(note, match)), ...others]
+      .slice(0, limit)
+      .map((one) =>
+        context.repos.areSeveral ? { ...one, why: `is in ${one.source_repo}; ${one.why}` } : one,
+      );
   };
   return new Map(notes.map((note) => [note, suggestionsFor(note)]));
 }

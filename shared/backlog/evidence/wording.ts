@@ -2,7 +2,7 @@ import { oneLine, shortSha, someOf } from '../../base/text';
 import { turnedDoneByWork } from '../state/tie';
 import type { Connection } from '../state/tie';
 import type { How } from './search';
-import type { Suggestion } from './suggestions';
+import type { Suggestion } from '../state/suggestion';
 
 /** What a commit that `find-evidence` takes does to its item. */
 export const HOW: Readonly<Record<How, string>> = {

@@ -3,7 +3,7 @@ import type { NoteGraph } from '../../engine/notes/graph';
 import type { Workspace } from '../../engine/workspace';
 import { unique } from '../../base/collections';
 import { shellQuote } from '../../base/shell';
-import { plural, someOf } from '../../base/text';
+import { plural, shortSha, someOf } from '../../base/text';
 import type { Note } from '../../document/notes/note';
 import type { Finding } from '../state/finding';
 import { isRepairable } from '../../references/diagnostic';
@@ -17,12 +17,12 @@ export interface Choice {
   readonly command: string | null;
 }
 
-/** The ways in which a stale note can be settled, the cheapest first. */
+/** The ways in which a stale note can be settled, the cheapest first. For one that is probably done, closing it comes first. */
 export function choicesFor(
   workspace: Workspace,
   graph: NoteGraph,
   note: Note,
-  { state, kind, broken }: Finding,
+  { state, kind, broken, probably_done: done }: Finding,
 ): Choice[] {
   if (state !== 'stale' || note.stage !== 'open') return [];
   const command = (words: string, flags = ''): string =>
@@ -52,7 +52,10 @@ export function choicesFor(
     kind === 'task' && {
       choice: 'close',
       when: 'The work is done',
-      command: command('backlog update', '--status done --source-commit SHA'),
+      command: command(
+        'backlog update',
+        `--status done --source-commit ${done ? shortSha(done.source_commit) : 'SHA'}`,
+      ),
     },
     kind === 'task' && {
       choice: 'archive',
@@ -68,5 +71,6 @@ export function choicesFor(
       command: command('verify', repairable.length > 0 ? '--repair' : ''),
     },
   ];
-  return choices.filter((choice) => !!choice);
+  const comesLater = ({ choice }: Choice): number => Number(!!done && choice !== 'close');
+  return choices.filter((choice) => !!choice).sort((a, b) => comesLater(a) - comesLater(b));
 }

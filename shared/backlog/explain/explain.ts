@@ -8,7 +8,6 @@ import type { Source } from '../../repo/code/locate';
 import type { WorkTree } from '../../repo/code/snapshot';
 import { isBad } from '../../repo/code/source-check';
 import { suggestCommits } from '../evidence/suggestions';
-import type { Suggestion } from '../evidence/suggestions';
 import { subjectOf } from '../../repo/git/messages';
 import { stamp } from '../../document/notes/dates';
 import { isBeyondDoubt } from '../state/completion';
@@ -24,6 +23,11 @@ import type { Choice } from './choices';
 import type { Hunk } from './hunks';
 import type { Sentence } from './sentences';
 import type { Diagnostic } from '../../references/diagnostic';
+import { openPlanned } from '../writing/planned';
+import { planSettings } from '../../vault/settings';
+import { literal } from '../init/globs';
+import { markProbablyDone } from '../audit/probably-done';
+import type { Suggestion } from '../state/suggestion';
 
 export type { Hunk, Sentence };
 
@@ -134,10 +138,20 @@ async function suggestionsFor(
   return suggestions.filter(({ source_commit: sha }) => !verdict || sha !== facts.placement.sha);
 }
 
-export async function explain(workspace: Workspace, name: string, now: Date): Promise<Explanation> {
+/** A repo that has no backlog has only documents, though no setting says so. */
+async function workspaceFor(workspace: Workspace, name: string): Promise<Workspace> {
+  if ((await workspace.notes.paths(workspace.auditScope)).length > 0) return workspace;
+  const { path } = await findNote(workspace, name);
+  return openPlanned(workspace, await planSettings(workspace.vault, { documents: [literal(path)] }));
+}
+
+export async function explain(given: Workspace, name: string, now: Date): Promise<Explanation> {
+  const workspace = await workspaceFor(given, name);
   const note = await findNote(workspace, name);
   const { graph, byNote } = await judgeNotes(workspace, now, [note]);
-  const assessment = byNote.get(note) as Assessment;
+  const [assessment] = (await markProbablyDone(workspace, graph, [byNote.get(note) as Assessment])) as [
+    Assessment,
+  ];
   const { finding, facts } = assessment;
   return {
     finding,

@@ -1,23 +1,23 @@
-import { compareText, oneLine, shortSha } from '../../base/text';
+import { compareText, oneLine } from '../../base/text';
 import type { Assessment } from '../audit/assessment';
 import { judgeNotes } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
-import { BECAUSE_KEY } from '../evidence/keys';
+import { BECAUSE_KEY, BRANCH_KEY } from '../evidence/keys';
 import { searchHistory } from '../evidence/matches';
-import type { SearchResult } from '../evidence/matches';
 import type { How, Match } from '../evidence/search';
 import { suggestFromSearch } from '../evidence/suggestions';
-import type { Suggestion } from '../evidence/suggestions';
-import { isContainedIn } from '../../repo/git/containment';
 import type { Note } from '../../document/notes/note';
 import { mergedPullRequest, subjectOf } from '../../repo/git/messages';
 import type { Patch } from '../../document/notes/edit';
-import { isSameCommit, parseCommit } from '../../document/notes/identifiers';
 import type { Change } from '../../vault/vault';
 import { findNotes } from '../../engine/notes/find';
 import { tryEdit } from '../writing/note-change';
 import { commitPatch } from '../writing/provenance';
 import { changeOf } from '../../engine/writable';
+import { chooseMatch } from './choose';
+import { planBranchRecord } from '../evidence/branch-record';
+import { GitFailure, orFailure } from '../../repo/git/git';
+import type { Suggestion } from '../state/suggestion';
 
 export interface Found {
   readonly id: string;
@@ -26,6 +26,8 @@ export interface Found {
   readonly source_repo: string;
   readonly source_commit: string;
   readonly source_pr: string | null;
+  /** The branch of a commit that has not landed yet. */
+  readonly source_branch: string | null;
   readonly how: How;
   readonly subject: string;
   /** The `source_commit` that the gate did not accept. The note keeps it as `replaced_commit`. */
@@ -36,6 +38,7 @@ export interface NotFound {
   readonly id: string;
   readonly path: string;
   readonly title: string;
+  readonly source_repo: string | null;
   readonly reason: string;
   /** Commits that may have done the work. They are never written. */
   readonly suggestions: readonly Suggestion[];
@@ -54,38 +57,15 @@ function whyNotSought({ finding, verdict }: Assessment): string | null {
   return verdict.evidence === 'verified' && verdict.allowed ? 'its evidence is verified already' : null;
 }
 
-/** The best match that the gate will call verified, or why there is none. */
-async function choose({ note, facts, verdict }: Assessment, searched: SearchResult): Promise<Match | string> {
-  // That commit may well be the work, and another would hide that it has not landed.
-  if (verdict?.evidence === 'unmerged') return `${verdict.reason}; merge it, or run git fetch`;
-  const baseline = parseCommit(note.fields.baselineCommit ?? '');
-  const usable = searched.matches.filter(
-    ({ commit, isLanded }) => isLanded && !(baseline && isSameCommit(commit.sha, baseline)),
-  );
-  const { commit: trace } = facts.proof;
-  if (trace?.kind === 'reverted' && facts.placement.repo) {
-    const history = await facts.placement.repo.history({ since: -Infinity });
-    const revert = history.commits.get(trace.by);
-    const redone = usable.find(({ commit }) => revert && isContainedIn(history, revert, commit.sha));
-    return redone ?? `${verdict?.reason}, and no later commit does the work again`;
-  }
-  const [best] = usable;
-  if (best) return best;
-  if (searched.obstacle) return `${searched.obstacle.message}. ${searched.obstacle.hint}`;
-  const unlanded = searched.matches.find(({ isLanded }) => !isLanded);
-  return unlanded
-    ? `commit ${shortSha(unlanded.commit.sha)} matches, but has not landed`
-    : 'no landed commit that changes code names it or turned it done';
-}
-
-function describe({ note }: Assessment, { repo, commit, how }: Match): Found {
+function describe({ note }: Assessment, { repo, commit, how, isLanded }: Match, record: Patch): Found {
   return {
     id: note.id,
     path: note.path,
     title: note.title,
     source_repo: repo.name,
     source_commit: commit.sha,
-    source_pr: mergedPullRequest(commit.message)?.toString() ?? null,
+    source_pr: (isLanded ? mergedPullRequest(commit.message)?.toString() : null) ?? null,
+    source_branch: isLanded ? null : String(record[BRANCH_KEY]),
     how,
     subject: subjectOf(commit.message),
     replaces: note.fields.commit,
@@ -129,13 +109,19 @@ export async function planEvidence(
   const plan: Change[] = [];
   for (const assessment of sought) {
     const { note } = assessment;
-    const match = await choose(assessment, search.resultFor(note));
+    const match = await chooseMatch(assessment, search.resultFor(note), workspace.settings);
     if (typeof match === 'string') {
       missed.set(note, match);
       continue;
     }
-    const described = describe(assessment, match);
-    const edited = tryEdit(assessment, patchFor(assessment, match, described));
+    // A squash or a rebase may yet replace a commit that has not landed, and the record finds it again.
+    const record = match.isLanded ? {} : await orFailure(planBranchRecord(match.repo, match.commit.sha));
+    if (record instanceof GitFailure) {
+      missed.set(note, record.message);
+      continue;
+    }
+    const described = describe(assessment, match, record);
+    const edited = tryEdit(assessment, { ...patchFor(assessment, match, described), ...record });
     if (typeof edited !== 'string') missed.set(note, edited.message);
     else {
       found.push(described);
@@ -143,9 +129,11 @@ export async function planEvidence(
     }
   }
   const suggestions = await suggestFromSearch(workspace, [...missed.keys()], search);
-  const notFound = [...missed].map(([note, reason]) => {
-    const { id, path, title } = note;
-    return { id, path, title, reason, suggestions: suggestions.get(note) ?? [] };
+  const notFound = sought.flatMap(({ note, finding: { id, path, title, source_repo } }) => {
+    const reason = missed.get(note);
+    return reason === undefined
+      ? []
+      : { id, path, title, source_repo, reason, suggestions: suggestions.get(note) ?? [] };
   });
   return { data: { found, not_found: notFound, warnings }, plan };
 }

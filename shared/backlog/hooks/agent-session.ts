@@ -32,7 +32,7 @@ async function sessionOf(workspace: Workspace, conversation: Conversation): Prom
   const open = await openSessions(workspace);
   const own = open.find((session) => conversation !== undefined && ownerOf(session) === conversation);
   if (own) return own;
-  const here = repos.known.find((repo) => repo === repos.current && repo.root !== workspace.vault.root);
+  const here = repos.current?.root === workspace.vault.root ? null : repos.current;
   const isElsewhere = (name: string): boolean => !!here && (repos.named(name).repo ?? here) !== here;
   const near = open.filter(
     (session) => !ownerOf(session) && (session.repos.length === 0 || !session.repos.every(isElsewhere)),

@@ -14,6 +14,8 @@ export interface StartingPoint {
   readonly branches: Readonly<Record<string, string>>;
   /** The fingerprint of each reference that was broken then, or that the agent has been told of since. */
   readonly known: readonly string[];
+  /** The completions that were there then, or at the last stop, as `readCompletions` gives them. */
+  readonly closed?: readonly string[];
 }
 
 export interface NewlyBroken extends Pick<CheckReport, 'broken' | 'unchecked'> {
@@ -36,7 +38,7 @@ export async function readStartingPoint(repo: Repo): Promise<StartingPoint> {
  * The commit that the conversation's work is measured from. If the agent has switched to a branch that was there
  * already, what that branch had broken is not the agent's doing.
  */
-async function baseOf(repo: Repo, start: StartingPoint | null): Promise<string | null> {
+export async function baseOf(repo: Repo, start: StartingPoint | null): Promise<string | null> {
   const recorded = start?.branches[headPointer(repo.checkout).replace('ref: ', '')] ?? start?.head;
   const [{ head }] = await Promise.all([repo.refs(), repo.loadCommits(recorded ? [recorded] : [])]);
   return repo.commit(recorded ?? '') ?? head;

@@ -1,16 +1,17 @@
 import { writingFlags } from '../audit/fix-text';
 import { audit } from '../audit/report';
-import { Workspace } from '../../engine/workspace';
+import type { Workspace } from '../../engine/workspace';
 import { pathWithin } from '../../base/paths';
 import { shellQuote } from '../../base/shell';
 import { plural } from '../../base/text';
 import { isWarning } from '../state/acknowledged';
-import type { Change, Vault } from '../../vault/vault';
+import type { Change } from '../../vault/vault';
 import { checkFiles } from '../../engine/check-files';
 import { planEvidence } from '../find-evidence/find-evidence';
 import { proposeSettings } from './propose';
 import type { Proposal } from './propose';
 import { isRepairable } from '../../references/diagnostic';
+import { openPlanned } from '../writing/planned';
 
 export interface NextStep {
   /** The name of the operation, and the command line that runs it. */
@@ -25,28 +26,20 @@ export interface Initialised extends Proposal {
   readonly next: readonly NextStep[];
 }
 
-/** The vault as it would read after a plan. */
-function withPlan(vault: Vault, plan: readonly Change[]): Vault {
-  return {
-    root: vault.root,
-    list: (enter) => vault.list(enter),
-    targetOf: (path) => vault.targetOf?.(path),
-    read: async (path) => plan.find((change) => change.path === path)?.after ?? vault.read(path),
-    modified: (path) => vault.modified(path),
-    write: (changes) => vault.write(changes),
-    exclusive: (work) => vault.exclusive(work),
-  };
-}
-
-/** The settings file marks the folder as a vault, so a command that is run inside it needs no `--vault` afterwards. */
-function flagsAfterInit({ host: { cwd, commandFlags = '' }, vault: { root } }: Workspace): string {
+/** The settings hold the repos, and they mark the folder as a vault, so that a command inside it needs no `--vault`. */
+function flagsAfterInit({
+  host: { cwd, repos = [], commandFlags = '' },
+  vault: { root },
+}: Workspace): string {
   const isInside = cwd !== null && pathWithin(root, cwd) !== null;
-  return isInside ? commandFlags.replace(`--vault ${shellQuote(root)}`, '').trim() : commandFlags;
+  const needless = repos.map((flag) => `--repo ${shellQuote(flag)}`);
+  if (isInside) needless.push(`--vault ${shellQuote(root)}`);
+  return needless.reduce((flags, flag) => flags.replace(flag, '').trim(), commandFlags);
 }
 
 /** The commands that lead from today's warnings to none, with what each would do under the new settings. */
 async function nextSteps(workspace: Workspace, now: Date): Promise<NextStep[]> {
-  const { assessments, report } = await audit(workspace, now);
+  const { assessments, report } = await audit(workspace, now, { withoutFixes: true });
   const proved = report.unproven.length > 0 ? (await planEvidence(workspace, [], now)).data.found : [];
   const { files, report: checked } = await checkFiles(workspace);
   const movedCount = checked.broken.filter(isRepairable).length;
@@ -92,10 +85,9 @@ export async function planInit(
   now: Date,
 ): Promise<{ data: Initialised; plan: Change[] }> {
   const { proposal, plan } = await proposeSettings(workspace);
-  const planned = await Workspace.open({
-    ...workspace.host,
-    vault: withPlan(workspace.vault, plan),
+  const planned = await openPlanned(workspace, plan, {
     include: [],
+    repos: [],
     commandFlags: plan.length > 0 ? flagsAfterInit(workspace) : workspace.host.commandFlags,
   });
   const next = await nextSteps(planned, now);

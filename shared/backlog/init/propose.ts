@@ -15,6 +15,10 @@ import { LAYOUTS } from './layouts';
 import type { Layout } from './layouts';
 import { findTaskFolders } from './task-folders';
 import { readTaskNotes } from './task-notes';
+import { leftWithoutRepo, proposeRepos } from './repos';
+import type { ProposedRepo } from './repos';
+import { openPlanned } from '../writing/planned';
+import { reposOfProject } from '../../engine/project-repos';
 
 /** Some notes that were found, and the globs that match them. */
 export interface FoundNotes {
@@ -27,6 +31,10 @@ export interface FoundNotes {
 
 export interface Proposal {
   readonly found: readonly FoundNotes[];
+  /** The repos that the settings gain. */
+  readonly repos: readonly ProposedRepo[];
+  /** In a vault outside the code, the projects for which no repo was found. */
+  readonly projects_without_repo: readonly string[];
   /** The keys that change, each with its whole new value. It is empty when the settings need nothing. */
   readonly settings: StoredSettings;
   /** The statuses that are read as open, commonest first, so that a person can spot one that means done. */
@@ -80,8 +88,11 @@ class Sorting {
   }
 }
 
-async function sortNotes(workspace: Workspace, taskNotes: Layout): Promise<Sorting> {
-  const { vault, settings, scope, repos } = workspace;
+async function sortTasks(
+  workspace: Workspace,
+  taskNotes: Layout,
+): Promise<{ sorting: Sorting; layouts: Layout[] }> {
+  const { vault, settings, scope } = workspace;
   const files = await vault.list((folder) => !NOT_SEARCHED.test(folder));
   const isExcluded = matcher(scope.exclude, { nocase: true });
   const audited = await workspace.notes.paths({ ...scope, include: [...settings.include, ...scope.include] });
@@ -106,11 +117,39 @@ async function sortNotes(workspace: Workspace, taskNotes: Layout): Promise<Sorti
     'task',
     folders.sort().map((folder) => globIn(folder, '**/*.md')),
   );
-  for (const layout of layouts) sorting.takeDocuments(layout);
+  return { sorting, layouts };
+}
+
+/** The notes that say by their `project` or their own name which repo they describe, such as `Projects/api.md`. */
+async function globsOfProjectNotes(
+  { notes, repos }: Workspace,
+  { paths, kinds }: Sorting,
+): Promise<string[]> {
+  const unsorted = paths.filter(
+    (path) => !kinds.has(path) && whyNotOurs(path) === null && !/(?:^|\/)\./.test(path),
+  );
+  const described = new Set<string>();
+  for (const path of unsorted) {
+    const note = await notes.note(path);
+    if (note && (note.fields.repo !== null || reposOfProject(repos, note).length > 0)) described.add(path);
+  }
+  return globsAround('', [...paths, FUTURE_ITEM], (path) => !described.has(path));
+}
+
+/** `workspace` has the repos that the settings are about to name. */
+async function sortDocuments(
+  workspace: Workspace,
+  sorting: Sorting,
+  layouts: readonly Layout[],
+): Promise<void> {
+  const { repos } = workspace;
+  // Where no repo is the default, a document that names none could not be checked.
+  if (repos.fallback || !repos.areSeveral) for (const layout of layouts) sorting.takeDocuments(layout);
   // A vault in a folder of a repo is there to describe that repo.
   if (repos.known.some(({ roles }) => roles.vaultFolder))
     sorting.takeDocuments({ name: 'Other notes of the vault', documents: ['/'] });
-  return sorting;
+  else if (repos.configured.length > 0 && !repos.known.some(({ roles }) => roles.vaultFolder !== null))
+    sorting.take('Notes on projects', 'document', await globsOfProjectNotes(workspace, sorting));
 }
 
 /** The templates and fixtures that the new globs match. They describe no repo, and are left out. */
@@ -146,16 +185,27 @@ function newStatusWords(
   };
 }
 
-/** Looks at the vault, without git, and says what its settings should gain. It takes nothing out of them. */
+/** Looks at the vault and the repos around it, and says what its settings should gain. It takes nothing out of them. */
 export async function proposeSettings(workspace: Workspace): Promise<{ proposal: Proposal; plan: Change[] }> {
   const { vault, settings, notes } = workspace;
   const stored = (await readRawSettings(vault)) as StoredSettings;
   const taskNotes = await readTaskNotes(vault);
-  const sorting = await sortNotes(workspace, taskNotes.layout);
+  const { sorting, layouts } = await sortTasks(workspace, taskNotes.layout);
   const taskPaths = sorting.paths.filter((path) => sorting.kinds.get(path) === 'task');
   const tasks = (await Promise.all(taskPaths.map((path) => notes.note(path)))).filter(
     (note) => note !== null,
   );
+  const repos = await proposeRepos(workspace, tasks);
+  const storedRepos =
+    repos.length > 0
+      ? { ...stored.repos, ...Object.fromEntries(repos.map(({ name, path }) => [name, path])) }
+      : undefined;
+  const withRepos = await openPlanned(
+    workspace,
+    storedRepos ? await planSettings(vault, { repos: storedRepos }) : [],
+    { repos: [] },
+  );
+  await sortDocuments(withRepos, sorting, layouts);
   const open = openStatusWords(tasks);
   const words = newStatusWords(settings, open, taskNotes.doneWords);
   const isAuditedToday = inScope({ include: [...settings.include, ...settings.documents], exclude: [] });
@@ -174,12 +224,19 @@ export async function proposeSettings(workspace: Workspace): Promise<{ proposal:
     include: extended(stored.include, sorting.globsOf('task')),
     documents: extended(stored.documents, sorting.globsOf('document')),
     exclude: extended(stored.exclude, globsOfTemplates(sorting, isAuditedToday)),
+    repos: storedRepos,
     statuses: Object.keys(statuses).length > 0 ? { ...stored.statuses, ...statuses } : undefined,
   });
   const isStillOpen = ({ word }: StatusCount): boolean =>
     ![...words.done, ...words.dropped].some((settled) => isSameStatus(settled, word));
   return {
-    proposal: { found: sorting.found, settings: patch, open_statuses: open.filter(isStillOpen) },
+    proposal: {
+      found: sorting.found,
+      repos,
+      projects_without_repo: await leftWithoutRepo(withRepos, tasks),
+      settings: patch,
+      open_statuses: open.filter(isStillOpen),
+    },
     plan: await planSettings(vault, patch),
   };
 }

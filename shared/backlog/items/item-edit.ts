@@ -1,7 +1,7 @@
 import { GuardError } from '../../base/errors';
 import { didYouMean } from '../../base/suggest';
-import { oneLine } from '../../base/text';
-import { placeNotes } from '../../engine/placement';
+import { oneLine, shortSha } from '../../base/text';
+import { placeNote } from '../../engine/placement';
 import type { Workspace } from '../../engine/workspace';
 import { editNote } from '../../document/notes/edit-status';
 import type { Patch } from '../../document/notes/edit';
@@ -19,6 +19,8 @@ import { ACCEPTANCE_HEADING } from './items';
 import { spelledStatus } from '../writing/note-change';
 import { pinNew, sourcesPatch } from '../writing/pinning';
 import { commitPatch, repoPatch, resolveRevision } from '../writing/provenance';
+import { otherRepoHint } from '../state/fixes';
+import { whyAbsent } from '../state/completion';
 
 /** What `backlog add` and `backlog update` can set. An empty text removes a key. */
 export interface ItemFields {
@@ -113,10 +115,10 @@ function checkReferences(note: Note, fields: ItemFields): void {
 async function newSources(workspace: Workspace, note: Note, entries: readonly string[] = []): Promise<Patch> {
   const added = entries.filter((entry) => !note.fields.sources.includes(entry));
   if (added.length === 0) return {};
-  const [placement] = await placeNotes(workspace.repos, [note]);
+  const fields = { ...note.fields, sources: [...note.fields.sources, ...added] };
+  const { repo } = await placeNote(workspace.repos, { ...note, fields });
   const locator = new Locator(workspace);
   const pins = new Map<string, string>();
-  const repo = placement?.repo ?? null;
   for (const entry of added) pins.set(entry, await pinNew(locator, note, repo, entry));
   const sources = await Promise.all(added.map((entry) => locator.locate(entry, repo, note.path)));
   const isInRepo = sources.some((source) => source && !isBad(source) && source.workTree.repo === repo);
@@ -133,7 +135,14 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
 
   if (fields.source_commit === '') patch = { ...patch, source_commit: null, baseline_commit: null };
   else if (fields.source_commit !== undefined) {
-    const { commit, repo } = await resolveRevision(workspace, edited(), fields.source_commit);
+    const asked = { ...edited(), stage: note.stage };
+    const { commit, repo, foreign } = await resolveRevision(workspace, asked, fields.source_commit);
+    if (foreign)
+      throw new GuardError(
+        isDone ? 'CompletionRefused' : 'UsageError',
+        whyAbsent(`commit ${shortSha(commit)}`, foreign),
+        otherRepoHint(foreign.foundIn),
+      );
     patch = { ...patch, ...commitPatch(edited(), repo, commit), baseline_commit: isDone ? null : undefined };
     if (!repo && !isDone) warnings.push(`commit ${commit} was not found in any known repo`);
   }

@@ -1,7 +1,7 @@
 import { compareText } from '../../base/text';
 import type { Assessment } from '../audit/assessment';
 import type { Finding, Impact } from '../state/finding';
-import { judgeNote, judgeNotes } from '../audit/judge';
+import { judgeNotes } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
 import { listProperty, projectOf, property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
@@ -9,6 +9,7 @@ import { readSectionList } from '../../document/notes/sections';
 import { isSameStatus } from '../../document/notes/status-words';
 import { canonical } from '../../document/notes/vocabulary';
 import { findNote } from '../../engine/notes/find';
+import { markProbablyDone } from '../audit/probably-done';
 
 export const ACCEPTANCE_HEADING = 'Acceptance criteria';
 
@@ -84,6 +85,11 @@ function toItem({ note, finding }: Assessment): Item {
   };
 }
 
+async function judgeItems(workspace: Workspace, now: Date, notes: readonly Note[]): Promise<Assessment[]> {
+  const { graph, assessments } = await judgeNotes(workspace, now, notes);
+  return markProbablyDone(workspace, graph, assessments);
+}
+
 export interface ItemFilter {
   readonly project?: string;
   readonly status?: string;
@@ -118,7 +124,7 @@ export async function listItems(
         priorityRank(a) - priorityRank(b) ||
         compareText(a.id, b.id),
     );
-  const items = (await judgeNotes(workspace, now, notes)).assessments
+  const items = (await judgeItems(workspace, now, notes))
     .map(toItem)
     .filter(
       ({ state, stale_impact: impact }) =>
@@ -135,5 +141,6 @@ export async function showItem(
   now: Date,
 ): Promise<Item & { body: string }> {
   const note = await findNote(workspace, name);
-  return { ...toItem(await judgeNote(workspace, now, note)), body: note.text.slice(note.bodyStart) };
+  const [assessment] = (await judgeItems(workspace, now, [note])) as [Assessment];
+  return { ...toItem(assessment), body: note.text.slice(note.bodyStart) };
 }

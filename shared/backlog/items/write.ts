@@ -19,9 +19,12 @@ import { planItemEdit } from './item-edit';
 import type { ItemEdit, ItemFields } from './item-edit';
 import { pathOfNewItem } from './new-path';
 import { assertEditable, editedText } from '../writing/note-change';
-import { placeNotes } from '../../engine/placement';
+import { placeNote } from '../../engine/placement';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import { changeOf } from '../../engine/writable';
+import { reposOfProject } from '../../engine/project-repos';
+import { lacksItsRepo } from '../../repo/git/obstacle';
+import type { Repo } from '../../repo/git/repo';
 
 export interface Upserted {
   readonly id: string;
@@ -79,20 +82,16 @@ function checkProject(project: string): void {
   );
 }
 
-/** Written down, or the item would be held against whichever repo a later command is run in. */
-function repoOfNew(
-  { repos }: Workspace,
-  input: ItemFields & { readonly project: string },
-): string | undefined {
-  const isTold = input.source_commit !== undefined || repos.flagged.length === 1;
-  return input.source_repo ?? (isTold ? undefined : repos.ofProject(input.project)?.name);
+/** HEAD of a new note's repo, if it has one. A date could not tell which commits the note has seen. */
+async function headOf(repo: Repo | null): Promise<string | undefined> {
+  const refs = repo && (await orFailure(repo.refs()));
+  return refs instanceof GitFailure ? undefined : (refs?.head ?? undefined);
 }
 
-/** HEAD of the repo that a new note is about, if it has one. A date could not tell which commits the note has seen. */
-async function headFor(workspace: Workspace, path: string, text: string): Promise<string | undefined> {
-  const [placement] = await placeNotes(workspace.repos, [workspace.notes.parse(path, text)]);
-  const refs = placement?.repo && (await orFailure(placement.repo.refs()));
-  return refs instanceof GitFailure ? undefined : (refs?.head ?? undefined);
+/** Among several repos, that of a new item's project is written down, so that the item keeps it wherever it is moved. */
+function repoOfNew({ repos }: Workspace, blank: Note): string | undefined {
+  const [mapping, ...others] = repos.areSeveral ? reposOfProject(repos, blank) : [];
+  return others.length === 0 ? mapping?.name : undefined;
 }
 
 export async function planAdd(
@@ -122,16 +121,17 @@ export async function planAdd(
   const edit = await planItemEdit(workspace, blank, {
     ...input,
     status,
-    source_repo: repoOfNew(workspace, input),
+    source_repo: input.source_repo ?? repoOfNew(workspace, blank),
   });
   const { patch, editBody, warnings } = edit;
   const isOpen = !claimsDone(workspace, { ...blank, fields: { ...blank.fields, status } });
+  const drafted = workspace.notes.parse(path, editFrontmatter(path, blank.text, patch));
+  const { repo, obstacle } = await placeNote(workspace.repos, drafted);
+  if (obstacle && lacksItsRepo(obstacle)) warnings.push(`${obstacle.message}. ${obstacle.hint}`);
   const after = editBody(
     editFrontmatter(path, blank.text, {
       ...patch,
-      baseline_commit: isOpen
-        ? (patch.source_commit ?? (await headFor(workspace, path, editFrontmatter(path, blank.text, patch))))
-        : undefined,
+      baseline_commit: isOpen ? (patch.source_commit ?? (await headOf(repo))) : undefined,
     }),
   );
   if (!inScope(workspace.scope)(path))

@@ -10,6 +10,8 @@ import { renderPack } from './pack';
 import { packInputs } from './pack-inputs';
 import { checkPack, planPack, planSavedPacks } from './saved-pack';
 import type { SavedPack } from './saved-pack';
+import type { PackInputs } from './pack-inputs';
+import type { Note } from '../../document/notes/note';
 
 export interface Pack extends Pick<SavedPack, 'path' | 'inputs_hash'> {
   /** Only for `--check`, which gives no Markdown. */
@@ -17,6 +19,16 @@ export interface Pack extends Pick<SavedPack, 'path' | 'inputs_hash'> {
   readonly markdown?: string;
   /** The lines that the budget cut. */
   readonly omitted?: number;
+}
+
+/** The saved pack is about the repo that is worked in, and the pack for an item is about that item's repo. */
+async function inputsFor(
+  workspace: Workspace,
+  inputs: PackInputs,
+  item: Note | null,
+  now: Date,
+): Promise<PackInputs> {
+  return item && inputs.report.repos.length > 1 ? packInputs(workspace, now, { item }) : inputs;
 }
 
 export async function contextPack(
@@ -31,7 +43,12 @@ export async function contextPack(
   const inputs = await packInputs(workspace, now);
   if (check) return { data: await checkPack(workspace, inputs) };
   const item = id === undefined ? null : await findNote(workspace, id);
-  const { text, omitted } = await renderPack(workspace, inputs, { item, budget }, now);
+  const { text, omitted } = await renderPack(
+    workspace,
+    await inputsFor(workspace, inputs, item, now),
+    { item, budget },
+    now,
+  );
   const { saved, plan } = await planPack(workspace, inputs, now, budget);
   return { data: { markdown: text, omitted, path: saved.path, inputs_hash: saved.inputs_hash }, plan };
 }
@@ -43,7 +60,7 @@ export async function startWithPack(
 ): Promise<{ data: Started & { context_pack: string }; plan: Change[] }> {
   const { data, item, plan } = await planStart(workspace, input, now);
   const inputs = await packInputs(workspace, now);
-  const { text } = await renderPack(workspace, inputs, { item }, now);
+  const { text } = await renderPack(workspace, await inputsFor(workspace, inputs, item, now), { item }, now);
   return {
     data: { ...data, context_pack: text },
     plan: [...(await planPack(workspace, inputs, now)).plan, ...plan],

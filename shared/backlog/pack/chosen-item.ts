@@ -14,8 +14,8 @@ import type { Assessment } from '../audit/assessment';
 import { fixedGroup, listGroup } from './budget';
 import type { Group } from './budget';
 import { noteLine } from './open-items';
-import { inert, MAX_ID_LENGTH, quotableLines } from './pack-lines';
-import type { SignsOfDone } from './probably-done';
+import { inert, MAX_ID_LENGTH, quotableLines, factLine, statusTag, whyProbablyDone } from './pack-lines';
+import type { SignsOfDone } from '../evidence/signs-of-done';
 
 const MAX_COMMITS = 6;
 
@@ -68,7 +68,9 @@ function commitGroups(commits: readonly Commit[] | GitFailure | null): Group[] {
   );
 }
 
-function doneGroups({ reason, suggestions, obstacle }: SignsOfDone): Group[] {
+function doneGroups(signs: SignsOfDone): Group[] {
+  const { suggestions, obstacle } = signs;
+  const reason = whyProbablyDone(signs);
   if (reason !== null) return [fixedGroup('', `**It is probably done:** ${reason}.`)];
   if (obstacle !== null)
     return [fixedGroup('', `Whether it is done already could not be checked: ${inert(obstacle, 200)}.`)];
@@ -114,7 +116,11 @@ function textGroups(note: Note): Group[] {
 }
 
 /** All that an agent needs in order to begin an item. Its broken lines are among the warnings. */
-export async function chosenItemGroups(item: Assessment, signs: SignsOfDone | undefined): Promise<Group[]> {
+export async function chosenItemGroups(
+  item: Assessment,
+  signs: SignsOfDone | undefined,
+  related: readonly Assessment[],
+): Promise<Group[]> {
   const { note } = item;
   return [
     fixedGroup(
@@ -127,5 +133,16 @@ export async function chosenItemGroups(item: Assessment, signs: SignsOfDone | un
     ...(signs ? doneGroups(signs) : []),
     ...commitGroups(await readLaterCommits(item)),
     ...textGroups(note),
+    ...listGroup(
+      ['', 'The notes that it rests on:'],
+      related,
+      Infinity,
+      (one) =>
+        factLine(
+          one,
+          `${statusTag(one.note)}${one.note.id === one.note.path ? '' : `, in ${inert(one.note.path, 240)}`}`,
+        ),
+      'obsx audit --all',
+    ),
   ];
 }

@@ -9,25 +9,34 @@ import type { Group } from './budget';
 import type { Stop } from './last-stop';
 import type { PackInputs } from './pack-inputs';
 import { inert, label } from './pack-lines';
+import type { Assessment } from '../audit/assessment';
 
 const HEADING = '## Last session';
 const MAX_COMMITS = 5;
 
-const someIds = (ids: readonly string[], limit: number): string =>
-  someOf(
-    ids.map((id) => inert(id, 100)),
-    limit,
-  );
+/** A generated id says nothing by itself, so an item is given with its title. */
+function itemName(id: string, assessments: readonly Assessment[]): string {
+  const title = assessments.find(({ note }) => note.id === id)?.note.title ?? id;
+  return title === id ? inert(id, 100) : `${inert(id, 100)} "${inert(title, 90).replaceAll('"', "'")}"`;
+}
 
-function summaryOf(session: Session, all: readonly Session[]): string {
+function summaryOf(session: Session, { sessions: all, assessments }: PackInputs): string {
   const item = property(session.note, 'backlog_item');
   const closed = listProperty(session.note, 'closed_items');
   const unfinished = all.filter((other) => other.isOpen && other !== session).map(({ id }) => id);
   return [
     `Session ${inert(session.id, 40)} ${session.isOpen ? 'is unfinished' : 'has ended'}.`,
-    item !== null && !closed.includes(item) && `It worked on ${inert(item, 100)}.`,
-    closed.length > 0 && `It closed ${someIds(closed, 5)}.`,
-    unfinished.length > 0 && `Unfinished: ${someIds(unfinished, 2)}.`,
+    item !== null && !closed.includes(item) && `It worked on ${itemName(item, assessments)}.`,
+    closed.length > 0 &&
+      `It closed ${someOf(
+        closed.map((id) => itemName(id, assessments)),
+        5,
+      )}.`,
+    unfinished.length > 0 &&
+      `Unfinished: ${someOf(
+        unfinished.map((id) => inert(id, 100)),
+        2,
+      )}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -48,10 +57,8 @@ function stopLines(stop: Stop): string[] {
 }
 
 /** Tells what the last session said and did, and what has been committed since. */
-export async function lastSessionGroups(
-  workspace: Workspace,
-  { stop, sessions }: PackInputs,
-): Promise<Group[]> {
+export async function lastSessionGroups(workspace: Workspace, inputs: PackInputs): Promise<Group[]> {
+  const { stop, sessions } = inputs;
   const session = stop?.session ?? sessions[0];
   if (!session) return [];
   const { note } = session;
@@ -69,7 +76,7 @@ export async function lastSessionGroups(
   const laterCommits = progress.flatMap(({ commits }) => commits);
   return [
     ...listGroup(
-      ['', HEADING, '', summaryOf(session, sessions)],
+      ['', HEADING, '', summaryOf(session, inputs)],
       said,
       said.length,
       (line) => line,

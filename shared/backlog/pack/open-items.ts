@@ -5,7 +5,7 @@ import { listProperty, property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import { statusWord } from '../../document/notes/status-words';
 import { AUTHORITIES } from '../../document/notes/vocabulary';
-import { isUrgent } from '../state/finding';
+import { isUrgent, IMPACTS } from '../state/finding';
 import type { Assessment } from '../audit/assessment';
 import { isSet, priorityRank } from '../items/items';
 import { listGroup } from './budget';
@@ -19,15 +19,17 @@ import {
   newestFirst,
   quotableLines,
   statusTag,
+  whyProbablyDone,
 } from './pack-lines';
-import { findSignsOfDone } from './probably-done';
+import { findSignsOfDone } from '../evidence/signs-of-done';
+import { dependenciesOf, isUnderWay, namesOnlyWhatIsGone } from '../state/open-item';
 
 /** A list of open notes that is as short as this is shown whole. */
 const FEW = 12;
 /** Of a longer one, this many items are offered. */
 const MAX_OFFERED = 5;
 const RECENTLY_LANDED_DAYS = 14;
-const UNDER_WAY = ['in_progress', 'in_review'];
+const TICKED_BOX = /^\s*[-*+] \[x\]/im;
 const OPEN_BOX = /^\s*[-*+] \[ \]/m;
 
 /** An open item that the pack could offer as the next work. */
@@ -44,6 +46,8 @@ export interface OpenNotes {
   readonly probablyDone: ReadonlyMap<Assessment, string>;
   /** The items that could be taken too, and were not looked at closely. */
   readonly otherItems: readonly Assessment[];
+  /** Items that nobody has begun, and whose code is all gone. They are for triage, and are never offered. */
+  readonly probablyObsolete: readonly Assessment[];
   /** Items that are blocked, in conflict, or waiting for another open item. */
   readonly heldUp: readonly Assessment[];
   readonly decisions: readonly Assessment[];
@@ -62,7 +66,7 @@ function reasonsToTake({ sessions }: PackInputs): Reasons {
   const lastItem = sessions[0] && property(sessions[0].note, 'backlog_item');
   return [
     ['the last session worked on it', ({ id }) => id === lastItem],
-    ['it is under way', ({ fields }) => UNDER_WAY.includes(statusWord(fields.status))],
+    ['it is under way', isUnderWay],
     [
       'it is marked ready',
       (note) => isSet(note, 'ready_for_agent') || statusWord(note.fields.status) === 'ready',
@@ -84,7 +88,7 @@ function bestFirst(open: readonly Assessment[], reasons: Reasons): Assessment[] 
     Number(ageOf(one) > youngest + LEFT_BEHIND_DAYS),
     ...reasons.map(([, holds]) => Number(!holds(one.note))),
     priorityRank(one.note),
-    Number(isUrgent(one.finding.impact)),
+    -IMPACTS.indexOf(one.finding.impact ?? 'none'),
   ];
   return open
     .map((one) => ({ one, ranks: ranksOf(one) }))
@@ -106,12 +110,11 @@ export async function sortOpenNotes(
   const reasons = reasonsToTake(inputs);
   const open = bestFirst(inputs.assessments.filter(isOpenTask), reasons);
   const openIds = new Set(open.map(({ note }) => note.id.toLowerCase()));
-  const roleOf = ({ note, finding }: Assessment): 'decision' | 'fact' | 'heldUp' | 'item' => {
+  const roleOf = ({ note, finding, facts }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
     if (awaitsDecision(note)) return 'decision';
     if (note.fields.status === null && !OPEN_BOX.test(note.text)) return 'fact';
-    const waits = ['dependencies', 'depends_on', 'blocked_by'].some((key) =>
-      listProperty(note, key).some((id) => openIds.has(id.toLowerCase())),
-    );
+    if (namesOnlyWhatIsGone(facts.drift) && !isUnderWay(note) && !TICKED_BOX.test(note.text)) return 'gone';
+    const waits = dependenciesOf(note).some((id) => openIds.has(id.toLowerCase()));
     return waits || statusWord(note.fields.status) === 'blocked' || finding.state === 'conflicting'
       ? 'heldUp'
       : 'item';
@@ -123,14 +126,12 @@ export async function sortOpenNotes(
   const items = withRole('item');
   // Some will turn out to be done, so twice as many are looked at as are offered. Beside a chosen item, none is.
   const count = others.length <= FEW ? FEW : chosen ? 0 : Math.ceil(2 * MAX_OFFERED * scale);
-  const signs = await findSignsOfDone(
-    workspace,
-    inputs,
-    items.slice(0, count).map(({ note }) => note),
-  );
+  const examined = [...items.slice(0, count), ...withRole('gone').slice(0, count)];
+  const signs = await findSignsOfDone(workspace, examined);
   const probablyDone = new Map(
-    items.flatMap((one) => {
-      const reason = signs.get(one.note)?.reason;
+    examined.flatMap((one) => {
+      const found = signs.get(one.note);
+      const reason = found && whyProbablyDone(found);
       return reason ? [[one, reason] as const] : [];
     }),
   );
@@ -148,6 +149,7 @@ export async function sortOpenNotes(
     offers,
     probablyDone,
     otherItems: items.slice(count),
+    probablyObsolete: withRole('gone').filter((one) => !probablyDone.has(one)),
     heldUp: withRole('heldUp'),
     decisions: withRole('decision'),
     facts: withRole('fact'),
@@ -237,6 +239,18 @@ export function openNoteGroups(
   return [
     ...(cap > 0 ? section('Open items and facts', all, cap) : []),
     ...section('Probably done, though still open', unnamed(done), few),
+    ...listGroup(
+      [
+        '',
+        '## Probably obsolete',
+        '',
+        'All the code that these items name is gone. `obsx triage` looks closer.',
+      ],
+      hasChosen ? [] : open.probablyObsolete.filter((one) => !named.has(one)),
+      few,
+      (one) => factLine(one, statusTag(one.note)),
+      'obsx triage',
+    ),
     ...section('Pending decisions', unnamed(entriesOf(decisions)), 2 * few),
     ...(hasChosen ? [] : section('Landed', entriesOf(recentlyLanded(inputs).slice(0, few)), few)),
   ];

@@ -5,7 +5,7 @@ import type { Assessment } from '../audit/assessment';
 import { audit } from '../audit/report';
 import type { Report } from '../state/finding';
 import type { Workspace } from '../../engine/workspace';
-import type { Mapping } from '../../repo/git/repos';
+import type { Mapping, Repos } from '../../repo/git/repos';
 import { listProperty } from '../../document/notes/note';
 import { readSessions } from '../../document/notes/session';
 import type { Session } from '../../document/notes/session';
@@ -13,6 +13,9 @@ import { checkFiles } from '../../engine/check-files';
 import type { CheckedFile, CheckReport } from '../../engine/check-files';
 import { lastStop } from './last-stop';
 import type { Stop } from './last-stop';
+import { reposOfProject } from '../../engine/project-repos';
+import type { Note } from '../../document/notes/note';
+import type { NoteGraph } from '../../engine/notes/graph';
 
 /** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
 export interface DocumentCheck extends Pick<CheckReport, 'broken' | 'acknowledged' | 'unchecked'> {
@@ -23,7 +26,8 @@ export interface DocumentCheck extends Pick<CheckReport, 'broken' | 'acknowledge
 export interface PackInputs {
   /** The audit of the whole vault. */
   readonly report: Report;
-  /** The repos that `--repo` narrows the rest to; empty for all. */
+  readonly graph: NoteGraph;
+  /** The repos that the rest is narrowed to; empty for all. */
   readonly only: readonly Mapping[];
   readonly assessments: readonly Assessment[];
   readonly documents: DocumentCheck;
@@ -34,8 +38,12 @@ export interface PackInputs {
 }
 
 interface PackOptions {
-  /** The repos to narrow the pack to. By default, those that `--repo` names. */
+  /** The repos to narrow the pack to. By default, those that `--repo` names, or else the one that is worked in. */
   readonly only?: readonly Mapping[];
+  /** The chosen item, whose repo is the one that is worked in. */
+  readonly item?: Note | null;
+  /** For a caller that shows the fixes of the findings, which the pack itself does not. */
+  readonly withFixes?: boolean;
   /** A session whose end has been planned, and may not be written yet. */
   readonly ended?: Session;
   /** The result of `checkDocuments`, for a caller that has it already. */
@@ -51,35 +59,55 @@ export async function checkDocuments(
   return { ...report, files };
 }
 
+/** In a vault of several repos, a pack is about the one that its item is about, or else the current one. */
+function reposAtHand(
+  { repos }: Workspace,
+  all: readonly Assessment[],
+  item?: Note | null,
+): readonly Mapping[] {
+  if (repos.flagged.length > 0) return repos.flagged;
+  const placed = unique(all.flatMap(({ facts }) => facts.placement.repo ?? []));
+  const repo = all.find(({ note }) => note.path === item?.path)?.facts.placement.repo ?? repos.current;
+  const isOneOfSeveral = !!repo && (repos.areSeveral ? repos.known.includes(repo) : placed.length > 1);
+  return isOneOfSeveral ? [{ name: repo.name, path: repo.root, repo }] : [];
+}
+
+/** The names of the repos that a note is about. A default does not count, as the note may be about any. */
+function repoNamesOf(repos: Repos, { note, facts: { placement } }: Assessment): string[] {
+  const { repo, by } = placement;
+  const ofProject = by === 'project' && !repo ? reposOfProject(repos, note) : [];
+  const own = note.fields.repo ?? (by === 'default' ? undefined : repo?.name);
+  return [own ?? [], ofProject.map(({ name }) => name), listProperty(note, 'repos')].flat();
+}
+
 export async function packInputs(
   workspace: Workspace,
   now: Date,
-  { only = workspace.repos.flagged, ended, documents }: PackOptions = {},
+  { only: asked, item, withFixes, ended, documents }: PackOptions = {},
 ): Promise<PackInputs> {
   const { repos, vault, notes } = workspace;
+  const { report, graph, assessments } = await audit(workspace, now, { withoutFixes: !withFixes });
+  const only = asked ?? reposAtHand(workspace, assessments, item);
   const isWanted = (name: string): boolean =>
     only.some(
       (wanted) =>
         wanted.name.toLowerCase() === name.toLowerCase() ||
-        (wanted.repo && wanted.repo === repos.named(name).repo),
+        (wanted.repo && wanted.repo === repos.workedIn(name).repo),
     );
   // What does not say which repo it is about may be about this one.
   const concerns = (names: readonly string[]): boolean =>
     only.length === 0 || names.length === 0 || names.some(isWanted);
-  const namesOf = ({ note, facts: { placement } }: Assessment): string[] =>
-    [note.fields.repo ?? (placement.sha && placement.repo?.name), ...listProperty(note, 'repos')].filter(
-      (name): name is string => !!name,
-    );
-
-  const { report, assessments } = await audit(workspace, now);
   const sessions = (await readSessions(vault, notes))
     .map((session) => (session.id === ended?.id ? ended : session))
     .filter((session) => concerns(session.repos));
   return {
     report,
+    graph,
     only,
     assessments:
-      only.length === 0 ? assessments : assessments.filter((assessment) => concerns(namesOf(assessment))),
+      only.length === 0
+        ? assessments
+        : assessments.filter((assessment) => concerns(repoNamesOf(repos, assessment))),
     documents: documents ?? (await checkDocuments(workspace, only[0]?.repo ?? repos.main)),
     hasOneRepo: only.length > 0 || repos.known.length <= 1,
     sessions,

@@ -1,10 +1,13 @@
 import { lightFormat } from 'date-fns/lightFormat';
-import { oneLine, plainText } from '../../base/text';
+import { oneLine, plainText, plural } from '../../base/text';
 import { property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import { AUTHORITIES } from '../../document/notes/vocabulary';
 import type { Authority } from '../../document/notes/vocabulary';
 import type { Assessment } from '../audit/assessment';
+import type { Finding, Impact } from '../state/finding';
+import type { SignsOfDone } from '../evidence/signs-of-done';
+import { suggestionLine } from '../evidence/wording';
 
 /** An id may be a whole path, and one that is cut off finds nothing. */
 export const MAX_ID_LENGTH = 300;
@@ -33,11 +36,39 @@ export function label(authority: Authority, time: number | null): string {
   return `[${authority}, ${time === null ? 'undated' : lightFormat(time, 'yyyy-MM-dd')}]`;
 }
 
-/** `- [authority, date] id "title"`, and then `tail`. */
+/** Every stale note has the same authority, so these words tell one that is wrong from one that is only old. */
+const STALE_TAGS: Readonly<Record<Impact, string>> = {
+  gone: 'wrong',
+  direct: 'its code changed',
+  nearby: 'changes nearby',
+  unclear: 'only old',
+  none: 'only old, its code unchanged',
+};
+
+/** Whether a note is stale by nothing but the days and commits that have passed. */
+function isStaleByAge({ state, reasons }: Finding): boolean {
+  return (
+    state === 'stale' &&
+    reasons.every(({ code }) => ['too_old', 'head_moved', 'marked_stale', 'yaml_warning'].includes(code))
+  );
+}
+
+export function isOnlyOld(finding: Finding): boolean {
+  return finding.impact === 'none' && isStaleByAge(finding);
+}
+
+function staleTag(finding: Finding): string {
+  const { impact, broken } = finding;
+  if (impact === null) return '';
+  if (impact === 'direct' && broken.length > 0) return ` [${STALE_TAGS.gone}]`;
+  return finding.touched.length > 0 || isStaleByAge(finding) ? ` [${STALE_TAGS[impact]}]` : '';
+}
+
+/** `- [authority, date] id "title"`, then for a stale note how much that matters, and then `tail`. */
 export function factLine({ note, finding, facts }: Assessment, tail = ''): string {
   const title = inert(note.title, 90).replaceAll('"', "'");
   const time = finding.age_days === null ? null : facts.time.at;
-  return `- ${label(finding.authority_level, time)} ${inert(note.id, MAX_ID_LENGTH)} "${title}"${tail}`;
+  return `- ${label(finding.authority_level, time)} ${inert(note.id, MAX_ID_LENGTH)} "${title}"${staleTag(finding)}${tail}`;
 }
 
 /** ` (in_progress, P1)`, or nothing for a note that has neither a status nor a priority. */
@@ -63,4 +94,14 @@ export function newestFirst(a: Assessment, b: Assessment): number {
 
 export function isYoungerThan(days: number, { finding }: Assessment): boolean {
   return (finding.age_days ?? Infinity) <= days;
+}
+
+/** Why an open item is probably done, or null when too little speaks for that. */
+export function whyProbablyDone({ suggestions, boxes: { ticked, total } }: SignsOfDone): string | null {
+  const commit = suggestions.find(({ probable }) => probable);
+  const reasons = [
+    ...(commit ? [inert(suggestionLine(commit), 260)] : []),
+    ...(total > 0 && ticked === total ? [`every box is ticked (${plural(total, 'box', 'boxes')})`] : []),
+  ];
+  return reasons.join('; ') || null;
 }

@@ -10,7 +10,7 @@ import { uncheckedLines, whatIsWrong } from '../hooks/wording';
 import { fixedGroup, listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS } from './pack-lines';
+import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS, isOnlyOld } from './pack-lines';
 import type { Diagnostic } from '../../references/diagnostic';
 import { isCertain } from '../../references/diagnostic';
 
@@ -27,12 +27,18 @@ const KINDS = {
   conflicting: ['note in conflict', 'notes in conflict'],
   urgent: ['stale note whose code has changed or gone', 'stale notes whose code has changed or gone'],
   stale: ['stale note of lower impact', 'stale notes of lower impact'],
+  old: [
+    'note that is only old, with its code unchanged',
+    'notes that are only old, with their code unchanged',
+  ],
   invalid: ['unreadable note', 'unreadable notes'],
   unknown: ['note that could not be checked', 'notes that could not be checked'],
 } as const;
 type Kind = keyof typeof KINDS;
 
-function kindOf({ state, impact }: Finding): Kind | null {
+function kindOf(finding: Finding): Kind | null {
+  const { state, impact } = finding;
+  if (isOnlyOld(finding)) return 'old';
   if (state === 'fresh' || state === 'deprecated') return null;
   return state === 'stale' && isUrgent(impact) ? 'urgent' : state;
 }
@@ -79,14 +85,15 @@ function notesToName(
   const notes =
     all.length <= limit
       ? all.filter((one) => !hasChosen || !isOld(one))
-      : all.filter((one) => kind !== 'stale' && isYoungerThan(RECENT_DAYS, one));
+      : all.filter((one) => kind !== 'stale' && kind !== 'old' && isYoungerThan(RECENT_DAYS, one));
   return notes.length <= limit ? notes : [];
 }
 
 function chosenGroups({ finding }: Assessment, cap: number): Group[] {
   if (finding.state === 'fresh' || (finding.broken.length > 0 && isAgentFile(finding.path))) return [];
   if (finding.broken.length > 0) return brokenGroup(finding.broken, 'the chosen item', cap);
-  return [fixedGroup('', `**The chosen item is ${finding.state}:** ${briefCause(finding)}`)];
+  const state = isOnlyOld(finding) ? 'only old, and its code is unchanged' : finding.state;
+  return [fixedGroup('', `**The chosen item is ${state}:** ${briefCause(finding)}`)];
 }
 
 function acknowledgedDebt({ assessments, documents }: PackInputs): string[] {
@@ -115,20 +122,25 @@ export interface Warnings {
   readonly named: ReadonlySet<Assessment>;
 }
 
-/** The first section of the pack. `scale` grows with a budget that is larger than the default one. */
-export function warningGroups(
-  inputs: PackInputs,
-  chosen: Assessment | null,
-  scale: number,
-  probablyDone: ReadonlyMap<Assessment, string>,
-): Warnings {
+interface Focus {
+  readonly chosen: Assessment | null;
+  /** The chosen item's own notes. Their warnings are always named, before those of any other note. */
+  readonly related: readonly Assessment[];
+  /** It grows with a budget that is larger than the default one. */
+  readonly scale: number;
+  readonly probablyDone: ReadonlyMap<Assessment, string>;
+}
+
+/** The first section of the pack. */
+export function warningGroups(inputs: PackInputs, { chosen, related, scale, probablyDone }: Focus): Warnings {
   const limit = Math.ceil(MAX_NAMED * scale);
   const instructions = brokenInstructions(inputs);
   const inDocuments = inputs.documents.broken.filter(({ path }) => !isAgentFile(path));
   const isToldAbove = ({ note, finding }: Assessment): boolean =>
     note.path === chosen?.note.path || (isAgentFile(note.path) && finding.broken.length > 0);
+  const own = related.filter((one) => !isToldAbove(one) && kindOf(one.finding) !== null);
   const byKind = groupBy(
-    inputs.assessments.filter((one) => !isToldAbove(one) && !one.finding.acknowledged),
+    inputs.assessments.filter((one) => !isToldAbove(one) && !own.includes(one) && !one.finding.acknowledged),
     ({ finding }) => kindOf(finding),
   );
 
@@ -142,7 +154,9 @@ export function warningGroups(
     if (shown.length > 0) counts.push(plural(shown.length, one, many));
     if (notes.length > shown.length) debts.push(plural(notes.length - shown.length, one, many));
   }
-  const isDebt = inDocuments.length > (chosen ? 0 : 2 * limit);
+  // In a repo without notes, the documents are all that there is to tell of.
+  const hasNotes = inputs.report.checked > 0;
+  const isDebt = hasNotes && inDocuments.length > (chosen ? 0 : 2 * limit);
   const fileCount = unique(inDocuments.map(({ path }) => path)).length;
   if (isDebt)
     debts.push(`${plural(inDocuments.length, 'broken reference')} in ${plural(fileCount, 'other document')}`);
@@ -155,8 +169,9 @@ export function warningGroups(
   const groups = [
     ...brokenGroup(instructions, "agents' instructions", Math.ceil(8 * scale)),
     ...(chosen ? chosenGroups(chosen, Math.ceil(12 * scale)) : []),
+    ...listGroup(['', "**The chosen item's own notes:**"], own, Infinity, warningLine, 'obsx audit --all'),
     ...listGroup(['', `**${counts.join('; ')}:**`], named, Infinity, warningLine, 'obsx audit --all'),
-    ...brokenGroup(isDebt ? [] : inDocuments, 'other documents', Infinity),
+    ...brokenGroup(isDebt ? [] : inDocuments, 'other documents', 2 * limit),
     ...(debts.length > 0
       ? [fixedGroup('', `Old debt, which \`obsx audit\` and \`obsx check\` list: ${debts.join('; ')}.`)]
       : []),
@@ -169,6 +184,6 @@ export function warningGroups(
       ...groups,
       fixedGroup(...obstacles.flatMap((line) => ['', line])),
     ],
-    named: new Set(named),
+    named: new Set([...own, ...named]),
   };
 }

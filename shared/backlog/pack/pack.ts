@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { judgeNote } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
 import { GuardError } from '../../base/errors';
-import { shortSha } from '../../base/text';
+import { shortSha, plural } from '../../base/text';
 import { stamp } from '../../document/notes/dates';
 import type { Note } from '../../document/notes/note';
 import { STATES } from '../state/finding';
@@ -14,14 +14,19 @@ import { lastSessionGroups } from './last-session';
 import { nextStepGroups } from './next-steps';
 import { openNoteGroups, sortOpenNotes } from './open-items';
 import type { PackInputs } from './pack-inputs';
-import { inert } from './pack-lines';
+import { inert, whyProbablyDone } from './pack-lines';
 import { warningGroups, WARNINGS_HEADING } from './pack-warnings';
-import { findSignsOfDone } from './probably-done';
+import { findSignsOfDone } from '../evidence/signs-of-done';
+import { relatedNotes } from './related-notes';
 
 export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
 
-function header({ vault }: Workspace, { report, only, assessments }: PackInputs, now: Date): Group {
+function header(
+  { vault }: Workspace,
+  { report, only, assessments, documents }: PackInputs,
+  now: Date,
+): Group {
   const repos = report.repos
     .filter(({ path }) => only.length === 0 || only.some(({ repo }) => repo?.root === path))
     .slice(0, 8)
@@ -31,7 +36,15 @@ function header({ vault }: Workspace, { report, only, assessments }: PackInputs,
     );
   const place = `Vault ${inert(basename(vault.root), 60)}, as of ${stamp(now)}. ${repos.length > 0 ? `Repos: ${inert(repos.join(', '), 500)}.` : 'No repo.'}`;
   const findings = assessments.map(({ finding }) => finding);
-  if (findings.length === 0) return fixedGroup(TITLE, '', place);
+  const leftOut = report.checked - findings.length;
+  const others =
+    leftOut > 0
+      ? [`It leaves out ${plural(leftOut, 'note')} of other repos, which \`obsx audit\` covers.`]
+      : [];
+  if (findings.length === 0) {
+    const checked = `It has no notes, so this pack covers the repo's own Markdown: ${plural(documents.files.length, 'live file')}.`;
+    return fixedGroup(TITLE, '', place, ...(documents.files.length > 0 ? [checked] : []), ...others);
+  }
   const countOf = (state: State): number => findings.filter((finding) => finding.state === state).length;
   const counts = Object.fromEntries(STATES.map((state) => [state, countOf(state)])) as Record<State, number>;
   return fixedGroup(
@@ -39,6 +52,7 @@ function header({ vault }: Workspace, { report, only, assessments }: PackInputs,
     '',
     place,
     `${summaryLine(counts, findings)}.${counts.fresh === 0 ? ' None is fresh.' : ''}`,
+    ...others,
     'Each fact starts with its authority and date. Quoted text comes from notes.',
   );
 }
@@ -72,20 +86,40 @@ export async function planPackText(
   const assessment =
     item && (inputs.assessments.find(({ note }) => note === item) ?? (await judgeNote(workspace, now, item)));
   const signs =
-    item?.stage === 'open' ? (await findSignsOfDone(workspace, inputs, [item])).get(item) : undefined;
+    assessment?.note.stage === 'open'
+      ? (await findSignsOfDone(workspace, [assessment])).get(assessment.note)
+      : undefined;
+  const related = assessment ? relatedNotes(workspace, inputs, assessment) : [];
   const open = await sortOpenNotes(workspace, inputs, assessment, scale);
-  const { groups: warnings, named } = warningGroups(inputs, assessment, scale, open.probablyDone);
+  const { groups: warnings, named } = warningGroups(inputs, {
+    chosen: assessment,
+    related,
+    scale,
+    probablyDone: open.probablyDone,
+  });
   const essentials = [header(workspace, inputs, now), ...warnings];
   const groups = [
     ...essentials,
     ...(await lastSessionGroups(workspace, inputs)),
-    ...(assessment ? await (await import('./chosen-item')).chosenItemGroups(assessment, signs) : []),
-    ...openNoteGroups(inputs, open, { named, hasChosen: !!assessment, scale }),
+    ...(assessment
+      ? await (
+          await import('./chosen-item')
+        ).chosenItemGroups(
+          assessment,
+          signs,
+          related.filter((one) => !named.has(one)),
+        )
+      : []),
+    ...openNoteGroups(inputs, open, {
+      named: new Set([...named, ...related]),
+      hasChosen: !!assessment,
+      scale,
+    }),
   ];
   const steps = nextStepGroups(
     inputs,
     open,
-    assessment && { assessment, isProbablyDone: !!signs?.reason },
+    assessment && { assessment, isProbablyDone: !!signs && whyProbablyDone(signs) !== null },
     named,
   );
   return (budget) => {

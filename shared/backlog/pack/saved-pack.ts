@@ -71,7 +71,7 @@ export async function planPack(
  */
 export async function planSavedPacks(workspace: Workspace, ended: Session, now: Date): Promise<Change[]> {
   if (wasIdle(ended)) return [];
-  const repos = ended.repos.map((name) => workspace.repos.named(name));
+  const repos = ended.repos.map((name) => workspace.repos.workedIn(name));
   const choices = new Map([[], repos, ...repos.map((repo) => [repo])].map((only) => [pathOf(only), only]));
   const changes: Change[] = [];
   for (const [path, only] of choices) {

@@ -22,7 +22,7 @@ export interface Progress {
 /** `name@sha` for each of the named repos that has a HEAD. */
 export async function currentHeads({ repos }: Workspace, names: readonly string[]): Promise<string[]> {
   const heads = names.map(async (name) => {
-    const { repo } = repos.named(name);
+    const { repo } = repos.workedIn(name);
     const refs = repo && (await orFailure(repo.refs()));
     return refs && !(refs instanceof GitFailure) && refs.head ? [`${name}@${refs.head}`] : [];
   });
@@ -53,7 +53,7 @@ export async function progressSince(
   const progress: Progress[] = [];
   const warnings: string[] = [];
   for (const name of names) {
-    const { repo } = repos.named(name);
+    const { repo } = repos.workedIn(name);
     const recorded = parseCommit(
       heads.find((head) => head.startsWith(`${name}@`))?.slice(name.length + 1) ?? '',
     );

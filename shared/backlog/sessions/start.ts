@@ -13,6 +13,7 @@ import { findNote } from '../../engine/notes/find';
 import { currentHeads } from './heads';
 import { newId } from '../writing/ids';
 import { changeOf } from '../../engine/writable';
+import { hasOwnRepo, placeNote } from '../../engine/placement';
 
 export interface Started {
   readonly session_id: string;
@@ -50,12 +51,16 @@ async function planMergeRules({ vault, repos }: Workspace): Promise<Change[]> {
 async function whereItRuns(
   { repos }: Workspace,
   asked: string | undefined,
+  item: Note | null,
 ): Promise<{ names: string[]; branch: string | null; warnings: string[] }> {
   const warnings = repos.flagged
     .filter(({ repo }) => !repo)
     .map(notFound)
     .map(({ message, hint }) => `${message}. ${hint}`);
-  const repo = repos.flagged.length > 0 ? repos.flagged[0]?.repo : repos.main;
+  // The work on an item is done in its own repo, wherever the session is started.
+  const placement = item && (await placeNote(repos, item));
+  const own = placement && hasOwnRepo(placement) ? placement.repo : null;
+  const repo = repos.flagged.length > 0 ? repos.flagged[0]?.repo : (own ?? repos.main);
   const refs = repo && (await orFailure(repo.refs()));
   if (refs instanceof GitFailure) warnings.push(refs.message);
   const current = refs instanceof GitFailure ? null : (refs?.branch ?? null);
@@ -88,8 +93,10 @@ export async function planStart(
   const { vault } = workspace;
   const log = await openLog(workspace, now);
   const sessions = await readSessions(vault, workspace.notes);
-  const { names, branch, warnings } = await whereItRuns(workspace, input.branch);
+  const warnings: string[] = [];
   const item = await itemOf(workspace, input.backlog_id, warnings);
+  const { names, branch, warnings: ofRepos } = await whereItRuns(workspace, input.branch, item);
+  warnings.unshift(...ofRepos);
   const id = newId(workspace, 'ses', [now, names, branch], (taken) =>
     sessions.some((session) => session.id === taken),
   );

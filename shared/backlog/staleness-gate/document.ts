@@ -3,7 +3,7 @@ import { getOrAdd, unique } from '../../base/collections';
 import { isMarkdown, pathWithin, realPath, statOf } from '../../base/paths';
 import { compareText } from '../../base/text';
 import { isInFuture } from '../state/doubts';
-import { placeNotes, repoOfSource } from '../../engine/placement';
+import { placeNote, repoOfSource } from '../../engine/placement';
 import type { Placement } from '../../engine/placement';
 import type { Workspace } from '../../engine/workspace';
 import { lastChanges } from '../../repo/git/last-changes';
@@ -51,7 +51,7 @@ export class DesignDocument {
   /** The code that it is about: the repo that it or `--repo` names, else the one that it lies in. */
   async repo(): Promise<Pick<Placement, 'repo' | 'obstacle' | 'sourceRepos'>> {
     const { repos } = this.workspace;
-    const [placed = { repo: null, obstacle: null }] = await placeNotes(repos, [this.note]);
+    const placed = await placeNote(repos, this.note);
     const isTold = this.note.fields.repo !== null || repos.flagged.length > 0;
     const isOutside = this.note.path.startsWith('../');
     return !isTold && isOutside && this.holder ? { repo: this.holder, obstacle: null } : placed;

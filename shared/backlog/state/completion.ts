@@ -35,7 +35,7 @@ export type Trace =
   | ({ readonly kind: 'landed'; readonly sha: string } & Relation)
   | ({ readonly kind: 'unmerged'; readonly branch: string } & Relation)
   | { readonly kind: 'reverted'; readonly by: string }
-  | { readonly kind: 'absent'; readonly repo: string }
+  | { readonly kind: 'absent'; readonly repo: string; readonly foundIn?: string }
   | { readonly kind: 'notes_only' }
   | { readonly kind: 'empty' }
   | { readonly kind: 'no_trace' }
@@ -45,6 +45,8 @@ export type Trace =
 export interface Proof {
   readonly commit?: Trace;
   readonly pr?: Trace;
+  /** The name of the repo that was asked, where there are several. */
+  readonly repo?: string;
 }
 
 export interface Verdict {
@@ -92,6 +94,12 @@ function weighLanded(what: string, { sha, tie, predatesItem }: { readonly sha: s
   };
 }
 
+export function whyAbsent(what: string, { repo, foundIn }: { repo: string; foundIn?: string }): string {
+  return foundIn === undefined
+    ? `${what} was not found in ${repo}`
+    : `${what} is in ${foundIn}, but the item is about ${repo}`;
+}
+
 function weigh(what: string, trace: Trace = { kind: 'unchecked' }): Weight {
   switch (trace.kind) {
     case 'landed':
@@ -103,7 +111,7 @@ function weigh(what: string, trace: Trace = { kind: 'unchecked' }): Weight {
     case 'reverted':
       return { evidence: 'refuted', reason: `${what} was reverted by ${shortSha(trace.by)}` };
     case 'absent':
-      return { evidence: 'refuted', reason: `${what} was not found in ${trace.repo}` };
+      return { evidence: 'refuted', reason: whyAbsent(what, trace) };
     case 'notes_only':
       return { evidence: 'unconfirmed', reason: `${what} changes only the vault's own files` };
     case 'empty':
@@ -121,14 +129,14 @@ export function isBaseline(commit: string | null, baseline: string | null): bool
   return sha !== null && start !== null && isSameCommit(sha, start);
 }
 
-function weighCommit(typed: string, baseline: string | null, trace: Trace | undefined): Weight {
+function weighCommit(typed: string, baseline: string | null, { commit: trace, repo }: Proof): Weight {
   const commit = parseCommit(typed);
   if (!commit) {
     const asPr = /^\d+$/.test(typed) ? `; if it is a pull request, give it as #${typed}` : '';
     const reason = `source_commit "${oneLine(typed, 60)}" is not a commit (${COMMIT_FORMS})${asPr}`;
     return { evidence: 'refuted', reason };
   }
-  const what = `commit ${shortSha(commit)}`;
+  const what = `${repo && trace?.kind !== 'absent' ? `${repo} ` : ''}commit ${shortSha(commit)}`;
   if (trace?.kind !== 'landed' || !isBaseline(commit, baseline)) return weigh(what, trace);
   return {
     evidence: 'unconfirmed',
@@ -136,9 +144,9 @@ function weighCommit(typed: string, baseline: string | null, trace: Trace | unde
   };
 }
 
-function weighPullRequest(typed: string, trace: Trace | undefined): Weight {
+function weighPullRequest(typed: string, { pr: trace, repo }: Proof): Weight {
   const pr = parsePullRequest(typed);
-  if (pr) return weigh(`PR #${pr.number}`, trace);
+  if (pr) return weigh(`${repo ? `${repo} ` : ''}PR #${pr.number}`, trace);
   return { evidence: 'refuted', reason: `source_pr "${oneLine(typed, 60)}" is not a PR (${PR_FORMS})` };
 }
 
@@ -159,8 +167,8 @@ function stronger(commit: Weight | null, pr: Weight | null): Weight {
 export function canComplete(claim: Claim, proof: Proof = {}, policy: GatePolicy = {}): Verdict {
   const [commit, pr] = [given(claim.source_commit), given(claim.source_pr)];
   const { evidence, reason, tie, isOtherWork } = stronger(
-    commit === null ? null : weighCommit(commit, given(claim.baseline_commit), proof.commit),
-    pr === null ? null : weighPullRequest(pr, proof.pr),
+    commit === null ? null : weighCommit(commit, given(claim.baseline_commit), proof),
+    pr === null ? null : weighPullRequest(pr, proof),
   );
   const verdict = (allowed: boolean, why = reason): Verdict => ({
     allowed,

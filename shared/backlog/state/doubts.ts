@@ -8,6 +8,7 @@ import type { Facts } from './facts';
 import type { Reason } from './finding';
 import { rulesFor } from './staleness';
 import type { Policy } from './staleness';
+import { lacksItsRepo } from '../../repo/git/obstacle';
 
 const MAX_CLOCK_SKEW = 2 * DAY;
 const MAX_BAD_ENTRIES = 10;
@@ -52,7 +53,9 @@ export function obstaclesOf(
   const pinsStandIn = !strict && isPinnedThroughout(note) && placement.obstacle?.code === 'shallow_clone';
   return [
     applies.time ? time.obstacle : null,
-    isCommitNeeded && !pinsStandIn ? placement.obstacle : null,
+    (isCommitNeeded && !pinsStandIn) || (applies.content && lacksItsRepo(placement.obstacle))
+      ? placement.obstacle
+      : null,
     applies.content || isCommitNeeded ? drift?.obstacle : null,
   ].filter((obstacle) => !!obstacle);
 }

@@ -24,6 +24,7 @@ export interface Facts {
     readonly repo: { readonly name: string } | null;
     readonly sha: string | null;
     readonly missingFrom: string | null;
+    readonly foundIn?: string;
     readonly obstacle: Obstacle | null;
   };
   readonly time: NoteTime;

@@ -6,6 +6,7 @@ import type { Tie } from './tie';
 import type { Relation } from '../../engine/notes/relations';
 import type { Diagnostic } from '../../references/diagnostic';
 import type { BrokenCode } from '../../base/kinds';
+import type { Suggestion } from './suggestion';
 
 export { IMPACTS, isUrgent } from './impact';
 export type { Impact, Touch };
@@ -78,6 +79,8 @@ export interface Finding {
   readonly fix: string | null;
   /** The same as data, for a program that words or runs it in its own way. */
   readonly remedy: Fix | null;
+  /** For a stale item, the commit that probably did its work. Its fix is then to look at that commit. */
+  readonly probably_done?: Suggestion;
   /** Every cause of its warning was recorded with `acknowledge`. Its state and authority are not changed by that. */
   readonly acknowledged?: true;
 }

@@ -6,6 +6,8 @@ import { TIME_KEYS } from '../../document/notes/vocabulary';
 import type { Reason, State } from './finding';
 import type { Diagnostic } from '../../references/diagnostic';
 import { isCertain } from '../../references/diagnostic';
+import { lacksItsRepo } from '../../repo/git/obstacle';
+import { shellQuote } from '../../base/shell';
 
 /** How to clear a warning: an operation to run on the note, or a sentence for a person. Each surface words it. */
 export type Fix =
@@ -22,6 +24,8 @@ export interface Diagnosis {
   readonly reasons: readonly Reason[];
   readonly broken: readonly Diagnostic[];
   readonly obstacles: readonly Obstacle[];
+  /** The repo that has the note's commit, where that is not the note's own. */
+  readonly foundIn?: string;
 }
 
 /** `verify` writes these keys anew, so a bad value in one of them does not stand in its way. */
@@ -43,6 +47,11 @@ const TIE_FIX: Fix = {
   manual: 'Close it again with the commit that did the work, or say how this commit did it with --because.',
 };
 
+/** The ways out when an item's commit is one of another repo. */
+export function otherRepoHint(name: string): string {
+  return `If the work was done in ${name}, set the item's source_repo with --source-repo ${shellQuote(name)}; if not, give a commit of its own repo.`;
+}
+
 const correctField = (field: string): Fix => ({ manual: `Correct ${field} in the note's frontmatter.` });
 
 /** A sentence that names the lines which only a person can mend. */
@@ -53,7 +62,9 @@ export function editLines(broken: readonly Diagnostic[]): string {
 }
 
 /** Verifying is offered only where it would succeed. */
-function renewalFix({ reasons, broken: all }: Diagnosis): Fix {
+function renewalFix({ reasons, broken: all, obstacles }: Diagnosis): Fix {
+  const noRepo = obstacles.find(lacksItsRepo);
+  if (noRepo) return { manual: noRepo.hint };
   // Whoever verifies a note has read it, which settles what is only likely.
   const broken = all.filter(isCertain);
   const unrepairable = broken.filter(({ successor }) => successor === undefined);
@@ -71,7 +82,8 @@ function renewalFix({ reasons, broken: all }: Diagnosis): Fix {
   };
 }
 
-function doubtFix(reason: Reason, obstacles: readonly Obstacle[]): Fix {
+function doubtFix(reason: Reason, { obstacles, foundIn }: Diagnosis): Fix {
+  if (reason.code === 'evidence_refuted' && foundIn !== undefined) return { manual: otherRepoHint(foundIn) };
   if (reason.code === 'no_evidence' || reason.code === 'evidence_refuted')
     return { operation: 'find-evidence', input: {} };
   if (obstacles[0]) return { manual: obstacles[0].hint };
@@ -84,7 +96,7 @@ function doubtFix(reason: Reason, obstacles: readonly Obstacle[]): Fix {
 
 /** Null for a note that has no warning to clear. */
 export function fixFor(note: Note, diagnosis: Diagnosis): Fix | null {
-  const { state, reasons, obstacles } = diagnosis;
+  const { state, reasons } = diagnosis;
   const [first] = reasons;
   if (!first || state === 'deprecated') return null;
   switch (state) {
@@ -110,6 +122,6 @@ export function fixFor(note: Note, diagnosis: Diagnosis): Fix | null {
       return renewalFix(diagnosis);
     case 'unproven':
     case 'unknown':
-      return doubtFix(first, obstacles);
+      return doubtFix(first, diagnosis);
   }
 }

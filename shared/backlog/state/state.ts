@@ -130,7 +130,7 @@ export function assess(
   const warnings = note.problems.filter(({ code }) => code === 'yaml_warning');
   const broken = state === 'deprecated' ? [] : brokenIn(note, facts);
   const touches = state === 'stale' && drift ? touchesOf({ ...drift, broken }) : [];
-  const remedy = fixFor(note, { state, reasons, broken, obstacles });
+  const remedy = fixFor(note, { state, reasons, broken, obstacles, foundIn: placement.foundIn });
   const finding: Finding = {
     id: note.id,
     path: note.path,

@@ -11,7 +11,9 @@ const IDLE = {
   waiting: null,
   sources: [],
   references: { gone: [], others: 0 },
-  asksForRemoval: false,
+  isUnderWay: false,
+  isGoalOlder: false,
+  likely: null,
   obstacle: null,
 };
 const COMMIT = { sha: 'a1b2c3d4', subject: 'task-1: login' };
@@ -47,10 +49,35 @@ test.each([
     /has/,
   ],
   [
-    'asked for the removal of its source',
-    { ...sources('deleted'), asksForRemoval: true },
+    'has lost its sources, and is in progress',
+    { ...sources('deleted'), isUnderWay: true },
     'fresh',
-    /may be done/,
+    /under way/,
+  ],
+  [
+    'has lost its sources, and has a tick',
+    { ...sources('deleted'), boxes: { ticked: 1, total: 2 } },
+    'fresh',
+    /1 of 2/,
+  ],
+  ['has lost its sources, and is named', { ...sources('deleted'), commits: [COMMIT] }, 'fresh', /names it/],
+  [
+    'has lost its sources, and has a likely commit',
+    { ...sources('deleted'), likely: COMMIT },
+    'fresh',
+    /deleted/,
+  ],
+  [
+    'had its done_when from the start',
+    { ...doneWhen('present'), isGoalOlder: true },
+    'fresh',
+    /proves nothing/,
+  ],
+  [
+    'has its done_when, but is partly ticked',
+    { ...doneWhen('present'), boxes: { ticked: 1, total: 2 } },
+    'fresh',
+    /1 of 2/,
   ],
   ['names only what is gone', ALL_GONE, 'fresh', /^probably obsolete/, 'obsolete'],
   [
@@ -59,7 +86,12 @@ test.each([
     'fresh',
     /^a.ts is gone$/,
   ],
-  ['names only what it asked to remove', { ...ALL_GONE, asksForRemoval: true }, 'fresh', /may be done/],
+  [
+    'names only what is gone, and is in progress',
+    { ...ALL_GONE, isUnderWay: true },
+    'fresh',
+    /^it is under way/,
+  ],
 ])('an item that %s', (_what, facts, verdict, reason, suggested = undefined) => {
   expect(decide({ ...IDLE, ...facts })).toEqual({
     verdict,

@@ -44,8 +44,12 @@ export interface TriageFacts {
   readonly sources: readonly SourceFate[];
   /** The references in its text: what became of those that are gone, and how many are not. */
   readonly references: { readonly gone: readonly string[]; readonly others: number };
-  /** It asks for the removal of something that is gone, so it may be done rather than obsolete. */
-  readonly asksForRemoval: boolean;
+  /** Its status says that someone is working on it. */
+  readonly isUnderWay: boolean;
+  /** All of `done_when` was there before the item was, so that proves nothing. */
+  readonly isGoalOlder: boolean;
+  /** A commit that is so like the item that it probably is its work. */
+  readonly likely: CommitName | null;
   /** What kept git from answering. */
   readonly obstacle: string | null;
 }
@@ -63,19 +67,19 @@ function namesIt({ sha, subject }: CommitName): string {
 
 /** What was found, for and against closing, in words. */
 export function describeFacts(facts: TriageFacts): string[] {
-  const { branch, doneWhen, boxes, commits, waiting, sources, references, asksForRemoval, obstacle } = facts;
+  const { branch, doneWhen, boxes, commits, waiting, sources, references, obstacle } = facts;
   const say = (lead: string, list: string): string[] => (list === '' ? [] : [`${lead} ${list}`]);
-  const isAnyGone = references.gone.length > 0 || sources.some(({ state }) => state === 'deleted');
   return [
     ...say(`of done_when, ${branch} has`, listed(doneWhen, 'present')),
     ...say(`of done_when, ${branch} lacks`, listed(doneWhen, 'absent')),
     ...doneWhen.flatMap((one) => (one.state === 'unknown' ? one.cause : [])),
+    ...(facts.isGoalOlder ? ['done_when held before the item was written, so it proves nothing'] : []),
+    ...(facts.isUnderWay ? ['it is under way'] : []),
     ...(boxes.total > 0 ? [`${boxes.ticked} of ${plural(boxes.total, 'box', 'boxes')} ticked`] : []),
     ...commits.slice(0, 3).map(namesIt),
     ...(waiting ? [`commit ${shortSha(waiting.sha)} is work on it that has not landed`] : []),
     ...sources.slice(0, MOST_LISTED).map(({ message }) => message),
     ...(references.gone.length > 0 ? [someOf(references.gone)] : []),
-    ...(asksForRemoval && isAnyGone ? ['it asks for a removal, so it may be done'] : []),
     ...(obstacle === null ? [] : [obstacle]),
   ];
 }
@@ -84,13 +88,15 @@ function whyDone({
   branch,
   doneWhen,
   completedBy,
+  isGoalOlder,
   boxes,
   commits: [commit],
   waiting,
 }: TriageFacts): string | null {
   // An item that says when it is done is not done before then, whatever its boxes say.
-  if (doneWhen.length > 0) {
-    if (!doneWhen.every(({ state }) => state === 'present')) return null;
+  if (doneWhen.length > 0 && !isGoalOlder) {
+    const isPartlyTicked = boxes.ticked > 0 && boxes.ticked < boxes.total;
+    if (isPartlyTicked || !doneWhen.every(({ state }) => state === 'present')) return null;
     const since = completedBy ? `, since ${shortSha(completedBy)}` : '';
     return `all of done_when is in ${branch}${since}: ${listed(doneWhen, 'present')}`;
   }
@@ -98,14 +104,20 @@ function whyDone({
   return commit && !waiting && isAllTicked ? `every acceptance box is ticked, and ${namesIt(commit)}` : null;
 }
 
+/** An item that has been worked on is still alive, or is done. Either way it is not obsolete. */
+function hasWork({ isUnderWay, boxes, commits, likely, waiting, doneWhen }: TriageFacts): boolean {
+  const hasCommit = commits.length > 0 || likely !== null || waiting !== null;
+  return isUnderWay || boxes.ticked > 0 || hasCommit || doneWhen.some(({ state }) => state !== 'absent');
+}
+
 /** Closing a live item costs more than keeping a dead one, so every doubt gives `fresh`. */
 export function decide(facts: TriageFacts): Decision {
-  const { bar, doneWhen, waiting, sources, references, asksForRemoval } = facts;
+  const { bar, sources, references } = facts;
   if (bar !== null) return { verdict: 'fresh', reason: bar };
   const done = whyDone(facts);
   if (done !== null) return { verdict: 'already-done', reason: done };
 
-  const mayBeObsolete = !asksForRemoval && !waiting && doneWhen.every(({ state }) => state === 'absent');
+  const mayBeObsolete = !hasWork(facts);
   const areSourcesGone = sources.every(({ state }) => state === 'deleted');
   if (mayBeObsolete && sources.length > 0 && areSourcesGone)
     return {

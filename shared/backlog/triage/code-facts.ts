@@ -17,15 +17,13 @@ import { checkGoals } from './done-when';
 import type { GoalState } from './done-when';
 import { weighLostSources } from './lost-sources';
 import type { LostSource } from './lost-sources';
-import { isCertain } from '../../references/diagnostic';
+import { referenceFacts } from '../state/open-item';
+import type { LoggedCommit } from '../../repo/git/change-log';
 
 /** What the default branch shows of one item. */
-export interface CodeFacts extends Pick<
-  TriageFacts,
-  'doneWhen' | 'sources' | 'references' | 'asksForRemoval'
-> {
+export interface CodeFacts extends Pick<TriageFacts, 'doneWhen' | 'sources' | 'references'> {
   /** The commit that added the last of `done_when`, once all of it is there. */
-  readonly completedBy: { readonly repo: Repo; readonly sha: string } | null;
+  readonly completedBy: { readonly repo: Repo; readonly commit: LoggedCommit } | null;
 }
 
 /** An entry of `sources` or `done_when`. `place` is null when it is in no repo. */
@@ -34,9 +32,6 @@ interface Entry {
   readonly typed: string;
   readonly place: Source | BadEntry | null;
 }
-
-const ASKS_FOR_REMOVAL =
-  /^(?:[^:]{0,40}: )?\W*(?:remove|delete|drop|retire|deprecate|get rid of|rip out|eliminate)\b/i;
 
 const sourceOf = ({ place }: Entry): Source | null => (place && !isBad(place) ? place : null);
 const repoOf = (entry: Entry): Repo | null => sourceOf(entry)?.workTree.repo ?? null;
@@ -93,7 +88,11 @@ async function askBranches<Question, Answer>(
 }
 
 /** A source that is surely there, has surely moved or could not be checked needs no closer look. */
-function firstLook(entry: Entry, drift: Drift | undefined): SourceFate | LostSource {
+function firstLook(
+  entry: Entry,
+  drift: Drift | undefined,
+  writtenAt: number | null,
+): SourceFate | LostSource {
   const [source, result] = [sourceOf(entry), drift?.sources.find(({ typed }) => typed === entry.typed)];
   const doubtful = (message: string): SourceFate => ({ state: 'doubtful', message });
   if (!source || !drift || !result || result.status === 'unchecked') {
@@ -103,26 +102,12 @@ function firstLook(entry: Entry, drift: Drift | undefined): SourceFate | LostSou
   if (result.status !== 'deleted')
     return { state: 'present', message: `its source ${oneLine(entry.typed)} is still there` };
   if (result.movedTo !== null) return doubtful(result.message);
-  return { source, baseline: result.baseline?.sha ?? null, livingNames: drift.named.names };
-}
-
-function referenceFacts(
-  { note }: Assessment,
-  drift: Drift | undefined,
-): Pick<CodeFacts, 'references' | 'asksForRemoval'> {
-  const { broken = [], referenceCount = 0, named } = drift ?? {};
-  const gone = broken
-    .filter(isCertain)
-    .filter(({ status, guess }) => status === 'gone' && guess === undefined);
-  const absent = named?.absent ?? [];
-  const planned = absent.filter(({ signals }) => signals === undefined);
   return {
-    references: {
-      gone: [...new Set(gone.map(({ message }) => message))],
-      others: Math.max(referenceCount, broken.length) - gone.length + planned.length,
-    },
-    asksForRemoval:
-      ASKS_FOR_REMOVAL.test(note.title) || absent.some(({ signals }) => signals?.includes('says-removed')),
+    source,
+    baseline: result.baseline?.sha ?? null,
+    livingNames: drift.named.names,
+    note: entry.assessment.note,
+    writtenAt,
   };
 }
 
@@ -130,6 +115,7 @@ function referenceFacts(
 export async function readCodeFacts(
   workspace: Workspace,
   assessments: readonly Assessment[],
+  writtenAt: (assessment: Assessment) => number | null,
 ): Promise<{ branches: Map<Repo, DefaultBranch>; factsOf: (assessment: Assessment) => CodeFacts }> {
   const locator = new Locator(workspace);
   const goals = await locateEntries(locator, assessments, 'doneWhen');
@@ -152,7 +138,12 @@ export async function readCodeFacts(
     return source ? [[entry, { note: entry.assessment.note, source }] as const] : [];
   });
   const goalStates = await askBranches(branches, new Map(located), checkGoals);
-  const looks = new Map(sources.map((entry) => [entry, firstLook(entry, driftOf.get(entry.assessment))]));
+  const looks = new Map(
+    sources.map((entry) => [
+      entry,
+      firstLook(entry, driftOf.get(entry.assessment), writtenAt(entry.assessment)),
+    ]),
+  );
   const lost = [...looks].filter((pair): pair is [Entry, LostSource] => 'source' in pair[1]);
   const fates = await askBranches(branches, new Map(lost), weighLostSources);
 
@@ -181,9 +172,9 @@ export async function readCodeFacts(
     return {
       doneWhen: states.map(({ condition }) => condition),
       completedBy:
-        isComplete && last?.repo && last.addedBy?.sha ? { repo: last.repo, sha: last.addedBy.sha } : null,
+        isComplete && last?.repo && last.addedBy ? { repo: last.repo, commit: last.addedBy } : null,
       sources: (sourcesOf.get(assessment) ?? []).map(fateOf),
-      ...referenceFacts(assessment, driftOf.get(assessment)),
+      references: referenceFacts(driftOf.get(assessment)),
     };
   };
   return { branches, factsOf };

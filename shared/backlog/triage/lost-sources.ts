@@ -4,12 +4,17 @@ import { shortSha } from '../../base/text';
 import { findNames } from '../../repo/code/find-names';
 import type { Source } from '../../repo/code/locate';
 import type { Tree } from '../../repo/git/contents';
-import type { LoggedChange } from '../../repo/git/change-log';
+import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import type { Rename } from '../../repo/git/renames';
 import type { Repo } from '../../repo/git/repo';
 import type { Past } from '../../references/repo-view';
 import type { SourceFate } from '../state/triage';
 import type { DefaultBranch } from './default-branch';
+import { findHeirs, searchWordsOf } from './folded-code';
+import { WordReader } from '../evidence/words';
+import { listCommits } from '../../repo/git/history';
+import { subjectOf } from '../../repo/git/messages';
+import type { Note } from '../../document/notes/note';
 
 /** A source that the default branch lacks, and of which `checkReferences` knows no new place. */
 export interface LostSource {
@@ -18,11 +23,34 @@ export interface LostSource {
   readonly baseline: string | null;
   /** The names that its note quotes and that the code still has. */
   readonly livingNames: readonly string[];
+  readonly note: Note;
+  /** When its note was written, as far as that is known. */
+  readonly writtenAt: number | null;
 }
 
 const doubtful = (message: string): SourceFate => ({ state: 'doubtful', message });
 const stemOf = (path: string): string => posix.parse(path).name.toLowerCase();
 const ownName = ({ symbol }: Source): string[] => symbol?.split(/\.|::|#/).slice(-1) ?? [];
+
+/** What history shows of some deleted files. */
+interface Traces {
+  readonly moves: ReadonlyMap<string, Rename>;
+  /** By the deleted file's path, the file that took in its code. */
+  readonly heirs: ReadonlyMap<string, string>;
+  /** By SHA, the subjects of the commits that deleted them. */
+  readonly subjects: ReadonlyMap<string, string>;
+}
+
+/**
+ * Whether most of a title's words stand in some texts. "[cleanup] Remove the gateway" says nothing beyond
+ * `src/gateway.ts`, so it is about that file as a whole. "Retry when the gateway is slow" is about something in it.
+ */
+function isAllAbout({ title, id }: Note, texts: readonly string[]): boolean {
+  const reader = new WordReader();
+  const withoutTags = title.replace(id, '').replace(/\[[^\]]*\]|^[^:]{0,30}: /g, ' ');
+  const [words, known] = [[...reader.read(withoutTags).keys()], reader.read(texts.join(' '))];
+  return words.filter((word) => known.has(word)).length * 2 > words.length;
+}
 
 /** A repair needs a certain successor. To keep an item open, a possible one is enough, and this looks for those. */
 class Doubts {
@@ -66,20 +94,29 @@ class Doubts {
       : { state: 'deleted', message: `${typed} was deleted` };
   }
 
-  fateOfFiles(source: Source, moves: ReadonlyMap<string, Rename>): SourceFate {
+  fateOfFiles(lost: LostSource, traces: Traces): SourceFate {
+    const { source } = lost;
     const removals = this.removalsOf(source);
     const [last] = removals.toSorted((a, b) => a.commit.index - b.commit.index);
     if (!last) return doubtful(`${source.typed} was never in the default branch`);
-    const [doubt] = removals.flatMap((removal) => this.doubtAbout(source, removal, moves) ?? []);
+    const [doubt] = removals.flatMap((removal) => this.doubtAbout(source, removal, traces) ?? []);
     if (doubt !== undefined) return doubtful(doubt);
-    return { state: 'deleted', message: `${source.typed} was deleted in ${shortSha(last.commit.sha ?? '')}` };
+    const message = `${source.typed} was deleted in ${shortSha(last.commit.sha ?? '')}`;
+    if (this.isOlderThanNote(last.commit, lost)) return doubtful(`${message}, which its author had seen`);
+    return isAllAbout(lost.note, [source.typed, traces.subjects.get(last.commit.sha ?? '') ?? ''])
+      ? doubtful(`${message}, which may be what it asks for, so it may be done`)
+      : { state: 'deleted', message };
   }
 
-  private doubtAbout(
-    { workTree }: Source,
-    removal: LoggedChange,
-    moves: ReadonlyMap<string, Rename>,
-  ): string | null {
+  /** An item that was written or verified after a deletion is about the state that the deletion left. */
+  private isOlderThanNote(commit: LoggedCommit, { note, baseline, writtenAt }: LostSource): boolean {
+    const { log } = this.past;
+    const isStated = (note.fields.commit ?? note.fields.baselineCommit) !== null;
+    const seen = isStated ? log.find(baseline ?? '') : undefined;
+    return seen ? log.ancestorsOf(seen).has(commit) : commit.time <= (writtenAt ?? -Infinity);
+  }
+
+  private doubtAbout({ workTree }: Source, removal: LoggedChange, { moves, heirs }: Traces): string | null {
     const {
       path,
       commit,
@@ -95,6 +132,7 @@ class Doubts {
         .some((change) => change.before.length === 0 && change.commit.index <= commit.index);
     const successor = moves.get(path)?.to ?? this.byStem.get(stemOf(path))?.find(isAddedSince);
     if (successor !== undefined) return `${path} may have become ${successor}`;
+    if (heirs.has(path)) return `the code of ${path} lives on in ${heirs.get(path)}`;
     // A branch that is older than the removal still has the file, and that tells nothing.
     return workTree.file(path) && this.headFiles.get(path) !== blob
       ? `${path} is back in the work tree`
@@ -115,15 +153,29 @@ export async function weighLostSources(
   const versions = lost
     .filter(isSymbol)
     .flatMap((one) => [doubts.blobAtBaseline(one), revision.files.get(one.source.path)]);
-  const names = unique(lost.flatMap(({ source, livingNames }) => [...ownName(source), ...livingNames]));
+  await repo.blobs.load(
+    [...removals.map(({ before }) => before[0]), ...versions].flatMap((blob) => blob ?? []),
+  );
+  const names = unique([
+    ...lost.flatMap(({ source, livingNames }) => [...ownName(source), ...livingNames]),
+    ...removals.flatMap((removal) => searchWordsOf(repo, removal)),
+  ]);
   const [moves, filesWithName] = await Promise.all([
     past.renames.follow(removals.map(({ path }) => path)),
     findNames(repo, revision, names, surroundings.cache),
-    repo.blobs.load([...removals.map(({ before }) => before[0]), ...versions].flatMap((blob) => blob ?? [])),
   ]);
-
+  const shas = unique(removals.flatMap(({ commit }) => commit.sha ?? []));
+  const [heirs, commits] = await Promise.all([
+    findHeirs(view, removals, filesWithName),
+    shas.length > 0 ? listCommits(repo.git, shas, ['--no-walk']) : [],
+  ]);
+  const traces = {
+    moves,
+    heirs,
+    subjects: new Map(commits.map(({ sha, message }) => [sha, subjectOf(message)])),
+  };
   const fateOf = (one: LostSource): SourceFate => {
-    const fate = isSymbol(one) ? doubts.fateOfSymbol(one) : doubts.fateOfFiles(one.source, moves);
+    const fate = isSymbol(one) ? doubts.fateOfSymbol(one) : doubts.fateOfFiles(one, traces);
     const [alive] = [...ownName(one.source), ...one.livingNames].flatMap((name) =>
       (filesWithName.get(name) ?? []).map((path) => `${name} lives in ${path}`),
     );

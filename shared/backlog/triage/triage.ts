@@ -4,7 +4,6 @@ import { compareText, oneLine, plural } from '../../base/text';
 import type { Assessment } from '../audit/assessment';
 import { judgeNotes } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
-import type { Suggestion } from '../evidence/suggestions';
 import type { Repo } from '../../repo/git/repo';
 import type { Note } from '../../document/notes/note';
 import { decide } from '../state/triage';
@@ -14,6 +13,7 @@ import { gatherDossiers } from './dossiers';
 import type { Dossier } from './dossiers';
 import { askJudge } from './outside-judge';
 import type { Judge } from './outside-judge';
+import type { Suggestion } from '../state/suggestion';
 
 export interface TriageInput {
   readonly ids?: readonly string[];
@@ -26,6 +26,8 @@ export interface TriageVerdict extends Omit<Decision, 'suggested'> {
   readonly id: string;
   readonly path: string;
   readonly title: string;
+  /** The repo that it was held against. */
+  readonly source_repo: string | null;
   /** For `already-done`: the commit that names the item, if there is one. */
   readonly source_commit: string | null;
   /** The tip of the default branch, which is what was judged. */
@@ -100,6 +102,7 @@ async function settle(dossier: Dossier, judge: Judge | null): Promise<Triaged> {
     id: note.id,
     path: note.path,
     title: note.title,
+    source_repo: repo?.name ?? finding.source_repo,
     verdict: decision.verdict,
     reason: decision.reason,
     source_commit: isDone ? (naming?.sha ?? null) : null,

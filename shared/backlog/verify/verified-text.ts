@@ -9,12 +9,13 @@ import { cannotRead } from '../../document/notes/fields';
 import { property, listProperty } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import type { Locator } from '../../repo/code/locate';
-import { commitPatch } from '../writing/provenance';
+import { commitPatch, repoPatch } from '../writing/provenance';
 import { AUTHORITY_BEFORE_LABEL } from '../audit/label';
 import { namedEntries, renewSources } from './renew-sources';
 import type { Target, VerifyInput } from './targets';
 import { unique } from '../../base/collections';
 import { SETTLED_KEY } from '../../engine/diagnose';
+import { hasOwnRepo } from '../../engine/placement';
 
 function needsNoRenewal({ note: { fields, stage }, finding }: Assessment): boolean {
   const isVerified =
@@ -47,12 +48,18 @@ function validUntil(
 }
 
 /** Every open note that has a repo records where HEAD was, since a date cannot tell which commits it has seen. */
-async function baselinePatch({ note, facts }: Assessment, hasSources: boolean): Promise<Patch> {
+async function baselinePatch(
+  { repos }: Workspace,
+  { note, facts }: Assessment,
+  hasSources: boolean,
+): Promise<Patch> {
   const { repo } = facts.placement;
   const refs = repo && (await orFailure(repo.refs()));
   const head = refs instanceof GitFailure ? null : refs?.head;
   const hasCommit = hasSources || note.fields.commit !== null;
-  if (head) return { ...(hasCommit && commitPatch(note, repo, head)), baseline_commit: head };
+  // Among several repos, a note that only a default placed would otherwise not say what it was held against.
+  const repoKeys = repos.areSeveral && !hasOwnRepo(facts.placement) && repoPatch(note, repo);
+  if (head) return { ...repoKeys, ...(hasCommit && commitPatch(note, repo, head)), baseline_commit: head };
   // No repo has the commit, and there is no HEAD to take its place.
   return facts.placement.missingFrom === null ? {} : { source_commit: null, baseline_commit: null };
 }
@@ -115,7 +122,7 @@ export async function verifiedText(
     valid_until: until,
     derived_from: derivedFrom,
     ...settledPatch(assessment),
-    ...(isOpen && (await baselinePatch(assessment, hasSources))),
+    ...(isOpen && (await baselinePatch(workspace, assessment, hasSources))),
     ...(hasSources && (await renewSources(locator, assessment, added))),
   });
 }

@@ -19,6 +19,7 @@ import type { Diagnostic } from '../../references/diagnostic';
 import { newlyBroken } from '../../engine/since/new-references';
 import type { Drift } from '../../references/drift';
 import type { Subject } from '../../references/subject';
+import { checkFiles } from '../../engine/check-files';
 
 export interface Affected {
   readonly id: string;
@@ -36,8 +37,10 @@ interface Touched {
   readonly broken: readonly Diagnostic[];
 }
 
+/** The open notes of the vault or, in a repo that has none, its live Markdown. */
 async function openNotes(workspace: Workspace): Promise<Note[]> {
   const { members, relations } = await readNoteGraph(workspace);
+  if (members.length === 0) return (await checkFiles(workspace)).files.map(({ note }) => note);
   return members.filter((note) => note.stage === 'open' && !note.damage && relations.isLive(note));
 }
 

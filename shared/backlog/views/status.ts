@@ -41,7 +41,7 @@ export interface Status {
 }
 
 export async function status(workspace: Workspace, now: Date): Promise<Status> {
-  const inputs = await packInputs(workspace, now);
+  const inputs = await packInputs(workspace, now, { withFixes: true });
   const { report } = inputs;
   const sessions = await readSessions(workspace.vault, workspace.notes);
   const open = sessions.filter(({ isOpen }) => isOpen);

@@ -3,7 +3,6 @@ import { verdictOn } from '../state/state';
 import { gatherFacts } from '../audit/facts';
 import type { GatheredFacts } from '../audit/facts';
 import { BECAUSE_KEY } from '../evidence/keys';
-import type { Suggestion } from '../evidence/suggestions';
 import { suggestionLine } from '../evidence/wording';
 import { isSameCommit, parseCommit, parsePullRequest } from '../../document/notes/identifiers';
 import { property } from '../../document/notes/note';
@@ -16,6 +15,8 @@ import type { Note } from '../../document/notes/note';
 import { stageOf, statusWord } from '../../document/notes/status-words';
 import { boxWarnings, uncommittedWarnings } from './closing-warnings';
 import { resolveRevision } from './provenance';
+import { otherRepoHint } from '../state/fixes';
+import type { Suggestion } from '../state/suggestion';
 
 const MOST_OFFERED = 3;
 
@@ -85,9 +86,13 @@ export async function suggestBetter(workspace: Workspace, { note, facts }: Rulin
 }
 
 function wordHint({ facts, verdict }: Ruling, suggestions: readonly Suggestion[]): string {
-  const isFetchable = facts.proof.commit?.kind === 'absent' || verdict.evidence === 'unmerged';
+  const { foundIn } = facts.placement;
+  const isFetchable =
+    (facts.proof.commit?.kind === 'absent' && foundIn === undefined) || verdict.evidence === 'unmerged';
   const ways = [
-    'Give the commit that did the work (--source-commit SHA) or its PR (--source-pr N).',
+    foundIn !== undefined
+      ? otherRepoHint(foundIn)
+      : 'Give the commit that did the work (--source-commit SHA) or its PR (--source-pr N).',
     mayBeOtherWork(verdict) && 'If this commit is the work, say how with --because TEXT.',
     suggestions.length > 0 && `Likely commits: ${suggestions.map(suggestionLine).join(', ')}.`,
     isFetchable && 'If it has landed elsewhere, run git fetch first.',
@@ -113,6 +118,8 @@ export interface Offer {
   readonly status?: string;
   readonly source_commit?: string;
   readonly source_pr?: string;
+  /** The repo of that commit or PR, where it is not the item's own. */
+  readonly source_repo?: string;
   /** How the commit did the work, for one that nothing else ties to the item. */
   readonly because?: string;
 }
@@ -157,10 +164,12 @@ export async function ruleOnOffer(workspace: Workspace, note: Note, offer: Offer
       'Use --status done or pr_merged.',
     );
   }
+  const named = { ...note, fields: { ...note.fields, repo: offer.source_repo ?? note.fields.repo } };
   const given =
-    offer.source_commit === undefined ? null : await resolveRevision(workspace, note, offer.source_commit);
+    offer.source_commit === undefined ? null : await resolveRevision(workspace, named, offer.source_commit);
   const fields = {
-    ...note.fields,
+    ...named.fields,
+    ...(given?.foreign && { repo: given.foreign.repo }),
     status: offer.status ?? (claimsDone(workspace, note) ? note.fields.status : 'done'),
     pr: offer.source_pr ?? note.fields.pr,
     ...(given && { commit: given.commit, baselineCommit: null }),
@@ -174,6 +183,8 @@ export interface GateAnswer extends Omit<Verdict, 'tie'> {
   readonly tie: Tie | null;
   readonly id: string;
   readonly path: string;
+  /** The repo that the evidence was looked for in. */
+  readonly source_repo: string | null;
   readonly hint: string | null;
   readonly suggestions: readonly Suggestion[];
   /** What it is warned of besides the evidence, of which `reason` tells. */
@@ -191,6 +202,7 @@ export async function askGate(workspace: Workspace, note: Note, offer: Offer): P
     tie: verdict.tie ?? null,
     id: note.id,
     path: note.path,
+    source_repo: ruling.note.fields.repo ?? ruling.facts.placement.repo?.name ?? null,
     hint: needsHint ? wordHint(ruling, suggestions) : null,
     suggestions,
     warnings: ruling.warnings.slice(isBeyondDoubt(verdict) ? 0 : 1),

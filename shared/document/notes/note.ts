@@ -16,6 +16,7 @@ import { stageOf } from './status-words';
 import type { Stage, StatusWords } from './status-words';
 import { NoteTop } from './top';
 import { TIME_KEYS } from './vocabulary';
+import { parseLink } from './identifiers';
 
 /** A fault that stops a note from being judged or edited. */
 export interface Damage {
@@ -200,9 +201,22 @@ export function listProperty(note: Note, key: string): readonly string[] {
   return listOf(note.properties.get(key)) ?? [];
 }
 
+/** The names in a note's `project`. A wikilink such as `[[Projects/api|The API]]` gives `api`. */
+export function projectNames(note: Note): string[] {
+  return listProperty(note, 'project').map((typed) => {
+    const link = parseLink(typed);
+    return link ? fileStem(`${link.target.replace(/\.md$/i, '')}.md`) : typed;
+  });
+}
+
+/** The name of the folder under `Backlog/` that holds a note, at any depth. */
+export function backlogFolderOf(path: string): string | null {
+  return /^backlog\/([^/]+)\//i.exec(path)?.[1] ?? null;
+}
+
 /** The `project` property, or else the name of the note's folder under `Backlog/`. */
 export function projectOf(note: Note): string | null {
-  return property(note, 'project') ?? /^backlog\/([^/]+)\//i.exec(note.path)?.[1] ?? null;
+  return projectNames(note)[0] ?? backlogFolderOf(note.path);
 }
 
 /** Whether the note has sources, and a pin for each of them. */

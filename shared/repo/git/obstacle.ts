@@ -70,7 +70,16 @@ export function whichRepo(known: readonly Repo[]): Obstacle {
     code: 'repo_unavailable',
     cause: 'which_repo',
     message: `a note does not say which repo it is about (${someOf(known.map(({ name }) => name))})`,
-    hint: 'Give it a source_repo, or a project of that name.',
+    hint: 'Give it a source_repo, or a project that "repos" in .obsx/config.json names. A note about no code takes staleness_policy: ttl.',
+  };
+}
+
+export function ambiguousProject(mappings: readonly Mapping[]): Obstacle {
+  return {
+    code: 'repo_unavailable',
+    cause: 'which_repo',
+    message: `a note's project matches several repos (${someOf(mappings.map(({ name }) => name))})`,
+    hint: `Give it a source_repo, or give just one repo the project's name under "repos" in .obsx/config.json.`,
   };
 }
 
@@ -80,3 +89,8 @@ export const NO_REPO: Obstacle = {
   message: 'there is no repo to check it against',
   hint: 'Pass --repo PATH, set "repos" in .obsx/config.json, or give the note a source_repo.',
 };
+
+/** Whether a note should have a repo, and that repo is missing or cannot be told from the others. */
+export function lacksItsRepo(obstacle: Obstacle | null): boolean {
+  return obstacle?.cause === 'repo_not_found' || obstacle?.cause === 'which_repo';
+}

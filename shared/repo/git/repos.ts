@@ -15,6 +15,7 @@ import { readRemotes } from './remotes';
 import { Repo } from './repo';
 import { fileRoles } from './roles';
 import type { FileRoles } from './roles';
+import { canonical } from '../../document/notes/vocabulary';
 
 export interface RepoSources extends GitOptions {
   readonly vaultRoot: string;
@@ -34,6 +35,14 @@ export interface Mapping {
   readonly repo: Repo | null;
 }
 
+/** Of several mappings that lead to one repo, the first is kept. */
+export function oneForEachRepo(mappings: readonly Mapping[]): Mapping[] {
+  const keyOf = (mapping: Mapping): Repo | string => mapping.repo ?? mapping.name.toLowerCase();
+  return mappings.filter(
+    (one, index) => mappings.findIndex((other) => keyOf(other) === keyOf(one)) === index,
+  );
+}
+
 /** Finds repos by name, and knows which one a note belongs to when it does not say. */
 export class Repos {
   /** One mapping for each `--repo`. */
@@ -42,12 +51,14 @@ export class Repos {
   readonly configured: readonly Mapping[];
   /** The repo that the vault is in, even when that repo holds no code and only backs the vault up. */
   readonly holder: Repo | null;
-  /** The repo of a note that names none. */
+  /** The repo of a note that shows in no way which one it is about. */
   readonly fallback: Repo | null;
   /** The fallback, and the repos that a flag or a setting names. */
   readonly given: readonly Repo[];
   /** Every repo in which a note's commit is looked for. The fallback comes first. */
   readonly known: readonly Repo[];
+  /** The repos that a note's project can name, with those that are missing. */
+  readonly projects: readonly Mapping[];
   /** The work trees that hold the vault and the current folder. */
   private readonly around: { vault: Checkout | null; cwd: Checkout | null };
   private readonly byRoot = new Map<string, Repo>();
@@ -60,26 +71,31 @@ export class Repos {
     const { vaultRoot, cwd, settings, flags } = sources;
     this.around = { vault: checkoutAround(vaultRoot), cwd: cwd === null ? null : checkoutAround(cwd) };
     const named = new Map(flags.map((flag) => [flag, this.mapNamedFlag(flag)]));
-    this.configured = Object.entries(settings.repos).map(([name, path]) =>
-      this.map(name, resolveUserPath(vaultRoot, path)),
+    const byFlag = new Map(this.byName);
+    this.configured = Object.entries(settings.repos).map(
+      ([name, path]) => byFlag.get(name.toLowerCase()) ?? this.map(name, resolveUserPath(vaultRoot, path)),
     );
     this.flagged = flags.map((flag) => named.get(flag) ?? this.mapBareFlag(flag));
     this.holder = this.around.vault && this.open(this.around.vault, folderName(this.around.vault));
 
-    // When the settings name repos, one that consists of the vault alone is taken for its backup.
-    const isBackup = (checkout: Checkout): boolean =>
-      this.configured.length > 0 && checkout.root === vaultRoot;
-    const nearby = [this.around.vault, this.around.cwd].flatMap((checkout) =>
-      checkout && !isBackup(checkout) ? this.openWorktree(checkout, folderName(checkout)) : [],
+    const [own, current] = [this.around.vault, this.searchedCwd].map((checkout) =>
+      checkout && !this.isBackup(checkout) ? this.openWorktree(checkout, folderName(checkout)) : null,
     );
     const chosen =
       this.flagged.find(({ path }) => path !== null) ??
       (this.configured.length === 1 ? this.configured[0] : undefined);
-    this.fallback = chosen ? chosen.repo : (nearby[0] ?? null);
+    this.fallback = chosen ? chosen.repo : (own ?? current ?? null);
+
     const synced = [...sources.synced.keys()].map((name) => this.named(name));
-    const mapped = [...this.flagged, ...this.configured, ...synced].map(({ repo }) => repo);
-    this.given = unique([this.fallback, ...mapped]).filter((repo) => repo !== null);
-    this.known = unique([...this.given, ...nearby]);
+    const mapped = [...this.flagged, ...this.configured, ...synced];
+    this.given = unique([this.fallback, ...mapped.map(({ repo }) => repo)]).filter((repo) => repo !== null);
+    this.known = unique([...this.given, own, current]).filter((repo) => !!repo);
+    this.projects = unique([...mapped, ...(own ? [{ name: own.name, path: own.root, repo: own }] : [])]);
+  }
+
+  /** Whether notes can be about different repos, so that whatever is said of one must name it. */
+  get areSeveral(): boolean {
+    return oneForEachRepo(this.projects).length > 1;
   }
 
   /** The mappings that lead to no repo. */
@@ -103,15 +119,32 @@ export class Repos {
     return getOrAdd(this.byName, name.toLowerCase(), () => this.search(name));
   }
 
-  /** When several repos were given, this is the one that has the same name as a note's project. */
-  ofProject(project: string | null): Repo | null {
-    const wanted = this.given.length > 1 ? project?.toLowerCase() : undefined;
-    return this.given.find(({ name }) => name.toLowerCase() === wanted) ?? null;
+  /** Like `named`, but it also finds the current repo where the settings leave that out. A session may run in one. */
+  workedIn(name: string): Mapping {
+    const [mapping, current] = [this.named(name), this.current];
+    return mapping.path === null && current?.name === name
+      ? { name, path: current.root, repo: current }
+      : mapping;
+  }
+
+  /**
+   * The repos that a project's name stands for: those of that name, else those whose folder or remote has it.
+   * Letter case, spaces and hyphens do not count. More than one means that the name is ambiguous.
+   */
+  ofProject(project: string): Mapping[] {
+    const wanted = canonical(project);
+    const named = this.projects.filter(({ name }) => canonical(name) === wanted);
+    if (named.length > 0 || !this.areSeveral) return oneForEachRepo(named);
+    const otherNames = ({ checkout }: Repo): string[] => [folderName(checkout), ...this.remotesOf(checkout)];
+    return oneForEachRepo(
+      this.projects.filter(({ repo }) => repo && otherNames(repo).some((name) => canonical(name) === wanted)),
+    );
   }
 
   /** The repo that a command is about when no note names one. */
   get main(): Repo | null {
-    return this.flagged[0]?.repo ?? this.known.find((known) => known === this.current) ?? this.fallback;
+    const { cwd } = this.around;
+    return this.flagged[0]?.repo ?? (cwd && !this.isBackup(cwd) ? this.current : this.fallback);
   }
 
   require(): Repo {
@@ -135,12 +168,28 @@ export class Repos {
     );
   }
 
+  /** Once the settings name the repos, the current folder adds none, so that every folder gives the same answers. */
+  private get searchedCwd(): Checkout | null {
+    return Object.keys(this.sources.settings.repos).length > 0 ? null : this.around.cwd;
+  }
+
+  /** When the settings name repos, one that they leave out and that has the vault at its root is the vault's backup. */
+  private isBackup({ root }: Checkout): boolean {
+    const { configured, sources } = this;
+    return (
+      configured.length > 0 &&
+      root === sources.vaultRoot &&
+      !configured.some(({ repo }) => repo?.root === root)
+    );
+  }
+
   /** Reads `--repo NAME=PATH`. Null for a flag of another form. */
   private mapNamedFlag(flag: string): Mapping | null {
     const [, name, path] = /^([^=/\\]+)=(.+)$/.exec(flag) ?? [];
-    return name && path
-      ? this.map(name, resolveUserPath(this.sources.cwd ?? this.sources.vaultRoot, path))
-      : null;
+    if (!name || !path) return null;
+    // Of two flags with one name, the first counts.
+    const earlier = this.byName.get(name.toLowerCase());
+    return earlier ?? this.map(name, resolveUserPath(this.sources.cwd ?? this.sources.vaultRoot, path));
   }
 
   /** Reads `--repo PATH` or `--repo NAME`. */
@@ -155,7 +204,9 @@ export class Repos {
     const mapping = { name: repo.name, path, repo };
     this.unnamed.push({ checkout, mapping });
     // The flag also stands in for a configured repo that is not at its path on this machine.
-    const lost = [...this.byName].filter(([name, known]) => !known.repo && this.hasRemote(checkout, name));
+    const lost = [...this.byName].filter(
+      ([name, known]) => !known.repo && this.remotesOf(checkout).includes(name),
+    );
     for (const name of [folderName(checkout), ...lost.map(([name]) => name)]) {
       if (!this.byName.get(name.toLowerCase())?.repo || name === repo.name)
         this.byName.set(name.toLowerCase(), mapping);
@@ -164,28 +215,29 @@ export class Repos {
   }
 
   private map(name: string, path: string): Mapping {
-    return getOrAdd(this.byName, name.toLowerCase(), () => {
-      const checkout = isFolder(path) ? checkoutAround(path) : null;
-      // A plain folder inside the vault would lead to the repo that backs the vault up, which is not the code.
-      const isStray = checkout?.root === this.sources.vaultRoot && pathWithin(checkout.root, path) !== '';
-      return { name, path, repo: checkout && !isStray ? this.openWorktree(checkout, name) : null };
-    });
+    const checkout = isFolder(path) ? checkoutAround(path) : null;
+    // A plain folder inside the vault would lead to the repo that backs the vault up, which is not the code.
+    const isStray = checkout?.root === this.sources.vaultRoot && pathWithin(checkout.root, path) !== '';
+    const mapping = { name, path, repo: checkout && !isStray ? this.openWorktree(checkout, name) : null };
+    getOrAdd(this.byName, name.toLowerCase(), () => mapping);
+    return mapping;
   }
 
   /** Looks for a repo that no flag or setting names: by its remotes, nearby, beside the vault and in `~/git`. */
   private search(name: string): Mapping {
     const wanted = name.toLowerCase();
     const at = (path: string | undefined): Checkout | null => (path === undefined ? null : checkoutAt(path));
-    const flagged = this.unnamed.find(({ checkout }) => this.hasRemote(checkout, wanted));
+    const flagged = this.unnamed.find(({ checkout }) => this.remotesOf(checkout).includes(wanted));
     if (flagged) return flagged.mapping;
     const isNamed = (checkout: Checkout | null): boolean =>
-      !!checkout && (folderName(checkout).toLowerCase() === wanted || this.hasRemote(checkout, wanted));
+      !!checkout &&
+      (folderName(checkout).toLowerCase() === wanted || this.remotesOf(checkout).includes(wanted));
     const beside = /^[^/\\]*[^/\\.][^/\\]*$/.test(name)
       ? [dirname(this.sources.vaultRoot), join(homedir(), 'git')]
       : [];
     const checkout =
       at([...this.sources.synced].find(([known]) => known.toLowerCase() === wanted)?.[1]) ??
-      [this.around.cwd, this.around.vault].find(isNamed) ??
+      [this.searchedCwd, this.around.vault].find(isNamed) ??
       beside.map((folder) => at(join(folder, name))).find(Boolean);
     if (checkout) return { name, path: checkout.root, repo: this.openWorktree(checkout, name) };
     // A name such as `acme/erp` is tried again without its owner.
@@ -193,11 +245,11 @@ export class Repos {
     return short ? { ...this.named(short), name } : { name, path: null, repo: null };
   }
 
-  /** Whether one of the repo's remotes has this name, which is given in lower case. */
-  private hasRemote({ root }: Checkout, name: string): boolean {
-    const read = (): string[] =>
-      readRemotes(new Git(root, this.sources)).map((remote) => remote.name.toLowerCase());
-    return getOrAdd(this.remoteNames, root, read).includes(name);
+  /** The names of a repo's remotes, in lower case. */
+  private remotesOf({ root }: Checkout): string[] {
+    return getOrAdd(this.remoteNames, root, () =>
+      readRemotes(new Git(root, this.sources)).map((remote) => remote.name.toLowerCase()),
+    );
   }
 
   /** Opens a repo. If the current folder is in one of its linked worktrees, that worktree is opened instead. */

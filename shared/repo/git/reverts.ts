@@ -8,7 +8,7 @@ import type { Repo } from './repo';
 
 const SHORTEST_SHA = 7;
 
-/** Which landed commits say that they undo which. */
+/** Which of some commits say that they undo which. */
 class Reverts {
   private readonly revertsOf = new Map<Commit, Commit[]>();
   private readonly standingRevertOf = new Map<Commit, Commit | null>();
@@ -17,8 +17,11 @@ class Reverts {
   private byPrefix: Map<string, Commit[]> | undefined;
   private byTitle: Map<string, Commit[]> | undefined;
 
-  constructor(private readonly history: History) {
-    for (const commit of history.landed) {
+  constructor(
+    private readonly history: History,
+    private readonly among: ReadonlySet<Commit>,
+  ) {
+    for (const commit of among) {
       const named = this.targetsOf(commit);
       if (named.length > 0) this.namedBy.set(commit, named);
       for (const target of named.flatMap((one) => withMergedCommits(history, one))) {
@@ -57,7 +60,7 @@ class Reverts {
   /** The newest commit before a revert that has the subject. A closer match of the subject wins over a newer one. */
   private lastWithSubject(subject: string, revert: Commit): Commit[] {
     const keyOf = (message: string): string => withoutTypePrefix(titleOf(message)).toLowerCase();
-    this.byTitle ??= groupBy(this.history.landed, ({ message }) => keyOf(message));
+    this.byTitle ??= groupBy(this.among, ({ message }) => keyOf(message));
     const earlier = (this.byTitle.get(keyOf(subject)) ?? [])
       .filter((commit) => commit !== revert && isContainedIn(this.history, commit, revert.sha))
       .sort((a, b) => b.time - a.time);
@@ -68,13 +71,17 @@ class Reverts {
   }
 }
 
-/** For those of some commits that were reverted and not applied again, the commit that reverted them. */
+/**
+ * For those of some commits that were reverted and not applied again, the commit that reverted them.
+ * Only the commits of `among` count as doing either.
+ */
 export async function findStandingReverts(
   repo: Repo,
   history: History,
   commits: readonly Commit[],
+  among: ReadonlySet<Commit> = history.landed,
 ): Promise<Map<Commit, Commit>> {
-  const reverts = new Reverts(history);
+  const reverts = new Reverts(history, among);
   const undone = commits.flatMap((commit) => {
     const revert = reverts.standing(commit);
     if (!revert) return [];
@@ -88,7 +95,7 @@ export async function findStandingReverts(
   const twins = await findSameChanges(
     repo,
     undone.map(({ work }) => ({ commit: work, step: stepOf(work) })),
-    [...history.landed].filter(({ time }) => time >= since),
+    [...among].filter(({ time }) => time >= since),
   );
   const isReapplied = (revert: Commit, twin: Commit): boolean =>
     !reverts.standing(twin) && isContainedIn(history, revert, twin.sha);

@@ -1,77 +1,66 @@
-import type { Workspace } from '../../engine/workspace';
 import { contentKey } from '../../base/cache';
-import { plural } from '../../base/text';
-import type { Suggestion } from '../evidence/suggestions';
-import { suggestionLine } from '../evidence/wording';
-import { GitFailure, orFailure } from '../../repo/git/git';
+import { unique } from '../../base/collections';
 import type { Note } from '../../document/notes/note';
-import type { PackInputs } from './pack-inputs';
-import { inert } from './pack-lines';
+import { readSessions } from '../../document/notes/session';
+import type { Workspace } from '../../engine/workspace';
+import { GitFailure, orFailure } from '../../repo/git/git';
+import type { Assessment } from '../audit/assessment';
+import type { Boxes } from '../../document/notes/boxes';
+import type { Suggestion } from '../state/suggestion';
 
 /** What speaks for an open item being finished already. */
 export interface SignsOfDone {
-  /** Why it is probably done, or null when too little speaks for that. */
-  readonly reason: string | null;
   readonly suggestions: readonly Suggestion[];
+  readonly boxes: Boxes;
   /** Why history could not be searched to its end, or null. */
   readonly obstacle: string | null;
 }
 
 async function searchForSigns(workspace: Workspace, notes: readonly Note[]): Promise<SignsOfDone[]> {
   const [{ searchHistory }, { NOTE_HISTORY_COMMITS, suggestFromSearch }, { acceptanceBoxes }] =
-    await Promise.all([
-      import('../evidence/matches'),
-      import('../evidence/suggestions'),
-      import('../../document/notes/boxes'),
-    ]);
+    await Promise.all([import('./matches'), import('./suggestions'), import('../../document/notes/boxes')]);
   const search = await searchHistory(workspace, notes, { maxCommits: NOTE_HISTORY_COMMITS });
   const suggested = await suggestFromSearch(workspace, notes, search);
   return notes.map((note) => {
-    const suggestions = suggested.get(note) ?? [];
-    const commit = suggestions.find(({ probable }) => probable);
-    const { ticked, total } = acceptanceBoxes(note);
-    const reasons = [
-      ...(commit ? [inert(suggestionLine(commit), 260)] : []),
-      ...(total > 0 && ticked === total ? [`every box is ticked (${plural(total, 'box', 'boxes')})`] : []),
-    ];
     const { obstacle } = search.resultFor(note);
-    const isKnown = !obstacle || obstacle.cause === 'no_repo';
-    return { reason: reasons.join('; ') || null, suggestions, obstacle: isKnown ? null : obstacle.message };
+    return {
+      suggestions: suggested.get(note) ?? [],
+      boxes: acceptanceBoxes(note),
+      obstacle: !obstacle || obstacle.cause === 'no_repo' ? null : obstacle.message,
+    };
   });
 }
 
 /** Stands for all that the search depends on, apart from the item itself. It is null where git cannot say. */
-async function historyKey(
-  { repos, settings }: Workspace,
-  { assessments, sessions }: PackInputs,
-): Promise<string | null> {
+async function historyKey(workspace: Workspace, items: readonly Assessment[]): Promise<string | null> {
+  const { repos, settings, vault, notes, scope } = workspace;
+  const searched = unique([...repos.known, ...items.flatMap(({ facts }) => facts.placement.repo ?? [])]);
   const tips = await orFailure(
-    Promise.all(repos.known.map(async (repo) => [repo.name, repo.isShallow, await repo.refs()])),
+    Promise.all(searched.map(async (repo) => [repo.name, repo.isShallow, await repo.refs()])),
   );
   if (tips instanceof GitFailure) return null;
-  const items = assessments.map(({ note }) => [note.path, note.id, note.title]);
-  const sessionsOnItems = sessions
+  const names = (await notes.all(scope)).map(({ path, id, title }) => [path, id, title]);
+  const sessionsOnItems = (await readSessions(vault, notes))
     .map(({ note }) => note.text)
     .filter((text) => text.includes('backlog_item:'));
-  return contentKey(JSON.stringify([tips, settings, items, sessionsOnItems]));
+  return contentKey(JSON.stringify([tips, settings, names, sessionsOnItems]));
 }
 
 /** Searches history for the work on some open items. That takes longer than an audit, so the answers are cached. */
 export async function findSignsOfDone(
   workspace: Workspace,
-  inputs: PackInputs,
-  notes: readonly Note[],
+  items: readonly Assessment[],
 ): Promise<Map<Note, SignsOfDone>> {
-  if (notes.length === 0) return new Map();
+  if (items.length === 0) return new Map();
   const table = workspace.cache.table<SignsOfDone>('signs-of-done', workspace.vault.root);
-  const history = await historyKey(workspace, inputs);
+  const history = await historyKey(workspace, items);
   const keyOf = ({ path, text }: Note): string => contentKey(history ?? '', path, text);
   const signs = new Map<Note, SignsOfDone>();
-  for (const note of notes) {
+  for (const { note } of items) {
     const cached = table.get(keyOf(note));
     if (cached) signs.set(note, cached);
   }
-  const unknown = notes.filter((note) => !signs.has(note));
+  const unknown = items.flatMap(({ note }) => (signs.has(note) ? [] : note));
   const found = unknown.length > 0 ? await searchForSigns(workspace, unknown) : [];
   unknown.forEach((note, index) => {
     const one = found[index] as SignsOfDone;
