@@ -34,9 +34,7 @@ export async function findUnlinkedPages(view: RepoView): Promise<Set<string>> {
   const { files } = (await view.present()).revision;
   const own = [...files.keys()].filter((path) => whyNotOurs(path) === null);
   const navigation = own.filter((path) => isByConvention('navigation', path));
-  const sites = navigation
-    .map((path) => posix.dirname(path).replace(/\/?\.\w+press.*/, ''))
-    .filter((site) => site !== '');
+  const sites = own.filter((path) => isByConvention('listsPages', path)).map((path) => posix.dirname(path));
   const pages = own.filter(isDocumentPath);
   const isStart = (path: string): boolean =>
     isEntryPage(path) || nameOf(path) === 'index' || sites.some((site) => isInside(path, site));

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { contentKey } from '../base/cache';
 import { unique } from '../base/collections';
-import { isInside } from '../base/globs';
+import { isInside, tidyPath } from '../base/globs';
 import { eachPaced } from '../base/pace';
 import { realPath, statOf } from '../base/paths';
 import { declaresOwnNames, isData } from '../repo/code/file-kinds';
@@ -74,12 +74,13 @@ export async function findUntracked(repo: Repo, paths: readonly string[]): Promi
   );
 }
 
+/** Whether a name or a path is that of a data file, or lies in a tool's own folder such as `.shop/`. */
 export function isDataName(name: string): boolean {
-  return DATA_NAME.test(name);
+  return DATA_NAME.test(name) || /^\.(?!github\/)\w[\w-]*\//.test(name);
 }
 
 /**
- * The names of the data files that the code has in its strings. A tool's manual tells of the files that the tool
+ * The names and paths of the data files that the code has in its strings. A tool's manual tells of the files that the tool
  * reads and writes in its users' projects, and that stays true when the tool's own repo no longer has one.
  */
 export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> {
@@ -95,8 +96,10 @@ export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> 
   const names = new Set(table.get(key));
   if (table.has(key)) return names;
   const unread = await readContents(repo, ids, (_id, bytes) => {
-    for (const [, quoted, written = ''] of bytes.toString('latin1').matchAll(QUOTED_PATH))
-      for (const part of (quoted ?? written).split('/')) if (DATA_NAME.test(part)) names.add(part);
+    for (const [, quoted, written = ''] of bytes.toString('latin1').matchAll(QUOTED_PATH)) {
+      const path = tidyPath(quoted ?? written);
+      for (const name of [...path.split('/'), path]) if (isDataName(name)) names.add(name);
+    }
   });
   if (unread.size === 0 && ids.every(isStored)) table.set(key, [...names]);
   return names;

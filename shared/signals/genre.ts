@@ -126,7 +126,9 @@ export function genreOf(note: Note, facts: GenreFacts): SignalId[] {
   const { isTask, spec } = facts;
   const proofs = [...proofInPath(path, isTask), ...proofInText(note, facts)];
   if (hasProof(proofs) || isInstruction(path) || isByConvention('navigation', path)) return unique(proofs);
-  if (!isTask && isKeptUp(note)) return [];
+  // The status of a dated paper is that of its day.
+  if (!isTask && isKeptUp(note))
+    return when(DATED.test(path) && AT_HAND.test(note.fields.status ?? ''), 'dated');
   return unique([
     ...when(hasRecordName(path, isTask), 'record-name'),
     ...when(!isTask && DATED.test(path), 'dated'),

@@ -7,6 +7,7 @@ import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
 import { inScope } from '../../vault/listing';
 import type { Loss } from './losses';
+import { tidyPath } from '../../base/globs';
 
 /** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
 const NAMESAKES_OF_KIND = 3;
@@ -59,7 +60,9 @@ export async function lossSignalFinder(
       isBareName(loss) || typedName(loss).startsWith('.') || files.endingIn(name).length === 0;
     return isDataName(name) && isOwnName && !keptName ? name : null;
   };
-  const dataNames = losses.some(dataNameIn) ? await findDataNamesInCode(view) : new Set<string>();
+  const dataNames = losses.some((loss) => dataNameIn(loss) ?? isDataName(typedName(loss)))
+    ? await findDataNamesInCode(view)
+    : new Set<string>();
 
   return (loss) => {
     const { citation, path } = loss;
@@ -73,7 +76,8 @@ export async function lossSignalFinder(
       'inside-gone-folder':
         reference.place === 'tree' &&
         inDiagrams.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
-      'code-names-it': dataNames.has(dataNameIn(loss) ?? ''),
+      'code-names-it':
+        dataNames.has(dataNameIn(loss) ?? '') || (!isBareName(loss) && dataNames.has(tidyPath(name))),
       'example-project': isOfExampleProject(loss, ownPath),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };

@@ -10,4 +10,6 @@ export interface Convention {
   readonly scratch?: RegExp;
   /** The files that list the pages of a site. */
   readonly navigation?: RegExp;
+  /** The settings of a site that lists the pages in its folder by itself. */
+  readonly listsPages?: RegExp;
 }
