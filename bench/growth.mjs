@@ -1,11 +1,11 @@
 // Audits generated repos at one size and at ten times that size, with no cache. The CPU time, which includes git's,
 // may grow 12 times at most, and the memory must stay within 300 MB. bench/squashes.mjs has one more axis. Linux only.
-//   node bench/growth.mjs [OBSX]
-import { rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+//   [OBSX_BUILD=OBSX] node bench/growth.mjs
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { NOW } from './fixture.mjs';
 import { changingLockFile, largeFolder, manyNames, manySymbols, wideFolder } from './growth-fixtures.mjs';
-import { here, node, run, scratch, withoutCache } from './timing.mjs';
+import { obsx, run, scratch, withoutCache } from './timing.mjs';
 
 const MAX_GROWTH = 12;
 const MAX_MEGABYTES = 300;
@@ -16,23 +16,16 @@ const AXES = [
   ['Notes that rest on symbols of one long file', manySymbols, 10],
   ['Megabytes of images in a folder source', largeFolder, 40],
 ];
-const program = process.argv[2] ? resolve(process.argv[2]) : here('../dist/cli/obsx.js');
-const probe = join(scratch, 'peak.cjs');
-// A child's `maxRSS` starts at that of its parent, which has just built a large repo. `VmHWM` is the child's own peak.
-const PEAK = "/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]";
-writeFileSync(probe, `process.on('exit', () => console.log(${PEAK}));`);
 
 function measure(make, size) {
   const root = join(scratch, 'case');
   make(root, size);
-  const args = ['-r', probe, program, 'creation', 'freshness-audit', '--json', '--now', NOW];
-  const { cpu, stdout } = run(withoutCache(node(join(root, 'vault'), ...args)));
+  const audit = obsx(join(root, 'vault'), 'creation', 'freshness-audit', '--json', '--now', NOW);
+  const { cpu, megabytes, stdout } = run(withoutCache(audit));
   rmSync(root, { recursive: true });
-  const [json, kilobytes] = String(stdout).trim().split('\n');
-  const { checked, stale } = JSON.parse(json).data;
+  const { checked, stale } = JSON.parse(stdout).data;
   // Every note of these vaults is stale. An audit that gave up early would be quick for nothing.
   if (stale.length !== checked) throw new Error(`Only ${stale.length} of ${checked} notes are stale.`);
-  const megabytes = Math.round(kilobytes / 1024);
   console.log(`  ${size}: ${(cpu / 1000).toFixed(1)} s of CPU, ${megabytes} MB`);
   return { cpu, megabytes };
 }

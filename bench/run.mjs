@@ -1,40 +1,32 @@
-// The speed of the audit on generated vaults, each case against its yardstick.
-//   npm run bench [-- --quick]
+// The benchmark. It prints each figure beside its yardstick, and exits with 1 if one misses its limit.
+//   npm run bench -- [PART…] [--clones FOLDER] [--peer PATH_OF_CTXLINT]
+// A part is `real`, the name of one of its repositories, `cases`, `vaults` or `huge`. The default is all but `huge`.
+// The clones are named as in the corpus, and OBSX_CORPUS may give their folder. OBSX_BUILD names another obsx.js.
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { makeRepo, makeVault, NOW } from './fixture.mjs';
-import { compare, describe, here, node, obsx, scratch, withoutCache } from './timing.mjs';
+import { timeHardCases } from './hard-cases.mjs';
+import { REPOSITORIES, timeRepository } from './real.mjs';
+import { timeHugeVaults, timeVaults } from './vaults.mjs';
 
-const { values: options } = parseArgs({ options: { quick: { type: 'boolean' } } });
-const audit = (vault) => obsx(join(scratch, vault), 'audit', '--json', '--now', NOW);
-
-function withAndWithoutCache(title, vault, yardstick, runs) {
-  compare(`${title}, with the cache`, audit(vault), yardstick, runs);
-  describe(audit(vault));
-  compare(`${title}, with no cache`, withoutCache(audit(vault)), yardstick, runs);
-  describe(withoutCache(audit(vault)));
-}
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { clones: { type: 'string' }, peer: { type: 'string' } },
+});
+const clones = values.clones ?? process.env.OBSX_CORPUS;
+const timeReal = (repository) => {
+  if (clones) timeRepository(repository, clones, values.peer && resolve(values.peer));
+  else console.log(`${repository.name} is left out: name the folder of clones, with --clones or OBSX_CORPUS.`);
+};
+const PARTS = {
+  real: () => REPOSITORIES.forEach(timeReal),
+  ...Object.fromEntries(REPOSITORIES.map((one) => [one.name.split('+')[1], () => timeReal(one)])),
+  cases: timeHardCases,
+  vaults: timeVaults,
+  huge: timeHugeVaults,
+};
+const unknown = positionals.find((part) => !Object.hasOwn(PARTS, part));
+if (unknown) throw new Error(`"${unknown}" is none of the parts: ${Object.keys(PARTS).join(', ')}.`);
 
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
-const shas = makeRepo(join(scratch, 'repo'), 1000);
-makeVault(join(scratch, 'one'), 1, shas.slice(0, -3));
-withAndWithoutCache('One note against node -e 0', 'one', node(scratch, '-e', '0'), 21);
-
-makeVault(join(scratch, '10k'), 10_000, shas);
-withAndWithoutCache(
-  '10,000 notes against reading them',
-  '10k',
-  node(scratch, here('read-floor.cjs'), '10k'),
-  5,
-);
-
-if (!options.quick) {
-  makeVault(join(scratch, '100k'), 100_000, shas);
-  compare('100,000 notes against 10,000', audit('100k'), audit('10k'), 1);
-  describe(audit('100k'));
-
-  const long = makeRepo(join(scratch, 'long-repo'), 100_000);
-  makeVault(join(scratch, 'long'), 1, long.slice(0, -3), '../long-repo');
-  compare('One note on 100,000 commits against one on 1,000', audit('long'), audit('one'), 15);
-}
+for (const part of positionals.length > 0 ? positionals : ['real', 'cases', 'vaults']) PARTS[part]();
