@@ -9,6 +9,10 @@ import type { Io } from '../io';
 
 const MAX_CACHE_BYTES = 256 * 1024 * 1024;
 
+export function isCacheOff({ OBSX_NO_CACHE }: Io['env']): boolean {
+  return !!OBSX_NO_CACHE && OBSX_NO_CACHE !== '0';
+}
+
 function userCacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA, HOME }: Io['env']): string {
   if (XDG_CACHE_HOME && isAbsolute(XDG_CACHE_HOME)) return XDG_CACHE_HOME;
   if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;
@@ -31,8 +35,7 @@ function prune(folder: string): void {
  */
 export function diskCache(env: Io['env'], vaultRoot: string): CacheStore | undefined {
   const folder = join(userCacheFolder(env), 'obsx');
-  const isOff = !!env.OBSX_NO_CACHE && env.OBSX_NO_CACHE !== '0';
-  if (isOff || pathWithin(vaultRoot, realPath(folder)) !== null) return undefined;
+  if (isCacheOff(env) || pathWithin(vaultRoot, realPath(folder)) !== null) return undefined;
   // Two builds of one version may give different answers, so the time of the build is part of the name.
   const build = contentKey(String(statOf(__dirname)?.mtimeMs)).slice(0, 8);
   const fileOf = (name: string): string => join(folder, `${version}-${build}-${name}`);

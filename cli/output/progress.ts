@@ -1,24 +1,36 @@
 import type { Pace } from '../../shared/base/pace';
+import { ProgressLine, READING_HISTORY } from '../../shared/base/progress';
+import { isCacheOff } from '../disk/cache';
 import type { Io } from '../io';
 
 const QUIET_MS = 1000;
 const TICK_MS = 200;
+/** A log is told of a run only once it has taken this long, and has had more to read than a full cache leaves. */
+const QUIET_IN_LOG_MS = 2000;
+const MUCH_TO_READ: Readonly<Record<string, number>> = { 'Finding references': 100, [READING_HISTORY]: 5e6 };
 
 /** Shows progress on stderr once a run is long, and lets timers run, such as the one that keeps the lock. */
-export function progress(io: Io): { pace: Pace; done: () => void } {
-  let next = Date.now() + QUIET_MS;
-  let shown = '';
-  let calls = 0;
+export function progress({ stderr, env }: Io): { pace: Pace; done: () => void } {
+  const [line, start] = [new ProgressLine(), Date.now()];
+  let next = start + QUIET_MS;
+  let hasSpoken = false;
   const pace: Pace = (stage, done, total) => {
-    // In a short list, each step may be long: a judge takes seconds over an item.
-    if ((++calls % 16 !== 0 && (total === 0 || total > 1000)) || Date.now() < next) return undefined;
-    next = Date.now() + TICK_MS;
-    const { stderr } = io;
-    if (stderr.isTTY) stderr.write(`\r\x1b[K${stage}${total > 0 ? `: ${done} of ${total}` : ''}`);
-    // In a log, only work that is long by its size gets a line, and each stage only one.
-    else if (stage !== shown && total >= 20_000) stderr.write(`${stage} (${total})\n`);
-    shown = stage;
+    const now = Date.now();
+    if (now < next) return undefined;
+    next = now + TICK_MS;
+    if (stderr.isTTY) {
+      line.report(stage, done, total);
+      stderr.write(`\r\x1b[K${line.text} (${Math.round((now - start) / 1000)} s)`);
+      hasSpoken = true;
+    } else if (!hasSpoken && now - start >= QUIET_IN_LOG_MS && done >= (MUCH_TO_READ[stage] ?? Infinity)) {
+      stderr.write(
+        isCacheOff(env)
+          ? 'obsx is reading the documents and their history. OBSX_NO_CACHE makes every run do that.\n'
+          : 'obsx is filling its cache. Later runs are much quicker.\n',
+      );
+      hasSpoken = true;
+    }
     return new Promise((resolve) => setImmediate(resolve));
   };
-  return { pace, done: () => void (shown && io.stderr.isTTY && io.stderr.write('\r\x1b[K')) };
+  return { pace, done: () => void (hasSpoken && stderr.isTTY && stderr.write('\r\x1b[K')) };
 }

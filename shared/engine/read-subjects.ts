@@ -29,7 +29,7 @@ export async function readExtractions(
   const unknown: { note: Note; key: string }[] = [];
   // Hashing or parsing a note cannot be paused. A long one is far quicker once short ones have warmed that code up.
   const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
-  await eachPaced(shortestFirst, 'Finding references', pace, (note) => {
+  await eachPaced(shortestFirst, 'Looking in the cache', pace, (note) => {
     const key = note.textKey ?? contentKey(note.text);
     const known = table.get(key);
     if (known) extractions.set(note, known);
@@ -124,7 +124,7 @@ export async function readSubjects(
       ? ['listed-record']
       : genreOf(note, { isTask, boxes, spec: specs.get(specFolderOf(note.path)) ?? null });
   const read: ReadSubject[] = [];
-  await eachPaced(subjects, 'Finding references', pace, (subject) => {
+  await eachPaced(subjects, 'Sorting references', pace, (subject) => {
     const { note, isLive, isExplained = false } = subject;
     const extraction = extractions.get(note);
     const signals = extraction && !isLive ? signalsOf(subject, extraction) : [];

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { messageOf } from '../../base/errors';
 import type { Pace } from '../../base/pace';
 import { findProgram } from '../../base/programs';
+import { READING_HISTORY } from '../../base/progress';
 import { GIT_CONFIG, gitEnvironment, withoutTrace } from './environment';
 import { explainFailure, gitHung, gitNotFound, GitNotInstalled } from './failure';
 import type { GitFailure } from './failure';
@@ -52,6 +53,7 @@ const placeholders = new Set<string>();
 export class Git {
   /** The questions on which git has hung. Asking one again would only cost the same wait. */
   private readonly hung = new Map<string, GitFailure>();
+  private bytesRead = 0;
   private program: string | null = null;
   private environment: NodeJS.ProcessEnv | undefined;
 
@@ -173,16 +175,20 @@ export class Git {
         stop(this.hung.get(question));
       }, gitTimeoutMs);
     };
+    // What is asked on stdin is about commits and earlier files, unlike the listings of the present ones.
+    const report = ({ length }: Buffer): ReturnType<Pace> =>
+      input ? pace?.(READING_HISTORY, (this.bytesRead += length), 0) : pace?.('Asking git', 0, 0);
     const take = (chunk: Buffer): void => {
       if (controller.signal.aborted) return;
       try {
+        if (!paced) void report(chunk);
         if (onChunk(chunk)) stop();
         else restartClock();
       } catch (error) {
         stop(error);
       }
     };
-    const paced = pace && pacesGitOutput ? new PacedOutput(pace, take, stop) : null;
+    const paced = pacesGitOutput ? new PacedOutput(report, take, stop) : null;
     const readOutput = (stdout: Readable, stderr: Readable): void => {
       restartClock();
       void stopped.then(() => [stdout, stderr].forEach((pipe) => pipe.destroy()));

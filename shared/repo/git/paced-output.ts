@@ -1,5 +1,4 @@
 import type { Readable } from 'node:stream';
-import type { Pace } from '../../base/pace';
 
 /** A pipe gives 64 KB at once, and reading the declarations in that much code can take 30 ms. */
 const PIECE_BYTES = 8192;
@@ -10,7 +9,7 @@ export class PacedOutput {
   handedOver: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly pace: Pace,
+    private readonly pause: (piece: Buffer) => Promise<void> | undefined,
     private readonly take: (piece: Buffer) => void,
     private readonly onFailure: (error: unknown) => void,
   ) {}
@@ -25,8 +24,9 @@ export class PacedOutput {
 
   private async handOver(chunk: Buffer): Promise<void> {
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      await this.pace('Asking git', 0, 0);
-      this.take(chunk.subarray(at, at + PIECE_BYTES));
+      const piece = chunk.subarray(at, at + PIECE_BYTES);
+      await this.pause(piece);
+      this.take(piece);
     }
   }
 }

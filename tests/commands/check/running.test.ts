@@ -109,8 +109,21 @@ describe('its text', () => {
     const clock = vi.spyOn(Date, 'now').mockImplementation(() => (now += 600));
     onTestFinished(() => clock.mockRestore());
     const { stderr } = await obsx(repo, ['check'], { tty: true });
-    expect(stderr).toMatch(/Checking \w+: \d of 1/);
-    expect(stderr.endsWith('\r\x1b[K')).toBe(true);
+    const lines = stderr.split('\r\x1b[K').map((line) => line.replace(/ \(\d+ s\)$/, ''));
+    const moves = lines.filter((line, index) => line !== lines[index - 1]);
+    expect(moves.slice(-3)).toEqual(['Finding references: 0 of 1', 'Reading history: 1 MB', '']);
+    expect(new Set(moves.slice(1)).size).toBe(moves.length - 1);
+  });
+
+  test('tells a log once that it is filling the cache, and not when that is full', async () => {
+    const pages = Array.from({ length: 120 }, (_, index) => [`page${index}.md`, `Page ${index}\n`]);
+    const repo = afterDeletion({ 'README.md': LINE, ...Object.fromEntries(pages) });
+    const env = { XDG_CACHE_HOME: new Folder().path };
+    let now = Date.now();
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => (now += 600));
+    onTestFinished(() => clock.mockRestore());
+    expect((await obsx(repo, ['check'], { env })).stderr).toMatch(/^obsx is filling its cache\..*\n$/);
+    expect((await obsx(repo, ['check'], { env })).stderr).toBe('');
   });
 });
 
