@@ -5,7 +5,8 @@ import { statOf } from '../base/paths';
 import { parseEntry } from '../repo/code/entry';
 import { FileIndex } from '../repo/code/file-index';
 import { GitFailure, orFailure } from '../repo/git/git';
-import { readPathsEverAt } from '../repo/git/last-changes';
+import { ChangeLog } from '../repo/git/change-log';
+import { readRevision } from '../repo/git/revision';
 import { failed, whichRepo } from '../repo/git/obstacle';
 import type { Repo } from '../repo/git/repo';
 import type { Repos } from '../repo/git/repos';
@@ -59,13 +60,12 @@ async function readFormerFiles(
       [...paths.values()].filter((path) => !preferred || !isOnDisk(preferred, path)),
     ),
   );
-  const read = async (repo: Repo): Promise<FileIndex> =>
-    new FileIndex(
-      await readPathsEverAt(
-        repo,
-        open.filter((path) => !isOnDisk(repo, path)),
-      ),
-    );
+  const read = async (repo: Repo): Promise<FileIndex> => {
+    const head = open.some((path) => !isOnDisk(repo, path)) ? (await repo.refs()).head : null;
+    if (head === null) return new FileIndex([]);
+    const revision = await readRevision(repo, { kind: 'commit', sha: head });
+    return new FileIndex((await ChangeLog.load(repo, revision, { otherTips: [] })).paths);
+  };
   return new Map(
     await Promise.all(repos.given.map(async (repo) => [repo, await orFailure(read(repo))] as const)),
   );

@@ -57,7 +57,7 @@ export async function planBranchRecord(repo: Repo, sha: string): Promise<Patch> 
     : (await readUnlandedBranches(repo, history, [commit])).forkPoints.get(sha);
   const wholeBranch = fork && fork.sha !== commit.parents[0] ? [{ from: fork.sha, to: sha }] : [];
   const steps = [stepOf(commit), ...wholeBranch];
-  const [changes, ids] = await Promise.all([changesIn(repo.git, steps), readPatchIds(repo, steps)]);
+  const [changes, ids] = await Promise.all([changesIn(repo, steps), readPatchIds(repo, steps)]);
   const entries = new Set(ids.map((id, index) => `${storedPatchId(repo, changes[index] ?? [], id)} ${sha}`));
   if (isLanded) return { [PATCH_ID_KEY]: [...entries] };
   const isOnThisBranch = branch !== null && isContainedIn(history, commit, head ?? '');

@@ -1,4 +1,5 @@
-import { asInput, DIFF_TREE, stepOf } from '../../repo/git/diffs';
+import { DIFF_TREE } from '../../repo/git/change-store';
+import { asInput, stepOf } from '../../repo/git/diffs';
 import type { Commit } from '../../repo/git/history';
 import type { Repo } from '../../repo/git/repo';
 import { isMarkdown } from '../../base/paths';

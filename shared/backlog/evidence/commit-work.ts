@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../../base/collections';
 import type { PathTest } from '../../base/globs';
-import { readCommitChanges } from '../../repo/git/commit-changes';
+import { readCommitChanges } from '../../repo/git/diffs';
 import type { FileChange } from '../../repo/git/diffs';
 import type { Commit, History } from '../../repo/git/history';
 import { readLandings } from '../../repo/git/landing';

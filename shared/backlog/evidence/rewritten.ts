@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../base/collections';
-import { readCommitChanges } from '../../repo/git/commit-changes';
-import type { ChangesOf } from '../../repo/git/commit-changes';
+import { readCommitChanges } from '../../repo/git/diffs';
+import type { ChangesOf } from '../../repo/git/diffs';
 import { hasLanded } from '../../repo/git/containment';
 import { stepOf } from '../../repo/git/diffs';
 import { GitFailure, orFailure } from '../../repo/git/git';

@@ -62,7 +62,7 @@ export class Blame {
     const [{ head }, tree] = await Promise.all([repo.refs(), repo.headTree()]);
     const range = [head ?? '', ...(baseline === null ? [] : [`^${baseline}`])];
     const commits = head === null ? [] : await listCommits(repo.git, range, ['--no-merges']);
-    const changes = await changesIn(repo.git, commits.map(stepOf));
+    const changes = await changesIn(repo, commits.map(stepOf));
     const steps = commits.map((commit, index) => ({ commit, changes: changes[index] ?? [] }));
     const before = workTree.tree(baseline === null ? new Map() : await readTree(repo.git, baseline));
     return new Blame(workTree, repo, before, workTree.tree(tree), steps);

@@ -19,7 +19,7 @@ export async function traceBroken(
 ): Promise<Map<Diagnostic, Blamed>> {
   const shas = unique(broken.flatMap(({ removed_by: sha }) => sha ?? []));
   const commits = shas.length > 0 ? await listCommits(repo.git, shas, ['--no-walk']) : [];
-  const [changes, headFiles] = await Promise.all([changesIn(repo.git, commits.map(stepOf)), repo.headTree()]);
+  const [changes, headFiles] = await Promise.all([changesIn(repo, commits.map(stepOf)), repo.headTree()]);
   const sides = broken
     .filter(
       ({ status, removed_by: sha, target }) =>

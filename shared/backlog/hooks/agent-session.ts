@@ -1,7 +1,6 @@
 import { GuardError } from '../../base/errors';
 import { someOf } from '../../base/text';
 import type { Workspace } from '../../engine/workspace';
-import { headPointer } from '../../repo/git/checkout';
 import { property } from '../../document/notes/note';
 import { readSessions } from '../../document/notes/session';
 import type { Session } from '../../document/notes/session';
@@ -38,8 +37,8 @@ async function sessionOf(workspace: Workspace, conversation: Conversation): Prom
     (session) => !ownerOf(session) && (session.repos.length === 0 || !session.repos.every(isElsewhere)),
   );
   if (near.length <= 1) return near[0];
-  const head = repos.current && headPointer(repos.current.checkout);
-  const onBranch = near.filter(({ note }) => head === `ref: refs/heads/${property(note, 'branch')}`);
+  const branch = repos.current?.branch() ?? undefined;
+  const onBranch = near.filter(({ note }) => property(note, 'branch') === branch);
   if (onBranch.length === 1) return onBranch[0];
   throw new GuardError(
     'SessionNotFound',

@@ -22,7 +22,7 @@ async function leftBehind(repo: Repo, from: string, stale: readonly Assessment[]
   );
   const commits = unique(behind.flatMap(({ facts }) => facts.placement.sha ?? []));
   const changes = await changesIn(
-    repo.git,
+    repo,
     commits.map((sha) => ({ from: sha, to: from })),
   );
   const matched = new Set(commits.filter((_sha, at) => !changes[at]?.some(({ path }) => repo.counts(path))));
@@ -40,7 +40,7 @@ export async function findingsSince(
   now: Date,
 ): Promise<Finding[]> {
   const { head } = await repo.refs();
-  const [changes = []] = head ? await changesIn(repo.git, [{ from, to: head }]) : [];
+  const [changes = []] = head ? await changesIn(repo, [{ from, to: head }]) : [];
   if (changes.length === 0) return [];
   const { assessments } = await judgeNotes(workspace, now);
   const stale = assessments.filter(({ finding }) => finding.state === 'stale');

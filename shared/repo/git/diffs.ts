@@ -1,7 +1,8 @@
-import type { Git } from './git';
+import { CUT_OFF } from './change-store';
 import type { Commit } from './history';
+import type { Repo } from './repo';
 
-/** Two commits to compare. A root commit has no `from`, and is compared with an empty tree. */
+/** Two commits to compare. Without `from`, it is the only parent or, for a root commit, an empty tree. */
 export interface Step {
   readonly from: string | undefined;
   readonly to: string;
@@ -24,17 +25,6 @@ const SUBMODULE_MODE = '160000';
 export function stepOf(commit: Commit): Step {
   return { from: commit.parents[0], to: commit.sha };
 }
-
-/** The last two flags keep git from starting any program that the repo's config names. */
-export const DIFF_TREE = [
-  'diff-tree',
-  '--stdin',
-  '--always',
-  '--root',
-  '-r',
-  '--no-ext-diff',
-  '--no-textconv',
-];
 
 export const asInput = (steps: readonly Step[]): string[] =>
   steps.map(({ from, to }) => (from ? `${to} ${from}` : to));
@@ -75,21 +65,30 @@ export class RawDiffReader {
   }
 }
 
-/** Reads the files that each step changed, in the order of the steps, with one git process. */
-export async function changesIn(
-  git: Git,
-  steps: readonly Step[],
-  flags: readonly string[] = ['--no-renames'],
-): Promise<FileChange[][]> {
-  const changes: FileChange[][] = [];
-  if (steps.length === 0) return changes;
-  const reader = new RawDiffReader(
-    () => changes.push([]),
-    (change) => changes.at(-1)?.push(change),
-  );
-  await git.stream([...DIFF_TREE, '--raw', '-z', ...flags], asInput(steps), (fields) => {
-    reader.read(fields);
-    return false;
+/** The files that a commit changed against its first parent, without renames. */
+export type ChangesOf = (commit: Commit) => readonly FileChange[];
+
+/** The files that each step changed, in the order of the steps. */
+export async function changesIn(repo: Repo, steps: readonly Step[]): Promise<FileChange[][]> {
+  if (steps.length === 0) return [];
+  const store = repo.changes;
+  const keys = asInput(steps).map((key) => (repo.shallowEdge.has(key) ? key + CUT_OFF : key));
+  await store.load(repo.git, keys);
+  return keys.map((key) => {
+    const changes: FileChange[] = [];
+    store.eachRowOf(key, (row) => {
+      const { path, before, after, isSubmodule } = store.changeAt(row);
+      changes.push({ path, before: before[0] ?? null, after, movedFrom: null, isSubmodule });
+    });
+    return changes;
   });
-  return changes;
+}
+
+export async function readCommitChanges(repo: Repo, given: Iterable<Commit>): Promise<ChangesOf> {
+  const commits = [...given];
+  // A commit with one parent goes by its SHA alone, as in the change log, so that the two share what was read.
+  const steps = commits.map((commit) => (commit.parents.length > 1 ? stepOf(commit) : { from: undefined, to: commit.sha }));
+  const changes = await changesIn(repo, steps);
+  const bySha = new Map(commits.map(({ sha }, index) => [sha, changes[index]]));
+  return ({ sha }) => bySha.get(sha) ?? [];
 }

@@ -1,6 +1,6 @@
 import { getOrAdd, groupBy } from '../../base/collections';
 import { isContainedIn } from './containment';
-import { readCommitChanges } from './commit-changes';
+import { readCommitChanges } from './diffs';
 import { changesIn, stepOf } from './diffs';
 import type { Step } from './diffs';
 import { GitFailure, orFailure } from './git';
@@ -29,7 +29,7 @@ export async function findSameChanges(
   if (works.length === 0) return [];
   const [workChanges, changesOf] = await Promise.all([
     changesIn(
-      repo.git,
+      repo,
       works.map(({ step }) => step),
     ),
     readCommitChanges(repo, candidates),

@@ -1,5 +1,5 @@
 import { unique } from '../../base/collections';
-import { readCommitChanges } from './commit-changes';
+import { readCommitChanges } from './diffs';
 import { findLandedEquivalents } from './equivalents';
 import type { Commit, History } from './history';
 import type { Repo } from './repo';

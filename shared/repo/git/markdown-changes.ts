@@ -1,28 +1,41 @@
-import { changesIn, stepOf } from './diffs';
+import { DIFF_TREE } from './change-store';
+import { asInput, RawDiffReader, readCommitChanges, stepOf } from './diffs';
 import type { FileChange } from './diffs';
 import { GitFailure, orFailure } from './git';
 import type { Commit } from './history';
 import type { Repo } from './repo';
-
-const MARKDOWN = ['--', ':(icase)*.md'];
-
-const changesByRepo = new WeakMap<Repo, Map<string, FileChange[]>>();
 
 function inComposedForm(change: FileChange): FileChange {
   const { path, movedFrom } = change;
   return { ...change, path: path.normalize('NFC'), movedFrom: movedFrom?.normalize('NFC') ?? null };
 }
 
+/** The Markdown that each commit changed, with the files that git takes for renamed in pairs. */
+async function pairRenames({ git }: Repo, commits: readonly Commit[], likeness: string): Promise<FileChange[][]> {
+  const changes: FileChange[][] = [];
+  if (commits.length === 0) return changes;
+  const reader = new RawDiffReader(
+    () => changes.push([]),
+    (change) => changes.at(-1)?.push(change),
+  );
+  const args = [...DIFF_TREE, '--raw', '-z', likeness, '-l2000', '--', ':(icase)*.md'];
+  await git.stream(args, asInput(commits.map(stepOf)), (fields) => {
+    reader.read(fields);
+    return false;
+  });
+  return changes;
+}
+
 /** The Markdown files that each commit changed, with their renames, in the order of the commits. */
 export async function readMarkdownChanges(repo: Repo, commits: readonly Commit[]): Promise<FileChange[][]> {
-  const known = changesByRepo.get(repo) ?? new Map<string, FileChange[]>();
-  changesByRepo.set(repo, known);
-  const asked = commits.filter(({ sha }) => !known.has(sha));
-  const steps = asked.map(stepOf);
-  const alike = await orFailure(changesIn(repo.git, steps, ['-M', '-l2000', ...MARKDOWN]));
+  const changesOf = await readCommitChanges(repo, commits);
+  const changes = new Map(commits.map((one) => [one, changesOf(one).filter(({ path }) => /\.md$/i.test(path))]));
+  const renaming = [...changes].flatMap(([commit, own]) =>
+    own.some(({ before }) => before === null) && own.some(({ after }) => after === null) ? commit : [],
+  );
+  const alike = await orFailure(pairRenames(repo, renaming, '-M'));
   // Where contents are missing, as in a partial clone, files that moved unchanged can still be followed.
-  const changes =
-    alike instanceof GitFailure ? await changesIn(repo.git, steps, ['-M100%', ...MARKDOWN]) : alike;
-  asked.forEach(({ sha }, index) => known.set(sha, changes[index]?.map(inComposedForm) ?? []));
-  return commits.map(({ sha }) => known.get(sha) ?? []);
+  const paired = alike instanceof GitFailure ? await pairRenames(repo, renaming, '-M100%') : alike;
+  renaming.forEach((commit, index) => changes.set(commit, paired[index] ?? []));
+  return commits.map((commit) => changes.get(commit)?.map(inComposedForm) ?? []);
 }

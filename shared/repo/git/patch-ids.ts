@@ -1,5 +1,6 @@
 import { sha256 } from '../../base/sha256';
-import { asInput, DIFF_TREE } from './diffs';
+import { DIFF_TREE } from './change-store';
+import { asInput } from './diffs';
 import type { Step } from './diffs';
 import type { Repo } from './repo';
 

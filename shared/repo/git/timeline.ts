@@ -25,10 +25,7 @@ export class Timeline {
   static async load(repo: Repo, head: string, newestFirst: readonly string[]): Promise<Timeline> {
     const commits = newestFirst.filter((sha) => sha !== head);
     const steps = commits.map((from, index) => ({ from, to: commits[index - 1] ?? head }));
-    const differences =
-      steps.length === 0
-        ? []
-        : await repo.remember('timeline', [head, ...commits], () => changesIn(repo.git, steps));
+    const differences = await changesIn(repo, steps);
     const timeline = new Timeline();
     const differing = new Set<string>();
     for (const [index, changes] of differences.entries()) {
