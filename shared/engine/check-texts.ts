@@ -28,7 +28,8 @@ function namedIn(checked: Checked, view: RepoView | null, isFile: (path: string)
   const names: string[] = [];
   const absent: Named['absent'][number][] = [];
   for (const [{ reference }, outcome] of checked) {
-    const { kind, target, signals, isPlanned } = reference;
+    const { kind, target, signals, isPlanned, isTentative } = reference;
+    if (isTentative) continue;
     if (outcome.status === 'holds') {
       if (outcome.path) paths.push(outcome.path);
       if (kind === 'name' && !signals) names.push(target);

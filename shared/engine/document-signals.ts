@@ -48,8 +48,8 @@ function isForAnyProject({ note }: ReadSubject, checked: Checked): boolean {
 function isAboutOtherCode({ isTask }: ReadSubject, checked: Checked): boolean {
   const [known, unknown] = [new Set<string>(), new Set<string>()];
   for (const [{ reference }, { status }] of isTask ? [] : checked) {
-    const { kind, target, signals, isPlanned } = reference;
-    if (kind === 'name' && !isWorded(signals) && !isPlanned)
+    const { kind, target, signals, isPlanned, isTentative } = reference;
+    if (kind === 'name' && !isTentative && !isWorded(signals) && !isPlanned)
       (status === 'absent' ? unknown : known).add(target);
   }
   return unknown.size >= MIN_UNKNOWN_NAMES && unknown.size >= known.size * 2;
@@ -76,6 +76,7 @@ function isInstallation({ changes }: LoggedCommit, folder: string): boolean {
 function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage): Test[] {
   if (kind === 'name' || kind === 'value') return ['other-code', 'installed'];
   if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed'];
+  if (kind === 'glob') return [];
   // This is a script that never existed, or a path that only fits the end of a former one.
   const isLoose = kind === 'command' ? breakage.status === 'missing' : breakage.target !== tidyPath(target);
   return isLoose ? ['any-project', 'installed'] : [];

@@ -11,7 +11,7 @@ type Result = Pick<Explained, 'result' | 'signals' | 'message'>;
 
 /** Null for what turned out to be no reference, such as `and/or`, or a number that stands near a name. */
 function resultOf(citation: Citation, outcome: Outcome, { settings }: Surroundings): Result | null {
-  const { kind, target, signals = [] } = citation.reference;
+  const { kind, target, signals = [], isTentative } = citation.reference;
   if (isBreakage(outcome)) {
     const weighed = weighBroken({ ...citation, breakage: outcome }, settings);
     return { result: weighed.result, signals: weighed.signals, message: outcome.message };
@@ -20,6 +20,7 @@ function resultOf(citation: Citation, outcome: Outcome, { settings }: Surroundin
     return { result: 'unchecked', signals, message: outcome.obstacle.message };
   if (kind === 'value') return null;
   if (outcome.status === 'holds') return { result: 'holds', signals: [] };
+  if (isTentative && outcome.signal === 'never-existed') return null;
   if (hasProof(signals))
     return kind === 'path' && !isSurelyPath(target) ? null : { result: 'hidden', signals };
   const isNoPath = kind === 'path' && !isSurelyPath(target) && outcome.signal === 'never-existed';

@@ -1,24 +1,40 @@
 import { dirname, join } from 'node:path';
-import { groupBy } from '../base/collections';
+import { getOrAdd, groupBy } from '../base/collections';
 import { statOf } from '../base/paths';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { failed, NO_REPO } from '../repo/git/obstacle';
 import type { Obstacle } from '../repo/git/obstacle';
 import { addDocumentSignals } from './document-signals';
 import { isSurelyPath } from '../rules/path/tokens';
-import { ABSENT, HOLDS } from '../references/outcome';
+import { ABSENT, excused, HOLDS, isBreakage } from '../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../references/outcome';
+import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject, Surroundings } from '../references/subject';
 import { allRules } from '../rules';
 
 /** For a reference that git gave no answer on. A file that is on disk is still known to be there. */
 function withoutGit({ subject, reference }: Citation, obstacle: Obstacle, vaultRoot: string): Outcome {
-  const { kind, target, isMoot, isPlanned } = reference;
+  const { kind, target, isMoot, isPlanned, isTentative } = reference;
   const bases = [dirname(subject.file), vaultRoot, ...(subject.repo ? [subject.repo.root] : [])];
   if (kind === 'path' && bases.some((base) => statOf(join(base, target)))) return HOLDS;
-  const claimsNothing = isMoot || isPlanned || (kind === 'path' && !isSurelyPath(target));
+  const claimsNothing = isMoot || isPlanned || isTentative || (kind === 'path' && !isSurelyPath(target));
   return claimsNothing ? ABSENT : { status: 'unchecked', obstacle };
+}
+
+/** A tentative reference may be another reading of a text. Where both readings are broken, the earlier rule's stands. */
+function dropRepeats(outcomes: Outcomes): void {
+  const byPlace = new Map<ReadSubject, Map<number, Reference>>();
+  for (const [citation, outcome] of outcomes) {
+    if (!isBreakage(outcome)) continue;
+    const { subject, reference } = citation;
+    const taken = getOrAdd(byPlace, subject, () => new Map<number, Reference>());
+    const offsets = Array.from({ length: reference.end - reference.start }, (_, step) => reference.start + step);
+    const earlier = offsets.map((offset) => taken.get(offset)).find(Boolean);
+    if (earlier && (earlier.isTentative || reference.isTentative))
+      outcomes.set(citation, excused('reported-already'));
+    else for (const offset of offsets) taken.set(offset, reference);
+  }
 }
 
 /** Checks the references in the text of some notes about one repo. Without a repo, only links can be checked. */
@@ -45,6 +61,7 @@ export async function checkMentions(
       if (!outcomes.has(citation))
         outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));
   }
+  dropRepeats(outcomes);
   await addDocumentSignals(outcomes, view);
   return outcomes;
 }

@@ -5,26 +5,42 @@ import type { RepoView } from './repo-view';
 /** The named entries of a file, such as its scripts or its headings, each with what identifies it under any name. */
 export type Entries = readonly (readonly [name: string, body: string])[];
 
-/** Reads one kind of entries from versions of files, which are given as pairs of an id and a path. */
-export async function readEntries(
+type Versions = Iterable<readonly [id: string, path: string]>;
+
+/**
+ * Reads one kind of fact from versions of files, which are given as pairs of an id and a path. The answers are cached
+ * by id. A version that this clone lacks gets none.
+ */
+export async function readFacts<Fact>(
   { repo, surroundings }: RepoView,
   kind: string,
-  versions: Iterable<readonly [id: string, path: string]>,
-  read: (text: string, path: string) => Entries,
-): Promise<Map<string, ReadonlyMap<string, string>>> {
-  const table = surroundings.cache.table<Entries>(kind, repo.checkout.commonDir);
+  versions: Versions,
+  read: (text: string, path: string) => Fact,
+): Promise<Map<string, Fact>> {
+  const table = surroundings.cache.table<Fact>(kind, repo.checkout.commonDir);
   const paths = new Map(versions);
-  const found = new Map<string, ReadonlyMap<string, string>>();
-  for (const id of paths.keys()) if (table.has(id)) found.set(id, new Map(table.get(id)));
+  const found = new Map<string, Fact>();
+  for (const id of paths.keys()) if (table.has(id)) found.set(id, table.get(id) as Fact);
   await readContents(
     repo,
     [...paths.keys()].filter((id) => !found.has(id)),
     (id, bytes) => {
-      const entries = read(bytes.toString(), paths.get(id) ?? '');
-      found.set(id, new Map(isStored(id) ? table.set(id, entries) : entries));
+      const fact = read(bytes.toString(), paths.get(id) ?? '');
+      found.set(id, isStored(id) ? table.set(id, fact) : fact);
     },
   );
   return found;
+}
+
+/** The same for entries, which can then be looked up by name. */
+export async function readEntries(
+  view: RepoView,
+  kind: string,
+  versions: Versions,
+  read: (text: string, path: string) => Entries,
+): Promise<Map<string, ReadonlyMap<string, string>>> {
+  const facts = await readFacts(view, kind, versions, read);
+  return new Map([...facts].map(([id, entries]) => [id, new Map(entries)]));
 }
 
 export function versionsIn(changes: readonly LoggedChange[]): [id: string, path: string][] {

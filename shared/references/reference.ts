@@ -15,10 +15,17 @@ export interface Reference extends Span, Wording {
   readonly treeTop?: string;
   /** Its signals hide it whatever history would say, so history is not asked. */
   readonly isMoot?: boolean;
+  /** Only the repo can show that it is a reference at all: `debug` may be a package, or any other word. */
+  readonly isTentative?: true;
   /** For an anchor: what follows the `#`. */
   readonly fragment?: string;
   /** For a value: the literal that it is about, and then the other literals of its sentence. */
   readonly literals?: readonly string[];
-  /** For a command: the program, and whether it was told to `run` a script and sent to another folder. */
-  readonly command?: { readonly program: string; readonly saysRun: boolean; readonly goesElsewhere: boolean };
+  /** For a command: the program, whether it was told to `run` a script and sent to another folder, and to which workspace. */
+  readonly command?: {
+    readonly program: string;
+    readonly saysRun: boolean;
+    readonly goesElsewhere: boolean;
+    readonly workspace?: string;
+  };
 }

@@ -3,6 +3,7 @@ import type { CommitSet } from '../repo/git/ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { SignalId } from '../signals/table';
 import type { FirstMention } from './first-mentions';
+import type { Breakage } from './outcome';
 
 /** A squash puts a line into the commit that broke it, and a rebase puts it a few commits behind that one. */
 const COMMITS_TO_LOOK_BACK = 30;
@@ -52,4 +53,22 @@ export function timesInARow(log: ChangeLog, commits: readonly LoggedCommit[]): n
     times++;
   }
   return times;
+}
+
+/** The one of some removals, which are newest first, that broke a mention, and what its breakage says of that. */
+export function findCause<Removal extends Pick<LoggedChange, 'commit' | 'path'>>(
+  log: ChangeLog,
+  mention: FirstMention,
+  removals: readonly Removal[],
+): { removal: Removal; cause: Required<Pick<Breakage, 'target' | 'removedBy' | 'times' | 'signals'>> } | null {
+  const earlier = lookBack(log, mention);
+  const removal = lastRemoval(
+    removals.filter(({ commit }) => !earlier.has(commit)),
+    mention,
+  );
+  if (!removal) return null;
+  const { path, commit } = removal;
+  const again = removals.flatMap((one) => (one.path === path && !mention.seen.has(one.commit) ? one.commit : []));
+  const [times, signals] = [timesInARow(log, again), timingSignals(commit, mention)];
+  return { removal, cause: { target: path, removedBy: commit, times, signals } };
 }

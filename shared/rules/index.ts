@@ -1,6 +1,8 @@
 import type { Kind } from '../base/kinds';
 import { anchorRule } from './anchor';
 import { commandRule } from './command';
+import { dependencyRule } from './dependency';
+import { globRule } from './glob';
 import { linkRule } from './link';
 import { nameRule } from './name';
 import { pathRule } from './path';
@@ -11,8 +13,10 @@ import { valueRule } from './value';
 export const RULES: Readonly<Record<Kind, Rule>> = {
   link: linkRule,
   anchor: anchorRule,
+  glob: globRule,
   path: pathRule,
   command: commandRule,
+  dependency: dependencyRule,
   name: nameRule,
   value: valueRule,
 };

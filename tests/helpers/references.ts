@@ -31,3 +31,10 @@ export async function expectVerdicts(rows, code, ...changes) {
 }
 
 export const deleted = (files) => Object.fromEntries(Object.keys(files).map((path) => [path, null]));
+
+/** A repo with one commit for each change. */
+export function repoAfter(...changes) {
+  const repo = new GitRepo();
+  for (const change of changes) repo.commit('Change', change);
+  return repo;
+}

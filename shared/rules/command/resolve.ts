@@ -1,84 +1,26 @@
 import { posix } from 'node:path';
+import { unique } from '../../base/collections';
 import { isInside } from '../../base/globs';
-import { parseJson } from '../../base/json';
+import { someOf } from '../../base/text';
+import { isPlanPath, isAgentFile } from '../../document/genre/paths';
+import { removalsOfEntry, versionsIn } from '../../references/entry-history';
+import { unreadableManifest } from '../../references/manifests';
 import { submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
-import type { Citation, Outcomes } from '../../references/outcome';
-import type { RepoView } from '../../references/repo-view';
-import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
-import type { Entries } from '../../references/entry-history';
-import { isPlanPath, isAgentFile } from '../../document/genre/paths';
-import { timesInARow, timingSignals } from '../../references/timing';
+import type { Breakage, Citation, Outcome, Outcomes } from '../../references/outcome';
+import type { Past, RepoView } from '../../references/repo-view';
+import { findCause, timesInARow, timingSignals } from '../../references/timing';
+import { declaresOwnNames } from '../../repo/code/file-kinds';
+import { mayRunProgram, PresentScripts, workspacesIn } from './present';
+import { hasScripts, loadScripts, PACKAGE_NAME, UNREADABLE } from './scripts';
+import type { Scripts } from './scripts';
+import { isSelected, manifestsFor } from './workspaces';
+import type { Workspace } from './workspaces';
 
-const MANIFESTS = {
-  make: /(?:^|\/)(?:(?:GNU)?[Mm]akefile(?:\.\w+)?|[^/]+\.mk)$/,
-  just: /(?:^|\/)(?:\.?[Jj]ustfile|[^/]+\.just)$/,
-  npm: /(?:^|\/)package\.json$/,
-};
-/** A manifest that cannot be read, or that has a rule for any name, may have every script. */
-const ANY_SCRIPT = '*';
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
-const RULE =
-  /^(?:alias +)?@?([\w.%/-]+(?: +[\w.%/-]+)*)[^:=\n#]*?(?:=[^:\n]*)?:(?:(?!=)|(?<=^alias .*)=).*((?:\r?\n[ \t]+.*)*)/gm;
 
-/** The entry for a program that a package has or installs. No script has a space in its name. */
-const programEntry = (name: string): string => `bin ${posix.basename(name)}`;
-
-function readScripts(text: string, path: string): Entries {
-  if (!MANIFESTS.npm.test(path)) {
-    return [...text.matchAll(RULE)].flatMap(([, names = '', recipe = '']) =>
-      names
-        .split(/ +/)
-        .slice(0, MANIFESTS.just.test(path) ? 1 : undefined)
-        .map((name) => [name === '%' ? ANY_SCRIPT : name, recipe.trim()] as const),
-    );
-  }
-  try {
-    const { scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<
-      string,
-      object | undefined
-    >;
-    const programs = Object.keys({
-      ...(typeof bin === 'object' && bin),
-      ...dependencies,
-      ...devDependencies,
-    });
-    return [
-      ...Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)] as const),
-      ...programs.map((name) => [programEntry(name), ''] as const),
-    ];
-  } catch {
-    return [[ANY_SCRIPT, '']];
-  }
-}
-
-/**
- * A note inside a package means that package's manifest or one above it. Any other note, and a command that names
- * another folder, may mean any of them.
- */
-function manifestsFor(
-  { subject, reference: { command } }: Citation,
-  paths: readonly string[],
-  view: RepoView,
-): string[] {
-  const program = command?.program;
-  const all = paths.filter((path) =>
-    MANIFESTS[program === 'make' || program === 'just' ? program : 'npm'].test(path),
-  );
-  const own = view.pathOf(subject) ?? '';
-  const above = all.filter((path) => !path.includes('/') || isInside(own, posix.dirname(path)));
-  const isInPackage = above.some((path) => path.includes('/'));
-  return isInPackage && !command?.goesElsewhere && program !== 'make' && program !== 'just' ? above : all;
-}
-
-/** `pnpm tsc`, `yarn run tsc` and `bun run tsc` also start a program that a package installed. */
-function mayRunProgram({ reference: { command, target } }: Citation): boolean {
-  const runsOnlyScripts = command?.program === 'npm' || (command?.program === 'pnpm' && command.saysRun);
-  return !runsOnlyScripts && !target.includes(':');
-}
-
-/** Whether a script that never existed is a fault. It is none in a plan, or in a guide to another project. */
-function mustBeScript(citation: Citation, isInSubmodule: (path: string) => boolean): boolean {
+/** A script that never existed is no fault in a plan, or in a guide to another project. */
+function mayBeUnwritten(citation: Citation, isInSubmodule: (path: string) => boolean): boolean {
   const { subject, reference } = citation;
   const { path, text } = subject.note;
   const isAhead = reference.isPlanned || subject.isTask || isPlanPath(path);
@@ -86,7 +28,83 @@ function mustBeScript(citation: Citation, isInSubmodule: (path: string) => boole
     text.includes(`"${reference.target}":`) ||
     STARTS_PROJECT.test(text) ||
     (text.match(/(?<=\bcd )[\w-][\w./-]*/g) ?? []).some(isInSubmodule);
-  return !!reference.command?.saysRun && !mayRunProgram(citation) && !isAhead && !isElsewhere;
+  return isAhead || isElsewhere;
+}
+
+/** Every version of every manifest. */
+interface ScriptHistory extends Pick<Past, 'log' | 'mentions'> {
+  readonly scripts: Scripts;
+  readonly workspaces: readonly Workspace[];
+}
+
+/** For a command whose workspace was removed, or has another name now. */
+function findLostWorkspace({ subject, reference }: Citation, history: ScriptHistory): Breakage | null {
+  const { log, mentions, scripts, workspaces } = history;
+  const selector = reference.command?.workspace ?? '';
+  const selects = (id: string | null, path: string): boolean =>
+    id !== null && isSelected({ path, name: scripts.get(id)?.get(PACKAGE_NAME) ?? '' }, selector);
+  const removals = workspaces
+    .flatMap((one) => (isSelected(one, selector) && declaresOwnNames(one.path) ? log.changesTo(one.path) : []))
+    .filter(({ path, before, after }) => before.some((id) => selects(id, path)) && !selects(after, path))
+    .sort((a, b) => a.commit.index - b.commit.index);
+  const found = findCause(log, mentions.of(subject, reference), removals);
+  const message = `the workspace ${selector} is gone; it was ${found?.removal.path}`;
+  return found && { ...found.cause, status: 'gone', code: 'cited_command_gone', message, identity: selector };
+}
+
+/** For a script that was removed from a manifest which the command means. */
+function findLostScript(citation: Citation, own: string, today: PresentScripts, history: ScriptHistory): Breakage | null {
+  const { log, mentions, scripts, workspaces } = history;
+  const { text, target, command } = citation.reference;
+  const mention = mentions.of(citation.subject, citation.reference);
+  const others = today.elsewhere(citation);
+  const meant = manifestsFor(citation, own, workspaces);
+  // A script that no workspace has now is gone, whichever of them had it.
+  const isAnywhere = others.length === 0 && command?.workspace === undefined && !meant.some((path) => path.includes('/') && isInside(own, posix.dirname(path)));
+  const paths = isAnywhere ? unique(workspaces.map(({ path }) => path)).filter((path) => hasScripts(path, command?.program)) : meant;
+  const removals = paths
+    .flatMap((path) => removalsOfEntry(target, log.changesTo(path), scripts))
+    .sort((a, b) => a.change.commit.index - b.change.commit.index);
+  const removal = removals.find(({ change }) => !mention.seen.has(change.commit)) ?? removals[0];
+  if (!removal) return null;
+  const { successor: name, change } = removal;
+  // `npm test` needs no `run`, but a script of another name does.
+  const start = text.slice(0, -target.length).replace(/^npm(?!.* run)( .*)$/, 'npm$1run ');
+  const isThere = name !== null && (today.holds(citation, name) || today.has(change.path, name));
+  const next = isThere ? { name, text: start + name, isCertain: true } : null;
+  const again = removals.flatMap((one) => (one.change.path === change.path ? one.change.commit : []));
+  const words = goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now');
+  const isInDoubt = others.length > 0 && command?.workspace === undefined && !next;
+  return {
+    code: 'cited_command_gone',
+    target: change.path,
+    removedBy: change.commit,
+    times: timesInARow(log, again),
+    signals: [...timingSignals(change.commit, mention), ...(isInDoubt ? (['other-workspace'] as const) : [])],
+    ...words,
+    ...(others.length > 0 && !next && { message: `${words.message}; only ${someOf(others)} has it` }),
+  };
+}
+
+/** For a script that the manifests which the command means never had. */
+function judgeUnknown(citation: Citation, today: PresentScripts, isInSubmodule: (path: string) => boolean): Outcome {
+  const { subject, reference } = citation;
+  const [manifest] = today.manifestsFor(citation);
+  const others = today.elsewhere(citation);
+  const isForAgents = isAgentFile(subject.note.path);
+  const namesWorkspace = reference.command?.workspace !== undefined && !today.lacksWorkspace(citation);
+  // A guide is often about one package, and need not say so again before each command.
+  if (others.length > 0 && !namesWorkspace && !isForAgents) return HOLDS;
+  const isScript = others.length > 0 || (!!reference.command?.saysRun && !mayRunProgram(citation));
+  if (manifest === undefined || !isScript || mayBeUnwritten(citation, isInSubmodule)) return ABSENT;
+  const missing = { status: 'missing', code: 'cited_command_gone', target: manifest } as const;
+  if (others.length > 0) {
+    const message = `${manifest} has no script ${reference.target}; only ${someOf(others)} has it`;
+    return { ...missing, message, signals: ['other-workspace'] };
+  }
+  // A guide may tell of a script in the reader's own project.
+  const signals = isForAgents ? [] : (['never-held'] as const);
+  return { ...missing, message: `no package.json has a script ${reference.target}`, signals };
 }
 
 export async function checkCommands(
@@ -94,73 +112,37 @@ export async function checkCommands(
   view: RepoView,
   outcomes: Outcomes,
 ): Promise<void> {
-  const isManifest = (path: string): boolean =>
-    Object.values(MANIFESTS).some((pattern) => pattern.test(path)) && !path.includes('node_modules/');
   const { files } = (await view.present()).revision;
-  const manifests = [...files.keys()].filter(isManifest);
-  const scripts = await readEntries(
-    view,
-    'scripts',
-    manifests.map((path) => [files.get(path) ?? '', path]),
-    readScripts,
-  );
-  const holds = (citation: Citation, script: string): boolean => {
-    const names = [script, ANY_SCRIPT, ...(mayRunProgram(citation) ? [programEntry(script)] : [])];
-    return manifestsFor(citation, manifests, view).some((path) =>
-      names.some((name) => scripts.get(files.get(path) ?? '')?.has(name) ?? true),
-    );
-  };
+  const ids = new Map([...files].filter(([path]) => hasScripts(path)));
+  const today = new PresentScripts(view, ids, await loadScripts(view, [...ids].map(([path, id]) => [id, path])));
   const absent = citations.filter((citation) => {
-    if (holds(citation, citation.reference.target)) outcomes.set(citation, HOLDS);
-    else if (citation.reference.isMoot) outcomes.set(citation, ABSENT);
+    const { target, isMoot } = citation.reference;
+    const unreadable = today.manifestsFor(citation).find((path) => today.has(path, UNREADABLE) && declaresOwnNames(path));
+    if (today.holds(citation, target) && !today.lacksWorkspace(citation)) outcomes.set(citation, HOLDS);
+    else if (isMoot) outcomes.set(citation, ABSENT);
+    else if (unreadable !== undefined) outcomes.set(citation, unreadableManifest(unreadable));
     return !outcomes.has(citation);
   });
   if (absent.length === 0) return;
 
   const { log, mentions } = await view.past();
-  const everManifests = [...log.paths].filter(isManifest);
-  const versions = versionsIn(everManifests.flatMap((path) => log.changesTo(path)));
-  const [history, isInSubmodule] = await Promise.all([
-    readEntries(view, 'scripts', versions, readScripts),
+  const versions = versionsIn([...log.paths].flatMap((path) => (hasScripts(path) ? log.changesTo(path) : [])));
+  const [scripts, isInSubmodule] = await Promise.all([
+    loadScripts(view, versions),
     submoduleTest(view.repo),
     mentions.load(absent.map(({ subject }) => subject)),
   ]);
-  const hasAllVersions = versions.every(([id]) => history.has(id));
-  for (const citation of absent) {
-    const { text, target } = citation.reference;
-    const mention = mentions.of(citation.subject, citation.reference);
-    const removals = manifestsFor(citation, everManifests, view)
-      .flatMap((path) => removalsOfEntry(target, log.changesTo(path), history))
-      .sort((a, b) => a.change.commit.index - b.change.commit.index);
-    const removal = removals.find(({ change }) => !mention.seen.has(change.commit)) ?? removals[0];
-    const [manifest] = manifestsFor(citation, manifests, view);
-    if (removal) {
-      const { successor: name, change } = removal;
-      // `npm test` needs no `run`, but a script of another name does.
-      const start = text.slice(0, -target.length).replace(/^npm +$/, 'npm run ');
-      const next =
-        name !== null && holds(citation, name) ? { name, text: start + name, isCertain: true } : null;
-      outcomes.set(citation, {
-        code: 'cited_command_gone',
-        target: change.path,
-        removedBy: change.commit,
-        times: timesInARow(
-          log,
-          removals.flatMap((one) => (one.change.path === change.path ? one.change.commit : [])),
-        ),
-        signals: timingSignals(change.commit, mention),
-        ...goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now'),
-      });
-    } else if (!mention.isKnown || !hasAllVersions) outcomes.set(citation, uncheckedIn(view.repo));
-    else if (manifest === undefined || !mustBeScript(citation, isInSubmodule)) outcomes.set(citation, ABSENT);
-    else
-      outcomes.set(citation, {
-        status: 'missing',
-        code: 'cited_command_gone',
-        target: manifest,
-        message: `no package.json has a script ${target}`,
-        // A guide may tell of a script in the reader's own project.
-        signals: isAgentFile(citation.subject.note.path) ? [] : ['never-held'],
-      });
-  }
+  const history = { log, mentions, scripts, workspaces: workspacesIn(versions, scripts) };
+  const hasAllVersions = versions.every(([id]) => scripts.has(id));
+  const judge = (citation: Citation): Outcome => {
+    const { subject, reference } = citation;
+    const lostWorkspace = today.lacksWorkspace(citation) ? findLostWorkspace(citation, history) : null;
+    if (lostWorkspace) return lostWorkspace;
+    if (today.holds(citation, reference.target)) return HOLDS;
+    const lost = findLostScript(citation, view.pathOf(subject) ?? '', today, history);
+    if (lost) return lost;
+    const isKnown = hasAllVersions && mentions.of(subject, reference).isKnown;
+    return isKnown || today.elsewhere(citation).length > 0 ? judgeUnknown(citation, today, isInSubmodule) : uncheckedIn(view.repo);
+  };
+  for (const citation of absent) outcomes.set(citation, judge(citation));
 }

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../base/text';
 import type { Span } from '../../document/markdown/span';
 import type { Reference } from '../../references/reference';
 
@@ -7,7 +8,7 @@ export interface CommandToken extends Span {
   readonly command: NonNullable<Reference['command']>;
 }
 
-const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--prefix|--cwd|--dir|-C|--workspace|workspace|-f)[ =]\S+|--?[\w=-]+|[A-Z_]+=\S*)){0,6}`;
+const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--prefix|--cwd|--dir|-C|--workspace|workspace|-f|(?<=(?<!p)npm(?: run)? +)-w)[ =]\S+|--?[\w=-]+|[A-Z_]+=\S*)){0,6}`;
 const SCRIPT = String.raw`([A-Za-z_](?:[\w:.-]*\w)?)(?![\w:./*<{$=-]*[\w/*<{$=])`;
 const PACKAGE_SCRIPT = new RegExp(
   String.raw`(?<![\w./-])(npm|pnpm|yarn|bun)${FLAGS}( +run(?:-script)?${FLAGS})? +${SCRIPT}`,
@@ -19,6 +20,18 @@ const TARGET = new RegExp(String.raw`(?<=^[ \t]{0,20}|[$;&|(] {0,2})(make|just)$
 const BUILT_IN =
   /^(?:run|install|i|ci|add|remove|rm|update|up|upgrade|init|create|exec|dlx|x|link|publish|pack|audit|version|outdated|why|list|config|cache|help)$/;
 const ELSEWHERE = /\bcd |--(?:filter|prefix|cwd|dir|workspaces?|recursive)\b| -[wrFC]\b|\byarn workspace/;
+
+/** For pnpm, `-w` means the root. npm takes its options after the script too, up to a `--`. */
+const WORKSPACE = / (?:--filter|-F|workspace)[ =]+(\S+)/g;
+const NPM_WORKSPACE = / (?:--workspace|-w)[ =]+(\S+)/g;
+
+/** The one workspace that a command is sent to. pnpm's marks for dependencies, and any wildcard, stand for several. */
+function workspaceOf(program: string, command: string, rest: string): string | undefined {
+  const options = program === 'npm' ? command + (rest.split(/ -- |[\n;&|#]/, 1)[0] ?? '') : command;
+  const named = matchesOf(options, program === 'npm' ? NPM_WORKSPACE : WORKSPACE);
+  const name = named.length === 1 ? named[0]?.[1]?.replace(/^["']|["']$/g, '') : undefined;
+  return name !== undefined && /^[\w@./-]+$/.test(name) && !name.includes('..') ? name : undefined;
+}
 
 function runsScript(program: string, script: string, saysRun: boolean): boolean {
   if (/\.(?:[cm]?[jt]sx?|sh)$/.test(script)) return false;
@@ -37,10 +50,12 @@ export function findCommandTokens(code: string): CommandToken[] {
   const leavesRepo = /\bcd (?:\.\.\/\w|~)/.test(code);
   return [...code.matchAll(PACKAGE_SCRIPT), ...code.matchAll(TARGET)].flatMap((match) => {
     const [text, program = '', run, target = ''] = match;
-    const command = { program, saysRun: !!run, goesElsewhere };
+    const end = match.index + text.length;
+    const workspace = workspaceOf(program, text, code.slice(end, end + 200));
+    const command = { program, saysRun: !!run, goesElsewhere, ...(workspace !== undefined && { workspace }) };
     const token = {
       start: match.index,
-      end: match.index + text.length,
+      end,
       target,
       command,
       ...(leavesRepo && { isPlanned: true as const }),

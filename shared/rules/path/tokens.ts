@@ -23,9 +23,9 @@ const JOINED_WORD =
   /(?<=\.[A-Za-z]\w{0,9})(?:[\u3040-\ud7ff]+|-[A-Z]\w*)|^[\u3040-\ud7ff]+(?=[A-Za-z]\w)|\]\(/g;
 const PUNCTUATION_BEFORE = /^(?:\w*[([](?![^/]*[)\]]\/)|@|~~)+/;
 const PUNCTUATION_AFTER = /(?:[.)\]\\]|~~){1,9}$/;
-/** What stands for the repo's own folder, as in `$CLAUDE_PROJECT_DIR/a.sh` and `<repo-root>/a.sh`. */
+/** What stands for a folder that paths start from anyway: `$CLAUDE_PROJECT_DIR/`, `<repo-root>/`, `${CLAUDE_SKILL_DIR}/`. */
 const ROOT_VARIABLE =
-  /(?:\$\{?|[<{])\w{0,20}(?:repo|project|plugin|workspace)[_-]?(?:root|dir|folder)[>}"]*\//gi;
+  /(?:\$\{?|[<{])\w{0,20}(?:repo|project|plugin|workspace|skill)[_-]?(?:root|dir|folder)[>}"]*\//gi;
 const SCOPED_PACKAGE = /^[([]?@[\w-]+\/[\w-]+[.)\]]*$/;
 const FILE_NAME = /\.[A-Za-z]\w{0,9}$/;
 const CODE_FILE_NAME =
