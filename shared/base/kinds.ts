@@ -11,6 +11,7 @@ export const KINDS = {
   anchor: { broken_link: 'A link leads nowhere' },
   name: { cited_name_gone: 'A cited name is gone' },
   command: { cited_command_gone: 'A cited command is gone' },
+  flag: { cited_flag_gone: 'A cited flag is gone' },
   dependency: { cited_dependency_gone: 'A cited dependency is gone' },
   glob: { rule_glob_empty: "A rule file's glob matches no file" },
   value: { cited_value_changed: 'A cited value has changed' },

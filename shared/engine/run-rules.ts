@@ -18,7 +18,8 @@ function withoutGit({ subject, reference }: Citation, obstacle: Obstacle, vaultR
   const { kind, target, isMoot, isPlanned, isTentative } = reference;
   const bases = [dirname(subject.file), vaultRoot, ...(subject.repo ? [subject.repo.root] : [])];
   if (kind === 'path' && bases.some((base) => statOf(join(base, target)))) return HOLDS;
-  const claimsNothing = isMoot || isPlanned || isTentative || (kind === 'path' && !isSurelyPath(target));
+  const isPlainWord = isTentative && obstacle.cause === 'no_repo';
+  const claimsNothing = isMoot || isPlanned || isPlainWord || (kind === 'path' && !isSurelyPath(target));
   return claimsNothing ? ABSENT : { status: 'unchecked', obstacle };
 }
 
@@ -50,13 +51,19 @@ export async function checkMentions(
   const vaultRoot = surroundings.vault.root;
   await surroundings.pace('Checking references', 0, 0);
   const byKind = groupBy(citations, ({ reference }) => reference.kind);
-  for (const [kind, rule] of allRules()) {
+  const steps = allRules().flatMap(([kind, rule]) => {
     const some = byKind.get(kind);
-    if (!some) continue;
+    return some ? { some, run: () => rule.resolve(some, scene, outcomes) } : [];
+  });
+  for (const { some, run } of steps) {
     await surroundings.pace('Checking references', 0, 0);
-    const failure = await orFailure(Promise.resolve(rule.resolve(some, scene, outcomes)));
+    const result = await orFailure(Promise.resolve(run()));
+    if (typeof result === 'function') {
+      steps.push({ some, run: result });
+      continue;
+    }
     const why = ({ obstacle }: ReadSubject): Obstacle =>
-      failure instanceof GitFailure ? failed(failure) : (obstacle ?? NO_REPO);
+      result instanceof GitFailure ? failed(result) : (obstacle ?? NO_REPO);
     for (const citation of some)
       if (!outcomes.has(citation))
         outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));

@@ -21,6 +21,8 @@ export interface Reference extends Span, Wording {
   readonly fragment?: string;
   /** For a value: the literal that it is about, and then the other literals of its sentence. */
   readonly literals?: readonly string[];
+  /** For a flag: the first words of its command line. There are none where it stands by itself. */
+  readonly commandLine?: readonly string[];
   /** For a command: the program, whether it was told to `run` a script and sent to another folder, and to which workspace. */
   readonly command?: {
     readonly program: string;

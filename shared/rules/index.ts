@@ -2,6 +2,7 @@ import type { Kind } from '../base/kinds';
 import { anchorRule } from './anchor';
 import { commandRule } from './command';
 import { dependencyRule } from './dependency';
+import { flagRule } from './flag';
 import { globRule } from './glob';
 import { linkRule } from './link';
 import { nameRule } from './name';
@@ -17,6 +18,7 @@ export const RULES: Readonly<Record<Kind, Rule>> = {
   path: pathRule,
   command: commandRule,
   dependency: dependencyRule,
+  flag: flagRule,
   name: nameRule,
   value: valueRule,
 };

@@ -27,6 +27,9 @@ export interface Scene {
   readonly present: Present | null;
 }
 
+/** What is left of a rule's work, to be done once every rule has had its turn. So rules can share one search of history. */
+export type LaterStep = () => Promise<void>;
+
 /** One kind of reference: how it is found in a text, and how it is held against a repo. */
 export interface Rule {
   /** It must depend on nothing but the passage, since its answer is cached by the note's text. */
@@ -43,5 +46,5 @@ export interface Rule {
     citations: readonly Citation[],
     scene: Scene,
     outcomes: Outcomes,
-  ) => Promise<void> | null;
+  ) => Promise<LaterStep | void> | null;
 }

@@ -6,6 +6,7 @@ import type { Repo } from '../git/repo';
 import { sourceIn } from './declarations';
 import type { Declaration, DeclarationReader } from './declarations';
 import { declaresOwnNames } from './file-kinds';
+import { spellingsOfFlag } from './flags';
 import { differingPieces, gapIn } from './pieces';
 import { wordScanner } from './word-search';
 
@@ -49,13 +50,13 @@ function pieceReader(
   names: readonly string[],
   reader: DeclarationReader,
 ): (runs: readonly Buffer[], file: Buffer) => Declaration[] {
-  const scan = wordScanner(names);
+  const scan = wordScanner(names.flatMap((name) => (name.startsWith('--') ? spellingsOfFlag(name) : name)));
   return (runs, file) => {
     const pieces: string[] = [];
     let gap: Buffer | undefined;
     for (const run of runs) {
       let end = 0;
-      scan(run, (_words, offset) => {
+      scan(run, (_word, offset) => {
         if (offset < end) return;
         gap ??= gapIn(file);
         const gapBefore = run.lastIndexOf(gap, offset);

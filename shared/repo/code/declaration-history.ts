@@ -23,6 +23,7 @@ export class DeclarationHistory {
   /** The searched commits of which this clone lacks a source file, so that not all their changes are known. */
   readonly incomplete = new Set<LoggedCommit>();
   private readonly byName = new Map<string, DeclarationChange[]>();
+  private expected: NameQuestion[] = [];
   private loading = Promise.resolve();
 
   constructor(
@@ -40,9 +41,15 @@ export class DeclarationHistory {
     return this.byName.get(name) ?? [];
   }
 
+  /** Has the next `load` answer these too. Reading old files takes most of its time, whatever is searched for. */
+  expect(questions: readonly NameQuestion[]): void {
+    this.expected = this.expected.concat(questions);
+  }
+
   /** Must have run for a name before `changesTo` is asked about it. */
   load(questions: readonly NameQuestion[]): Promise<void> {
-    const answer = (): Promise<void> => this.answer(questions);
+    const all = questions.concat(this.expected.splice(0));
+    const answer = (): Promise<void> => this.answer(all);
     // Two checks may ask at the same time, and the second then finds much of its answer stored.
     return (this.loading = this.loading.then(answer, answer));
   }

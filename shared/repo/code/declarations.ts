@@ -1,5 +1,6 @@
 import { getOrAdd } from '../../base/collections';
 import { isData } from './file-kinds';
+import { readFlags } from './flags';
 import { gapIn } from './pieces';
 import { matchesOf } from '../../base/text';
 
@@ -7,7 +8,7 @@ import { matchesOf } from '../../base/text';
 export interface Declaration {
   readonly name: string;
   /** A `field` is a property, a setting's key, a member of an enum or an environment variable. */
-  readonly form: 'function' | 'type' | 'constant' | 'field';
+  readonly form: 'function' | 'type' | 'constant' | 'field' | 'flag';
   /** A function's parameters and result, or a value that fits on its line, in one spelling. Otherwise empty. */
   readonly text: string;
 }
@@ -72,6 +73,10 @@ const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
 const QUOTED_NAME =
   /(?:\benv\.|["']|\$\{(?=\w+:[-=?]))([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame(?::| =) +|[A-Z]{3} = |\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
 
+/** A name with hyphens, as a key, a target, a case, or the name under which a command, a rule or a tool is registered. */
+const HYPHENATED_NAME =
+  /(?:^[ \t]*["']?(?=[\w-]+["']?(?::\s| = ))|(?:\b(?:[nN]ame|id|Use)(?::| =) +|(?:[cC]ommand|[tT]ool|add_parser)\(\s*|\bcase )["'])([a-z][a-z\d]*(?:-[a-z\d]+)+)(?![\w./-])/gm;
+
 /** Without what a formatter may change: white space, the kind of quotes, comments and trailing commas. */
 function inOneSpelling(code: string): string {
   return code
@@ -111,6 +116,8 @@ function declarationsIn(text: string): Declaration[] {
     found.push(...(body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []).map((name) => field(name)));
   for (const [, variable, tool] of text.includes('_') ? matchesOf(text, QUOTED_NAME) : [])
     found.push(field(variable ?? tool));
+  for (const [, name] of /[a-z\d]-[a-z\d]/.test(text) ? matchesOf(text, HYPHENATED_NAME) : []) found.push(field(name));
+  for (const { name } of readFlags(text)) found.push({ name, form: 'flag', text: '' });
   return found;
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections';
+import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
 const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -22,8 +23,8 @@ function isOnlyTalk(path: string, bytes: Buffer, offset: number): boolean {
   );
 }
 
-/** Takes the words that may stand at an offset, because their longest run of letters and digits seems to. */
-type OnHit = (words: readonly string[], offset: number) => void;
+/** Takes a word, and the offset at which it stands. */
+type OnHit = (word: string, offset: number) => void;
 
 const longestRunIn = (word: string): string =>
   word.split(/\W+/).reduce((longest, run) => (run.length > longest.length ? run : longest));
@@ -33,7 +34,10 @@ const longestRunIn = (word: string): string =>
  * pass serves any number of words. `git grep` takes minutes for a few hundred.
  */
 export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
-  const byHash = groupBy(words, (word) => Buffer.from(longestRunIn(word)).reduce(nextHash, 0));
+  const byHash = groupBy(
+    words.map((word) => ({ word, runStart: word.indexOf(longestRunIn(word)) })),
+    ({ word }) => Buffer.from(longestRunIn(word)).reduce(nextHash, 0),
+  );
   // Most words of a file are turned away here, which is much quicker than asking the map.
   const mayBeWanted = new Uint8Array(0x10000);
   for (const hash of byHash.keys()) mayBeWanted[hash & 0xffff] = 1;
@@ -46,7 +50,8 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
         continue;
       }
       const hit = at > start && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
-      if (hit) onHit(hit, start);
+      if (hit)
+        for (const { word, runStart } of hit) if (standsAt(word, bytes, start - runStart)) onHit(word, start - runStart);
       start = at + 1;
       hash = 0;
     }
@@ -58,22 +63,19 @@ function standsAt(word: string, bytes: Buffer, start: number): boolean {
   const end = start + word.length;
   const goesOn = (byte = 0): boolean =>
     !!IS_WORD_BYTE[byte] || byte === DOLLAR || (byte === HYPHEN && word.includes('-'));
-  return !goesOn(bytes[start - 1]) && !goesOn(bytes[end]) && bytes.toString('latin1', start, end) === word;
+  for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word.charCodeAt(at)) return false;
+  return !goesOn(bytes[start - 1]) && !goesOn(bytes[end]);
 }
 
 /** Gives a function that finds which of some words a code file uses. A word may be like `$scope` or `--dry-run`. */
 export function wordSearch(words: readonly string[]): (path: string, bytes: Buffer) => Set<string> {
   const scan = wordScanner(words.filter((word) => word.length > 1));
-  const runStarts = new Map(words.map((word) => [word, word.indexOf(longestRunIn(word))]));
   return (path, bytes) => {
     const found = new Set<string>();
     if (bytes.subarray(0, 8000).includes(0)) return found;
-    scan(bytes, (candidates, offset) => {
-      for (const word of candidates) {
-        if (found.has(word)) continue;
-        const start = offset - (runStarts.get(word) ?? 0);
-        if (standsAt(word, bytes, start) && !isOnlyTalk(path, bytes, start)) found.add(word);
-      }
+    const isInDocstring = docstringTest(path, bytes);
+    scan(bytes, (word, start) => {
+      if (!found.has(word) && !isOnlyTalk(path, bytes, start) && !isInDocstring(start)) found.add(word);
     });
     return found;
   };

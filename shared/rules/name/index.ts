@@ -1,12 +1,16 @@
 import type { Rule } from '../rule';
+import { checkDottedNames } from './dotted';
 import { checkNames } from './resolve';
-import { findNameTokens } from './tokens';
+import { findNameTokens, isDotted } from './tokens';
 
-/** A name holds when some code file uses it. */
+/** A name holds when some code file uses it, and a dotted one when its module is there. */
 export const nameRule: Rule = {
-  find: ({ place, text }) =>
-    place === 'span'
-      ? findNameTokens(text).map((span) => ({ target: text.slice(span.start, span.end), ...span }))
-      : [],
-  resolve: (citations, { view }, outcomes) => view && checkNames(citations, view, outcomes),
+  find: findNameTokens,
+  async resolve(citations, { view }, outcomes) {
+    if (!view) return;
+    const dotted = citations.filter(({ reference }) => isDotted(reference.target));
+    const plain = citations.filter(({ reference }) => !isDotted(reference.target));
+    if (plain.length > 0) await checkNames(plain, view, outcomes);
+    if (dotted.length > 0) await checkDottedNames(dotted, view, outcomes);
+  },
 };

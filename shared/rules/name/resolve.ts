@@ -4,7 +4,7 @@ import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { isReusablePrompt, isPlanPath } from '../../document/genre/paths';
-import { looksLikeCode } from './tokens';
+import { isHyphenated, looksLikeCode } from './tokens';
 import { followMoves } from '../../references/moves';
 import { projectNames, submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
@@ -28,6 +28,8 @@ function wasOwn({ form, path, name }: DeclarationChange, { subject }: Citation):
   const isKey = form === 'field' && name !== name.toUpperCase();
   return !isKey || !(hasBorrowedKeys(path) || isReusablePrompt(subject.note.path));
 }
+
+const mayNameModule = (word: string): boolean => looksLikeCode(word) || isHyphenated(word);
 
 /** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
 function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
@@ -131,7 +133,7 @@ async function reportModules(
     const move = moves.get(path);
     // A module that became `index.ts` has no name that could take the place of its old one.
     const newName = moduleNameOf(move?.to ?? '');
-    const next = move && looksLikeCode(newName) ? { ...move, name: newName, text: newName } : null;
+    const next = move && mayNameModule(newName) ? { ...move, name: newName, text: newName } : null;
     outcomes.set(citation, {
       code: 'cited_name_gone',
       target: path,
@@ -192,7 +194,7 @@ export async function checkNames(
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
     const livesOn = modules.has(name) || isInTests(citation);
     const moduleRemoval =
-      livesOn || isPlanned || !looksLikeCode(name) ? null : findModuleRemoval(name, mention);
+      livesOn || isPlanned || !mayNameModule(name) ? null : findModuleRemoval(name, mention);
     if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
     else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
     else if (!isInTests(citation)) {

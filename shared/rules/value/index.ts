@@ -9,8 +9,8 @@ const SETS_VALUE = /(?<!\b(?:is|are|we) )\b(?:set|setting|pass|export) `$/i;
 
 /** A name whose sentence gives values is also a reference to each of them. */
 export const valueRule: Rule = {
-  derive({ kind, target, signals, isInOpenBox }, readSentence) {
-    if (kind !== 'name' || weigh(signals ?? []) === 'hidden' || isInOpenBox) return [];
+  derive({ kind, target, signals, isInOpenBox, isTentative }, readSentence) {
+    if (kind !== 'name' || isTentative || weigh(signals ?? []) === 'hidden' || isInOpenBox) return [];
     const { whole, before } = readSentence();
     if (SETS_VALUE.test(before)) return [];
     const literals = literalsOfSentence(whole).filter((literal) => !literal.includes(target));

@@ -1,0 +1,9 @@
+import type { Rule } from '../rule';
+import { checkFlags } from './resolve';
+import { findFlagTokens } from './tokens';
+
+/** A flag holds when the project's own code declares it. */
+export const flagRule: Rule = {
+  find: findFlagTokens,
+  resolve: (citations, { view }, outcomes) => view && checkFlags(citations, view, outcomes),
+};

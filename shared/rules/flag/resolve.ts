@@ -1,0 +1,103 @@
+import { unique } from '../../base/collections';
+import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
+import { ABSENT, excused, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
+import type { Citation, Outcome, Outcomes } from '../../references/outcome';
+import type { RepoView } from '../../references/repo-view';
+import { findCause, lookBack } from '../../references/timing';
+import type { DeclarationChange } from '../../repo/code/declaration-history';
+import { declaresOwnNames, isCode, isData, isTest } from '../../repo/code/file-kinds';
+import { findNames } from '../../repo/code/find-names';
+import { readFlags } from '../../repo/code/flags';
+import type { LaterStep } from '../rule';
+import { ownProgramTest } from './programs';
+
+/** A larger file is a bundle. */
+const MAX_SOURCE_LENGTH = 1024 * 1024;
+
+function loadFlags(view: RepoView, versions: Iterable<readonly [string, string]>): ReturnType<typeof readEntries> {
+  return readEntries(view, 'flags', versions, (text) =>
+    text.length > MAX_SOURCE_LENGTH ? [] : readFlags(text).map(({ name, body }) => [name, body]),
+  );
+}
+
+/** The flags that the code declares today. A test suite may declare flags too, but a test that looks for one does not. */
+async function readPresentFlags(view: RepoView): Promise<Set<string>> {
+  const { files } = (await view.present()).revision;
+  const mayDeclare = (path: string): boolean => isCode(path) && !isData(path) && !isTest(path.slice(path.lastIndexOf('/') + 1));
+  const flags = await loadFlags(view, [...files].flatMap(([path, id]) => (mayDeclare(path) ? [[id, path] as const] : [])));
+  return new Set([...flags.values()].flatMap((one) => [...one.keys()]));
+}
+
+/** The flag that took over a removed one's help text in the same file and commit, through any number of renames. */
+async function findSuccessor(view: RepoView, { name, path, commit }: DeclarationChange): Promise<string | null> {
+  const changes = (await view.past()).log.changesTo(path).filter((one) => one.commit.index <= commit.index);
+  const removals = removalsOfEntry(name, changes, await loadFlags(view, versionsIn(changes)));
+  return removals.find(({ change }) => change.commit === commit)?.successor ?? null;
+}
+
+async function judge(citations: readonly Citation[], present: ReadonlySet<string>, view: RepoView, outcomes: Outcomes): Promise<void> {
+  const [{ log, mentions, declarations }, { revision }] = await Promise.all([view.past(), view.present()]);
+  const lost = citations.flatMap((citation) => {
+    const { subject, reference } = citation;
+    const mention = mentions.of(subject, reference);
+    const removals = declarations.changesTo(reference.target).filter(({ after, path }) => after === null && !isData(path));
+    const found = findCause(log, mention, removals);
+    if (found) return { citation, ...found };
+    const isInDoubt = !mention.isKnown || [...declarations.incomplete].some((one) => !mention.seen.has(one));
+    outcomes.set(citation, isInDoubt && !reference.isPlanned ? uncheckedIn(view.repo) : ABSENT);
+    return [];
+  });
+  const texts = unique(lost.map(({ citation }) => citation.reference.text));
+  const filesWith = await findNames(view.repo, revision, texts, view.surroundings.cache);
+  const successors = new Map<DeclarationChange, string | null>();
+  for (const removal of unique(lost.map((one) => one.removal)))
+    successors.set(removal, removal.mayBeRenamed ? await findSuccessor(view, removal) : null);
+  for (const { citation, removal, cause } of lost) {
+    const { text, target } = citation.reference;
+    const name = successors.get(removal);
+    // Where the text has another spelling than the usual one, the new flag may have too.
+    const next = name && present.has(name) ? { name, text: name, isCertain: text === target } : null;
+    const isInCode = !next && !!filesWith.get(text)?.some(declaresOwnNames);
+    outcomes.set(citation, {
+      ...cause,
+      code: 'cited_flag_gone',
+      signals: [...cause.signals, 'unproven-kind', ...(isInCode ? (['code-has-word'] as const) : [])],
+      ...goneOrMoved(`the flag ${text} of ${removal.path}`, next, 'is now'),
+    });
+  }
+}
+
+/** A flag is broken when the project's own code declared it, and no longer does. */
+export async function checkFlags(all: readonly Citation[], view: RepoView, outcomes: Outcomes): Promise<LaterStep | void> {
+  const isOwn = await ownProgramTest(view);
+  const citations = all.filter((citation) => {
+    if (!isOwn(citation.reference.commandLine ?? [])) outcomes.set(citation, ABSENT);
+    return !outcomes.has(citation);
+  });
+  if (citations.length === 0) return;
+  const present = await readPresentFlags(view);
+  const outcomeNow = ({ subject, reference: { target, isMoot, isPlanned } }: Citation): Outcome | null => {
+    // Most parsers take `--no-color` for any `--color`, and all of them answer these two by themselves.
+    if (present.has(target) || present.has(target.replace(/^--no-/, '--'))) return HOLDS;
+    if (isMoot || target === '--help' || target === '--version') return ABSENT;
+    return isPlanned && subject.isTask ? excused('planned') : null;
+  };
+  const absent = citations.filter((citation) => {
+    const outcome = outcomeNow(citation);
+    if (outcome) outcomes.set(citation, outcome);
+    return !outcome;
+  });
+  if (absent.length === 0) return;
+
+  const { log, mentions, declarations } = await view.past();
+  await mentions.load(absent.map(({ subject }) => subject));
+  const questions = absent.map(({ subject, reference }) => ({
+    name: reference.target,
+    seen: lookBack(log, mentions.of(subject, reference)),
+  }));
+  declarations.expect(questions);
+  return async () => {
+    await declarations.load(questions);
+    await judge(absent, present, view, outcomes);
+  };
+}
