@@ -7,7 +7,7 @@ import { checkFiles } from '../shared/engine/check-files';
 import { perform } from '../shared/commands/operation';
 import type { Written } from '../shared/commands/operation';
 import { repair } from '../shared/commands/repair';
-import { withRepairs } from '../shared/engine/repair/plan';
+import { withRepairs, changeWithoutReading } from '../shared/engine/repair/plan';
 import type { Repaired, RepairedLine } from '../shared/engine/repair/plan';
 import type { Note } from '../shared/document/notes/note';
 import { unifiedDiff } from '../shared/vault/diff';
@@ -18,7 +18,7 @@ import { brokenLines } from './output/text/check';
 import { styleFor } from './output/text/style';
 import { openQuestions } from './programs';
 import type { Questions } from './programs';
-import { changeOf, whyNotWritable } from '../shared/engine/writable';
+import { whyNotWritable } from '../shared/engine/writable';
 import type { Diagnostic } from '../shared/references/diagnostic';
 import { worstFirst } from '../shared/references/diagnostic';
 
@@ -80,7 +80,7 @@ class Walk {
 
   private choicesFor(note: Note, broken: Diagnostic): Choice[] {
     const { workspace } = this;
-    const guess = broken.successor ?? broken.guess;
+    const guess = broken.successor ?? (broken.by_hand ? undefined : broken.guess);
     const isItem = inScope(workspace.scope)(note.path) && workspace.kindOf(note.path) === 'task';
     return [
       ...(guess === undefined
@@ -100,7 +100,7 @@ class Walk {
     if (refusal !== null) throw new GuardError('NoteNotEditable', refusal, 'Skip it.');
     const { text, repaired } = withRepairs(note, [{ ...broken, successor }]);
     try {
-      await vault.exclusive(() => vault.write(changeOf(note, text)));
+      await vault.exclusive(() => vault.write(changeWithoutReading(this.workspace, note, text)));
     } finally {
       this.workspace.forgetNote(note.path);
     }

@@ -33,11 +33,13 @@ async function prepare(folder: string): Promise<void> {
  * Writes the new text beside the file that it will replace, with that file's mode and owner. The usual packages for
  * this call `write` once and ignore a short count, so on a disk that fills up they replace a note with its first half.
  */
-async function writeDraft(draft: string, file: string, text: string): Promise<void> {
+async function writeDraft(draft: string, file: string, { after, keepsTime }: Change): Promise<void> {
   const stat = statOf(file);
   const handle = await open(draft, 'wx', stat?.mode);
   try {
-    await handle.writeFile(text);
+    await handle.writeFile(after);
+    // Two seconds are the least by which editors and sync services see a change on every file system.
+    if (stat && keepsTime) await handle.utimes(stat.atime, new Date(stat.mtimeMs + 2000));
     if (stat) await handle.chown(stat.uid, stat.gid).catch(() => undefined);
     if (stat) await handle.chmod(stat.mode).catch(() => undefined);
     await handle.sync();
@@ -65,7 +67,7 @@ async function replaceFiles(root: string, changes: readonly Change[], stop: Abor
       current = change.path;
       if (!prepared.has(dirname(file))) await prepare(dirname(file));
       prepared.add(dirname(file));
-      await writeDraft(draft, file, change.after);
+      await writeDraft(draft, file, change);
       stop.throwIfAborted();
     }
     for (const { change, file, draft } of steps) {

@@ -29,6 +29,7 @@ const TITLES: Readonly<Record<Warning['code'], string>> = {
   git_unavailable: 'Git is unavailable',
   shallow_clone: 'Some history is missing',
   too_long: 'A note is too long to check',
+  empty_note: 'A note is empty',
 };
 
 /** The causes that are mended outside the settings. */

@@ -1,26 +1,20 @@
-import { unique } from '../base/collections';
+import { getOrAdd, unique } from '../base/collections';
 import { eachPaced } from '../base/pace';
-import type { Baseline } from '../repo/code/baselines';
 import type { DeclarationChange } from '../repo/code/declaration-history';
 import { findDeclarations, MAX_FILES_FOR_NAME } from '../repo/code/find-names';
-import type { CommitSet } from '../repo/git/ancestry';
 import type { ChangedName } from '../references/drift';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
+import { findChangedBodies } from './changed-bodies';
+import type { QuotedFunction } from './changed-bodies';
+import { findQuotes } from './news';
+import type { Quote, Quoting } from './news';
 
-/** A task, with the names that it quotes and the files that it names. */
-export interface Quoting {
-  readonly subject: ReadSubject;
-  readonly baseline: Baseline;
-  /** The commit that brought the note's date. What was committed together with it is no news to the note. */
-  readonly datedIn: string | undefined;
-  readonly names: readonly string[];
-  readonly files: readonly string[];
-}
+export type { Quoting };
 
 /**
- * The quoted names whose signature or value differs from the baseline. An uncommitted change counts only when
- * asked for, because `verify` could not clear it: a baseline is a commit.
+ * The quoted names whose signature, value or body has changed since their lines were written or verified. An
+ * uncommitted change counts only when asked for, because `verify` could not clear it: a baseline is a commit.
  */
 export async function findChangedNames(
   view: RepoView,
@@ -28,63 +22,41 @@ export async function findChangedNames(
   countsUncommitted: boolean,
 ): Promise<Map<ReadSubject, ChangedName[]>> {
   const changed = new Map<ReadSubject, ChangedName[]>();
-  const behind = tasks.filter(
-    ({ names, baseline: { sha, position } }) =>
-      names.length > 0 && sha !== null && (countsUncommitted || position.behind > 0),
-  );
-  if (behind.length === 0) return changed;
+  const found = await findQuotes(view, tasks, countsUncommitted);
+  if (!found) return changed;
+  const { log, declarations } = found.past;
   const { pace, cache } = view.surroundings;
-  const { baseline: oldest } = behind.reduce((a, b) =>
-    a.baseline.position.lineIndex > b.baseline.position.lineIndex ? a : b,
+  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const filesOf = (name: string): string[] => filesWithName.get(name) ?? [];
+  const counts = ({ seen }: Quote, { commit }: Pick<DeclarationChange, 'commit'>): boolean =>
+    !seen.has(commit) && (countsUncommitted || commit.sha !== null);
+  const quotes = found.quotes.filter((quote) =>
+    filesOf(quote.name).some((path) => log.changesTo(path).some((change) => counts(quote, change))),
   );
-  const [past, { revision }, filesWithName] = await Promise.all([
-    view.declarationsSince(unique(behind.flatMap(({ baseline }) => baseline.sha ?? [])), oldest.joinsAt),
-    view.present(),
-    view.filesWithName(),
-  ]);
-  const seenBy = new Map<Quoting, CommitSet>();
-  await eachPaced(behind, 'Reading history', pace, (task) => {
-    const commit = past.log.find(task.baseline.sha ?? '');
-    if (commit) seenBy.set(task, past.log.ancestorsOf(commit));
-  });
-  await past.declarations.load(
-    [...seenBy].flatMap(([{ names }, seen]) => names.map((name) => ({ name, seen }))),
-  );
+  await declarations.load(quotes);
+  const names = unique(quotes.map(({ name }) => name));
+  const present = await findDeclarations(view.repo, revision, new Map(names.map((name) => [name, filesOf(name)])), cache);
 
-  const suspects: { task: Quoting; changes: DeclarationChange[] }[] = [];
-  await eachPaced([...seenBy], 'Comparing declarations', pace, ([task, seen]) => {
-    const counts = ({ commit, form, after }: DeclarationChange): boolean =>
-      after !== null &&
-      (form === 'function' || form === 'constant') &&
-      !seen.has(commit) &&
-      commit.sha !== task.datedIn &&
-      (countsUncommitted || commit.sha !== null);
-    for (const name of task.names) {
-      const changes = past.declarations.changesTo(name).filter(counts);
-      if (changes.length > 0) suspects.push({ task, changes });
-    }
-  });
-  const names = unique(suspects.flatMap(({ changes }) => changes[0]?.name ?? []));
-  const declarations = await findDeclarations(
-    view.repo,
-    revision,
-    new Map(names.map((name) => [name, filesWithName.get(name) ?? []])),
-    cache,
-  );
-  await eachPaced(suspects, 'Comparing declarations', pace, ({ task, changes }) => {
-    const name = changes[0]?.name ?? '';
-    const all = (declarations.get(name) ?? []).filter(({ form }) => form === changes[0]?.form);
+  const add = ({ task }: Quote, change: ChangedName): void => void getOrAdd(changed, task.subject, () => []).push(change);
+  const functions: (QuotedFunction & { readonly quote: Quote })[] = [];
+  await eachPaced(quotes, 'Comparing declarations', pace, (quote) => {
+    const { task, name, isNews } = quote;
+    const changes = declarations
+      .changesTo(name)
+      .filter((one) => one.after !== null && (one.form === 'function' || one.form === 'constant') && counts(quote, one));
+    const all = (present.get(name) ?? []).filter(({ form }) => form === (changes[0]?.form ?? 'function'));
     // Where several files declare the name, only one that the task names can be the one that it means.
-    const isUnique =
-      unique(all.map(({ path }) => path)).length === 1 &&
-      (filesWithName.get(name)?.length ?? 0) < MAX_FILES_FOR_NAME;
-    const first = changes.findLast(({ path }) => isUnique || task.files.includes(path));
+    const isUnique = unique(all.map(({ path }) => path)).length === 1 && filesOf(name).length < MAX_FILES_FOR_NAME;
+    const isMeant = ({ path }: { readonly path: string }): boolean => isUnique || task.files.includes(path);
+    const news = changes.findLast((one) => isMeant(one) && isNews(one.commit));
+    const first = news ?? (quote.isUnplaced ? changes.find(isMeant) : undefined);
     const now = all.filter(({ path }) => isUnique || path === first?.path);
-    if (!first || !now[0] || now.some(({ text }) => text === first.before)) return;
-    changed.set(task.subject, [
-      ...(changed.get(task.subject) ?? []),
-      { name, path: now[0].path, before: first.before, after: now[0].text },
-    ]);
+    if (first && now[0] && !now.some(({ text }) => text === first.before))
+      return add(quote, { name, path: now[0].path, what: news ? 'declaration' : 'undated' });
+    const { path, form } = all.find(isMeant) ?? {};
+    const id = (countsUncommitted ? revision.files : revision.committed).get(path ?? '');
+    if (path !== undefined && id !== undefined && form === 'function') functions.push({ name, path, id, isNews, quote });
   });
+  for (const { quote, name, path } of await findChangedBodies(view, log, functions)) add(quote, { name, path, what: 'body' });
   return changed;
 }

@@ -14,6 +14,8 @@ import type { Candidate } from './discover';
 import { placeNotes } from './placement';
 import type { Workspace } from './workspace';
 import { pathWithin } from '../base/paths';
+import { once } from '../base/once';
+import { readNotOnDisk } from './not-on-disk';
 
 export interface PassedOver {
   readonly path: string;
@@ -100,6 +102,7 @@ export async function checkCandidates(
     skipped.push({ path: candidate.path, reason, ...(explains?.(candidate) && { signals }) });
   };
   const read: { candidate: Candidate; note: Note; isLive: boolean }[] = [];
+  const notOnDisk = once(() => readNotOnDisk(workspace, repo, candidates));
   for (const [index, candidate] of candidates.entries()) {
     const { path, notePath, leftOut } = candidate;
     await workspace.pace('Reading files', index, candidates.length);
@@ -109,8 +112,8 @@ export async function checkCandidates(
       continue;
     }
     const text = unsaved?.get(notePath);
-    const note =
-      text === undefined ? await workspace.notes.note(notePath) : workspace.notes.parse(notePath, text);
+    const stored = text === undefined ? await workspace.notes.note(notePath) : workspace.notes.parse(notePath, text);
+    const note = stored ?? (await notOnDisk()).get(candidate);
     if (!note) continue;
     // Frontmatter that cannot be read hides nothing of the text below it.
     const isUnreadable = !!note.damage && (note.text === '' || note.text.includes('\0'));

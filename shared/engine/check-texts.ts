@@ -16,6 +16,7 @@ import type { RepoView } from '../references/repo-view';
 import type { ReadSubject, Surroundings } from '../references/subject';
 import { isMarkdown } from '../base/paths';
 import { explainReferences } from './explain-references';
+import type { Weighed } from './diagnose';
 
 /** The part of a note's drift that its text decides, as opposed to its `sources`. */
 export type TextDrift = Omit<Drift, 'sources' | 'badEntries'>;
@@ -93,6 +94,12 @@ async function findChanges(
   return changes;
 }
 
+/** Trying a repair takes the Markdown parser, which a run that the cache serves can otherwise do without. */
+async function withPromisesKept(view: RepoView | null, broken: Weighed[]): Promise<Weighed[]> {
+  const isProposed = broken.some(({ breakage }) => breakage.successor ?? breakage.guess ?? breakage.movedTo);
+  return view && isProposed ? (await import('./repair/promises')).keepPromises(view, broken) : broken;
+}
+
 /** Checks the text of the notes that are about one repo, or about none. */
 export async function checkTexts(
   surroundings: Surroundings,
@@ -123,7 +130,7 @@ export async function checkTexts(
   );
 
   const weighed = findBroken(outcomes).map((one) => weighBroken(one, surroundings.settings));
-  const broken = weighed.filter(({ result }) => result !== 'hidden');
+  const broken = await withPromisesKept(view, weighed.filter(({ result }) => result !== 'hidden'));
   const [commitSubjects, changes] = await Promise.all([
     view && broken.length > 0 ? readSubjects(view, broken) : new Map<string, string>(),
     view && baselines ? orFailure(findChanges(view, named, baselines, repo?.since !== undefined)) : null,

@@ -6,7 +6,6 @@ import { positionFinder, lineStarts } from '../document/markdown/span';
 import { stamp } from '../document/notes/dates';
 import { isBreakage } from '../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../references/outcome';
-import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { Diagnostic, Confidence } from '../references/diagnostic';
 import { contentKey } from '../base/cache';
@@ -21,9 +20,6 @@ import type { Settings } from '../vault/settings';
 export type Broken = Citation & { readonly breakage: Breakage };
 
 const MAX_LINE_LENGTH = 2000;
-const REACH = 300;
-/** A full stop, a blank line, or a line that starts with anything but a word or a code span. */
-const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
 
 export function findBroken(outcomes: Outcomes): Broken[] {
   return [...outcomes].flatMap(([citation, breakage]) =>
@@ -43,21 +39,6 @@ export async function readSubjects(
   for (const { sha, message } of commits instanceof GitFailure ? [] : commits)
     table.set(sha, subjectOf(message));
   return new Map(shas.map((sha) => [sha, table.get(sha) ?? '']));
-}
-
-/** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
-function isAlreadyThere(text: string, { start, end, kind }: Reference, successor: string): boolean {
-  if (kind === 'link' || kind === 'anchor') return false;
-  const before =
-    text
-      .slice(Math.max(0, start - REACH), start)
-      .split(SENTENCE_END)
-      .at(-1) ?? '';
-  const after = text.slice(end, end + REACH).split(SENTENCE_END)[0] ?? '';
-  const pieces = `${before} ${after}`.split(successor);
-  return pieces
-    .slice(1)
-    .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
 }
 
 function fingerprintOf({ reference: { kind, target, fragment = '' }, breakage }: Broken): string {
@@ -115,14 +96,8 @@ export function reportBroken(
   return [...distinct.values()]
     .sort((a, b) => a.reference.start - b.reference.start)
     .map(({ reference, breakage, result, signals, fingerprint }) => {
-      const { start, kind, text, place } = reference;
-      const isRisky =
-        breakage.successor !== undefined &&
-        place !== 'fence' &&
-        isAlreadyThere(note.text, reference, breakage.successor);
-      const { status, code, target, message, removedBy, successor, guess, movedTo }: Breakage = isRisky
-        ? { ...breakage, status: 'gone', successor: undefined, guess: breakage.successor }
-        : breakage;
+      const { start, kind, text } = reference;
+      const { status, code, target, message, removedBy, successor, guess, isByHand, movedTo } = breakage;
       const sha = removedBy?.sha ?? null;
       const position = positionOf(start);
       return {
@@ -136,6 +111,7 @@ export function reportBroken(
         fingerprint,
         ...(successor !== undefined && { successor }),
         ...(guess !== undefined && { guess }),
+        ...(isByHand && { by_hand: true }),
         removed_by: sha,
         ...(removedBy &&
           sha !== null && { removed_in: { subject: subjects.get(sha) ?? '', date: stamp(removedBy.time) } }),

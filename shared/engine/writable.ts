@@ -18,7 +18,7 @@ export function whyNotWritable({ vault, repos }: Workspace, { path, text }: Note
   if (roots.every((root) => pathWithin(realPath(root), file) === null))
     return `${path} leads outside the repo and the vault`;
   const stat = statOf(file);
-  if (!stat) return null;
+  if (!stat) return `${path} is not on disk`;
   if ((stat.mode & 0o222) === 0) return `${path} is read-only`;
   return text.includes('\uFFFD') && !isUtf8(readFileSync(file))
     ? `${path} is not UTF-8, so an edit would damage it`

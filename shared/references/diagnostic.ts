@@ -25,6 +25,8 @@ export interface Diagnostic {
   readonly successor?: string;
   /** What it may have become, where history leaves a doubt. Nothing writes a guess unasked. */
   readonly guess?: string;
+  /** The guess would not hold if it were simply put in the place of `text`, so nothing may write it. */
+  readonly by_hand?: true;
   /** The commit that broke it. Null for uncommitted changes, and for `missing`. */
   readonly removed_by: string | null;
   /** That commit's subject and time. */

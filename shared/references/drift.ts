@@ -37,12 +37,15 @@ export interface SourceResult {
   readonly message: string;
 }
 
-/** A name that a task quotes, and whose signature or value has changed since the task's baseline. */
+/** A name that a task quotes, and that has changed since its line was written or verified. */
 export interface ChangedName {
   readonly name: string;
   readonly path: string;
-  readonly before: string;
-  readonly after: string;
+  /**
+   * A `declaration` has another signature or value, and a `body` other code. `undated` is a declaration that changed at
+   * some time, for a note of which nothing shows when it was written.
+   */
+  readonly what: 'declaration' | 'body' | 'undated';
 }
 
 /** A file or folder that a note names, and that differs from the baseline. A folder's path ends in a slash. */

@@ -9,6 +9,7 @@ import type { Note } from '../document/notes/note';
 import { literalsOfSentence } from './literals';
 import type { Reference } from './reference';
 import type { ReadSubject, Surroundings } from './subject';
+import { once } from '../base/once';
 
 /** What a note says about the time of its writing, which may be long before it was committed. */
 interface Origin {
@@ -31,6 +32,14 @@ export interface MentionHistory extends Findings {
   readonly isComplete: boolean;
 }
 
+/** What to look for in the versions of one file. The note is that which has the references now. */
+export interface Search {
+  readonly note: Note;
+  readonly probes: readonly string[];
+  /** Oldest first. */
+  readonly versions: readonly LoggedChange[];
+}
+
 /** How far from its name a value may stand. */
 const NEAR = 300;
 
@@ -38,6 +47,9 @@ const NEAR = 300;
 export function commitsOf({ fields }: Note): string[] {
   return [fields.commit, fields.baselineCommit].flatMap((typed) => parseCommit(typed ?? '') ?? []);
 }
+
+/** A text that is wrapped anew has the same probes. */
+const onOneLine = (text: string): string => text.replace(/\s*\n[\s>]*|\s+/g, ' ');
 
 const originOf = (note: Note): Origin => ({ commits: commitsOf(note), date: earliestDate(note) });
 
@@ -47,7 +59,15 @@ const originOf = (note: Note): Origin => ({ commits: commitsOf(note), date: earl
  * target of a link.
  */
 export function probeFor({ kind, text, literals }: Reference): string {
-  return `${kind === 'link' ? '(' : ' '}${literals ? `${text}\n${literals[0]}` : text}`;
+  if (kind === 'link') return `(${text}`;
+  const words = onOneLine(kind === 'path' ? text.replace(/^(?:\.{0,2}\/)+(?=.*[./])/, '') : text);
+  return ` ${literals ? `${words}\n${literals[0]}` : words}`;
+}
+
+/** For a name: all of its code span, which is new once someone has rewritten the call that it shows. */
+export function probeForQuote({ text }: Note, { start, end }: Reference): string {
+  const [from, to] = [text.lastIndexOf('`', start) + 1, text.indexOf('`', end)];
+  return ` ${onOneLine(text.slice(from, Math.max(end, to)).trim())}`;
 }
 
 export function probeForDate(note: Note): string {
@@ -55,7 +75,7 @@ export function probeForDate(note: Note): string {
 }
 
 /** The offsets at which a version has the text of a probe. */
-function* placesOf(version: string, text: string, isLink: boolean): Generator<number> {
+export function* placesOf(version: string, text: string, isLink: boolean): Generator<number> {
   if (text === '') return;
   for (let at = version.indexOf(text); at !== -1; at = version.indexOf(text, at + text.length)) {
     const end = at + text.length;
@@ -68,6 +88,7 @@ function* placesOf(version: string, text: string, isLink: boolean): Generator<nu
 
 /** Gives a function that tells whether one version holds a probe. The probes for one name's values share a search. */
 function probeTest(version: string): (probe: string) => boolean {
+  const unwrapped = once(() => onOneLine(version));
   const literalsByName = new Map<string, string[]>();
   const literalsNear = (name: string): string[] =>
     [...placesOf(version, name, false)].flatMap((at) =>
@@ -76,33 +97,38 @@ function probeTest(version: string): (probe: string) => boolean {
   return (probe) => {
     const [text = '', literal] = probe.slice(1).split('\n');
     return literal === undefined
-      ? !placesOf(version, text, probe.startsWith('(')).next().done
+      ? !placesOf(text.includes(' ') ? unwrapped() : version, text, probe.startsWith('(')).next().done
       : getOrAdd(literalsByName, text, () => literalsNear(text)).includes(literal);
   };
 }
 
+/** All that may be asked about a note's text. */
+export function probesOf({ note, references, isTask }: ReadSubject): string[] {
+  const quotes = isTask ? references.filter(({ kind }) => kind === 'name') : [];
+  return unique([...references.map(probeFor), ...quotes.map((one) => probeForQuote(note, one)), probeForDate(note)]);
+}
+
 /** Reads the earlier versions of some notes, to see which of them first held each reference. */
-export async function readMentionHistories(
+export async function readMentionHistories<Key>(
   repo: Repo,
   { cache, notes }: Surroundings,
-  versionsOf: ReadonlyMap<ReadSubject, readonly LoggedChange[]>,
-): Promise<Map<ReadSubject, MentionHistory>> {
+  searches: ReadonlyMap<Key, Search>,
+): Promise<Map<Key, MentionHistory>> {
   const table = cache.table<Findings>('mentions', repo.checkout.commonDir);
-  const histories = new Map<ReadSubject, MentionHistory>();
+  const histories = new Map<Key, MentionHistory>();
   const pending: {
-    subject: ReadSubject;
+    subject: Key;
     key: string;
     findings: Findings;
     versions: readonly LoggedChange[];
   }[] = [];
   const readersById = new Map<string, ((text: string) => void)[]>();
-  for (const [subject, versions] of versionsOf) {
-    const findings: Findings = { origin: originOf(subject.note), firstVersions: {} };
+  for (const [subject, { note, probes, versions }] of searches) {
+    const findings: Findings = { origin: originOf(note), firstVersions: {} };
     if (versions.length === 0) {
       histories.set(subject, { versions, isComplete: true, ...findings });
       continue;
     }
-    const probes = unique([...subject.references.map(probeFor), probeForDate(subject.note)]);
     // A date without a zone is local, so the zone is part of the question.
     const zone = String(new Date(0).getTimezoneOffset());
     const key = contentKey(zone, probes.join('\0'), versions.map(({ after }) => after).join());

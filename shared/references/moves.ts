@@ -6,6 +6,8 @@ import type { LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { Rename } from '../repo/git/renames';
 import type { Past, RepoView } from './repo-view';
 import { dialectsOf } from '../repo/git/rename-pairs';
+import { isInArchive } from '../document/notes/note';
+import { sortOf } from '../repo/git/similarity';
 
 /** The files that each commit added, by their spelling. */
 type Additions = Map<LoggedCommit, Map<string, LoggedChange[]>>;
@@ -61,6 +63,15 @@ function wasPouredInto(past: Past, { from, to }: Rename, count: number): boolean
     ({ path, before }) => before.length === 0 && path.startsWith(`${to}/`),
   );
   return posix.basename(from) !== posix.basename(to) && arrived.length > count * MAX_GROWTH;
+}
+
+/** What went into an archive no longer does what a line says of it. */
+const isPutAway = ({ from, to }: Rename): boolean => isInArchive(`${to}/`) && !isInArchive(`${from}/`);
+
+/** A module `server.py` that is now the folder `server/` lives on there, wherever its old content went. */
+function becameFolder({ from, to }: Rename, files: FileIndex): boolean {
+  const folder = from.replace(/\.\w+$/, '');
+  return sortOf(from) === 'code' && files.has(folder) && files.file(folder) === null && !to.startsWith(`${folder}/`);
 }
 
 /** A script that is ported to another language keeps its name, in that language's spelling. */
@@ -134,10 +145,8 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     const file = past.former.file(path);
     const move = file === null ? folderMove(path, files, moves) : fileMove(file);
     if (!move) continue;
-    found.set(
-      path,
-      file === null && wasPouredInto(past, move, files.length) ? { ...move, isCertain: false } : move,
-    );
+    const isInDoubt = isPutAway(move) || (file === null ? wasPouredInto(past, move, files.length) : becameFolder(move, present.files));
+    found.set(path, { ...move, isCertain: move.isCertain && !isInDoubt });
   }
   return found;
 }

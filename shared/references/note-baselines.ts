@@ -50,7 +50,7 @@ async function findAnchors(
   );
   if (dated.length === 0) return anchors;
   const { log, mentions } = await view.past();
-  await mentions.load(dated);
+  await mentions.loadNotes(dated);
   await eachPaced(dated, 'Comparing with git', view.surroundings.pace, (subject) => {
     let commit = mentions.commitOfDate(subject);
     if (commit?.sha) datedIn.set(subject, commit.sha);

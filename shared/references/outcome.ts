@@ -23,6 +23,7 @@ export interface Breakage {
   readonly removedBy?: LoggedCommit;
   readonly successor?: string;
   readonly guess?: string;
+  readonly isByHand?: boolean;
   readonly movedTo?: string;
   /** What else tells it from another breakage of the same reference, such as a changed value. It goes into the fingerprint. */
   readonly identity?: string;

@@ -4,6 +4,8 @@ export interface Change {
   /** The text that the plan was made from. It is null for a new file. */
   readonly before: string | null;
   readonly after: string;
+  /** The file's time is all that gives this note its age, and the change is no reading of it. */
+  readonly keepsTime?: true;
 }
 
 export const MAX_NOTE_BYTES = 10 * 1024 * 1024;

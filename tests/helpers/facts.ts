@@ -81,4 +81,4 @@ export const OTHER_VALUE = {
   code: 'cited_value_changed',
   message: 'MAX_AGE is now 15',
 };
-export const CHANGED_NAME = { name: 'MAX_AGE', path: 'src/a.ts', before: '30', after: '15' };
+export const CHANGED_NAME = { name: 'MAX_AGE', path: 'src/a.ts', what: 'declaration' };

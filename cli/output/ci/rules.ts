@@ -34,6 +34,7 @@ const TITLES: Readonly<Record<RuleId, string>> = {
   repo_unavailable: 'A repo is not available',
   git_unavailable: 'Git could not answer',
   too_long: 'The file is too long for all its references to be checked',
+  empty_note: 'The note is empty',
   shallow_clone: 'The clone is too shallow',
   unchecked: 'A file could not be fully checked',
 };

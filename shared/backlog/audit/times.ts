@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import { GitFailure, orFailure } from '../../repo/git/git';
-import { lastChanges } from '../../repo/git/last-changes';
 import type { LastChange } from '../../repo/git/last-changes';
 import { failed, tooShallow } from '../../repo/git/obstacle';
 import type { Note } from '../../document/notes/note';
 import type { NoteTime } from '../state/facts';
 import type { Workspace } from '../../engine/workspace';
+import { lastWritings } from '../../engine/last-writings';
 
 /**
- * When each note was last known to be true, in the order of the notes. That is its own date, else the time of its
- * last commit, else the time at which its file was written.
+ * When each note was last known to be true, in the order of the notes. That is its own date, else the time of the
+ * last commit in which someone wrote in it, else the time at which its file was written.
  */
 export async function readTimes(
   { repos, vault, pace }: Workspace,
@@ -21,7 +21,7 @@ export async function readTimes(
   const undated = notes.filter(({ fields }) => fields.timeKey === null);
   const changes =
     repo && undated.length > 0
-      ? await orFailure(lastChanges(repo, undated.map(inRepo)))
+      ? await orFailure(lastWritings(repo, undated.map(inRepo)))
       : new Map<string, LastChange>();
 
   const timeOfUndated = async (note: Note): Promise<NoteTime> => {

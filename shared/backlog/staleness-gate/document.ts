@@ -6,7 +6,6 @@ import { isInFuture } from '../state/doubts';
 import { placeNote, repoOfSource } from '../../engine/placement';
 import type { Placement } from '../../engine/placement';
 import type { Workspace } from '../../engine/workspace';
-import { lastChanges } from '../../repo/git/last-changes';
 import { NO_REPO, tooShallow } from '../../repo/git/obstacle';
 import type { Obstacle } from '../../repo/git/obstacle';
 import type { Repo } from '../../repo/git/repo';
@@ -20,6 +19,7 @@ import type { Since } from './newer-files';
 import { sourceError } from '../writing/pinning';
 import { checkReferences } from '../../engine/check';
 import type { Drift } from '../../references/drift';
+import { lastWritings } from '../../engine/last-writings';
 
 export interface DocumentDrift {
   readonly files: readonly string[];
@@ -106,7 +106,7 @@ export class DesignDocument {
     const repo = this.holder;
     const path = repo && pathWithin(repo.root, this.file);
     if (repo && path && (await uncommittedOf(this.locator.workTree(repo), repo, [path])).length === 0) {
-      const change = (await lastChanges(repo, [path])).get(path);
+      const change = (await lastWritings(repo, [path])).get(path);
       if (change) return { time: change.time, commit: { repo, sha: change.sha } };
     }
     return { time: statOf(this.file)?.mtimeMs ?? 0, commit: null };

@@ -22,6 +22,8 @@ function aboutOf(reason: Reason, { note, facts }: Subject): string | undefined {
   if ('valid_until' in reason) return reason.valid_until;
   if ('commit' in reason) return reason.commit;
   if ('source' in reason) return reason.source;
+  // Whoever knows of a changed body does not yet know of a changed signature.
+  if ('what' in reason && reason.what === 'body') return `${reason.name} body`;
   if ('name' in reason) return reason.name;
   if ('field' in reason) return reason.field;
   if ('upstream' in reason) return reason.upstream;

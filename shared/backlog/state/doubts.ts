@@ -42,6 +42,12 @@ export function badFields(note: Note, { kind, drift }: Facts, policy: Policy): R
   return reasons;
 }
 
+const EMPTY_NOTE: Obstacle = {
+  code: 'empty_note',
+  message: 'the note is empty, so nothing shows what it said',
+  hint: 'Restore its text, write it, or delete it.',
+};
+
 /** What kept git from making a check that the staleness rules need. */
 export function obstaclesOf(
   note: Note,
@@ -52,6 +58,7 @@ export function obstaclesOf(
   const isCommitNeeded = (applies.content || applies.head) && note.fields.commit !== null;
   const pinsStandIn = !strict && isPinnedThroughout(note) && placement.obstacle?.code === 'shallow_clone';
   return [
+    /\S/.test(note.text) ? null : EMPTY_NOTE,
     applies.time ? time.obstacle : null,
     (isCommitNeeded && !pinsStandIn) || (applies.content && lacksItsRepo(placement.obstacle))
       ? placement.obstacle

@@ -7,6 +7,7 @@ import type { Relation } from '../../engine/notes/relations';
 import type { Diagnostic } from '../../references/diagnostic';
 import type { BrokenCode } from '../../base/kinds';
 import type { Suggestion } from './suggestion';
+import type { ChangedName } from '../../references/drift';
 
 export { IMPACTS, isUrgent } from './impact';
 export type { Impact, Touch };
@@ -46,7 +47,7 @@ export type Reason = { readonly message: string; readonly acknowledged?: true } 
       readonly moved_to?: string;
     }
   | { readonly code: BrokenCode; readonly path: string; readonly name?: string; readonly moved_to?: string }
-  | { readonly code: 'cited_name_changed'; readonly path: string; readonly name: string }
+  | { readonly code: 'cited_name_changed'; readonly path: string; readonly name: string; readonly what: ChangedName['what'] }
   | { readonly code: 'upstream_stale'; readonly upstream: string; readonly upstream_state: State | 'missing' }
   | { readonly code: ObstacleCode }
 );

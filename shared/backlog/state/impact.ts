@@ -45,8 +45,9 @@ function brokenTouch(diagnostic: Diagnostic): Touch {
   return { impact: impactOfBroken(diagnostic), path: target, names, message };
 }
 
-export function changedNameMessage({ name, path }: ChangedName): string {
-  return `${name} changed in ${path}`;
+export function changedNameMessage({ name, path, what }: ChangedName): string {
+  if (what === 'body') return `the body of ${name} changed in ${path}`;
+  return `${name} changed in ${path}${what === 'undated' ? ', and no date shows that the note is newer' : ''}`;
 }
 
 /** Worst first, with only the worst for each path. Among equals the earlier one is kept. */
@@ -63,7 +64,7 @@ export function touchesOf({ sources, broken, changedNames, changedPaths }: Drift
     ...sources.flatMap(sourceTouches),
     ...broken.map(brokenTouch),
     ...changedNames.map((changed): Touch => ({
-      impact: 'direct',
+      impact: changed.what === 'declaration' ? 'direct' : 'nearby',
       path: changed.path,
       names: [changed.name],
       message: changedNameMessage(changed),

@@ -134,6 +134,7 @@ function changedNames({ drift }: Facts): Reason[] {
       message: changedNameMessage(changed),
       path: changed.path,
       name: changed.name,
+      what: changed.what,
     }));
 }
 

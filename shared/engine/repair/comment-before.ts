@@ -1,8 +1,9 @@
 import { parseMarkdown } from '../../document/markdown/parse';
 import type { Block } from '../../document/markdown/parse';
-import { contains, lineStarts } from '../../document/markdown/span';
+import { lineStarts } from '../../document/markdown/span';
 import { bodyStartOf } from '../../document/notes/frontmatter';
 import type { TextEdit } from './replacements';
+import { blockFinder } from '../../document/markdown/block-at';
 
 /** The indentation, quote marks and list markers with which a line starts. */
 const CONTAINERS = /^(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*/;
@@ -53,6 +54,6 @@ function above(text: string, block: Block, comment: string): TextEdit {
 
 /** The edit that puts a comment on the line above the block at an offset or, where that would show, into the block. */
 export function commentBefore(text: string, offset: number, comment: string): TextEdit | null {
-  const block = parseMarkdown(text, bodyStartOf(text)).blocks.find((one) => contains(one, offset));
+  const block = blockFinder(text, bodyStartOf(text))(offset);
   return block ? (within(text, block, comment) ?? above(text, block, comment)) : null;
 }

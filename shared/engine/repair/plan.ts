@@ -14,6 +14,7 @@ import type { CheckedFile, CheckReport } from '../check-files';
 import { whyNotWritable, changeOf } from '../writable';
 import type { Diagnostic } from '../../references/diagnostic';
 import { isCertain } from '../../references/diagnostic';
+import { inScope } from '../../vault/listing';
 
 export interface RepairedLine extends Diagnostic {
   /** The label of a link, where that repeated the target and so changes with it. */
@@ -93,6 +94,13 @@ export function withRepairs(
   return { text: replaceSpans(text, [...edits.values()].flat()), repaired };
 }
 
+/** The change of a repair or a keep. It leaves a task outside git as old as it was. */
+export function changeWithoutReading(workspace: Workspace, note: Note, text: string): Change[] {
+  const { repos, scope } = workspace;
+  const keepsTime = note.fields.timeKey === null && !repos.holder && inScope(scope)(note.path);
+  return changeOf(note, text).map((change) => ({ ...change, ...(keepsTime && { keepsTime }) }));
+}
+
 function whyLeftAlone(workspace: Workspace, note: Note): string | null {
   // Until a merge is resolved, it is not known which of its lines will stay.
   return note.damage?.code === 'merge_markers'
@@ -124,7 +132,7 @@ export async function planRepair(
       ? { text: withKeepComments(file, keep), repaired: new Map<Diagnostic, RepairedLine>() }
       : withRepairs(note, input.likely ? broken : broken.filter(isCertain));
     const cause = text === note.text ? null : whyLeftAlone(workspace, note);
-    if (cause === null) plan.push(...changeOf(note, text));
+    if (cause === null) plan.push(...changeWithoutReading(workspace, note, text));
     else data.warnings.push(`${cause}; it was not ${isKeeping ? 'edited' : 'repaired'}`);
     for (const one of broken) {
       const line = repaired.get(one);

@@ -1,9 +1,9 @@
-import { countWhile, getOrAdd } from '../../base/collections';
+import { getOrAdd } from '../../base/collections';
 import { readInlines } from '../../document/markdown/inline';
-import { parseMarkdown } from '../../document/markdown/parse';
 import type { Block } from '../../document/markdown/parse';
 import type { Span } from '../../document/markdown/span';
 import type { Kind } from '../../base/kinds';
+import { blockFinder } from '../../document/markdown/block-at';
 
 export type TextEdit = Span & { readonly text: string };
 
@@ -18,11 +18,10 @@ export interface Replacement extends Span {
 
 /** Finds the label of the link whose target starts at an offset. Each block is read once. */
 function labelFinder(text: string): (offset: number) => Span | null {
-  const { blocks } = parseMarkdown(text);
-  const starts = blocks.map(({ start }) => start);
+  const blockAt = blockFinder(text);
   const labels = new Map<Block, Map<number, Span | null>>();
   return (offset) => {
-    const block = blocks[countWhile(starts, (start) => start <= offset) - 1];
+    const block = blockAt(offset);
     if (!block) return null;
     const read = (): Map<number, Span | null> =>
       new Map(readInlines(text, block).links.map(({ start, label }) => [start, label]));

@@ -1,7 +1,10 @@
+import { posix } from 'node:path';
 import { unique } from '../../base/collections';
 import { RawDiffReader } from './diffs';
 import type { FileChange } from './diffs';
 import type { Repo } from './repo';
+import { isMarkdown } from '../../base/paths';
+import { readTexts } from './revision';
 
 /** These flags keep the user's settings from changing the output of `git log`, or from starting other programs. */
 const PLAIN_LOG = [
@@ -18,63 +21,114 @@ export interface LastChange {
   readonly time: number;
 }
 
-async function searchHistory(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
-  const found = new Map<string, LastChange>();
-  const tree = await repo.headTree();
-  /** From the path at this point of history to the path today. */
-  const pending = new Map<string, string>();
-  for (const path of paths) {
-    // On macOS, git lists a name with its accents composed, however the disk has it.
-    const tracked = [path, path.normalize('NFC'), path.normalize('NFD')].find((one) => tree.has(one));
-    if (tracked !== undefined) pending.set(tracked, path);
-  }
-  if (pending.size === 0) return found;
+/** Tells whether two versions of a file say the same, so that the commit between them is no change. */
+export type SayTheSame = (before: string, after: string) => boolean;
 
+/** A commit's change to a file, with the versions that the file may have had before it, by their paths. */
+interface Step extends LastChange {
+  readonly path: string;
+  readonly after: string;
+  readonly earlier: ReadonlyMap<string, string>;
+}
+
+/** Of the notes that a commit removes, no more than this many are compared with one that it adds. */
+const MAX_REMOVED = 20;
+
+const keyOf = (sha: string, path: string): string => `${sha} ${path}`;
+
+/** The newest step of each tracked path. For a step that is passed over, `pathsBefore` has the file's path before it. */
+async function findSteps(
+  repo: Repo,
+  paths: readonly string[],
+  pathsBefore: ReadonlyMap<string, string>,
+): Promise<Map<string, Step>> {
+  const found = new Map<string, Step>();
+  /** From the path at this point of history to the path today. */
+  const pending = new Map(paths.map((path) => [path, path]));
+  const folderOf = (path: string): string => (path.includes('/') ? `:(literal)${path.split('/')[0]}` : '.');
+  const scope = unique([...paths, ...pathsBefore.values()].map(folderOf));
   let commit: LastChange = { sha: '', time: 0 };
+  let removed = new Map<string, string>();
+  let isOver = false;
   const onCommit = (line: string): void => {
     const [sha = '', ...seconds] = line.trim().split(' ');
     commit = { sha, time: Math.min(...seconds.map(Number)) * 1000 };
+    removed = new Map();
+    isOver = pending.size === 0;
   };
   const onChange = ({ path, before, after, movedFrom }: FileChange): void => {
+    if (before && !after && isMarkdown(path)) removed.set(path, before);
     const today = pending.get(path);
-    if (today === undefined || (before === after && movedFrom === null)) return;
+    if (today === undefined || !after || (before === after && movedFrom === null)) return;
     pending.delete(path);
-    if (movedFrom === null) found.set(today, commit);
-    else pending.set(movedFrom, today);
+    // A file that came from outside the folders that are searched is followed by the next search.
+    const isNear = movedFrom !== null && scope.includes(folderOf(movedFrom));
+    const pathBefore = isNear ? movedFrom : pathsBefore.get(keyOf(commit.sha, path));
+    const earlier = before ? new Map([[movedFrom ?? path, before]]) : removed;
+    if (pathBefore === undefined) found.set(today, { ...commit, path, after, earlier });
+    else pending.set(pathBefore, today);
   };
   const reader = new RawDiffReader(onCommit, onChange);
-  const scope = unique(
-    [...pending.keys()].map((path) => (path.includes('/') ? `:(literal)${path.split('/')[0]}` : '.')),
-  );
-  const args = [
-    'log',
-    '--format=%H %at %ct',
-    '--raw',
-    '--root',
-    '--no-abbrev',
-    '-M100%',
-    '-z',
-    ...PLAIN_LOG,
-    'HEAD',
-    '--',
-    ...scope,
-  ];
-  await repo.git.stream(args, undefined, (fields) => {
+  const format = ['--format=%H %at %ct', '--raw', '--root', '--no-abbrev', '-M100%', '-z'];
+  await repo.git.stream(['log', ...format, ...PLAIN_LOG, '--full-diff', 'HEAD', '--', ...scope], undefined, (fields) => {
     reader.read(fields);
-    return pending.size === 0;
+    return isOver;
   });
   return found;
 }
 
+/** Of many notes that went as one came, only one with the same name is taken for it. */
+function versionsBefore({ path, earlier }: Step): [path: string, id: string][] {
+  const isNamesake = ([other]: [string, string]): boolean => posix.basename(other) === posix.basename(path);
+  return earlier.size <= MAX_REMOVED ? [...earlier] : [...earlier].filter(isNamesake).slice(0, MAX_REMOVED);
+}
+
+async function searchHistory(
+  repo: Repo,
+  paths: readonly string[],
+  loadTest: () => Promise<SayTheSame>,
+): Promise<[string, LastChange][]> {
+  const tree = await repo.headTree();
+  // On macOS, git lists a name with its accents composed, however the disk has it.
+  const trackedAs = (path: string): string =>
+    [path, path.normalize('NFC'), path.normalize('NFD')].find((one) => tree.has(one)) ?? '';
+  const found = new Map<string, LastChange>();
+  const pathsBefore = new Map<string, string>();
+  for (let open = paths.map(trackedAs).filter(Boolean); open.length > 0; ) {
+    const steps = [...(await findSteps(repo, open, pathsBefore))];
+    const ids = steps.flatMap(([, step]) => versionsBefore(step).flatMap(([, id]) => [id, step.after]));
+    const texts = await readTexts(repo, ids);
+    const sayTheSame = ids.length > 0 ? await loadTest() : null;
+    open = steps.flatMap(([today, step]) => {
+      const { sha, time, path, after } = step;
+      found.set(today, { sha, time });
+      const [pathBefore] =
+        versionsBefore(step).find(([, id]) => {
+          const [old, next] = [texts.get(id), texts.get(after)];
+          return old !== undefined && next !== undefined && sayTheSame?.(old, next);
+        }) ?? [];
+      if (pathBefore === undefined) return [];
+      pathsBefore.set(keyOf(sha, path), pathBefore);
+      return today;
+    });
+  }
+  return paths.flatMap((path) => {
+    const change = found.get(trackedAs(path));
+    return change ? [[path, change] as [string, LastChange]] : [];
+  });
+}
+
 /**
- * The last commit that changed each of the tracked paths. A plain move is no change, and the earlier
- * of author and commit time counts, so that neither `git mv` nor a rebase makes a file young again.
+ * The last commit that changed what each of the tracked paths says. A move is no change, and the earlier of author
+ * and commit time counts, so that neither `git mv` nor a rebase makes a file young again.
  */
-export async function lastChanges(repo: Repo, paths: readonly string[]): Promise<Map<string, LastChange>> {
+export async function lastChanges(
+  repo: Repo,
+  paths: readonly string[],
+  loadTest: () => Promise<SayTheSame>,
+): Promise<Map<string, LastChange>> {
   const { head } = await repo.refs();
-  return new Map(
-    await repo.remember('dates', [head ?? '', ...paths], async () => [...(await searchHistory(repo, paths))]),
-  );
+  return new Map(await repo.remember('dates', [head ?? '', ...paths], () => searchHistory(repo, paths, loadTest)));
 }
 
 /** The files that any commit of HEAD's history has had at these paths, or in these folders. */

@@ -130,7 +130,7 @@ export async function checkCommands(
   const [scripts, isInSubmodule] = await Promise.all([
     loadScripts(view, versions),
     submoduleTest(view.repo),
-    mentions.load(absent.map(({ subject }) => subject)),
+    mentions.load(absent),
   ]);
   const history = { log, mentions, scripts, workspaces: workspacesIn(versions, scripts) };
   const hasAllVersions = versions.every(([id]) => scripts.has(id));

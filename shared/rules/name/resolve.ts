@@ -169,7 +169,7 @@ export async function checkNames(
   if (doubtful.length === 0) return;
 
   const past = await view.past();
-  await past.mentions.load(doubtful.map(({ subject }) => subject));
+  await past.mentions.load(doubtful);
   const mentions = new Map(doubtful.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
   await past.declarations.load(
     [...mentions].map(([{ reference }, mention]) => ({

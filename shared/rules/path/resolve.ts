@@ -21,7 +21,7 @@ async function findLosses(open: readonly OpenPath[], view: RepoView, outcomes: O
   const { repo, surroundings } = view;
   const past = await view.past();
   const suspects = open.filter((one) => repo.isShallow || formerPathsOf(one, past).length > 0);
-  await past.mentions.load(suspects.map(({ citation }) => citation.subject));
+  await past.mentions.load(suspects.map(({ citation }) => citation));
   const losses: Loss[] = [];
   await eachPaced(suspects, 'Checking paths', surroundings.pace, (one) => {
     const { citation } = one;

@@ -43,7 +43,7 @@ export async function checkValues(
   if (differing.length === 0) return;
 
   const past = await view.past();
-  await past.mentions.load(differing.map(({ subject }) => subject));
+  await past.mentions.load(differing);
   const mentions = new Map(differing.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
   await past.declarations.load(
     [...mentions].map(([{ reference }, mention]) => ({

@@ -6,19 +6,12 @@ import { replaceSpans } from '../../../shared/document/markdown/span';
 import { keepEdit } from '../../../shared/engine/repair/edits';
 import { creation, write } from '../../helpers/cli';
 import { brief, codeOf } from '../../helpers/references';
+import { asReported, picker } from '../../helpers/repairs';
 import { GitRepo } from '../../helpers/repo';
 
 /** Set FUZZ_SEEDS to try more of them. */
 const SEEDS = Array.from({ length: Number(process.env.FUZZ_SEEDS ?? 1) }, (_, index) => index + 1);
 const LINE_ENDS = ['\n', '\r\n', '\r'];
-
-function picker(seed) {
-  let state = seed * 7919;
-  return (choices) => {
-    state = (state * 48271) % 2147483647;
-    return choices[state % choices.length];
-  };
-}
 
 const MOVES = [
   ['src/alpha.ts', 'lib/alpha.ts'],
@@ -58,19 +51,6 @@ function randomDocument(pick, file) {
   const head = pick(['', '', `---\nfile: ${path}\n---\n`, `---\nfiles: ['${path}']\n---\n`]);
   const lineEnd = pick([...(head ? LINE_ENDS.slice(0, 2) : LINE_ENDS)]);
   return pick(['', '\uFEFF']) + (head + paragraphs.join('\n\n') + pick(['', '\n'])).replaceAll('\n', lineEnd);
-}
-
-/** Applies what a report says, and nothing else, without the help of the code under test. */
-function asReported(text, repaired) {
-  const bom = text.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const lines = text.slice(bom.length).split(/(?<=\n|\r(?!\n))/);
-  const edits = repaired.flatMap((one) => (one.label ? [one.label, one] : [one]));
-  for (const { line, column, text: old, successor } of edits.sort((a, b) => b.column - a.column)) {
-    const [before, rest] = [lines[line - 1].slice(0, column - 1), lines[line - 1].slice(column - 1)];
-    expect(rest.slice(0, old.length)).toBe(old);
-    lines[line - 1] = before + successor + rest.slice(old.length);
-  }
-  return bom + lines.join('');
 }
 
 const markdown = new MarkdownIt({ html: true });

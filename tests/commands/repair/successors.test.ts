@@ -166,6 +166,14 @@ describe('a file', () => {
     );
   });
 
+  test('that went into an archive, or whose name a folder has taken, is a guess', async () => {
+    await expectSuccessors(
+      [['bin/setup.sh'], ['app/server.py']],
+      { 'bin/setup.sh': codeOf('setup'), 'app/server.py': codeOf('serve') },
+      { bin: null, app: null, 'archive/setup.sh': codeOf('setup'), 'app/server_impl.py': codeOf('serve'), 'app/server/main.py': codeOf('main') },
+    );
+  });
+
   test('is found among many that are identical', async () => {
     const files = (top) =>
       Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${top}/${n}/a.ts`, codeOf('a')]));

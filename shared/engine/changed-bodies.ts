@@ -1,0 +1,87 @@
+import { contentKey } from '../base/cache';
+import { getOrAdd, groupBy } from '../base/collections';
+import { declarationAt, declaresAt, tokensOf } from '../repo/code/bodies';
+import { declaresOwnNames } from '../repo/code/file-kinds';
+import { loadOutliner } from '../repo/code/symbols/languages';
+import { normalised } from '../repo/code/version';
+import type { ChangeLog, LoggedChange, LoggedCommit } from '../repo/git/change-log';
+import { isStored, readContents } from '../repo/git/revision';
+import type { RepoView } from '../references/repo-view';
+import { keepsName } from '../repo/git/rename-pairs';
+
+/** A function, with the version of its file that it is in now, and the commits that are news to the task. */
+export interface QuotedFunction {
+  readonly name: string;
+  readonly path: string;
+  readonly id: string;
+  readonly isNews: (commit: LoggedCommit) => boolean;
+}
+
+type Place = Pick<QuotedFunction, 'name' | 'path' | 'id'>;
+
+/** A function that came to its file in a commit of more files than this is not looked for in the others. */
+const MAX_FILES_OF_MOVE = 100;
+
+const keyOf = ({ id, name }: Place): string => `${id} ${name}`;
+
+/** A hash of each function without its layout and comments. It is null where the file lacks that function. */
+async function readBodies(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
+  const { repo, surroundings, declarationReader: reader } = view;
+  const table = surroundings.cache.table<string | null>('bodies', repo.checkout.commonDir);
+  const bodies = new Map(places.map((place) => [keyOf(place), table.get(keyOf(place)) ?? null]));
+  const unknown = groupBy(places, (place) => (table.has(keyOf(place)) ? null : place.id));
+  const texts = new Map<string, string>();
+  await readContents(repo, unknown.keys(), (id, bytes) => texts.set(id, normalised(bytes).toString()));
+  for (const [done, [id, text]] of [...texts].entries()) {
+    await surroundings.pace('Comparing declarations', done, texts.size);
+    const wanted = unknown.get(id) ?? [];
+    const hasAny = wanted.some(({ name }) => text.includes(name));
+    const outline = hasAny ? (await loadOutliner(wanted[0]?.path ?? ''))?.(text) : null;
+    const lines = text.split('\n');
+    // In a language whose symbols are not read, a declaration reaches as far as its indentation.
+    const asTyped = (name: string): string =>
+      lines
+        .flatMap((_line, index) => (declaresAt(reader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : []))
+        .join(' ');
+    for (const place of new Map(wanted.map((one) => [one.name, one])).values()) {
+      const body = outline?.find(place.name)?.canonical ?? asTyped(place.name);
+      const hash = body === '' ? null : contentKey(body);
+      bodies.set(keyOf(place), isStored(id) ? table.set(keyOf(place), hash) : hash);
+    }
+  }
+  return bodies;
+}
+
+/** Those of some functions whose body is not what it was before the commits that are news. */
+export async function findChangedBodies<One extends QuotedFunction>(
+  view: RepoView,
+  log: ChangeLog,
+  functions: readonly One[],
+): Promise<One[]> {
+  const firstNews = ({ isNews }: One, path: string): LoggedChange | undefined =>
+    log.changesTo(path).findLast(({ commit }) => isNews(commit));
+  const placeBefore = (one: One, path: string): Place[] =>
+    (firstNews(one, path)?.before ?? []).slice(0, 1).map((id) => ({ name: one.name, path, id }));
+  const edited = functions.filter((one) => firstNews(one, one.path));
+  const earlier = new Map(edited.map((one) => [one, placeBefore(one, one.path)]));
+  const bodies = await readBodies(view, [...edited, ...[...earlier.values()].flat()]);
+
+  // A function that its file did not have then may have come from another file of the commit that first changed it.
+  const othersBy = new Map<LoggedCommit, string[]>();
+  const moved = edited.filter((one) => !earlier.get(one)?.some((place) => bodies.get(keyOf(place))));
+  for (const one of moved) {
+    const commit = firstNews(one, one.path)?.commit ?? log.uncommitted;
+    const paths = getOrAdd(othersBy, commit, () =>
+      commit.changes.flatMap(({ path, before }) => (before.length > 0 && declaresOwnNames(path) ? path : [])),
+    );
+    const likely = paths.length > MAX_FILES_OF_MOVE ? paths.filter((path) => keepsName({ from: path, to: one.path })) : paths;
+    earlier.set(one, likely.slice(0, MAX_FILES_OF_MOVE).flatMap((path) => placeBefore(one, path)));
+  }
+  for (const [key, body] of await readBodies(view, moved.flatMap((one) => earlier.get(one) ?? []))) bodies.set(key, body);
+
+  return edited.filter((one) => {
+    const before = (earlier.get(one) ?? []).flatMap((place) => bodies.get(keyOf(place)) ?? []);
+    const now = bodies.get(keyOf(one));
+    return !!now && before.length > 0 && !before.includes(now);
+  });
+}

@@ -1,0 +1,105 @@
+import { getOrAdd, groupBy } from '../../base/collections';
+import { tidyPath } from '../../base/globs';
+import { once } from '../../base/once';
+import { blockFinder } from '../../document/markdown/block-at';
+import type { Block } from '../../document/markdown/parse';
+import { contains } from '../../document/markdown/span';
+import type { Span } from '../../document/markdown/span';
+import type { Reference } from '../../references/reference';
+import type { ReadSubject } from '../../references/subject';
+import type { Replacement } from './replacements';
+
+/** A replacement, with the reference that it is for. */
+export interface Proposal extends Replacement {
+  readonly reference: Reference;
+}
+
+const REACH = 300;
+/** A full stop, a blank line, or a line that starts with anything but a word or a code span. */
+const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
+
+/** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
+function isInSentence(text: string, { start, end, next }: Proposal): boolean {
+  const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END).at(-1) ?? '';
+  const after = text.slice(end, end + REACH).split(SENTENCE_END)[0] ?? '';
+  const pieces = `${before} ${after}`.split(next);
+  return pieces
+    .slice(1)
+    .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
+}
+
+const isInFolder = (path: string, folder: string): boolean => `/${path}`.includes(`/${tidyPath(folder)}/`);
+
+/** Finds the successors that would hold, and yet make their passage say something else than it did. */
+export class PassageDoubts {
+  private readonly text: string;
+  private readonly blockAt = once(() => blockFinder(this.text, this.subject.note.bodyStart));
+  private readonly byText = once(() => groupBy(this.subject.references, ({ text }) => text));
+  private readonly folders = once(() =>
+    this.subject.references.filter(({ kind, target }) => kind !== 'name' && /\/[^.]*$/.test(target)),
+  );
+  private readonly listsByText = new Map<string, Set<unknown>>();
+  private readonly proposalOf: Map<Reference, Proposal>;
+
+  constructor(
+    private readonly subject: ReadSubject,
+    proposals: readonly Proposal[],
+  ) {
+    this.text = subject.note.text;
+    this.proposalOf = new Map(proposals.map((proposal) => [proposal.reference, proposal]));
+  }
+
+  concern(proposal: Proposal): boolean {
+    return this.wouldRepeat(proposal) || this.hasLeftItsFolder(proposal) || this.needsOtherProgram(proposal);
+  }
+
+  /** Whether the sentence has the successor already, or the list has an entry for it. */
+  private wouldRepeat(proposal: Proposal): boolean {
+    const { reference, next } = proposal;
+    const isLink = reference.kind === 'link' || reference.kind === 'anchor';
+    if (!isLink && reference.place !== 'fence' && reference.place !== 'tree' && isInSentence(this.text, proposal)) return true;
+    const others = this.byText().get(next);
+    const own = others && this.listHeadedBy(reference);
+    const lists = (): Set<unknown> => new Set(others?.map((other) => this.listHeadedBy(other)));
+    return !!own && getOrAdd(this.listsByText, next, lists).has(own);
+  }
+
+  /** Whether a command is given a script that has gained or lost its types, and so may need another program. */
+  private needsOtherProgram({ reference: { kind, place, start }, from, to }: Proposal): boolean {
+    const hasTypes = (path = ''): boolean => /\.[cm]?tsx?$/.test(path);
+    if (kind !== 'path' || (place !== 'fence' && place !== 'span') || hasTypes(from) === hasTypes(to)) return false;
+    return /[\w-] +$/.test(this.text.slice(Math.max(0, start - REACH), start));
+  }
+
+  /** Whether a short path stands under words that name its old folder, which the file has left. */
+  private hasLeftItsFolder({ reference, from, to }: Proposal): boolean {
+    if (reference.kind !== 'path' || to === undefined || !from.endsWith(`/${tidyPath(reference.target)}`)) return false;
+    const left = this.folders().filter(
+      (folder) =>
+        isInFolder(from, folder.target) &&
+        !isInFolder(tidyPath(reference.target), folder.target) &&
+        !isInFolder(to, this.proposalOf.get(folder)?.to ?? folder.target),
+    );
+    const block = left.length > 0 ? this.blockAt()(reference.start) : undefined;
+    return !!block && wordsAbove(block).some((span) => left.some(({ start }) => contains(span, start)));
+  }
+
+  /** What stands for the list, table or diagram in which a reference is the first word of an entry. */
+  private listHeadedBy({ start, place, target }: Reference): unknown {
+    const block = this.blockAt()(start);
+    if (!block) return null;
+    if (place === 'tree') return `${block.start} ${target.replace(/[^/]+\/?$/, '')}`;
+    if (!/^[\s|>*_`[]*(?:[^\]]*\]\()?$/.test(this.text.slice(block.start, Math.min(start, block.start + REACH)))) return null;
+    if (block.kind === 'row') return block.lead;
+    return block.item && (block.item.lead ?? block.item.section ?? 'top');
+  }
+}
+
+/** A block, what leads into it, and the headings that it stands under. */
+function wordsAbove(block: Block): Span[] {
+  const spans: Span[] = [block];
+  if (block.lead && !block.item) spans.push(block.lead, ...(block.kind === 'row' && block.lead.lead ? [block.lead.lead] : []));
+  for (let { item } = block; item; item = item.parent) if (item.lead) spans.push(item.lead);
+  for (let { section } = block; section; section = section.parent) spans.push(section);
+  return spans;
+}
