@@ -58,7 +58,7 @@ export class Git {
   private environment: NodeJS.ProcessEnv | undefined;
 
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     readonly options: GitOptions,
   ) {}
 

@@ -1,11 +1,82 @@
-import { unique } from '../../base/collections';
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import ignore from 'ignore';
+import type { Ignore } from 'ignore';
+import { getOrAdd } from '../../base/collections';
+import { tidyPath } from '../../base/globs';
+import type { PathTest } from '../../base/globs';
+import { isFolder, resolveUserPath, statOf } from '../../base/paths';
+import { plainText } from '../../base/text';
+import { checkoutAt } from './checkout';
 import type { Git } from './git';
 
-/** Those of some paths that git ignores, whether or not they exist. A folder is given with a trailing slash. */
+async function readSettings(git: Git): Promise<{ excludesFile: string; ignoreCase: boolean }> {
+  const args = ['config', '--null', '--get-regexp', String.raw`^core\.(excludesfile|ignorecase)$`];
+  const records = (await git.text(args, { mayFindNothing: true })).split('\0');
+  const settings = new Map(records.map((record) => record.split('\n') as [string, string]));
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+  return {
+    excludesFile: resolveUserPath(git.folder, settings.get('core.excludesfile') ?? usual),
+    ignoreCase: /^(?:true|yes|on|1)$/i.test(settings.get('core.ignorecase') ?? ''),
+  };
+}
+
+function readText(file: string): string {
+  try {
+    return statOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+/** The patterns of a `.gitignore` in some folder, written so that they mean the same at the root. */
+function patternsFromRoot(folder: string, text: string): string[] {
+  const base = folder.replace(/[\\*?[\]]/g, '\\$&');
+  return plainText(text)
+    .split('\n')
+    .filter((line) => line.trim() !== '' && !line.startsWith('#'))
+    .map((line) => {
+      const [, negation = '', pattern = ''] = /^(!?)(.*)/.exec(line) ?? [];
+      const isAnchored = /\/./.test(pattern.trimEnd());
+      return `${negation}/${base}${isAnchored ? '' : '**/'}${pattern.replace(/^\//, '')}`;
+    });
+}
+
+async function readIgnoreTest(git: Git): Promise<PathTest> {
+  const { excludesFile, ignoreCase } = await readSettings(git);
+  const excludeFile = join(checkoutAt(git.folder)?.commonDir ?? git.folder, 'info/exclude');
+  const options = { ignoreCase, allowRelativePaths: true };
+  const general = ignore(options).add(readText(excludesFile)).add(readText(excludeFile));
+  const byFolder = new Map<string, Ignore>();
+  // The last pattern that matches decides, so those of a folder are added after those of the folders above it.
+  const rulesFor = (path: string): Ignore => {
+    if (path === '') return general;
+    const folder = path.replace(/[^/]*\/?$/, '');
+    return getOrAdd(byFolder, folder, () => {
+      const text = readText(join(git.folder, folder, '.gitignore'));
+      const above = rulesFor(folder);
+      return text === ''
+        ? above
+        : ignore(options)
+            .add(above)
+            .add(folder === '' ? text : patternsFromRoot(folder, text));
+    });
+  };
+  return (path) =>
+    path !== '' && rulesFor(path).ignores(isFolder(join(git.folder, path)) ? `${tidyPath(path)}/` : path);
+}
+
+const tests = new WeakMap<Git, Promise<PathTest>>();
+
+/**
+ * Tells whether git ignores a path, whether or not it exists. `git check-ignore` would say the same, but an editor
+ * asks about each half-typed link, and must not start a process for it.
+ */
+export function ignoreTest(git: Git): Promise<PathTest> {
+  return getOrAdd(tests, git, () => readIgnoreTest(git));
+}
+
 export async function findIgnored(git: Git, paths: readonly string[]): Promise<Set<string>> {
-  // The `./` keeps git from reading a leading colon or quote as its own syntax.
-  const input = unique(paths).flatMap((path) => (/[\p{Cc}"\\]/u.test(path) ? [] : `./${path}`));
-  if (input.length === 0) return new Set();
-  const output = await git.text(['check-ignore', '--no-index', '--stdin'], { input, mayFindNothing: true });
-  return new Set(output.split('\n').map((line) => line.replace(/^\.\//, '')));
+  return new Set(paths.length === 0 ? [] : paths.filter(await ignoreTest(git)));
 }
