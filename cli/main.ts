@@ -18,6 +18,6 @@ function exitSoonAfterOutput(): void {
 const args = process.argv.slice(2);
 void run(args, processIo()).then((exitCode) => {
   process.exitCode = exitCode;
-  // The MCP server has only just started at this point.
-  if (!args.includes('mcp')) exitSoonAfterOutput();
+  // A server has only just started at this point.
+  if (!args.includes('mcp') && !args.includes('lsp')) exitSoonAfterOutput();
 });

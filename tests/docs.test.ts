@@ -31,8 +31,8 @@ async function mistakesIn(lines) {
   for (const line of new Set(lines)) {
     // A vault or repo that is not on this machine would end the run before the other flags are looked at.
     const args = argumentsOf(line.replace(/ --(?:vault|repo)[ =](?:"[^"]*"|'[^']*'|\S+)/g, ''));
-    // The server would take over this process's stdin.
-    if (args[0] === 'mcp') continue;
+    // A server would take over this process's stdin.
+    if (args[0] === 'mcp' || args[0] === 'lsp') continue;
     const { stdout, stderr } = await obsx(vault, [...args, '--json', '--dry-run']);
     const error = stdout.startsWith('{"ok":false') ? JSON.parse(stdout).error : null;
     // The branches and commits in an example are those of the reader's repo, and the reader has a terminal.

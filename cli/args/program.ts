@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import type { Command, CommanderError } from 'commander';
 import { shortName } from '../../shared/commands/operation';
 import { addInstall } from '../install/command';
@@ -21,6 +22,18 @@ export function addCommands(program: Command, invocation: Invocation): void {
   );
   subcommand(program, invocation, 'mcp', 'Serve the same operations to an agent, over stdio', (mcp) =>
     mcp.action(async () => (await import('../mcp/server')).serve(invocation.globals, invocation.io)),
+  );
+  subcommand(
+    program,
+    invocation,
+    'lsp',
+    'Underline the wrong lines in an editor, as a language server',
+    (lsp) =>
+      lsp
+        // Editors add these two unasked. The protocol's library reads the second, and ends the server with the editor.
+        .addOption(new Option('--stdio').hideHelp())
+        .addOption(new Option('--clientProcessId <id>').hideHelp())
+        .action(async () => (await import('../lsp/server')).serve(invocation.globals, invocation.io)),
   );
 }
 

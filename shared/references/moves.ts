@@ -142,6 +142,11 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     guessByName(file, past, present.files, added);
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
+    const planned = present.revision.plannedPath?.(path) ?? path;
+    if (planned !== path) {
+      found.set(path, { from: path, to: planned, isCertain: true });
+      continue;
+    }
     const file = past.former.file(path);
     const move = file === null ? folderMove(path, files, moves) : fileMove(file);
     if (!move) continue;

@@ -3,6 +3,7 @@ import type { CacheStore } from '../../base/cache';
 import { tidyPath } from '../../base/globs';
 import { pathWithin, realPath } from '../../base/paths';
 import { Queue } from '../../base/queue';
+import { RepoView } from '../../references/repo-view';
 import { isCode } from '../../repo/code/file-kinds';
 import { checkoutAt, headStamp } from '../../repo/git/checkout';
 import type { Checkout } from '../../repo/git/checkout';
@@ -43,6 +44,15 @@ export interface ProjectHost {
   readonly ownSettings?: () => string;
   /** Told when `poll` finds that a HEAD, the settings or the records have changed. */
   readonly onOutdated?: () => void;
+}
+
+/** No repo has these, so their check reads the code, the history of the document, and what git ignores. */
+const UNKNOWN_REFERENCES = '\n\nIt has `neverDeclaredByObsx`, in [a page](./never-written-by-obsx.md).\n';
+
+async function checkFile(workspace: Workspace, file: string, text: string | undefined): Promise<CheckReport> {
+  const paths = [file, realPath(file)].map((one) => tidyPath(relative(workspace.vault.root, one)));
+  const unsaved = text === undefined ? undefined : new Map(paths.map((path) => [path, text]));
+  return (await checkFiles(workspace, { paths: [file], onlyLive: true, unsaved })).report;
 }
 
 /**
@@ -131,14 +141,24 @@ export class Project {
     });
   }
 
-  /** What `check` says of one file. An editor's unsaved `text` stands in for what is on disk. */
-  check(file: string, text?: string): Promise<CheckReport> {
+  /**
+   * What `check` says of one file. An editor's `text` stands in for what is on disk. It is a draft unless the editor
+   * has only just opened it.
+   */
+  check(file: string, text?: string, { isDraft = text !== undefined } = {}): Promise<CheckReport> {
+    return this.use((workspace) => {
+      const work = (): Promise<CheckReport> => checkFile(workspace, file, text);
+      return isDraft ? this.memory.whileDrafting(work) : work();
+    });
+  }
+
+  /** Reads all that a newly typed reference will need, so that the first keystroke is as quick as the others. */
+  prepareForTyping(file: string, text: string): Promise<void> {
     return this.use(async (workspace) => {
-      const run = async (unsaved?: ReadonlyMap<string, string>): Promise<CheckReport> =>
-        (await checkFiles(workspace, { paths: [file], onlyLive: true, unsaved })).report;
-      if (text === undefined) return run();
-      const paths = [file, realPath(file)].map((one) => tidyPath(relative(workspace.vault.root, one)));
-      return this.memory.whileDrafting(() => run(new Map(paths.map((path) => [path, text]))));
+      // This comes first so that the cache keeps it, which it does not for a draft.
+      for (const repo of this.repos(workspace)) await new RepoView(repo, workspace, [], WORK_TREE, []).past();
+      workspace.cache.save();
+      await this.memory.whileDrafting(() => checkFile(workspace, file, text + UNKNOWN_REFERENCES));
     });
   }
 

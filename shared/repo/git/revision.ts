@@ -27,6 +27,8 @@ export interface Revision {
   /** Its own files. One that git has not stored has an id that only `readContents` understands. */
   readonly files: Tree;
   readonly isOnDisk: boolean;
+  /** For a state that some renames will bring about: where each file or folder will be. Null is outside the repo. */
+  readonly plannedPath?: (path: string) => string | null;
 }
 
 export type RevisionReader = (repo: Repo, name: RevisionName) => Promise<Revision>;
