@@ -29,7 +29,7 @@ const forbidImports = (files, group) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', 'test-vault/.obsidian', 'test-vault/.sample-repo'] },
+  { ignores: ['**/dist', 'coverage', 'test-vault/.obsidian', 'test-vault/.sample-repo'] },
   {
     files: ['**/*.{ts,mjs,cjs}'],
     extends: [js.configs.recommended, tseslint.configs.recommended],

@@ -1,5 +1,6 @@
 # Pushing a tag that equals the version in manifest.json, such as 0.2.0, drafts a GitHub release with the three
-# files that Obsidian's directory and BRAT install. Obsidian does not accept a "v" before the version.
+# files that Obsidian's directory and BRAT install, and the VS Code extension. Obsidian
+# does not accept a "v" before the version.
 name: Release the plugin
 
 on:
@@ -31,9 +32,11 @@ jobs:
         run: npm test -- tests/plugin
         env:
           OBSX_REQUIRE_BROWSER: '1'
+      - name: Test the language server, and package the VS Code extension
+        run: npm test -- tests/lsp && npm run vsix
       - name: Draft the release
         run: >-
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes --title "$GITHUB_REF_NAME"
-          dist/plugin/main.js dist/plugin/manifest.json dist/plugin/styles.css
+          dist/plugin/main.js dist/plugin/manifest.json dist/plugin/styles.css editors/vscode/dist/*.vsix
         env:
           GH_TOKEN: ${{ github.token }}
