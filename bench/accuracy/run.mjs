@@ -1,5 +1,6 @@
-// Measures how right `obsx check` and `obsx repair` are, on any clone with its whole history.
-//   alarms   draws a sample of what check reports, to be labelled: would it mislead a reader or an agent?
+// Measures how right `obsx check` and `obsx repair` are, on any clone with its whole history. Alarms are
+// sampled and labelled with ../corpus.
+//   repairs  draws a sample of the edits of a plain repair, to be labelled: is the line right with it?
 //   removed  counts the mentions of removed things that check finds, and draws a sample of the rest to be labelled.
 //   mended   checks just before each commit in which the maintainers mended a reference, and compares the repairs.
 //   alongside does the same for references that were mended in the very commit that changed the code.
@@ -17,7 +18,7 @@ import { alarmFor } from './mentions.mjs';
 import { findRemoved } from './removed.mjs';
 
 const USAGE =
-  'Usage: node bench/accuracy/run.mjs alarms|removed|mended|alongside[,…] REPO… [--sample COUNT] [--seed TEXT] [--keep FOLDER] [--obsx OBSX]';
+  'Usage: node bench/accuracy/run.mjs repairs|removed|mended|alongside[,…] REPO… [--sample COUNT] [--seed TEXT] [--keep FOLDER] [--obsx OBSX]';
 /** No commit gives more cases than this, so that one sweeping rename does not decide the figure. */
 const MAX_CASES_OF_COMMIT = 5;
 
@@ -53,11 +54,12 @@ function mined(repo, mine) {
   return JSON.parse(readFileSync(file, 'utf8'));
 }
 
-function check(repo) {
+/** The reply of `check`, or of a dry run of `repair`. */
+function obsx(repo, command) {
   const run = { cwd: repo, encoding: 'utf8', maxBuffer: 2 ** 28 };
-  const { stdout, stderr } = spawnSync(process.execPath, [resolve(options.obsx), 'check', '--json'], run);
+  const { stdout, stderr } = spawnSync(process.execPath, [resolve(options.obsx), command, '--json'], run);
   const { data } = JSON.parse(stdout || '{}');
-  if (!data) throw new Error(`obsx check failed in ${repo}: ${stdout}${stderr}`);
+  if (!data) throw new Error(`obsx ${command} failed in ${repo}: ${stdout}${stderr}`);
   return data;
 }
 
@@ -77,7 +79,7 @@ const placeOf = ({ path, line, text }) => `${path}:${line} ${text}`;
 /** Checks the documents as they were just before each mend, against the code as the mend found or left it. */
 function replay(repo, isLate) {
   const all = mined(repo, findMended).filter((one) => one.isLate === isLate);
-  const counts = { mended: 0, found: 0, same_repair: 0, other_repair: 0 };
+  const counts = { mended: 0, found: 0, same_repair: 0, same_if_likely: 0, other_repair: 0 };
   if (all.length === 0) return counts;
   const clone = join(mkdtempSync(join(tmpdir(), 'obsx-accuracy-')), basename(repo));
   git(repo, 'clone', '--shared', '--no-checkout', '.', clone);
@@ -88,17 +90,19 @@ function replay(repo, isLate) {
     // git fails here when the clone lacks a large file, but checks out all the others.
     gitOrPart(clone, 'checkout', '--force', '--detach', isLate ? parent : commit);
     git(clone, 'checkout', parent, '--', ...cases.map(({ path }) => path));
-    const { broken } = check(clone);
+    const { broken } = obsx(clone, 'check');
     for (const one of cases) {
       const alarm = alarmFor(broken, one);
       const repaired = alarm?.successor && one.lineText.replaceAll(alarm.text, alarm.successor);
       const isSame = !!repaired && repaired.includes(one.next.text);
       counts.mended++;
       if (alarm) counts.found++;
-      if (repaired) counts[isSame ? 'same_repair' : 'other_repair']++;
+      const same = alarm?.confidence === 'likely' ? 'same_if_likely' : 'same_repair';
+      if (repaired) counts[isSame ? same : 'other_repair']++;
       const verdict = !alarm ? 'MISSED' : repaired ? `OTHER REPAIR ${alarm.successor}` : alarm.message;
-      if (!isSame)
-        console.log(inContext(clone, one, `${verdict}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
+      const shown = isSame ? `LIKELY (${alarm.signals})` : verdict;
+      if (!isSame || same === 'same_if_likely')
+        console.log(inContext(clone, one, `${shown}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
     }
   }
   rmSync(join(clone, '..'), { recursive: true });
@@ -106,16 +110,16 @@ function replay(repo, isLate) {
 }
 
 const MEASURES = {
-  alarms(repo, { checked, references, broken }) {
-    // A file that repeats one wrong reference is one alarm.
-    const distinct = [
-      ...new Map(broken.toReversed().map((one) => [`${one.path} ${one.text}`, one])).values(),
-    ];
-    for (const alarm of sample(distinct, placeOf)) console.log(inContext(repo, alarm, alarm.message));
-    return { files: checked, references, alarms: broken.length, distinct: distinct.length };
+  repairs(repo) {
+    const { repaired } = obsx(repo, 'repair');
+    // A file that repeats one edit counts once.
+    const distinct = [...new Map(repaired.toReversed().map((one) => [`${one.path} ${one.text}`, one])).values()];
+    for (const edit of sample(distinct, placeOf)) console.log(inContext(repo, edit, edit.successor));
+    return { edits: repaired.length, distinct: distinct.length };
   },
 
-  removed(repo, { broken, skipped }) {
+  removed(repo) {
+    const { broken, skipped } = obsx(repo, 'check');
     const all = mined(repo, findRemoved);
     const rest = all.filter((one) => !one.lines.some((line) => alarmFor(broken, { ...one, line })));
     for (const one of sample(rest, placeOf)) {
@@ -138,10 +142,9 @@ if (repos.length === 0 || !measures.every((name) => name in MEASURES)) {
 
 const tables = Object.fromEntries(measures.map((name) => [name, {}]));
 for (const repo of repos.map((path) => resolve(path))) {
-  const report = /alarms|removed/.test(names) ? check(repo) : null;
   for (const name of measures) {
     console.log(`${basename(repo)}: ${name}`);
-    tables[name][basename(repo)] = MEASURES[name](repo, report);
+    tables[name][basename(repo)] = MEASURES[name](repo);
   }
 }
 for (const [name, rows] of Object.entries(tables)) {

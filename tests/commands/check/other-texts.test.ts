@@ -166,12 +166,13 @@ test("the values of enums, a package's name and a tool whose name starts with te
 });
 
 test('a function that only stands where another stood is not its successor', async () => {
-  const codeWith = (...names) => names.map((name) => `def ${name}(\n    order,\n):\n    pass\n`).join('\n');
+  const codeWith = (name, body = 'pass') => `def ${name}(\n    order,\n):\n    ${body}\n`;
+  const body = 'return carts.find(order.id)';
   await expectVerdicts(
     [['a.md', '`as_proxy` and `load_cart`', 'as_proxy gone', 'load_cart moved read_cart']],
-    { 'a.py': codeWith('as_proxy'), 'b.py': codeWith('load_cart') },
+    { 'a.py': codeWith('as_proxy'), 'b.py': codeWith('load_cart', body) },
     { 'a.py': codeWith('call_tool') },
-    { 'b.py': codeWith('read_cart') },
+    { 'b.py': codeWith('read_cart', body) },
   );
 });
 
