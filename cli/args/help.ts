@@ -3,7 +3,7 @@ import type { Command, HelpConfiguration } from 'commander';
 
 /** The headings of `obsx --help`, with their commands in order. */
 const SECTIONS: Readonly<Record<string, readonly string[]>> = {
-  'Start here:': ['check', 'init', 'audit', 'repair'],
+  'Start here:': ['check', 'review', 'init', 'audit', 'repair'],
   'Settle a warning:': ['explain', 'verify', 'acknowledge', 'find-evidence'],
   'Keep a backlog:': ['status', 'backlog', 'can-complete', 'triage', 'reap'],
   'Follow changes to the code:': ['affected', 'check-stale', 'hash-sources', 'staleness-gate'],

@@ -13,6 +13,7 @@ import type { Questions } from '../programs';
 import { addExamples, subcommand } from './commands';
 import { addFlags } from './flags';
 import { clockOf, mayWrite } from './globals';
+import type { Host } from '../../shared/engine/workspace';
 
 /** The summaries of the commands that only hold other commands. */
 const GROUPS: Readonly<Record<string, string>> = {
@@ -29,6 +30,7 @@ async function runOperation(
   const operation: Operation = operations[key];
   const now = clockOf(globals);
   const { pace, done } = progress(io);
+  let readInput: Host['readInput'];
   let questions: Questions | undefined;
   const confirm = async (question: string): Promise<boolean> => {
     done();
@@ -39,13 +41,17 @@ async function runOperation(
     // A line of progress would overwrite the questions.
     pace: input.interactive ? undefined : pace,
     mayLeaveVault: true,
+    isReadInPieces: !globals.json,
+    readInput: async (name) => (readInput ??= (await import('../read-input')).inputReader(io))(name),
     runProgram: async (...args) => (await import('../programs')).runProgram(io, ...args),
     confirm: operation.asks && io.stdin.isTTY ? confirm : undefined,
   });
   const options = { now, allowWrite: mayWrite(globals) };
-  const work = input.interactive
-    ? (await import('../walk-repair')).walkRepair(workspace, io, input, options)
-    : perform(operation, workspace, input, options);
+  const work: Promise<object> = !input.interactive
+    ? perform(operation, workspace, input, options)
+    : key === 'review'
+      ? (await import('../walk-review')).walkReview(workspace, io, input, options)
+      : (await import('../walk-repair')).walkRepair(workspace, io, input, options);
   const data = await work.finally(() => {
     done();
     questions?.close();

@@ -27,11 +27,18 @@ function namesIn(folder: string): { name: string; isFolder: boolean }[] {
   }
 }
 
+/** A repo with no vault keeps its verdicts in `.obsx` too. */
+function holdsOnlyReviews(folder: string): boolean {
+  const names = namesIn(folder).filter(({ name }) => !name.startsWith('.'));
+  return names.length === 1 && names[0]?.name === 'reviews';
+}
+
 /** The names of the folders inside this one that mark it as a vault. */
 function marksIn(folder: string): string[] {
   return namesIn(folder)
     .map(({ name }) => name)
-    .filter((name) => (MARK.test(name) || isConfigFolder(folder, name)) && isFolder(join(folder, name)));
+    .filter((name) => (MARK.test(name) || isConfigFolder(folder, name)) && isFolder(join(folder, name)))
+    .filter((name) => name !== '.obsx' || !holdsOnlyReviews(join(folder, name)));
 }
 
 export function isVault(folder: string): boolean {

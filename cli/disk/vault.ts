@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
@@ -81,6 +81,7 @@ export class DiskVault implements Vault {
 
   async write(changes: readonly Change[]): Promise<void> {
     await (await import('./write')).writeChanges(this.root, changes);
+    for (const { path, isRemoved } of changes) if (isRemoved) rmSync(join(this.root, path), { force: true });
   }
 
   async exclusive<T>(work: () => Promise<T>): Promise<T> {

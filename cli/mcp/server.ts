@@ -3,6 +3,8 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import {
   CallToolRequestSchema,
   ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
   ListToolsRequestSchema,
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
@@ -24,11 +26,13 @@ import { pageOf } from './paging';
 import type { More } from './paging';
 import { describeTool, readArguments, toolDefinitions } from './tools';
 import type { ToolDefinition } from './tools';
+import { REVIEW_PROMPT, reviewPrompt } from './prompt';
 
 const INSTRUCTIONS = [
   'Freshness Guard holds Markdown notes and docs against git.',
   'Start with obsidian_creation_pack. It and obsidian_creation_audit only read.',
   'After moving or renaming code, obsidian_creation_check lists the lines that broke, and obsidian_creation_repair mends them.',
+  'To review a document against the code, follow the brief that obsidian_creation_review_queue gives.',
   "A note's authority_level says how far it can be trusted. Closing an item needs the commit or PR that did the work.",
   'No tool writes without allow_write: true; it shows the changes instead.',
   'Every tool takes `vault` (a folder or a name known to Obsidian), `repo` (PATH, NAME=PATH or a known NAME, or a list of them)',
@@ -90,7 +94,7 @@ async function call(
     root = findVault(vault, io, operation.needsNoVault || include.length > 0);
     const where = { vault, include, repo: [repo, globals.repo].flat() };
     const key = JSON.stringify([root, where]);
-    const project = projects.get(key) ?? openProject(root, where, io, { pace: progress(io).pace });
+    const project = projects.get(key) ?? openProject(root, where, io, { pace: progress(io).pace, isReadInPieces: true });
     projects.set(key, project);
     // Nothing tells this server what the agent has done since its last call.
     project.apply({ kind: 'notes' }, { kind: 'repos' });
@@ -118,9 +122,14 @@ export async function serve(globals: Globals, io: Io): Promise<void> {
   const projects = new LRUCache<string, Project>({ max: MAX_PROJECTS });
   const server = new Server(
     { name: 'obsx', title: 'Freshness Guard', version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [REVIEW_PROMPT] }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
+    if (params.name === REVIEW_PROMPT.name) return reviewPrompt(params.arguments?.path);
+    throw new McpError(ErrorCode.InvalidParams, `there is no prompt ${params.name}`);
+  });
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
     const tool = tools.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `there is no tool ${params.name}`);

@@ -33,9 +33,10 @@ export interface ToolDefinition {
 
 const PREFIX = 'obsidian_creation_';
 
-/** Hosts ask the user before each call of a tool that can write. So these two have twins that only read. */
+/** Hosts ask the user before each call of a tool that can write. So these have twins that only read. */
 const READ_ONLY_TWINS: Readonly<Record<string, { name: string; writingKeys: readonly string[] }>> = {
   'freshness-audit': { name: `${PREFIX}audit`, writingKeys: ['label'] },
+  review: { name: `${PREFIX}review_queue`, writingKeys: ['verdicts', 'prune'] },
   'context-pack': { name: `${PREFIX}pack`, writingKeys: [] },
 };
 

@@ -30,6 +30,7 @@ const TITLES: Readonly<Record<Warning['code'], string>> = {
   shallow_clone: 'Some history is missing',
   too_long: 'A note is too long to check',
   empty_note: 'A note is empty',
+  review_unreadable: 'Some stored verdicts cannot be used',
 };
 
 /** The causes that are mended outside the settings. */

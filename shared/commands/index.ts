@@ -16,11 +16,13 @@ import { syncCheckpoint, syncEnd, syncStart } from './sync';
 import { triage } from './triage';
 import { verify } from './verify';
 import { check } from './check';
+import { review } from './review';
 import { repair } from './repair';
 
 /** In the order of the help. */
 export const operations = {
   check,
+  review,
   init,
   repair,
   status,

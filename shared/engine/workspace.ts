@@ -53,6 +53,10 @@ export interface Host extends GitOptions {
       readonly timeoutMs?: number;
     },
   ) => Promise<ProgramResult>;
+  /** Reads a file that a flag names, or standard input for `-`. Only the command line has this. */
+  readonly readInput?: (name: string) => Promise<string>;
+  /** The reply goes to a reader and not to a program, so a long queue comes one piece at a time. */
+  readonly isReadInPieces?: boolean;
   /** Where answers are kept from one run to the next. Without it, they last as long as the workspace. */
   readonly cacheStore?: CacheStore;
   /** A project's cache, which outlasts each of its workspaces. */

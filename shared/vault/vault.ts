@@ -6,6 +6,8 @@ export interface Change {
   readonly after: string;
   /** The file's time is all that gives this note its age, and the change is no reading of it. */
   readonly keepsTime?: true;
+  /** The file, which is then empty, is removed. A host that cannot do that leaves it empty. */
+  readonly isRemoved?: boolean;
 }
 
 export const MAX_NOTE_BYTES = 10 * 1024 * 1024;

@@ -35,6 +35,7 @@ const TITLES: Readonly<Record<RuleId, string>> = {
   git_unavailable: 'Git could not answer',
   too_long: 'The file is too long for all its references to be checked',
   empty_note: 'The note is empty',
+  review_unreadable: 'A stored verdict cannot be read, or its evidence cannot be checked',
   shallow_clone: 'The clone is too shallow',
   unchecked: 'A file could not be fully checked',
 };

@@ -13,6 +13,7 @@ import { packStateLine, statusText } from './status';
 import { paragraphs } from './style';
 import type { View } from './style';
 import { checkText, repairText } from './check';
+import { reviewText } from './review';
 
 type Renderers = {
   readonly [Key in keyof Operations]: (data: DataOf<Operations[Key]>, view: View) => string;
@@ -31,6 +32,7 @@ function ids(notes: readonly { id: string }[]): string {
 
 const renderers: Renderers = {
   check: checkText,
+  review: reviewText,
   init: initText,
   acknowledge: acknowledgeText,
   repair: repairText,
@@ -95,6 +97,7 @@ export function render(
     typeof warning === 'string' ? `${style.yellow('warning:')} ${oneLine(warning, 600)}` : [],
   );
   // A pack is piped into an agent, so nothing follows it. `init` shows its own plan, and ends with the next commands.
-  const isPlanShown = changes !== undefined && key !== 'contextPack' && key !== 'init';
+  // The lines of the store of verdicts would tell a person nothing.
+  const isPlanShown = changes !== undefined && !['contextPack', 'init', 'review'].includes(key);
   return paragraphs([own, ...warnings], isPlanShown ? changeLines({ dry_run: !!isDry, changes }, style) : []);
 }

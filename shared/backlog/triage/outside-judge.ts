@@ -1,21 +1,17 @@
 import * as z from 'zod/mini';
 import { oneLine } from '../../base/text';
-import type { Host, ProgramResult } from '../../engine/workspace';
+import type { ProgramResult } from '../../engine/workspace';
 import { matchWord } from '../../document/notes/vocabulary';
 import { describeFacts, VERDICTS } from '../state/triage';
 import type { Decision } from '../state/triage';
 import type { Dossier } from './dossiers';
 import { suggestionLine } from '../evidence/wording';
+import { lastJsonBlock, whyProgramFailed } from '../../engine/judge';
+import type { Judge } from '../../engine/judge';
 
-export interface Judge {
-  readonly commandLine: string;
-  readonly timeoutSeconds: number;
-  readonly run: NonNullable<Host['runProgram']>;
-}
+export type { Judge };
 
 const MAX_NOTE_LENGTH = 60_000;
-// Not the m flag: to it U+2028 ends a line, and a JSON string may hold one.
-const FENCED = /(?<![^\n])[ \t]*`{3,}[ \t]*(\w*)([^]*?)(?:(?<!`)`{3,}[ \t\r]*(?![^\n])|$)/g;
 const answerSchema = z.object({ verdict: z.string(), bead: z.unknown(), reason: z.nullish(z.string()) });
 
 /**
@@ -57,15 +53,6 @@ function promptFor({ assessment, facts, suggestions, repo, tip }: Dossier): stri
   ].join('\n');
 }
 
-/** The last block fenced as JSON, or with no language and an object in it. One that is cut off counts too. */
-function lastJsonBlock(output: string): string | null {
-  let last: string | null = null;
-  for (const [, language = '', body = ''] of output.matchAll(FENCED)) {
-    if (language === '' ? body.trimStart().startsWith('{') : language.toLowerCase() === 'json') last = body;
-  }
-  return last;
-}
-
 function parseAnswer(block: string): z.infer<typeof answerSchema> | null {
   try {
     return answerSchema.parse(JSON.parse(block));
@@ -75,11 +62,10 @@ function parseAnswer(block: string): z.infer<typeof answerSchema> | null {
 }
 
 /** The judge's decision, or what is wrong with its answer. */
-export function readAnswer({ exitCode, stdout, timedOut }: ProgramResult, id: string): Decision | string {
-  if (timedOut) return 'timed out';
-  if (exitCode === null || exitCode === 127) return 'could not be run, or was stopped';
-  if (exitCode !== 0) return `failed with exit code ${exitCode}`;
-  const block = lastJsonBlock(stdout);
+export function readAnswer(result: ProgramResult, id: string): Decision | string {
+  const failure = whyProgramFailed(result);
+  if (failure !== null) return failure;
+  const block = lastJsonBlock(result.stdout);
   if (block === null) return 'gave no fenced JSON block';
   const answer = parseAnswer(block);
   if (!answer) return 'gave bad JSON: it must be an object with verdict, bead and reason';

@@ -1,0 +1,86 @@
+import { groupBy, unique } from '../../../shared/base/collections';
+import { shellQuote } from '../../../shared/base/shell';
+import { oneLine, plural, someOf } from '../../../shared/base/text';
+import type { Written } from '../../../shared/commands/operation';
+import type { ReviewData } from '../../../shared/commands/review';
+import { briefOf } from '../../../shared/engine/review/brief';
+import type { Queue } from '../../../shared/engine/review/queue';
+import type { Recording, RejectedRow } from '../../../shared/engine/review/record';
+import type { Coverage } from '../../../shared/references/coverage';
+import { REVIEWS_FOLDER } from '../../../shared/review/store';
+import { paragraphs } from './style';
+import type { View } from './style';
+
+const MAX_REJECTIONS = 50;
+
+function commandOf({ input, workspace }: View, more: readonly string[] = []): string {
+  const words = [...((input.paths as string[] | undefined) ?? []), ...more].map(shellQuote);
+  const { host, vault, repos } = workspace;
+  // Where the current repo stands in for a vault, the command finds it again by itself.
+  const standIn = vault.root === repos.current?.root ? `--vault ${shellQuote(vault.root)}` : '';
+  const flags = host.commandFlags?.replace(standIn, '').trim();
+  return ['obsx review', ...words, flags].filter(Boolean).join(' ');
+}
+
+function coverageLine({ blocks, ...counts }: Coverage): string {
+  const parts = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? `${count} ${state}` : []));
+  return `${plural(blocks, 'block')}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
+}
+
+function queueText(queue: Queue, view: View): string {
+  const { blocks, coverage, left, unchecked } = queue;
+  const { input, style } = view;
+  const warnings = [...groupBy(unchecked, ({ reason, hint = '' }) => `${reason}. ${hint}`)].map(
+    ([text, files]) => `${style.yellow('warning:')} ${oneLine(`${someOf(files.map(({ path }) => path))}: ${text}`, 600)}`,
+  );
+  const since = typeof input.since === 'string' ? ['--since', input.since] : [];
+  if (blocks.length + left === 0) {
+    const nothing = since.length > 0 ? 'The change calls no block into question.' : 'Nothing is left to review.';
+    return paragraphs(warnings, [`${nothing} ${coverageLine(coverage)}.`]);
+  }
+  const next = left > 0 ? `${plural(left, 'more block waits', 'more blocks wait')}. Record these, and` : 'Then';
+  return paragraphs(warnings, blocks.length > 0 ? [briefOf(queue, commandOf(view))] : [], [
+    `That is ${blocks.length} of ${coverageLine(coverage)}.`,
+    `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
+  ]);
+}
+
+function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: View): string {
+  const place = id ?? (path === undefined ? undefined : `${path}${line === undefined ? '' : `:${line}`}`);
+  return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${oneLine(reason, 2000)}`;
+}
+
+function recordingText({ recorded, rejected, dry_run: isDry }: Recording & Partial<Written>, view: View): string {
+  const counts = [...groupBy(recorded, ({ verdict }) => verdict)].map(([verdict, { length }]) => `${length} ${verdict}`);
+  const matches = unique(
+    recorded.flatMap(({ row, matches = [] }) =>
+      matches.map(({ evidence, count }) => {
+        const found = count === 0 ? 'nothing, which is right only to show an absence' : count;
+        return view.style.dim(`row ${row}: ${evidence} matches ${found}`);
+      }),
+    ),
+  );
+  const summary = `${isDry ? 'Would record' : 'Recorded'} ${plural(recorded.length, 'block')}${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`;
+  return paragraphs(
+    matches,
+    [
+      ...rejected.slice(0, MAX_REJECTIONS).map((row) => rejectionLine(row, view)),
+      ...(rejected.length > MAX_REJECTIONS ? [`and ${plural(rejected.length - MAX_REJECTIONS, 'more row')}`] : []),
+    ],
+    [
+      `${summary}${rejected.length > 0 ? `, and rejected ${plural(rejected.length, 'row')}` : ''}.`,
+      ...(recorded.length === 0
+        ? []
+        : isDry
+          ? [`${view.style.yellow('[dry-run]')} Nothing was written. Add --allow-write.`]
+          : [`Commit ${REVIEWS_FOLDER}/ with your work. ${commandOf(view)} shows what is left.`]),
+    ],
+  );
+}
+
+export function reviewText(data: ReviewData & Partial<Written>, view: View): string {
+  if ('blocks' in data) return queueText(data, view);
+  if ('recorded' in data) return recordingText(data, view);
+  const counts = `${plural(data.cleared, 'verdict')}, and ${data.dry_run ? 'keep' : 'kept'} ${data.kept}.`;
+  return data.dry_run ? `Would clear ${counts} Add --allow-write.` : `Cleared ${counts}`;
+}
