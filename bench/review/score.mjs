@@ -1,0 +1,49 @@
+// Holds the readers' verdicts against the maintainers' corrections, and lists the false ones for a second reader.
+// Usage: node bench/review/score.mjs SET ANSWERS [FILE_FOR_FALSE_VERDICTS]
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isFalse, queueOf, readRows, share, withVerdicts } from './sets.mjs';
+
+const [set, answers, sheet] = process.argv.slice(2);
+const QUESTION = `# Verdicts to doubt
+
+A reader called each of these blocks false. Be sceptical, and look at the code yourself, with \`git show HEAD:PATH\` for
+the document. Answer with one line for each number: \`misleads\` if someone who acted on the block would go wrong or
+believe something untrue that matters, \`pedantic\` if the reader is right and nobody would be misled, or \`mistaken\`.
+`;
+
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+function score(document) {
+  const { folder, path, corrections } = document;
+  const copy = withVerdicts(set, document);
+  const { blocks, coverage } = queueOf(copy, path);
+  rmSync(copy, { recursive: true });
+  const refuted = blocks.filter(isFalse);
+  const missed = corrections.filter(({ line }) => !refuted.some((one) => one.line <= line && line <= one.end_line));
+  const log = join(set, folder, '.git/obsx-calls.jsonl');
+  const calls = existsSync(log) ? readRows(log) : [];
+  const found = corrections.length - missed.length;
+  console.log(
+    `${folder} ${path}: found ${found} of ${corrections.length}${missed.map(({ line, kind }) => `, missed line ${line} (${kind})`).join('')};`,
+    `${refuted.length} false and ${coverage.cannot_tell} cannot_tell of ${coverage.blocks} blocks, ${coverage.unreviewed} unreviewed`,
+  );
+  return { ...document, refuted, found, calls };
+}
+
+const scored = readRows(answers).map(score);
+const calls = scored.flatMap((one) => one.calls);
+const each = (total) => (total / scored.length).toFixed(1);
+console.log(`
+Corrections found: ${share(sum(scored, (one) => one.found), sum(scored, (one) => one.corrections.length))}
+False verdicts: ${sum(scored, (one) => one.refuted.length)}
+For one document: ${each(calls.length)} calls of obsx, ${each(sum(calls, (call) => call.printed))} characters read, ${each(sum(calls, (call) => call.sent))} sent, ${each(sum(calls, (call) => call.rejected.length))} rows rejected`);
+
+if (sheet) {
+  const entries = scored
+    .flatMap(({ folder, refuted }) => refuted.map((block) => ({ folder, block })))
+    .map(({ folder, block: { path, line, text, hints } }, index) =>
+      [`## ${index + 1}. ${resolve(set, folder)} ${path}:${line}`, text.replace(/^/gm, '| '), hints[0]].join('\n'),
+    );
+  writeFileSync(sheet, `${[QUESTION, ...entries].join('\n\n')}\n`);
+}
