@@ -20,7 +20,7 @@ import { openQuestions } from './programs';
 import type { Questions } from './programs';
 import { whyNotWritable } from '../shared/engine/writable';
 import type { Diagnostic } from '../shared/references/diagnostic';
-import { worstFirst } from '../shared/references/diagnostic';
+import { worstFirst, isStatement } from '../shared/references/diagnostic';
 
 interface Choice {
   readonly key: string;
@@ -52,7 +52,7 @@ class Walk {
   async throughFile(file: string, onlyLive: boolean): Promise<void> {
     while (!this.isOver) {
       const [checked] = (await checkFiles(this.workspace, { paths: [file], onlyLive })).files;
-      const next = checked?.broken.find((one) => !this.skipped.has(nameOf(one)));
+      const next = checked?.broken.find((one) => !isStatement(one) && !this.skipped.has(nameOf(one)));
       if (!checked || !next || checked.note.stage === 'dropped') return;
       await this.askAbout(checked.note, next);
     }

@@ -6,11 +6,12 @@ import type { HookRun } from './agent';
 import { ConversationState } from './conversation-state';
 import { startDeadline } from './deadline';
 import { openForHook, vaultOrRepoOfHook } from './place';
-import { brokenLines, remedyLines, whatItBroke } from './wording';
+import { brokenLines, remedyLines, whatItBroke, reopenedLines } from './wording';
 import { findClosedWithoutEvidence, readCompletions } from '../../shared/backlog/hooks/newly-closed';
 import type { Ruling } from '../../shared/backlog/writing/completion';
 import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural } from '../../shared/base/text';
+import { isStatement } from '../../shared/references/diagnostic';
 
 const MAX_LISTED = 15;
 
@@ -69,13 +70,14 @@ export async function stop(run: HookRun): Promise<void> {
   if ([known, closed].join() !== [start?.known, start?.closed].join())
     state.write({ head: null, branches: {}, ...start, known, closed });
 
+  const [statements, references] = [broken.filter(isStatement), broken.filter((one) => !isStatement(one))];
+  const lead = 'Freshness Guard: changes made during this conversation';
   const tasks = [
-    ...(broken.length > 0
-      ? [
-          `Freshness Guard: changes made during this conversation ${whatItBroke(broken, 'broke')} in the Markdown.`,
-          ...brokenLines(workspace, broken, MAX_LISTED),
-          ...remedyLines(workspace, broken),
-        ]
+    ...(references.length > 0 ? [`${lead} ${whatItBroke(references, 'broke')} in the Markdown.`] : []),
+    ...brokenLines(workspace, references, MAX_LISTED),
+    ...remedyLines(workspace, references),
+    ...(statements.length > 0
+      ? [`${lead} reopened ${plural(statements.length, 'reviewed block')}.`, ...reopenedLines(workspace, statements)]
       : []),
     ...unprovenLines(workspace, unproven),
   ];

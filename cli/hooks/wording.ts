@@ -1,17 +1,19 @@
 import { unique } from '../../shared/base/collections';
 import { pathWithin } from '../../shared/base/paths';
 import { shellQuote } from '../../shared/base/shell';
-import { oneLine, plural } from '../../shared/base/text';
+import { oneLine, plural, printable } from '../../shared/base/text';
 import { whatIsWrong } from '../../shared/backlog/hooks/wording';
 import type { Workspace } from '../../shared/engine/workspace';
 import type { Note } from '../../shared/document/notes/note';
 import { refusalHint } from '../../shared/backlog/writing/completion';
 import type { Ruling } from '../../shared/backlog/writing/completion';
 import type { Diagnostic } from '../../shared/references/diagnostic';
-import { isCertain, isRepairable, worstFirst } from '../../shared/references/diagnostic';
+import { isCertain, isRepairable, worstFirst, isStatement } from '../../shared/references/diagnostic';
 
 /** A hook speaks unasked, so it keeps to a few lines. */
 export const MOST_LISTED = 5;
+const MAX_EXCERPT_LINES = 8;
+const MAX_EXCERPT_WIDTH = 160;
 
 export function nameOf({ id, path }: Pick<Note, 'id' | 'path'>): string {
   return oneLine(path.includes(id) ? path : `${id} (${path})`, 240);
@@ -69,6 +71,7 @@ export function brokenLines(workspace: Workspace, broken: readonly Diagnostic[],
 /** How to mend these references. The command names their files, so that it leaves other files' old debt alone. */
 export function remedyLines(workspace: Workspace, broken: readonly Diagnostic[]): string[] {
   const moved = broken.filter(isRepairable);
+  const references = broken.filter((one) => !isStatement(one));
   const files = unique(moved.map((one) => shellQuote(pathFrom(workspace, one).replace(/^-/, './-')))).join(
     ' ',
   );
@@ -79,8 +82,34 @@ export function remedyLines(workspace: Workspace, broken: readonly Diagnostic[])
   const keep = commandFor(workspace, 'repair FILE --keep TEXT --allow-write');
   return [
     ...(moved.length > 0 ? [`This rewrites what moved: ${repair}`] : []),
-    ...(moved.length < broken.length
+    ...(moved.length < references.length
       ? [`Edit each other line that is wrong. If the mention is meant: ${keep}`]
       : []),
+    ...(references.length < broken.length
+      ? [`Mend each reopened block, or record that it still holds: ${commandFor(workspace, 'review FILE')}`]
+      : []),
+  ];
+}
+
+/** The blocks that an agent's changes reopened, each with its words and the diff of its evidence. */
+export function reopenedLines(workspace: Workspace, statements: readonly Diagnostic[]): string[] {
+  const excerpt = (mark: string, text = ''): string[] =>
+    text
+      .split('\n', MAX_EXCERPT_LINES)
+      .filter(Boolean)
+      .map((line) => `  ${mark}${printable(line.slice(0, MAX_EXCERPT_WIDTH))}`);
+  const lines = worstFirst(statements)
+    .slice(0, MOST_LISTED)
+    .flatMap((one) => [
+      `- ${oneLine(pathFrom(workspace, one), 240)}:${one.line}: ${oneLine(one.message, 240)}`,
+      ...excerpt('| ', one.block),
+      ...excerpt('', one.diff),
+    ]);
+  const more = statements.length - MOST_LISTED;
+  const files = unique(statements.map((one) => shellQuote(pathFrom(workspace, one).replace(/^-/, './-'))));
+  return [
+    ...lines,
+    ...(more > 0 ? [`- and ${more} more`] : []),
+    `Mend each one that is no longer true. Then record them with their evidence, as this shows: ${commandFor(workspace, `review ${files.slice(0, MOST_LISTED).join(' ')} --limit ${statements.length}`)}`,
   ];
 }

@@ -15,9 +15,16 @@ export const KINDS = {
   dependency: { cited_dependency_gone: 'A cited dependency is gone' },
   glob: { rule_glob_empty: "A rule file's glob matches no file" },
   value: { cited_value_changed: 'A cited value has changed' },
+  statement: {
+    statement_refuted: 'A reader found a statement false',
+    statement_changed: 'The evidence for a statement has changed',
+  },
 } as const;
 
 export type Kind = keyof typeof KINDS;
+
+/** The kinds that a rule finds in a text. A `statement` comes from a review. */
+export type RuleKind = Exclude<Kind, 'statement'>;
 
 export type BrokenCode = { [One in Kind]: keyof (typeof KINDS)[One] }[Kind];
 

@@ -17,17 +17,17 @@ const LIMIT = { error: 'a whole number, 0 or more' };
 
 const input = once(() =>
   z.object({
-    paths: texts('Files or folders to review (default: all that check covers)'),
-    since: text('Only what the change since this revision calls into question'),
+    paths: texts('Files or folders (default: all live Markdown)'),
+    since: text('Only what changes since this revision put in doubt'),
     limit: z.optional(z.int(LIMIT).check(z.gte(0, LIMIT))).check(z.describe('The most blocks to give')),
     record: text('Record the verdicts in this file, one JSON object on each line; - reads standard input'),
     verdicts: z
       .optional(z.array(z.unknown(), { error: 'a list of verdicts' }))
-      .check(z.describe('Record these verdicts, each a JSON object as the brief shows it')),
+      .check(z.describe('Verdicts to record, as the brief shows them')),
     judge: text('A command line to send the queue to, whose verdicts are recorded'),
     judge_timeout: number(0.1, 86_400, 'Seconds that the judge has for each piece (default: 600)'),
     interactive: flag('Ask about each reopened or false block: still true, edit or skip'),
-    prune: flag('Clear superseded verdicts, and those of blocks that no longer exist'),
+    prune: flag('Clear the verdicts that no longer count'),
   }));
 
 type Input = z.output<ReturnType<typeof input>>;
@@ -77,7 +77,7 @@ async function run(workspace: Workspace, given: Input, now: Date): Promise<Outco
 
 export const review = defineOperation({
   name: 'review',
-  summary: 'List the blocks of Markdown to read against the code; with --allow-write, record verdicts on them',
+  summary: 'List the blocks of Markdown to read against the code; with --allow-write, record verdicts',
   input,
   argument: { key: 'paths', label: 'PATH' },
   commandLineOnly: ['record', 'judge', 'judge_timeout', 'interactive'],

@@ -16,6 +16,7 @@ import type { Workspace } from './workspace';
 import { pathWithin } from '../base/paths';
 import { once } from '../base/once';
 import { readNotOnDisk } from './not-on-disk';
+import type { Coverage } from '../references/coverage';
 
 export interface PassedOver {
   readonly path: string;
@@ -60,6 +61,10 @@ export interface CheckedFile {
   readonly candidate: Candidate;
   readonly broken: readonly Diagnostic[];
   readonly obstacle: Obstacle | null;
+  /** The repo that it is about. */
+  readonly repo: Repo | null;
+  /** Left out where no verdict can be about it. */
+  readonly coverage: Coverage | undefined;
 }
 
 export interface Checked {
@@ -159,7 +164,7 @@ export async function checkCandidates(
     if (obstacle) unchecked.push({ path, reason: obstacle.message, hint: obstacle.hint });
     const isKnown = acknowledgements.testFor(note);
     const marked = isKnown ? drift.broken.map((one) => markBroken(one, isKnown)) : drift.broken;
-    files.push({ note, path, candidate, obstacle, broken: marked.map((one) => ({ ...one, path, file })) });
+    files.push({ note, path, candidate, obstacle, repo: subjects[index]?.repo ?? null, coverage: drift.review?.coverage, broken: marked.map((one) => ({ ...one, path, file })) });
   });
   const all = files.flatMap((file) => file.broken);
   const broken = all.filter((one) => !one.acknowledged);

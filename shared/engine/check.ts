@@ -20,6 +20,7 @@ import { RepoView } from '../references/repo-view';
 import { checkedPartOf, TOO_LONG } from '../references/size-limit';
 import type { ReadSubject, Subject, Surroundings } from '../references/subject';
 import { readSubjects } from './read-subjects';
+import { withReviews } from './review/drifts';
 
 /** What to compare in one repo. By default, each note's own past is compared with the work tree. */
 export interface Comparison {
@@ -152,5 +153,8 @@ export async function checkReferences(
     );
     drifts.push(combine(subject, text, listed.get(subject) ?? NO_SOURCES, outcomes));
   });
-  return drifts;
+  const viewOf = (repo: Repo): RepoView | null =>
+    repos.get(repo)?.view ??
+    (isLookedAt(repo) ? new RepoView(repo, surroundings, [], comparisons?.get(repo)?.after ?? WORK_TREE, []) : null);
+  return withReviews(surroundings, subjects, drifts, viewOf).finally(() => cache.save());
 }

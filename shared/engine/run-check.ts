@@ -6,6 +6,8 @@ import { checkedRepo, discover } from './discover';
 import type { Since } from './since/start';
 import type { Workspace } from './workspace';
 import { findStart } from './since/start';
+import type { Coverage } from '../references/coverage';
+import { coverageOfAgentFiles } from './review/drifts';
 
 export interface CheckRequest {
   readonly paths?: readonly string[];
@@ -19,6 +21,8 @@ export interface CheckRequest {
 export interface CheckData extends CheckReport {
   /** The lowest confidence that fails the check. */
   readonly fail_on: Confidence;
+  /** How much of the agents' files among them a reader has reviewed. */
+  readonly coverage: Coverage;
   /** With `--since`: what it was compared with. */
   readonly since?: Since;
   /** With `--explain`: each reference with its result, and what every signal means. */
@@ -51,6 +55,7 @@ export async function runCheck(workspace: Workspace, request: CheckRequest): Pro
   return {
     ...checked.report,
     fail_on: request.fail_on === 'likely' ? 'likely' : 'certain',
+    coverage: await coverageOfAgentFiles(workspace, checked.files),
     ...(checked.since && { since: checked.since }),
     ...(place !== undefined && {
       explained: checked.explained.filter((one) => line === undefined || one.line === Number(line)),

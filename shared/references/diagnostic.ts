@@ -2,7 +2,7 @@ import type { Kind, BrokenCode } from '../base/kinds';
 import type { SignalId } from '../signals/table';
 import { isAgentFile } from '../document/genre/paths';
 
-export type BrokenStatus = 'gone' | 'moved' | 'changed' | 'missing';
+export type BrokenStatus = 'gone' | 'moved' | 'changed' | 'missing' | 'refuted';
 
 /** Git proves what is `certain`. Only a reader can say whether what is `likely` matters. */
 export type Confidence = 'certain' | 'likely';
@@ -37,6 +37,11 @@ export interface Diagnostic {
   /** Where that path is now, for `moved`. */
   readonly moved_to?: string;
   readonly message: string;
+  /** For a `statement`: its whole block and that block's last line, the reader's reason, and the diff of its evidence. */
+  readonly block?: string;
+  readonly end_line?: number;
+  readonly why?: string;
+  readonly diff?: string;
   /** The absolute path of its file. */
   readonly file: string;
   /** The text of its line, which is cut off where it is very long. */
@@ -52,6 +57,11 @@ export function isCertain({ confidence }: Pick<Diagnostic, 'confidence'>): boole
 /** `failOn` is the lowest confidence that fails a check. */
 export function failsCheck(diagnostic: Diagnostic, failOn: Confidence): boolean {
   return failOn === 'likely' || isCertain(diagnostic);
+}
+
+/** A block that a reader found false, or whose evidence has changed. Only another reading settles it. */
+export function isStatement({ kind }: Pick<Diagnostic, 'kind'>): boolean {
+  return kind === 'statement';
 }
 
 /** Whether a plain `repair` mends it. */

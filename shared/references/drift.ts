@@ -5,6 +5,7 @@ import type { Obstacle } from '../repo/git/obstacle';
 import type { Reference } from './reference';
 import type { Diagnostic, Explained } from './diagnostic';
 import type { SignalId } from '../signals/table';
+import type { Coverage } from './coverage';
 
 /** What became of one entry of a note's `sources`. */
 export interface SourceResult {
@@ -92,6 +93,12 @@ export interface Drift {
   } | null;
   readonly changedNames: readonly ChangedName[];
   readonly changedPaths: readonly ChangedPath[];
+  /** Left out where no verdict can be about the note. */
+  readonly review?: {
+    readonly coverage: Coverage;
+    /** The time of the last verdict, while every block holds or makes no claim, and some hold. */
+    readonly verifiedAt: number | null;
+  };
   /** What kept a check that the verdict depends on from being made. */
   readonly obstacle: Obstacle | null;
 }

@@ -1,10 +1,10 @@
 import type { Span } from '../document/markdown/span';
-import type { Kind } from '../base/kinds';
+import type { RuleKind } from '../base/kinds';
 import type { Wording } from '../signals/wording';
 
 /** A piece of a note's text that says that something exists in the repo. Its span is where `text` stands. */
 export interface Reference extends Span, Wording {
-  readonly kind: Kind;
+  readonly kind: RuleKind;
   /** As it was typed. */
   readonly text: string;
   /** The path without its escapes, the name, or the script. For an anchor in the note itself, it is empty. */

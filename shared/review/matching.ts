@@ -102,6 +102,14 @@ export class Matcher {
     return [...this.byPath.keys()];
   }
 
+  hasPath(path: string): boolean {
+    return this.byPath.has(path.normalize());
+  }
+
+  sharesWordsWith({ blocks }: Outline): boolean {
+    return blocks.some(({ words }) => this.byWords.has(words));
+  }
+
   async match(path: string, outline: Outline): Promise<Map<TextBlock, Match>> {
     const own = this.byPath.get(path) ?? [];
     const found = new Map<TextBlock, Judgement[]>();

@@ -9,13 +9,14 @@ import type { Obstacle } from '../repo/git/obstacle';
 import { MAX_NOTE_BYTES } from '../vault/vault';
 import { shortHash } from './hash';
 import type { Judgement, StoredVerdict } from './verdict';
+import { once } from '../base/once';
 
 export const REVIEWS_FOLDER = '.obsx/reviews';
 
 export interface StoreFile {
   readonly name: string;
   readonly text: string;
-  readonly judgements: readonly Judgement[];
+  readonly judgements: () => readonly Judgement[];
 }
 
 /** A part of the store that cannot be trusted. */
@@ -30,6 +31,8 @@ type Faults = [index: number, fault: string][];
 const MARKER = /^(?:<{7}|={7}|>{7}|\|{7})/;
 const MARKED = 'is a conflict marker';
 const MAX_FILE_LENGTH = 1_000_000;
+
+const linesOf = (text: string): string[] => plainText(text).split('\n');
 
 function damageAt(place: string, fault: string, path: string | null): Damage {
   const remedy =
@@ -49,6 +52,19 @@ async function findFaults(lines: readonly string[]): Promise<Faults> {
   });
 }
 
+function parseLines(lines: readonly string[], faults: ReadonlyMap<number, string>): Judgement[] {
+    const judgements: Judgement[] = [];
+    let isDisputed = false;
+    lines.forEach((line, index) => {
+      const fault = faults.get(index);
+      if (fault === MARKED) isDisputed = !line.startsWith('>');
+      if (fault !== undefined || line.trim() === '') return;
+      const stored = JSON.parse(line) as StoredVerdict;
+      for (const block of stored.blocks) judgements.push({ block, stored, isDisputed });
+    });
+  return judgements;
+}
+
 function readText(file: string): string | null {
   const stat = statOf(file);
   try {
@@ -65,6 +81,8 @@ function readText(file: string): string | null {
 export class Store {
   readonly files: StoreFile[] = [];
   readonly damages: Damage[] = [];
+  /** Stands for all its content. */
+  key = '';
 
   private constructor(readonly root: string) {}
 
@@ -78,14 +96,14 @@ export class Store {
         continue;
       }
       const [table, key] = [cache.table<Faults>('review-faults', root), contentKey(text)];
-      const lines = plainText(text).split('\n');
-      store.add(name, text, lines, new Map(table.get(key) ?? table.set(key, await findFaults(lines))));
+      store.key = shortHash(store.key + key);
+      store.add(name, text, new Map(table.get(key) ?? table.set(key, await findFaults(linesOf(text)))));
     }
     return store;
   }
 
   get judgements(): Judgement[] {
-    return this.files.flatMap((file) => file.judgements);
+    return this.files.flatMap((file) => file.judgements());
   }
 
   private list(folder: string): string[] {
@@ -98,19 +116,13 @@ export class Store {
     }
   }
 
-  private add(name: string, text: string, lines: readonly string[], faults: Map<number, string>): void {
-    const judgements: Judgement[] = [];
-    let isDisputed = false;
-    lines.forEach((line, index) => {
-      const fault = faults.get(index);
-      if (fault === MARKED) isDisputed = !line.startsWith('>');
-      if (fault !== undefined || line.trim() === '') return;
-      const stored = JSON.parse(line) as StoredVerdict;
-      for (const block of stored.blocks) judgements.push({ block, stored, isDisputed });
-    });
+  private add(name: string, text: string, faults: Map<number, string>): void {
+    const judgements = once(() => parseLines(linesOf(text), faults));
     this.files.push({ name, text, judgements });
+    if (faults.size === 0) return;
 
-    const known = [...new Set(judgements.map(({ stored }) => stored.path))];
+    const lines = linesOf(text);
+    const known = [...new Set(judgements().map(({ stored }) => stored.path))];
     const damaged = new Set<string | null>();
     for (const [index, fault] of faults) {
       const named = /^\{"version":\d+,"path":"([^"\\]+)"/.exec(lines[index] ?? '')?.[1];

@@ -1,4 +1,4 @@
-import type { Kind } from '../base/kinds';
+import type { RuleKind } from '../base/kinds';
 import { anchorRule } from './anchor';
 import { commandRule } from './command';
 import { dependencyRule } from './dependency';
@@ -11,7 +11,7 @@ import type { Rule } from './rule';
 import { valueRule } from './value';
 
 /** They are resolved in this order. The cheap ones go first, so that a run which is cut short has much to say. */
-export const RULES: Readonly<Record<Kind, Rule>> = {
+export const RULES: Readonly<Record<RuleKind, Rule>> = {
   link: linkRule,
   anchor: anchorRule,
   glob: globRule,
@@ -23,4 +23,4 @@ export const RULES: Readonly<Record<Kind, Rule>> = {
   value: valueRule,
 };
 
-export const allRules = (): [Kind, Rule][] => Object.entries(RULES) as [Kind, Rule][];
+export const allRules = (): [RuleKind, Rule][] => Object.entries(RULES) as [RuleKind, Rule][];

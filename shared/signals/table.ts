@@ -62,6 +62,7 @@ const OF_WORDING = {
   'under-ban': doubt('The heading or lead-in above it forbids or rejects what follows'),
   'under-example': doubt('The heading or lead-in above it announces an example'),
   'under-log': doubt('The heading or lead-in above it is that of a log'),
+  reviewed: caution("It rests on a reader's verdict, which git cannot prove"),
   'rule-likely': caution('The setting "rules" lowers its kind'),
 };
 

@@ -6,6 +6,7 @@ import { BIN, built, creation, states } from '../helpers/cli';
 import { snapshot } from '../helpers/hooks';
 import { daysAgo, note, NOW, project } from '../helpers/repo';
 import RELEASED_TOOLS from './data/tools-of-0.1.0.json';
+import { guided, holds } from '../helpers/review';
 
 const item = (fields = {}, body = '') =>
   note({ id: 'ERP-1', status: 'ready', last_touched: daysAgo(1), ...fields }, body);
@@ -25,7 +26,7 @@ async function connect(place, ...flags) {
     expect(result.content[0].text.length).toBeLessThan(18_000);
     return result.structuredContent;
   };
-  return { tools, call, instructions: client.getInstructions() };
+  return { client, tools, call, instructions: client.getInstructions() };
 }
 
 test('offers every operation, with true annotations, and nothing that names a program', async () => {
@@ -170,4 +171,18 @@ test('answers what it was asked, and ends, when its input closes', async () => {
   });
   expect([code, JSON.parse(stdout).result.structuredContent.ok]).toEqual([0, true]);
   expect(stderr).toContain('obsx mcp:');
+});
+
+test('an agent reviews a document through the prompt and two tools', async () => {
+  const repo = guided();
+  const { client, call } = await connect(repo);
+  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(['review']);
+  const { messages } = await client.getPrompt({ name: 'review', arguments: { path: 'AGENTS.md' } });
+  expect(messages[0].content.text).toContain('obsidian_creation_review_queue with {"paths":["AGENTS.md"]}');
+  const { brief, blocks } = (await call('review_queue', { paths: ['AGENTS.md'] })).data;
+  expect(brief).toContain('"verdicts"');
+  const verdicts = [{ id: blocks[0].id, verdict: 'no_claim' }, holds(3), holds(4)];
+  expect(await call('review', { verdicts, allow_write: true })).toMatchObject({ exit_code: 1, data: { recorded: { length: 2 } } });
+  expect((await call('review_queue')).data.coverage).toMatchObject({ holds: 1, no_claim: 1, unreviewed: 1 });
+  for (const key of ['judge', 'record']) expect((await call('review', { [key]: 'touch ran' })).error.message).toBe(`this tool takes no ${key}`);
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Workspace } from '../../../shared/engine/workspace';
 import { pathWithin, realPath } from '../../../shared/base/paths';
-import { lineAt, oneLine, shortSha } from '../../../shared/base/text';
+import { lineAt, oneLine, shortSha, someOf } from '../../../shared/base/text';
 import type { Affected } from '../../../shared/backlog/views/affected';
 import { checkedRepo } from '../../../shared/engine/discover';
 import { lineOfField } from '../../../shared/document/notes/note';
@@ -52,8 +52,11 @@ function placeOf(workspace: Workspace, file: string, fallback: string): Place {
 }
 
 function brokenProblem(broken: Diagnostic, place: Place, level: Level): RuleProblem {
-  const { code, line, column, text, message, removed_by: sha, successor, fingerprint } = broken;
+  const { code, line, column, text, message, removed_by: sha, successor, fingerprint, diff } = broken;
   const cause = sha === null ? '' : ` (since ${shortSha(sha)})`;
+  // An annotation is one line, so it gets only the first changed lines of a diff.
+  const edits = (diff?.match(/^[-+].*/gm) ?? []).map((edit) => `[${oneLine(edit, 100)}]`);
+  const change = edits.length > 0 ? ` ${someOf(edits, 4)}` : '';
   const repair =
     successor === undefined
       ? ''
@@ -62,7 +65,7 @@ function brokenProblem(broken: Diagnostic, place: Place, level: Level): RuleProb
     rule: code,
     level,
     title: titleOfRule(code),
-    message: `${isCertain(broken) ? '' : 'Likely: '}${message}${cause}.${repair}`,
+    message: `${isCertain(broken) ? '' : 'Likely: '}${message.replace(/\.$/, '')}${cause}.${repair}${change}`,
     place: { ...place, line, columns: { start: column, end: column + text.length } },
     subject: fingerprint,
   };

@@ -9,14 +9,16 @@ import { paragraphs } from './style';
 import type { View } from './style';
 import type { Diagnostic } from '../../../shared/references/diagnostic';
 import type { CheckData } from '../../../shared/engine/run-check';
-import { isCertain, isRepairable, worstFirst } from '../../../shared/references/diagnostic';
+import { isCertain, isRepairable, worstFirst, isStatement } from '../../../shared/references/diagnostic';
 import { foldedTo } from '../../../shared/backlog/state/wording';
 import { explainedText, signalText } from './explained';
+import { diffLines } from './changes';
 
 /** How much of a long line is shown to either side of the reference. */
 const MARGIN = 40;
 /** So many files are listed for what is only likely in them. */
 const MAX_LIKELY_FILES = 6;
+const MAX_BLOCK_LINES = 12;
 const WIDE = /[\u2e80-\ud7a3\uff01-\uff60]|\p{Emoji_Presentation}/gu;
 
 const LEFT_OUT_AS: Partial<Record<string, string>> = {
@@ -51,7 +53,24 @@ function markedLine(diagnostic: Diagnostic, { style }: View): string[] {
   ];
 }
 
+/** A false or reopened block, with its own words beside the diff of its evidence. */
+function statementLines(statement: Diagnostic, view: View): string[] {
+  const { style } = view;
+  const { message, block = '', diff, removed_by: sha, removed_in: commit } = statement;
+  const lines = printable(block).split('\n');
+  return [
+    `${style.cyan(locationOf(statement, view))}: ${isCertain(statement) ? '' : style.yellow('likely: ')}${oneLine(message, 1000)}`,
+    ...lines.slice(0, MAX_BLOCK_LINES).map((line) => `    | ${line}`),
+    ...(lines.length > MAX_BLOCK_LINES ? ['    | …'] : []),
+    ...(sha !== null && commit
+      ? [style.dim(`    changed by ${shortSha(sha)} ${commit.date.slice(0, 10)} ${oneLine(commit.subject, 80)}`)]
+      : []),
+    ...(diff ? diffLines(diff, style).map((line) => `    ${line}`) : []),
+  ];
+}
+
 export function brokenLines(broken: Diagnostic, view: View): string[] {
+  if (isStatement(broken)) return statementLines(broken, view);
   const { style } = view;
   const { message, status, removed_by: sha, removed_in: commit, successor } = broken;
   const when =
@@ -77,12 +96,17 @@ function uncheckedLines(unchecked: CheckReport['unchecked'], { style }: View): s
   ]);
 }
 
+function shortNameOf(one: Diagnostic): string {
+  const text = oneLine(one.text, 60);
+  return isStatement(one) ? `"${text}" (${one.status === 'refuted' ? 'false' : 'reopened'})` : text;
+}
+
 /** One line for each file, which starts with the place of its first reference. */
 function likelyLines(likely: readonly Diagnostic[], view: View): string[] {
   const files = [...groupBy(likely, ({ path }) => path).values()];
   const shown = foldedTo(files.length, MAX_LIKELY_FILES);
   const lines = files.slice(0, shown).map((own) => {
-    const texts = someOf(unique(own.map(({ text }) => oneLine(text, 60))), 2);
+    const texts = someOf(unique(own.map(shortNameOf)), 2);
     const [first] = own as [Diagnostic];
     return `${view.style.cyan(`${fileOf(first, view)}:${first.line}`)}: ${view.style.yellow(`${own.length} likely`)}: ${texts}`;
   });
@@ -112,17 +136,26 @@ function verdictOn({ checked, broken, acknowledged, unchecked, since }: CheckDat
 
 function nextSteps({ broken, acknowledged }: CheckData, isInFull: boolean): string[] {
   const repairable = broken.filter(isRepairable).length;
-  const left = broken.filter((one) => !isRepairable(one) && (isInFull || isCertain(one))).length;
+  const left = broken.filter((one) => !isRepairable(one) && !isStatement(one) && (isInFull || isCertain(one))).length;
   return [
     acknowledged.length > 0 &&
       `Passed over ${plural(acknowledged.length, 'acknowledged reference')}; obsx repair lists what is left.`,
     repairable > 0 && `To repair the ${repairable} that moved: obsx repair --allow-write`,
     left > 0 &&
       `Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`,
+    broken.some(isStatement) && 'To settle the false and reopened blocks: obsx review, or obsx review --interactive --allow-write',
     !isInFull &&
       !broken.every(isCertain) &&
       'To read what is likely, and why it is in doubt: obsx check --all',
   ].filter((line) => line !== false);
+}
+
+/** Says how far "nothing is broken" goes: most wrong lines name nothing that is gone. */
+function coverageLines({ coverage: { blocks, unreviewed, reopened } }: CheckData): string[] {
+  if (blocks === 0) return [];
+  const reviewed = `${blocks - unreviewed - reopened} of ${plural(blocks, 'block')}`;
+  const rest = unreviewed > 0 ? ' Only a reader can tell whether the rest is true: obsx review' : '';
+  return [`Reviewed in the agents' files: ${reviewed}.${rest}`];
 }
 
 export function checkText(data: CheckData, view: View): string {
@@ -148,6 +181,7 @@ export function checkText(data: CheckData, view: View): string {
       `Checked ${plural(references, 'reference')} in ${plural(checked, 'file')}.${skipped.length > 0 ? ` Left out ${plural(skipped.length, 'file')} (${reasons.join(', ')}).` : ''}`,
       ...sinceLines(since),
       ...nextSteps(data, isInFull),
+      ...coverageLines(data),
     ],
   );
 }

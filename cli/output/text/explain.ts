@@ -28,8 +28,9 @@ function causeLines(cause: ExplainedReason, style: Style): string[] {
     ),
     ...more(cause.commit_count - commits.length, 'commit'),
     ...(cause.uncommitted ? [style.yellow('Changes that are not committed')] : []),
-    ...hunks.flatMap((hunk) => hunkLines(hunk, style)),
-    ...more(cause.hunk_count - hunks.length, 'hunk'),
+    ...(cause.reference?.diff
+      ? diffLines(cause.reference.diff, style)
+      : [...hunks.flatMap((hunk) => hunkLines(hunk, style)), ...more(cause.hunk_count - hunks.length, 'hunk')]),
   ];
   return [
     `${style.bold(oneLine(message, 400))} ${style.dim(`(${code})`)}`,

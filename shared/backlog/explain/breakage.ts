@@ -21,6 +21,7 @@ export async function traceBroken(
   const commits = shas.length > 0 ? await listCommits(repo.git, shas, ['--no-walk']) : [];
   const [changes, headFiles] = await Promise.all([changesIn(repo, commits.map(stepOf)), repo.headTree()]);
   const sides = broken
+    .filter(({ kind, diff }) => kind !== 'statement' || diff !== undefined)
     .filter(
       ({ status, removed_by: sha, target }) =>
         sha !== null || (status !== 'missing' && headFiles.has(target)),

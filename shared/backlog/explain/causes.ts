@@ -10,6 +10,7 @@ import type { Suspect } from './blame';
 import { sentenceAround, sentenceAt, sentenceWith } from './sentences';
 import type { Sentence } from './sentences';
 import type { Diagnostic } from '../../references/diagnostic';
+import { impactOfBroken } from '../state/impact';
 
 /** One cause of a warning, with what to look into in order to show it. */
 export interface Lead {
@@ -93,7 +94,7 @@ export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<strin
       return {
         code,
         message,
-        impact: reference.status === 'changed' ? 'direct' : 'gone',
+        impact: impactOfBroken(reference),
         sentence,
         reference,
       };

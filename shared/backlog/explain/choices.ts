@@ -6,11 +6,11 @@ import { shellQuote } from '../../base/shell';
 import { plural, shortSha, someOf } from '../../base/text';
 import type { Note } from '../../document/notes/note';
 import type { Finding } from '../state/finding';
-import { isRepairable } from '../../references/diagnostic';
+import { isRepairable, isStatement } from '../../references/diagnostic';
 
 /** One honest way out of a warning. */
 export interface Choice {
-  readonly choice: 'repair' | 'edit' | 'keep' | 'close' | 'archive' | 'verify';
+  readonly choice: 'repair' | 'edit' | 'review' | 'keep' | 'close' | 'archive' | 'verify';
   /** When to take it. */
   readonly when: string;
   /** Null where a person has to do it. */
@@ -32,7 +32,7 @@ export function choicesFor(
   const repairable = broken.filter(isRepairable);
   const left = broken.filter((one) => !isRepairable(one));
   const lines = unique(left.map(({ line }) => String(line)));
-  const kept = left[0] ?? broken[0];
+  const kept = [...left, ...broken].find((one) => !isStatement(one));
   const choices: (Choice | false | undefined)[] = [
     repairable.length > 0 && {
       choice: 'repair',
@@ -43,6 +43,11 @@ export function choicesFor(
       choice: 'edit',
       when: `Edit ${lines.length === 1 ? 'line' : 'lines'} ${someOf(lines, 8)} so that the note is true again`,
       command: null,
+    },
+    broken.some(isStatement) && {
+      choice: 'review',
+      when: 'You have read the false and reopened blocks, and they are true now',
+      command: ['obsx review', shellQuote(note.path), '--interactive', writingFlags(workspace)].join(' '),
     },
     kept && {
       choice: 'keep',

@@ -4,7 +4,8 @@ import type { CheckReport } from '../../engine/check-files';
 import type { Diagnostic } from '../../references/diagnostic';
 import { isCertain } from '../../references/diagnostic';
 
-function describe({ message, text, successor, guess }: Diagnostic): string {
+function describe({ kind, message, text, successor, guess }: Diagnostic): string {
+  if (kind === 'statement') return `"${oneLine(text, 60)}": ${oneLine(message, 220)}`;
   const replacement = successor ?? guess;
   const said = message.includes(text) || replacement !== undefined ? message : `${text}: ${message}`;
   if (replacement === undefined || message.includes(replacement)) return oneLine(said, 280);

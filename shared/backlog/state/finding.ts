@@ -73,7 +73,7 @@ export interface Finding {
   readonly authority_level: Authority;
   readonly declared_authority_level: Authority;
   readonly age_days: number | null;
-  /** A frontmatter key, `git` or `mtime`. */
+  /** A frontmatter key, `review`, `git` or `mtime`. */
   readonly age_from: string | null;
   readonly reasons: readonly Reason[];
   /** A command where one clears the warning, else a sentence. Null for a note without a warning, and for a deprecated one. */

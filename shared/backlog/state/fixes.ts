@@ -5,7 +5,7 @@ import type { Note } from '../../document/notes/note';
 import { TIME_KEYS } from '../../document/notes/vocabulary';
 import type { Reason, State } from './finding';
 import type { Diagnostic } from '../../references/diagnostic';
-import { isCertain } from '../../references/diagnostic';
+import { isCertain, isStatement } from '../../references/diagnostic';
 import { lacksItsRepo } from '../../repo/git/obstacle';
 import { shellQuote } from '../../base/shell';
 
@@ -59,6 +59,13 @@ export function editLines(broken: readonly Diagnostic[]): string {
   const lines = unique(broken.map(({ line }) => String(line)));
   const texts = someOf(unique(broken.map(({ text }) => oneLine(text, 80))));
   return `Edit ${lines.length === 1 ? 'line' : 'lines'} ${someOf(lines, 6)} (${texts}), or keep a mention that is meant.`;
+}
+
+/** A sentence that leads to the review of a note's false and reopened blocks. */
+function reviewLines({ path }: Note, statements: readonly Diagnostic[]): string {
+  const lines = statements.map(({ line }) => String(line));
+  const which = `${lines.length === 1 ? 'line' : 'lines'} ${someOf(lines, 6)}`;
+  return `Read ${which} against the code again. Run obsx review ${shellQuote(path)} to record what holds.`;
 }
 
 /** Verifying is offered only where it would succeed. */
@@ -119,7 +126,9 @@ export function fixFor(note: Note, diagnosis: Diagnosis): Fix | null {
           manual:
             'A done note stays stale in strict mode once the code moves: archive it, or audit without strict.',
         };
-      return renewalFix(diagnosis);
+      return diagnosis.broken.some(isStatement)
+        ? { manual: reviewLines(note, diagnosis.broken.filter(isStatement)) }
+        : renewalFix(diagnosis);
     case 'unproven':
     case 'unknown':
       return doubtFix(first, diagnosis);

@@ -1,6 +1,6 @@
 import type { ChangedName, Drift, SourceResult } from '../../references/drift';
 import type { Diagnostic } from '../../references/diagnostic';
-import { isCertain } from '../../references/diagnostic';
+import { isCertain, isStatement } from '../../references/diagnostic';
 
 /** How much a stale note matters, worst first. */
 export const IMPACTS = ['gone', 'direct', 'nearby', 'unclear', 'none'] as const;
@@ -35,6 +35,7 @@ function sourceTouches({ status, isPart, path, symbol, message }: SourceResult):
 }
 
 export function impactOfBroken(diagnostic: Diagnostic): Touch['impact'] {
+  if (isStatement(diagnostic)) return diagnostic.status === 'refuted' ? 'direct' : 'nearby';
   if (!isCertain(diagnostic)) return 'nearby';
   return diagnostic.status === 'changed' ? 'direct' : 'gone';
 }

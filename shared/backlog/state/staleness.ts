@@ -9,6 +9,7 @@ import type { Reason } from './finding';
 import { changedNameMessage } from './impact';
 import type { NoteKind } from '../../document/notes/vocabulary';
 import type { Diagnostic } from '../../references/diagnostic';
+import { isStatement } from '../../references/diagnostic';
 
 export interface Policy {
   readonly now: number;
@@ -44,6 +45,11 @@ export function rulesFor({ stage, fields }: Note, kind: NoteKind, strict: boolea
     head: strict || (content && fields.sources.length === 0),
     content,
   };
+}
+
+/** Whether every block of the note holds or makes no claim, by evidence that still stands. */
+export function isReviewed({ drift }: Facts): boolean {
+  return typeof drift?.review?.verifiedAt === 'number';
 }
 
 /** Null when `valid_until` alone decides. */
@@ -119,9 +125,10 @@ export function brokenReasons(broken: readonly Diagnostic[]): Reason[] {
   return [...reasons.values()].slice(0, MAX_BROKEN_REASONS);
 }
 
-/** The references that make a note stale. A note that its policy exempts from these rules has none. */
+/** The references that make a note stale. A note that its policy exempts from these rules has only what readers found. */
 export function brokenIn(note: Note, { kind, drift }: Facts): readonly Diagnostic[] {
-  return drift && rulesFor(note, kind, false).content ? drift.broken : [];
+  if (!drift || note.stage !== 'open') return [];
+  return rulesFor(note, kind, false).content ? drift.broken : drift.broken.filter(isStatement);
 }
 
 /** A changed value that the note states is already a broken reference, and is not given twice. */
@@ -142,13 +149,15 @@ function changedNames({ drift }: Facts): Reason[] {
 export function staleReasons(note: Note, facts: Facts, policy: Policy): Reason[] {
   const { time, head, content } = rulesFor(note, facts.kind, policy.strict);
   const broken = brokenIn(note, facts);
+  // The evidence of a whole review stands in for the note's commit, as sources do.
+  const needsCommit = policy.strict || !isReviewed(facts);
   const isMarked = note.fields.authority === 'stale_needs_review';
   const marked: Reason[] = isMarked ? [{ code: 'marked_stale', message: 'labelled stale_needs_review' }] : [];
   return [
     ...(content ? (facts.drift?.sources ?? []).flatMap(sourceReasons) : []),
     ...brokenReasons(broken.filter(({ status }) => status !== 'changed')),
-    ...(content || head ? commitNotFound(note, facts) : []),
-    ...(head ? headMoved(facts) : []),
+    ...((content || head) && needsCommit ? commitNotFound(note, facts) : []),
+    ...(head && needsCommit ? headMoved(facts) : []),
     ...brokenReasons(broken.filter(({ status }) => status === 'changed')),
     ...(content ? changedNames(facts) : []),
     ...(time ? [...expired(note, policy.now), ...tooOld(note, facts, policy)] : []),

@@ -11,7 +11,7 @@ import type { Fix } from './fixes';
 import { impactOf, touchesOf } from './impact';
 import { canComplete } from './completion';
 import type { GatePolicy, Verdict } from './completion';
-import { brokenIn, staleReasons } from './staleness';
+import { brokenIn, staleReasons, isReviewed } from './staleness';
 import type { Policy } from './staleness';
 
 /** What the other notes say about one. */
@@ -53,7 +53,7 @@ function evidenceReasons(verdict: Verdict | null): readonly Reason[] {
 
 function freshAuthority(
   { fields }: Note,
-  { time }: Facts,
+  facts: Facts,
   verdict: Verdict | null,
   sessionEnded: boolean,
 ): Authority {
@@ -61,9 +61,10 @@ function freshAuthority(
   if (verdict) return verdict.tie === 'attested' ? 'verified_current' : 'repo_grounded';
   const { authority, commit, pr, sources } = fields;
   const isUnfounded =
-    time.from === 'mtime' ||
+    facts.time.from === 'mtime' ||
     (authority === 'repo_grounded' && commit === null && pr === null && sources.length === 0) ||
     (authority === 'fresh_user_instruction' && sessionEnded);
+  if (isReviewed(facts)) return authority === 'fresh_user_instruction' && !isUnfounded ? authority : 'repo_grounded';
   return isUnfounded && AUTHORITIES.indexOf(authority) < AUTHORITIES.indexOf(UNVERIFIED)
     ? UNVERIFIED
     : authority;
@@ -116,14 +117,22 @@ function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Ju
   return { state, reasons: standing.conflicts.concat(evidence, stale, doubts), verdict, obstacles };
 }
 
+/** A whole review is a verification, as of its last verdict. One that is dated ahead renews nothing. */
+function renewedByReview(facts: Facts, now: number): Facts {
+  const at = facts.drift?.review?.verifiedAt ?? null;
+  const isLater = at !== null && at <= now + DAY && (facts.time.from === 'mtime' || at > (facts.time.at ?? 0));
+  return isLater ? { ...facts, time: { at, from: 'review' } } : facts;
+}
+
 /** Pure: the state of one note, by the first list that applies, with every reason that fires. */
 export function assess(
   note: Note,
-  facts: Facts,
+  given: Facts,
   standing: Standing,
   policy: Policy,
   spell: (fix: Fix) => string,
 ): Assessed {
+  const facts = renewedByReview(given, policy.now);
   const { state, reasons, verdict, obstacles } = judge(note, facts, standing, policy);
   const { time, drift, placement } = facts;
   const at = note.damage?.code === 'unreadable' || isInFuture(note, policy.now) ? null : time.at;

@@ -16,7 +16,9 @@ import { chooseTargets } from './targets';
 import type { Target, VerifyInput } from './targets';
 import { verifiedText } from './verified-text';
 import { changeOf } from '../../engine/writable';
-import { isCertain } from '../../references/diagnostic';
+import { isCertain, isStatement } from '../../references/diagnostic';
+import type { Diagnostic } from '../../references/diagnostic';
+import { carryVerdicts } from '../../engine/review/carry';
 
 interface Named {
   readonly id: string;
@@ -53,8 +55,11 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
   return new GuardError('VerifyRefused', `${oneLine(note.id)} would not be fresh: ${cause}`, hint);
 }
 
+/** Verifying settles a `likely` reference, but not what a reader found, which takes evidence. */
+const standsInTheWay = (one: Diagnostic): boolean => isCertain(one) || isStatement(one);
+
 function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardError {
-  const lines = broken.filter(isCertain).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
+  const lines = broken.filter(standsInTheWay).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
   const more = lines.length > MAX_NAMED_LINES ? ` (and ${lines.length - MAX_NAMED_LINES} more)` : '';
   return new GuardError(
     'VerifyRefused',
@@ -122,7 +127,7 @@ export async function planVerify(
       assessment.finding.state === 'deprecated' ? causeLine(assessment.finding) : whyNotEditable(assessment);
     if (cause !== null) throw refusal(assessment, cause);
     // This is decided before the note gets a new baseline, which would make it seem to have seen the removals.
-    if (assessment.finding.broken.some(isCertain)) throw brokenRefusal(assessment);
+    if (assessment.finding.broken.some(standsInTheWay)) throw brokenRefusal(assessment);
   }
   const warnings: string[] = [];
   for (;;) {
@@ -169,6 +174,10 @@ async function finishPlan(
       warnings.push(`${note.id}: all its sources are gone, and were dropped`);
     }
   }
+  const carried = await carryVerdicts(
+    workspace,
+    targets.flatMap(({ stored, assessment: { note } }) => (stored ? { note: stored, text: note.text } : [])),
+  );
   const by = input.by ?? workspace.host.user;
   const events = await planEvents(
     workspace,
@@ -180,6 +189,6 @@ async function finishPlan(
   );
   return {
     data: { verified, unchanged: all.filter(({ path }) => !written.has(path)), warnings },
-    plan: [...changes, ...events],
+    plan: [...changes, ...carried, ...events],
   };
 }

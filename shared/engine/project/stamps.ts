@@ -10,6 +10,7 @@ import { SYNC_CONFIG_PATH } from '../../repo/git/synced-repos';
 import { SETTINGS_PATH } from '../../vault/settings';
 import { ACKNOWLEDGED_FOLDER } from '../acknowledgements';
 import type { Workspace } from '../workspace';
+import { REVIEWS_FOLDER } from '../../review/store';
 
 /** A stamp is a text that changes whenever the thing that it stands for does. This one is empty for no file. */
 export function fileStamp(file: string): string {
@@ -24,7 +25,7 @@ export function settingsStamp(vaultRoot: string): string {
 
 /** For what people have recorded about warnings. Each record is a new file, which changes its folder. */
 export function recordsStamp(vaultRoot: string): string {
-  return fileStamp(join(vaultRoot, ACKNOWLEDGED_FOLDER));
+  return [ACKNOWLEDGED_FOLDER, REVIEWS_FOLDER].map((folder) => fileStamp(join(vaultRoot, folder))).join();
 }
 
 /** The stamp of each file that is not as HEAD has it, by its path in the repo. */

@@ -13,8 +13,9 @@ import { checkFiles } from '../check-files';
 import type { CheckedFile, CheckReport } from '../check-files';
 import { whyNotWritable, changeOf } from '../writable';
 import type { Diagnostic } from '../../references/diagnostic';
-import { isCertain } from '../../references/diagnostic';
 import { inScope } from '../../vault/listing';
+import { isCertain, isStatement } from '../../references/diagnostic';
+import { carryVerdicts } from '../review/carry';
 
 export interface RepairedLine extends Diagnostic {
   /** The label of a link, where that repeated the target and so changes with it. */
@@ -137,8 +138,12 @@ export async function planRepair(
     for (const one of broken) {
       const line = repaired.get(one);
       if (cause === null && line) data.repaired.push(line);
-      else (cause === null && keep.includes(one.text) ? data.kept : data.left).push(one);
+      else (cause === null && keep.includes(one.text) && !isStatement(one) ? data.kept : data.left).push(one);
     }
   }
-  return { data, plan };
+  const repairs = files.flatMap(({ note }) => {
+    const change = plan.find(({ path }) => path === note.path);
+    return change ? { note, text: change.after } : [];
+  });
+  return { data, plan: [...plan, ...(await carryVerdicts(workspace, repairs))] };
 }

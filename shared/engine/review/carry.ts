@@ -17,7 +17,7 @@ export async function carryVerdicts(
   const reviews = new Reviews(workspace);
   const carried: NewVerdict[] = [];
   for (const { note, text } of repairs) {
-    if (text === note.text || !(await reviews.hasStore(note))) continue;
+    if (text === note.text || !(await reviews.mayHaveVerdicts(note))) continue;
     const { home, outline: before, matches } = await reviews.match(note);
     const after = await reviews.outlineOf(workspace.notes.parse(note.path, text));
     if (!home || before.blocks.length !== after.blocks.length) continue;

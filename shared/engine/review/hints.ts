@@ -23,8 +23,10 @@ const FILE_NAME = /^[\w./@-]*[\w-]\.[a-z]{1,5}$|\/./;
 const CODE_NAME = /\b(?:[A-Za-z]\w*_\w+|[A-Z]?[a-z][a-z\d]*[A-Z]\w*)\b/g;
 const MAX_MENTIONS = 12;
 
+/** The names in a block's code spans, or in its fence. */
 function namesIn(words: string): string[] {
-  const withoutPaths = words.replace(URL, ' ').replace(TOKEN, (token) => (token.includes('/') ? ' ' : token));
+  const code = /```|~~~|^ {4}/m.test(words) ? words : (words.match(/`[^`]+`/g) ?? []).join(' ');
+  const withoutPaths = code.replace(URL, ' ').replace(TOKEN, (token) => (token.includes('/') ? ' ' : token));
   return unique(withoutPaths.match(CODE_NAME) ?? []).filter((name) => name.length <= 80);
 }
 
@@ -63,13 +65,16 @@ export async function findHints(watcher: Watcher, places: readonly Place[]): Pro
     const uses = await orFailure(findNames(repo, code.revision, names, code.view.surroundings.cache));
     if (uses instanceof GitFailure) continue;
     const { files } = await code.view.present();
+    // Of the files that have a name, the one that has most of the text's other names is likeliest to be meant.
+    const shares = groupBy([...uses.values()].flat(), (path) => path);
+    const weightOf = (path: string): number => (isTest(path) ? 0 : (shares.get(path)?.length ?? 0));
     for (const place of group) {
       const own = namesIn(wordsOf(place));
       const absent = own.filter((name) => !uses.get(name)?.length);
       const found = [
         ...pointersOfPaths(wordsOf(place), posix.dirname(pathInRepo(repo, place.text) ?? ''), files),
         ...own.flatMap((name) => {
-          const paths = (uses.get(name) ?? []).toSorted((a, b) => Number(isTest(a)) - Number(isTest(b)));
+          const paths = (uses.get(name) ?? []).toSorted((a, b) => weightOf(b) - weightOf(a));
           // A name that is everywhere points nowhere.
           return paths.length === 0 || paths.length > 20 ? [] : `${name} is in ${someOf(paths, 1)}`;
         }),

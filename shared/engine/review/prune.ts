@@ -29,7 +29,7 @@ async function readAllTexts(workspace: Workspace, reviews: Reviews, roots: strin
     ...(await workspace.notes.paths()).map((path) => join(workspace.vault.root, path)),
   ];
   for (const root of roots)
-    files.push(...(await reviews.storeAt(root)).matcher.paths.map((path) => join(root, path)));
+    files.push(...(await reviews.storeAt(root)).matcher().paths.map((path) => join(root, path)));
   const notes = [];
   for (const file of unique(files)) notes.push(await reviews.noteAt(file));
   return notes.filter((note) => note !== null);
@@ -75,10 +75,10 @@ export async function planPruning(workspace: Workspace): Promise<{ data: Pruning
     for (const file of store.files) {
       const pathOf = (one: Judgement): string | undefined =>
         unreadable.has(one.stored.path) ? one.stored.path : homes.get(one);
-      const kept = file.judgements.filter((one) => pathOf(one) && !ids.has(one.block.id) && ids.add(one.block.id));
+      const kept = file.judgements().filter((one) => pathOf(one) && !ids.has(one.block.id) && ids.add(one.block.id));
       data.kept += kept.length;
-      data.cleared += file.judgements.length - kept.length;
-      const isAsItWas = kept.length === file.judgements.length && kept.every((one) => pathOf(one) === one.stored.path);
+      data.cleared += file.judgements().length - kept.length;
+      const isAsItWas = kept.length === file.judgements().length && kept.every((one) => pathOf(one) === one.stored.path);
       if (isAsItWas && kept.length > 0) continue;
       retired.push(...(await retire(workspace, store, file)));
       for (const [stored, group] of groupBy(kept, (one) => one.stored))

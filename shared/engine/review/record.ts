@@ -121,8 +121,8 @@ function withoutOverlaps(all: readonly Accepted[]): Accepted[] {
 function commonTest(workspace: Workspace, reviews: Reviews): (text: CheckedText, words: string) => Promise<boolean> {
   const holders = once(async () => {
     const files = new Map<string, string[]>();
-    for (const { notePath, file, skip } of await discover(workspace, checkedRepo(workspace), [])) {
-      const note = skip === null ? await workspace.notes.note(notePath) : null;
+    for (const { notePath, file, leftOut } of await discover(workspace, checkedRepo(workspace), [])) {
+      const note = leftOut === null ? await workspace.notes.note(notePath) : null;
       for (const words of note ? (await reviews.outlineOf(note)).byWords.keys() : [])
         getOrAdd(files, words, () => []).push(file);
     }

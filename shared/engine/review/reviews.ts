@@ -9,11 +9,13 @@ import { Matcher } from '../../review/matching';
 import type { Match } from '../../review/matching';
 import { Outline } from '../../review/outline';
 import { REVIEWS_FOLDER, Store } from '../../review/store';
+import { contentKey } from '../../base/cache';
+import { once } from '../../base/once';
 
 /** Where the verdicts on one file are kept. */
 export interface Home {
   readonly store: Store;
-  readonly matcher: Matcher;
+  readonly matcher: () => Matcher;
   /** The file's path from the folder that holds the store. */
   readonly path: string;
 }
@@ -55,10 +57,11 @@ export class Reviews {
   storeAt(root: string): Promise<Omit<Home, 'path'>> {
     return getOrAdd(this.stores, root, async () => {
       const store = await Store.read(root, this.surroundings.cache);
-      const matcher = new Matcher(store.judgements, async (path) => {
+      const readOutline = async (path: string): Promise<Outline | null> => {
         const note = await this.noteAt(join(root, path));
         return note && this.outlineOf(note);
-      });
+      };
+      const matcher = once(() => new Matcher(store.judgements, readOutline));
       return { store, matcher };
     });
   }
@@ -68,11 +71,24 @@ export class Reviews {
     return notes.note(tidyPath(relative(vault.root, file)));
   }
 
-  /** Whether anything was ever recorded where a note lies. Most runs need to know no more than that. */
-  async hasStore({ path }: Note): Promise<boolean> {
+  /** The store of the place in which a note lies. */
+  async storeOf({ path }: Note): Promise<Omit<Home, 'path'> | null> {
     const root = this.rootOf(dirname(join(this.surroundings.vault.root, path)));
-    const store = root === null ? null : (await this.storeAt(root)).store;
-    return !!store && store.files.length + store.damages.length > 0;
+    return root === null ? null : this.storeAt(root);
+  }
+
+  /** Most notes have no verdict. This shows that of nearly all of them, without reading their blocks on each run. */
+  async mayHaveVerdicts(note: Note): Promise<boolean> {
+    const { cache, vault } = this.surroundings;
+    const { store, matcher } = (await this.storeOf(note)) ?? {};
+    if (!store || !matcher || store.files.length + store.damages.length === 0) return false;
+    if (store.damages.length > 0) return true;
+    const table = cache.table<[key: string, boolean]>('review-shares', vault.root);
+    const [name, key] = [contentKey(note.path), store.key + (note.textKey ?? contentKey(note.text))];
+    const known = table.get(name);
+    if (known?.[0] === key) return known[1];
+    const wasReviewed = matcher().hasPath(pathWithin(store.root, join(vault.root, note.path)) ?? '');
+    return table.set(name, [key, wasReviewed || matcher().sharesWordsWith(await this.outlineOf(note))])[1];
   }
 
   async match(note: Note): Promise<MatchedText> {
@@ -83,6 +99,6 @@ export class Reviews {
     const outline = await this.outlineOf(note);
     if (root === null) return { note, file, home: null, outline, matches: new Map() };
     const home = { ...(await this.storeAt(root)), path: (pathWithin(root, file) ?? '').normalize() };
-    return { note, file, home, outline, matches: await home.matcher.match(home.path, outline) };
+    return { note, file, home, outline, matches: await home.matcher().match(home.path, outline) };
   }
 }

@@ -1,4 +1,4 @@
-import { getOrAdd, unique } from '../../base/collections';
+import { getOrAdd, unique, groupBy } from '../../base/collections';
 import { pathWithin } from '../../base/paths';
 import { oneLine } from '../../base/text';
 import type { Coverage } from '../../references/coverage';
@@ -37,6 +37,8 @@ export interface ReviewedBlock extends Watched {
 export interface ReviewedText extends MatchedText {
   /** The repo that the text is about. */
   readonly repo: Repo | null;
+  /** The repos that its evidence lies in, and for one that was not found, the obstacle. */
+  readonly evidenceRepos: readonly (Repo | Obstacle)[];
   readonly blocks: readonly ReviewedBlock[];
   readonly obstacle: Obstacle | null;
 }
@@ -101,7 +103,9 @@ export class Watcher {
     const text = { ...(await this.reviews.match(note)), repo, obstacle };
     const { outline, matches, home } = text;
     const verdicts = unique([...matches.values()].map(({ judgement }) => judgement.stored));
-    const watched = await this.watchAll(text, verdicts);
+    const byName = groupBy(verdicts, ({ evidence, repo: name = '' }) => (evidence.length > 0 ? name : null));
+    const groups = [...byName].map(([name, group]) => ({ repo: this.repoOf(text, name), group }));
+    const watched = await this.watchAll(text, groups);
     const blocks = outline.blocks.map((block): ReviewedBlock => {
       const match = matches.get(block);
       const found = (match && watched.get(match.judgement.stored)) ?? NOTHING;
@@ -113,17 +117,18 @@ export class Watcher {
     );
     return {
       ...text,
+      evidenceRepos: groups.map((one) => one.repo),
       blocks,
       obstacle: damage?.obstacle ?? blocks.find((one) => one.obstacle && !one.match?.isEdited)?.obstacle ?? null,
     };
   }
 
-  private async watchAll(text: Located, verdicts: StoredVerdict[]): Promise<Map<StoredVerdict, Watched>> {
-    const withEvidence = verdicts.filter(({ evidence }) => evidence.length > 0);
+  private async watchAll(
+    text: Located,
+    groups: readonly { repo: Repo | Obstacle; group: readonly StoredVerdict[] }[],
+  ): Promise<Map<StoredVerdict, Watched>> {
     const watched = new Map<StoredVerdict, Watched>();
-    for (const name of unique(withEvidence.map(({ repo }) => repo))) {
-      const group = withEvidence.filter(({ repo }) => repo === name);
-      const repo = this.repoOf(text, name);
+    for (const { repo, group } of groups) {
       const code = 'hint' in repo ? repo : await this.codeOf(repo).catch(obstacleFrom);
       if (!(code instanceof Code)) {
         for (const stored of group) watched.set(stored, { ...NOTHING, obstacle: code });
@@ -149,10 +154,10 @@ export class Watcher {
   }
 
   /** The repo of a verdict's evidence: the one of that name or, without a name, the one that holds the text. */
-  private repoOf(text: Located, name: string | undefined): Repo | Obstacle {
+  private repoOf(text: Located, name: string): Repo | Obstacle {
     const { repos } = this.reviews.surroundings;
     const { repo, note, home } = text;
-    if (name === undefined) {
+    if (name === '') {
       if (repo && pathInRepo(repo, text) !== null) return repo;
       return (home && repos.holding(home.store.root)) ?? text.obstacle ?? NO_REPO;
     }

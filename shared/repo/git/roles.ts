@@ -37,8 +37,9 @@ export function fileRoles(
   return {
     vaultFolder,
     // A document stays part of the code: links to it count, and a commit that changes it is evidence.
+    // The verdicts on a repo's own Markdown are no code either, wherever the vault is.
     isVaultFile: (path) =>
-      isInVault(path) && !isDocument(vaultFolder ? path.slice(vaultFolder.length + 1) : path),
+      (isInVault(path) || path.startsWith('.obsx/reviews/')) && !isDocument(vaultFolder ? path.slice(vaultFolder.length + 1) : path),
     isGenerated: matcher(settings.generated, { nocase: false }),
   };
 }

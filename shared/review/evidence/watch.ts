@@ -43,6 +43,7 @@ const LACKING = 'is in a file whose content this clone lacks';
 
 /** The items of one list that another lacks. An item that stands twice counts twice. */
 export function without(items: readonly string[], others: readonly string[]): string[] {
+  if (items.length === others.length && items.every((item, index) => item === others[index])) return [];
   const counts = new Map<string, number>();
   for (const other of others) counts.set(other, (counts.get(other) ?? 0) + 1);
   return items.filter((item) => (counts.set(item, (counts.get(item) ?? 0) - 1).get(item) ?? 0) < 0);

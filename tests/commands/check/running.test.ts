@@ -93,6 +93,7 @@ describe('its text', () => {
       'Checked 2 references in 2 files. Left out 1 file (1 about the past).',
       'To repair the 1 that moved: obsx repair --allow-write',
       'Edit the other lines, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write',
+      "Reviewed in the agents' files: 0 of 1 block. Only a reader can tell whether the rest is true: obsx review",
     ]);
   });
 
