@@ -1,3 +1,4 @@
+import { defineBuildId } from './build/build-id.mjs';
 import { buildCli } from './build/cli.mjs';
 import { embedWasmForEsbuild } from './build/embed-wasm.mjs';
 import { plainFields } from './build/plain-fields.mjs';
@@ -8,6 +9,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   minify: true,
+  define: defineBuildId(),
   logLevel: 'warning',
   plugins: [embedWasmForEsbuild(), plainFields],
   // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.

@@ -1,6 +1,6 @@
 import { Project } from '../shared/engine/project/project';
 import type { Host } from '../shared/engine/workspace';
-import { diskCache } from './disk/cache';
+import { diskCache } from '../shared/base/disk-cache';
 import type { Io } from './io';
 import { openWorkspace } from './open-workspace';
 import type { Where } from './open-workspace';

@@ -6,7 +6,7 @@ import type { Host } from '../shared/engine/workspace';
 import { DiskVault } from './disk/vault';
 import { findVault } from './disk/find-vault';
 import type { Io } from './io';
-import { diskCache } from './disk/cache';
+import { diskCache } from '../shared/base/disk-cache';
 
 /** Where to look: the flags `--vault`, `--repo` and `--include`. */
 export interface Where {

@@ -1,19 +1,21 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { version } from '../../package.json';
-import { contentKey } from '../../shared/base/cache';
-import type { CacheStore } from '../../shared/base/cache';
-import { pathWithin, realPath, statOf } from '../../shared/base/paths';
-import type { Io } from '../io';
+import type { CacheStore } from './cache';
+import { pathWithin, realPath } from './paths';
+
+/** The version, and a hash of the source that was built; see build/build-id.mjs. */
+declare const BUILD_ID: string;
+
+type Environment = Readonly<Record<string, string | undefined>>;
 
 const MAX_CACHE_BYTES = 256 * 1024 * 1024;
 
-export function isCacheOff({ OBSX_NO_CACHE }: Io['env']): boolean {
+export function isCacheOff({ OBSX_NO_CACHE }: Environment): boolean {
   return !!OBSX_NO_CACHE && OBSX_NO_CACHE !== '0';
 }
 
-function userCacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA, HOME }: Io['env']): string {
+function userCacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA, HOME }: Environment): string {
   if (XDG_CACHE_HOME && isAbsolute(XDG_CACHE_HOME)) return XDG_CACHE_HOME;
   if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;
   return join(HOME || homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
@@ -33,12 +35,11 @@ function prune(folder: string): void {
  * The cache in the user's cache folder. There is none when `OBSX_NO_CACHE` is set, or when that folder lies in
  * the vault. A file is written under another name and then renamed, so parallel runs need no lock.
  */
-export function diskCache(env: Io['env'], vaultRoot: string): CacheStore | undefined {
+export function diskCache(env: Environment, vaultRoot: string): CacheStore | undefined {
   const folder = join(userCacheFolder(env), 'obsx');
   if (isCacheOff(env) || pathWithin(vaultRoot, realPath(folder)) !== null) return undefined;
-  // Two builds of one version may give different answers, so the time of the build is part of the name.
-  const build = contentKey(String(statOf(__dirname)?.mtimeMs)).slice(0, 8);
-  const fileOf = (name: string): string => join(folder, `${version}-${build}-${name}`);
+  // Two builds of one version may give different answers.
+  const fileOf = (name: string): string => join(folder, `${BUILD_ID}-${name}`);
   return {
     read(name) {
       try {
