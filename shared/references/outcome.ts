@@ -1,5 +1,5 @@
 import type { LoggedCommit } from '../repo/git/change-log';
-import { tooShallow } from '../repo/git/obstacle';
+import { fetchingHint, tooShallow } from '../repo/git/obstacle';
 import type { Obstacle } from '../repo/git/obstacle';
 import type { Repo } from '../repo/git/repo';
 import type { Reference } from './reference';
@@ -58,12 +58,12 @@ export function isBreakage(outcome: Outcome): outcome is Breakage {
   return 'code' in outcome;
 }
 
-function lacksHistory({ name }: Repo): Obstacle {
+function lacksHistory(repo: Repo): Obstacle {
   return {
     code: 'git_unavailable',
     cause: 'partial_clone',
-    message: `${name} is a partial clone, and lacks the earlier files that would show what was removed`,
-    hint: `Run git fetch --refetch --no-filter in ${name}.`,
+    message: `${repo.name} is a partial clone, and lacks the earlier files that would show what was removed`,
+    hint: fetchingHint(repo),
   };
 }
 

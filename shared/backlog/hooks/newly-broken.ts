@@ -1,5 +1,4 @@
 import type { Workspace } from '../../engine/workspace';
-import { headPointer } from '../../repo/git/checkout';
 import type { Repo } from '../../repo/git/repo';
 import { maybeUncommitted } from '../../repo/git/uncommitted';
 import type { CheckReport } from '../../engine/check-files';
@@ -42,7 +41,7 @@ export async function readStartingPoint(repo: Repo): Promise<StartingPoint> {
  * already, what that branch had broken is not the agent's doing.
  */
 export async function baseOf(repo: Repo, start: StartingPoint | null): Promise<string | null> {
-  const recorded = start?.branches[headPointer(repo.checkout).replace('ref: ', '')] ?? start?.head;
+  const recorded = start?.branches[`refs/heads/${repo.branch() ?? ''}`] ?? start?.head;
   const [{ head }] = await Promise.all([repo.refs(), repo.loadCommits(recorded ? [recorded] : [])]);
   return repo.commit(recorded ?? '') ?? head;
 }

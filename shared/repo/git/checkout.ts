@@ -62,11 +62,6 @@ export function submodulesOf({ root }: Checkout): string[] {
   return readGitFile(root, '.gitmodules').match(/(?<=^\s*path\s*=\s*)\S.*/gm) ?? [];
 }
 
-/** The text of the file HEAD, which is like `ref: refs/heads/main`, or a SHA. */
-export function headPointer(checkout: Checkout): string {
-  return readGitFile(checkout.gitDir, 'HEAD');
-}
-
 /** The commit at which HEAD was before the current rebase. Null when no rebase is under way. */
 export function rebaseStart({ gitDir }: Checkout): string | null {
   return (
@@ -75,9 +70,8 @@ export function rebaseStart({ gitDir }: Checkout): string | null {
 }
 
 /** A text that changes when HEAD moves or a fetch arrives. It is cheap enough to ask for again and again. */
-export function headStamp(checkout: Checkout): string {
-  const { gitDir, commonDir } = checkout;
-  const head = headPointer(checkout);
+export function headStamp({ gitDir, commonDir }: Checkout): string {
+  const head = readGitFile(gitDir, 'HEAD');
   const written = [
     join(commonDir, 'packed-refs'),
     join(gitDir, 'FETCH_HEAD'),

@@ -35,12 +35,17 @@ export function tooShallow(repo: Repo): Obstacle {
   };
 }
 
+/** How to get the files that a partial clone has left out. */
+export function fetchingHint({ name }: Repo): string {
+  return `Run git fetch --refetch --no-filter in ${name}; before git 2.36, clone it again without --filter.`;
+}
+
 export function lacksContent(repo: Repo): Obstacle {
   return {
     code: 'git_unavailable',
     cause: 'partial_clone',
     message: `${repo.name} is a partial clone, and lacks the earlier content of a source`,
-    hint: `Pin the source with obsx verify, or run git fetch --refetch --no-filter in ${repo.name}.`,
+    hint: `${fetchingHint(repo)} Or pin the source with obsx verify.`,
   };
 }
 
@@ -49,7 +54,7 @@ export function lacksNotes(repo: Repo): Obstacle {
     code: 'git_unavailable',
     cause: 'partial_clone',
     message: `${repo.name} is a partial clone, and lacks earlier versions of the notes`,
-    hint: `Run git fetch --refetch --no-filter in ${repo.name}.`,
+    hint: fetchingHint(repo),
   };
 }
 
