@@ -25,6 +25,9 @@ inputs:
   sarif-folder:
     description: A folder in which to also write check.sarif and audit.sarif.
     default: ''
+  cache:
+    description: With "true", what obsx has read of the history is kept between runs, in the repository's cache.
+    default: 'false'
   working-directory:
     description: The folder of the checkout.
     default: .
@@ -38,11 +41,20 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         npm ci --include=dev --ignore-scripts --no-audit --no-fund
         node esbuild.config.mjs
+    # An entry of the cache cannot be replaced, so each commit saves a new one and starts from the latest.
+    - name: Keep the cache
+      if: inputs.cache == 'true'
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/obsx-cache
+        key: obsx-${{ runner.os }}-${{ github.sha }}
+        restore-keys: obsx-${{ runner.os }}-
     # The inputs go through the environment, so that no shell ever reads them.
     - name: Check the notes
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        XDG_CACHE_HOME: ${{ runner.temp }}/obsx-cache
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CHECK_FAIL_ON: ${{ inputs.check-fail-on }}

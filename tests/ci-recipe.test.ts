@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from './helpers/cli';
@@ -23,7 +24,9 @@ function runAction(checkout, inputs, variables = PULL_REQUEST, event = {}) {
   const runner = new Folder().write({ 'event.json': JSON.stringify(event), 'summary.md': '' });
   const step = action.runs.steps.at(-1);
   const fill = (text) =>
-    text.replace(/\$\{\{ inputs\.(\S+) }}/, (_, name) => inputs[name] ?? action.inputs[name].default);
+    text
+      .replace('${{ runner.temp }}', variables.RUNNER_TEMP ?? runner.path)
+      .replace(/\$\{\{ inputs\.(\S+) }}/, (_, name) => inputs[name] ?? action.inputs[name].default);
   const { status, stdout } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], {
     cwd: checkout.at(fill(step['working-directory'])),
     encoding: 'utf8',
@@ -80,13 +83,59 @@ test('the Action compares a push with the commit before it, and needs no vault',
   });
 });
 
+/** Checks one commit out as actions/checkout does: it fetches only that ref, and names no default branch. */
+function checkOut(origin, ref, ...flags) {
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  origin.git('config', 'uploadpack.allowAnySHA1InWant', 'true');
+  const checkout = new GitRepo();
+  checkout.git('remote', 'add', 'origin', pathToFileURL(origin.path).href);
+  checkout.git('fetch', '-q', '--no-tags', ...flags, 'origin', `+${ref}:refs/remotes/pull/1/merge`);
+  checkout.git('checkout', '-q', '--detach', 'refs/remotes/pull/1/merge');
+  return checkout;
+}
+
+test.each([
+  ['--depth=1'],
+  ['--depth=500'],
+  ['--filter=blob:none'],
+  ['--filter=tree:0'],
+  ['--depth=1 --filter=blob:none'],
+])('the Action finds what a pull request broke in a checkout with %s', (flags) => {
+  const repo = branch();
+  repo.commit('Edit the app', { 'src/app.ts': 'export const version = 2;\n' });
+  repo.git('update-ref', 'refs/pull/1/merge', repo.commit('Remove the app', { 'src/app.ts': null }));
+  repo.git('switch', '-q', 'main');
+  repo.git('branch', '-qD', 'topic');
+  expect(runAction(checkOut(repo, 'refs/pull/1/merge', ...flags.split(' ')), {})).toMatchObject({
+    status: 1,
+    annotations: ['::error file=Backlog/a.md,line=4'],
+  });
+});
+
+test('in a merge queue, evidence has landed when it is in the default branch, whatever that is called', () => {
+  const repo = new GitRepo();
+  repo.commit('Start', { 'Backlog/a.md': note({ id: 'ERP-1', status: 'ready' }) });
+  repo.git('switch', '-qc', 'develop');
+  const work = repo.commit('ERP-1 Add the app', { 'src/app.ts': '1\n' });
+  repo.git('switch', '-qc', 'gh-readonly-queue/develop/pr-1');
+  repo.commit('Close', { 'Backlog/a.md': note({ id: 'ERP-1', status: 'pr_merged', source_commit: work }) });
+  const event = { merge_group: { base_sha: work }, repository: { default_branch: 'develop' } };
+  const variables = { GITHUB_EVENT_NAME: 'merge_group', RUNNER_TEMP: new Folder().path };
+  const checkout = checkOut(repo, 'refs/heads/gh-readonly-queue/develop/pr-1', '--depth=1');
+  expect(runAction(checkout, {}, variables, event)).toMatchObject({ status: 0, annotations: [] });
+  const kept = action.runs.steps.find(({ uses }) => uses?.startsWith('actions/cache')).with.path;
+  expect(readdirSync(join(kept.replace('${{ runner.temp }}', variables.RUNNER_TEMP), 'obsx'))).not.toEqual(
+    [],
+  );
+});
+
 test('the Action takes an input as text, and says what is wrong with it', () => {
   const since = 'my "old" $BRANCH';
   expect(runAction(branch(), { since, 'fail-on': 'none' })).toMatchObject({
     status: 2,
     annotations: [expect.stringContaining(`"${since}" names no commit`)],
   });
-  expect(action.runs.steps.filter(({ run }) => run.includes('${{'))).toEqual([]);
+  expect(action.runs.steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
 });
 
 test("the manual's workflow for code scanning writes all the warnings as SARIF", () => {

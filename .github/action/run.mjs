@@ -16,24 +16,46 @@ function annotate(level, text) {
   console.log(`::${level} title=Freshness Guard::${text.trim().replace(/[%\r\n]/g, encodeURIComponent)}`);
 }
 
-/** actions/checkout fetches one commit unless it is told otherwise. If this fails, obsx says what it lacks. */
+const git = (...args) => run('git', args);
+const event = env.GITHUB_EVENT_PATH ? JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, 'utf8')) : {};
+
+/**
+ * actions/checkout may leave out commits, the files' earlier versions and the other branches. A checkout that has
+ * all its commits may still lack the rest. If fetching fails, obsx says what it lacks.
+ */
 function fetchHistory() {
-  if (run('git', ['rev-parse', '--is-shallow-repository']).stdout?.trim() !== 'true') return;
-  const allBranches = '+refs/heads/*:refs/remotes/origin/*';
-  const { status, stderr } = run('git', ['fetch', '--unshallow', '--no-tags', 'origin', allBranches]);
-  if (status !== 0) annotate('warning', `Give actions/checkout "fetch-depth: 0". Fetching failed: ${stderr}`);
+  const isShallow = git('rev-parse', '--is-shallow-repository').stdout?.trim() === 'true';
+  const isPartial = git('config', '--bool', 'remote.origin.promisor').stdout?.trim() === 'true';
+  const { status, stderr } = git(
+    'fetch',
+    '--no-tags',
+    '--no-recurse-submodules',
+    ...(isShallow ? ['--unshallow'] : []),
+    ...(isPartial ? ['--refetch', '--no-filter'] : []),
+    'origin',
+    '+refs/heads/*:refs/remotes/origin/*',
+    // The merge commit of a pull request is on no branch, and nor are the commits of a fork.
+    ...(isPartial ? [git('rev-parse', 'HEAD').stdout.trim()] : []),
+  );
+  if (status !== 0 && (isShallow || isPartial))
+    annotate('warning', `Give actions/checkout "fetch-depth: 0" and no filter. Fetching failed: ${stderr}`);
+}
+
+/** Evidence has landed when it is in the default branch, which a runner's checkout does not name. */
+function nameDefaultBranch() {
+  const branch = event.repository?.default_branch;
+  if (branch) git('remote', 'set-head', 'origin', '--', branch);
 }
 
 /** Where the change of this event began. Null for an event that has none, such as a schedule. */
 function baseOfEvent() {
   if (env.GITHUB_BASE_REF) return `origin/${env.GITHUB_BASE_REF}`;
-  const event = env.GITHUB_EVENT_PATH ? JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, 'utf8')) : {};
   if (event.merge_group) return event.merge_group.base_sha;
   if (env.GITHUB_EVENT_NAME !== 'push') return null;
   const defaultBranch = event.repository.default_branch;
   if (event.ref !== `refs/heads/${defaultBranch}`) return `origin/${defaultBranch}`;
   // Before a repo's first push there is no commit, and a forced push may leave the earlier one unreachable.
-  return run('git', ['cat-file', '-e', `${event.before}^{commit}`]).status === 0 ? event.before : null;
+  return git('cat-file', '-e', `${event.before}^{commit}`).status === 0 ? event.before : null;
 }
 
 function flags(values) {
@@ -49,6 +71,7 @@ function hasVault() {
 }
 
 fetchHistory();
+nameDefaultBranch();
 const given = input('SINCE') || 'auto';
 const since = given === 'auto' ? baseOfEvent() : given === 'none' ? null : given;
 const common = flags({ since, vault: input('VAULT') });

@@ -7,7 +7,6 @@ import type { Agent } from '../hooks/events';
 import { HOSTS } from '../hosts';
 import { isExecutable, readText } from '../install/files';
 import { hooksFolder, installedBlock } from '../install/git-hooks';
-import { alwaysSucceeds } from '../install/hook-command';
 import { hookConfigs, installedHandlers } from '../install/hook-config';
 import type { HookConfig } from '../install/hook-config';
 import { whyHooksCannotRun } from '../install/launch';
@@ -39,9 +38,6 @@ export async function checkGitHooks(checkout: Checkout, env: Io['env'], remedy: 
   return hooksResult(path, missing, whyHooksCannotRun(blocks.join(''), env, { fallsBack: true }), remedy);
 }
 
-/** Release 0.1.0 had no hooks for these. Its installations still work, so their absence is only a warning. */
-const LATER_EVENTS: readonly string[] = ['post-read', 'stop'];
-
 function checkConfig(config: HookConfig, env: Io['env'], install: string): Result | null {
   const handlers = installedHandlers(config);
   if (handlers.length === 0) return null;
@@ -52,16 +48,7 @@ function checkConfig(config: HookConfig, env: Io['env'], install: string): Resul
   );
   const remedy = `${install}${scope === 'project' ? '' : ` --${scope}`}${recordsSessions ? ' --sessions' : ''}`;
   const missing = AGENT_EVENTS.filter((wanted) => !handlers.some(({ event }) => event === wanted));
-  const required = missing.filter((event) => !LATER_EVENTS.includes(event));
-  const result = hooksResult(file, required, whyHooksCannotRun(commands.join('\n'), env), remedy);
-  const shortcomings = [
-    ...(missing.length > 0 ? [`${missing.join(' and ')} will not run`] : []),
-    ...(scope === 'project' && !commands.every(alwaysSucceeds)
-      ? ['they fail for anyone who lacks obsx']
-      : []),
-  ];
-  if (result.status !== 'ok' || shortcomings.length === 0) return result;
-  return { status: 'warning', message: `installed in ${file}, but ${shortcomings.join(', and ')}`, remedy };
+  return hooksResult(file, missing, whyHooksCannotRun(commands.join('\n'), env), remedy);
 }
 
 export function checkAgentHooks(agent: Agent, root: string, env: Io['env'], remedy: string): Result {
@@ -72,7 +59,7 @@ export function checkAgentHooks(agent: Agent, root: string, env: Io['env'], reme
 }
 
 function worstOf(results: readonly Result[]): Result | undefined {
-  return ['fault', 'warning', 'ok'].flatMap((wanted) => results.filter(({ status }) => status === wanted))[0];
+  return results.find(({ status }) => status === 'fault') ?? results[0];
 }
 
 export function checkPlugin(vault: string, remedy: string): Result {

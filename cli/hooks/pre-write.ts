@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { inShortForm } from '../../shared/base/shell';
 import { getOrAdd } from '../../shared/base/collections';
 import { oneLine } from '../../shared/base/text';
 import { causeLine } from '../../shared/backlog/state/wording';
@@ -51,7 +52,7 @@ async function warningOn(workspace: Workspace, edit: Edit, now: Date): Promise<s
   if (!stale) return [];
   return [
     `${nameOf(stale)} is stale (impact: ${stale.impact}): ${causeLine(stale)}. An edit does not renew it; ` +
-      `once it has been checked against the code, this does: ${oneLine(stale.fix ?? '', 600)}`,
+      `once it has been checked against the code, this does: ${oneLine(inShortForm(stale.fix ?? ''), 600)}`,
   ];
 }
 

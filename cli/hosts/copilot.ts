@@ -22,7 +22,10 @@ function parseArguments(given: unknown): unknown {
 
 function fieldsOf({ kind, text }: Answer): object {
   if (kind === 'deny') return { permissionDecision: 'deny', permissionDecisionReason: text };
-  return kind === 'send-back' ? { decision: 'block', reason: text } : { additionalContext: text };
+  if (kind === 'inform') return { additionalContext: text };
+  // The CLI reads these at the top, and VS Code nested.
+  const block = { decision: 'block', reason: text };
+  return { ...block, hookSpecificOutput: { hookEventName: 'Stop', ...block } };
 }
 
 export const copilot: AgentHost = {
@@ -37,8 +40,8 @@ export const copilot: AgentHost = {
   layout: 'flat',
   events: {
     'session-start': { name: 'sessionStart' },
-    'post-read': { name: 'postToolUse', matcher: 'view' },
-    'pre-write': { name: 'preToolUse', matcher: 'create|edit|apply_patch' },
+    'post-read': { name: 'postToolUse', matcher: 'view|str_replace_editor' },
+    'pre-write': { name: 'preToolUse', matcher: 'create|edit|apply_patch|str_replace_editor' },
     stop: { name: 'agentStop' },
     'pre-compact': { name: 'preCompact' },
     'session-end': { name: 'sessionEnd' },
@@ -46,9 +49,15 @@ export const copilot: AgentHost = {
   commandKeys: ({ posix, powerShell }) => ({ bash: posix, powershell: powerShell }),
   otherKeys: (timeoutSec) => ({ type: 'command', timeoutSec }),
 
-  // A hook in Claude Code's settings is given that host's names for the tools.
-  readTools: ['view', 'Read'],
-  writeTools: ['create', 'edit', 'apply_patch', 'Write', 'Edit'],
+  // The first names are the CLI's, and the last those of VS Code, which ignores matchers. A hook in Claude Code's
+  // settings is given that host's names.
+  readTools: ['view', 'str_replace_editor', 'Read', 'read_file'],
+  writeTools: [
+    ...['create', 'edit', 'apply_patch', 'str_replace_editor'],
+    ...['Write', 'Edit'],
+    ...['create_file', 'replace_string_in_file', 'multi_replace_string_in_file'],
+  ],
+  matchesLoosely: true,
   readCall: (payload) => ({
     ...readClaudeCall(payload),
     conversation: textAt(payload, 'sessionId', 'session_id'),

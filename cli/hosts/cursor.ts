@@ -35,6 +35,7 @@ export const cursor: AgentHost = {
     'session-end': { name: 'sessionEnd' },
   },
   commandKeys: ({ anyShell }) => ({ command: anyShell }),
+  emptyReply: '{}',
   otherKeys: (timeout) => ({ timeout }),
 
   readTools: ['Read'],
@@ -44,7 +45,8 @@ export const cursor: AgentHost = {
     conversation: textAt(payload, 'conversation_id', 'session_id'),
     // Only the events of tools have a `cwd`, and a user's own hooks are started in ~/.cursor.
     cwd: textAt(payload, 'cwd') ?? firstWorkspaceRoot(payload) ?? env.CURSOR_PROJECT_DIR,
-    maySendBack: !payload.loop_count && (payload.status ?? 'completed') === 'completed',
+    // `loop_count` runs over the whole conversation, so it cannot tell a repeated stop. Each problem is named only once.
+    maySendBack: (payload.status ?? 'completed') === 'completed',
   }),
   reply(event, answer) {
     if (answer?.kind === 'deny')

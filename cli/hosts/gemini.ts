@@ -38,6 +38,7 @@ export const gemini: AgentHost = {
 
   readTools: ['read_file'],
   writeTools: ['write_file', 'replace'],
+  matchesLoosely: true,
   readCall: readClaudeCall,
   reply(event, answer) {
     if (!answer) return null;

@@ -58,11 +58,15 @@ export interface AgentHost {
   readonly events: Readonly<Record<AgentEvent, Registration>>;
   /** The keys of a handler that hold its command line. */
   commandKeys(command: HookCommand): Record<string, string>;
+  /** What a hook must print even where obsx is missing, for a host that may take silence for a refusal. */
+  readonly emptyReply?: string;
   /** The other keys of a new handler. */
   otherKeys(timeoutSeconds: number): object;
 
   readonly readTools: readonly string[];
   readonly writeTools: readonly string[];
+  /** Whether its tools also replace an old text that does not match exactly. */
+  readonly matchesLoosely?: boolean;
   /** The tools that run a command line, for a host whose agent reads files that way. */
   readonly shellTools?: readonly string[];
   readCall(payload: Payload, env: Io['env']): HookCall;

@@ -66,7 +66,7 @@ export function installAgentHooks(config: HookConfig, { flags, sessions, env }: 
       ...(writes ? ['--allow-write'] : []),
       ...flags,
     ];
-    text = setHandler(config, text, event, hookCommand([...program, ...words]));
+    text = setHandler(config, text, event, hookCommand([...program, ...words], config.host.emptyReply));
   }
   const skill = skillFile(config);
   const isUsersSkill = skill !== null && !isOurSkill(readText(skill) ?? SKILL);

@@ -10,6 +10,8 @@ import type { HookCommand } from '../hosts/host';
  */
 const ALWAYS_SUCCEED = ' ; exit 0';
 
+const OUR_ENDING = /(?: \|\| echo '\{\}')? ; exit 0$/;
+
 const WORD = /(?:'[^']*'|"[^"]*"|\\'|[^\s'";&|<>])+/g;
 
 /** One argument that sh and PowerShell read alike. Where there is none, it suits the shell of this machine. */
@@ -20,8 +22,11 @@ function quoteForAnyShell(word: string): string {
   return process.platform === 'win32' ? quoteForPowerShell(word) : quoteForPosix(word);
 }
 
-export function hookCommand(words: readonly string[]): HookCommand {
-  const line = (quote: (word: string) => string): string => words.map(quote).join(' ') + ALWAYS_SUCCEED;
+/** Windows PowerShell has no `||`, so there a missing obsx stays silent. */
+export function hookCommand(words: readonly string[], emptyReply?: string): HookCommand {
+  const fallback = emptyReply && process.platform !== 'win32' ? ` || echo '${emptyReply}'` : '';
+  const line = (quote: (word: string) => string): string =>
+    words.map(quote).join(' ') + fallback + ALWAYS_SUCCEED;
   return {
     anyShell: line(quoteForAnyShell),
     posix: line(quoteForPosix),
@@ -34,14 +39,9 @@ export function wordsOf(commandLines: string): string[] {
   return (commandLines.match(WORD) ?? []).map((word) => word.replace(/'([^']*)'|"([^"]*)"|\\(')/g, '$1$2$3'));
 }
 
-/** False for a command that release 0.1.0 installed. */
-export function alwaysSucceeds(command: string): boolean {
-  return command.endsWith(ALWAYS_SUCCEED);
-}
-
 /** The event of a command that an install wrote. One that goes on to do something else is the user's own. */
 export function eventOfCommand(command: string): AgentEvent | undefined {
-  const call = alwaysSucceeds(command) ? command.slice(0, -ALWAYS_SUCCEED.length) : command;
+  const call = command.replace(OUR_ENDING, '');
   if (/[^ \t]/.test(call.replace(WORD, ''))) return undefined;
   const words = wordsOf(call);
   const isByPath = words[0] === 'node' && words[1]?.endsWith('obsx.js');

@@ -31,3 +31,8 @@ export function quoteForWindows(word: string): string {
 export function shellQuote(word: string): string {
   return process.platform === 'win32' ? quoteForWindows(word) : quoteForPosix(word);
 }
+
+/** A `fix` as messages show it. In JSON it has the long form of a command, which programs rely on. */
+export function inShortForm(fix: string): string {
+  return fix.replace(/^obsx creation /, 'obsx ');
+}

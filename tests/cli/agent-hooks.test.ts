@@ -184,7 +184,7 @@ describe('pre-write', () => {
     const { vault } = project();
     vault.write({ [ITEM]: item({ last_touched: daysAgo(30) }) });
     const stale = await hook(vault, 'pre-write', editOf(vault, 'Fix', 'Mend'), [], built);
-    expect(stale.additionalContext).toMatch(/ERP-1 .* is stale.*obsx creation verify ERP-1 --allow-write/);
+    expect(stale.additionalContext).toMatch(/ERP-1 .* is stale.*obsx verify ERP-1 --allow-write/);
     expect(Object.keys(JSON.parse(stale.stdout).hookSpecificOutput)).toEqual([
       'hookEventName',
       'additionalContext',

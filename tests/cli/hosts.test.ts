@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../cli/hosts';
+import { toolDefinitions } from '../../cli/mcp/tools';
 import { version } from '../../package.json';
 import { obsx, ROOT } from '../helpers/cli';
 import { installedEnv } from '../helpers/hooks';
@@ -45,6 +46,43 @@ describe.each(Object.entries(PROTOCOLS))('%s', (_name, protocol) => {
     expect(await chat.stop()).toMatch(/AGENTS\.md:1: .*src\/export\.ts[^]*obsx repair/);
     expect(await chat.stop()).toBeNull();
   });
+});
+
+test.each([
+  ['other spacing', 'status:   ready', 'status: done'],
+  ['another indentation', '  id: ERP-1\n  status: ready', '  id: ERP-1\n  status: done'],
+  ['line ends that are written out', 'id: ERP-1\\nstatus: ready', 'id: ERP-1\\nstatus: done'],
+  ['a slip of the pen', 'id: ERP-1\nstatus: Ready', 'id: ERP-1\nstatus: done'],
+])('Gemini CLI is denied a completion whose old text has %s', async (_name, from, to) => {
+  const repo = repoWithItem();
+  const replace = (protocol) => protocol.writes[0](repo.at('Backlog/a.md'), from, to);
+  const answerTo = (protocol) => conversation(repo, protocol).write(replace(protocol));
+  expect(await answerTo(PROTOCOLS.gemini)).toContain('completion requires repo evidence');
+  // Claude Code fails such an edit by itself.
+  expect(await answerTo(PROTOCOLS.claude)).toBeNull();
+});
+
+test("Copilot's str_replace_editor is a read when it views, and a write when it inserts", async () => {
+  const repo = repoWithItem();
+  repo.commit('Move', { 'src/csv.ts': null, 'Backlog/b.md': '---\nid: ERP-2\n---\n' });
+  const chat = conversation(repo, PROTOCOLS.copilot);
+  const call = (path, rest) => ({
+    toolName: 'str_replace_editor',
+    toolArgs: { path: repo.at(path), ...rest },
+  });
+  const view = call('AGENTS.md', { command: 'view' });
+  const insert = call('Backlog/b.md', { command: 'insert', insert_line: 2, new_str: 'status: done\n' });
+  expect(await chat.write(view)).toBeNull();
+  expect((await chat.hook('post-read', view)).additionalContext).toContain('src/csv.ts');
+  expect(await chat.write(insert)).toContain('completion requires repo evidence');
+  expect(await chat.hook('post-read', insert)).toBeNull();
+});
+
+test('under the Claude Code plugin, no tool has a name of more than 64 characters', () => {
+  const { name, mcpServers } = JSON.parse(readFileSync(join(ROOT, '.claude-plugin/plugin.json'), 'utf8'));
+  const prefix = `mcp__plugin_${name}_${Object.keys(mcpServers)[0]}__`;
+  const lengths = toolDefinitions().map((tool) => (prefix + tool.name).length);
+  expect(Math.max(...lengths)).toBeLessThanOrEqual(64);
 });
 
 describe('where a host runs two sets of hooks, one speaks', () => {

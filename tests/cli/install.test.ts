@@ -56,14 +56,16 @@ describe.each(Object.keys(SETTINGS))('install %s', (agent) => {
       commandsIn(repo.read(file))
         .filter((command) => command !== './lint')
         .sort(),
-    ).toEqual([
-      `obsx hook post-read --agent ${agent} ; exit 0`,
-      `obsx hook pre-compact --agent ${agent} --allow-write ; exit 0`,
-      `obsx hook pre-write --agent ${agent} ; exit 0`,
-      `obsx hook session-end --agent ${agent} --allow-write ; exit 0`,
-      `obsx hook session-start --agent ${agent} ; exit 0`,
-      `obsx hook stop --agent ${agent} ; exit 0`,
-    ]);
+    ).toEqual(
+      [
+        `obsx hook post-read --agent ${agent}`,
+        `obsx hook pre-compact --agent ${agent} --allow-write`,
+        `obsx hook pre-write --agent ${agent}`,
+        `obsx hook session-end --agent ${agent} --allow-write`,
+        `obsx hook session-start --agent ${agent}`,
+        `obsx hook stop --agent ${agent}`,
+      ].map((command) => `${command}${agent === 'cursor' ? " || echo '{}'" : ''} ; exit 0`),
+    );
     expect(repo.has(SKILL)).toBe(agent === 'claude');
     await obsx(repo, 'install', agent, '--sessions');
     expect(commandsIn(repo.read(file)).filter((command) => command.includes('session-start'))).toEqual([
@@ -147,7 +149,11 @@ describe('hooks in a shared file', () => {
         env: { PATH: bin.path },
         encoding: 'utf8',
       });
-      expect([command, status, stdout]).toEqual([command, 0, '']);
+      expect([command, status, stdout]).toEqual([
+        command,
+        0,
+        command.includes('--agent cursor') ? '{}\n' : '',
+      ]);
     }
   });
 });
@@ -194,14 +200,14 @@ describe('the hooks that release 0.1.0 installed', () => {
     expect(() => repo.commit('Close', { 'Backlog/a.md': content })).toThrow('the commit is refused');
   });
 
-  test('are no fault, gain the new events in their places, and can be removed', async () => {
+  test('are named by doctor, gain the new events in their places, and can be removed', async () => {
     const { repo, obsx } = installed();
     repo.write({ [SETTINGS.claude]: repo.read(SETTINGS.claude).replace('"timeout": 30', '"timeout": 99') });
     const { code, data } = await obsx(repo, 'doctor');
-    expect(code).toBe(0);
+    expect(code).toBe(1);
     expect(data.checks.find(({ name }) => name === 'codex hooks')).toMatchObject({
-      status: 'warning',
-      message: expect.stringContaining('post-read and stop will not run'),
+      status: 'fault',
+      message: expect.stringContaining('post-read, stop will not run'),
     });
     await obsx(repo, 'install', 'claude');
     const { hooks } = JSON.parse(repo.read(SETTINGS.claude));

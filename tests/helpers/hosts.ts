@@ -84,7 +84,12 @@ const cursor = {
       cwd: '',
     }),
   ],
-  stop: (isRepeat) => ({ hook_event_name: 'stop', status: 'completed', loop_count: Number(isRepeat) }),
+  // `loop_count` runs over the whole conversation. A stop that is to be let through is one that the user caused.
+  stop: (isToPass) => ({
+    hook_event_name: 'stop',
+    status: isToPass ? 'aborted' : 'completed',
+    loop_count: 2,
+  }),
   silence: '{}\n',
   context: (reply) => reply.additional_context,
   denial: (reply) => reply.permission === 'deny' && reply.agent_message,
@@ -132,6 +137,13 @@ const copilot = {
     (path, from, to) => ({ toolName: 'edit', toolArgs: { path, old_str: from, new_str: to } }),
     (path, _from, _to, text) => ({ toolName: 'create', toolArgs: JSON.stringify({ path, file_text: text }) }),
     (...edit) => ({ toolName: 'apply_patch', toolArgs: patchOf(...edit) }),
+    ...[
+      (from, to) => ({ command: 'str_replace', old_str: from, new_str: to }),
+      (_from, _to, text) => ({ command: 'create', file_text: text }),
+    ].map((argumentsOf) => (path, ...edit) => ({
+      toolName: 'str_replace_editor',
+      toolArgs: { path, ...argumentsOf(...edit) },
+    })),
   ],
   stop: (isRepeat) => ({ stopReason: 'end_turn', stop_hook_active: isRepeat }),
   context: (reply) => reply.additionalContext,
@@ -145,6 +157,24 @@ export const PROTOCOLS = {
   gemini,
   copilot,
   "cursor, through Claude Code's settings": { ...cursor, agent: 'claude' },
+  'copilot, in VS Code': {
+    ...claude,
+    agent: 'copilot',
+    common: (cwd, id) => ({ session_id: id, timestamp: NOW, cwd }),
+    read: (filePath) => ({ tool_name: 'read_file', tool_input: { filePath, startLine: 1, endLine: 50 } }),
+    writes: [
+      (filePath, _from, _to, content) => ({ tool_name: 'create_file', tool_input: { filePath, content } }),
+      (filePath, oldString, newString) => ({
+        tool_name: 'replace_string_in_file',
+        tool_input: { filePath, oldString, newString },
+      }),
+      (filePath, oldString, newString) => ({
+        tool_name: 'multi_replace_string_in_file',
+        tool_input: { replacements: [{ filePath, oldString, newString }] },
+      }),
+    ],
+    followUp: (reply) => nested(reply).decision === 'block' && nested(reply).reason,
+  },
   "copilot, through Claude Code's settings": {
     ...copilot,
     agent: 'claude',

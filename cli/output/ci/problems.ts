@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { inShortForm } from '../../../shared/base/shell';
 import type { Workspace } from '../../../shared/engine/workspace';
 import { pathWithin, realPath } from '../../../shared/base/paths';
 import { lineAt, oneLine, shortSha, someOf } from '../../../shared/base/text';
@@ -151,7 +152,7 @@ async function findingProblems(finding: Finding, workspace: Workspace, level: Le
       rule: first.code,
       level,
       title: titleOfRule(first.code),
-      message: `${id} is ${state}: ${causes}.${fix === null ? '' : ` Fix: ${fix}`}`,
+      message: `${id} is ${state}: ${causes}.${fix === null ? '' : ` Fix: ${inShortForm(fix)}`}`,
       place: { ...place, line: lineOf(first, await workspace.notes.note(path)) },
       subject: subjectOf(first),
     },

@@ -1,3 +1,4 @@
+import { inShortForm } from '../../../shared/base/shell';
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import { IMPACT_TITLES } from '../../../shared/backlog/state/wording';
 import type { Explanation, Hunk, ExplainedReason } from '../../../shared/backlog/explain/explain';
@@ -53,7 +54,7 @@ export function explainText(
     // A line that is wrong comes before a reason that only casts doubt.
     ...reasons.toSorted((a, b) => compareImpact(a.impact, b.impact)).map((cause) => causeLines(cause, style)),
     suggestions.length === 0 ? [] : [style.bold('Its work'), ...suggestionLines(suggestions, '  ')],
-    fix === null ? [] : [`${style.dim('fix:')} ${printable(fix)}`],
+    fix === null ? [] : [`${style.dim('fix:')} ${printable(inShortForm(fix))}`],
     choices.length === 0
       ? []
       : [

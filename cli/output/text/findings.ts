@@ -1,3 +1,4 @@
+import { inShortForm } from '../../../shared/base/shell';
 import { oneLine, plural, printable, shortSha } from '../../../shared/base/text';
 import { isUrgent } from '../../../shared/backlog/state/finding';
 import type { Finding, Report, State, Warning, RepoSummary } from '../../../shared/backlog/state/finding';
@@ -28,7 +29,7 @@ function findingLines(finding: Finding, { style, warnings, repos }: Omit<Listing
     `    ${impact === null ? '' : `${impact}: `}${causeLine(finding, 3)}`,
     ...(fix === null || warnings.some(({ hint }) => hint === fix)
       ? []
-      : [`    ${style.dim('fix:')} ${printable(fix)}`]),
+      : [`    ${style.dim('fix:')} ${printable(inShortForm(fix))}`]),
   ];
 }
 

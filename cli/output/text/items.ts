@@ -1,3 +1,4 @@
+import { inShortForm } from '../../../shared/base/shell';
 import { oneLine, plural, printable } from '../../../shared/base/text';
 import { causesOf } from '../../../shared/backlog/state/wording';
 import type { Item } from '../../../shared/backlog/items/items';
@@ -46,7 +47,7 @@ export function showText(item: Item & { body: string }, { style }: View): string
       style.bold(oneLine(`${item.id}  ${item.title}`, 300)),
       `${colourOf(item.state, style)(stateOf(item))}, ${item.authority_level}`,
       ...causesOf({ ...item, impact: item.stale_impact }).map((cause) => `  ${oneLine(cause, 400)}`),
-      ...(item.fix === null ? [] : [`  ${style.dim('fix:')} ${printable(item.fix)}`]),
+      ...(item.fix === null ? [] : [`  ${style.dim('fix:')} ${printable(inShortForm(item.fix))}`]),
     ],
     table(Object.entries(facts).flatMap(([key, value]) => (value ? [[key, oneLine(value, 400)]] : []))),
     [printable(item.body).trim()],

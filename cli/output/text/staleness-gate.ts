@@ -1,3 +1,4 @@
+import { inShortForm } from '../../../shared/base/shell';
 import { oneLine, plural, printable } from '../../../shared/base/text';
 import type { GateResult } from '../../../shared/backlog/staleness-gate/staleness-gate';
 import type { View } from './style';
@@ -33,6 +34,6 @@ export function gateText(result: GateResult, { style }: View): string {
     ...lines,
     ...(exitCode === undefined ? [] : [style.red(`STALENESS GATE FAILURE: the refinement ${ending}`)]),
     `Bring the ${kind} up to date before ${work} starts.${fix === null || broken.length > 0 ? '' : ' If it is right as it is:'}`,
-    ...(fix === null ? [] : [`  ${printable(fix)}`]),
+    ...(fix === null ? [] : [`  ${printable(inShortForm(fix))}`]),
   ].join('\n');
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { inShortForm } from '../../base/shell';
 import { GuardError } from '../../base/errors';
 import { realPath } from '../../base/paths';
 import { oneLine } from '../../base/text';
@@ -51,7 +52,7 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
   const hint =
     finding.state === 'deprecated'
       ? 'Reopen it, or remove what deprecates it, first.'
-      : `First${first === assessment ? '' : `, for ${oneLine(first.note.path)}`}: ${first.finding.fix}`;
+      : `First${first === assessment ? '' : `, for ${oneLine(first.note.path)}`}: ${inShortForm(first.finding.fix ?? '')}`;
   return new GuardError('VerifyRefused', `${oneLine(note.id)} would not be fresh: ${cause}`, hint);
 }
 
@@ -64,7 +65,7 @@ function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardErr
   return new GuardError(
     'VerifyRefused',
     `${oneLine(note.id)} is not true as it stands: ${lines.slice(0, MAX_NAMED_LINES).join('; ')}${more}`,
-    `First: ${fix}`,
+    `First: ${inShortForm(fix ?? '')}`,
   );
 }
 

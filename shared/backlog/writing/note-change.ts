@@ -1,3 +1,4 @@
+import { inShortForm } from '../../base/shell';
 import { GuardError } from '../../base/errors';
 import type { Assessment } from '../audit/assessment';
 import type { Workspace } from '../../engine/workspace';
@@ -19,7 +20,7 @@ export function whyNotEditable({ note, finding }: Assessment): string | null {
 export function assertEditable(assessment: Assessment): void {
   const cause = whyNotEditable(assessment);
   if (cause === null) return;
-  const hint = assessment.finding.fix ?? 'Mend the note by hand first.';
+  const hint = inShortForm(assessment.finding.fix ?? 'Mend the note by hand first.');
   throw new GuardError('NoteNotEditable', `${assessment.note.path} cannot be edited: ${cause}`, hint);
 }
 
