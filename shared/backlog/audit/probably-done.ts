@@ -1,7 +1,7 @@
 import { shortSha } from '../../base/text';
 import type { NoteGraph } from '../../engine/notes/graph';
 import type { Workspace } from '../../engine/workspace';
-import { findSignsOfDone } from '../evidence/signs-of-done';
+import { findProbableWork } from '../evidence/signs-of-done';
 import { suggestionLine } from '../evidence/wording';
 import type { Assessment } from './assessment';
 import { nameInCommand, writingFlags } from './fix-text';
@@ -21,10 +21,10 @@ export async function markProbablyDone(
   graph: NoteGraph,
   assessments: readonly Assessment[],
 ): Promise<Assessment[]> {
-  const signs = await findSignsOfDone(workspace, assessments.filter(isStaleItem));
+  const work = await findProbableWork(workspace, assessments.filter(isStaleItem));
   return assessments.map((assessment) => {
     const { note, finding } = assessment;
-    const commit = signs.get(note)?.suggestions.find(({ probable }) => probable);
+    const commit = work.get(note);
     if (!commit) return assessment;
     const name = nameInCommand(workspace, graph, note);
     const look = `It is probably done: look at ${suggestionLine(commit)}.`;

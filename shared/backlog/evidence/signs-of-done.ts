@@ -5,30 +5,13 @@ import { readSessions } from '../../document/notes/session';
 import type { Workspace } from '../../engine/workspace';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Assessment } from '../audit/assessment';
-import type { Boxes } from '../../document/notes/boxes';
 import type { Suggestion } from '../state/suggestion';
 
 /** What speaks for an open item being finished already. */
 export interface SignsOfDone {
   readonly suggestions: readonly Suggestion[];
-  readonly boxes: Boxes;
   /** Why history could not be searched to its end, or null. */
   readonly obstacle: string | null;
-}
-
-async function searchForSigns(workspace: Workspace, notes: readonly Note[]): Promise<SignsOfDone[]> {
-  const [{ searchHistory }, { NOTE_HISTORY_COMMITS, suggestFromSearch }, { acceptanceBoxes }] =
-    await Promise.all([import('./matches'), import('./suggestions'), import('../../document/notes/boxes')]);
-  const search = await searchHistory(workspace, notes, { maxCommits: NOTE_HISTORY_COMMITS });
-  const suggested = await suggestFromSearch(workspace, notes, search);
-  return notes.map((note) => {
-    const { obstacle } = search.resultFor(note);
-    return {
-      suggestions: suggested.get(note) ?? [],
-      boxes: acceptanceBoxes(note),
-      obstacle: !obstacle || obstacle.cause === 'no_repo' ? null : obstacle.message,
-    };
-  });
 }
 
 /** Stands for all that the search depends on, apart from the item itself. It is null where git cannot say. */
@@ -46,13 +29,15 @@ async function historyKey(workspace: Workspace, items: readonly Assessment[]): P
   return contentKey(JSON.stringify([tips, settings, names, sessionsOnItems]));
 }
 
-/** Searches history for the work on some open items. That takes longer than an audit, so the answers are cached. */
-export async function findSignsOfDone(
+/** Searching history takes longer than an audit, so each item's answer is cached until a ref or a note changes. */
+async function searchCached(
   workspace: Workspace,
+  question: string,
   items: readonly Assessment[],
+  search: (items: readonly Assessment[]) => Promise<Map<Note, SignsOfDone>>,
 ): Promise<Map<Note, SignsOfDone>> {
   if (items.length === 0) return new Map();
-  const table = workspace.cache.table<SignsOfDone>('signs-of-done', workspace.vault.root);
+  const table = workspace.cache.table<SignsOfDone>(question, workspace.vault.root);
   const history = await historyKey(workspace, items);
   const keyOf = ({ path, text }: Note): string => contentKey(history ?? '', path, text);
   const signs = new Map<Note, SignsOfDone>();
@@ -60,14 +45,34 @@ export async function findSignsOfDone(
     const cached = table.get(keyOf(note));
     if (cached) signs.set(note, cached);
   }
-  const unknown = items.flatMap(({ note }) => (signs.has(note) ? [] : note));
-  const found = unknown.length > 0 ? await searchForSigns(workspace, unknown) : [];
-  unknown.forEach((note, index) => {
-    const one = found[index] as SignsOfDone;
+  const unknown = items.filter(({ note }) => !signs.has(note));
+  const found = unknown.length > 0 ? await search(unknown) : null;
+  for (const { note } of unknown) {
+    const one = found?.get(note) ?? { suggestions: [], obstacle: null };
     signs.set(note, one);
     if (history !== null && one.obstacle === null && !workspace.host.signal?.aborted)
       table.set(keyOf(note), one);
-  });
+  }
   workspace.cache.save();
   return signs;
+}
+
+/** The commits that may have done some open items. */
+export function findSignsOfDone(workspace: Workspace, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+  return searchCached(workspace, 'signs-of-done', items, async (unknown) =>
+    (await import('./work-on-items')).searchForSigns(workspace, unknown),
+  );
+}
+
+/** For those of some open items that are probably done, the commit that did them. It suits a whole backlog. */
+export async function findProbableWork(workspace: Workspace, items: readonly Assessment[]): Promise<Map<Note, Suggestion>> {
+  const signs = await searchCached(workspace, 'probable-work', items, async (unknown) =>
+    (await import('./work-on-items')).searchWhereMentioned(workspace, unknown),
+  );
+  return new Map(
+    [...signs].flatMap(([note, { suggestions }]) => {
+      const commit = suggestions.find(({ probable }) => probable);
+      return commit ? [[note, commit] as const] : [];
+    }),
+  );
 }

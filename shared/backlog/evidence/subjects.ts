@@ -1,4 +1,4 @@
-import { getOrAdd } from '../../base/collections';
+import { getOrAdd, unique } from '../../base/collections';
 import { listCommits } from '../../repo/git/history';
 import type { Commit } from '../../repo/git/history';
 import { mergedPullRequest, subjectOf, titleOf } from '../../repo/git/messages';
@@ -68,6 +68,12 @@ export class Subjects {
       for (const stem of this.reader.read(prefixOf(itemId(note)) ?? '').keys()) words.delete(stem);
     this.titles.set(note, words);
     return words;
+  }
+
+  /** The commits whose own subject has a distinctive word of a note's title. */
+  sharingRareWord(note: Note): Commit[] {
+    const rare = [...this.titleWords(note).keys()].filter((stem) => this.index.isRare(stem, DISTINCTIVE_SHARE));
+    return unique(rare.flatMap((stem) => this.index.holding(stem)));
   }
 
   /** For a squash, the likeness of the closest among its own subject and those that it lists. */

@@ -53,7 +53,7 @@ function describe(
 }
 
 /** Whoever verified an open note after a commit saw that the commit had not finished it. */
-function isSinceLastCheck({ stage, fields }: Note, { time }: Commit): boolean {
+export function isSinceLastCheck({ stage, fields }: Note, { time }: Commit): boolean {
   const isChecked = stage === 'open' && fields.timeKey === 'last_verified_at';
   return !isChecked || time >= (fields.time?.earliest ?? 0) - DAY;
 }

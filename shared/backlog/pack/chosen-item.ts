@@ -14,8 +14,9 @@ import type { Assessment } from '../audit/assessment';
 import { fixedGroup, listGroup } from './budget';
 import type { Group } from './budget';
 import { noteLine } from './open-items';
-import { inert, MAX_ID_LENGTH, quotableLines, factLine, statusTag, whyProbablyDone } from './pack-lines';
+import { inert, MAX_ID_LENGTH, quotableLines, factLine, statusTag } from './pack-lines';
 import type { SignsOfDone } from '../evidence/signs-of-done';
+import { whyProbablyDone } from './probably-done';
 
 const MAX_COMMITS = 6;
 
@@ -68,9 +69,7 @@ function commitGroups(commits: readonly Commit[] | GitFailure | null): Group[] {
   );
 }
 
-function doneGroups(signs: SignsOfDone): Group[] {
-  const { suggestions, obstacle } = signs;
-  const reason = whyProbablyDone(signs);
+function doneGroups({ suggestions, obstacle }: SignsOfDone, reason: string | null): Group[] {
   if (reason !== null) return [fixedGroup('', `**It is probably done:** ${reason}.`)];
   if (obstacle !== null)
     return [fixedGroup('', `Whether it is done already could not be checked: ${inert(obstacle, 200)}.`)];
@@ -130,7 +129,7 @@ export async function chosenItemGroups(
       noteLine(item),
       ...(note.id === note.path ? [] : [`  It is in ${inert(note.path, 240)}.`]),
     ),
-    ...(signs ? doneGroups(signs) : []),
+    ...(signs ? doneGroups(signs, await whyProbablyDone(note, signs)) : []),
     ...commitGroups(await readLaterCommits(item)),
     ...textGroups(note),
     ...listGroup(

@@ -11,25 +11,16 @@ import { isSet, priorityRank } from '../items/items';
 import { listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
-import {
-  factLine,
-  inert,
-  isYoungerThan,
-  LEFT_BEHIND_DAYS,
-  newestFirst,
-  quotableLines,
-  statusTag,
-  whyProbablyDone,
-} from './pack-lines';
+import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS, newestFirst, quotableLines, statusTag } from './pack-lines';
 import { findSignsOfDone } from '../evidence/signs-of-done';
 import { dependenciesOf, isUnderWay, namesOnlyWhatIsGone } from '../state/open-item';
+import { whyProbablyDone, TICKED_BOX } from './probably-done';
 
 /** A list of open notes that is as short as this is shown whole. */
 const FEW = 12;
 /** Of a longer one, this many items are offered. */
 const MAX_OFFERED = 5;
 const RECENTLY_LANDED_DAYS = 14;
-const TICKED_BOX = /^\s*[-*+] \[x\]/im;
 const OPEN_BOX = /^\s*[-*+] \[ \]/m;
 
 /** An open item that the pack could offer as the next work. */
@@ -128,13 +119,12 @@ export async function sortOpenNotes(
   const count = others.length <= FEW ? FEW : chosen ? 0 : Math.ceil(2 * MAX_OFFERED * scale);
   const examined = [...items.slice(0, count), ...withRole('gone').slice(0, count)];
   const signs = await findSignsOfDone(workspace, examined);
-  const probablyDone = new Map(
-    examined.flatMap((one) => {
-      const found = signs.get(one.note);
-      const reason = found && whyProbablyDone(found);
-      return reason ? [[one, reason] as const] : [];
-    }),
-  );
+  const probablyDone = new Map<Assessment, string>();
+  for (const one of examined) {
+    const found = signs.get(one.note);
+    const reason = found && (await whyProbablyDone(one.note, found));
+    if (reason) probablyDone.set(one, reason);
+  }
   const offers = items
     .slice(0, count)
     .filter((one) => !probablyDone.has(one))

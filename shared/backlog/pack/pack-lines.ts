@@ -1,13 +1,11 @@
 import { lightFormat } from 'date-fns/lightFormat';
-import { oneLine, plainText, plural } from '../../base/text';
+import { oneLine, plainText } from '../../base/text';
 import { property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import { AUTHORITIES } from '../../document/notes/vocabulary';
 import type { Authority } from '../../document/notes/vocabulary';
 import type { Assessment } from '../audit/assessment';
 import type { Finding, Impact } from '../state/finding';
-import type { SignsOfDone } from '../evidence/signs-of-done';
-import { suggestionLine } from '../evidence/wording';
 
 /** An id may be a whole path, and one that is cut off finds nothing. */
 export const MAX_ID_LENGTH = 300;
@@ -96,12 +94,3 @@ export function isYoungerThan(days: number, { finding }: Assessment): boolean {
   return (finding.age_days ?? Infinity) <= days;
 }
 
-/** Why an open item is probably done, or null when too little speaks for that. */
-export function whyProbablyDone({ suggestions, boxes: { ticked, total } }: SignsOfDone): string | null {
-  const commit = suggestions.find(({ probable }) => probable);
-  const reasons = [
-    ...(commit ? [inert(suggestionLine(commit), 260)] : []),
-    ...(total > 0 && ticked === total ? [`every box is ticked (${plural(total, 'box', 'boxes')})`] : []),
-  ];
-  return reasons.join('; ') || null;
-}

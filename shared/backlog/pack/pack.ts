@@ -14,10 +14,11 @@ import { lastSessionGroups } from './last-session';
 import { nextStepGroups } from './next-steps';
 import { openNoteGroups, sortOpenNotes } from './open-items';
 import type { PackInputs } from './pack-inputs';
-import { inert, whyProbablyDone } from './pack-lines';
+import { inert } from './pack-lines';
 import { warningGroups, WARNINGS_HEADING } from './pack-warnings';
 import { findSignsOfDone } from '../evidence/signs-of-done';
 import { relatedNotes } from './related-notes';
+import { whyProbablyDone } from './probably-done';
 
 export const DEFAULT_BUDGET = 8000;
 const TITLE = '# Context pack';
@@ -119,7 +120,7 @@ export async function planPackText(
   const steps = nextStepGroups(
     inputs,
     open,
-    assessment && { assessment, isProbablyDone: !!signs && whyProbablyDone(signs) !== null },
+    assessment && { assessment, isProbablyDone: !!signs && (await whyProbablyDone(assessment.note, signs)) !== null },
     named,
   );
   return (budget) => {

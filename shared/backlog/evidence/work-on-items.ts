@@ -1,0 +1,51 @@
+import { groupBy } from '../../base/collections';
+import type { Note } from '../../document/notes/note';
+import { GitFailure, orFailure } from '../../repo/git/git';
+import type { Assessment } from '../audit/assessment';
+import type { VaultContext } from './context';
+import { itemId } from './item-ids';
+import { searchHistory } from './matches';
+import { ItemNaming } from './naming';
+import type { SignsOfDone } from './signs-of-done';
+import { Subjects } from './subjects';
+import { isSinceLastCheck, NOTE_HISTORY_COMMITS, suggestFromSearch } from './suggestions';
+
+export async function searchForSigns(context: VaultContext, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+  const notes = items.map(({ note }) => note);
+  const search = await searchHistory(context, notes, { maxCommits: NOTE_HISTORY_COMMITS });
+  const suggested = await suggestFromSearch(context, notes, search);
+  return new Map(
+    notes.map((note) => {
+      const { obstacle } = search.resultFor(note);
+      const cause = !obstacle || obstacle.cause === 'no_repo' ? null : obstacle.message;
+      return [note, { suggestions: suggested.get(note) ?? [], obstacle: cause }];
+    }),
+  );
+}
+
+/** The items that some commit since their last check names, or whose titles share several rare words with one. */
+function thoseMentioned(subjects: Subjects, items: readonly Assessment[]): Assessment[] {
+  const naming = new ItemNaming(items.map(({ note }) => itemId(note)));
+  const mentions = subjects.commits.flatMap((commit) => [...naming.namedBy(commit).places.keys()].map((id) => ({ id, commit })));
+  const byId = groupBy(mentions, ({ id }) => id);
+  return items.filter(
+    ({ note }) =>
+      byId.get(itemId(note))?.some(({ commit }) => isSinceLastCheck(note, commit)) ||
+      subjects
+        .sharingRareWord(note)
+        .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1),
+  );
+}
+
+/**
+ * Searches only for the items that the commit messages speak of, as no other can be probably done. That spares most
+ * audits the reading of each commit's files.
+ */
+export async function searchWhereMentioned(context: VaultContext, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+  const mentioned: Assessment[][] = [];
+  for (const [repo, group] of groupBy(items, ({ facts }) => facts.placement.repo)) {
+    const subjects = await orFailure(Subjects.read(repo));
+    mentioned.push(subjects instanceof GitFailure ? group : thoseMentioned(subjects, group));
+  }
+  return mentioned.flat().length > 0 ? searchForSigns(context, mentioned.flat()) : new Map();
+}
