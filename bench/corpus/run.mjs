@@ -95,6 +95,7 @@ withBuild('compare', 'Compare a build with the snapshots, or with a second build
 withBuild('sample', 'Print unlabelled alarms for a labeller')
   .option('-n, --count <number>', 'How many in all', wholeNumber, 20)
   .addOption(new Option('--tier <tier>', 'Only this tier').choices(['certain', 'likely', 'hidden']))
+  .option('--kind <kind>', 'Only this kind of reference')
   .option('--signal <id>', 'Only what this signal lowered or hid')
   .option('--seed <text>', 'Another seed gives another sample', '1')
   .option('--per-document <number>', 'The most that one document gives', wholeNumber, 2)

@@ -8,12 +8,12 @@ import { byPlace, byText, keyOf, oneForEachKey, shortHash } from './rows.mjs';
 const LINE_WIDTH = 240;
 
 /** A repository's candidates in the order of the seed, with only a few from each document. */
-function candidatesIn({ repo, after, labels }, { tier, signal, seed, perDocument }) {
+function candidatesIn({ repo, after, labels }, { tier, kind, signal, seed, perDocument }) {
   const hidden = after.quiet.filter(({ confidence }) => confidence === 'hidden');
   const lotOf = (row) => shortHash(`${seed}:${keyOf(row)}`);
   const taken = new Map();
   return oneForEachKey(tier === 'hidden' || signal ? [...hidden, ...after.alarms] : after.alarms)
-    .filter((row) => !labels.has(keyOf(row)))
+    .filter((row) => !labels.has(keyOf(row)) && (!kind || row.kind === kind))
     .filter((row) => (!tier || row.confidence === tier) && (!signal || row.signals.includes(signal)))
     .map((row) => ({ ...row, lot: lotOf(row) }))
     .sort((a, b) => byText(a.lot, b.lot))

@@ -136,6 +136,23 @@ describe('stop', () => {
     expect(repo.read('AGENTS.md')).toContain('`src/export.ts`');
   });
 
+  test('lists the lines that still name a renamed flag or a dropped dependency', async () => {
+    const manifest = (dependencies) => JSON.stringify({ name: 'shop', dependencies });
+    const option = (flag) => `program.option('${flag}', 'Show what would be sent');\n`;
+    const repo = repoWithDocs({
+      'package.json': manifest({ chalk: '5', zod: '4' }),
+      'src/cli.ts': option('--dry-run'),
+      'AGENTS.md': 'Colours come from `chalk`.\n\n```sh\nshop sync --dry-run\ngit push --dry-run\n```\n',
+    });
+    const chat = conversation(repo);
+    await chat.start();
+    repo.write({ 'package.json': manifest({ zod: '4' }), 'src/cli.ts': option('--preview') });
+    expect((await chat.stop()).match(/AGENTS\.md:\d.*/g)).toEqual([
+      expect.stringMatching(/:1: .*chalk is no longer a dependency/),
+      expect.stringMatching(/:4: .*--dry-run .* is now --preview/),
+    ]);
+  });
+
   test('never names what was uncommitted at the start, and keeps conversations apart', async () => {
     const [repo, env] = [repoWithDocs(), { HOME: scratch() }];
     const [first, second] = ['a', 'b'].map((id) => conversation(repo, PROTOCOLS.claude, { id, env }));

@@ -75,7 +75,7 @@ const SHAPES: readonly Shape[] = [
   // commander, cac, argparse, click, typer, picocli, Ruby's OptionParser and the like: `option('-n, --dry-run')`.
   {
     hint: /--[A-Za-z]/,
-    pattern: /\b(?:(?:required|add_?|create|get|has|parse|read)?(?:[oO]ption|[fF]lag)|add_argument|Parameter)\(|\.on\((?=\s*["']-)/g,
+    pattern: /\b(?:(?:required|add_?|create|get|has|parse|read)?(?:[oO]ption|[fF]lag)|add_argument|Parameter)(?:<[\w?[\]]+>)?\(|\.on\((?=\s*["']-)/g,
     read: (_match, rest) => dashedIn(rest),
   },
   // yargs, Go's flag and cobra, and absl: the name has no dashes.
@@ -84,19 +84,31 @@ const SHAPES: readonly Shape[] = [
     pattern: /\.option\(\s*["']([A-Za-z][\w-]+)["'](?=\s*,\s*\{)|\b(?:\w*[fF]lag(?:s|Set)?(?:\(\))?|fs?)\.(?:Bool|String|U?[iI]nt|Float|Duration|Count|Func|Var)\w*\(\s*(?:[^"\n]{1,100},\s*)?"([A-Za-z][\w-]+)"|\bDEFINE_\w+\(\s*["'](\w+)["']/g,
     read: named,
   },
-  // urfave/cli, clap's builder, and cargo's shorthand for that.
+  // urfave/cli, the tags of go-flags, clap's builder, and cargo's shorthand for that.
   {
-    hint: /Flag\{|(?:long|flag|opt)\(/,
-    pattern: /Flag\{\s*Name: +"([\w-]+)"|\.long\("([\w-]+)"\)|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,\s*")/g,
+    hint: /Flag\{|long:"|(?:long|flag|opt)\(/,
+    pattern: /Flag\{\s*Name: +"([\w-]+)"|(?:[` ]long:|\.long\()"([\w-]+)"|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,\s*")/g,
     read: named,
     body: noBody,
   },
+  // The attributes of clap and its kin.
   {
     hint: /#\[(?:arg|clap|structopt|bpaf)/,
     pattern: /#\[(?<=((?:\/\/\/.*\s+){0,30})#\[)(?:arg|clap|structopt|argh|bpaf)\(([^]{1,1000}?)\)\]\s*(?:(?:#\[.*|\/\/.*)\s+){0,30}(?:pub(?:\([\w ]+\))? +)?(?:r#)?(\w+) *:/g,
     read: readClapField,
     body: ({ 1: comment = '' }) => comment.replace(/\s*\/\/\/\s*/g, ' ').trim(),
   },
+  // Swift's ArgumentParser and Clikt name a flag after its property, unless they are given a name.
+  {
+    hint: /@(?:Flag|Option)\b|by option\(/,
+    pattern: /@(?:Flag|Option)\b(?:\(([^@]{0,400}?)\))?\s+(?:\w+ )?var (\w+)|\bva[lr] (\w+)(?:: [\w<>?]+)? by option\(/g,
+    read: ({ 1: settings = '', 2: swift, 3: kotlin = '' }, rest) => {
+      const given = swift ? (settings.match(/(?<=customLong\(")[\w-]+/g) ?? []) : dashedIn(rest);
+      return given.length > 0 ? given : [swift ?? kotlin];
+    },
+    body: noBody,
+  },
+  // typer does the same with a parameter.
   {
     hint: /Option\(/,
     pattern: /\b(\w+) *: *(?:[\w.[\]|, ]{1,80}= *|Annotated\[\s*[\w.[\]|, ]{1,80},\s*)(?:typer\.)?Option\(/g,
@@ -133,7 +145,7 @@ const SHAPES: readonly Shape[] = [
 ];
 
 function hasTableOfOptions(code: string): boolean {
-  return /parseArgs|\.options\(|\b(?:flags|args|builder) *[:=] *\{/.test(code);
+  return /parseArgs|\.options\(|(?:flags|args|builder|options)(?:: \w+)? *[:=] *\{/i.test(code);
 }
 
 /** The flags that some code declares, in any language. */

@@ -11,7 +11,7 @@ import type { RepoView } from '../../references/repo-view';
 import { findCause, timesRemoved } from '../../references/timing';
 
 const RULE_FILE = /\.mdc$|\.instructions\.md$/;
-const APPLIES_ALWAYS = /^alwaysApply: *true/m;
+const APPLIES_ALWAYS = /^(?:alwaysApply: *true|trigger: *always_on)/m;
 /** A folder of this spelling can stand in any list of globs, with or without quotes. */
 const PLAIN_FOLDER = /^[\w.][\w./@-]*$/;
 

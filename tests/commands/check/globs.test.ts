@@ -15,6 +15,7 @@ describe("a rule file's glob", () => {
         ['.cursor/rules/b.mdc', rule('globs: [src/api/**/*.ts]  # the API'), moved],
         ['.github/instructions/a.instructions.md', rule('applyTo: "src/api/**/*.ts"'), moved],
         ['.claude/rules/a.md', rule('paths:\n  - "src/api/**/*.ts"\n  - "!x/**"').replaceAll('\n', '\r\n'), moved],
+        ['.windsurf/rules/a.md', rule('trigger: glob\nglobs: src/api/**/*.ts'), moved],
         ['.kiro/steering/a.md', rule("fileMatchPattern: 'src/api/*.{ts,js}'"), 'src/api/*.{ts,js} moved server/api/*.{ts,js}?'],
         ['.cursor/rules/c.mdc', rule('globs: *.js'), '*.js gone?'],
       ],
