@@ -3,6 +3,7 @@ import { tidyPath } from '../base/globs';
 import type { LoggedCommit } from '../repo/git/change-log';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { isAgentFile, isDocumentPath, isReusablePrompt, isEntryPage } from '../document/genre/paths';
+import { isCopiedPage } from '../rules/link/signals';
 import { isSurelyPath } from '../rules/path/tokens';
 import { isBreakage } from '../references/outcome';
 import type { Breakage, Citation, Outcome, Outcomes } from '../references/outcome';
@@ -15,7 +16,7 @@ import type { SignalId } from '../signals/table';
 import { findBroken } from './diagnose';
 
 type Checked = readonly (readonly [Citation, Outcome])[];
-type Test = 'any-project' | 'other-code' | 'installed';
+type Test = 'any-project' | 'other-code' | 'installed' | 'copied-page';
 
 /** A prompt of this length that is about the repo would name some path in it. */
 const LONG_PROMPT = 1500;
@@ -75,7 +76,7 @@ function isInstallation({ changes }: LoggedCommit, folder: string): boolean {
 /** The tests that would show a breakage to be chance. There are none where history ties it to this repo. */
 function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage): Test[] {
   if (kind === 'name' || kind === 'value') return ['other-code', 'installed'];
-  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed'];
+  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed', 'copied-page'];
   if (kind === 'glob') return [];
   // This is a script that never existed, or a path that only fits the end of a former one.
   const isLoose = kind === 'command' ? breakage.status === 'missing' : breakage.target !== tidyPath(target);
@@ -102,6 +103,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
     const isChance = {
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
+      'copied-page': isCopiedPage(checked),
       installed: await wasInstalled(subject, view),
     };
     const isUnlinked =

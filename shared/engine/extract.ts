@@ -2,6 +2,8 @@ import { extended } from '../base/objects';
 import { finishAtOnce } from '../base/pace';
 import type { Steps } from '../base/pace';
 import { matchesOf, blanked } from '../base/text';
+import { MODULE_CODE } from '../document/markdown/dialect';
+import type { Dialect } from '../document/markdown/dialect';
 import { readInlines } from '../document/markdown/inline';
 import type { Inlines, Link } from '../document/markdown/inline';
 import { parseMarkdown } from '../document/markdown/parse';
@@ -16,7 +18,7 @@ import { allRules, RULES } from '../rules';
 import type { Passage } from '../rules/rule';
 import type { BoxCount } from '../document/genre/specs';
 
-/** All that is read from a note's text. It depends on nothing else, so it can be cached by that text. */
+/** All that is read from a note's text. It depends on that text and its dialect alone, so it can be cached by them. */
 export interface Extraction {
   /** In the order of the text. */
   readonly references: readonly Reference[];
@@ -56,8 +58,8 @@ function inPassage(start: number, passage: Passage): Mention[] {
     })),
   );
   // An include speaks for the path in it.
-  const includes = passage.place === 'link' ? [] : found.filter(({ kind }) => kind === 'link');
-  return found.filter(({ kind, start }) => kind === 'link' || !includes.some((one) => contains(one, start)));
+  const includes = found.filter(({ include }) => include);
+  return found.filter(({ include, start }) => include || !includes.some((one) => contains(one, start)));
 }
 
 /** The block's text, with each character of some spans replaced. Of spans that overlap, the first counts. */
@@ -76,7 +78,7 @@ function maskedText(text: string, block: Block, spans: readonly Span[], mask: st
 function inFence(text: string, { start, end, language }: Block): Mention[] {
   const source = text.slice(start, end);
   const found = inPassage(start, { place: 'fence', text: withoutUrls(source), source, language });
-  return SHOWS_OUTPUT.test(language) ? found.filter(({ kind }) => kind === 'link') : found;
+  return SHOWS_OUTPUT.test(language) || language === MODULE_CODE ? found.filter(({ include }) => include) : found;
 }
 
 function inCodeSpan(text: string, { start, end }: Span): Mention[] {
@@ -96,13 +98,13 @@ function isCoveredByLink(text: string, links: readonly Link[], { kind, start }: 
   );
 }
 
-function inProse(text: string, block: Block, { codeSpans, links, comments }: Inlines): Mention[] {
+function inProse(text: string, block: Block, { codeSpans, links, comments }: Inlines, dialect: Dialect): Mention[] {
   const prose = withoutUrls(maskedText(text, block, [...codeSpans, ...links, ...comments], ' '));
   const labelled = links.filter(({ label }) => label).slice(0, 200);
   const source = text.slice(block.start, block.end);
   return [
     ...[
-      ...inPassage(block.start, { place: 'prose', text: prose, source, language: '' }),
+      ...inPassage(block.start, { place: 'prose', text: prose, source, language: '', dialect }),
       ...codeSpans.flatMap((span) => inCodeSpan(text, span)),
     ].filter((mention) => !isCoveredByLink(text, labelled, mention)),
     ...links.flatMap(({ start, end }) => {
@@ -123,9 +125,9 @@ function derivedFrom(text: string, mention: Mention, findSentence: () => Span): 
   );
 }
 
-function inBlock(text: string, block: Block, context: WordingReader): Mention[] {
+function inBlock(text: string, block: Block, context: WordingReader, dialect: Dialect): Mention[] {
   const inlines = readInlines(text, block);
-  const found = block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines);
+  const found = block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines, dialect);
   if (found.length === 0) return found;
   const ticked = inlines.codeSpans.map(({ start, end }) => ({ start: start - 1, end: end + 1 }));
   const paths = found.filter(({ kind, place }) => kind === 'path' && place !== 'span');
@@ -188,13 +190,13 @@ function findIgnoredBlocks(text: string, blocks: readonly Block[]): Set<Block> {
 }
 
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
-export function extractReferences(text: string, bodyStart = 0): Extraction {
-  return finishAtOnce(extractInSteps(text, bodyStart));
+export function extractReferences(text: string, bodyStart = 0, dialect: Dialect = 'markdown'): Extraction {
+  return finishAtOnce(extractInSteps(text, bodyStart, dialect));
 }
 
 /** The same, a block at a time, so that a long note does not hold up an editor. */
-export function* extractInSteps(text: string, bodyStart: number): Steps<Extraction> {
-  const markdown = parseMarkdown(text, bodyStart);
+export function* extractInSteps(text: string, bodyStart: number, dialect: Dialect): Steps<Extraction> {
+  const markdown = parseMarkdown(text, bodyStart, text.length, dialect);
   const { blocks, items } = markdown;
   const hidden = text.includes('%%') ? obsidianComments(markdown) : [];
   const context = new WordingReader(text);
@@ -202,7 +204,7 @@ export function* extractInSteps(text: string, bodyStart: number): Steps<Extracti
   const found = inFrontmatter(text.slice(0, bodyStart));
   for (const block of blocks) {
     yield;
-    for (const mention of inBlock(text, block, context))
+    for (const mention of inBlock(text, block, context, dialect))
       found.push(ignored.has(block) ? { ...mention, signals: ['ignored'], saysMade: undefined } : mention);
   }
   // Kiro marks a task that may be skipped with a star after its box.

@@ -3,6 +3,7 @@ import { contentKey } from '../base/cache';
 import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
 import type { Repo } from '../repo/git/repo';
+import { dialectOf } from '../document/markdown/dialect';
 import type { Note } from '../document/notes/note';
 import type { Extraction } from './extract';
 import type { Reference } from '../references/reference';
@@ -30,7 +31,7 @@ export async function readExtractions(
   // Hashing or parsing a note cannot be paused. A long one is far quicker once short ones have warmed that code up.
   const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
   await eachPaced(shortestFirst, 'Looking in the cache', pace, (note) => {
-    const key = note.textKey ?? contentKey(note.text);
+    const key = `${note.textKey ?? contentKey(note.text)} ${dialectOf(note.path)}`;
     const known = table.get(key);
     if (known) extractions.set(note, known);
     else unknown.push({ note, key });
@@ -38,7 +39,7 @@ export async function readExtractions(
   if (unknown.length === 0) return extractions;
   const { extractInSteps } = await import('./extract');
   for (const [done, { note, key }] of unknown.entries()) {
-    const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart);
+    const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart, dialectOf(note.path));
     const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
     extractions.set(note, table.set(key, extraction));
   }

@@ -2,6 +2,9 @@ import type { Span } from '../document/markdown/span';
 import type { RuleKind } from '../base/kinds';
 import type { Wording } from '../signals/wording';
 
+/** The ways to put a file into a page, each named after what reads it. */
+export type IncludeSort = 'agent' | 'mdbook' | 'mdx' | 'mkdocs' | 'vitepress';
+
 /** A piece of a note's text that says that something exists in the repo. Its span is where `text` stands. */
 export interface Reference extends Span, Wording {
   readonly kind: RuleKind;
@@ -19,6 +22,8 @@ export interface Reference extends Span, Wording {
   readonly isTentative?: true;
   /** For an anchor: what follows the `#`. */
   readonly fragment?: string;
+  /** For a link that puts its file into the page, or an anchor that picks a part of that file. */
+  readonly include?: IncludeSort;
   /** For a value: the literal that it is about, and then the other literals of its sentence. */
   readonly literals?: readonly string[];
   /** For a flag: the first words of its command line. There are none where it stands by itself. */

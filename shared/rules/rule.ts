@@ -1,3 +1,4 @@
+import type { Dialect } from '../document/markdown/dialect';
 import type { Span } from '../document/markdown/span';
 import type { Citation, Outcomes } from '../references/outcome';
 import type { Reference } from '../references/reference';
@@ -15,6 +16,8 @@ export interface Passage {
   readonly source: string;
   /** For a fence. */
   readonly language: string;
+  /** For prose. */
+  readonly dialect?: Dialect;
 }
 
 /** A reference as a rule finds it. Its offsets count from the start of the passage. */
@@ -32,7 +35,7 @@ export type LaterStep = () => Promise<void>;
 
 /** One kind of reference: how it is found in a text, and how it is held against a repo. */
 export interface Rule {
-  /** It must depend on nothing but the passage, since its answer is cached by the note's text. */
+  /** It must depend on nothing but the passage, since its answer is cached by the note's text and dialect. */
   readonly find?: (passage: Passage) => readonly Token[];
   /** For a kind that follows from another reference and its sentence. `before` is the sentence up to that reference. */
   readonly derive?: (

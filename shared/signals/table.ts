@@ -91,8 +91,21 @@ const OF_HISTORY = {
   'only-a-string': caution('The code had the name only as a string or a key, which another program may read'),
 };
 
+const OF_LINKS = {
+  'outside-repo': proof('It leads out of the repo and the vault, to what differs from machine to machine'),
+  'unread-page': proof('The page that it leads to could not be read, which is reported for that page'),
+  'site-route': doubt('It is an address on a site or a disk that this repo does not show'),
+  placeholder: doubt('Its target looks made up'),
+  partial: doubt('The page is put into other pages, and its links start from those'),
+  redirected: doubt('The settings of a site send its address on to another'),
+  'more-headings': doubt('A generator or an include adds headings to the page that it leads to'),
+  'other-spelling': caution('The page has such a heading, but its tool spells the anchor differently'),
+  'copied-page': caution('The page is a copy of another, or its source, and its links are meant for that one'),
+  'new-sort': caution('Too few imports or includes of its sort have been measured'),
+};
+
 /** Everything that lowers or hides a reference. `check --explain` shows them, and the corpus measures each. */
-export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY };
+export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY, ...OF_LINKS };
 
 export type SignalId = keyof typeof SIGNALS;
 

@@ -14,7 +14,7 @@ export interface Inlines {
   /** Without their backticks. */
   readonly codeSpans: readonly Span[];
   readonly links: readonly Link[];
-  /** HTML comments, with their marks. */
+  /** Comments of HTML and MDX, with their marks. */
   readonly comments: readonly Span[];
 }
 
@@ -41,7 +41,7 @@ function codeSpanAt(source: string, at: number, backticks: string): Span {
 export function readInlines(text: string, block: Block): Inlines {
   const found = { codeSpans: [] as Span[], links: [] as Link[], comments: [] as Span[] };
   let source = text.slice(block.start, block.end);
-  if (block.kind === 'code' || !/[`[<]/.test(source)) return found;
+  if (block.kind === 'code' || !/[`[<{]/.test(source)) return found;
   // Each character is replaced by exactly one, so that offsets stay as they are in the text.
   source = source.replaceAll('\r', ' ');
   if (block.isQuoted) source = source.replace(/^[ \t>]+/gm, (marks) => ' '.repeat(marks.length));
@@ -64,7 +64,7 @@ export function readInlines(text: string, block: Block): Inlines {
     else if (token.type === 'link_open' && token.markup !== 'autolink')
       addLink(targetAfter(source, limit + 2), { start: at, end: limit });
     else if (token.type === 'image') addLink(targetAfter(source, at + token.content.length + 4), null);
-    else if (token.type === 'html_inline' && token.content.startsWith('<!--'))
+    else if (token.type === 'html_inline' && /^(?:<!--|\{)/.test(token.content))
       found.comments.push(inText({ start: at, end: at + token.content.length }));
     // A component such as `<Snippet src="a">` gives its attributes whatever meaning it likes.
     else if (token.type === 'html_inline' && !/^<[A-Z][a-z]/.test(token.content))

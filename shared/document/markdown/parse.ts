@@ -1,4 +1,6 @@
 import type { Token } from 'markdown-it';
+import { MODULE_CODE } from './dialect';
+import type { Dialect } from './dialect';
 import { parser } from './parser';
 import { lineStarts } from './span';
 import type { Span } from './span';
@@ -90,6 +92,8 @@ class Builder {
       }
       case 'code_block':
         return void this.addBlock('code', this.lines(first, last));
+      case MODULE_CODE:
+        return void this.addBlock('code', this.lines(first, last), { language: MODULE_CODE });
       case 'html_block':
         return void this.addBlock('html', this.lines(first, last));
       case 'reference_definition':
@@ -182,11 +186,11 @@ class Builder {
  * The one reader of Markdown structure. `from` is where the body starts, after any frontmatter. A caller that
  * needs only the top of a note passes `to`, as parsing is the costliest step in reading one.
  */
-export function parseMarkdown(text: string, from = 0, to = text.length): Markdown {
+export function parseMarkdown(text: string, from = 0, to = text.length, dialect: Dialect = 'markdown'): Markdown {
   const start = text[from] === '\uFEFF' ? from + 1 : from;
   const tokens: Token[] = [];
   const body = text.slice(start, to).replace(/\r\n?/g, '\n');
-  parser().block.parse(body, parser(), {}, tokens);
+  parser().block.parse(body, parser(), { dialect }, tokens);
   const builder = new Builder(text, start, Math.min(to, text.length));
   tokens.forEach((token, index) => builder.add(token, tokens[index + 1]));
   return { text, blocks: builder.blocks, headings: builder.headings, items: builder.items };

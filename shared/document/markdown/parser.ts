@@ -1,6 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import type { Token } from 'markdown-it';
 import { once } from '../../base/once';
+import { addSiteSyntax } from './site-syntax';
 
 /** Where the inline parser stood when it made a token. markdown-it itself gives positions only for blocks. */
 export interface InlineOffsets {
@@ -24,6 +25,7 @@ export const parser = once(() => {
     'too_deep',
     (state, ...lines) => state.level >= MAX_NESTING && !!paragraph?.(state, ...lines),
   );
+  addSiteSyntax(markdown);
   markdown.normalizeLink = (target) => target;
   markdown.inline.State = class extends markdown.inline.State {
     override push(...args: [type: string, tag: string, nesting: 1 | 0 | -1]): Token {

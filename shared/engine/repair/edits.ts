@@ -40,7 +40,8 @@ function commentIn(path: string, words: string): string {
 
 /** Where the fence or the HTML block starts that a text leaves open at its end. Null when it leaves none open. */
 function startOfOpenBlock(text: string): number | null {
-  const last = parseMarkdown(`${text}\n\n<!-- -->`).blocks.at(-1);
+  const probe = `${text}\n\n<!-- -->`;
+  const last = parseMarkdown(probe, 0, probe.length, 'strict').blocks.at(-1);
   if (!last || last.start >= text.length + 2) return null;
   const starts = lineStarts(`${text}\n\n`).filter((start) => start <= last.start);
   // The span of a fence starts on the line after its backticks.

@@ -5,7 +5,7 @@ import { SAID_OF_TARGET } from '../link';
 
 /** An anchor holds when its page has that heading or id. */
 export const anchorRule: Rule = {
-  find: ({ place, text }) => (place === 'link' ? findLinkTokens(text).anchor : []),
+  find: (passage) => findLinkTokens(passage).anchor,
   disregards: SAID_OF_TARGET,
   // Anchors need the Markdown parser, which a run that the cache serves can otherwise do without.
   resolve: async (citations, scene, outcomes) =>

@@ -1,183 +1,175 @@
-import { readFileSync } from 'node:fs';
 import { contentKey } from '../../base/cache';
-import { getOrAdd } from '../../base/collections';
-import { statOf } from '../../base/paths';
-import { readTexts } from '../../repo/git/revision';
-import { parseMarkdown } from '../../document/markdown/parse';
-import { ABSENT, goneOrMoved, HOLDS } from '../../references/outcome';
-import type { Citation, Outcomes } from '../../references/outcome';
+import { getOrAdd, groupBy } from '../../base/collections';
+import { dialectOf } from '../../document/markdown/dialect';
+import { excused, goneOrMoved, HOLDS } from '../../references/outcome';
+import type { Breakage, Citation, Outcomes } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import type { Surroundings } from '../../references/subject';
 import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
-import type { LinkTargets } from '../link/targets';
 import { timesInARow } from '../../references/timing';
+import type { SignalId } from '../../signals/table';
+import { INCLUDES } from '../conventions';
+import { isPartial } from '../link/signals';
+import { escapedLike } from '../link/spelling';
+import type { LinkTargets, Trail } from '../link/targets';
+import { AnchorSet } from './anchor-set';
+import { MORE_HEADINGS, readAnchors, readRegions } from './anchors';
 
-const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
-/**
- * A site generator adds headings to such a page, so not all of its anchors can be seen here. In MyST, which has labels
- * such as `(setup)=`, an anchor may also lead to a label on any other page.
- */
-const INCLUDES_MORE =
-  /^(?::::\s+[\w.]+\s*$|--8<--|\{\{#include|\{%-? ?include|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
-const ANY_ANCHOR = '*';
-const ALWAYS_THERE = /^(?:top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|fn(?:ref)?[:-]?\w+)$|^[/:!]/i;
+/** The top of a page, a line, a footnote, or a fragment that a script or the browser reads. */
+const ALWAYS_THERE = /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]/i;
+const MARKDOWN = /\.(?:md[xc]?|markdown)$/i;
 
-/** The anchor that GitHub gives a heading. */
-function slugOf(heading: string): string {
-  const words = heading
-    .replace(/\]\([^)]*\)|\{#[^}]*\}|(?<!`)<\/?[a-z][^>`]*>(?!`)/g, '')
-    .replace(/&\w+;/g, '');
-  return words
-    .trim()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N} _-]/gu, '')
-    .replaceAll(' ', '-');
+/** One way to list the anchors of a file. Its name is that of its cache. */
+interface Reader {
+  readonly name: string;
+  readonly read: (text: string) => Entries;
 }
 
-/** Hosts make anchors in slightly different ways, so only letters and digits are compared, without accents. */
-const comparable = (anchor: string): string =>
-  anchor
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/^user-content-|[^\p{L}\p{N}]/gu, '');
-
-/** Each anchor of a page, with the first words under its heading, by which a renamed heading is known again. */
-function readAnchors(text: string): Entries {
-  const { headings } = parseMarkdown(text);
-  const anchors = headings.map(({ text: heading, end, sectionEnd }): [string, string] => [
-    slugOf(heading),
-    text.slice(end, sectionEnd).trim().slice(0, 80),
-  ]);
-  const ids = [...text.matchAll(ID)].map(([, id, attribute, block]): [string, string] => [
-    id ?? attribute ?? block ?? '',
-    '',
-  ]);
-  return [...anchors, ...ids, ...(INCLUDES_MORE.test(text) ? [[ANY_ANCHOR, ''] as const] : [])];
+/** An anchor, with the file that it leads into and the ways in which its tool lists that file's anchors. */
+interface Wanted extends Trail {
+  readonly file: string;
+  readonly fragment: string;
+  readonly readers: readonly Reader[];
+  readonly isLoose: boolean;
 }
 
-function findAnchor(anchors: Iterable<string>, fragment: string): string | undefined {
-  // A repeated heading gets a number, and Obsidian names a heading after those above it.
-  const wanted = [fragment, fragment.replace(/[-_]\d+$/, ''), fragment.split('#').at(-1) ?? ''].map(
-    comparable,
-  );
-  return [...anchors].find((anchor) => anchor === ANY_ANCHOR || wanted.includes(comparable(anchor)));
+/** An anchor that does not hold, with the anchors that its file has now. */
+interface Dead extends Wanted {
+  readonly now: AnchorSet;
 }
 
-async function readPages(files: readonly string[], targets: LinkTargets): Promise<Map<string, string>> {
-  const { view, present } = targets;
-  const idOf = (file: string): string | undefined => present?.revision.files.get(targets.inRepo(file) ?? '');
-  const isOnDisk = (file: string): boolean =>
-    !present || idOf(file) === undefined || (present.revision.isOnDisk && statOf(file) !== null);
-  const stored = view
-    ? await readTexts(
-        view.repo,
-        files.flatMap((file) => (isOnDisk(file) ? [] : (idOf(file) ?? []))),
-      )
-    : null;
-  const pages = new Map<string, string>();
-  for (const file of files) {
-    try {
-      const text = isOnDisk(file) ? readFileSync(file, 'utf8') : stored?.get(idOf(file) ?? '');
-      if (text !== undefined) pages.set(file, text);
-    } catch {
-      // A page that cannot be read is reported when it is checked itself.
-    }
-  }
-  return pages;
+/** An include may also name a heading of a Markdown file. */
+function readersFor({ citation, page }: Trail, file: string): Reader[] {
+  const { include } = citation.reference;
+  const mark = include && INCLUDES[include].regionMark;
+  const dialect = dialectOf(file);
+  const styles = MARKDOWN.test(file) && (!include || include === 'vitepress') ? page.renderer.slugs : [];
+  return [
+    ...(mark ? [{ name: `regions-${include}`, read: (text: string) => readRegions(text, mark) }] : []),
+    ...styles.map((style) => ({ name: `anchors-${style.name}-${dialect}`, read: (text: string) => readAnchors(text, style, dialect) })),
+  ];
 }
 
-async function explainDeadAnchors(
-  dead: ReadonlyMap<Citation, string>,
-  view: RepoView,
-  outcomes: Outcomes,
-): Promise<void> {
+function withAnchor({ citation, fragment }: Wanted, anchor: string): string {
+  const { text, include } = citation.reference;
+  if (include) return text.slice(0, -fragment.length) + anchor;
+  return text.slice(0, text.indexOf('#') + 1) + escapedLike(text, anchor);
+}
+
+const nameOf = ({ citation }: Wanted, anchor: string): string => (citation.reference.include ? `region ${anchor}` : `heading #${anchor}`);
+
+/** What gives cause for doubt whether or not the anchor once held. */
+function signalsOf({ citation, now }: Dead): SignalId[] {
+  if (citation.reference.include) return ['new-sort'];
+  return now.find(MORE_HEADINGS) ? ['more-headings'] : [];
+}
+
+function missing(dead: Dead, path: string | null): Breakage {
+  const { citation, page, fragment, now } = dead;
+  const { target, include } = citation.reference;
+  const near = include ? undefined : now.findLoosely(fragment);
+  const signals = signalsOf(dead);
+  if (near !== undefined) signals.push('other-spelling');
+  if (page.isOnSite && !page.site) signals.push('never-held');
+  if (target === '' && isPartial(dead)) signals.push('partial');
+  return {
+    status: 'missing',
+    code: 'broken_link',
+    target: path ?? (target || citation.subject.note.path),
+    message: `${target || 'this file'} has no ${nameOf(dead, fragment)}${near === undefined ? '' : `; it has #${near}`}`,
+    signals,
+    ...(near !== undefined && { guess: withAnchor(dead, near) }),
+  };
+}
+
+/** Adds what history knows about the dead anchors into one file. Gives those that it never had in this reader's way. */
+async function explainIn(path: string, dead: readonly Dead[], reader: Reader, view: RepoView, outcomes: Outcomes): Promise<Dead[]> {
   const { log } = await view.past();
-  const changes = [...new Set(dead.values())].flatMap((path) => log.changesTo(path));
-  const anchors = await readEntries(view, 'anchors', versionsIn(changes), readAnchors);
-  for (const [citation, path] of dead) {
-    const { text, fragment = '' } = citation.reference;
-    const own = log.changesTo(path);
-    const name = findAnchor(
-      versionsIn(own)
-        .flatMap(([id]) => [...(anchors.get(id)?.keys() ?? [])])
-        .filter((one) => one !== ANY_ANCHOR),
-      fragment,
-    );
-    const removals = name === undefined ? [] : removalsOfEntry(name, own, anchors);
+  const changes = log.changesTo(path);
+  const entries = await readEntries(view, reader.name, versionsIn(changes), reader.read);
+  const ever = new AnchorSet([...new Set([...entries.values()].flatMap((anchors) => [...anchors.keys()]))]);
+  return dead.filter((one) => {
+    const { citation, fragment, page, now } = one;
+    const name = one.isLoose ? ever.findLoosely(fragment) : ever.find(fragment);
+    const removals = name === undefined ? [] : removalsOfEntry(name, changes, entries);
     const [removal] = removals;
-    if (!removal) continue;
+    // In Obsidian, an anchor that was typed in GitHub's way gets a successor in that way.
+    if (!removal || (ever.find(fragment) === undefined && reader !== one.readers.at(-1) && fragment.includes('-') && !fragment.includes(' '))) return true;
     const { successor, change } = removal;
-    const next =
-      successor === null
-        ? null
-        : {
-            name: `#${successor}`,
-            text: `${text.slice(0, text.indexOf('#'))}#${successor}`,
-            isCertain: true,
-          };
+    const anchor = successor !== null && now.find(successor) !== undefined ? successor : undefined;
+    // An unknown tool surely spells only plain words as GitHub does.
+    const isSure = !page.isOnSite || !!page.site || /^[a-z]+(?:-[a-z]+)*$/.test(anchor ?? '');
+    const guess = anchor ?? now.findLoosely(fragment);
+    const next = guess === undefined ? null : { name: citation.reference.include ? guess : `#${guess}`, text: withAnchor(one, guess), isCertain: isSure && guess === anchor };
     outcomes.set(citation, {
       code: 'broken_link',
       target: path,
       removedBy: change.commit,
-      times: timesInARow(
-        log,
-        removals.map((one) => one.change.commit),
-      ),
-      ...goneOrMoved(`the heading #${fragment} of ${path}`, next, 'is now'),
+      times: timesInARow(log, removals.map((each) => each.change.commit)),
+      signals: signalsOf(one),
+      ...goneOrMoved(`the ${nameOf(one, fragment)} of ${path}`, next, 'is now'),
     });
+    return false;
+  });
+}
+
+const keyOf = ({ file, readers }: Wanted): string => [file, ...readers.map(({ name }) => name)].join('\n');
+
+async function explainDeadAnchors(dead: readonly Dead[], targets: LinkTargets, view: RepoView, outcomes: Outcomes): Promise<void> {
+  for (let group of groupBy(dead, keyOf).values()) {
+    const path = targets.inRepo(group[0]?.file ?? '') ?? '';
+    for (const reader of group[0]?.readers ?? []) if (group.length > 0) group = await explainIn(path, group, reader, view, outcomes);
   }
 }
 
-/** An anchor holds when its page has that heading or id. Where the page itself is missing, its link says so. */
+/** Null where there is nothing to look for. If the file itself is missing, its link says so. */
+async function wantedBy(citation: Citation, targets: LinkTargets): Promise<Wanted | null> {
+  const { fragment = '', include } = citation.reference;
+  if (!include && ALWAYS_THERE.test(fragment)) return null;
+  const trail = await targets.trailOf(citation);
+  const file = await targets.find(trail);
+  const readers = file === null ? [] : readersFor(trail, file);
+  const isLoose = !include && !!trail.page.renderer.hasLooseAnchors;
+  return file === null || readers.length === 0 ? null : { ...trail, file, fragment, readers, isLoose };
+}
+
+/** An anchor holds when its page has that heading or id, as the tool that shows the link spells it. */
 export async function checkAnchors(
   citations: readonly Citation[],
   targets: LinkTargets,
-  { cache, vault }: Surroundings,
+  { cache, vault, pace }: Surroundings,
   outcomes: Outcomes,
 ): Promise<void> {
-  const files = new Map<Citation, string>();
-  for (const citation of citations) {
-    const { fragment = '' } = citation.reference;
-    const isExempt = ALWAYS_THERE.test(fragment) || targets.isCopiedPage(citation.subject);
-    const file = isExempt ? null : await targets.find(citation);
-    if (file !== null && /\.md[xc]?$/i.test(file)) files.set(citation, file);
+  const wanted: Wanted[] = [];
+  for (const [done, citation] of citations.entries()) {
+    await pace('Checking anchors', done, citations.length);
+    const one = await wantedBy(citation, targets);
+    if (one) wanted.push(one);
     else outcomes.set(citation, HOLDS);
   }
-  const isOwn = (citation: Citation, file: string): boolean => file === targets.fileOf(citation.subject);
-  const pages = await readPages(
-    [...new Set([...files].flatMap(([citation, file]) => (isOwn(citation, file) ? [] : file)))],
-    targets,
-  );
-  const table = cache.table<Entries>('pages', vault.root);
-  const anchorsIn = new Map<string, string[]>();
-  const dead = new Map<Citation, string>();
-  for (const [citation, file] of files) {
-    const page = isOwn(citation, file) ? citation.subject.note.text : pages.get(file);
-    if (page === undefined) {
-      outcomes.set(citation, ABSENT);
+  // A page's own text may not be saved yet.
+  const isOwn = ({ file, page }: Wanted): boolean => file === page.file;
+  const texts = await targets.read([...new Set(wanted.flatMap((one) => (isOwn(one) ? [] : one.file)))]);
+  const table = cache.table<string[]>('pages', vault.root);
+  const anchorsIn = (text: string, { name, read }: Reader): string[] => {
+    const key = contentKey(name, text);
+    return table.get(key) ?? table.set(key, read(text).map(([anchor]) => anchor));
+  };
+  const sets = new Map<string, AnchorSet>();
+  const dead: Dead[] = [];
+  for (const one of wanted) {
+    const { citation, file, fragment, readers } = one;
+    const text = isOwn(one) ? citation.subject.note.text : texts.get(file);
+    if (text === undefined) {
+      outcomes.set(citation, excused('unread-page'));
       continue;
     }
-    const anchors = getOrAdd(anchorsIn, page, () =>
-      (table.get(contentKey(page)) ?? table.set(contentKey(page), readAnchors(page))).map(([name]) => name),
-    );
-    const { fragment = '', target } = citation.reference;
-    const path = targets.inRepo(file);
-    const message = `${target || 'this file'} has no heading #${fragment}`;
-    const holds = findAnchor(anchors, fragment) !== undefined;
-    outcomes.set(
-      citation,
-      holds
-        ? HOLDS
-        : {
-            status: 'missing',
-            code: 'broken_link',
-            target: path ?? (target || citation.subject.note.path),
-            message,
-          },
-    );
-    if (!holds && path && !citation.reference.isMoot) dead.set(citation, path);
+    const now = getOrAdd(sets, `${isOwn(one)} ${keyOf(one)}`, () => new AnchorSet(readers.flatMap((reader) => anchorsIn(text, reader))));
+    const holds = (one.isLoose ? now.findLoosely(fragment) : now.find(fragment)) !== undefined;
+    const path = holds ? null : targets.inRepo(file);
+    outcomes.set(citation, holds ? HOLDS : missing({ ...one, now }, path));
+    if (path && !citation.reference.isMoot) dead.push({ ...one, now });
   }
-  if (targets.view && targets.present && dead.size > 0)
-    await explainDeadAnchors(dead, targets.view, outcomes);
+  if (targets.view && targets.present) await explainDeadAnchors(dead, targets, targets.view, outcomes);
 }

@@ -1,7 +1,7 @@
 import type { Rule } from '../rule';
 import { checkLinks } from './resolve';
 import { linkTargetsOf } from './targets';
-import { findIncludes, findLinkTokens } from './tokens';
+import { findLinkTokens } from './tokens';
 
 /** A dead link is of no use to a reader, whatever its sentence says about the target. */
 export const SAID_OF_TARGET = [
@@ -14,10 +14,7 @@ export const SAID_OF_TARGET = [
 
 /** A link holds when its target is there. */
 export const linkRule: Rule = {
-  find({ place, text }) {
-    if (place === 'link') return findLinkTokens(text).link;
-    return place === 'prose' || place === 'fence' ? findIncludes(text) : [];
-  },
+  find: (passage) => findLinkTokens(passage).link,
   disregards: SAID_OF_TARGET,
   resolve: (citations, scene, outcomes) =>
     checkLinks(citations, linkTargetsOf(scene), scene.surroundings, outcomes),

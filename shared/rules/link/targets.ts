@@ -1,33 +1,68 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
-import { isFolder, pathWithin, statOf } from '../../base/paths';
+import { isFolder, pathWithin, statOf, upwardFrom } from '../../base/paths';
+import { isAgentFile, isEntryPage } from '../../document/genre/paths';
 import { FileIndex } from '../../repo/code/file-index';
+import { readTexts } from '../../repo/git/revision';
 import type { Citation } from '../../references/outcome';
 import type { Present, RepoView } from '../../references/repo-view';
 import type { ReadSubject, Surroundings } from '../../references/subject';
+import { INCLUDES } from '../conventions';
+import { isWithin } from '../conventions/common';
+import type { Include, Link, Renderer, Resolver, Start } from '../conventions/convention';
+import { github } from '../conventions/github';
+import { obsidian } from '../conventions/obsidian';
+import { isInOtherSite, otherSite } from '../conventions/other-site';
 import type { Scene } from '../rule';
+import { Sites } from './sites';
+import type { KnownSite } from './sites';
 
-const SITE_SETTINGS =
-  /(?:^|\/)(?:mkdocs\.ya?ml|book\.toml|_config\.yml|hugo\.\w+|(?:docusaurus|astro|next|nuxt|svelte|eleventy)\.config\.\w+|\.eleventy\.\w+|docs\.json|mint\.json|conf\.py|\.(?:vitepress|vuepress)\/.*)$/;
-/** A page with this many links such as `/guide/setup`, none of which is a page of the repo, was copied from another site. */
-const ROUTES_OF_COPIED_PAGE = 3;
+/** A page, with the tool that shows it. */
+export interface Page {
+  readonly file: string;
+  readonly renderer: Renderer;
+  readonly site?: KnownSite;
+  /** It is part of some site, be its tool known or not. */
+  readonly isOnSite: boolean;
+}
 
-/** A generated site, and Obsidian, let a link leave out `.md`, or name the page that is made from the file. */
-function spellingsOf(file: string): string[] {
-  const page = file.replace(/\.html?$/, '');
-  return unique([file, `${page}.md`, `${page}.mdx`, join(page, 'index.md')]);
+/** A link or an include, with the rules by which it is followed. */
+export interface Trail {
+  readonly citation: Citation;
+  readonly page: Page;
+  readonly link: Link;
+  readonly resolver: Resolver;
+}
+
+/** A file that a link may mean, and the start from which it does. */
+export interface Reading {
+  readonly file: string;
+  readonly start: Start;
+}
+
+/** The readings of a link, in the order in which its tool tries them. */
+export function readingsOf(link: Link, { startsOf, filesAt }: Resolver): Reading[] {
+  const { target } = link;
+  return startsOf(link).flatMap((start) => {
+    const { folder, prefix } = start;
+    if (prefix === '' ? target.startsWith('/') : !`${target}/`.startsWith(prefix)) return [];
+    return filesAt(resolve(folder, `./${target.slice(prefix.length)}`)).map((file) => ({ file, start }));
+  });
 }
 
 /** Finds the files that links lead to. Where git cannot list the repo, it looks at the disk alone. */
 export class LinkTargets {
-  private readonly copied = new Map<ReadSubject, boolean>();
+  private readonly pages = new Map<ReadSubject, Promise<Page>>();
 
   constructor(
     private readonly surroundings: Surroundings,
     readonly view: RepoView | null,
     readonly present: Present | null,
   ) {}
+
+  readonly sites = once(async () => (this.view && this.present ? Sites.load(this.view, this.present, (files) => this.read(files)) : Sites.NONE));
 
   private readonly isObsidianVault = once(() => isFolder(join(this.surroundings.vault.root, '.obsidian')));
   private readonly vaultFiles = once(
@@ -37,71 +72,81 @@ export class LinkTargets {
       ),
   );
 
-  /** Whether the repo builds a site from its pages. */
-  readonly hasSite = once(() =>
-    [...(this.present?.revision.files.keys() ?? [])].some((file) => SITE_SETTINGS.test(file)),
-  );
-
-  /** The links and anchors of a page that was copied from another site work there, and never did here. */
-  isCopiedPage(subject: ReadSubject): boolean {
-    return getOrAdd(this.copied, subject, () => {
-      const routes = subject.references.filter(
-        ({ kind, target }) =>
-          kind === 'link' &&
-          /^\/[^.]+$/.test(target) &&
-          !this.present?.files.has(target.replace(/^\/|\/$/g, '')),
-      );
-      const isOwnPage = (route: string): boolean =>
-        ['.md', '.mdx', '/index.md', '/index.mdx'].some(
-          (end) => !!this.present?.files.endingIn(route.replace(/^\/|\/$/g, '') + end).length,
-        );
-      return routes.length >= ROUTES_OF_COPIED_PAGE && !routes.some(({ target }) => isOwnPage(target));
-    });
-  }
-
-  /** The note's absolute path, within the checkout that is being checked if it is part of the repo. */
-  fileOf(subject: ReadSubject): string {
-    const path = this.view?.pathOf(subject) ?? null;
-    return this.view && path !== null ? join(this.view.repo.root, path) : subject.file;
-  }
-
   /** Its path in the repo, or null for a file outside it. */
   inRepo(file: string): string | null {
     return this.view && pathWithin(this.view.repo.root, file);
   }
 
-  /** The absolute paths that a link may mean. The first is the one that its form says. */
-  placesOf({ subject, reference: { target } }: Citation): string[] {
-    const { root: vaultRoot } = this.surroundings.vault;
-    const own = this.fileOf(subject);
-    const repoRoots = this.view ? [this.view.repo.root] : [];
-    const isOutside = this.inRepo(own) === null;
-    const vaultRoots = this.isInObsidianVault(subject) || isOutside ? [vaultRoot] : [];
-    const bases = target.startsWith('/')
-      ? [...repoRoots, ...vaultRoots]
-      : [dirname(own), ...vaultRoots, ...(isOutside ? repoRoots : [])];
-    return unique([
-      ...bases.map((base) => resolve(base, target.replace(/^\/+/, ''))),
-      ...(target.startsWith('/') ? [resolve(target)] : []),
-    ]);
+  async trailOf(citation: Citation): Promise<Trail> {
+    const { subject, reference } = citation;
+    const page = await getOrAdd(this.pages, subject, () => this.openPage(subject));
+    const isHtml = /=\s*["']$/.test(subject.note.text.slice(Math.max(0, reference.start - 4), reference.start));
+    const resolver = reference.include ? this.resolverOf(INCLUDES[reference.include], page) : page.renderer;
+    return { citation, page, resolver, link: { page: page.file, target: reference.target, isHtml } };
   }
 
   /** The absolute path of the file or folder that a link leads to, or null. */
-  async find(citation: Citation): Promise<string | null> {
-    const { subject, reference } = citation;
-    if (reference.target === '') return this.fileOf(subject);
-    const found = this.placesOf(citation)
-      .flatMap(spellingsOf)
-      .find((file) => this.exists(file));
-    if (found !== undefined || !this.isInObsidianVault(subject) || reference.target.startsWith('.'))
-      return found ?? null;
+  async find({ link, resolver, page }: Trail): Promise<string | null> {
+    const { target } = link;
+    if (target === '') return page.file;
+    const found = readingsOf(link, resolver).find(({ file }) => this.exists(file))?.file;
+    if (found !== undefined) return found;
+    if (target.startsWith('/') && !page.isOnSite && this.exists(resolve(target))) return resolve(target);
+    if (!resolver.findsByName || target.startsWith('.')) return null;
     const files = await this.vaultFiles();
-    const [named] = [reference.target, `${reference.target}.md`].flatMap((end) => files.endingIn(end));
+    const [named] = [target, `${target}.md`].flatMap((end) => files.endingIn(end));
     return named === undefined ? null : join(this.surroundings.vault.root, named);
   }
 
-  private isInObsidianVault({ note }: ReadSubject): boolean {
-    return !note.path.startsWith('../') && this.isObsidianVault();
+  /** The texts of some files, as the revision that is being checked has them. One that cannot be read is left out. */
+  async read(files: readonly string[]): Promise<Map<string, string>> {
+    const { view, present } = this;
+    const storedId = (file: string): string | undefined =>
+      present?.revision.isOnDisk && statOf(file) ? undefined : present?.revision.files.get(this.inRepo(file) ?? '');
+    const ids = files.flatMap((file) => storedId(file) ?? []);
+    const stored = view && ids.length > 0 ? await readTexts(view.repo, ids) : null;
+    const texts = new Map<string, string>();
+    for (const file of unique(files)) {
+      const id = storedId(file);
+      try {
+        const text = id === undefined ? readFileSync(file, 'utf8') : stored?.get(id);
+        if (text !== undefined) texts.set(file, text);
+      } catch {
+        // It is a folder, or a page that is reported when it is checked itself.
+      }
+    }
+    return texts;
+  }
+
+  private async openPage(subject: ReadSubject): Promise<Page> {
+    const { view, present } = this;
+    const vaultRoot = this.surroundings.vault.root;
+    const path = view?.pathOf(subject) ?? null;
+    // In a linked worktree, the note is taken to lie in the checkout that is being checked.
+    const file = view && path !== null ? join(view.repo.root, path) : subject.file;
+    // An agent's file and the repo's own README are read where they lie, even among the pages of a site.
+    const mayBeOnSite = path !== null && !isAgentFile(path) && (path.includes('/') || !isEntryPage(path));
+    const site = mayBeOnSite ? (await this.sites()).of(file) : undefined;
+    const isInVault = !subject.note.path.startsWith('../') && this.isObsidianVault();
+    const roots = [...(view ? [view.repo.root] : []), ...(path === null ? [vaultRoot] : [])];
+    const plain = github(roots, path === null);
+    if (isInVault) return { file, site, renderer: obsidian(vaultRoot, (await site?.renderer()) ?? plain), isOnSite: !!site };
+    if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
+    if (view && present && mayBeOnSite && !isEntryPage(path) && isInOtherSite(path, present.files))
+      return { file, renderer: otherSite(view.repo.root), isOnSite: true };
+    return { file, renderer: plain, isOnSite: false };
+  }
+
+  private resolverOf({ tool, startsOf, filesAt }: Include, { file, site }: Page): Resolver {
+    const top = this.view?.repo.root ?? this.surroundings.vault.root;
+    const isKnown = !tool || site?.tool === tool;
+    const roots = (isKnown && site?.includeRoots) || [...upwardFrom(dirname(file))].filter((folder) => isWithin(top, folder));
+    return {
+      startsOf: (link) => startsOf(link, roots),
+      filesAt: filesAt ?? ((place) => [place]),
+      // Only mdBook's includes have been measured on enough repositories.
+      doubtsAbout: () => (!isKnown ? ['never-held'] : tool === INCLUDES.mdbook.tool ? [] : ['new-sort']),
+    };
   }
 
   private exists(file: string): boolean {

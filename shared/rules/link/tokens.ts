@@ -1,12 +1,25 @@
-import type { Token } from '../rule';
+import type { IncludeSort } from '../../references/reference';
+import { INCLUDES } from '../conventions';
+import { isLogseqTarget } from '../conventions/logseq';
+import type { Passage, Token } from '../rule';
 
-const INCLUDE = /(?<=(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground) )[^\s:{}]+/g;
 const ELSEWHERE = /^(?:[a-z][\w+.-]*:(?!\d)|\/\/|www\.|~)/i;
-const PLACEHOLDER =
-  /[<>{}$*|]|\.\.\.|…|^\[|^(?:\.\/)?(?:url|link|path|file|todo|tbd)$|(?:^|\/)path\/to\b|\bx{3,}\b|\bN{3,}\b/i;
+/** A template fills in such a target, or the reader is meant to. */
+const PATTERN = /[<>{}$*|]|\.\.\.|…|^\[/;
+const MAX_TARGET_LENGTH = 1000;
+
+/** The file that something names, and the anchor or the part of that file. */
+export interface LinkTokens {
+  readonly link: Token[];
+  readonly anchor: Token[];
+}
 
 export function isExternal(typed: string): boolean {
   return ELSEWHERE.test(typed);
+}
+
+function namesNoFile(typed: string): boolean {
+  return typed.length > MAX_TARGET_LENGTH || isExternal(typed) || PATTERN.test(typed) || isLogseqTarget(typed);
 }
 
 function decoded(typed: string): string {
@@ -19,23 +32,30 @@ function decoded(typed: string): string {
   }
 }
 
-/** The files that mdBook puts into a page, as in `{{#include ../a.rs}}`. It finds them as a link's are found. */
-export function findIncludes(text: string): Token[] {
-  if (!text.includes('{{')) return [];
-  return [...text.matchAll(INCLUDE)].flatMap(({ index, 0: target }) =>
-    PLACEHOLDER.test(target)
-      ? []
-      : { place: 'prose' as const, start: index, end: index + target.length, target },
-  );
-}
-
-/** The file and the anchor that a link's target names. Their offsets count from the start of the target. */
-export function findLinkTokens(typed: string): { link: Token[]; anchor: Token[] } {
-  if (isExternal(typed) || PLACEHOLDER.test(typed) || typed.length > 1000) return { link: [], anchor: [] };
+function inTarget(typed: string): LinkTokens {
+  if (namesNoFile(typed)) return { link: [], anchor: [] };
   const [, path = '', fragment] = /^(.*?)(?::\d+(?:[-:]\d+)?)?(?:\?[^#]*)?(?:#(.*))?$/s.exec(typed) ?? [];
   const target = decoded(path).replaceAll('\\', '/');
   return {
     link: path === '' ? [] : [{ start: 0, end: path.length, target }],
     anchor: fragment ? [{ start: 0, end: typed.length, target, fragment: decoded(fragment) }] : [],
   };
+}
+
+function inIncludes(passage: Passage): LinkTokens {
+  const found: LinkTokens = { link: [], anchor: [] };
+  for (const include of Object.keys(INCLUDES) as IncludeSort[]) {
+    for (const { path, region } of INCLUDES[include].find(passage)) {
+      const target = passage.source.slice(path.start, path.end);
+      if (namesNoFile(target) || passage.source.startsWith('://', path.end)) continue;
+      const token = { ...path, place: 'prose' as const, target, include };
+      found.link.push(token);
+      if (region) found.anchor.push({ ...token, end: region.end, fragment: passage.source.slice(region.start, region.end) });
+    }
+  }
+  return found;
+}
+
+export function findLinkTokens(passage: Passage): LinkTokens {
+  return passage.place === 'link' ? inTarget(passage.text) : inIncludes(passage);
 }

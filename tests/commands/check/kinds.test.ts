@@ -48,7 +48,7 @@ describe('a path', () => {
       './src/a.ts moved ./lib/b.ts',
       'a.ts moved b.ts',
       'web\\src\\a.ts moved web\\lib\\b.ts',
-      'web/src/a.ts moved web/lib/b.ts',
+      'web/src/a.ts moved lib/b.ts',
       'src/ gone',
     ]);
   });

@@ -95,7 +95,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/converted.md', 'Read `src/login.js`.', 'src/login.js moved src/login.ts'],
       ['docs/diagram.md', '```\nsrc/ui/\n└── index.ts\n```', 'index.ts gone'],
       ['docs/usage.md', '# Usage\n\n## Examples\n\n```sh\nsh scripts/seed.sh\n```', 'scripts/seed.sh gone'],
-      ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing'],
+      ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing?'],
       ['docs/site.md', '![logo](/images/a.svg)', '/images/a.svg moved /images/b.svg'],
       [
         'docs/far.md',
@@ -116,7 +116,7 @@ test("a path is reported only where it meant a file of the project's own", async
         'ui/index.ts gone?',
       ],
       ['.claude/skills/own/SKILL.md', 'Start at `ui/index.ts`.', 'ui/index.ts gone'],
-      ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)'],
+      ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)', '#query missing?', 'other.md missing?'],
     ],
     {
       ...code,

@@ -1,0 +1,12 @@
+import { besidePage, includesIn } from './common';
+import type { Include } from './convention';
+
+/** A path with a folder and an extension, or a text or data file. So `@scope/package` and `@app.route` are none. */
+const IMPORT =
+  /(?<=^|[\s*])@(?<path>[\p{L}\w.][\p{L}\w.-]*(?:(?:\/[\p{L}\w.-]+)+\.[A-Za-z]\w*|\.(?:mdc?|txt|json|ya?ml|toml)))(?=[.,;:!?)*]*(?:\s|$)|#)/dgu;
+
+/** Claude Code and Gemini CLI load `@a.md` from the folder of the file that imports it, unless it stands in code. */
+export const agentImport: Include = {
+  find: ({ place, text, dialect }) => (place === 'prose' && dialect === 'instructions' && text.includes('@') ? includesIn(text, IMPORT) : []),
+  startsOf: (link) => [besidePage(link)],
+};

@@ -1,0 +1,24 @@
+import type { SignalId } from '../../signals/table';
+import { besidePage, isRoute, pagesAt, startsAt } from './common';
+import type { Link, Renderer } from './convention';
+import { GITHUB_SLUGS } from './slugs';
+
+function doubtsAbout({ target }: Link): SignalId[] {
+  if (target.startsWith('/') && isRoute(target)) return ['site-route'];
+  // As in `[the docs](url)`.
+  if (/^(?:\.\/)?[a-z-]+$/.test(target)) return ['placeholder'];
+  return /\.html?$/.test(target) ? ['never-held'] : [];
+}
+
+/**
+ * GitHub follows a link from the page's folder or, after a `/`, from the root. GitHub Pages needs no settings, and
+ * serves `a.md` as `a` and `a.html`, so those hold too. A note outside its repo has several `roots`.
+ */
+export function github(roots: readonly string[], isOutside: boolean): Renderer {
+  return {
+    startsOf: (link) => [besidePage(link), ...startsAt(roots, '/'), ...startsAt(isOutside ? roots : [], '')],
+    filesAt: (place) => [place, ...pagesAt(place)],
+    doubtsAbout,
+    slugs: [GITHUB_SLUGS],
+  };
+}

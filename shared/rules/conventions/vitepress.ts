@@ -1,0 +1,55 @@
+import { join, resolve } from 'node:path';
+import { asPrefix, besidePage, includesIn, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
+import type { Include, Renderer, SiteTool } from './convention';
+import type { SlugStyle } from './slugs';
+
+/** VitePress turns each run of spaces and ASCII punctuation into one hyphen, and lets no anchor start with a digit. */
+const VITEPRESS_SLUGS: SlugStyle = {
+  name: 'vitepress',
+  slugOf(text) {
+    const unaccented = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+    const words = unaccented.toLowerCase().split(/[\s!-/:-@[-`{-~“”‘’]+/);
+    const anchor = words.filter(Boolean).join('-');
+    return /^\d/.test(anchor) ? `_${anchor}` : anchor;
+  },
+  joint: '-',
+  takesIds: true,
+};
+
+/** VitePress serves each page at its path in `srcDir`, and the files of `public` from the root. */
+export const vitepress: SiteTool = {
+  settingsFile: /\.vitepress\/config(?:\/index)?\.\w+$/,
+  open({ folder, text }) {
+    const source = resolve(folder, valuesOf('srcDir', text)[0] ?? '.');
+    const roots = [source, join(source, 'public')];
+    const hasOtherRoutes = /\b(?:rewrites|ignoreDeadLinks)\b/.test(text);
+    const renderer: Renderer = {
+      startsOf: (link) => [
+        besidePage(link),
+        ...['', ...valuesOf('base', text).slice(0, 1)].flatMap((base) => startsAt(roots, asPrefix(base))),
+      ],
+      filesAt: pagesAt,
+      addressOf: (file) => (isWithin(source, file) || !PAGE.test(file) ? plainAddress(file) : null),
+      doubtsAbout: ({ target, isHtml }) =>
+        hasOtherRoutes || isHtml || (target.startsWith('/') && !isRoute(target) && !PAGE.test(target)) ? ['never-held'] : [],
+      slugs: [VITEPRESS_SLUGS],
+      hasLooseAnchors: text.includes('slugify'),
+    };
+    return { contents: [source], includeRoots: [source], renderer: () => renderer };
+  },
+};
+
+const startsOf: Include['startsOf'] = (link, roots) =>
+  link.target.startsWith('@') ? startsAt(roots, link.target.startsWith('@/') ? '@/' : '@') : [besidePage(link)];
+const regionMark = /(?:#|\/\/) ?(?:pragma )?[Rr]egion\s+([\w*-]+)/g;
+const CODE = /^[ \t>]*<<< *(?<path>[\w@.][^\s#{[]*)(?:#(?<region>[\w-]+))?/dgm;
+const TEXT = /(?<!`)<!--\s*@include:\s*(?<path>[^\s#{]+?)(?:#(?<region>[\w-]+))?(?:\{[\d,]*\})?\s*-->/dg;
+
+/** `<<< @/a.js#region{2}` shows code, and `<!--@include: ./a.md#region-->` puts in text. `@` is `srcDir`. */
+export const vitepressInclude: Include = {
+  tool: vitepress,
+  find: ({ place, source }) =>
+    place === 'prose' && source.includes('<') ? [...includesIn(source, CODE), ...includesIn(source, TEXT)] : [],
+  startsOf,
+  regionMark,
+};

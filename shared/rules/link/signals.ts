@@ -1,0 +1,54 @@
+import { unique } from '../../base/collections';
+import type { FileIndex } from '../../repo/code/file-index';
+import { isBreakage } from '../../references/outcome';
+import type { Citation, Outcome } from '../../references/outcome';
+import type { SignalId } from '../../signals/table';
+import type { Trail } from './targets';
+
+const MADE_UP = /(?:^|\/)path\/to\b|\b(?:x{3,}|n{3,})\b|^(?:\.\/)?(?:URL|LINK|TODO|TBD)$/i;
+const PARTIAL = /(?:^|\/)_?(?:includes|partials|snippets)\//;
+const MIN_FOREIGN_ROUTES = 3;
+const MIN_FOREIGN_ANCHORS = 5;
+
+/** The links of a text that is put into other pages start from those pages. Sites make no page of `_a.md`. */
+export function isPartial({ citation, page }: Trail): boolean {
+  const { path } = citation.subject.note;
+  return PARTIAL.test(path) || (page.isOnSite && /(?:^|\/)_(?!index\.)[^/]+$/.test(path));
+}
+
+/** A long link from the root, whose first folder the repo lacks, leads into someone's disk or another project. */
+function leadsElsewhere({ link: { target }, page }: Trail, files: FileIndex | undefined): boolean {
+  const [, top] = /^\/([^/]+)\/[^/]+\/./.exec(target) ?? [];
+  return !page.isOnSite && top !== undefined && !!files && !files.has(top) && files.endingIn(target.slice(1)).length === 0;
+}
+
+/** A README or an agent's file may show a file that some site of the repo serves from its root. */
+function isServed({ link: { target }, page }: Trail, files: FileIndex | undefined): boolean {
+  const isStatic = (path: string): boolean => /(?:^|\/)(?:public|static)$/.test(path.slice(0, -target.length));
+  return !page.isOnSite && target.startsWith('/') && !!files?.endingIn(target.slice(1)).some(isStatic);
+}
+
+/** What speaks against reporting a link for which history has nothing to show. */
+export function neverHeldSignals(trail: Trail, files: FileIndex | undefined): SignalId[] {
+  const signals = trail.resolver.doubtsAbout(trail.link);
+  if (MADE_UP.test(trail.link.target)) signals.push('placeholder');
+  if (isPartial(trail)) signals.push('partial');
+  if (leadsElsewhere(trail, files) || isServed(trail, files)) signals.push('site-route');
+  return unique(signals.some((id) => id !== 'new-sort') ? [...signals, 'never-held' as const] : signals);
+}
+
+/** Whether a page came from another site: most of its anchors or its routes work there, and never did here. */
+export function isCopiedPage(checked: readonly (readonly [Citation, Outcome])[]): boolean {
+  const isMostlyForeign = (minimum: number, counts: (citation: Citation) => boolean, isForeign: (signals: readonly SignalId[]) => boolean): boolean => {
+    const [all, foreign] = [new Set<string>(), new Set<string>()];
+    for (const [citation, outcome] of checked.filter(([one]) => counts(one))) {
+      all.add(citation.reference.text);
+      if (isBreakage(outcome) && !outcome.removedBy && isForeign(outcome.signals ?? [])) foreign.add(citation.reference.text);
+    }
+    return foreign.size >= minimum && foreign.size * 2 > all.size;
+  };
+  return (
+    isMostlyForeign(MIN_FOREIGN_ANCHORS, ({ reference }) => reference.kind === 'anchor', (signals) => signals.length === 0) ||
+    isMostlyForeign(MIN_FOREIGN_ROUTES, ({ reference }) => reference.kind === 'link' && /^\/[^.]*$/.test(reference.target), (signals) => signals.includes('site-route'))
+  );
+}
