@@ -40,7 +40,7 @@ export async function checkDependencies(
   const [{ log, mentions }, { revision }] = await Promise.all([view.past(), view.present()]);
   const [filesWith] = await Promise.all([
     findNames(repo, revision, unique(doubtful.map(({ reference }) => reference.text)), surroundings.cache),
-    mentions.load(doubtful.map(({ subject }) => subject)),
+    mentions.load(doubtful),
   ]);
   const ownNames = projectNames(repo);
   const judge = ({ subject, reference }: Citation): Outcome => {

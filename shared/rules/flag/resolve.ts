@@ -90,7 +90,7 @@ export async function checkFlags(all: readonly Citation[], view: RepoView, outco
   if (absent.length === 0) return;
 
   const { log, mentions, declarations } = await view.past();
-  await mentions.load(absent.map(({ subject }) => subject));
+  await mentions.load(absent);
   const questions = absent.map(({ subject, reference }) => ({
     name: reference.target,
     seen: lookBack(log, mentions.of(subject, reference)),

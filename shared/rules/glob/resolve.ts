@@ -49,7 +49,7 @@ export async function checkGlobs(
   if (empty.length === 0) return;
 
   const { log, mentions, former } = await view.past();
-  await mentions.load(empty.map(({ citation }) => citation.subject));
+  await mentions.load(empty.map(({ citation }) => citation));
   const loading = new Set(citations.flatMap((one) => (outcomes.get(one) === HOLDS ? one.subject : [])));
   const formerPaths = [...log.paths].filter((path) => !files.has(path));
   for (const { citation, bases, matches } of empty) {

@@ -53,7 +53,7 @@ export async function checkDottedNames(
     if (!longest && !isInDoubt) outcomes.set(citation, ABSENT);
     return outcomes.has(citation) ? [] : { citation, ...(longest ?? { module: '', paths: [] }) };
   });
-  await mentions.load(candidates.map(({ citation }) => citation.subject));
+  await mentions.load(candidates.map(({ citation }) => citation));
   const broken = candidates.flatMap(({ citation, module, paths }) => {
     const mention = mentions.of(citation.subject, citation.reference);
     const removals = paths.flatMap((path) => log.removalsOf(path)).sort((a, b) => a.commit.index - b.commit.index);
