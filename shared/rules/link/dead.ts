@@ -51,7 +51,7 @@ async function brokenByMove(trail: Trail, versions: readonly LoggedChange[], tar
   const { subject, reference } = trail.citation;
   const own = versions.at(-1)?.path;
   if (/^[/@]/.test(reference.target) || versions.every(({ path }) => path === own)) return null;
-  await mentions.load([subject]);
+  await mentions.load([trail.citation]);
   const written = mentions.of(subject, reference).commit;
   const first = versions.findIndex(({ commit }) => commit === written);
   const then = versions[first]?.path;
