@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
-import { isFolder, isMarkdown, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
+import { isFolder, isMarkdown, pathWithin, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
 import { didYouMean } from '../../shared/base/suggest';
 import { someOf } from '../../shared/base/text';
-import { checkoutAround } from '../../shared/repo/git/checkout';
+import { checkoutAround, checkoutAt } from '../../shared/repo/git/checkout';
 import { isConfigFolder } from '../../shared/vault/config-folder';
 import type { Io } from '../io';
 import { obsidianVaults } from './obsidian-vaults';
@@ -45,18 +45,29 @@ export function isVault(folder: string): boolean {
   return marksIn(folder).length > 0;
 }
 
+/** The folders named `backlog` inside this one, where nothing else marks it as a vault. Null where something does. */
+function bareBacklogsIn(folder: string): string[] | null {
+  const marks = marksIn(folder);
+  return marks.every((name) => /^backlog$/i.test(name)) ? marks.map((name) => join(folder, name)) : null;
+}
+
 /** Source code may have a folder named `backlog` too. It is told apart by having files, and no Markdown among them. */
 function isCode(folder: string): boolean {
-  return marksIn(folder).every(
-    (name) => /^backlog$/i.test(name) && holdsMarkdown(join(folder, name)) === false,
-  );
+  return bareBacklogsIn(folder)?.every((backlog) => holdsMarkdown(backlog) === false) ?? false;
+}
+
+/** Above a repo, any folder may happen to be named `backlog`. A vault's has notes, which a repo's README is not. */
+function isVaultAboveRepo(folder: string): boolean {
+  const isNoRepo = (inner: string): boolean => checkoutAt(inner) === null;
+  return bareBacklogsIn(folder)?.some((backlog) => holdsMarkdown(backlog, isNoRepo)) ?? true;
 }
 
 /** Whether a folder has a Markdown file at any depth. Null when it has no file at all. */
-function holdsMarkdown(folder: string): boolean | null {
+function holdsMarkdown(folder: string, isSearched: (folder: string) => boolean = () => true): boolean | null {
+  if (!isSearched(folder)) return null;
   let answer: boolean | null = null;
   for (const { name, isFolder } of namesIn(folder).filter((entry) => !entry.name.startsWith('.'))) {
-    answer = (isFolder ? holdsMarkdown(join(folder, name)) : isMarkdown(name)) ?? answer;
+    answer = (isFolder ? holdsMarkdown(join(folder, name), isSearched) : isMarkdown(name)) ?? answer;
     if (answer) break;
   }
   return answer;
@@ -99,13 +110,14 @@ function resolveVault(name: string, origin: string, { cwd, env }: Place): string
 
 /** The nearest vault in or above a folder, or else the vaults inside its repo. */
 export function vaultsAt(cwd: string): string[] {
+  const checkout = checkoutAround(cwd);
   let likeCode: string | undefined;
   for (const folder of upwardFrom(cwd)) {
-    if (!isVault(folder)) continue;
+    const isAboveRepo = checkout !== null && pathWithin(checkout.root, realPath(folder)) === null;
+    if (!(isAboveRepo ? isVaultAboveRepo(folder) : isVault(folder))) continue;
     if (!isCode(folder)) return [folder];
     likeCode ??= folder;
   }
-  const checkout = checkoutAround(cwd);
   const inside = checkout ? vaultsBelow(checkout.root, SEARCH_DEPTH) : [];
   return inside.length === 0 && likeCode !== undefined ? [likeCode] : inside;
 }

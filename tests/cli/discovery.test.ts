@@ -1,4 +1,4 @@
-import { renameSync, utimesSync } from 'node:fs';
+import { mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { built, byId, creation, findings, obsx, states, text, write } from '../helpers/cli';
 import { frontmatter, items } from '../helpers/notes';
@@ -36,6 +36,26 @@ describe('the vault', () => {
   test('is not a folder of code that is named backlog', async () => {
     const repo = new GitRepo().write({ ...items({ a: {} }), 'src/backlog/list.ts': '' });
     expect((await creation(repo.at('src'), 'status')).envelope.vault).toBe(repo.path);
+  });
+
+  test.each([
+    ['is empty', (root) => mkdirSync(root.at('backlog')), 'shop'],
+    ['has no Markdown', (root) => root.write({ 'backlog/list.csv': '' }), 'shop'],
+    ['is a repo', (root) => new GitRepo(root.at('backlog')).write({ 'README.md': '' }), 'shop'],
+    ['only holds the repo', () => {}, 'backlog/shop'],
+  ])('is not above the repo, where a folder named backlog %s', async (_what, make, path) => {
+    const root = new Folder();
+    make(root);
+    const repo = new GitRepo(root.at(path));
+    repo.commit('Start', { 'README.md': '# Shop\n' });
+    expect(await find(repo)).toMatch(/^VaultNotFound/);
+    expect((await creation(repo, 'check')).envelope.vault).toBe(repo.path);
+    expect(await find(repo.write({ 'docs/Backlog/a.md': '' }))).toBe(repo.at('docs'));
+  });
+
+  test('is above the repo, where the backlog has notes', async () => {
+    const root = new Folder().write(items({ a: {} }));
+    expect(await find(new GitRepo(root.at('code/shop')))).toBe(root.path);
   });
 
   test('is the only one inside the current repo', async () => {
