@@ -1,33 +1,21 @@
 import { Help } from 'commander';
 import type { Command, HelpConfiguration } from 'commander';
 
-/** The headings of `obsx --help`, with their commands in order. */
-const SECTIONS: Readonly<Record<string, readonly string[]>> = {
-  'Start here:': ['check', 'review', 'init', 'audit', 'repair'],
-  'Settle a warning:': ['explain', 'verify', 'acknowledge', 'find-evidence'],
-  'Keep a backlog:': ['status', 'backlog', 'can-complete', 'triage', 'reap'],
-  'Follow changes to the code:': ['affected', 'check-stale', 'hash-sources', 'staleness-gate'],
-  'Work with agents:': ['context-pack', 'sync', 'mcp', 'hook'],
-  'Set up:': ['install', 'uninstall', 'doctor'],
+/** The commands that `obsx --help` leads with, and describes. */
+const DAILY = ['check', 'repair', 'review', 'audit', 'backlog'];
+
+/** The others are only named, on a line for each purpose. */
+const PURPOSES: Readonly<Record<string, readonly string[]>> = {
+  'Set up': ['init', 'install', 'uninstall', 'doctor'],
+  'Settle a warning': ['explain', 'verify', 'acknowledge', 'find-evidence'],
+  'Tidy a backlog': ['status', 'can-complete', 'triage', 'reap'],
+  'Follow the code': ['affected', 'check-stale', 'hash-sources', 'staleness-gate'],
+  'Agents, editors': ['context-pack', 'sync', 'mcp', 'hook', 'lsp'],
 };
 
 export const HELP_FOOTER = `
-Run obsx COMMAND --help for the flags of a command, with examples.
-Commands on notes also have a long form, such as obsx creation verify.
-That of obsx audit is obsx creation freshness-audit.`;
-
-/** The commands of `obsx` under their headings. One that has no heading yet is still listed, at the end. */
-function sectionsOf({ commands }: Command): [heading: string, commands: Command[]][] {
-  const placed = ['creation', ...Object.values(SECTIONS).flat()];
-  const named = (name: string): Command[] => commands.filter((command) => command.name() === name);
-  return [
-    ...Object.entries(SECTIONS).map(([heading, names]): [string, Command[]] => [
-      heading,
-      names.flatMap(named),
-    ]),
-    ['Commands:', commands.filter((command) => !placed.includes(command.name()))],
-  ];
-}
+Run obsx COMMAND --help for what a command does, with its flags and examples.
+Commands on notes also have a long form, such as obsx creation freshness-audit.`;
 
 /** Help that names each command in its short form, and that for `obsx` itself lists the commands before the flags. */
 export const HELP_STYLE: HelpConfiguration = {
@@ -39,19 +27,29 @@ export const HELP_STYLE: HelpConfiguration = {
   formatHelp(command, help) {
     if (command.parent) return Help.prototype.formatHelp.call(help, command, help);
     const width = help.longestOptionTermLength(command, help);
-    const item = (term: string, text: string): string => help.formatItem(term, width, text, help);
-    const flags = help.visibleOptions(command).map(({ flags, description }) => item(flags, description));
+    const list = (heading: string, rows: readonly (readonly [string, string])[]): string[] =>
+      help.formatItemList(
+        heading,
+        rows.map(([term, text]) => help.formatItem(term, width, text, help)),
+        help,
+      );
+    const summaryOf = (name: string): string =>
+      command.commands.find((one: Command) => one.name() === name)?.description() ?? '';
     return [
       `Usage: ${help.commandUsage(command)}\n`,
       `${help.boxWrap(command.description(), help.helpWidth ?? 80)}\n`,
-      ...sectionsOf(command).flatMap(([heading, commands]) =>
-        help.formatItemList(
-          heading,
-          commands.map((one) => item(one.name(), one.description())),
-          help,
-        ),
+      ...list(
+        'Every day:',
+        DAILY.map((name) => [name, summaryOf(name)]),
       ),
-      ...help.formatItemList('Global options:', flags, help),
+      ...list(
+        'Other commands:',
+        Object.entries(PURPOSES).map(([purpose, names]) => [purpose, names.join(', ')]),
+      ),
+      ...list(
+        'Global options:',
+        help.visibleOptions(command).map(({ flags, description }) => [flags, description]),
+      ),
     ].join('\n');
   },
 };

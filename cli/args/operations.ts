@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { GuardError } from '../../shared/base/errors';
 import { operations } from '../../shared/commands';
 import type { Operations } from '../../shared/commands';
-import { perform, shortName } from '../../shared/commands/operation';
+import { flagOf, perform, shortName } from '../../shared/commands/operation';
 import type { Operation } from '../../shared/commands/operation';
 import { matchWord } from '../../shared/document/notes/vocabulary';
 import type { Invocation } from '../invocation';
@@ -57,12 +58,25 @@ async function runOperation(
     questions?.close();
   });
   const exitCode = operation.exitCode?.(data) ?? 0;
-  const format = typeof input.format === 'string' ? matchWord(input.format, ['github', 'sarif']) : null;
+  const format =
+    typeof input.format === 'string' ? matchWord(input.format, ['github', 'sarif', 'gitlab']) : null;
   const text = async (style: Style): Promise<string> =>
     format === null
       ? (await import('../output/text')).render(key, data, { style, input, workspace })
       : (await import('../output/ci')).renderForCi(key, data, { format, exitCode, workspace, io });
   await invocation.succeed(data, text, exitCode);
+}
+
+/** `check --fix` is another name for `repair`, which takes none of the flags of `check`. */
+function runRepairForCheck(
+  invocation: Invocation,
+  { paths, ...flags }: Record<string, unknown>,
+): Promise<void> {
+  const given = Object.keys(flags).find((key) => flags[key] !== undefined);
+  if (given !== undefined)
+    throw new GuardError('UsageError', `--fix does not go with ${flagOf(given)}`, 'See obsx repair --help.');
+  invocation.path = ['creation', 'repair'];
+  return runOperation(invocation, 'repair', { paths });
 }
 
 function setUpOperation(command: Command, invocation: Invocation, key: keyof Operations): void {
@@ -72,7 +86,13 @@ function setUpOperation(command: Command, invocation: Invocation, key: keyof Ope
     command,
     operation.examples.map((example) => `obsx ${shortName(operation.name)} ${example}`),
   );
-  command.action(() => runOperation(invocation, key, readInput()));
+  if (key === 'check')
+    command.option('--fix', 'Run obsx repair on these paths; it writes with --allow-write');
+  command.action(() =>
+    command.getOptionValue('fix')
+      ? runRepairForCheck(invocation, readInput())
+      : runOperation(invocation, key, readInput()),
+  );
 }
 
 /** Adds a command for each operation. Inside a group such as `backlog`, `group` holds its words. */

@@ -75,4 +75,4 @@ export const noteInput = (): z.ZodMiniString<string> =>
 export const notesInput = (): Optional<string[]> => texts('Notes: their ids, or their paths in the vault');
 export const sinceInput = (): Optional<string> => text('Only what is new since HEAD left this revision');
 export const formatInput = (): Optional<string> =>
-  word(['text', 'github', 'sarif'], 'Print text, annotations for a GitHub workflow, or a SARIF log');
+  word(['text', 'github', 'sarif', 'gitlab'], 'Print text, or a report for CI');

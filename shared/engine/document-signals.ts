@@ -1,8 +1,7 @@
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
-import type { LoggedCommit } from '../repo/git/change-log';
-import { GitFailure, orFailure } from '../repo/git/git';
-import { isAgentFile, isDocumentPath, isReusablePrompt, isEntryPage } from '../document/genre/paths';
+import { orFailure } from '../repo/git/git';
+import { isReusablePrompt, isEntryPage } from '../document/genre/paths';
 import { isCopiedPage } from '../rules/link/signals';
 import { isSurelyPath } from '../rules/path/tokens';
 import { isBreakage } from '../references/outcome';
@@ -16,15 +15,13 @@ import type { SignalId } from '../signals/table';
 import { findBroken } from './diagnose';
 
 type Checked = readonly (readonly [Citation, Outcome])[];
-type Test = 'any-project' | 'other-code' | 'installed' | 'copied-page';
+type Test = 'any-project' | 'other-code' | 'copied-page';
 
 /** A prompt of this length that is about the repo would name some path in it. */
 const LONG_PROMPT = 1500;
 /** One or two paths that never existed say nothing about a text, nor do a handful of names. */
 const MIN_UNKNOWN_PATHS = 3;
 const MIN_UNKNOWN_NAMES = 8;
-/** Nobody writes this many pages for agents in one commit. */
-const INSTALLED_PAGES = 30;
 
 /** Whether the words around a reference already explain why the repo may lack it. */
 const isWorded = (signals: readonly SignalId[] = []): boolean =>
@@ -56,31 +53,14 @@ function isAboutOtherCode({ isTask }: ReadSubject, checked: Checked): boolean {
   return unknown.size >= MIN_UNKNOWN_NAMES && unknown.size >= known.size * 2;
 }
 
-/** Whether a page for agents was only ever written by an installer, which brings many pages in one commit. */
-async function wasInstalled(subject: ReadSubject, view: RepoView | null): Promise<boolean> {
-  const path = view?.pathOf(subject) ?? '';
-  const [folder] = /^\.[\w-]+\//.exec(path) ?? [];
-  const past = view && folder !== undefined && isAgentFile(path) ? await orFailure(view.past()) : null;
-  if (!past || past instanceof GitFailure) return false;
-  const changes = past.log.changesTo(path);
-  return changes.length > 0 && changes.every(({ commit }) => isInstallation(commit, folder ?? ''));
-}
-
-function isInstallation({ changes }: LoggedCommit, folder: string): boolean {
-  const pages = changes.filter(({ path }) => isDocumentPath(path));
-  const written = pages.filter(({ path, after }) => after !== null && path.startsWith(folder));
-  // Pages that were only moved here are no new ones.
-  return written.length - pages.filter(({ after }) => after === null).length >= INSTALLED_PAGES;
-}
-
 /** The tests that would show a breakage to be chance. There are none where history ties it to this repo. */
 function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage): Test[] {
-  if (kind === 'name' || kind === 'value') return ['other-code', 'installed'];
-  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['installed', 'copied-page'];
+  if (kind === 'name' || kind === 'value') return ['other-code'];
+  if (kind === 'link' || kind === 'anchor') return breakage.removedBy ? [] : ['copied-page'];
   if (kind === 'glob') return [];
   // This is a script that never existed, or a path that only fits the end of a former one.
   const isLoose = kind === 'command' ? breakage.status === 'missing' : breakage.target !== tidyPath(target);
-  return isLoose ? ['any-project', 'installed'] : [];
+  return isLoose ? ['any-project'] : [];
 }
 
 /** Only a page that nothing else vouches for depends on being linked. */
@@ -104,7 +84,6 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
       'copied-page': isCopiedPage(checked),
-      installed: await wasInstalled(subject, view),
     };
     const isUnlinked =
       unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(view?.pathOf(subject) ?? '');

@@ -209,7 +209,6 @@ test.each([
   ['# Plan\n\n## Gaps — DONE\n\nsrc/a.ts', 'under-log'],
   ['`src/a.ts` 目錄已於八月改名。', 'says-removed'],
   ['`src/a.ts` 删除用户。', ''],
-  ['`src/a.ts` wurde im März entfernt.', 'says-removed'],
   ['# Cache\n\n## Context\n\nsrc/a.ts is slow.\n\n## Decision\n\nCache.', 'under-log'],
   ['# Cache\n\n## Context\n\nsrc/a.ts is slow.', ''],
   ['✅ Use src/a.ts', ''],

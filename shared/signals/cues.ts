@@ -7,21 +7,18 @@ const { raw } = String;
 
 /** "Removes" is left out on purpose: "`tidy()` removes what `build()` wrote" tells of today's code. */
 const REMOVE = words(`remov(?:e|ing|al) delet(?:e|ing|ion) drop(?:ping)? renam(?:e|ing) mov(?:e|ing)
-  replac(?:e|es|ing) deprecat(?:e|ing) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing) relocate
-  consolidate get_rid_of rm(?:_-\\w+)? mv`);
+  replac(?:e|es|ing) deprecat(?:e|ing) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing)
+  consolidate rm(?:_-\\w+)? mv`);
 const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated
-  migrated relocated consolidated got_rid_of`);
+  migrated consolidated`);
 const GONE = words(`${REMOVED} merged split folded inlined obsolete gone absent missing`);
 const FORMER = words(`old former previous legacy obsolete original was were no_longer
   (?:ported|extracted|split|copied|adapted)_from`);
-const NOT = words(`instead_of rather_than in_place_of not no never_an? without`);
-const IN_THE_PAST = words(
-  `previously formerly originally historically (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`,
-);
-const FORBID =
-  words(`never don['’]t do_not must_not shall_not should_not shouldn['’]t will_not won['’]t does_not
+const NOT = words(`instead_of rather_than not no never_an? without`);
+const IN_THE_PAST = words(`previously formerly originally (?<!\\b(?:is|are|be)_)used_to_(?:be|have|live)`);
+const FORBID = words(`never don['’]t do_not must_not should_not shouldn['’]t will_not won['’]t does_not
   doesn['’]t no_longer`);
-const USE = words(`uses? call import create add include reintroduce re-add introduce expose export reference
+const USE = words(`uses? call import create add include introduce expose export reference
   rely return have contain accept exist`);
 const MAKE = words(
   `create add introduce implement write define build generate new scaffold extract mkdir(?:_-p)? touch`,
@@ -29,11 +26,8 @@ const MAKE = words(
 const MADE = words(
   `creat(?:e|ed) add(?:ed)? implement(?:ed)? writ(?:e|ten) wrote generat(?:e|ed) scaffold(?:ed)?`,
 );
-const REPORTED = words(
-  `created added updated fixed implemented refactored introduced wrote changed improved`,
-);
-const FOR_EXAMPLE = words(raw`e\.g\.? eg\. for_example for_instance such_as examples?[*\x5f]*: like
-  z\._?b\. p\._?ej\. por_e[jx]emplo par_exemple ex\.?:`);
+const REPORTED = words(`created added updated fixed implemented refactored introduced changed improved`);
+const FOR_EXAMPLE = words(raw`e\.g\.? for_example for_instance such_as examples?[*\x5f]*: like`);
 
 // Chinese, Japanese and Korean have no word boundaries, and these languages put some cues after the mention.
 const REMOVE_ABROAD = words(`删除 刪除 移除 废弃 廢棄 弃用 重命名 原来的 旧的? 舊的? 取代 替代 不再使用`);
@@ -41,9 +35,8 @@ const REMOVED_ABROAD = words(`不存在 [をはが]_?(?:削除|廃止|リネー�
 /** These tell of the past wherever they stand in a sentence. */
 const IN_THE_PAST_ABROAD =
   words(raw`已[^，。；]{0,24}?(?:删除|刪除|移除|废弃|廢棄|弃用|改名|更名|重命名|取代) 改名[为為] 曾[经經] 先前
-  (?:削除|廃止|改名)(?:され|しまし|した|済) (?:삭제|제거)(?:됨|되었|했) wurden?_.{0,40}(?:entfernt|gelöscht|umbenannt)
-  (?:fue|fueron|foi|foram)_(?:eliminad|removid|renombrad|renomead) été_(?:supprim|renomm)`);
-const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예를_들어 например`);
+  (?:削除|廃止|改名)(?:され|しまし|した|済) (?:삭제|제거)(?:됨|되었|했)`);
+const FOR_EXAMPLE_ABROAD = words(`例如 比如 例えば 例[:：] 예[:)] 예를_들어`);
 
 /** What may stand between a cue and the mention: other mentions of the same list, and their punctuation. */
 const OTHER_ITEMS = raw`(?:[\s,:/*_("'[、，：]|@|\band\b|\bor\b){0,200}`;
@@ -121,9 +114,9 @@ const ALONE = raw`[\s*_:]*(?:$|\()`;
 const LOG =
   words(raw`change_?log (?:revision|version|change)_history release_notes recent_(?:changes|updates|work)
   (?:work|progress|session|decision|debug|activity)_log implementation_(?:summary|results?|log|evidence)
-  completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list what_was_done
-  (?:files|changes)_(?:modified|changed|created|made) (?:created|modified|changed)_files already_done completed`);
-const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력 änderungsprotokoll`);
+  completion_(?:notes|summary) final_summary summary_of_changes dev_agent_record file_list
+  (?:files|changes)_(?:modified|changed|created|made) (?:created|modified|changed)_files completed`);
+const LOG_ABROAD = words(`更新日[志誌] 变更记录 變更紀錄 更新履歴 変更履歴 변경_이력`);
 /** Beside these words, a date in a heading says how recent the section is, and does not make it a log. */
 const STILL_TRUE = words(`verified updated checked as_of since current`);
 const MONTH =
@@ -162,7 +155,7 @@ export const ABOVE = {
     raw`${NUMBERING}(?:remaining|future|planned) (?:work|tasks|features|improvements|enhancements)\b`,
   ),
   /** In the record of a decision, this section tells how things were before it. */
-  background: anyOf(raw`${NUMBERING}(?:context|background|背景|コンテキスト|kontext|contexto)`),
+  background: anyOf(raw`${NUMBERING}(?:context|background|背景|コンテキスト)`),
   /** In a work item this section tells what was done. In a manual it tells how things work. */
   workLog: anyOf(raw`${NUMBERING}implementation notes`),
 };

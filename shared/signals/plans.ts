@@ -4,7 +4,7 @@ import type { Note } from '../document/notes/note';
 
 /** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
 const PAPER_NAME =
-  /(?<![a-z])(?:(?:master)?plans?|planning|action.items|todo(?:list)?|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|scan|survey|recommendations|phase(?=[-_ ]?\d)|plano|план)(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
+  /(?<![a-z])(?:(?:master)?plans?|planning|action.items|todo(?:list)?|proposals?|rfcs?|reviews?|analys[ie]s|audits?|investigations?|research|diagnosis|experiments?|refactor(?:ing)?|redesign|roadmap|notes|tracker|brainstorm(?:ing)?|ideas|fix(?:es)?|spike|assessment|evaluation|improvements?|cleanup|scan|survey|recommendations|phase(?=[-_ ]?\d))(?![a-z])|方案|计划|計[畫画劃]|规划|規劃|分析|调研|調査|路线图|重构|重構|계획|분석/i;
 /** A page with such a title explains how to do a thing, even if that thing is a review or a plan. */
 const MANUAL_TITLE =
   /\b(?:guide(?:lines)?|reference|manual|tutorial|how to|checklist|process|workflow|policy|conventions|standards|runbook|playbook)\b|指南|手册|ガイド/i;
@@ -22,7 +22,7 @@ const PAPER_SECTIONS = [
   /^(?:goals?|objectives?|motivation|why)$|^(?:目标|目標|目的|背景)/,
   /non-?goals|out of scope|非目标|非目標/,
   /^(?:proposed|proposal|solution|the fix|fix\b|approach|option [a-d1-4]\b)|方案/,
-  /^(?:phase|stage|milestone|sprint|wave|fase|фаза) ?\d|^(?:阶段|階段|フェーズ)/,
+  /^(?:phase|stage|milestone|sprint|wave) ?\d|^(?:阶段|階段|フェーズ)/,
   /^(?:implementation|migration|execution|action|test|rollout|rollback) (?:plan|steps|order|strategy)|^rollout|实施|實作/,
   /^risks?\b|风险|風險|リスク/,
   /open questions|^blockers?\b/,
@@ -50,8 +50,8 @@ const MIN_PAPER_LENGTH = 1500;
 const countDistinct = (text: string, pattern: RegExp): number => new Set(text.match(pattern)).size;
 
 function countPaperSections(body: string): number {
-  const headings = [...body.matchAll(/^#{2,4} +[^a-z\u0400-\u04ff\u3040-\ud7ff\n]*(.{1,80})/gim)].map(
-    ([, words = '']) => words.toLowerCase().replace(/[\s*:]+$/, ''),
+  const headings = [...body.matchAll(/^#{2,4} +[^a-z\u3040-\ud7ff\n]*(.{1,80})/gim)].map(([, words = '']) =>
+    words.toLowerCase().replace(/[\s*:]+$/, ''),
   );
   const sections = PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading)));
   return sections.length + (countDistinct(body, CITED_LINE) >= LINES_OF_SURVEY ? 1 : 0);

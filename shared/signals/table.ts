@@ -35,7 +35,6 @@ const OF_DOCUMENT = {
   'plan-sections': doubt('The text has the sections of a plan, or cites many commits'),
   'any-project': doubt('It is a prompt whose paths this repo mostly never had'),
   'other-code': doubt('Two thirds of the names in the text were never in this repo'),
-  installed: doubt('The page came with a set of prompts, and nobody has edited it'),
   unlinked: caution(
     "No README, agent's file or navigation leads to the page, in a repo whose pages are linked",
     'record-name',

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
+import { sarifLog } from '../../cli/output/ci/sarif';
 import { check } from '../../cli/library';
 import { annotations, jobSummary } from '../../cli/output/ci/github';
 import { obsx } from '../helpers/cli';
@@ -111,13 +112,17 @@ describe('--format sarif', () => {
   test('gives rule ids, regions, and fingerprints that outlast a shift of lines', async () => {
     const repo = repoWith({ [ODD_NAME]: '[x](gone.md) [y](gone.md)\n' });
     const before = await sarif(repo, 'check');
-    expect(before.tool.driver.rules.map(({ id }) => id)).toEqual(['broken_link']);
+    const text = { text: expect.any(String) };
+    expect(before.tool.driver.rules).toMatchObject([
+      { id: 'broken_link', fullDescription: text, help: text },
+    ]);
     const { artifactLocation, region } = before.results[0].locations[0].physicalLocation;
     expect(decodeURIComponent(artifactLocation.uri)).toBe(ODD_NAME);
     expect(region).toEqual({ startLine: 1, startColumn: 5, endColumn: 12 });
 
     repo.commit('Add a title', { [ODD_NAME]: `# Title\n\n${repo.read(ODD_NAME)}` });
-    const fingerprints = ({ results }) => results.map((result) => result.partialFingerprints['obsx/v1']);
+    const fingerprints = ({ results }) =>
+      results.map((result) => result.partialFingerprints.primaryLocationLineHash);
     expect(new Set(fingerprints(before)).size).toBe(2);
     expect(fingerprints(await sarif(repo, 'check'))).toEqual(fingerprints(before));
   });
@@ -133,6 +138,44 @@ describe('--format sarif', () => {
       results: [{ ruleId: 'unchecked' }],
     });
   });
+});
+
+test('a SARIF log keeps to what code scanning takes, and counts the rest', () => {
+  const problem = {
+    rule: 'broken_link',
+    level: 'error',
+    message: 'Dead',
+    place: { path: 'a.md' },
+    subject: '',
+  };
+  const [{ results, invocations }] = JSON.parse(
+    sarifLog('check', Array(25_002).fill(problem), [], true),
+  ).runs;
+  expect(results).toHaveLength(25_000);
+  expect(invocations[0].toolExecutionNotifications[0].message.text).toBe('2 more results were left out.');
+});
+
+test('--format gitlab gives a Code Quality report, whose fingerprints outlast a shift of lines', async () => {
+  const repo = repoWith({
+    'README.md': '[x](gone.md) [y](gone.md)\n',
+    'Backlog/a.md': note({ status: 'done' }),
+  });
+  const report = async (command) => JSON.parse((await obsx(repo, [command, '--format', 'gitlab'])).stdout);
+  const before = await report('check');
+  const entry = {
+    description: expect.stringContaining('gone.md'),
+    check_name: 'broken_link',
+    fingerprint: expect.any(String),
+    severity: 'major',
+    location: { path: 'README.md', lines: { begin: 1 } },
+  };
+  expect(before).toEqual([entry, entry]);
+  expect(before[0].fingerprint).not.toBe(before[1].fingerprint);
+  repo.commit('Add a title', { 'README.md': `# Title\n\n${repo.read('README.md')}` });
+  expect(await report('check')).toEqual(
+    before.map((one) => ({ ...one, location: { path: 'README.md', lines: { begin: 3 } } })),
+  );
+  expect(await report('audit')).toMatchObject([{ check_name: 'no_evidence', severity: 'minor' }]);
 });
 
 test("the library's check gives the data of the command, in a repo without a vault", async () => {

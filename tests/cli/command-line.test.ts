@@ -81,12 +81,25 @@ test('every command has help with examples, and needs no vault for it', async ()
   }
 });
 
-test('the help leads with the first steps, and puts every command in a group', async () => {
+test('the help leads with the commands of every day, and names all the others on one screen', async () => {
   const { stdout } = await obsx(new Folder(), ['--help']);
-  expect(stdout.match(/^\w[\w ]*:$/gm)[0]).toBe('Start here:');
-  expect(stdout).not.toContain('Commands:');
-  for (const { name } of Object.values(operations))
-    expect(stdout).toContain(`\n  ${name.replace('freshness-', '').split(' ')[0]} `);
+  expect(stdout).toMatch(/Every day:\n {2}check /);
+  expect(stdout.split('\n').length).toBeLessThan(42);
+  const names = Object.values(operations).map(({ name }) => name.replace('freshness-', '').split(' ')[0]);
+  for (const name of [...names, 'install', 'uninstall', 'doctor', 'mcp', 'hook', 'lsp'])
+    expect(stdout).toMatch(new RegExp(`(?: {2}|, )${name}(?: {2}|,|\n)`));
+});
+
+test('check --fix is repair', async () => {
+  const repo = new GitRepo();
+  repo.commit('Start', { 'README.md': 'See `src/a.ts`.\n', 'src/a.ts': 'export const answer = 42;\n' });
+  repo.git('mv', 'src/a.ts', 'src/b.ts');
+  const repaired = await obsx(repo, ['repair', 'README.md']);
+  expect((await obsx(repo, ['check', '--fix', 'README.md'])).stdout).toBe(repaired.stdout);
+  expect(repo.read('README.md')).toContain('src/a.ts');
+  expect((await obsx(repo, ['check', '--fix', '--all'])).stderr).toContain('--fix does not go with --all');
+  await obsx(repo, ['check', '--fix', '--allow-write']);
+  expect(repo.read('README.md')).toBe('See `src/b.ts`.\n');
 });
 
 test.each([

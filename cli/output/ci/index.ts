@@ -9,6 +9,7 @@ import { allFindings } from '../../../shared/backlog/state/finding';
 import type { Io } from '../../io';
 import { auditSummary, sinceLines } from '../text/since';
 import { annotations, jobSummary, MAX_SUMMARY_BYTES } from './github';
+import { codeQualityReport } from './gitlab';
 import { affectedProblems, auditProblems, checkProblems, LEVELS } from './problems';
 import type { Problem, RuleProblem } from './problems';
 import { sarifLog } from './sarif';
@@ -93,7 +94,7 @@ function appendSummary(
   }
 }
 
-/** The output of `--format github` or `--format sarif`. */
+/** The output of each `--format` but `text`. */
 export async function renderForCi(key: keyof Operations, data: object, run: Run): Promise<string> {
   const { format, exitCode, workspace, io } = run;
   if (key === 'affected') {
@@ -105,6 +106,7 @@ export async function renderForCi(key: keyof Operations, data: object, run: Run)
     key === 'check'
       ? checkResult(data as DataOf<Operations['check']>, workspace)
       : await auditResult(data as DataOf<Operations['freshnessAudit']>, workspace);
+  if (format === 'gitlab') return codeQualityReport(worstFirst(problems));
   if (format === 'sarif') {
     const remarks = [...warnings, ...closing.map((message) => ({ level: 'notice', message }) as const)];
     return sarifLog(command, worstFirst(problems), remarks, exitCode !== 2);

@@ -10,8 +10,8 @@ import type { Note } from '../../../shared/document/notes/note';
 import { failsOn } from '../../../shared/backlog/state/acknowledged';
 import { allFindings, isUrgent } from '../../../shared/backlog/state/finding';
 import type { Finding, Reason, Report } from '../../../shared/backlog/state/finding';
-import { titleOfRule } from './rules';
-import type { RuleId } from './rules';
+import { REASONS } from '../reasons';
+import type { RuleId } from '../reasons';
 import type { Diagnostic } from '../../../shared/references/diagnostic';
 import { failsCheck, isCertain, worstFirst } from '../../../shared/references/diagnostic';
 import type { CheckData } from '../../../shared/engine/run-check';
@@ -65,7 +65,7 @@ function brokenProblem(broken: Diagnostic, place: Place, level: Level): RuleProb
   return {
     rule: code,
     level,
-    title: titleOfRule(code),
+    title: REASONS[code].title,
     message: `${isCertain(broken) ? '' : 'Likely: '}${message.replace(/\.$/, '')}${cause}.${repair}${change}`,
     place: { ...place, line, columns: { start: column, end: column + text.length } },
     subject: fingerprint,
@@ -89,7 +89,7 @@ export function checkProblems(
     ...unchecked.map(({ path, reason, hint = '' }): RuleProblem => ({
       rule: 'unchecked',
       level: 'warning',
-      title: titleOfRule('unchecked'),
+      title: REASONS.unchecked.title,
       message: `${reason}. ${hint}`,
       place: placeOf(workspace, join(root, path), path),
       subject: '',
@@ -151,7 +151,7 @@ async function findingProblems(finding: Finding, workspace: Workspace, level: Le
     {
       rule: first.code,
       level,
-      title: titleOfRule(first.code),
+      title: REASONS[first.code].title,
       message: `${id} is ${state}: ${causes}.${fix === null ? '' : ` Fix: ${inShortForm(fix)}`}`,
       place: { ...place, line: lineOf(first, await workspace.notes.note(path)) },
       subject: subjectOf(first),

@@ -1,11 +1,14 @@
-import { createHash } from 'node:crypto';
 import { version } from '../../../package.json';
 import { unique } from '../../../shared/base/collections';
 import { oneLine } from '../../../shared/base/text';
+import { REASONS } from '../reasons';
+import type { RuleId } from '../reasons';
+import { fingerprinter } from './fingerprints';
 import type { Level, Place, Problem, RuleProblem } from './problems';
-import { titleOfRule } from './rules';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+/** GitHub's code scanning refuses a run that has more results. */
+const MAX_RESULTS = 25_000;
 const SARIF_LEVELS: Readonly<Record<Level, string>> = { error: 'error', warning: 'warning', notice: 'note' };
 
 /** In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder. */
@@ -26,18 +29,20 @@ function locationOf({ path, isInRepo, line = 1, columns }: Place): object {
   };
 }
 
-/** Gives each problem a fingerprint that has no line number in it. Equal problems in one file are numbered. */
-function fingerprinter(): (problem: RuleProblem) => string {
-  const seen = new Map<string, number>();
-  return ({ rule, place, subject }) => {
-    const identity = JSON.stringify([rule, place.path, subject]);
-    const count = (seen.get(identity) ?? 0) + 1;
-    seen.set(identity, count);
-    return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}:${count}`;
+function ruleOf(id: RuleId): object {
+  const { title, advice } = REASONS[id];
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: `${title}. ${advice}` },
+    help: { text: advice },
   };
 }
 
-/** A SARIF 2.1.0 log. `remarks` are about the run as a whole, and `isComplete` says that every check could be made. */
+/**
+ * A SARIF 2.1.0 log of problems, which come worst first. `remarks` are about the run as a whole, and `isComplete` says
+ * that every check could be made.
+ */
 export function sarifLog(
   command: string,
   problems: readonly RuleProblem[],
@@ -46,19 +51,27 @@ export function sarifLog(
 ): string {
   const ruleIds = unique(problems.map(({ rule }) => rule)).sort();
   const fingerprintOf = fingerprinter();
-  const rules = ruleIds.map((id) => ({ id, shortDescription: { text: titleOfRule(id) } }));
-  const results = problems.map((problem) => ({
-    ruleId: problem.rule,
-    ruleIndex: ruleIds.indexOf(problem.rule),
-    level: SARIF_LEVELS[problem.level],
-    message: messageOf(problem.message),
-    locations: [locationOf(problem.place)],
-    partialFingerprints: { 'obsx/v1': fingerprintOf(problem) },
-  }));
-  const toolExecutionNotifications = remarks.map(({ level, message }) => ({
-    level: SARIF_LEVELS[level],
-    message: messageOf(message),
-  }));
+  const rules = ruleIds.map(ruleOf);
+  const results = problems.slice(0, MAX_RESULTS).map((problem) => {
+    const fingerprint = fingerprintOf(problem);
+    return {
+      ruleId: problem.rule,
+      ruleIndex: ruleIds.indexOf(problem.rule),
+      level: SARIF_LEVELS[problem.level],
+      message: messageOf(problem.message),
+      locations: [locationOf(problem.place)],
+      // Code scanning reads only the second key.
+      partialFingerprints: { 'obsx/v1': fingerprint, primaryLocationLineHash: fingerprint },
+    };
+  });
+  const leftOut = problems.length - results.length;
+  const overflow = { level: 'warning', message: `${leftOut} more results were left out.` } as const;
+  const toolExecutionNotifications = [...remarks, ...(leftOut > 0 ? [overflow] : [])].map(
+    ({ level, message }) => ({
+      level: SARIF_LEVELS[level],
+      message: messageOf(message),
+    }),
+  );
   const run = {
     tool: { driver: { name: 'Freshness Guard', semanticVersion: version, rules } },
     // Code scanning keeps the results of the two commands apart by this id.

@@ -93,14 +93,6 @@ test('a link that only a built site can follow is at most likely, until history 
   );
 });
 
-test('a link that came dead with a set of installed skills is reported once someone edits its page', async () => {
-  const repo = new GitRepo();
-  const pages = Array.from({ length: 30 }, (_, n) => [`.agents/skills/ux/${n}.md`, `[Next](next-${n}.md)\n`]);
-  repo.commit('Install', Object.fromEntries(pages));
-  repo.commit('Add', { '.agents/skills/own/SKILL.md': '[Steps](steps.md)\n' });
-  repo.commit('Edit', { '.agents/skills/ux/1.md': '[Next](next-1.md) is ours.\n' });
-  expect(await brokenIn(repo)).toEqual(['steps.md missing', 'next-1.md missing']);
-});
 
 test('a path that is only supposed, or a name whose file only changed its folder, is not reported', async () => {
   await expectVerdicts(
