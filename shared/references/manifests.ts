@@ -37,7 +37,10 @@ function readPackageJson(text: string): Manifest {
   return {
     name: textOf(at(json, 'name')),
     dependencies: tables.flatMap((key) => keysOf(at(json, key))),
-    indirect: [at(json, 'overrides'), at(json, 'resolutions'), at(json, 'pnpm', 'overrides')].flatMap(keysOf),
+    indirect: [
+      ...[at(json, 'overrides'), at(json, 'resolutions'), at(json, 'pnpm', 'overrides')].flatMap(keysOf),
+      ...(textOf(at(json, 'packageManager'))?.split('@', 1) ?? []),
+    ],
     programs: keysOf(at(json, 'bin')),
   };
 }
@@ -114,7 +117,14 @@ function readGoMod(text: string): Manifest {
   };
 }
 
-const READERS: readonly (readonly [RegExp, (text: string) => Manifest])[] = [
+/** A list that a tool has locked or compiled has all that gets installed, and not what the project chose. */
+function readRequirements(text: string, path: string): Manifest {
+  const names = text.split('\n').flatMap(requirementName);
+  const isLocked = /[._-]lock\b/.test(path) || /^\s+# via\b/m.test(text);
+  return isLocked ? { dependencies: [], indirect: names } : { dependencies: names };
+}
+
+const READERS: readonly (readonly [RegExp, (text: string, path: string) => Manifest])[] = [
   [/(?:^|\/)package\.json$/, readPackageJson],
   [/(?:^|\/)composer\.json$/, readComposerJson],
   [/(?:^|\/)pyproject\.toml$/, readPyproject],
@@ -122,7 +132,7 @@ const READERS: readonly (readonly [RegExp, (text: string) => Manifest])[] = [
   [/(?:^|\/)go\.mod$/, readGoMod],
   [
     /requirements(?:[\w.-]*|\/[\w.-]+)\.(?:txt|in)$/,
-    (text) => ({ dependencies: text.split('\n').flatMap(requirementName) }),
+    readRequirements,
   ],
   [
     /(?:^|\/)Gemfile$|\.gemspec$/,
@@ -137,7 +147,7 @@ export function isManifest(path: string): boolean {
 /** Null when its syntax is wrong, as it is in the middle of a merge. */
 export function readManifest(text: string, path: string): Manifest | null {
   try {
-    return READERS.find(([pattern]) => pattern.test(path))?.[1](plainText(text)) ?? null;
+    return READERS.find(([pattern]) => pattern.test(path))?.[1](plainText(text), path) ?? null;
   } catch {
     return null;
   }

@@ -87,7 +87,7 @@ const SHAPES: readonly Shape[] = [
   // urfave/cli, the tags of go-flags, clap's builder, and cargo's shorthand for that.
   {
     hint: /Flag\{|long:"|(?:long|flag|opt)\(/,
-    pattern: /Flag\{\s*Name: +"([\w-]+)"|(?:[` ]long:|\.long\()"([\w-]+)"|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,\s*")/g,
+    pattern: /Flag\{\s*Name: +"([\w-]+)"|(?:[` ]long:|\.long\()"([\w-]+)"|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,)/g,
     read: named,
     body: noBody,
   },

@@ -19,13 +19,16 @@ import type { Workspace } from './workspaces';
 
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
 
+/** A page that shows a script's own entry is telling its reader to add it. */
+const showsScript = ({ subject, reference }: Citation): boolean => subject.note.text.includes(`"${reference.target}":`);
+
 /** A script that never existed is no fault in a plan, or in a guide to another project. */
 function mayBeUnwritten(citation: Citation, isInSubmodule: (path: string) => boolean): boolean {
   const { subject, reference } = citation;
   const { path, text } = subject.note;
   const isAhead = reference.isPlanned || subject.isTask || isPlanPath(path);
   const isElsewhere =
-    text.includes(`"${reference.target}":`) ||
+    showsScript(citation) ||
     STARTS_PROJECT.test(text) ||
     (text.match(/(?<=\bcd )[\w-][\w./-]*/g) ?? []).some(isInSubmodule);
   return isAhead || isElsewhere;
@@ -58,6 +61,7 @@ function findLostScript(citation: Citation, own: string, today: PresentScripts, 
   const { text, target, command } = citation.reference;
   const mention = mentions.of(citation.subject, citation.reference);
   const others = today.elsewhere(citation);
+  if (others.length > 0 && command?.workspace === undefined && showsScript(citation)) return null;
   const meant = manifestsFor(citation, own, workspaces);
   // A script that no workspace has now is gone, whichever of them had it.
   const isAnywhere = others.length === 0 && command?.workspace === undefined && !meant.some((path) => path.includes('/') && isInside(own, posix.dirname(path)));
@@ -82,7 +86,7 @@ function findLostScript(citation: Citation, own: string, today: PresentScripts, 
     times: timesInARow(log, again),
     signals: [...timingSignals(change.commit, mention), ...(isInDoubt ? (['other-workspace'] as const) : [])],
     ...words,
-    ...(others.length > 0 && !next && { message: `${words.message}; only ${someOf(others)} has it` }),
+    ...(others.length > 0 && !next && { message: `${words.message}; it is only in ${someOf(others)}` }),
   };
 }
 
@@ -99,7 +103,7 @@ function judgeUnknown(citation: Citation, today: PresentScripts, isInSubmodule: 
   if (manifest === undefined || !isScript || mayBeUnwritten(citation, isInSubmodule)) return ABSENT;
   const missing = { status: 'missing', code: 'cited_command_gone', target: manifest } as const;
   if (others.length > 0) {
-    const message = `${manifest} has no script ${reference.target}; only ${someOf(others)} has it`;
+    const message = `${manifest} has no script ${reference.target}; it is only in ${someOf(others)}`;
     return { ...missing, message, signals: ['other-workspace'] };
   }
   // A guide may tell of a script in the reader's own project.

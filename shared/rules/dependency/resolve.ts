@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections';
+import { isAgentFile } from '../../document/genre/paths';
 import { readManifests, unreadableManifest } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
 import { ABSENT, excused, HOLDS, uncheckedIn } from '../../references/outcome';
@@ -6,7 +7,10 @@ import type { Citation, Outcome, Outcomes } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import { findCause } from '../../references/timing';
 import { findNames } from '../../repo/code/find-names';
+import type { SignalId } from '../../signals/table';
+import { LinkTargets } from '../link/targets';
 import { readDependencyHistory } from './history';
+import { readLockedPackages } from './locks';
 import { packageKey } from './tokens';
 
 /** A package is broken when a manifest of the project had it, and none has it now. */
@@ -38,8 +42,11 @@ export async function checkDependencies(
   if (doubtful.length === 0) return;
 
   const [{ log, mentions }, { revision }] = await Promise.all([view.past(), view.present()]);
-  const [filesWith] = await Promise.all([
-    findNames(repo, revision, unique(doubtful.map(({ reference }) => reference.text)), surroundings.cache),
+  const texts = unique(doubtful.map(({ reference }) => reference.text));
+  const [filesWith, locked, sites] = await Promise.all([
+    findNames(repo, revision, texts, surroundings.cache),
+    readLockedPackages(view),
+    new LinkTargets(surroundings, view, await view.present()).sites(),
     mentions.load(doubtful),
   ]);
   const ownNames = projectNames(repo);
@@ -55,12 +62,15 @@ export async function checkDependencies(
     const { removal, cause } = found;
     if (manifests.get(removal.path) === null) return unreadableManifest(removal.path);
     if (ownNames.has(target)) return excused('own-name');
+    const signals: SignalId[] = [...cause.signals, 'unproven-kind'];
+    if (isInCode || locked.has(target)) signals.push('code-has-word');
+    if (sites.of(subject.file) && !isAgentFile(subject.note.path)) signals.push('in-manual');
     return {
       ...cause,
       status: 'gone',
       code: 'cited_dependency_gone',
       message: `${text} is no longer a dependency; it was in ${removal.path}`,
-      signals: [...cause.signals, 'unproven-kind', ...(isInCode ? (['code-has-word'] as const) : [])],
+      signals,
     };
   };
   for (const citation of doubtful) outcomes.set(citation, judge(citation));

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { tidyPath } from '../../base/globs';
+import { readFacts } from '../../references/entry-history';
 import { readManifests } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
 import type { RepoView } from '../../references/repo-view';
@@ -34,7 +36,10 @@ export async function ownProgramTest(view: RepoView): Promise<(commandLine: read
     for (const [index, word] of words.entries()) {
       const previous = words[index - 1];
       if (previous === '-m') return isModule(word);
-      if (programs.has(word.replace(/(?<=.)@.*/, '')) && !previous?.startsWith('-')) return true;
+      if (programs.has(word.replace(/(?<=.)@.*/, '')) && !previous?.startsWith('-')) {
+        // What follows a `--` is handed on to another program, but a launcher takes that `--` for itself.
+        return index > 0 || !words.includes('--');
+      }
       if (word === '--') return words[0] === 'cargo' && words[1] === 'run';
       if (LAUNCHER.test(word) || word.startsWith('-') || (words[0] === 'cargo' && previous?.startsWith('-'))) continue;
       const bodies = followsScripts && index > 0 ? scripts.flatMap((one) => one.get(word) ?? []) : [];
@@ -45,4 +50,15 @@ export async function ownProgramTest(view: RepoView): Promise<(commandLine: read
     return false;
   };
   return (commandLine) => commandLine.length === 0 || isOwn(commandLine, true);
+}
+
+/** Of some words, those that name a shell script which only starts another program with the same arguments. */
+export async function findWrappers(view: RepoView, words: readonly string[]): Promise<Set<string>> {
+  const { files } = (await view.present()).revision;
+  const scripts = words.flatMap((word) => {
+    const id = files.get(tidyPath(word));
+    return id === undefined ? [] : [[id, word] as const];
+  });
+  const handsOn = await readFacts(view, 'wrappers', scripts, (code) => /^\s*exec .*"\$@"/m.test(code));
+  return new Set(scripts.flatMap(([id, word]) => (handsOn.get(id) ? word : [])));
 }

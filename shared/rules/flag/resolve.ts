@@ -7,9 +7,10 @@ import { findCause, lookBack } from '../../references/timing';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { declaresOwnNames, isCode, isData, isTest } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
-import { readFlags } from '../../repo/code/flags';
+import { readFlags, spellingsOfFlag } from '../../repo/code/flags';
 import type { LaterStep } from '../rule';
-import { ownProgramTest } from './programs';
+import { findWrappers, ownProgramTest } from './programs';
+import { flagsWrittenBy } from './rewrites';
 
 /** A larger file is a bundle. */
 const MAX_SOURCE_LENGTH = 1024 * 1024;
@@ -47,23 +48,31 @@ async function judge(citations: readonly Citation[], present: ReadonlySet<string
     outcomes.set(citation, isInDoubt && !reference.isPlanned ? uncheckedIn(view.repo) : ABSENT);
     return [];
   });
-  const texts = unique(lost.map(({ citation }) => citation.reference.text));
-  const filesWith = await findNames(view.repo, revision, texts, view.surroundings.cache);
-  const successors = new Map<DeclarationChange, string | null>();
-  for (const removal of unique(lost.map((one) => one.removal)))
-    successors.set(removal, removal.mayBeRenamed ? await findSuccessor(view, removal) : null);
+  const spellings = unique(lost.flatMap(({ citation }) => spellingsOfFlag(citation.reference.target)));
+  const filesWith = await findNames(view.repo, revision, spellings, view.surroundings.cache);
+  const isInCode = (word: string): boolean => !!filesWith.get(word)?.some(declaresOwnNames);
+  const fates = new Map<DeclarationChange, { isRewritten: boolean; successor: string | null }>();
+  for (const removal of unique(lost.map((one) => one.removal))) {
+    const { name, commit, mayBeRenamed } = removal;
+    const isRewritten = spellingsOfFlag(name).some(isInCode) && (await flagsWrittenBy(view, commit)).has(name);
+    fates.set(removal, { isRewritten, successor: mayBeRenamed ? await findSuccessor(view, removal) : null });
+  }
+  const wrappers = await findWrappers(view, lost.flatMap(({ citation }) => citation.reference.commandLine ?? []));
   for (const { citation, removal, cause } of lost) {
-    const { text, target } = citation.reference;
-    const name = successors.get(removal);
+    const { text, target, commandLine = [] } = citation.reference;
+    const { isRewritten, successor: name } = fates.get(removal) ?? {};
+    if (isRewritten) {
+      outcomes.set(citation, excused('declared-anew'));
+      continue;
+    }
     // Where the text has another spelling than the usual one, the new flag may have too.
     const next = name && present.has(name) ? { name, text: name, isCertain: text === target } : null;
-    const isInCode = !next && !!filesWith.get(text)?.some(declaresOwnNames);
-    outcomes.set(citation, {
-      ...cause,
-      code: 'cited_flag_gone',
-      signals: [...cause.signals, 'unproven-kind', ...(isInCode ? (['code-has-word'] as const) : [])],
-      ...goneOrMoved(`the flag ${text} of ${removal.path}`, next, 'is now'),
-    });
+    const signals = [...cause.signals];
+    if (commandLine.length === 0 || commandLine.some((word) => wrappers.has(word))) signals.push('unknown-program');
+    // Any code has a plain word such as `start`, so that counts only with its dashes.
+    if (!next && spellingsOfFlag(target).some((word) => /[-_A-Z]/.test(word) && isInCode(word))) signals.push('code-has-word');
+    const words = goneOrMoved(`the flag ${text} of ${removal.path}`, next, 'is now');
+    outcomes.set(citation, { ...cause, code: 'cited_flag_gone', signals, ...words });
   }
 }
 

@@ -4,7 +4,7 @@ import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { isReusablePrompt, isPlanPath } from '../../document/genre/paths';
-import { isHyphenated, looksLikeCode } from './tokens';
+import { isHyphenated, looksLikeCode, ownVariablesIn } from './tokens';
 import { followMoves } from '../../references/moves';
 import { projectNames, submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
@@ -30,6 +30,12 @@ function wasOwn({ form, path, name }: DeclarationChange, { subject }: Citation):
 }
 
 const mayNameModule = (word: string): boolean => looksLikeCode(word) || isHyphenated(word);
+
+/** Whether a note may be asking for a name, and not quoting it. The code in a task or a plan is often a sketch. */
+function mayAskFor({ subject, reference }: Citation): boolean {
+  const isSketch = reference.place === 'fence' && (subject.isTask || isPlanPath(subject.note.path));
+  return isSketch || !!reference.isPlanned;
+}
 
 /** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
 function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
@@ -74,7 +80,7 @@ async function findHarmless(
   const questions = [...removals].map(([citation, removal]) => {
     const { subject, reference } = citation;
     const tests = (filesWithName.get(removal.name) ?? []).flatMap((path) => revision.files.get(path) ?? []);
-    const then = reference.isPlanned && versionAtMention(past, removal, past.mentions.of(subject, reference));
+    const then = mayAskFor(citation) && versionAtMention(past, removal, past.mentions.of(subject, reference));
     return { citation, name: removal.name, tests, then };
   });
   const declared = await readDeclaredNames(
@@ -83,7 +89,7 @@ async function findHarmless(
   );
   return questions.flatMap(({ citation, name, tests, then }) => {
     const declares = (id: string): boolean => !!declared.get(id)?.has(name);
-    return tests.some(declares) || (citation.reference.isPlanned && !declares(then ?? '')) ? citation : [];
+    return tests.some(declares) || (mayAskFor(citation) && !declares(then ?? '')) ? citation : [];
   });
 }
 
@@ -194,7 +200,7 @@ export async function checkNames(
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
     const livesOn = modules.has(name) || isInTests(citation);
     const moduleRemoval =
-      livesOn || isPlanned || !mayNameModule(name) ? null : findModuleRemoval(name, mention);
+      livesOn || mayAskFor(citation) || !mayNameModule(name) ? null : findModuleRemoval(name, mention);
     if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
     else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
     else if (!isInTests(citation)) {
@@ -209,7 +215,9 @@ export async function checkNames(
   const isInSubmodule = await submoduleTest(view.repo);
   const harmless = new Set(await findHarmless(view, past, removals));
   const excuseFor = (citation: Citation): SignalId | null => {
-    if (ownNames.has(citation.reference.target.toLowerCase())) return 'own-name';
+    const { subject, reference } = citation;
+    if (ownNames.has(reference.target.toLowerCase())) return 'own-name';
+    if (reference.place === 'fence' && ownVariablesIn(subject.note.text).has(reference.target)) return 'sample-variable';
     if (isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''))
       return 'untracked';
     return harmless.has(citation) ? 'planned' : null;

@@ -24,7 +24,7 @@ const VARIABLE = /(?<![\w./<-])[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?![\w*<{>-]|\.\w)/g;
 /** A fence in one of these shows no code. */
 const SHOWS_TEXT = /^(?:|te?xt|plain(?:text)?|mermaid|dot|plantuml|tree|http|env|dotenv|dockerfile)$/;
 const COMMENT = /(?<=^|\s)(?:\/\/|# ).*|\/\*[^]{0,2000}?\*\//gm;
-const OWN_VARIABLE = /\b(?:const|let|var|val)(?: mut)? +([\w$]+)|^[ \t]*([a-z_]\w*) +:?= /gm;
+const OWN_VARIABLE = /\b(?:const|let|var|val)(?: mut)? +([\w$]+)|^[ \t]*([a-z_]\w*) +:?= |^[ \t]*(\w+)=["']?\$[?(]/gm;
 
 export const isDotted = (name: string): boolean => name.includes('.');
 export const isHyphenated = (name: string): boolean => HYPHENATED.test(name);
@@ -49,12 +49,17 @@ function wordsInSpan(span: string): Span[] {
 const spansOf = (text: string, pattern: RegExp): Span[] =>
   matchesOf(text, pattern).map(({ index, 0: found }) => ({ start: index, end: index + found.length }));
 
+/** The variables that samples make for their own use. In a shell, those are the ones that keep a command's result. */
+export function ownVariablesIn(text: string): Set<string> {
+  return new Set(matchesOf(text, OWN_VARIABLE).map((match) => match[1] ?? match[2] ?? match[3] ?? ''));
+}
+
 /** A sample's comments and its own variables say nothing about the project. Where it is no code, only variables count. */
 function wordsInFence({ text, language }: Passage): Span[] {
   const code = blanked(text, COMMENT);
-  if (isShell(language) || SHOWS_TEXT.test(language)) return spansOf(code, VARIABLE);
-  const own = new Set(matchesOf(code, OWN_VARIABLE).map((match) => match[1] ?? match[2]));
-  return wordsInSpan(code).filter(({ start, end }) => !own.has(code.slice(start, end)));
+  const words = isShell(language) || SHOWS_TEXT.test(language) ? spansOf(code, VARIABLE) : wordsInSpan(code);
+  const own = ownVariablesIn(code);
+  return words.filter(({ start, end }) => !own.has(code.slice(start, end)));
 }
 
 /** The names in a code span or a fence. */

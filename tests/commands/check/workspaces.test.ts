@@ -49,6 +49,7 @@ describe('a command', () => {
           ['`cd apps/api && npm run migrate`'],
         ),
         ['README.md', '`pnpm migrate`'],
+        ['apps/README.md', 'Add `"seed": "shop seed"`, and use `npm run seed`.'],
       ],
       CODE,
       CHANGE,
