@@ -23,7 +23,9 @@ async function readAll(io: Io, name: string): Promise<string> {
       'Give a file of at most 20 MiB, or - for standard input.',
     );
   }
-  return Buffer.concat(chunks).toString();
+  const bytes = Buffer.concat(chunks);
+  // Windows PowerShell writes files in UTF-16, and marks them so.
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
 }
 
 /** Reads the files that flags name, with `-` for standard input. Each is read once, as a plan may be made twice. */

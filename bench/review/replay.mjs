@@ -1,6 +1,6 @@
 // Replays the commits that followed a reading, with the document held as the reader left it.
 // Usage: node bench/review/replay.mjs SET ANSWERS [COMMITS]
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cloneOf, git, isFalse, moveTo, queueOf, readRows, share, withVerdicts } from './sets.mjs';
 
@@ -12,6 +12,22 @@ function commitsAfter({ repo, at }) {
   const list = (flag) => listOf(git(cloneOf(repo), 'rev-list', '--reverse', flag, `${at}..HEAD`));
   const descendants = new Set(list('--ancestry-path'));
   return list('--first-parent').filter((sha) => descendants.has(sha));
+}
+
+/** Gives a test of whether a commit touches a file that any evidence could cover. Only then need obsx be asked. */
+function touchTest(copy) {
+  const store = join(copy, '.obsx/reviews');
+  const evidence = readdirSync(store).flatMap((name) => readRows(join(store, name)).flatMap((row) => row.evidence));
+  const baseOf = (place) => place.replace(/^\.$|[*?[{].*/, '');
+  const texts = evidence.filter((one) => !one.glob).map((one) => baseOf(one.path ?? one.in));
+  const lists = evidence.filter((one) => one.glob).map((one) => baseOf(one.glob));
+  return (commit) =>
+    listOf(git(copy, 'diff-tree', '-r', '-M', '--name-status', `${commit}^`, commit)).filter((line) => {
+      const [status, ...paths] = line.split('\t');
+      const isUnder = (bases) => bases.some((base) => paths.some((path) => path.startsWith(base)));
+      if (isUnder(texts)) return texts.push(...paths);
+      return status !== 'M' && isUnder(lists);
+    }).length > 0;
 }
 
 function replay(document) {
@@ -35,7 +51,7 @@ function replay(document) {
   const mended = readFileSync(join(set, folder, path));
   const seen = new Set();
   const commits = commitsAfter(document).slice(0, Number(commitCount));
-  const reopening = commits.filter((commit) => {
+  const reopening = commits.filter(touchTest(copy)).filter((commit) => {
     const causes = blocksAt(commit, mended).map(({ id, hints }) => `${id} ${hints[0].split('\n')[0]}`);
     return causes.filter((cause) => !seen.has(cause) && seen.add(cause)).length > 0;
   });

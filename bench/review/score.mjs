@@ -1,5 +1,6 @@
 // Holds the readers' verdicts against the maintainers' corrections, and lists the false ones for a second reader.
 // Usage: node bench/review/score.mjs SET ANSWERS [FILE_FOR_FALSE_VERDICTS]
+import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isFalse, queueOf, readRows, share, withVerdicts } from './sets.mjs';
@@ -11,6 +12,8 @@ A reader called each of these blocks false. Be sceptical, and look at the code y
 the document. Answer with one line for each number: \`misleads\` if someone who acted on the block would go wrong or
 believe something untrue that matters, \`pedantic\` if the reader is right and nobody would be misled, or \`mistaken\`.
 `;
+
+const SHEET_SIZE = 40;
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
@@ -42,6 +45,11 @@ For one document: ${each(calls.length)} calls of obsx, ${each(sum(calls, (call) 
 if (sheet) {
   const entries = scored
     .flatMap(({ folder, refuted }) => refuted.map((block) => ({ folder, block })))
+    // The hash of an id draws lots, in the same way on each run.
+    .map((one) => ({ ...one, lot: createHash('sha1').update(one.block.id).digest('hex') }))
+    .sort((a, b) => a.lot.localeCompare(b.lot))
+    .slice(0, SHEET_SIZE)
+    .sort((a, b) => a.folder.localeCompare(b.folder) || a.block.line - b.block.line)
     .map(({ folder, block: { path, line, text, hints } }, index) =>
       [`## ${index + 1}. ${resolve(set, folder)} ${path}:${line}`, text.replace(/^/gm, '| '), hints[0]].join('\n'),
     );

@@ -47,9 +47,13 @@ export function moveTo(folder, commit) {
   }
 }
 
-/** A scratch copy of a reader's repo, with the document as it was handed out, and the reader's verdicts. */
+/**
+ * A scratch copy of a reader's repo, with the document as it was handed out, and the reader's verdicts. It is cut off
+ * at that commit, since verdicts need no earlier history.
+ */
 export function withVerdicts(set, { repo, at, folder }) {
   const copy = checkOut(repo, at);
+  writeFileSync(join(copy, '.git/shallow'), `${at}\n`);
   const store = join(set, folder, '.obsx');
   if (existsSync(store)) cpSync(store, join(copy, '.obsx'), { recursive: true });
   return copy;

@@ -46,10 +46,8 @@ async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[]
   const { host } = workspace;
   if (judge !== undefined) {
     const program = (await import('../engine/judge')).requireJudge(host, 'review', judge, timeout);
-    // A judge cannot mend a false block, and would only be asked about it on every run.
-    const only = ['evidence_changed', 'doubt', 'new'] as const;
     const { readQueue } = await import('../engine/review/queue');
-    const { blocks } = await readQueue(workspace, { paths, since, limit, only });
+    const { blocks } = await readQueue(workspace, { paths, since, limit });
     const rows = await (await import('../engine/review/judge')).askJudge(program, blocks);
     workspace.forgetNote();
     workspace.forgetRepos();

@@ -98,6 +98,8 @@ export interface Drift {
     readonly coverage: Coverage;
     /** The time of the last verdict, while every block holds or makes no claim, and some hold. */
     readonly verifiedAt: number | null;
+    /** That last verdict was given while the note was labelled `stale_needs_review`. */
+    readonly sawLabel: boolean;
   };
   /** What kept a check that the verdict depends on from being made. */
   readonly obstacle: Obstacle | null;

@@ -77,6 +77,8 @@ export interface StoredVerdict {
   readonly at: string;
   /** The name of the evidence's repo, unless that is the repo which holds the store. */
   readonly repo?: string;
+  /** The note was labelled `stale_needs_review` when it was read. */
+  readonly sawLabel?: boolean;
   readonly evidence: readonly Evidence[];
   readonly blocks: readonly JudgedBlock[];
 }

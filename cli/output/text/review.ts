@@ -38,8 +38,10 @@ function queueText(queue: Queue, view: View): string {
     const nothing = since.length > 0 ? 'The change calls no block into question.' : 'Nothing is left to review.';
     return paragraphs(warnings, [`${nothing} ${coverageLine(coverage)}.`]);
   }
+  if (blocks.length === 0)
+    return paragraphs(warnings, [`${plural(left, 'block waits', 'blocks wait')}. ${coverageLine(coverage)}.`]);
   const next = left > 0 ? `${plural(left, 'more block waits', 'more blocks wait')}. Record these, and` : 'Then';
-  return paragraphs(warnings, blocks.length > 0 ? [briefOf(queue, commandOf(view))] : [], [
+  return paragraphs(warnings, [briefOf(queue, commandOf(view))], [
     `That is ${blocks.length} of ${coverageLine(coverage)}.`,
     `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
   ]);
@@ -50,7 +52,7 @@ function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: 
   return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${oneLine(reason, 2000)}`;
 }
 
-function recordingText({ recorded, rejected, dry_run: isDry }: Recording & Partial<Written>, view: View): string {
+function recordingText({ recorded, rejected, warnings = [], dry_run: isDry }: Recording & Partial<Written>, view: View): string {
   const counts = [...groupBy(recorded, ({ verdict }) => verdict)].map(([verdict, { length }]) => `${length} ${verdict}`);
   const matches = unique(
     recorded.flatMap(({ row, matches = [] }) =>
@@ -63,6 +65,7 @@ function recordingText({ recorded, rejected, dry_run: isDry }: Recording & Parti
   const summary = `${isDry ? 'Would record' : 'Recorded'} ${plural(recorded.length, 'block')}${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`;
   return paragraphs(
     matches,
+    warnings.map((warning) => `${view.style.yellow('warning:')} ${oneLine(warning, 1000)}`),
     [
       ...rejected.slice(0, MAX_REJECTIONS).map((row) => rejectionLine(row, view)),
       ...(rejected.length > MAX_REJECTIONS ? [`and ${plural(rejected.length - MAX_REJECTIONS, 'more row')}`] : []),

@@ -7,7 +7,7 @@ import type { OpenNotes } from './open-items';
 import type { PackInputs } from './pack-inputs';
 import { inert, MAX_ID_LENGTH } from './pack-lines';
 import { brokenInstructions } from './pack-warnings';
-import { isRepairable } from '../../references/diagnostic';
+import { isRepairable, isStatement } from '../../references/diagnostic';
 
 export interface Chosen {
   readonly assessment: Assessment;
@@ -54,6 +54,8 @@ export function nextStepGroups(
   const steps = [
     ...whereToStart(inputs, open, chosen),
     broken.some(isRepairable) && '`obsx repair FILE --allow-write` rewrites the references that only moved.',
+    broken.some(isStatement) &&
+      '`obsx review FILE` shows the false and reopened blocks with their evidence, and how to settle them.',
     hasState('stale') &&
       'For a stale note, `obsx explain ID` shows what changed, and `obsx verify ID --allow-write` records that it still holds.',
     hasState('unproven') && '`obsx find-evidence` looks for the commits of all unproven completions at once.',

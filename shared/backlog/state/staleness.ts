@@ -52,6 +52,12 @@ export function isReviewed({ drift }: Facts): boolean {
   return typeof drift?.review?.verifiedAt === 'number';
 }
 
+/** A whole review answers the label that its reader saw. After a later `verify`, a label is a new one. */
+function answersLabel({ drift, time }: Facts): boolean {
+  const { sawLabel = false, verifiedAt = null } = drift?.review ?? {};
+  return sawLabel && (time.from !== 'last_verified_at' || time.at === verifiedAt);
+}
+
 /** Null when `valid_until` alone decides. */
 function ageLimit({ fields }: Note, { strict, maxAgeDays }: Policy): number | null {
   if (strict) return Math.min(maxAgeDays, fields.reviewCycleDays ?? Infinity);
@@ -151,7 +157,7 @@ export function staleReasons(note: Note, facts: Facts, policy: Policy): Reason[]
   const broken = brokenIn(note, facts);
   // The evidence of a whole review stands in for the note's commit, as sources do.
   const needsCommit = policy.strict || !isReviewed(facts);
-  const isMarked = note.fields.authority === 'stale_needs_review';
+  const isMarked = note.fields.authority === 'stale_needs_review' && !answersLabel(facts);
   const marked: Reason[] = isMarked ? [{ code: 'marked_stale', message: 'labelled stale_needs_review' }] : [];
   return [
     ...(content ? (facts.drift?.sources ?? []).flatMap(sourceReasons) : []),

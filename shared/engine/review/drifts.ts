@@ -10,12 +10,18 @@ import { once } from '../../base/once';
 import { FindingsCache } from './findings-cache';
 import type { ReviewFindings } from './statements';
 import { isCertain } from '../../references/diagnostic';
-import type { Diagnostic } from '../../references/diagnostic';
+import type { Diagnostic, Explained } from '../../references/diagnostic';
 import type { Settings } from '../../vault/settings';
 
-function withFindings(drift: Drift, findings: ReviewFindings, { rules }: Settings): Drift {
+const byLine = (a: { line: number }, b: { line: number }): number => a.line - b.line;
+
+function explainedOf({ path, line, column, kind, text, signals, confidence, message }: Diagnostic): Explained {
+  return { path, line, column, kind, text, signals, result: confidence, message };
+}
+
+function withFindings({ isExplained }: Subject, drift: Drift, findings: ReviewFindings, { rules }: Settings): Drift {
   const { statement: level = 'likely' } = rules;
-  const { settled, coverage, verifiedAt, obstacle } = findings;
+  const { settled, coverage, verifiedAt, sawLabel, obstacle } = findings;
   const statements = level === 'off' ? [] : findings.statements.map((one) => ({ ...one, confidence: level }));
   const isSettled = (one: Diagnostic): boolean =>
     !isCertain(one) &&
@@ -24,10 +30,11 @@ function withFindings(drift: Drift, findings: ReviewFindings, { rules }: Setting
     ...drift,
     // Whoever reviewed a text took it for live, whatever its genre suggests.
     isRecord: drift.isRecord && statements.length === 0,
-    broken: [...statements, ...drift.broken.filter((one) => !isSettled(one))].sort((a, b) => a.line - b.line),
+    broken: [...statements, ...drift.broken.filter((one) => !isSettled(one))].sort(byLine),
+    explained: [...(isExplained ? statements.map(explainedOf) : []), ...drift.explained].sort(byLine),
     changedNames: verifiedAt === null ? drift.changedNames : [],
     obstacle: obstacle ?? drift.obstacle,
-    review: { coverage, verifiedAt },
+    review: { coverage, verifiedAt, sawLabel },
   };
 }
 
@@ -60,7 +67,7 @@ export async function withReviews(
   await Promise.all(
     [...reviewed].map(async ([index, subject]) => {
       const findings = await cache.findingsOf(subject.note, subject.repo && viewOf(subject.repo), () => find(subject));
-      result[index] = withFindings(drifts[index] as Drift, findings, surroundings.settings);
+      result[index] = withFindings(subject, drifts[index] as Drift, findings, surroundings.settings);
     }),
   );
   return result;

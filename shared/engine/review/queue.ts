@@ -55,9 +55,10 @@ export interface Waiting extends Place {
   readonly matched?: readonly string[];
 }
 
-/** With its brief and its hints, a piece stays below the 30,000 characters at which agents' shells cut output off. */
-const PIECE_LENGTH = 17_000;
-const LENGTH_OF_LABEL = 50;
+/** With its brief, a piece stays below the 30,000 characters at which agents' shells cut output off. */
+const PIECE_LENGTH = 22_000;
+const LENGTH_OF_LABEL = 40;
+const LENGTH_OF_MARK = 4;
 const MAX_CONTEXT_LENGTH = 300;
 
 function whyOf({ text, reviewed: { state, block, changes } }: Place): Why | null {
@@ -94,6 +95,19 @@ function firstPiece(waiting: readonly Waiting[]): Waiting[] {
   return piece;
 }
 
+/** Hints and context are found only for the blocks of a piece, so it is cut once more when their length is known. */
+function thoseThatFit(blocks: readonly QueuedBlock[]): QueuedBlock[] {
+  const shown = new Set<string>();
+  let room = PIECE_LENGTH;
+  return blocks.filter(({ path, text, hints, context }, index) => {
+    const around = [path, ...context.map((one) => one.text)].filter((one) => !shown.has(one) && shown.add(one));
+    shown.add(text);
+    const whole = [text, ...hints, ...around].join('\n');
+    room -= whole.length + whole.split('\n').length * LENGTH_OF_MARK + (1 + around.length) * LENGTH_OF_LABEL;
+    return room >= 0 || index === 0;
+  });
+}
+
 function contextOf({ text: { outline }, reviewed: { block } }: Place): QueuedBlock['context'] {
   const above = new Set<TextBlock>();
   for (const key of ['lead', 'section'] as const)
@@ -118,10 +132,11 @@ export async function readQueue(workspace: Workspace, input: QueueInput = {}): P
   );
   const waiting =
     since === undefined ? all : await (await import('./since')).calledIntoQuestion(workspace, watcher, since, all);
-  const chosen = limit !== undefined ? waiting.slice(0, limit) : isOnePiece ? firstPiece(waiting) : waiting;
+  const isCut = isOnePiece && limit === undefined;
+  const chosen = isCut ? firstPiece(waiting) : waiting.slice(0, limit);
   const hints = await findHints(watcher, chosen);
   workspace.cache.save();
-  const blocks = chosen.map((one): QueuedBlock => {
+  const described = chosen.map((one): QueuedBlock => {
     const { text, reviewed, why, matched } = one;
     const { block } = reviewed;
     const likeness = matched ? [`The change has the same words: ${matched.join(', ')}`] : [];
@@ -139,6 +154,7 @@ export async function readQueue(workspace: Workspace, input: QueueInput = {}): P
       ...(matched && { matched }),
     };
   });
+  const blocks = isCut ? thoseThatFit(described) : described;
   const damaged = texts.flatMap(({ path, obstacle }) =>
     obstacle ? { path, reason: obstacle.message, hint: obstacle.hint } : [],
   );

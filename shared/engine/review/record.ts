@@ -1,16 +1,20 @@
+import { join } from 'node:path';
 import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { isJsonObject } from '../../base/objects';
 import { once } from '../../base/once';
+import { pathWithin } from '../../base/paths';
 import { oneLine } from '../../base/text';
 import { stamp } from '../../document/notes/dates';
 import { isCertain } from '../../references/diagnostic';
-import { GitFailure } from '../../repo/git/git';
+import { GitFailure, orFailure } from '../../repo/git/git';
+import { findIgnored } from '../../repo/git/ignored';
 import { NO_REPO } from '../../repo/git/obstacle';
 import { EvidenceFault } from '../../review/evidence/fault';
 import { countLines } from '../../review/evidence/search';
 import { describeGiven, takeEvidence } from '../../review/evidence/take';
 import { describeBlock } from '../../review/judged-block';
 import type { NumberedRow, Row } from '../../review/rows';
+import { REVIEWS_FOLDER } from '../../review/store';
 import type { Evidence, GivenEvidence, VerdictWord } from '../../review/verdict';
 import type { Change } from '../../vault/vault';
 import { checkedRepo, discover } from '../discover';
@@ -51,6 +55,7 @@ export interface RejectedRow {
 export interface Recording {
   readonly recorded: readonly RecordedBlock[];
   readonly rejected: readonly RejectedRow[];
+  readonly warnings?: readonly string[];
 }
 
 /** The blocks of one text that a row names, with its evidence as it is stored. */
@@ -166,6 +171,19 @@ function rejectionOf({ number, given }: NumberedRow, reason: string): RejectedRo
   };
 }
 
+/** Verdicts that git ignores serve this checkout, but would never reach a team or its CI. */
+async function ignoredStores(workspace: Workspace, verdicts: readonly NewVerdict[]): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const { root } of unique(verdicts.map(({ store }) => store))) {
+    const repo = workspace.repos.holding(root);
+    const sample = repo && pathWithin(repo.root, join(root, REVIEWS_FOLDER, 'verdicts.jsonl'));
+    const ignored = repo && sample ? await orFailure(findIgnored(repo.git, [sample])) : null;
+    if (ignored instanceof Set && ignored.size > 0)
+      warnings.push(`git ignores ${REVIEWS_FOLDER}/ in ${root}, so nobody else gets these verdicts. Stop ignoring it.`);
+  }
+  return warnings;
+}
+
 /** Checks a reader's rows, and plans to store those that pass. No Markdown is touched. */
 export async function planRecording(
   workspace: Workspace,
@@ -194,6 +212,7 @@ export async function planRecording(
       ...(row.why !== undefined && { why: row.why }),
       at: stamp(now),
       ...(isElsewhere && { repo: note.fields.repo ?? repo.name }),
+      ...(note.fields.authority === 'stale_needs_review' && { sawLabel: true }),
       evidence,
     };
     const blocks = [];
@@ -209,5 +228,7 @@ export async function planRecording(
     const result = results[index];
     return typeof result === 'string' ? rejectionOf(row, result) : [];
   });
-  return { data: { recorded: accepted.flatMap(reportOf), rejected }, plan: additionsOf(workspace.vault, verdicts) };
+  const warnings = await ignoredStores(workspace, verdicts);
+  const data = { recorded: accepted.flatMap(reportOf), rejected, ...(warnings.length > 0 && { warnings }) };
+  return { data, plan: additionsOf(workspace.vault, verdicts) };
 }

@@ -80,11 +80,14 @@ export async function findingsIn(text: ReviewedText): Promise<ReviewFindings> {
     const counts = match && !match.isEdited && !match.judgement.isDisputed;
     return ((counts && match.judgement.block.settled) || []).map((fingerprint) => ({ line, endLine, fingerprint }));
   });
+  const at = verifiedAt(text);
+  const verdicts = text.blocks.flatMap(({ match }) => match?.judgement.stored ?? []);
   return {
     statements: statements.flat(),
     settled,
     coverage: coverageOf(text.blocks),
-    verifiedAt: verifiedAt(text),
+    verifiedAt: at,
+    sawLabel: verdicts.some((one) => one.sawLabel && Date.parse(one.at) === at),
     obstacle: text.obstacle,
   };
 }

@@ -8,12 +8,16 @@ import { EvidenceFault } from './fault';
 
 /** A glob becomes a backtracking expression, whose worst time grows steeply with each of these. */
 const MAX_WILDCARDS = 6;
+const MAX_STARS_IN_A_NAME = 3;
 const MAX_GLOB_LENGTH = 500;
 const OWN_FOLDER = /(?:^|\/)\.obsx\//;
 
 function compileGlob(glob: string): PathTest {
-  if (glob.length > MAX_GLOB_LENGTH || (glob.match(/\*+|\{/g) ?? []).length > MAX_WILDCARDS)
-    throw new EvidenceFault(`is too long, or has over ${MAX_WILDCARDS} wildcards; split it into simpler ones`);
+  const isCostly =
+    glob.length > MAX_GLOB_LENGTH ||
+    (glob.match(/\*+|\{/g) ?? []).length > MAX_WILDCARDS ||
+    glob.split('/').some((name) => (name.match(/\*+/g) ?? []).length > MAX_STARS_IN_A_NAME);
+  if (isCostly) throw new EvidenceFault('is too long, or has too many wildcards; split it into simpler ones');
   // Parentheses are part of many real paths, and picomatch would hand them to the expression as a group.
   const test = picomatch(composed(glob).replace(/[()+|]/g, '\\$&'), { dot: true, nonegate: true, noext: true });
   return (path) => test(composed(path));

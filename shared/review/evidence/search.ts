@@ -32,12 +32,17 @@ interface Part {
 
 /** A range is searched and cached in parts, so that the edit of one file costs little. */
 const PARTS = 16;
+/** In processor time, so that a busy machine gives the same answer as an idle one. */
 const TIME_LIMIT_MS = 3000;
 /** After this many searches were too slow, no other is started, so that a hostile store cannot hold a run up. */
 const MAX_SLOW_SEARCHES = 2;
 
 export const countLines = (files: readonly FileMatches[]): number =>
   files.reduce((sum, { lines }) => sum + lines.length, 0);
+
+function processorTime(): number {
+  return process.cpuUsage().user / 1000;
+}
 
 function partOf(files: Part['files']): Part {
   return { files, key: contentKey(files.map(({ path, blob }) => `${blob} ${path}`).join('\n')) };
@@ -95,9 +100,9 @@ export class Searcher {
       const found: FileMatches[] = [];
       const unreadBefore = unread.length;
       for (const { path, blob } of part.files) {
-        const deadline = performance.now() + timeLeft;
+        const deadline = processorTime() + timeLeft;
         const lines = this.scan(blob, test, deadline);
-        if ((timeLeft = deadline - performance.now()) < 0 || this.slowSearches >= MAX_SLOW_SEARCHES) {
+        if ((timeLeft = deadline - processorTime()) < 0 || this.slowSearches >= MAX_SLOW_SEARCHES) {
           this.slowSearches++;
           throw new EvidenceFault(TOO_SLOW);
         }
@@ -121,7 +126,7 @@ export class Searcher {
     for (let index = 0; index < lines.length && matches.length <= MAX_MATCHES; index++) {
       const line = lines[index] ?? '';
       if (test(line)) matches.push({ line: index + 1, text: line, hash: shortHash(withoutSpace(line), 8) });
-      if ((index % 64 === 0 || line.length > 1000) && performance.now() > deadline) break;
+      if ((index % 64 === 63 || line.length > 1000) && processorTime() > deadline) break;
     }
     return matches;
   }

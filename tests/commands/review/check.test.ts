@@ -156,3 +156,10 @@ test('the library gives the queue, and records', async () => {
   await recordReview({ cwd, verdicts, allowWrite: true });
   expect((await check({ cwd })).broken.length).toBe(1);
 });
+
+test('check --explain lists a statement', async () => {
+  const repo = guided();
+  await record(repo, refutes(3));
+  const { data } = await obsx(repo, ['--json', 'check', '--explain', 'AGENTS.md:3']);
+  expect(data.explained).toMatchObject([{ kind: 'statement', result: 'likely', signals: ['reviewed'] }]);
+});

@@ -100,3 +100,15 @@ test('verify --repair carries verdicts over', async () => {
   await write(vault, 'verify', 'a', '--repair');
   expect([vault.read(PATH), await counts(vault)]).toEqual([expect.stringContaining('src/login.ts'), { holds: 1, no_claim: 1 }]);
 });
+
+test('a whole review answers the label that its reader saw, and no later one', async () => {
+  const { vault } = staleNote();
+  await reviewWhole(vault);
+  const label = () => vault.write({ [PATH]: vault.read(PATH).replace(/^source_commit.*/m, 'authority_level: stale_needs_review') });
+  label();
+  expect((await finding(vault)).codes).toEqual(['marked_stale']);
+  await reviewWhole(vault);
+  expect(await finding(vault)).toMatchObject({ state: 'fresh', authority_level: 'repo_grounded' });
+  vault.write({ [PATH]: vault.read(PATH).replace(/^last_verified_at.*/m, `last_verified_at: ${daysAgo(-1)}`) });
+  expect((await finding(vault, '--now', daysAgo(-2))).codes).toEqual(['marked_stale']);
+});

@@ -59,7 +59,7 @@ test('a long queue comes in pieces, and goes on where the verdicts end', async (
     pieces.push(ids);
     await record(repo, { id: ids, verdict: 'no_claim' });
   }
-  expect([pieces.length, pieces.flat().length]).toEqual([3, 300]);
+  expect([pieces.length, pieces.flat().length]).toEqual([2, 300]);
   expect((await obsx(repo, ['review'])).stdout).toBe('Nothing is left to review. 300 blocks: 300 no_claim.\n');
 });
 
@@ -143,4 +143,16 @@ test('--since gives what the change reopened and edited, and then the five block
   expect(blocks.length).toBe(7);
   expect(blocks[2].matched).toContain('maxuploadsize');
   expect(blocks[3].hints[0]).toMatch(/same words: .*upload/);
+});
+
+test('a piece fits the output of a shell, however long its hints are', async () => {
+  const names = (row) => Array.from({ length: 12 }, (_, n) => `a_${row}_${n}`);
+  const rows = Array.from({ length: 200 }, (_, row) => names(row));
+  const repo = guided({
+    [`src/${'long-'.repeat(20)}.ts`]: rows.flat().map((name) => `let ${name};`).join('\n'),
+    'AGENTS.md': rows.map((row) => `- \`${row.join(' ')}\``).join('\n'),
+  });
+  const { stdout } = await obsx(repo, ['review']);
+  expect(stdout).toContain('more blocks wait');
+  expect(stdout.length).toBeLessThan(30_000);
 });

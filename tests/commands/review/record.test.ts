@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { obsx } from '../../helpers/cli';
 import { Folder } from '../../helpers/repo';
@@ -68,6 +68,7 @@ test.each([
   [holds(3, { glob: 'dist/*' }), 'is ignored by git'],
   [holds(3, { glob: 'AGENTS.md' }), 'can never change'],
   [holds(3, { glob: `${'*a'.repeat(30)}b` }), 'wildcards'],
+  [holds(3, { glob: '*?*?*?*?*?*b' }), 'wildcards'],
   [grep('a', 'lib'), 'covers no file'],
   [grep('a', 'dist'), 'is ignored by git'],
   [grep('a', 'AGENTS.md'), 'only the reviewed file'],
@@ -149,4 +150,12 @@ test('a store that a symlink leads out of the repo is not written to', async () 
   symlinkSync(outside.path, repo.at('.obsx'));
   expect((await tryRecord(repo, [holds(3)])).error.message).toContain('leads outside');
   expect(outside.has('reviews')).toBe(false);
+});
+
+test('rows may come from a file in UTF-16, and a store that git ignores is named', async () => {
+  const repo = guided({ '.gitignore': '.obsx/\n' });
+  writeFileSync(repo.at('rows.txt'), `\uFEFF${JSON.stringify(holds(3))}\r\n`, 'utf16le');
+  const { stdout } = await obsx(repo, ['review', '--record', 'rows.txt', '--allow-write']);
+  expect(stdout).toContain('git ignores .obsx/reviews/');
+  expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
 });

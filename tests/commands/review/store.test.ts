@@ -112,3 +112,19 @@ test.each([
   expect(coverage).toMatchObject({ holds: 1, unreviewed: 2 });
   expect(unchecked).toMatchObject([{ path: 'AGENTS.md', reason: expect.stringContaining(reason) }]);
 });
+
+test('the hashes in a store never change, since verdicts are found by them', async () => {
+  const repo = guided();
+  await record(repo, holds(3, [quote(), { grep: 'RETRIES', in: 'src' }]));
+  const { evidence, blocks } = JSON.parse(repo.read(storeFiles(repo)[0]));
+  expect([evidence[0].hash, evidence[1].files[0].lines, blocks[0].words, blocks[0].sample]).toMatchInlineSnapshot(`
+    [
+      "aa6755bc5cccaa68b9ce",
+      [
+        "d5ff52ac",
+      ],
+      "d06771999f72",
+      "21352a6db781de7",
+    ]
+  `);
+});
