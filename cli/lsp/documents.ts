@@ -13,6 +13,7 @@ import { OpenDocument } from './open-document';
 import type { Checked } from './open-document';
 import type { Problems } from './problems';
 import { Projects } from './projects';
+import { Repairs } from './repairs';
 import type { WatchedProject } from './watched-project';
 
 /** Null for what is no file on this machine, such as an untitled text or one side of a diff. */
@@ -27,6 +28,7 @@ export function fileOf(uri: string): string | null {
 /** Follows the editor's Markdown documents, and pushes their diagnostics whenever they or their projects change. */
 export class Documents {
   readonly projects: Projects;
+  readonly repairs = new Repairs();
   private readonly byUri = new Map<string, OpenDocument>();
 
   constructor(
@@ -41,8 +43,9 @@ export class Documents {
     const texts = new TextDocuments(TextDocument);
     texts.onDidChangeContent(({ document }) => {
       const open = this.get(document.uri);
-      if (open?.document === document) open.edited();
-      else this.open(document);
+      if (open?.document !== document) return this.open(document);
+      this.repairs.noteText(open.file, document.getText());
+      open.edited();
     });
     texts.onDidSave(({ document }) => this.saved(document.uri));
     texts.onDidClose(({ document }) => this.close(document.uri));
@@ -104,11 +107,18 @@ export class Documents {
       this.release();
     }
     this.noteChanged(uri);
+    if (open)
+      this.repairs
+        .carryVerdicts(open)
+        .catch((error) => this.problems.warn('A repaired block lost its verdict', error));
   }
 
   private close(uri: string): void {
-    this.get(uri)?.close();
-    if (!this.byUri.delete(uri)) return;
+    const open = this.get(uri);
+    if (!open) return;
+    open.close();
+    this.byUri.delete(uri);
+    this.repairs.forget(open.file);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
     this.release();
   }

@@ -7,11 +7,13 @@ import type {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { oneLine, plural } from '../../shared/base/text';
+import { replaceSpans } from '../../shared/document/markdown/span';
 import { ignoreEdit, keepEdit, repairEdits } from '../../shared/engine/repair/edits';
 import type { TextEdit } from '../../shared/engine/repair/edits';
-import { isRepairable } from '../../shared/references/diagnostic';
+import { isRepairable, isStatement } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 import { rangeOf, spanOf, toLspDiagnostic } from './diagnostics';
+import { stillTrueCommand } from './still-true';
 
 export const APPLY_FIX = 'obsx.applyFix';
 export const REPAIR_ALL = `${CodeActionKind.SourceFixAll}.obsx`;
@@ -35,6 +37,8 @@ interface Fix {
   readonly title: string;
   readonly edits: readonly TextEdit[];
   readonly isPreferred?: boolean;
+  /** It respells references, and says nothing new. */
+  readonly isRepair?: boolean;
 }
 
 export function workspaceEdit(
@@ -78,6 +82,7 @@ function fixesFor(document: TextDocument, diagnostic: Diagnostic): Fix[] {
       title: `Repair: ${oneLine(successor, 100)}`,
       edits: replacing(successor),
       isPreferred: isRepairable(diagnostic),
+      isRepair: true,
     },
     guess !== undefined && { title: `Take the guess: ${oneLine(guess, 100)}`, edits: replacing(guess) },
     {
@@ -103,32 +108,46 @@ export function diagnosticsAt(
     const own = spanOf(document, diagnostic);
     return own.start <= document.offsetAt(end) && document.offsetAt(start) <= own.end;
   });
-  return touched.length > 0 ? touched : onLines;
+  // A statement lies under its whole block, and must not hide the references in that.
+  return touched.every(isStatement) ? onLines : touched;
 }
 
+/** `onRepair` is told the text that each offered repair would give. */
 export function codeActions(
   document: TextDocument,
   broken: readonly Diagnostic[],
   { range, context: { only } }: CodeActionParams,
   support: EditSupport,
+  onRepair: (text: string) => void,
 ): CodeAction[] {
   const isWanted = (kind: string): boolean => !!only?.some((one) => `${kind}.`.startsWith(`${one}.`));
-  const toAction = (fix: Fix, kind: string, about: readonly Diagnostic[]): CodeAction => ({
-    title: fix.title,
-    kind,
-    isPreferred: fix.isPreferred,
-    diagnostics: about.map((diagnostic) => toLspDiagnostic(document, diagnostic)),
-    ...delivery(document, fix, support),
-  });
+  const toAction = (fix: Fix, kind: string, about: readonly Diagnostic[]): CodeAction => {
+    if (fix.isRepair) onRepair(replaceSpans(document.getText(), fix.edits));
+    return {
+      title: fix.title,
+      kind,
+      isPreferred: fix.isPreferred,
+      diagnostics: about.map((diagnostic) => toLspDiagnostic(document, diagnostic)),
+      ...delivery(document, fix, support),
+    };
+  };
   const chosen = !only || isWanted(CodeActionKind.QuickFix) ? diagnosticsAt(document, broken, range) : [];
-  const actions = chosen.flatMap((diagnostic) =>
-    fixesFor(document, diagnostic).map((fix) => toAction(fix, CodeActionKind.QuickFix, [diagnostic])),
-  );
+  const actions = chosen
+    .filter((one) => !isStatement(one))
+    .flatMap((diagnostic) =>
+      fixesFor(document, diagnostic).map((fix) => toAction(fix, CodeActionKind.QuickFix, [diagnostic])),
+    );
+  for (const reopened of chosen.filter(({ code }) => code === 'statement_changed')) {
+    const command = stillTrueCommand(document, reopened);
+    const diagnostics = [toLspDiagnostic(document, reopened)];
+    actions.push({ title: command.title, kind: CodeActionKind.QuickFix, diagnostics, command });
+  }
   if (chosen.length === 0 && !isWanted(REPAIR_ALL)) return actions;
   const repairs = repairEdits(document.getText(), broken.filter(isRepairable));
   const all = {
     title: `Repair ${plural(repairs.size, 'reference')} in this file`,
     edits: [...repairs.values()].flat(),
+    isRepair: true,
   };
   if (isWanted(REPAIR_ALL) && repairs.size > 0) actions.push(toAction(all, REPAIR_ALL, [...repairs.keys()]));
   else if (repairs.size > 1 && chosen.some((diagnostic) => repairs.has(diagnostic)))

@@ -1,17 +1,30 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { MarkupKind } from 'vscode-languageserver/node';
 import type { Hover, Position } from 'vscode-languageserver/node';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { oneLine } from '../../shared/base/text';
 import { contains } from '../../shared/document/markdown/span';
-import { isCertain } from '../../shared/references/diagnostic';
+import type { ShownBlock, ShownEvidence } from '../../shared/engine/review/show';
+import { isCertain, isStatement } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 import { SIGNALS } from '../../shared/signals/table';
-import { causeOf, rangeOf, spanOf } from './diagnostics';
+import { causeOf, commitName, rangeOf, spanOf } from './diagnostics';
+import type { OpenDocument } from './open-document';
+
+const VERDICTS = {
+  holds: 'A reader found that this holds',
+  false: 'A reader found this false',
+  no_claim: 'A reader found no claim about the code in this',
+  cannot_tell: 'A reader could not tell whether this holds',
+};
+
+const longestBackticks = (text: string): number =>
+  Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
 
 /** A commit's subject or a file's name must not turn into a link, an image or HTML. */
 function code(text: string): string {
   const flat = oneLine(text, 300);
-  const fence = '`'.repeat(Math.max(0, ...(flat.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const fence = '`'.repeat(longestBackticks(flat) + 1);
   return fence.length === 1 ? `\`${flat}\`` : `${fence} ${flat} ${fence}`;
 }
 
@@ -28,16 +41,51 @@ function causeLines(diagnostic: Diagnostic): string[] {
   ];
 }
 
-export function hoverAt(
-  document: TextDocument,
-  broken: readonly Diagnostic[],
-  position: Position,
-): Hover | null {
+function evidenceLine({ path, line, description, change }: ShownEvidence, repo: string | null): string {
+  const place = repo !== null && line !== null && `<${pathToFileURL(join(repo, path)).href}#L${line}>`;
+  if (change !== null) return `- Changed: ${code(change)}`;
+  return place ? `- [${code(description)}](${place})` : `- ${code(description)}`;
+}
+
+function changeLines({ diff, commit }: NonNullable<ShownBlock['change']>): string[] {
+  const fence = '`'.repeat(Math.max(3, longestBackticks(diff) + 1));
+  const by = commit && `${commit.date.slice(0, 10)} by ${code(commitName(commit.sha, commit.subject))}`;
+  return [
+    ...(by ? [`That was changed on ${by}.`] : []),
+    ...(diff ? [`${fence}diff\n${diff}\n${fence}`] : []),
+  ];
+}
+
+function verdictLines({ verdict, evidence, repo, change }: ShownBlock): string[] {
+  if (!verdict) return [];
+  const { word, at, why, isEdited } = verdict;
+  return [
+    `${VERDICTS[word]}, on ${at.slice(0, 10)}.${isEdited ? ' It has been edited since.' : ''}`,
+    ...(why === null ? [] : [code(why)]),
+    ...(evidence.length > 0
+      ? [`Evidence:\n${evidence.map((one) => evidenceLine(one, repo)).join('\n')}`]
+      : []),
+    ...(change ? changeLines(change) : []),
+  ];
+}
+
+/** The cause of a broken reference or, anywhere else in a reviewed block, its verdict and its evidence. */
+export async function hoverAt(open: OpenDocument, position: Position): Promise<Hover | null> {
+  const report = (await open.current())?.report;
+  if (!report?.checked) return null;
+  const { document, file, watched } = open;
   const offset = document.offsetAt(position);
-  const diagnostic = broken.find((one) => contains(spanOf(document, one), offset));
-  if (!diagnostic) return null;
-  return {
-    contents: { kind: MarkupKind.Markdown, value: causeLines(diagnostic).join('\n\n') },
-    range: rangeOf(document, spanOf(document, diagnostic)),
-  };
+  const reference = report.broken.find((one) => !isStatement(one) && contains(spanOf(document, one), offset));
+  const markdown = (lines: string[]): Hover['contents'] => ({
+    kind: MarkupKind.Markdown,
+    value: lines.join('\n\n'),
+  });
+  if (reference)
+    return {
+      contents: markdown(causeLines(reference)),
+      range: rangeOf(document, spanOf(document, reference)),
+    };
+  const blocks = await watched.project.blocks(file, document.getText());
+  const block = blocks.find(({ line, endLine }) => line <= position.line + 1 && position.line < endLine);
+  return block?.verdict ? { contents: markdown(verdictLines(block)) } : null;
 }

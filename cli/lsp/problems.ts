@@ -1,6 +1,7 @@
 import { MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
 import type { Connection } from 'vscode-languageserver/node';
 import { getOrAdd } from '../../shared/base/collections';
+import { asGuardError } from '../../shared/base/errors';
 import type { GuardError } from '../../shared/base/errors';
 import { oneLine } from '../../shared/base/text';
 import type { Checked } from './open-document';
@@ -29,7 +30,13 @@ export class Problems {
     told.add(type);
   }
 
-  show(type: MessageType, text: string): void {
+  /** For what went wrong in something that the user asked for. */
+  warn(outcome: string, error: unknown): void {
+    const { message, hint } = asGuardError(error);
+    this.show(MessageType.Warning, `${outcome}: ${message}. ${hint}`);
+  }
+
+  private show(type: MessageType, text: string): void {
     // VS Code makes a link of `[words](target)` in a message, and the words may come from the repo.
     const message = `Freshness Guard: ${oneLine(text, 800).replaceAll('](', '] (')}`;
     void this.connection.sendNotification(ShowMessageNotification.type, { type, message });

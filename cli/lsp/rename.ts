@@ -24,14 +24,12 @@ function toVersionedEdits({ file, text, edits }: RenameEdits, documents: Documen
   // An editor drops the byte order mark of a file as it opens it.
   const skipped = !open && text.startsWith('\uFEFF') ? 1 : 0;
   const document = open ?? TextDocument.create(pathToFileURL(file).href, 'markdown', 0, text.slice(skipped));
-  return {
-    uri: document.uri,
-    version: open?.version ?? null,
-    edits: edits.map(({ start, end, text: newText }) => ({
-      range: rangeOf(document, { start: start - skipped, end: end - skipped }),
-      newText,
-    })),
-  };
+  const moved = edits.map(({ start, end, text: newText }) => ({
+    range: rangeOf(document, { start: start - skipped, end: end - skipped }),
+    newText,
+  }));
+  documents.repairs.offer(file, document.getText(), TextDocument.applyEdits(document, moved));
+  return { uri: document.uri, version: open?.version ?? null, edits: moved };
 }
 
 /** The edits that keep the Markdown true through a rename that the editor is about to make. */

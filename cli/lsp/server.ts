@@ -1,13 +1,12 @@
 import {
   CodeActionKind,
   createConnection,
-  MessageType,
   PositionEncodingKind,
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import type { InitializeParams, ServerCapabilities } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
-import { asGuardError } from '../../shared/base/errors';
+import { GuardError } from '../../shared/base/errors';
 import type { Globals } from '../args/globals';
 import type { Io } from '../io';
 import { Documents } from './documents';
@@ -16,6 +15,8 @@ import type { EditSupport, VersionedEdits } from './fixes';
 import { hoverAt } from './hover';
 import { Problems } from './problems';
 import { editsForRename } from './rename';
+import { recordStillTrue, STILL_TRUE } from './still-true';
+import type { OfferedBlock } from './still-true';
 
 /** The `initializationOptions` that an editor may give. */
 interface Options {
@@ -29,7 +30,7 @@ const CAPABILITIES: ServerCapabilities = {
   positionEncoding: PositionEncodingKind.UTF16,
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, REPAIR_ALL] },
-  executeCommandProvider: { commands: [APPLY_FIX] },
+  executeCommandProvider: { commands: [APPLY_FIX, STILL_TRUE] },
   hoverProvider: true,
   workspace: {
     workspaceFolders: { supported: true },
@@ -62,24 +63,36 @@ export function serve(globals: Globals, io: Io): void {
   connection.onCodeAction(async (params) => {
     const open = documents.get(params.textDocument.uri);
     const report = (await open?.current())?.report;
-    return open && report ? codeActions(open.document, report.broken, params, support) : [];
+    if (!open || !report) return [];
+    const { document, file } = open;
+    const onRepair = (text: string): void => documents.repairs.offer(file, document.getText(), text);
+    return codeActions(document, report.broken, params, support, onRepair);
   });
 
-  connection.onHover(async ({ textDocument, position }) => {
+  connection.onHover(({ textDocument, position }) => {
     const open = documents.get(textDocument.uri);
-    const report = (await open?.current())?.report;
-    return open && report ? hoverAt(open.document, report.broken, position) : null;
+    return open ? hoverAt(open, position) : null;
   });
 
-  connection.onExecuteCommand(async ({ arguments: [argument] = [] }) => {
-    const fix = argument as VersionedEdits | undefined;
-    if (fix && documents.get(fix.uri)?.document.version === fix.version)
-      await connection.workspace.applyEdit({ label: 'Freshness Guard', edit: workspaceEdit([fix], support) });
-    else
-      problems.show(
-        MessageType.Warning,
-        'The text has changed since this fix was offered. Ask for it again.',
-      );
+  connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
+    const { uri = '', version: offeredFor } = (argument ?? {}) as Partial<VersionedEdits>;
+    const open = documents.get(uri);
+    try {
+      if (!open || open.document.version !== offeredFor)
+        throw new GuardError(
+          'WriteConflict',
+          'the text has changed since it was offered',
+          'Ask for it again.',
+        );
+      if (command === STILL_TRUE) await recordStillTrue(open, argument as OfferedBlock);
+      else
+        await connection.workspace.applyEdit({
+          label: 'Freshness Guard',
+          edit: workspaceEdit([argument as VersionedEdits], support),
+        });
+    } catch (error) {
+      problems.warn('The fix was not made', error);
+    }
     return null;
   });
 
@@ -88,8 +101,7 @@ export function serve(globals: Globals, io: Io): void {
       const files = await editsForRename(params, documents);
       return files.length === 0 ? null : workspaceEdit(files, support);
     } catch (error) {
-      const { message, hint } = asGuardError(error);
-      problems.show(MessageType.Warning, `No Markdown was repaired for this rename: ${message}. ${hint}`);
+      problems.warn('No Markdown was repaired for this rename', error);
       return null;
     }
   });

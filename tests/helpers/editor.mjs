@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-languageserver/node';
@@ -63,6 +63,11 @@ export class Editor {
     const textDocument = { uri: uriOf(file), languageId: 'markdown', version, text };
     this.#documents.set(file, TextDocument.create(textDocument.uri, 'markdown', version, text));
     return this.notify('textDocument/didOpen', { textDocument });
+  }
+
+  save(file) {
+    writeFileSync(file, this.text(file));
+    return this.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
   }
 
   close(file) {

@@ -11,7 +11,8 @@ import { orFailure } from '../../repo/git/git';
 import type { Repo } from '../../repo/git/repo';
 import { WORK_TREE } from '../../repo/git/revision';
 import { checkFiles } from '../check-files';
-import type { CheckReport } from '../check-files';
+import type { CheckInput, CheckReport } from '../check-files';
+import type { ShownBlock } from '../review/show';
 import type { Host, Workspace } from '../workspace';
 import { ProjectMemory } from './memory';
 import { recordsStamp, settingsStamp } from './stamps';
@@ -49,10 +50,15 @@ export interface ProjectHost {
 /** No repo has these, so their check reads the code, the history of the document, and what git ignores. */
 const UNKNOWN_REFERENCES = '\n\nIt has `neverDeclaredByObsx`, in [a page](./never-written-by-obsx.md).\n';
 
-async function checkFile(workspace: Workspace, file: string, text: string | undefined): Promise<CheckReport> {
+/** Names one file for a check, with an editor's text in the place of what is on disk. */
+function inputFor(workspace: Workspace, file: string, text: string | undefined): CheckInput {
   const paths = [file, realPath(file)].map((one) => tidyPath(relative(workspace.vault.root, one)));
   const unsaved = text === undefined ? undefined : new Map(paths.map((path) => [path, text]));
-  return (await checkFiles(workspace, { paths: [file], onlyLive: true, unsaved })).report;
+  return { paths: [file], onlyLive: true, unsaved };
+}
+
+async function checkFile(workspace: Workspace, file: string, text: string | undefined): Promise<CheckReport> {
+  return (await checkFiles(workspace, inputFor(workspace, file, text))).report;
 }
 
 /**
@@ -149,6 +155,14 @@ export class Project {
     return this.use((workspace) => {
       const work = (): Promise<CheckReport> => checkFile(workspace, file, text);
       return isDraft ? this.memory.whileDrafting(work) : work();
+    });
+  }
+
+  /** What readers have found of each block of a file, or of a draft of it. */
+  blocks(file: string, text?: string): Promise<ShownBlock[]> {
+    return this.use(async (workspace) => {
+      const { showBlocks } = await import('../review/show');
+      return this.memory.whileDrafting(() => showBlocks(workspace, inputFor(workspace, file, text)));
     });
   }
 
