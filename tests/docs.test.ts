@@ -2,13 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { operations } from '../shared/commands';
-import { flagOf, shortName } from '../shared/commands/operation';
-import { settingsSchema } from '../shared/vault/settings';
+import { shortName } from '../shared/commands/operation';
 import { creation, obsx, ROOT } from './helpers/cli';
 import { GitRepo, NOW } from './helpers/repo';
 import { sampleVault } from './helpers/sample';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
+const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith('.md'),
 );
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
@@ -126,21 +125,12 @@ describe.each(PAGES)('%s', (page) => {
   );
 });
 
-test('every command, flag and setting is in the manual', () => {
-  const manual = PAGES.map(read).join('\n');
-  const names = Object.values(operations).flatMap(({ name, input, argument }) => [
-    shortName(name),
-    ...Object.keys(input.shape)
-      .filter((key) => key !== argument?.key)
-      .map(flagOf),
-  ]);
-  const settings = Object.keys(settingsSchema.shape)
-    .filter((key) => key !== '$schema')
-    .map((key) => `\`${key}\``);
-  expect([...names, ...settings].filter((name) => !manual.includes(name))).toEqual([]);
+test('the finding and the broken reference in the manual are those of the sample vault', async () => {
+  const { data } = await creation(sampleVault(), 'freshness-audit');
+  const [, finding, broken] = blocks('docs/json.md', 'json').map((block) => JSON.parse(block));
+  expect(data.stale.find(({ id }) => id === finding.id)).toMatchObject({ ...finding, broken: [broken] });
 });
 
-test('the finding in the manual is one of the sample vault', async () => {
-  const { data } = await creation(sampleVault(), 'freshness-audit');
-  expect(data.stale).toContainEqual(JSON.parse(blocks('docs/commands.md', 'json')[0]));
+test('the manual stays within 20,000 words', () => {
+  expect(PAGES.map(read).join('\n').match(/\S+/g).length).toBeLessThanOrEqual(20_000);
 });

@@ -1,4 +1,4 @@
-# Pushing a tag that equals the version in manifest.json, such as 0.2.0, drafts a GitHub release with the three
+# Pushing a tag that equals the version in manifest.json, such as 0.3.0, drafts a GitHub release with the three
 # files that Obsidian's directory and BRAT install, and the VS Code extension. Obsidian
 # does not accept a "v" before the version.
 name: Release the plugin

@@ -41,6 +41,6 @@ export const REASONS: Readonly<Record<RuleId, ReasonText>> = {
   too_long: reason('The file is too long for all its references to be checked', 'Split or exclude it.'),
   empty_note: reason('A note is empty', 'Restore, write or delete it.'),
   review_unreadable: reason('A stored verdict or its evidence cannot be read', 'Follow the hint.'),
-  shallow_clone: reason('The clone is too shallow', 'Run git fetch --unshallow.'),
+  shallow_clone: reason('The clone is too shallow', 'Fetch the whole history.'),
   unchecked: reason('A file could not be fully checked', 'Follow the hint.'),
 };

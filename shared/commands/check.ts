@@ -5,7 +5,7 @@ import { defineOperation } from './operation';
 
 export const check = defineOperation({
   name: 'check',
-  summary: "Find the lines in a repo's Markdown that name a path, link, name, command or value that is gone",
+  summary: "Find the lines in a repo's Markdown that name something which is gone",
   input: () =>
     z.object({
       paths: texts('Files or folders to check (default: all live Markdown)'),

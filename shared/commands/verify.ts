@@ -19,7 +19,7 @@ export const verify = defineOperation({
       ),
       repair: flag('First put the new path or name in the place of each reference that moved'),
       force: flag('Renew a note that is already fresh, verified and pinned'),
-      strict: flag('Judge as freshness-audit --strict does'),
+      strict: flag('Judge as audit --strict does'),
     }),
   argument: NOTES,
   examples: [

@@ -51,7 +51,7 @@ export const settingsSchema = z.strictObject(
     documents: texts(
       'Globs of documents: notes that are judged by what they refer to, and are never open items',
     ),
-    exclude: texts('Globs of notes to leave out'),
+    exclude: texts('Globs of notes and documents to leave out'),
     keep: texts('Paths, names and commands that are mentioned on purpose, and never reported as broken'),
     records: texts(
       'Globs of files that tell of the past or of another project, whose references are not checked',
@@ -72,16 +72,18 @@ export const settingsSchema = z.strictObject(
       .optional(z.record(z.string(), text('a path'), { error: 'an object such as {"erp": "../erp"}' }))
       .check(z.describe('Repo names and their paths, relative to the vault or starting with ~/')),
     generated: texts('Globs of repo files whose changes never count'),
-    statuses: z.optional(
-      z.strictObject(
-        {
-          open: texts('Words for open, which win over the built-in words'),
-          done: texts('More words for done'),
-          dropped: texts('More words for dropped'),
-        },
-        { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
-      ),
-    ),
+    statuses: z
+      .optional(
+        z.strictObject(
+          {
+            open: texts('Words for open, which win over the built-in words'),
+            done: texts('More words for done'),
+            dropped: texts('More words for dropped'),
+          },
+          { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
+        ),
+      )
+      .check(z.describe('Your own status words, as lists under open, done and dropped')),
     strict: toggle('Apply the age and HEAD rules to every live note'),
     requireVerifiedEvidence: toggle('Refuse a completion unless its evidence is verified'),
     requireTiedEvidence: toggle(
