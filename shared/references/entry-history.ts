@@ -1,3 +1,4 @@
+import { getOrAdd, groupBy } from '../base/collections';
 import type { LoggedChange } from '../repo/git/change-log';
 import { isStored, readContents } from '../repo/git/revision';
 import type { RepoView } from './repo-view';
@@ -56,6 +57,17 @@ export interface EntryRemoval {
   readonly successor: string | null;
 }
 
+type Version = ReadonlyMap<string, string>;
+
+/** Kept for each pair of versions, since one commit may rename thousands of entries. */
+const additions = new WeakMap<Version, Map<Version, Map<string, string[]>>>();
+
+/** The names that a change added, by their bodies. */
+function addedByBody(before: Version, after: Version): Map<string, string[]> {
+  const byEarlier = getOrAdd(additions, after, () => new Map<Version, Map<string, string[]>>());
+  return getOrAdd(byEarlier, before, () => groupBy(after.keys(), (name) => (before.has(name) ? null : (after.get(name) ?? null))));
+}
+
 /** The changes that removed an entry, of some that are newest first. */
 export function removalsOfEntry(
   name: string,
@@ -67,10 +79,8 @@ export function removalsOfEntry(
     const after = change.after === null ? new Map<string, string>() : entries.get(change.after);
     if (!after || after.has(name) || before.length === 0 || !before.every((one) => one?.has(name))) return [];
     const body = before[0]?.get(name);
-    const renamed = [...after].filter(
-      ([other, text]) => text !== '' && text === body && !before[0]?.has(other),
-    );
-    const next = renamed.length === 1 ? (renamed[0]?.[0] ?? null) : null;
+    const [renamed = null, rival] = (body && before[0] && addedByBody(before[0], after).get(body)) || [];
+    const next = rival === undefined ? renamed : null;
     const [later] = next === null ? [] : removalsOfEntry(next, changes.slice(0, index), entries);
     return { change, successor: later ? later.successor : next };
   });

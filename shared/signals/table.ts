@@ -100,7 +100,7 @@ const OF_LINKS = {
   'site-route': doubt('It is an address on a site or a disk that this repo does not show'),
   placeholder: doubt('Its target looks made up'),
   partial: doubt('The page is put into other pages, and its links start from those'),
-  redirected: doubt('The settings of a site send its address on to another'),
+  'other-route': doubt('A redirect, a rewrite, a template or another edition of the site may serve its address'),
   'more-headings': doubt('A generator or an include adds headings to the page that it leads to'),
   'other-spelling': caution('The page has such a heading, but its tool spells the anchor differently'),
   'copied-page': caution('The page is a copy of another, or its source, and its links are meant for that one'),

@@ -10,6 +10,8 @@ import type { SlugStyle } from '../conventions/slugs';
 
 /** Among a page's anchors, this says that a generator adds headings to it, so that not all of them can be seen. */
 export const MORE_HEADINGS = '*';
+/** This says that the page has a component or a macro, which may have anchors of its own. */
+export const MORE_IDS = '**';
 
 /** A renamed heading or region is known again by this many characters below it. */
 const BODY_LENGTH = 80;
@@ -21,6 +23,9 @@ const HTML_HEADING = /<h([1-6])(?:\s[^<>]*)?>(.{1,1000}?)<\/h\1>/gis;
 /** An include of text. In MyST, which has labels such as `(setup)=`, an anchor may also lead to any other page. */
 const INCLUDES_TEXT = /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
 const IMPORTS_TEXT = /^import .*\.mdx?["']/m;
+const COMPONENT_OR_MACRO = /^[ \t]*(?:<(?!Tab(?:s|Item)\b)[A-Z][a-z]|\{\{|\{%)/m;
+/** Sites make a heading of a component such as `<Step title="Install">`. */
+const COMPONENT_TITLE = /<[A-Z][a-z]\w*\s(?:[^<>]{0,200}\s)?title="([^"]+)"/g;
 
 interface Title {
   readonly start: number;
@@ -41,7 +46,7 @@ function titlesIn({ text, headings, blocks }: Markdown): Title[] {
 
 function hasMoreHeadings(prose: string, modules: string): boolean {
   // `::: shop.cart` has mkdocstrings write a reference. Where `:::` also closes, it is a box such as `::: tip`.
-  const hasReference = /^\s*::: +[\w.]+\s*$/m.test(prose) && !/^\s*:::\s*$/m.test(prose);
+  const hasReference = /^\s*::: *[\w.-]+\s*$/m.test(prose) && !/^\s*:::\s*$/m.test(prose);
   return hasReference || INCLUDES_TEXT.test(prose) || IMPORTS_TEXT.test(prose) || IMPORTS_TEXT.test(modules);
 }
 
@@ -78,6 +83,8 @@ export function readAnchors(text: string, style: SlugStyle, dialect: Dialect): E
   for (const [, id, attribute, block] of matchesOf(`\n${prose}`, ID)) add(id ?? attribute ?? block ?? '', '');
   const outsideCode = textOf(markdown.blocks.filter(({ kind }) => kind !== 'code'));
   if (hasMoreHeadings(outsideCode, textOf(markdown.blocks.filter(({ language }) => language === MODULE_CODE)))) add(MORE_HEADINGS, '');
+  if (COMPONENT_OR_MACRO.test(outsideCode)) add(MORE_IDS, '');
+  for (const [, title = ''] of matchesOf(outsideCode, COMPONENT_TITLE)) add(style.slugOf(title), '');
   return [...anchors];
 }
 

@@ -14,10 +14,10 @@ import { isPartial } from '../link/signals';
 import { escapedLike } from '../link/spelling';
 import type { LinkTargets, Trail } from '../link/targets';
 import { AnchorSet } from './anchor-set';
-import { MORE_HEADINGS, readAnchors, readRegions } from './anchors';
+import { MORE_HEADINGS, MORE_IDS, readAnchors, readRegions } from './anchors';
 
 /** The top of a page, a line, a footnote, or a fragment that a script or the browser reads. */
-const ALWAYS_THERE = /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]/i;
+const ALWAYS_THERE = /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]|^__(?:tabbed|code)/i;
 const MARKDOWN = /\.(?:md[xc]?|markdown)$/i;
 
 /** One way to list the anchors of a file. Its name is that of its cache. */
@@ -60,9 +60,9 @@ function withAnchor({ citation, fragment }: Wanted, anchor: string): string {
 const nameOf = ({ citation }: Wanted, anchor: string): string => (citation.reference.include ? `region ${anchor}` : `heading #${anchor}`);
 
 /** What gives cause for doubt whether or not the anchor once held. */
-function signalsOf({ citation, now }: Dead): SignalId[] {
-  if (citation.reference.include) return ['new-sort'];
-  return now.find(MORE_HEADINGS) ? ['more-headings'] : [];
+function signalsOf({ link, resolver, now }: Dead): SignalId[] {
+  if (now.find(MORE_HEADINGS)) return ['more-headings'];
+  return link.target !== '' && resolver.mayRoute?.(link) ? ['other-route'] : [];
 }
 
 function missing(dead: Dead, path: string | null): Breakage {
@@ -71,7 +71,9 @@ function missing(dead: Dead, path: string | null): Breakage {
   const near = include ? undefined : now.findLoosely(fragment);
   const signals = signalsOf(dead);
   if (near !== undefined) signals.push('other-spelling');
-  if (page.isOnSite && !page.site) signals.push('never-held');
+  const mayBeAdded = !page.site || page.renderer.runsPlugins || now.find(MORE_IDS);
+  if (include) signals.push(...dead.resolver.doubtsAbout(dead.link));
+  else if (page.isOnSite && mayBeAdded) signals.push('never-held');
   if (target === '' && isPartial(dead)) signals.push('partial');
   return {
     status: 'missing',

@@ -30,6 +30,8 @@ export interface Resolver {
   readonly addressOf?: (file: string) => string | null;
   /** A target may also be the end of a path, anywhere in the vault. */
   readonly findsByName?: boolean;
+  /** Whether the site may serve a link from something other than the file that it seems to name, or used to. */
+  readonly mayRoute?: (link: Link) => boolean;
   /** Why a link that leads to no file, and never did, may work all the same. */
   readonly doubtsAbout: (link: Link) => SignalId[];
 }
@@ -40,6 +42,8 @@ export interface Renderer extends Resolver {
   readonly slugs: readonly [SlugStyle, ...SlugStyle[]];
   /** Its anchors are not known to the letter, so only their letters and digits are compared. */
   readonly hasLooseAnchors?: boolean;
+  /** Code rewrites its pages as it is built, and may add anchors to any of them. */
+  readonly runsPlugins?: boolean;
 }
 
 /** The settings of a site, as they stand in the repo. */
@@ -47,7 +51,8 @@ export interface SiteSettings {
   readonly folder: string;
   readonly text: string;
   readonly repoRoot: string;
-  readonly exists: (path: string) => boolean;
+  /** The files in a folder of the repo, at any depth. */
+  readonly filesIn: (folder: string) => string[];
 }
 
 export interface Site {

@@ -25,7 +25,7 @@ function addressIn(root: string, file: string, own?: ReadonlyMap<string, string>
 export const docusaurus: SiteTool = {
   settingsFile: /docusaurus\.config\.\w+$/,
   slugKeys: ['slug', 'id'],
-  open({ folder, text }) {
+  open({ folder, text, filesIn }) {
     const named = valuesOf('path', text).filter((path) => /^[\w.]/.test(path));
     const docs = unique(['docs', 'blog', ...named].map((path) => resolve(folder, path)));
     const [standalone, statics] = [join(folder, 'src/pages'), join(folder, 'static')];
@@ -38,6 +38,9 @@ export const docusaurus: SiteTool = {
       ...docs.flatMap((root) => servedAt(root, [basename(root), ...valuesOf('routeBasePath', text)])),
       ...servedAt(standalone, ['']),
     ];
+    // With releases, `/docs/a` is a page of the latest one. A function may redirect any address.
+    const hasOtherRoutes = filesIn(join(folder, 'versioned_docs')).length > 0 || text.includes('createRedirects');
+    const isTranslated = (page: string): boolean => isWithin(join(folder, 'i18n'), page);
     return {
       contents: [...docs, ...['src', 'versioned_docs', 'i18n'].map((name) => join(folder, name))],
       includeRoots: [folder],
@@ -62,6 +65,8 @@ export const docusaurus: SiteTool = {
         return {
           ...byAddress(slugs.keys(), addressOf, (place) => [...pagesAt(place), ...components(place)]),
           startsOf,
+          // A translation borrows each page that it lacks, and has its own anchors in the others.
+          mayRoute: ({ page, target }) => isTranslated(page) || (hasOtherRoutes && target.startsWith('/') && isRoute(target)),
           doubtsAbout: ({ target }) => (isRoute(target) || (target.startsWith('/') && !PAGE.test(target)) ? ['never-held'] : []),
           slugs: [SITE_SLUGS],
         };

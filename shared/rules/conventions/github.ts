@@ -7,7 +7,8 @@ function doubtsAbout({ target }: Link): SignalId[] {
   if (target.startsWith('/') && isRoute(target)) return ['site-route'];
   // As in `[the docs](url)`.
   if (/^(?:\.\/)?[a-z-]+$/.test(target)) return ['placeholder'];
-  return /\.html?$/.test(target) ? ['never-held'] : [];
+  // Without an extension it may be a page of a site that is built elsewhere, unless it is a folder or a `LICENSE`.
+  return isRoute(target) && !/(?:\/|\b[A-Z]{4,})$/.test(target) ? ['never-held'] : [];
 }
 
 /**

@@ -25,6 +25,7 @@ export const mdbook: SiteTool = {
         if (isRoute(link.target)) return isInBook ? ['never-held'] : ['site-route'];
         return isInBook ? [] : ['never-held'];
       },
+      runsPlugins: /^\[preprocessor\./m.test(text),
       slugs: [SMART_SLUGS, SITE_SLUGS],
     };
     return { contents: [source], renderer: () => renderer };

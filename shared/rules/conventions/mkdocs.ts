@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { matchesOf } from '../../base/text';
 import { besidePage, includesIn, isRoute, isWithin, pagesAt, plainAddress, startsAt, valuesOf } from './common';
 import type { Include, Renderer, SiteTool } from './convention';
@@ -21,7 +21,7 @@ const MKDOCS_SLUGS: SlugStyle = {
 /** `base_path` is one folder or a list of them. */
 const BASE_PATH = /^[ \t]*base_path:(.*(?:\r?\n[ \t]+- [^:\n]+$)*)/gm;
 /** With these, code makes or moves pages as the site is built, or a file that is not read here may say so. */
-const MAKES_PAGES = /^(?:INHERIT|hooks):|^[ \t]*-? *(?:gen-files|monorepo|multirepo|i18n|autolinks|ezlinks|blog)\b/m;
+const MAKES_PAGES = /^(?:INHERIT|hooks):|^[ \t]*-? *(?:gen-files|monorepo|multirepo|i18n|autolinks|ezlinks|blog|macros)\b/m;
 
 /**
  * MkDocs serves `a.md` from the folder `a/`. It corrects a Markdown link to a file for that, and leaves HTML and
@@ -33,6 +33,9 @@ export const mkdocs: SiteTool = {
     const docs = resolve(folder, valuesOf('docs_dir', text)[0] ?? 'docs');
     const hasFolders = !/^false$/i.test(valuesOf('use_directory_urls', text)[0] ?? '');
     const basePaths = matchesOf(text, BASE_PATH).flatMap(([, list = '']) => list.match(/[\w.][\w./-]*/g) ?? []);
+    const runsPlugins = MAKES_PAGES.test(text);
+    // A page that the navigation lists and the repo never had is copied in before the site is built.
+    const isListed = (target: string): boolean => text.split(/[\s/"']/).includes(basename(target));
     const renderer: Renderer = {
       startsOf(link) {
         const served = { folder: hasFolders ? plainAddress(link.page) : dirname(link.page), prefix: '' };
@@ -44,7 +47,8 @@ export const mkdocs: SiteTool = {
       filesAt: pagesAt,
       addressOf: (file) => (isWithin(docs, file) ? plainAddress(file) : null),
       doubtsAbout: ({ target, isHtml }) =>
-        isHtml || isRoute(target) || target.startsWith('/') || MAKES_PAGES.test(text) ? ['never-held'] : [],
+        isHtml || isRoute(target) || target.startsWith('/') || runsPlugins || isListed(target) ? ['never-held'] : [],
+      runsPlugins,
       slugs: [MKDOCS_SLUGS],
       hasLooseAnchors: /slugify|^INHERIT:/m.test(text),
     };

@@ -1,7 +1,9 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { asPrefix, besidePage, byAddress, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
-import type { SiteTool } from './convention';
+import type { Link, SiteTool, Start } from './convention';
 import { SITE_SLUGS } from './slugs';
+
+const LOCALE = /^[a-z]{2}(?:-[a-z]+)?\//i;
 
 /**
  * Starlight serves a page of `src/content/docs` at its `slug`, or at its path with each part made a slug, and the
@@ -10,12 +12,22 @@ import { SITE_SLUGS } from './slugs';
 export const starlight: SiteTool = {
   settingsFile: /astro\.config\.\w+$/,
   slugKeys: ['slug'],
-  open({ folder, text, exists }) {
+  open({ folder, text, filesIn }) {
     if (!text.includes('starlight')) return null;
     const docs = resolve(folder, valuesOf('srcDir', text)[0] ?? 'src', 'content/docs');
     const prefixes = ['', ...valuesOf('base', text).slice(0, 1)].map((base) => asPrefix(base));
     const fromRoot = prefixes.flatMap((prefix) => startsAt([docs, join(folder, 'public'), folder], prefix));
-    const hasOtherRoutes = /\b(?:plugins|locales|redirects)\b/.test(text) || exists(join(docs, '../../pages'));
+    const hasOtherRoutes = /\b(?:plugins|redirects)\b/.test(text) || filesIn(join(docs, '../../pages')).length > 0;
+    const original = join(docs, valuesOf('defaultLocale', text).find((name) => name !== 'root') ?? '');
+    /** A page that has no translation is served in the site's own language. */
+    const untranslated = ({ target, page }: Link, served: readonly Start[]): Start[] => {
+      if (!/\blocales\b/.test(text)) return [];
+      const ownLocale = join(docs, relative(docs, page).split(sep)[0] ?? '');
+      return [
+        ...prefixes.flatMap((prefix) => startsAt([original], prefix + (LOCALE.exec(target.slice(prefix.length))?.[0] ?? ''))),
+        ...startsAt(served.map((start) => join(original, relative(ownLocale, start.folder))), ''),
+      ];
+    };
     return {
       contents: [docs],
       renderer(slugs) {
@@ -31,7 +43,7 @@ export const starlight: SiteTool = {
             const address = addressOf(link.page) ?? link.page;
             // A URL leads on from the page's address, which may or may not end in a slash.
             const served = isRoute(link.target) ? startsAt([address, dirname(address)], '') : [];
-            return [...served, besidePage(link), ...fromRoot];
+            return [...served, besidePage(link), ...fromRoot, ...untranslated(link, served)];
           },
           doubtsAbout: ({ target }) => ((isRoute(target) ? hasOtherRoutes : /^[/@]/.test(target)) ? ['never-held'] : []),
           slugs: [SITE_SLUGS],

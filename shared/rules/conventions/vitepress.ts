@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { asPrefix, besidePage, includesIn, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
 import type { Include, Renderer, SiteTool } from './convention';
 import type { SlugStyle } from './slugs';
@@ -19,10 +19,12 @@ const VITEPRESS_SLUGS: SlugStyle = {
 /** VitePress serves each page at its path in `srcDir`, and the files of `public` from the root. */
 export const vitepress: SiteTool = {
   settingsFile: /\.vitepress\/config(?:\/index)?\.\w+$/,
-  open({ folder, text }) {
+  open({ folder, text, filesIn }) {
     const source = resolve(folder, valuesOf('srcDir', text)[0] ?? '.');
     const roots = [source, join(source, 'public')];
     const hasOtherRoutes = /\b(?:rewrites|ignoreDeadLinks)\b/.test(text);
+    // A script makes any number of pages from a file such as `packages/[name].md`.
+    const templated = filesIn(source).flatMap((file) => /^(.*?)[^/\\]*\[\w+\].*\.md$/.exec(file)?.[1] ?? []);
     const renderer: Renderer = {
       startsOf: (link) => [
         besidePage(link),
@@ -30,6 +32,10 @@ export const vitepress: SiteTool = {
       ],
       filesAt: pagesAt,
       addressOf: (file) => (isWithin(source, file) || !PAGE.test(file) ? plainAddress(file) : null),
+      mayRoute(link) {
+        const place = link.target.startsWith('/') ? join(source, link.target) : resolve(dirname(link.page), link.target);
+        return templated.some((one) => isWithin(one, place)) || (/\brewrites\b/.test(text) && link.target.startsWith('/'));
+      },
       doubtsAbout: ({ target, isHtml }) =>
         hasOtherRoutes || isHtml || (target.startsWith('/') && !isRoute(target) && !PAGE.test(target)) ? ['never-held'] : [],
       slugs: [VITEPRESS_SLUGS],

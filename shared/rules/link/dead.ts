@@ -11,6 +11,7 @@ import type { Past, RepoView } from '../../references/repo-view';
 import { timesRemoved } from '../../references/timing';
 import { besidePage, isRoute } from '../conventions/common';
 import type { Start } from '../conventions/convention';
+import { isPartial } from './signals';
 import { linkTo } from './spelling';
 import { readingsOf } from './targets';
 import type { LinkTargets, Trail } from './targets';
@@ -121,7 +122,7 @@ export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTarg
     const { citation, link, page } = trail;
     const missing = outcomes.get(citation);
     const isRedirected = page.isOnSite && isRoute(link.target) && sites.mayRedirect(link.target);
-    const signals = isRedirected ? (['redirected'] as const) : [];
+    const signals = isRedirected || trail.resolver.mayRoute?.(link) ? (['other-route'] as const) : [];
     if (former) {
       const { path, start } = former;
       const move = moves.get(path);
@@ -136,7 +137,7 @@ export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTarg
         ...goneOrMoved(path, next ?? null),
       });
     } else if (missing && isBreakage(missing)) {
-      const moved = await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
+      const moved = signals.length > 0 || isPartial(trail) ? null : await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
       const doubted = { ...missing, signals: [...(missing.signals ?? []), ...signals] };
       outcomes.set(citation, moved ?? (await withFit(doubted, trail, targets, root)));
     }

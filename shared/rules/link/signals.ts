@@ -10,10 +10,10 @@ const PARTIAL = /(?:^|\/)_?(?:includes|partials|snippets)\//;
 const MIN_FOREIGN_ROUTES = 3;
 const MIN_FOREIGN_ANCHORS = 5;
 
-/** The links of a text that is put into other pages start from those pages. Sites make no page of `_a.md`. */
+/** The links of a text that is put into other pages start from those pages. Sites make no page of `_a.md`, nor of a file outside their folders of pages. */
 export function isPartial({ citation, page }: Trail): boolean {
   const { path } = citation.subject.note;
-  return PARTIAL.test(path) || (page.isOnSite && /(?:^|\/)_(?!index\.)[^/]+$/.test(path));
+  return PARTIAL.test(path) || page.renderer.addressOf?.(page.file) === null || (page.isOnSite && /(?:^|\/)_(?!index\.)[^/]+$/.test(path));
 }
 
 /** A long link from the root, whose first folder the repo lacks, leads into someone's disk or another project. */

@@ -63,14 +63,18 @@ export class Sites {
     const repoRoot = view.repo.root;
     const paths = settingsIn(present);
     const texts = await read(paths.map((path) => join(repoRoot, path)));
-    const exists = (file: string): boolean => present.files.has(pathWithin(repoRoot, file) ?? '');
+    const filesIn = (folder: string): string[] => {
+      const path = pathWithin(repoRoot, folder);
+      const found = path === '' ? present.revision.files.keys() : path === null ? [] : present.files.filesAt(path);
+      return [...found].map((file) => join(repoRoot, file));
+    };
     // Of `mkdocs.yml` and `mkdocs.insiders.yml`, the shorter name has the site's own settings.
     const sites = paths
       .toSorted((a, b) => posix.basename(a).length - posix.basename(b).length)
       .flatMap((path) =>
         SETTINGS.flatMap(({ tool, pattern }): KnownSite | [] => {
           const [at, text] = [path.search(pattern), texts.get(join(repoRoot, path)) ?? ''];
-          const site = at !== -1 && tool.open({ folder: join(repoRoot, path.slice(0, at), '.'), text, repoRoot, exists });
+          const site = at !== -1 && tool.open({ folder: join(repoRoot, path.slice(0, at), '.'), text, repoRoot, filesIn });
           if (!site) return [];
           const renderer = once(async () => site.renderer(tool.slugKeys ? await readSlugs(view, present, site, tool.slugKeys) : new Map()));
           return { ...site, tool, renderer };
