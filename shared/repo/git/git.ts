@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { messageOf } from '../../base/errors';
 import type { Pace } from '../../base/pace';
 import { findProgram } from '../../base/programs';
@@ -169,8 +170,8 @@ export class Git {
     };
     let silence: ReturnType<typeof setTimeout> | undefined;
     const restartClock = (): void => {
-      silence?.refresh();
-      silence ??= setTimeout(() => {
+      clearTimeout(silence);
+      silence = setTimeout(() => {
         this.hung.set(question, gitHung(this.folder, command, gitTimeoutMs));
         stop(this.hung.get(question));
       }, gitTimeoutMs);

@@ -62,21 +62,29 @@ function readFile(file) {
 
 const FS_READS = ['exists', 'stat', 'lstat', 'readFile', 'readdir', 'readlink', 'realpath'];
 
-/** The parts of Node that the plugin may use. It has no way to write but through the vault. */
+const FS_WRITES = ['mkdir', 'writeFile', 'rename', 'rm'];
+
+/** The parts of Node that the plugin may use. It has no way to write but through the vault, and in the cache's folder. */
 export function nodeModules(machine) {
   const fs = Object.fromEntries(FS_READS.map((name) => [`${name}Sync`, fsSync.bind(null, `${name}Sync`)]));
+  for (const name of FS_WRITES)
+    fs[`${name}Sync`] = (file, ...args) =>
+      file.startsWith(`${machine.env.XDG_CACHE_HOME}/`)
+        ? fsSync(`${name}Sync`, file, ...args)
+        : console.error(`${file} is outside the cache`);
   fs.realpathSync.native = fs.realpathSync;
   path.posix = path;
   window.Buffer = Buffer;
   window.process = {
     env: machine.env,
+    pid: machine.pid,
     platform: machine.platform,
     type: 'renderer',
     versions: { node: '20.18.0', electron: '33.3.0' },
     cwd: () => '/',
   };
   return {
-    buffer: { Buffer },
+    buffer: { Buffer, isUtf8: (bytes) => Buffer.from(bytes.toString()).equals(bytes) },
     child_process: { spawn, spawnSync: fsSync.bind(null, 'spawnSync') },
     crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
     events: EventEmitter,
@@ -90,6 +98,7 @@ export function nodeModules(machine) {
     },
     path,
     process: window.process,
+    timers: { setTimeout: (...args) => setTimeout(...args), clearTimeout: (id) => clearTimeout(id) },
     tty: { isatty: () => false },
     util: { deprecate: (callback) => callback },
   };
