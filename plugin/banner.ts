@@ -2,16 +2,18 @@ import { Component } from 'obsidian';
 import type { MarkdownView } from 'obsidian';
 import { oneLine } from '../shared/base/text';
 import type { Finding, Report, State } from '../shared/backlog/state/finding';
+import { compareImpact, impactOfBroken } from '../shared/backlog/state/impact';
 import { causesOf } from '../shared/backlog/state/wording';
 import type { NoteActions } from './actions/note-actions';
 import { vaultAction } from './actions/vault-actions';
 import { markdownViews } from './engine/editors';
 import type { Guard } from './engine/guard';
 import { nextTask } from './engine/next-task';
+import { newlyBroken } from './engine/urgency';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
 import type { Action } from './ui/elements';
 import { describeFailure, remedyOf } from './ui/remedies';
-import { idOf, noteHeadline, shortChange } from './ui/wording';
+import { coverageLine, idOf, leadsWithLines, noteHeadline, shortChange } from './ui/wording';
 
 const MOST_CAUSES = 3;
 
@@ -30,14 +32,14 @@ interface Banner {
   readonly actions: readonly Action[];
 }
 
-/** The wrong lines if there are any, as nothing else can be settled before them. Else the causes and the remedy. */
+/** The marked lines where they are the worst, as nothing else can be settled before them. Else the causes and the remedy. */
 function causesFor(finding: Finding, report: Report): Cause[] {
-  if (finding.state === 'stale' && finding.broken.length > 0) {
-    const { broken } = finding;
+  if (leadsWithLines(finding)) {
+    const broken = newlyBroken(finding).sort((a, b) => compareImpact(impactOfBroken(a), impactOfBroken(b)));
     const shown = broken.length > MOST_CAUSES ? broken.slice(0, MOST_CAUSES - 1) : broken;
     const lines = shown.map((reference) => ({ line: reference.line, text: shortChange(reference) }));
     const left = broken.length - shown.length;
-    return left > 0 ? [...lines, { text: `And ${left} more, which are underlined` }] : lines;
+    return left > 0 ? [...lines, { text: `And ${left} more, which are marked` }] : lines;
   }
   const remedy = remedyOf(finding, report);
   return [...causesOf(finding).slice(0, MOST_CAUSES), ...(remedy ? [remedy] : [])].map((text) => ({ text }));
@@ -70,7 +72,7 @@ function drawBanner(view: MarkdownView, { state, title, id, causes, actions }: B
   return banner;
 }
 
-/** One banner for each open note that is not fresh. It stands under the tab's header, so every mode shows it. */
+/** One banner for each open note that is not fresh, or has been reviewed. It stands under the tab's header, so every mode shows it. */
 export class Banners extends Component {
   private shown = new Map<MarkdownView, { readonly element: HTMLElement; readonly content: string }>();
 
@@ -123,13 +125,21 @@ export class Banners extends Component {
       return { path, state: 'unknown', title: 'Not checked', id: null, causes, actions };
     }
     const finding = guard.findingAt(path);
-    if (!finding || !guard.report || finding.state === 'fresh') return null;
+    if (!finding || !guard.overview) return null;
+    const { report, coverages } = guard.overview;
+    const coverage = coverages.get(path);
+    if (finding.state === 'fresh') {
+      const actions = [this.actions.showEvidence(path)];
+      return coverage
+        ? { path, state: 'fresh', title: coverageLine(coverage), id: null, causes: [], actions }
+        : null;
+    }
     return {
       path,
       state: finding.state,
       title: noteHeadline(finding),
       id: idOf(finding),
-      causes: causesFor(finding, guard.report),
+      causes: [...causesFor(finding, report), ...(coverage ? [{ text: coverageLine(coverage) }] : [])],
       actions: this.actions.offeredFor(finding),
     };
   }

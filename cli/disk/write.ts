@@ -6,6 +6,7 @@ import { GuardError, messageOf } from '../../shared/base/errors';
 import { realPath, statOf } from '../../shared/base/paths';
 import { plural } from '../../shared/base/text';
 import { assertUnchanged } from '../../shared/vault/plan';
+import { TIME_STEP_MS } from '../../shared/vault/vault';
 import type { Change } from '../../shared/vault/vault';
 import { mayBeBusy, retryWhileBusy } from './busy';
 
@@ -38,8 +39,7 @@ async function writeDraft(draft: string, file: string, { after, keepsTime }: Cha
   const handle = await open(draft, 'wx', stat?.mode);
   try {
     await handle.writeFile(after);
-    // Two seconds are the least by which editors and sync services see a change on every file system.
-    if (stat && keepsTime) await handle.utimes(stat.atime, new Date(stat.mtimeMs + 2000));
+    if (stat && keepsTime) await handle.utimes(stat.atime, new Date(stat.mtimeMs + TIME_STEP_MS));
     if (stat) await handle.chown(stat.uid, stat.gid).catch(() => undefined);
     if (stat) await handle.chmod(stat.mode).catch(() => undefined);
     await handle.sync();

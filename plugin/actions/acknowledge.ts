@@ -1,6 +1,8 @@
 import { plural } from '../../shared/base/text';
 import { operations } from '../../shared/commands';
 import type { Finding } from '../../shared/backlog/state/finding';
+import { assertNoNewCause } from '../engine/as-shown';
+import { performWrite } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 
@@ -16,7 +18,13 @@ function pathsOf(findings: readonly Finding[]): string[] {
 /** Given no note, the operation would take every file of the repo. */
 export async function acknowledge(guard: Guard, findings: readonly Finding[]): Promise<void> {
   if (findings.length === 0) return;
-  const written = await guard.write(operations.acknowledge, { ids: pathsOf(findings) });
+  const written = await guard.change(
+    `Acknowledging ${plural(findings.length, 'note')}`,
+    async (workspace) => {
+      await assertNoNewCause(workspace, findings);
+      return performWrite(operations.acknowledge, workspace, { ids: pathsOf(findings) });
+    },
+  );
   notify(
     `Acknowledged ${plural(written.acknowledged.length, 'note')}. A new cause brings a note back`,
     written,

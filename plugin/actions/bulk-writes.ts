@@ -19,12 +19,12 @@ async function proposeVerify(
   input: Verification,
   intro: string,
 ): Promise<Proposal> {
-  const { verified, changes } = await performDry(operations.verify, workspace, input);
+  const { verified, changes, warnings } = await performDry(operations.verify, workspace, input);
   const items = verified.map(({ path }) => {
     const finding = guard.findingAt(path);
     return { path, detail: finding ? causeLine(finding) : '' };
   });
-  return { intro: items.length > 0 ? intro : 'There is nothing to verify.', items, changes };
+  return { intro: items.length > 0 ? intro : 'There is nothing to verify.', items, changes, warnings };
 }
 
 async function applyVerify(workspace: Workspace, input: Verification): ReturnType<BulkWrite['apply']> {
@@ -85,7 +85,12 @@ export function findEvidence(): BulkWrite {
     title: 'Find evidence',
     button: (count) => `Add evidence to ${plural(count, 'note')}`,
     async propose(workspace) {
-      const { found, not_found: missed, changes } = await performDry(operations.findEvidence, workspace, {});
+      const {
+        found,
+        not_found: missed,
+        changes,
+        warnings,
+      } = await performDry(operations.findEvidence, workspace, {});
       const total = found.length + missed.length;
       const advice =
         found.length > 0
@@ -99,6 +104,7 @@ export function findEvidence(): BulkWrite {
         items: found.map((one) => ({ path: one.path, detail: evidenceDetail(one) })),
         leftAlone: missed.map(leftAlone),
         changes,
+        warnings,
       };
     },
     async apply(workspace, ids) {
@@ -120,7 +126,11 @@ export function triage(): BulkWrite {
     title: 'Triage idle items',
     button: (count) => `Close ${plural(count, 'item')}`,
     async propose(workspace) {
-      const { verdicts, closed, skipped, changes } = await performDry(operations.reap, workspace, {});
+      const { verdicts, closed, skipped, changes, warnings } = await performDry(
+        operations.reap,
+        workspace,
+        {},
+      );
       const kept = [...skipped, ...verdicts.filter(({ verdict }) => verdict === 'fresh')];
       return {
         intro:
@@ -133,6 +143,7 @@ export function triage(): BulkWrite {
         })),
         leftAlone: kept.map(leftAlone),
         changes,
+        warnings,
       };
     },
     async apply(workspace, ids) {

@@ -7,16 +7,19 @@ import type { Finding, ReasonCode } from '../../shared/backlog/state/finding';
 import { ChangesDialog } from '../dialogs/changes';
 import { CompletionDialog } from '../dialogs/completion';
 import { PreviewDialog } from '../dialogs/preview';
-import { performWrite } from '../engine/guard';
+import { assertNoNewCause, changedMeanwhile } from '../engine/as-shown';
 import type { Guard } from '../engine/guard';
+import { copyBrief } from '../review/actions';
+import { EvidenceDialog } from '../review/evidence-dialog';
 import type { Action } from '../ui/elements';
-import { noticeFailure, notify, showNotice } from '../ui/notices';
+import { noticeFailure, notify } from '../ui/notices';
 import { obstacleOf } from '../ui/remedies';
-import { CHANGED_MEANWHILE } from '../ui/wording';
 import { acknowledge, canAcknowledge } from './acknowledge';
 import { action, openNote } from './action';
 import { verifyWithUpstream } from './bulk-writes';
-import { isRepairable, repairAction } from './references';
+import { repairAction } from './repairs';
+import { canVerify, verifyNote } from './verify';
+import { isRepairable } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
 /** Only an edit of the file mends these. */
@@ -56,17 +59,23 @@ export class NoteActions {
     return canAcknowledge(finding);
   }
 
+  isReviewed({ path }: Finding): boolean {
+    return !!this.guard.overview?.coverages.has(path);
+  }
+
   /** Those that can change this finding; the core still decides whether they succeed. */
   offeredFor(finding: Finding): Action[] {
-    const { path, state, remedy, broken } = finding;
+    const { path, state, remedy, reasons } = finding;
     if (!this.isLive(finding) || has(finding, BY_HAND)) return [];
     const lacksPin = obstacleOf(finding, this.guard.report)?.cause === 'unpinned_source';
     const needsVerify = !!remedy && 'operation' in remedy && remedy.operation === 'verify';
     return [
       this.canRepair(finding) && this.repair(path),
-      // A note with a wrong line cannot be verified.
-      (needsVerify || lacksPin) && broken.length === 0 && this.verify(path),
-      state === 'stale' && this.showChanges(path),
+      (needsVerify || lacksPin) && canVerify(finding) && this.verify(path),
+      this.isReviewed(finding) && this.showEvidence(path),
+      state === 'stale' &&
+        !reasons.every(({ code }) => code.startsWith('statement_')) &&
+        this.showChanges(path),
       this.canComplete(finding) && this.complete(path, lacksEvidence(finding) ? 'Add evidence' : 'Complete'),
       this.canArchive(finding) && this.archive(path),
     ].filter((offered) => offered !== false);
@@ -108,13 +117,24 @@ export class NoteActions {
     );
   }
 
+  /** With `line`, only that of the block on this line. */
+  showEvidence(path: string, line?: number): Action {
+    return action(this.guard, 'Show evidence', 'book-open-check', () =>
+      new EvidenceDialog(this.guard, path, line).open(),
+    );
+  }
+
+  copyBrief(path: string): Action {
+    return copyBrief(this.guard, path);
+  }
+
   complete(path: string, label = 'Complete'): Action {
     return action(this.guard, label, 'git-commit-horizontal', async () => {
       this.guard.project.apply({ kind: 'repos' });
       const dialog = await this.guard.use(async (workspace) => {
         const note = await findNote(workspace, path);
         const status = (claimsDone(workspace, note) && note.fields.status) || 'done';
-        return new CompletionDialog(this.guard, note, status, 'Cancel');
+        return new CompletionDialog(this.guard, note, status);
       });
       dialog.open();
     });
@@ -132,13 +152,13 @@ export class NoteActions {
   private async writeVerified(path: string, pin: boolean): Promise<void> {
     const { guard } = this;
     const title = this.titleOf(path);
-    const result = await guard.change(async (workspace) =>
-      guard.isBehindCode
-        ? { verified: null }
-        : performWrite(operations.verify, workspace, { ids: [path], pin }),
-    );
-    if (result.verified === null) showNotice([CHANGED_MEANWHILE]);
-    else notify(result.verified.length > 0 ? `Verified ${title}` : `${title} is already verified`, result);
+    const shown = guard.findingAt(path);
+    const result = await guard.change('Verifying', async (workspace) => {
+      if (guard.isBehindCode || !shown) throw changedMeanwhile();
+      await assertNoNewCause(workspace, [shown]);
+      return verifyNote(workspace, path, pin);
+    });
+    notify(result.isRenewed ? `Verified ${title}` : `${title} is already verified`, result);
   }
 
   private titleOf(path: string): string {

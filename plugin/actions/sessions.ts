@@ -55,7 +55,7 @@ export function startSession(guard: Guard): void {
     },
     button: 'Start and copy the context pack',
     async submit({ item, repo }) {
-      const { context_pack: pack, warnings } = await guard.change(async (usual) => {
+      const { context_pack: pack, warnings } = await guard.change('Starting the session', async (usual) => {
         // Naming a repo narrows the pack, which is worth a second reading of the notes only among several.
         const workspace =
           repo && Object.keys(repos).length > 1

@@ -13,8 +13,9 @@ import { acknowledgeAll, unacknowledge } from './acknowledge';
 import { action } from './action';
 import { findEvidence, triage, verifyUnchanged } from './bulk-writes';
 import { newItem } from './new-item';
-import { isRepairable, previewRepairs } from './references';
+import { previewRepairs } from './repairs';
 import { checkpointSession, endSession, startSession } from './sessions';
+import { isRepairable } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
 async function audit(guard: Guard): Promise<void> {
@@ -41,7 +42,7 @@ async function savePack(guard: Guard): Promise<void> {
 }
 
 function wrongLines({ overview }: Guard): Diagnostic[] {
-  return overview?.groups.wrong.flatMap(newlyBroken) ?? [];
+  return overview?.groups.wrong.flatMap((finding) => newlyBroken(finding, 'wrong')) ?? [];
 }
 
 function repairAll(guard: Guard): BulkWrite {

@@ -6,12 +6,14 @@ import { findNote } from '../../shared/engine/notes/find';
 import type { Explanation, Sentence, ExplainedReason } from '../../shared/backlog/explain/explain';
 import { causesOf } from '../../shared/backlog/state/wording';
 import type { NoteActions } from '../actions/note-actions';
-import { performDry, performWrite } from '../engine/guard';
+import { canVerify, verifyNote } from '../actions/verify';
+import { changedMeanwhile } from '../engine/as-shown';
+import { performDry } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { drawHunks } from '../ui/diff';
-import { drawIcon, drawText, STATE_ICONS } from '../ui/elements';
+import { drawCommit, drawIcon, drawText, STATE_ICONS } from '../ui/elements';
 import { notify } from '../ui/notices';
-import { CHANGED_MEANWHILE, noteHeadline, titleWithId } from '../ui/wording';
+import { noteHeadline, titleWithId } from '../ui/wording';
 import { Dialog } from './dialog';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
@@ -26,12 +28,7 @@ function drawCommits(
   { commits, commit_count: count, uncommitted }: ExplainedReason,
 ): void {
   if (uncommitted) parent.createDiv({ cls: 'fg-remark', text: 'Some of this is not committed yet.' });
-  for (const { sha, subject, date } of commits) {
-    const line = parent.createDiv('fg-commit');
-    line.createEl('code', { cls: 'fg-code', text: shortSha(sha) });
-    line.createSpan({ text: oneLine(subject) });
-    line.createSpan({ cls: 'fg-remark', text: date.slice(0, 10) });
-  }
+  for (const commit of commits) drawCommit(parent, commit);
   drawRest(parent, count - commits.length, 'commit');
 }
 
@@ -50,12 +47,13 @@ function drawCause(parent: HTMLElement, cause: ExplainedReason, firstBodyLine: n
 }
 
 interface Changes extends Explanation {
+  readonly text: string;
   readonly firstBodyLine: number;
 }
 
-/** Differs whenever the dialog would show something else. */
-function contentOf({ finding, reasons }: Changes): string {
-  return JSON.stringify([finding.state, reasons]);
+/** Differs whenever the dialog would show something else, or speak of another text. */
+function contentOf({ finding, reasons, text }: Changes): string {
+  return JSON.stringify([finding.state, reasons, text]);
 }
 
 /** For each reason, the note's own sentence beside the commits and the diff that caused it. */
@@ -85,7 +83,7 @@ export class ChangesDialog extends Dialog {
   private async explain(workspace: Workspace): Promise<Changes> {
     const { text, bodyStart } = await findNote(workspace, this.path);
     const explanation = await performDry(operations.explain, workspace, { id: this.path });
-    return { ...explanation, firstBodyLine: lineAt(text, bodyStart) };
+    return { ...explanation, text, firstBodyLine: lineAt(text, bodyStart) };
   }
 
   private drawChanges(changes: Changes): void {
@@ -102,25 +100,24 @@ export class ChangesDialog extends Dialog {
       order.includes(message) ? order.indexOf(message) : order.length;
     for (const cause of reasons.toSorted((a, b) => rankOf(a) - rankOf(b)))
       drawCause(this.bodyEl, cause, firstBodyLine);
-    // A note with a wrong line is not true, and cannot be verified.
-    const canVerify = finding.state === 'stale' && finding.broken.length === 0;
-    if (canVerify) this.verifyButton ??= this.addMainButton('Still true: verify', () => this.verify());
-    this.verifyButton?.buttonEl.toggle(canVerify);
+    const isOffered = finding.state === 'stale' && canVerify(finding);
+    if (isOffered) this.verifyButton ??= this.addMainButton('Still true: verify', () => this.verify());
+    this.verifyButton?.buttonEl.toggle(isOffered);
     this.focusBody();
   }
 
   /** "Still true" speaks of the changes that were shown, and of no later one. */
   private async verify(): Promise<void> {
     this.guard.project.apply({ kind: 'repos' });
-    const result = await this.guard.change(async (workspace) => {
+    const result = await this.guard.change('Verifying', async (workspace) => {
       const changes = await this.explain(workspace);
       if (contentOf(changes) !== this.shown) return { outdatedBy: changes };
       if (changes.reasons.some(({ code }) => code === 'upstream_stale')) return { needsUpstream: true };
-      return performWrite(operations.verify, workspace, { ids: [this.path] });
+      return verifyNote(workspace, this.path);
     });
     if ('outdatedBy' in result && result.outdatedBy) {
       this.drawChanges(result.outdatedBy);
-      return this.showProblem(CHANGED_MEANWHILE);
+      throw changedMeanwhile();
     }
     this.finish();
     if ('needsUpstream' in result) await this.notes.verify(this.path).run();

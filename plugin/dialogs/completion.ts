@@ -24,6 +24,13 @@ type Entry = Offer & { readonly source_repo?: string };
 
 export type Outcome = 'settled' | 'dismissed' | 'interrupted';
 
+/** For a status that the user has typed into the note, so that the note makes its claim already. */
+export interface TypedClaim {
+  readonly dismissLabel: string;
+  /** Puts back the status from before the typing. An Undo that stopped short of it would leave the note done. */
+  readonly takeBack: () => Promise<void>;
+}
+
 function isTypingKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   return !ctrlKey && !metaKey && (key.length === 1 || ['Enter', 'Backspace', 'Delete'].includes(key));
 }
@@ -61,6 +68,8 @@ export class CompletionDialog extends Dialog {
   private readonly checkSoon = debounce(() => void this.attempt(() => this.check()), TYPING_MS, true);
   /** The repos to choose from, where the note does not say which is its own. */
   private readonly repos: readonly string[];
+  /** The one that its project or its folder gives, if any. */
+  private readonly ownRepo: string;
   private outcome: Outcome = 'dismissed';
   private onDone?: (outcome: Outcome) => void;
 
@@ -68,11 +77,12 @@ export class CompletionDialog extends Dialog {
     guard: Guard,
     private readonly note: Note,
     private readonly status: string,
-    private readonly dismissLabel: string,
+    private readonly typed?: TypedClaim,
   ) {
     super(guard, 'Complete with evidence');
     const names = guard.report?.repos.map(({ name }) => name) ?? [];
     this.repos = note.fields.repo === null && names.length > 1 ? names : [];
+    this.ownRepo = guard.findingAt(note.path)?.source_repo ?? '';
   }
 
   /** Opens the dialog over an editor. If the user types on at once, it closes again and the key goes to the note. */
@@ -116,7 +126,7 @@ export class CompletionDialog extends Dialog {
     this.becauseInput.addEventListener('input', () => this.checkSoon());
     this.drawRepos();
     this.addMainButton('Complete', () => this.complete());
-    this.addCancelButton(this.dismissLabel);
+    this.addCancelButton(this.typed?.dismissLabel);
     this.addWriteButton('Archive instead', () =>
       this.save({ status: 'archived' }, 'Archived'),
     ).buttonEl.addClass('fg-aside');
@@ -132,11 +142,13 @@ export class CompletionDialog extends Dialog {
     this.repoEl.toggle(this.repos.length > 0);
     this.repoSelect.createEl('option', { value: '', text: 'Whichever has the commit' });
     for (const name of this.repos) this.repoSelect.createEl('option', { value: name, text: name });
+    if (this.repos.includes(this.ownRepo)) this.repoSelect.value = this.ownRepo;
     this.repoSelect.addEventListener('change', () => void this.attempt(() => this.check()));
   }
 
   private async findLikely(workspace: Workspace): Promise<Suggestion[]> {
-    const notes = this.repos.length > 0 ? this.repos.map((repo) => inRepo(this.note, repo)) : [this.note];
+    const isPlaced = this.repos.length === 0 || this.repos.includes(this.ownRepo);
+    const notes = isPlaced ? [this.note] : this.repos.map((repo) => inRepo(this.note, repo));
     const suggestions: Suggestion[] = [];
     for (const note of notes)
       suggestions.push(...((await suggestCommits(workspace, [note])).get(note) ?? []));
@@ -221,6 +233,10 @@ export class CompletionDialog extends Dialog {
     const saved = await this.guard.write(operations.backlogUpdate, { id: this.note.path, ...entry });
     this.outcome = 'settled';
     this.finish();
-    notify(`${verb} “${oneLine(this.note.title, 80)}”`, saved);
+    const { undo } = saved;
+    notify(`${verb} “${oneLine(this.note.title, 80)}”`, {
+      ...saved,
+      undo: undo && (() => undo().then(this.typed?.takeBack)),
+    });
   }
 }

@@ -92,12 +92,20 @@ export abstract class Dialog extends Modal {
   /** Opens at once, and draws when git has answered. */
   protected load<T>(ask: () => Promise<T>, draw: (answer: T) => void, parent = this.bodyEl): void {
     const waiting = parent.createDiv({ cls: 'fg-waiting', text: 'Asking git…' });
-    const stopListening = this.guard.progress.add((text) => waiting.setText(`${text}…`));
+    const stopListening = this.showProgressIn(waiting);
     const stopWaiting = (): void => {
       stopListening();
       waiting.remove();
     };
     void this.attempt(async () => draw(await ask().finally(stopWaiting)));
+  }
+
+  /** Returns the function that stops it. */
+  private showProgressIn(element: HTMLElement): () => void {
+    const { progress } = this.guard;
+    return progress.changes.add(() => {
+      if (progress.activity) element.setText(`${progress.activity.line.text}…`);
+    });
   }
 
   /** Lets the arrow and page keys scroll a body that has no fields. */
@@ -126,7 +134,7 @@ export abstract class Dialog extends Modal {
         this.progressEl.setText(isWriting ? 'Checking…' : '');
         for (const other of others) other.toggleAttribute('disabled', isWriting);
       };
-      const stopListening = this.guard.progress.add((text) => this.progressEl.setText(`${text}…`));
+      const stopListening = this.showProgressIn(this.progressEl);
       setWriting(true);
       try {
         await write();

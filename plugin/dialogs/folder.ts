@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, join, relative, sep } from 'node:path';
-import { isFolder, pathWithin, resolveUserPath } from '../../shared/base/paths';
+import { dirname, join } from 'node:path';
+import { isFolder, resolveUserPath } from '../../shared/base/paths';
+import { storedPath } from '../../shared/backlog/init/repos';
 import { compareText } from '../../shared/base/text';
 import { checkoutAround, checkoutAt, folderName } from '../../shared/repo/git/checkout';
 import type { Guard } from '../engine/guard';
@@ -10,14 +10,6 @@ import { drawButton, drawPaged } from '../ui/elements';
 import { Dialog } from './dialog';
 
 const PAGE = 100;
-
-/** The spelling that is most likely to hold on another device: from the vault if it is near, else from home. */
-function portablePath(vaultRoot: string, folder: string): string {
-  if (pathWithin(dirname(vaultRoot), folder) !== null)
-    return relative(vaultRoot, folder).split(sep).join('/') || '.';
-  const fromHome = pathWithin(homedir(), folder);
-  return fromHome === null ? folder : `~/${fromHome}`;
-}
 
 /** Walks the disk to a repo. Obsidian offers plugins no picker for folders outside the vault. */
 export class FolderDialog extends Dialog {
@@ -76,6 +68,6 @@ export class FolderDialog extends Dialog {
     const checkout = isFolder(this.folder()) ? checkoutAround(this.folder()) : null;
     if (!checkout) return this.showProblem(whyNoRepo(this.vaultRoot, this.folder()) ?? '');
     this.finish();
-    this.onChoose(folderName(checkout), portablePath(this.vaultRoot, checkout.root));
+    this.onChoose(folderName(checkout), storedPath(this.vaultRoot, checkout.root));
   }
 }

@@ -14,6 +14,7 @@ export interface Field {
 
 export interface Form<Key extends string> {
   readonly title: string;
+  readonly intro?: string;
   readonly fields: Readonly<Record<Key, Field>>;
   readonly button: string;
   /** A field that was left blank is undefined. */
@@ -33,6 +34,7 @@ export class FormDialog<Key extends string> extends Dialog {
   }
 
   protected draw(): void {
+    if (this.form.intro) this.bodyEl.createDiv({ cls: 'fg-intro', text: this.form.intro });
     for (const key of Object.keys(this.form.fields) as Key[]) this.drawField(key, this.form.fields[key]);
     this.addMainButton(this.form.button, () => this.submit());
     this.addCancelButton();

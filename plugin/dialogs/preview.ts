@@ -2,11 +2,13 @@ import type { ButtonComponent } from 'obsidian';
 import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural } from '../../shared/base/text';
 import type { Written } from '../../shared/commands/operation';
+import { changedMeanwhile } from '../engine/as-shown';
 import type { Guard } from '../engine/guard';
 import { drawDiff } from '../ui/diff';
 import { drawPaged, drawText } from '../ui/elements';
 import { notify } from '../ui/notices';
-import { CHANGED_MEANWHILE, titleWithId } from '../ui/wording';
+import { withoutCommands } from '../ui/remedies';
+import { titleWithId } from '../ui/wording';
 import { Dialog, drawChoice } from './dialog';
 
 const PAGE = 20;
@@ -22,6 +24,13 @@ export interface Proposal {
   readonly items: readonly Item[];
   readonly changes: Written['changes'] | undefined;
   readonly leftAlone?: readonly Item[];
+  /** What the gate, or anything else in the core, has to say about the write. */
+  readonly warnings?: readonly string[];
+}
+
+/** A proposal with what each of its notes was judged on, by path: its reason and its text. */
+interface Shown extends Proposal {
+  readonly grounds: ReadonlyMap<string, string>;
 }
 
 export interface BulkWrite {
@@ -38,6 +47,7 @@ export interface BulkWrite {
 /** Shows the diff of each note before a bulk write, and writes those that stay ticked. */
 export class PreviewDialog extends Dialog {
   private items: readonly Item[] = [];
+  private shown: Shown | null = null;
   private readonly unticked = new Set<string>();
   private applyButton?: ButtonComponent;
   private tickAll?: HTMLInputElement;
@@ -53,15 +63,29 @@ export class PreviewDialog extends Dialog {
     this.modalEl.addClass('fg-wide');
     this.addCancelButton();
     this.load(
-      () => this.guard.use(this.bulk.propose),
+      () => this.guard.use((workspace) => this.propose(workspace), this.bulk.title),
       (proposal) => this.drawProposal(proposal),
     );
   }
 
-  private drawProposal({ intro, items, changes = [], leftAlone = [] }: Proposal): void {
+  private async propose(workspace: Workspace): Promise<Shown> {
+    const proposal = await this.bulk.propose(workspace);
+    const grounds = new Map<string, string>();
+    for (const { path, detail } of proposal.items)
+      grounds.set(path, `${detail}\n${(await workspace.notes.note(path))?.text}`);
+    return { ...proposal, grounds };
+  }
+
+  private drawProposal(shown: Shown): void {
+    const { intro, items, changes = [], leftAlone = [], warnings = [] } = shown;
+    this.shown = shown;
     this.items = items;
     this.bodyEl.empty();
     drawText(this.bodyEl.createDiv('fg-intro'), intro);
+    const warningsEl = this.bodyEl.createDiv('fg-warnings');
+    drawPaged(warningsEl, warnings, PAGE, 'warning', (warning) =>
+      drawText(warningsEl.createDiv(), `Warning: ${withoutCommands(warning)}`),
+    );
     if (leftAlone.length > 0) this.drawLeftAlone(leftAlone);
     if (items.length > 1 && !this.bulk.isAllOrNone) this.drawTickAll();
     const diffs = new Map(changes.map(({ path, diff }) => [path, diff]));
@@ -69,9 +93,8 @@ export class PreviewDialog extends Dialog {
     drawPaged(list, items, PAGE, 'note', ({ path, detail }) => {
       const item = list.createDiv({ cls: 'fg-proposal', attr: { 'data-path': path } });
       const label = drawChoice(item, this.titleOf(path), detail);
-      if (!this.bulk.isAllOrNone) this.drawTick(label, [path]);
+      if (!this.bulk.isAllOrNone) this.drawTick(label, [path]).checked = !this.unticked.has(path);
       drawDiff(item, path, diffs.get(path) ?? '');
-      this.showTicks();
     });
     if (items.length > 0) this.applyButton ??= this.addMainButton('', () => this.apply());
     this.showTicks();
@@ -123,15 +146,20 @@ export class PreviewDialog extends Dialog {
     return finding ? titleWithId(finding) : oneLine(path);
   }
 
+  private isAsShown({ grounds, warnings = [] }: Shown, chosen: readonly Item[]): boolean {
+    const hasGrown = !!this.bulk.isAllOrNone && grounds.size > chosen.length;
+    const known = new Set(this.shown?.warnings);
+    const isSame = ({ path }: Item): boolean => grounds.get(path) === this.shown?.grounds.get(path);
+    return !hasGrown && chosen.every(isSame) && warnings.every((warning) => known.has(warning));
+  }
+
   /** The dialog may have stood open for long, and the consent holds only for what it showed. */
   private async apply(): Promise<void> {
     const chosen = this.chosen();
     this.guard.project.apply({ kind: 'repos' });
-    const result = await this.guard.change(async (workspace) => {
-      const current = await this.bulk.propose(workspace);
-      const details = new Map(current.items.map(({ path, detail }) => [path, detail]));
-      const hasGrown = this.bulk.isAllOrNone && details.size > chosen.length;
-      if (hasGrown || chosen.some(({ path, detail }) => details.get(path) !== detail)) return { current };
+    const result = await this.guard.change(this.bulk.title, async (workspace) => {
+      const current = await this.propose(workspace);
+      if (!this.isAsShown(current, chosen)) return { current };
       return this.bulk.apply(
         workspace,
         chosen.map(({ path }) => path),
@@ -139,7 +167,7 @@ export class PreviewDialog extends Dialog {
     });
     if ('current' in result) {
       this.drawProposal(result.current);
-      return this.showProblem(CHANGED_MEANWHILE);
+      throw changedMeanwhile();
     }
     this.finish();
     notify(result.done, result);

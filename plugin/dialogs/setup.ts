@@ -1,11 +1,14 @@
+import type { ButtonComponent } from 'obsidian';
 import type { Workspace } from '../../shared/engine/workspace';
 import { oneLine, plural } from '../../shared/base/text';
 import { proposeSettings } from '../../shared/backlog/init/propose';
 import type { Proposal } from '../../shared/backlog/init/propose';
+import { storedPath } from '../../shared/backlog/init/repos';
 import { unifiedDiff } from '../../shared/vault/diff';
 import { planSettings } from '../../shared/vault/settings';
 import type { Change } from '../../shared/vault/vault';
 import { saveOnDevice } from '../engine/device-storage';
+import { writePlan } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { drawDiff } from '../ui/diff';
 import { drawButton, drawText } from '../ui/elements';
@@ -17,15 +20,16 @@ const MOST_STATUSES = 8;
 
 interface Setup {
   readonly proposal: Proposal;
-  /** The repos that are found without being chosen. */
-  readonly knownRepos: readonly string[];
+  /** The folder of each repo, by its name: those that are known already, those proposed, and those chosen. */
+  readonly repos: Readonly<Record<string, string>>;
   readonly plan: readonly Change[];
 }
 
-/** The first run: proposes settings from what the vault holds, as `obsx init` does, and asks for the repo. */
+/** The first run: proposes settings from what the vault holds, as `obsx init` does, and asks for the repos that it cannot find. */
 export class SetupDialog extends Dialog {
   private readonly chosenRepos: Record<string, string> = {};
-  private shownPlan: readonly Change[] | null = null;
+  private shownPlan: readonly Change[] = [];
+  private saveButton?: ButtonComponent;
 
   constructor(guard: Guard) {
     super(guard, 'Set up Freshness Guard');
@@ -33,16 +37,16 @@ export class SetupDialog extends Dialog {
 
   protected draw(): void {
     this.modalEl.addClass('fg-wide');
-    this.addMainButton('Save settings', () => this.save());
+    this.saveButton = this.addMainButton('Save settings', () => this.save());
     this.addCancelButton();
     this.look();
   }
 
   private look(): void {
-    this.shownPlan = null;
+    this.saveButton?.setDisabled(true);
     this.bodyEl.empty();
     this.load(
-      () => this.guard.use((workspace) => this.propose(workspace)),
+      () => this.guard.use((workspace) => this.propose(workspace), 'Proposing settings'),
       (setup) => this.drawSetup(setup),
     );
   }
@@ -51,21 +55,22 @@ export class SetupDialog extends Dialog {
     const { vault, settings, repos } = workspace;
     const { proposal } = await proposeSettings(workspace);
     const hasChosen = Object.keys(this.chosenRepos).length > 0;
-    const patch = {
-      ...proposal.settings,
-      ...(hasChosen && { repos: { ...settings.repos, ...this.chosenRepos } }),
-    };
+    const stored = { ...settings.repos, ...proposal.settings.repos, ...this.chosenRepos };
+    const known = repos.known.map(({ name, root }) => [name, storedPath(vault.root, root)] as const);
     return {
       proposal,
-      knownRepos: repos.known.map(({ name }) => name),
-      plan: await planSettings(vault, patch),
+      repos: { ...Object.fromEntries(known), ...stored },
+      plan: await planSettings(vault, { ...proposal.settings, ...(hasChosen && { repos: stored }) }),
     };
   }
 
-  private drawSetup({ proposal, knownRepos, plan }: Setup): void {
+  private drawSetup(setup: Setup): void {
+    const { proposal, plan } = setup;
     this.shownPlan = plan;
+    this.saveButton?.setDisabled(false);
+    this.bodyEl.empty();
     this.drawNotes(proposal);
-    this.drawRepos([...new Set([...knownRepos, ...Object.keys(this.chosenRepos)])]);
+    this.drawRepos(setup);
     this.bodyEl.createDiv({ cls: 'fg-label', text: 'Settings' });
     if (plan.length === 0) this.drawRemark('They need no change.');
     for (const { path, before, after } of plan) drawDiff(this.bodyEl, path, unifiedDiff(path, before, after));
@@ -90,19 +95,31 @@ export class SetupDialog extends Dialog {
     );
   }
 
-  private drawRepos(names: readonly string[]): void {
+  private drawRepos({ proposal, repos }: Setup): void {
+    const names = Object.keys(repos);
+    const lacking = proposal.projects_without_repo.filter((name) => !names.includes(name));
     this.bodyEl.createDiv({ cls: 'fg-label', text: 'Code' });
     this.drawRemark(
       names.length > 0
         ? `The notes are checked against ${names.map((name) => `\`${name}\``).join(' and ')}.`
         : 'This vault is not in a repo. Without one, only the age of notes is checked.',
     );
+    for (const name of [...names, ...lacking]) {
+      const row = this.bodyEl.createDiv({ cls: 'fg-repo-choice', attr: { 'data-repo': name } });
+      const path = repos[name];
+      drawChoice(row, name, path === undefined ? 'No repo was found for this project' : `\`${path}\``);
+      this.drawFolderButton(row, path === undefined ? 'Choose…' : 'Change…', name);
+    }
+    this.drawFolderButton(this.bodyEl, names.length > 0 ? 'Add another repo…' : 'Choose the repo…');
+  }
+
+  /** A repo that is chosen for a project takes its name, which is how the project's notes find it. */
+  private drawFolderButton(parent: HTMLElement, label: string, project?: string): void {
     const choose = (name: string, path: string): void => {
-      this.chosenRepos[name] = path;
+      this.chosenRepos[project ?? name] = path;
       this.look();
     };
-    const label = names.length > 0 ? 'Add another repo…' : 'Choose the repo…';
-    drawButton(this.bodyEl, {
+    drawButton(parent, {
       label,
       icon: 'folder-git-2',
       run: () => new FolderDialog(this.guard, choose).open(),
@@ -116,10 +133,9 @@ export class SetupDialog extends Dialog {
   /** Writes the plan that was shown. It is refused if the settings file has changed since. */
   private async save(): Promise<void> {
     const plan = this.shownPlan;
-    if (!plan) return;
     saveOnDevice(this.app, 'setup-answered', 'yes');
-    const written = await this.guard.change(({ vault }) =>
-      vault.exclusive(() => vault.write(plan)).then(() => ({})),
+    const written = await this.guard.change('Saving the settings', (workspace) =>
+      writePlan(workspace, plan).then(() => ({})),
     );
     this.finish();
     notify(plan.length > 0 ? 'The settings are saved' : 'The default settings fit this vault', written);

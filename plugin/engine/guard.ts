@@ -8,6 +8,7 @@ import type { Project } from '../../shared/engine/project/project';
 import { perform } from '../../shared/commands/operation';
 import type { Operation, Written } from '../../shared/commands/operation';
 import type { Finding, Report } from '../../shared/backlog/state/finding';
+import type { Change } from '../../shared/vault/vault';
 import { Editors } from './editors';
 import { Listeners } from './listeners';
 import { ObsidianVault } from './obsidian-vault';
@@ -15,6 +16,7 @@ import type { WrittenChange } from './obsidian-vault';
 import { openProject } from './open-project';
 import { takeOverview } from './overview';
 import type { Overview } from './overview';
+import { Progress } from './progress';
 import { SettingsCopy } from './settings-copy';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
@@ -41,13 +43,17 @@ export function performDry<Schema extends z.ZodMiniObject, Data extends object>(
   return perform(operation, workspace, input, { now: new Date() });
 }
 
+/** Writes a plan that no operation made. */
+export async function writePlan({ vault }: Workspace, plan: readonly Change[]): Promise<void> {
+  if (plan.length > 0) await vault.exclusive(() => vault.write(plan));
+}
+
 /** Runs the core's operations, and holds the latest audit for every surface to draw. */
 export class Guard {
   /** Null before the first audit, and after one that failed: an old report could call a note fresh. */
   overview: Overview | null = null;
   failure: GuardError | null = null;
-  /** Told what long work is doing, such as "Reading notes". */
-  readonly progress = new Listeners<[text: string]>();
+  readonly progress = new Progress();
   /** Told when an audit begins, and whether the one before had other settings. `onChange` tells of its end. */
   readonly auditStart = new Listeners<[hasNewSettings: boolean]>();
   readonly app: App;
@@ -68,15 +74,12 @@ export class Guard {
     const { app } = plugin;
     this.app = app;
     this.editors = new Editors(app);
-    const onProgress = (text: string): void => this.progress.call(text);
+    const { progress } = this;
     this.vault = new ObsidianVault(app, {
       onWritten: (path, hasMoved) => this.noteChanged(hasMoved ? 'moved' : 'saved', path),
-      onProgress,
+      progress,
     });
-    this.project = openProject(app, this.vault, signal, {
-      onProgress,
-      onOutdated: () => void this.refresh(),
-    });
+    this.project = openProject(app, this.vault, signal, { progress, onOutdated: () => void this.refresh() });
     this.settingsCopy = new SettingsCopy(plugin, this.vault);
   }
 
@@ -119,11 +122,11 @@ export class Guard {
     await this.refresh();
   }
 
-  /** Works on the notes as the user sees them, unsaved edits included. */
-  async use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  /** Works on the notes as the user sees them, unsaved edits included. The panel shows `title` if that takes long. */
+  async use<T>(work: (workspace: Workspace) => Promise<T>, title = 'Checking'): Promise<T> {
     await this.editors.save();
     this.project.apply({ kind: 'work-tree' });
-    return this.project.use(work, this.signal);
+    return this.project.use((workspace) => this.progress.during(title, () => work(workspace)), this.signal);
   }
 
   /** The broken references in an editor's text, which need not be saved. None where the note is not audited. */
@@ -147,20 +150,23 @@ export class Guard {
     operation: Operation<Schema, Data>,
     input: z.input<Schema>,
   ): Promise<Data & Partial<Written> & Undoable> {
-    return this.change((workspace) => performWrite(operation, workspace, input));
+    return this.change('Writing', (workspace) => performWrite(operation, workspace, input));
   }
 
   /** Runs work that may write, and audits afterwards. */
-  async change<T extends object>(work: (workspace: Workspace) => Promise<T>): Promise<T & Undoable> {
+  async change<T extends object>(
+    title: string,
+    work: (workspace: Workspace) => Promise<T>,
+  ): Promise<T & Undoable> {
     try {
-      return await this.use((workspace) => this.undoably(() => work(workspace)));
+      return await this.use((workspace) => this.undoably(() => work(workspace)), title);
     } finally {
       void this.refresh();
     }
   }
 
-  /** Adds the way to undo what `work` writes. Called directly where the settings may be too broken to open. */
-  async undoably<T extends object>(work: () => Promise<T>): Promise<T & Undoable> {
+  /** Adds the way to undo what `work` writes. */
+  private async undoably<T extends object>(work: () => Promise<T>): Promise<T & Undoable> {
     const { vault } = this;
     const earlier = vault.latestWrite;
     const result = await work();
@@ -172,30 +178,39 @@ export class Guard {
     const { vault } = this;
     this.signal.throwIfAborted();
     await this.editors.save();
-    await vault.exclusive(() => vault.revert(written)).finally(() => void this.refresh());
+    const work = (): Promise<void> => vault.exclusive(() => vault.revert(written));
+    await this.progress.during('Undoing', work).finally(() => void this.refresh());
   }
 
   private async audit(): Promise<void> {
     let hasStarted = false;
     try {
-      await this.project.use(async (workspace) => {
+      await this.project.use((workspace) => {
         hasStarted = true;
         this.waitingAudit = null;
-        this.auditStart.call(
-          JSON.stringify(workspace.settings) !== JSON.stringify(this.lastOverview?.settings),
-        );
-        const { codeVersion } = this.project;
-        const overview = await takeOverview(workspace, this.lastOverview);
-        if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
-        this.project.watchRepos(overview.report.repos.map(({ path }) => path));
-        await workspace.pace('Drawing', 0, 0);
-        [this.overview, this.lastOverview, this.failure] = [overview, overview, null];
-        this.auditedCodeVersion = codeVersion;
+        return this.progress.during('Auditing', () => this.takeAudit(workspace));
       }, this.signal);
     } catch (error) {
       if (!hasStarted) this.waitingAudit = null;
       [this.overview, this.failure] = [null, asGuardError(error)];
     }
     if (!this.signal.aborted) this.changes.call();
+  }
+
+  private async takeAudit(workspace: Workspace): Promise<void> {
+    const hasNewSettings = JSON.stringify(workspace.settings) !== JSON.stringify(this.lastOverview?.settings);
+    // "No backlog" would stand for the whole of the first audit that has notes to read.
+    if (hasNewSettings && this.report?.checked === 0) {
+      this.overview = null;
+      this.changes.call();
+    }
+    this.auditStart.call(hasNewSettings);
+    const { codeVersion } = this.project;
+    const overview = await takeOverview(workspace, this.lastOverview);
+    if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
+    this.project.watchRepos(overview.report.repos.map(({ path }) => path));
+    await workspace.pace('Drawing', 0, 0);
+    [this.overview, this.lastOverview, this.failure] = [overview, overview, null];
+    this.auditedCodeVersion = codeVersion;
   }
 }

@@ -5,13 +5,15 @@ import type { App, DataWriteOptions } from 'obsidian';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
 import { pathWithin, realPath } from '../../shared/base/paths';
+import { WRITING_FILES } from '../../shared/base/progress';
 import { Queue } from '../../shared/base/queue';
 import { EVENTS_FOLDER } from '../../shared/backlog/writing/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
-import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
+import { MAX_NOTE_BYTES, NOTE_TOO_LARGE, TIME_STEP_MS } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 import { listFiles } from './listing';
 import { nextTask } from './next-task';
+import type { Progress } from './progress';
 
 /** A change that has been written, with what it takes to undo it. */
 export interface WrittenChange extends Change {
@@ -21,7 +23,7 @@ export interface WrittenChange extends Change {
 export interface WriteObserver {
   /** `hasMoved` is true for a file that came or went. */
   readonly onWritten: (path: string, hasMoved: boolean) => void;
-  readonly onProgress: (text: string) => void;
+  readonly progress: Progress;
 }
 
 async function orWriteFailure<T>(path: string, work: Promise<T>): Promise<T> {
@@ -97,9 +99,13 @@ export class ObsidianVault implements Vault {
     for (const change of changes)
       assertUnchanged(change, await orWriteFailure(change.path, this.readBytes(change.path)));
     for (const change of changes) {
-      this.observer.onProgress(`Writing file ${written.length + 1} of ${changes.length}`);
+      this.observer.progress.report(WRITING_FILES, written.length + 1, changes.length);
       const mtimeBefore = await this.modified(change.path);
-      await orWriteFailure(change.path, change.before === null ? this.create(change) : this.replace(change));
+      const mtime = change.keepsTime && mtimeBefore !== null ? mtimeBefore + TIME_STEP_MS : undefined;
+      await orWriteFailure(
+        change.path,
+        change.before === null ? this.create(change) : this.replace(change, { mtime }),
+      );
       written.push({ ...change, mtimeBefore });
       this.observer.onWritten(change.path, change.before === null);
     }
@@ -115,7 +121,8 @@ export class ObsidianVault implements Vault {
       if ((await this.read(change.path)) === change.after) intact.push(change);
       else if (!change.path.startsWith(EVENTS_FOLDER)) throw writeConflict(change.path);
     }
-    for (const { path, before, after, mtimeBefore } of intact) {
+    for (const [index, { path, before, after, mtimeBefore }] of intact.entries()) {
+      this.observer.progress.report(WRITING_FILES, index + 1, intact.length);
       const options = { mtime: mtimeBefore ?? undefined };
       const work =
         before === null ? this.remove(path) : this.replace({ path, before: after, after: before }, options);

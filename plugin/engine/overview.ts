@@ -1,7 +1,7 @@
 import type { Workspace } from '../../shared/engine/workspace';
 import { eachPaced } from '../../shared/base/pace';
-import { operations } from '../../shared/commands';
-import { perform } from '../../shared/commands/operation';
+import { audit } from '../../shared/backlog/audit/report';
+import type { Coverage } from '../../shared/references/coverage';
 import type { Note } from '../../shared/document/notes/note';
 import { readSessions } from '../../shared/document/notes/session';
 import type { Session } from '../../shared/document/notes/session';
@@ -9,7 +9,7 @@ import { allFindings } from '../../shared/backlog/state/finding';
 import type { Finding, Report } from '../../shared/backlog/state/finding';
 import { SETTINGS_PATH } from '../../shared/vault/settings';
 import type { Settings } from '../../shared/vault/settings';
-import { groupOf, GROUPS, URGENT_GROUPS } from './urgency';
+import { GROUPS, groupsFor, URGENT_GROUPS } from './urgency';
 import type { GroupKey } from './urgency';
 
 /** One audit, with all that the plugin's surfaces look up in it. */
@@ -21,7 +21,10 @@ export interface Overview {
   /** The tasks, by path. Documents are not among them. */
   readonly items: ReadonlyMap<string, Note>;
   readonly groups: Readonly<Record<GroupKey, readonly Finding[]>>;
+  /** How many notes are in an urgent group. */
   readonly urgentCount: number;
+  /** By path, for the notes of which some block has been reviewed. */
+  readonly coverages: ReadonlyMap<string, Coverage>;
   /** The open ones, newest first. */
   readonly sessions: readonly Session[];
   /** The notes whose status was set to done, without evidence, since the audit before. */
@@ -33,7 +36,7 @@ export interface Overview {
 
 export async function takeOverview(workspace: Workspace, previous: Overview | null): Promise<Overview> {
   const { vault, notes, scope, settings, pace } = workspace;
-  const report = await perform(operations.freshnessAudit, workspace, {}, { now: new Date() });
+  const { report, assessments } = await audit(workspace, new Date());
   const sessions = (await readSessions(vault, notes)).filter(({ isOpen }) => isOpen);
   const justUnproven = report.unproven.filter(({ path, status }) => {
     const before = previous?.items.get(path);
@@ -50,16 +53,23 @@ export async function takeOverview(workspace: Workspace, previous: Overview | nu
   >;
   await eachPaced(allFindings(report), 'Drawing', pace, (finding) => {
     findings.set(finding.path, finding);
-    groups[groupOf(finding, settings.maxAgeDays, newClaims.has(finding.path))].push(finding);
+    for (const key of groupsFor(finding, settings.maxAgeDays, newClaims.has(finding.path)))
+      groups[key].push(finding);
     if (finding.kind === 'document') items.delete(finding.path);
   });
+  const coverages = new Map<string, Coverage>();
+  for (const { note, facts } of assessments) {
+    const coverage = facts.drift?.review?.coverage;
+    if (coverage && coverage.unreviewed < coverage.blocks) coverages.set(note.path, coverage);
+  }
   return {
+    coverages,
     report,
     settings,
     findings,
     items,
     groups,
-    urgentCount: URGENT_GROUPS.reduce((sum, key) => sum + groups[key].length, 0),
+    urgentCount: new Set(URGENT_GROUPS.flatMap((key) => groups[key])).size,
     sessions,
     justUnproven,
     newClaims,

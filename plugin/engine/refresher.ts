@@ -4,12 +4,16 @@ import type { Guard } from './guard';
 
 const SETTLE_MS = 200;
 const POLL_MS = 750;
+/** A table of the cache is stored whole, which is too much to do after each edit. */
+const SAVE_MS = 30_000;
 /** Notes grow old while nothing changes. */
 const CLOCK_MS = 10 * 60_000;
 
 /** Tells the guard what has changed, and has it audit again. */
 export class Refresher extends Component {
   private readonly auditSoon = debounce(() => void this.guard.refresh(), SETTLE_MS, false);
+
+  private readonly saveSoon = debounce(() => void this.saveCache(), SAVE_MS, false);
 
   constructor(private readonly guard: Guard) {
     super();
@@ -29,7 +33,14 @@ export class Refresher extends Component {
     this.registerInterval(window.setInterval(() => project.poll(), POLL_MS));
     this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
     this.register(() => this.auditSoon.cancel());
-    void this.guard.refresh();
+    this.register(() => this.saveSoon.cancel());
+    this.guard.onChange(this, () => this.saveSoon());
+    void this.guard.refresh().then(() => this.saveCache());
+  }
+
+  /** If this fails, so does the audit, which says why. */
+  private async saveCache(): Promise<void> {
+    if (!this.guard.signal.aborted) await this.guard.project.saveCache().catch(() => undefined);
   }
 
   private edited(path: string): void {

@@ -9,6 +9,7 @@ import { inScope } from '../../shared/vault/listing';
 import { ruleOnOne } from '../../shared/backlog/writing/completion';
 import type { Ruling } from '../../shared/backlog/writing/completion';
 import { CompletionDialog } from '../dialogs/completion';
+import { writePlan } from '../engine/guard';
 import type { Guard } from '../engine/guard';
 import { notify } from '../ui/notices';
 import { changeOf } from '../../shared/engine/writable';
@@ -37,18 +38,24 @@ function dismissLabel({ verdict }: Ruling, earlier: string | null): string {
   return earlier === null ? 'Remove the status' : `Restore “${oneLine(earlier, 30)}”`;
 }
 
+function writeStatus(workspace: Workspace, note: Note, status: string | null): Promise<void> {
+  return writePlan(workspace, changeOf(note, editNote(note, { status })));
+}
+
 /** Undoes the status and nothing else. What has settled the claim meanwhile, such as a sync, stands. */
-async function restore(
-  workspace: Workspace,
-  file: TFile,
-  status: string,
-  earlier: string | null,
-): Promise<void> {
+async function restore(workspace: Workspace, { file, status, earlier }: StatusChange): Promise<void> {
   const ruling = await ruleOnClaim(workspace, file, status);
   if (!ruling || ruling.verdict.allowed) return;
-  const { note } = ruling;
-  await workspace.vault.write(changeOf(note, editNote(note, { status: earlier })));
-  notify(`“${oneLine(note.title, 80)}” ${earlier === null ? 'has no status' : `is ${earlier}`} again`);
+  await writeStatus(workspace, ruling.note, earlier);
+  notify(`“${oneLine(ruling.note.title, 80)}” ${earlier === null ? 'has no status' : `is ${earlier}`} again`);
+}
+
+async function takeBack(guard: Guard, { file, status, earlier }: StatusChange): Promise<void> {
+  await guard.change('Undoing', async (workspace) => {
+    const note = await workspace.notes.note(file.path);
+    if (note?.fields.status === status) await writeStatus(workspace, note, earlier);
+    return {};
+  });
 }
 
 /**
@@ -57,9 +64,10 @@ async function restore(
  */
 export async function challenge(
   guard: Guard,
-  { file, status, earlier }: StatusChange,
+  change: StatusChange,
   isTyping: () => boolean,
 ): Promise<'over' | 'interrupted'> {
+  const { file, status, earlier } = change;
   const isClaim = await guard.project.use(({ settings, scope }) =>
     Promise.resolve(stageOf(status, settings.statuses) === 'done' && inScope(scope)(file.path)),
   );
@@ -68,11 +76,14 @@ export async function challenge(
   const ruling = await guard.use((workspace) => ruleOnClaim(workspace, file, status));
   if (!ruling || (ruling.verdict.allowed && !hasOnlyBaseline(ruling.note))) return 'over';
   if (isTyping()) return 'interrupted';
-  const dialog = new CompletionDialog(guard, ruling.note, status, dismissLabel(ruling, earlier));
+  const dialog = new CompletionDialog(guard, ruling.note, status, {
+    dismissLabel: dismissLabel(ruling, earlier),
+    takeBack: () => takeBack(guard, change),
+  });
   const outcome = await dialog.openUnasked();
   if (outcome === 'interrupted') return outcome;
   if (outcome === 'dismissed') {
-    await guard.use((workspace) => restore(workspace, file, status, earlier));
+    await guard.use((workspace) => restore(workspace, change));
     void guard.refresh();
   }
   return 'over';

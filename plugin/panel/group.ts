@@ -20,7 +20,7 @@ export function arrange(parent: HTMLElement, wanted: readonly HTMLElement[]): vo
 /** The entries of a group. Only those on screen are worded, as a group may have thousands. */
 export interface Entries {
   /** The number beside the heading. */
-  readonly noteCount: number;
+  readonly shownCount: number;
   readonly count: number;
   /** The rows of the first `limit` entries. */
   readonly rows: (limit: number) => RowContent[];
@@ -77,7 +77,7 @@ export class GroupView {
 
   show(entries: Entries, isFolded: boolean): void {
     this.headerEl.ariaExpanded = String(!isFolded);
-    this.countEl.setText(formatCount(entries.noteCount));
+    this.countEl.setText(formatCount(entries.shownCount));
     this.showAction(entries.action);
     if (isFolded) this.limit = FIRST_ROWS;
     const before = this.rows;

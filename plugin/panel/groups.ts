@@ -32,12 +32,15 @@ function ofImpact(impact: Impact): Heading {
 
 export const HEADINGS: Readonly<Record<GroupKey, Heading>> = {
   wrong: { ...ofState('stale'), title: 'Wrong lines', icon: 'spell-check-2', action: 'repair-all' },
+  false: { ...ofState('stale'), title: 'False blocks', icon: 'circle-x' },
   gone: ofImpact('gone'),
   direct: ofImpact('direct'),
   unproven: { ...ofState('unproven'), action: 'find-evidence' },
   conflicting: ofState('conflicting'),
   invalid: ofState('invalid'),
+  reopened: { ...ofState('stale'), title: 'Reopened blocks', icon: 'book-open-check' },
   unknown: ofState('unknown'),
+  likely: { ...ofState('deprecated', true), title: 'Possibly wrong lines', icon: 'spell-check' },
   'old-unproven': { ...ofState('unproven', true), title: 'Done without evidence', action: 'find-evidence' },
   nearby: ofImpact('nearby'),
   unclear: ofImpact('unclear'),

@@ -8,11 +8,10 @@ import type { Guard } from '../engine/guard';
 import { yieldingPace } from '../engine/pace';
 import { DEBT_GROUPS } from '../engine/urgency';
 import { drawButton, formatCount } from '../ui/elements';
-import { breakagesOf } from './breakages';
+import { entriesOf } from './entries';
 import { applyFilter, isFiltering } from './filter';
 import type { Filter } from './filter';
 import { arrange, GroupView } from './group';
-import type { Entries } from './group';
 import { groupsOf, HEADINGS } from './groups';
 import type { Group } from './groups';
 import { RowContents } from './row-contents';
@@ -34,8 +33,6 @@ export class FindingList {
   private readonly debtTitleEl = this.debtEl.createSpan('fg-group-title');
   private readonly contents: RowContents;
   private readonly views = new Map<string, GroupView>();
-  /** The commits whose notes are listed. */
-  private readonly expanded = new Set<string>();
   private groups: readonly Group[] = [];
   /** A filter opens every group; folding one then holds for that filter alone. */
   private filterFolds: Map<string, boolean> | null = null;
@@ -49,7 +46,7 @@ export class FindingList {
     /** The groups that the user folded or unfolded. */
     private readonly folds: Map<string, boolean>,
   ) {
-    this.contents = new RowContents(guard, new NoteActions(guard));
+    this.contents = new RowContents(guard, new NoteActions(guard), () => this.draw());
     this.treeEl = parent.createDiv({ attr: { role: 'tree' } });
     this.noMatchEl = parent.createDiv({ cls: 'fg-no-match', text: 'No note matches the filter.' });
     this.keys = new TreeKeys(this.treeEl);
@@ -108,34 +105,10 @@ export class FindingList {
       () => new GroupView(key, heading, { onFold, redraw: () => this.draw() }),
     );
     const isFolded = (this.filterFolds ?? this.folds).get(key) ?? (!this.filterFolds && heading.startsFolded);
-    view.show(this.entriesOf(group), isFolded);
+    const { action: id } = heading;
+    const forAll = id && isAvailable(this.guard, id) ? vaultAction(this.guard, id) : null;
+    view.show({ ...entriesOf(group, this.contents), action: forAll }, isFolded);
     view.markActive(this.activePath);
     return view.element;
-  }
-
-  private entriesOf({ key, findings }: Group): Entries {
-    const { action: id } = HEADINGS[key];
-    const groupAction = id && isAvailable(this.guard, id) ? vaultAction(this.guard, id) : null;
-    const noteCount = findings.length;
-    if (key !== 'wrong') {
-      const rows: Entries['rows'] = (limit) =>
-        findings.slice(0, limit).map((one) => this.contents.ofNote(one));
-      return { noteCount, count: noteCount, rows, action: groupAction };
-    }
-    const breakages = breakagesOf(findings);
-    const rows: Entries['rows'] = (limit) =>
-      breakages
-        .slice(0, limit)
-        .flatMap((breakage) =>
-          this.contents.ofBreakage(breakage, this.expanded.has(breakage.key), () =>
-            this.toggle(breakage.key),
-          ),
-        );
-    return { noteCount, count: breakages.length, rows, action: groupAction };
-  }
-
-  private toggle(key: string): void {
-    if (!this.expanded.delete(key)) this.expanded.add(key);
-    this.draw();
   }
 }

@@ -3,11 +3,14 @@ import { oneLine, plural, shortSha } from '../../shared/base/text';
 import type { Finding } from '../../shared/backlog/state/finding';
 import { causeLine } from '../../shared/backlog/state/wording';
 import type { NoteActions } from '../actions/note-actions';
-import { isRepairable, repairAction } from '../actions/references';
+import { markAsRecord } from '../actions/records';
+import { repairAction } from '../actions/repairs';
 import type { Guard } from '../engine/guard';
-import { idOf, shortChange, withShortPaths } from '../ui/wording';
+import { newlyBroken } from '../engine/urgency';
+import { countLines, idOf, shortChange, withShortPaths } from '../ui/wording';
 import type { Breakage } from './breakages';
 import type { RowContent } from './row';
+import { isRepairable } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
 const MOST_NOTES = 100;
@@ -29,50 +32,87 @@ function summarise(references: readonly Diagnostic[]): string {
 
 /** Words the rows of the panel. */
 export class RowContents {
+  /** The commits whose notes are listed. */
+  private readonly expanded = new Set<string>();
+
   constructor(
     private readonly guard: Guard,
     private readonly notes: NoteActions,
+    private readonly redraw: () => void,
   ) {}
 
   ofNote(finding: Finding): RowContent {
     const { path, kind, source_repo: repo, status, age_days: days } = finding;
     const age = days === null ? null : days < 1 ? 'today' : plural(days, 'day');
-    const hasManyRepos = (this.guard.report?.repos.length ?? 0) > 1;
     return {
       ...this.opening(path),
       key: path,
       level: 2,
       cause: withShortPaths(causeLine(finding)),
-      details: joinDetails(hasManyRepos && repo, kind === 'document' && 'document', status, age),
+      details: joinDetails(this.repoLabel(repo), kind === 'document' && 'document', status, age),
       actions: this.notes.offeredFor(finding),
     };
   }
 
+  /** One row for all the `likely` references of a note. */
+  ofDoubts(finding: Finding): RowContent {
+    const { path, source_repo: repo } = finding;
+    const references = newlyBroken(finding, 'likely');
+    return {
+      ...this.opening(path, references[0]?.line),
+      key: path,
+      level: 2,
+      cause: summarise(references),
+      details: joinDetails(this.repoLabel(repo), plural(countLines(references), 'line')),
+      actions: [...this.notes.offeredFor(finding), markAsRecord(this.guard, path)],
+    };
+  }
+
+  /** A false or a reopened block. Nothing settles it from here, as its row does not show the evidence. */
+  ofBlock({ path, line, text, block = text, why, message }: Diagnostic): RowContent {
+    const { id, title, ...opening } = this.opening(path, line);
+    const repo = this.repoLabel(this.guard.findingAt(path)?.source_repo);
+    return {
+      ...opening,
+      key: `${line} ${path}`,
+      level: 2,
+      title: oneLine(block.replaceAll('`', ''), 200),
+      cause: withShortPaths(oneLine(why ?? message.replace(/^reopened: /, ''), 300)),
+      details: joinDetails(repo, `line ${line} of ${id ?? title}`),
+      mainAction: { ...this.notes.showEvidence(path, line), label: 'Read' },
+      actions: [this.notes.copyBrief(path)],
+    };
+  }
+
   /** One row for a commit. It opens its note if it has only one, and otherwise unfolds into a row for each. */
-  ofBreakage(breakage: Breakage, isExpanded: boolean, onToggle: () => void): RowContent[] {
-    const { key, commit, references } = breakage;
+  ofBreakage({ key, origin, repo, commit, references }: Breakage): RowContent[] {
     const byNote = [...groupBy(references, ({ path }) => path)];
     const [first] = references;
     const row = {
       key,
       level: 2,
-      id: key in TITLES ? null : shortSha(key),
-      title: TITLES[key] ?? oneLine(commit?.subject ?? ''),
+      id: origin in TITLES ? null : shortSha(origin),
+      title: TITLES[origin] ?? oneLine(commit?.subject ?? ''),
       cause: summarise(references),
       mainAction: references.some(isRepairable) ? repairAction(this.guard, references) : undefined,
     } as const;
-    const lineCount = unique(references.map(({ path, line }) => `${line} ${path}`)).length;
+    const lineCount = countLines(references);
     const date = commit?.date.slice(0, 10);
     if (first && byNote.length === 1) {
       const { id, title, ...opening } = this.opening(first.path, first.line);
       const lines = lineCount > 1 ? `${lineCount} lines in` : `line ${first.line} of`;
-      const details = joinDetails(`${lines} ${id ?? title}`, date);
+      const details = joinDetails(this.repoLabel(repo), `${lines} ${id ?? title}`, date);
       return [{ ...row, ...opening, details, actions: [this.notes.showChanges(first.path, first)] }];
     }
-    const details = joinDetails(`${plural(lineCount, 'line')} in ${plural(byNote.length, 'note')}`, date);
+    const details = joinDetails(
+      this.repoLabel(repo),
+      `${plural(lineCount, 'line')} in ${plural(byNote.length, 'note')}`,
+      date,
+    );
+    const isExpanded = this.expanded.has(key);
     const shown = isExpanded ? byNote.slice(0, MOST_NOTES) : [];
     return [
-      { ...row, details, actions: [], isExpanded, onPress: onToggle },
+      { ...row, details, actions: [], isExpanded, onPress: () => this.toggle(key) },
       ...shown.map(([path, own]) => this.ofLines(key, path, own)),
     ];
   }
@@ -91,6 +131,16 @@ export class RowContents {
       ),
       actions: [this.notes.showChanges(path, references[0])],
     };
+  }
+
+  private toggle(key: string): void {
+    if (!this.expanded.delete(key)) this.expanded.add(key);
+    this.redraw();
+  }
+
+  /** A row names its repo where there are several. */
+  private repoLabel(repo: string | null | undefined): string | null | undefined {
+    return (this.guard.report?.repos.length ?? 0) > 1 ? repo : null;
   }
 
   private opening(path: string, line?: number): Pick<RowContent, 'path' | 'id' | 'title' | 'onPress'> {

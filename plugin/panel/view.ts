@@ -8,6 +8,7 @@ import type { VaultActionId } from '../actions/vault-actions';
 import type { Guard } from '../engine/guard';
 import { drawIcon, drawIconButton, formatCount, PLUGIN_ICON } from '../ui/elements';
 import { noticeFailure } from '../ui/notices';
+import { ActivityView } from './activity';
 import { Chart } from './chart';
 import { FindingList } from './list';
 import { drawMessage, messagesOf } from './messages';
@@ -36,6 +37,7 @@ export class Panel extends ItemView {
   private readonly folds = new Map<string, boolean>();
   private readonly drawn = new WeakMap<HTMLElement, string>();
   private readonly toolbarEl = this.contentEl.createDiv('nav-header').createDiv('nav-buttons-container');
+  private readonly activity = new ActivityView(this.contentEl);
   private readonly scrollEl = this.contentEl.createDiv('fg-scroll');
   private readonly summaryEl = this.scrollEl.createDiv('fg-summary');
   private readonly headlineEl = this.summaryEl.createDiv('fg-headline');
@@ -100,7 +102,7 @@ export class Panel extends ItemView {
       this.list.keys.focusFirst();
     });
     this.guard.onChange(this, () => this.update());
-    this.register(this.guard.progress.add((text) => this.guard.report ?? this.tallyEl.setText(`${text}…`)));
+    this.register(this.guard.progress.changes.add(() => this.showActivity()));
     this.register(this.guard.auditStart.add((hasNewSettings) => this.showAuditing(hasNewSettings)));
     this.guard.onChange(this, () => this.toolbarEl.removeClass('is-auditing'));
     this.registerEvent(workspace.on('file-open', (file) => this.list.markActive(file?.path)));
@@ -112,7 +114,11 @@ export class Panel extends ItemView {
     this.list.keys.focusCurrent();
   }
 
-  /** The first audit shows its progress in words instead. A message may be about settings that have just changed. */
+  private showActivity(): void {
+    this.activity.show(this.guard.progress.activity, !!this.guard.report?.checked);
+  }
+
+  /** A message may be about settings that have just changed. */
   private showAuditing(hasNewSettings: boolean): void {
     this.toolbarEl.toggleClass('is-auditing', this.guard.report !== null);
     if (hasNewSettings) this.redraw(this.messagesEl, [], drawMessage);
@@ -126,6 +132,7 @@ export class Panel extends ItemView {
   private update(): void {
     const { report } = this.guard;
     this.tallyEl.setText(tallyOf(this.guard));
+    this.showActivity();
     this.overviewEl.toggle(!!report?.checked);
     if (report) this.chart.show(countByState(report), this.picked);
     const filter = { query: this.search.getValue(), state: this.picked };

@@ -22,6 +22,8 @@ export interface TextField extends Described {
   readonly key: keyof StoredSettings;
   readonly placeholder: string;
   readonly isLong?: boolean;
+  /** Each line is a glob of notes in the vault, and one that matches none is pointed out. */
+  readonly isNoteGlobs?: boolean;
   readonly show: (raw: RawSettings) => string;
   /** A blank field removes its key, which brings the default back. */
   readonly read: (text: string, raw: RawSettings, vaultRoot: string) => Entry;
@@ -57,7 +59,7 @@ function unlessEmpty<T extends object>(value: T): T | undefined {
 }
 
 function lines(
-  key: 'include' | 'documents' | 'exclude' | 'generated' | 'keep',
+  key: 'include' | 'documents' | 'exclude' | 'generated' | 'keep' | 'records',
   name: string,
   desc: string,
   placeholder: string,
@@ -68,6 +70,7 @@ function lines(
     desc,
     placeholder,
     isLong: true,
+    isNoteGlobs: key === 'include' || key === 'documents' || key === 'exclude',
     show: (raw) => asList(raw[key]).join('\n'),
     read: (text) => ({ patch: { [key]: unlessEmpty(split(text, '\n')) } }),
   };
@@ -139,6 +142,12 @@ export const NOTE_FIELDS: readonly TextField[] = [
     'docs/**/*.md',
   ),
   lines('exclude', 'Notes to leave out', 'One glob on each line.', 'Backlog/templates/**'),
+  lines(
+    'records',
+    'Records',
+    'Notes that tell of the past or of another project, whose references are not checked. One glob on each line.',
+    'Meetings/**',
+  ),
   AGE_LIMIT,
 ];
 

@@ -10,6 +10,7 @@ import { CODE_FIELDS, NOTE_FIELDS, REPOS, RULE_FIELDS } from './fields';
 import type { Entry, RawSettings, TextField, ToggleField } from './fields';
 import { findMistakes } from './mistakes';
 import type { Mistake } from './mistakes';
+import { describeUnmatched } from './unmatched';
 
 interface Row {
   readonly name: string;
@@ -88,7 +89,12 @@ export class SettingsForm {
     const { name, desc, placeholder, isLong, show, read } = field;
     const render = (setting: Setting): void => {
       const save = this.saverFor(setting, name);
-      const commit = (text: string): void => save((raw) => read(text, raw, this.guard.vault.root));
+      const unmatchedEl = setting.infoEl.createDiv({ cls: 'fg-unmatched', attr: { role: 'status' } });
+      const commit = (text: string): void => {
+        save((raw) => read(text, raw, this.guard.vault.root));
+        if (field.isNoteGlobs)
+          void describeUnmatched(this.guard, text).then((said) => unmatchedEl.setText(said));
+      };
       const bind = (input: TextInput): void => {
         input.placeholder = placeholder;
         onLeave(input, name, commit);

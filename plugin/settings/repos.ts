@@ -22,12 +22,10 @@ export function parseRepos(
   const repos = new Map<string, [name: string, path: string]>();
   const problems: string[] = [];
   const before = new Map(Object.entries(stored));
-  let hasUnreadLine = false;
   for (const line of lines) {
     const [, name, path] = /^([^=]*[^=\s])\s*=\s*["']?(.+?)["']?$/.exec(line) ?? [];
     if (!name || !path) {
       problems.push(`"${line}" needs a name and a folder, like this: shop = ~/git/shop`);
-      hasUnreadLine = true;
     } else if (repos.has(name.toLowerCase())) {
       problems.push(`The name ${name} is given twice. Only its first line counts.`);
     } else {
@@ -37,8 +35,8 @@ export function parseRepos(
       if (folder !== undefined) repos.set(name.toLowerCase(), [name, folder]);
     }
   }
-  // A line that cannot be read may be a slip in a repo's line, so no repo is removed meanwhile.
-  for (const [name, path] of hasUnreadLine ? before : [])
+  // A line with a mistake may be meant for any repo, also under a new name, so no repo is removed meanwhile.
+  for (const [name, path] of problems.length > 0 ? before : [])
     if (!repos.has(name.toLowerCase())) repos.set(name.toLowerCase(), [name, path]);
   return { repos: Object.fromEntries(repos.values()), problems };
 }

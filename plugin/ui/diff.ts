@@ -21,7 +21,7 @@ function drawWords(code: HTMLElement, { kind, text, counterpart }: DiffLine): vo
 }
 
 /** Draws one file's unified diff. */
-export function drawDiff(parent: HTMLElement, path: string, diff: string): void {
+export function drawDiff(parent: HTMLElement, path: string, diff: string): HTMLElement {
   const box = parent.createDiv('fg-diff');
   box.createDiv({ cls: 'fg-diff-path', text: path });
   drawPaged(box, diffLines(printable(diff)), PAGE, 'line', (line) => {
@@ -30,6 +30,15 @@ export function drawDiff(parent: HTMLElement, path: string, diff: string): void 
     row.createSpan({ cls: 'fg-diff-sign', text: SIGNS[line.kind] });
     drawWords(row.createSpan('fg-diff-code'), line);
   });
+  return box;
+}
+
+/** Draws the diff that a review gives of its evidence. Each part starts with a line of `@@` and its place. */
+export function drawEvidenceDiff(parent: HTMLElement, diff: string): void {
+  for (const part of diff.split(/^@@ /m).slice(1)) {
+    const [place = '', ...lines] = part.split('\n');
+    drawDiff(parent, place, ['@@ -1 +1 @@', ...lines].join('\n')).addClass('is-unnumbered');
+  }
 }
 
 export function drawHunks(parent: HTMLElement, hunks: readonly Hunk[]): void {

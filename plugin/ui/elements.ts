@@ -1,5 +1,6 @@
 import { setIcon, setTooltip } from 'obsidian';
-import { plural } from '../../shared/base/text';
+import type { Menu } from 'obsidian';
+import { oneLine, plural, shortSha } from '../../shared/base/text';
 import type { State } from '../../shared/backlog/state/finding';
 import { onPress } from './presses';
 
@@ -43,6 +44,10 @@ export function drawButton(parent: HTMLElement, { label, icon, run }: Action): H
   return onPress(button, run);
 }
 
+export function addToMenu(menu: Menu, { label, icon, run }: Action): void {
+  menu.addItem((item) => item.setTitle(label).setIcon(icon).onClick(run));
+}
+
 /** Draws a page of items, and a button for the next page. */
 export function drawPaged<T>(
   parent: HTMLElement,
@@ -70,6 +75,16 @@ export function drawText(parent: HTMLElement, text: string): void {
     if (index % 2 === 1) parent.createEl('code', { cls: 'fg-code', text: part });
     else parent.appendText(part);
   });
+}
+
+export function drawCommit(
+  parent: HTMLElement,
+  { sha, subject, date }: Record<'sha' | 'subject' | 'date', string>,
+): void {
+  const line = parent.createDiv('fg-commit');
+  line.createEl('code', { cls: 'fg-code', text: shortSha(sha) });
+  line.createSpan({ text: oneLine(subject) });
+  line.createSpan({ cls: 'fg-remark', text: date.slice(0, 10) });
 }
 
 export function sentence(text: string): string {

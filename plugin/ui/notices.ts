@@ -34,13 +34,15 @@ export async function noticeFailure(signal: AbortSignal, work: () => Promise<voi
   }
 }
 
+interface Outcome extends Partial<Undoable> {
+  readonly details?: readonly string[];
+  readonly warnings?: readonly string[];
+}
+
 /** Says what was done and what the core had to add, and offers to undo it. */
-export function notify(
-  done: string,
-  { warnings = [], undo }: Partial<Undoable> & { readonly warnings?: readonly string[] } = {},
-): void {
+export function notify(done: string, { details = [], warnings = [], undo }: Outcome = {}): void {
   const shown = warnings.slice(0, MOST_WARNINGS).map((warning) => `Warning: ${withoutCommands(warning)}`);
   if (warnings.length > MOST_WARNINGS) shown.push(`And ${warnings.length - MOST_WARNINGS} more.`);
   const run = (): Promise<void> | undefined => undo?.().then(() => showNotice(['Undone.']), showFailure);
-  showNotice([`${done}.`, ...shown], undo && { label: 'Undo', icon: 'undo-2', run });
+  showNotice([`${done}.`, ...details, ...shown], undo && { label: 'Undo', icon: 'undo-2', run });
 }

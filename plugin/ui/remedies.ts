@@ -3,6 +3,7 @@ import type { ErrorType } from '../../shared/base/errors';
 import { GitFailure } from '../../shared/repo/git/failure';
 import type { ObstacleCause } from '../../shared/repo/git/obstacle';
 import type { Finding, Report, Warning } from '../../shared/backlog/state/finding';
+import { isStatement } from '../../shared/references/diagnostic';
 import { sentence } from './elements';
 
 // The core words its remedies for the command line. These are the plugin's own.
@@ -77,7 +78,8 @@ export function obstacleOf({ state, reasons }: Finding, report: Report | null): 
 export function remedyOf(finding: Finding, report: Report): string | null {
   const obstacle = obstacleOf(finding, report);
   if (obstacle) return remedyForWarning(obstacle);
-  const { remedy, reasons } = finding;
+  const { remedy, reasons, broken } = finding;
+  if (broken.some(isStatement)) return null;
   if (!remedy || !('manual' in remedy)) return null;
   return reasons[0]?.code === 'evidence_unmerged' ? MERGE_OR_FETCH : withoutCommands(remedy.manual);
 }

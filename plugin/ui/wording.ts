@@ -1,10 +1,11 @@
 import { oneLine, plural } from '../../shared/base/text';
 import type { Finding, Report, State } from '../../shared/backlog/state/finding';
 import { IMPACT_TITLES, STATE_TITLES } from '../../shared/backlog/state/wording';
+import { impactOfBroken, isUrgent } from '../../shared/backlog/state/impact';
+import type { Coverage } from '../../shared/references/coverage';
 import type { Diagnostic } from '../../shared/references/diagnostic';
-
-export const CHANGED_MEANWHILE =
-  'The notes or the code changed meanwhile, so nothing was written. Look again.';
+import { newlyBroken } from '../engine/urgency';
+import type { Tier } from '../engine/urgency';
 
 /** Null for a note that has no id of its own. */
 export function idOf({ id, path }: Finding): string | null {
@@ -25,17 +26,51 @@ const ONE_NOTE: Readonly<Partial<Record<State, string>>> = {
   conflicting: 'Conflict',
 };
 
+export function countLines(diagnostics: readonly Diagnostic[]): number {
+  return new Set(diagnostics.map(({ path, line }) => `${line} ${path}`)).size;
+}
+
+/** The worst first. */
+const TIER_NOUNS: Readonly<Record<Tier, string>> = {
+  wrong: 'wrong line',
+  false: 'false block',
+  reopened: 'reopened block',
+  likely: 'possibly wrong line',
+};
+
 export function noteHeadline(finding: Finding): string {
-  const wrongLines = new Set(finding.broken.map(({ line }) => line)).size;
-  if (finding.state === 'stale' && wrongLines > 0) return `Stale: ${plural(wrongLines, 'wrong line')}`;
+  const counts = (Object.keys(TIER_NOUNS) as Tier[]).flatMap((tier) => {
+    const count = countLines(newlyBroken(finding, tier));
+    return count > 0 ? plural(count, TIER_NOUNS[tier]) : [];
+  });
+  if (leadsWithLines(finding)) return `Stale: ${counts.join(', ')}`;
   return ONE_NOTE[finding.state] ?? headlineOf(finding);
+}
+
+/** Whether a note's marked lines are its worst cause. A doubt must not hide a source that is gone. */
+export function leadsWithLines(finding: Finding): boolean {
+  const impacts = newlyBroken(finding).map(impactOfBroken);
+  return (
+    finding.state === 'stale' && (isUrgent(finding.impact) ? impacts.some(isUrgent) : impacts.length > 0)
+  );
+}
+
+export function coverageLine({ blocks, holds, no_claim: idle, ...others }: Coverage): string {
+  const rest = [
+    others.false > 0 && `${others.false} false`,
+    others.reopened > 0 && `${others.reopened} reopened`,
+    others.cannot_tell > 0 && `${others.cannot_tell} undecided`,
+    others.unreviewed > 0 && `${others.unreviewed} unreviewed`,
+    idle > 0 && `${idle} with no claim`,
+  ].filter((part) => part !== false);
+  return `Evidence for ${holds} of ${plural(blocks, 'block')}${rest.length > 0 ? ` (${rest.join(', ')})` : ''}`;
 }
 
 export function warningCount({ checked, fresh, deprecated }: Report): number {
   return checked - fresh.length - deprecated.length;
 }
 
-function asCode(text: string): string {
+export function asCode(text: string): string {
   return `\`${oneLine(text, 120).replaceAll('`', '')}\``;
 }
 

@@ -1,8 +1,9 @@
 import { Component, debounce } from 'obsidian';
-import { oneLine, shortSha } from '../../shared/base/text';
-import { drawButton, drawText } from '../ui/elements';
+import { drawButton } from '../ui/elements';
 import type { Action } from '../ui/elements';
-import { isWrongFromStart } from '../ui/wording';
+import { CAUSE_ID, drawCardContent } from './card-content';
+import { tierOf } from '../engine/urgency';
+import { isRepairable } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 
 const HOVER_MS = 300;
@@ -17,16 +18,6 @@ export interface Underlined {
   readonly rect: () => Pick<DOMRect, 'left' | 'top' | 'bottom'> | null;
   /** Gives the focus back to the note. */
   readonly refocus: () => void;
-}
-
-function drawOrigin(parent: HTMLElement, reference: Diagnostic): void {
-  const { removed_by: sha, removed_in: commit } = reference;
-  if (sha === null && isWrongFromStart(reference)) return;
-  const line = parent.createDiv('fg-commit');
-  if (sha === null) return line.setText('This change is not committed yet.');
-  line.createEl('code', { cls: 'fg-code', text: shortSha(sha) });
-  line.createSpan({ text: oneLine(commit?.subject ?? '', 100) });
-  line.createSpan({ cls: 'fg-remark', text: commit?.date.slice(0, 10) });
 }
 
 /** The card beside an underline: what is wrong, the commit that did it, and what can be done. One is open at most. */
@@ -90,19 +81,10 @@ export class ReferenceCard extends Component {
 
   private draw({ reference, actions, containerEl, refocus }: Underlined): HTMLElement {
     const cardEl = containerEl.doc.body.createDiv({
-      cls: 'fg-card',
-      attr: { role: 'dialog', 'aria-labelledby': 'fg-card-cause' },
+      cls: ['fg-card', `is-${tierOf(reference)}`],
+      attr: { role: 'dialog', 'aria-labelledby': CAUSE_ID },
     });
-    cardEl.createDiv({
-      cls: 'fg-card-cause',
-      text: oneLine(reference.message, 400),
-      attr: { id: 'fg-card-cause' },
-    });
-    // Where the note spells it in its own way, the cause does not show what Repair would write.
-    const { successor, message } = reference;
-    if (successor !== undefined && !message.endsWith(` ${successor}`))
-      drawText(cardEl.createDiv(), `Repair writes \`${oneLine(successor, 400)}\``);
-    drawOrigin(cardEl, reference);
+    drawCardContent(cardEl, reference);
     const buttonsEl = cardEl.createDiv('fg-card-actions');
     for (const action of actions) {
       const run = (): Promise<void> | void => {
@@ -112,7 +94,7 @@ export class ReferenceCard extends Component {
       };
       drawButton(buttonsEl, { ...action, run });
     }
-    if (successor !== undefined) buttonsEl.find('button').addClass('mod-cta');
+    if (isRepairable(reference)) buttonsEl.find('button').addClass('mod-cta');
     return cardEl;
   }
 

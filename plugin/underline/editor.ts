@@ -2,22 +2,17 @@ import { EditorView } from '@codemirror/view';
 import type { PluginValue, ViewUpdate } from '@codemirror/view';
 import { Component, debounce, editorInfoField } from 'obsidian';
 import type { Editor } from 'obsidian';
-import { referenceActions } from '../actions/references';
-import type { NoteActions } from '../actions/note-actions';
-import type { Guard } from '../engine/guard';
+import type { EditorSelection } from '@codemirror/state';
 import { nextTask } from '../engine/next-task';
 import type { Action } from '../ui/elements';
-import type { ReferenceCard, Underlined } from './card';
+import type { Underlined } from './card';
+import { EditorMender } from './editor-mender';
 import { markAt, marksOf, setReferences } from './marks';
 import type { Mark } from './marks';
+import { offersFor } from './offers';
+import type { UnderlineContext } from './offers';
 
 const PAUSE_MS = 400;
-
-export interface UnderlineContext {
-  readonly guard: Guard;
-  readonly notes: NoteActions;
-  readonly card: ReferenceCard;
-}
 
 function underlineUnder({ target }: MouseEvent): Element | null {
   return (target as HTMLElement).closest('.fg-broken');
@@ -27,6 +22,9 @@ function underlineUnder({ target }: MouseEvent): Element | null {
 export class EditorUnderlines implements PluginValue {
   private readonly life = new Component();
   private readonly checkSoon = debounce(() => void this.check(), PAUSE_MS, true);
+  private readonly mender: EditorMender;
+  /** The cursor that `goToNext` set last. */
+  private visited: EditorSelection | null = null;
   private rightClicked: Element | null = null;
   private isEdited = false;
   private isDestroyed = false;
@@ -36,6 +34,7 @@ export class EditorUnderlines implements PluginValue {
     private readonly context: UnderlineContext,
     private readonly onDestroy: () => void,
   ) {
+    this.mender = new EditorMender(view, context.guard);
     this.life.load();
     // While someone types, the check waits for their pause.
     context.guard.onChange(this.life, () => this.isEdited || void this.check());
@@ -53,14 +52,16 @@ export class EditorUnderlines implements PluginValue {
     return this.view.state.field(editorInfoField).editor;
   }
 
-  update({ docChanged }: ViewUpdate): void {
+  update({ docChanged, changes }: ViewUpdate): void {
     if (!docChanged) return;
+    this.mender.noteChanges(changes);
     this.isEdited = true;
     this.checkSoon();
   }
 
   destroy(): void {
     this.isDestroyed = true;
+    this.mender.close();
     this.checkSoon.cancel();
     this.life.unload();
     this.context.card.close();
@@ -81,14 +82,19 @@ export class EditorUnderlines implements PluginValue {
     return mark ? this.actionsFor(mark) : [];
   }
 
-  /** Selects the next underline, starting over at the end, and opens its card. */
+  /**
+   * Puts the cursor after the next underline, starting over at the end, and opens its card. Nothing is selected,
+   * since the next key would overwrite it.
+   */
   goToNext(): void {
-    const marks = marksOf(this.view.state);
-    const { to: cursor, empty } = this.view.state.selection.main;
-    const mark = marks.find(({ to }) => (empty ? to >= cursor : to > cursor)) ?? marks[0];
+    const { state } = this.view;
+    const marks = marksOf(state).sort((a, b) => a.to - b.to);
+    const start = state.selection.main.head + Number(!!this.visited?.eq(state.selection));
+    const mark = marks.find(({ to }) => to >= start) ?? marks[0];
     if (!mark) return;
     const effects = EditorView.scrollIntoView(mark.from, { y: 'center' });
-    this.view.dispatch({ selection: { anchor: mark.from, head: mark.to }, effects });
+    this.view.dispatch({ selection: { anchor: mark.to }, effects });
+    this.visited = this.view.state.selection;
     // The card is placed once the editor has scrolled there.
     this.view.dom.win.requestAnimationFrame(() => this.context.card.focus(this.describe(mark)));
   }
@@ -99,7 +105,7 @@ export class EditorUnderlines implements PluginValue {
     const { doc } = this.view.state;
     const path = this.view.state.field(editorInfoField).file?.path;
     const references = path === undefined ? [] : await this.context.guard.findBroken(path, doc.toString());
-    const isOutdated = this.isDestroyed || this.view.state.doc !== doc;
+    const isOutdated = this.isDestroyed || this.view.state.doc !== doc || this.mender.isBusy;
     if (isOutdated || (references.length === 0 && !this.hasMarks())) return;
     this.view.dispatch({ effects: setReferences.of(references) });
   }
@@ -114,7 +120,7 @@ export class EditorUnderlines implements PluginValue {
   }
 
   private markOf(element: Element): Mark | undefined {
-    return markAt(this.view.state, this.view.posAtDOM(element) + 1);
+    return markAt(this.view.state, this.view.posAtDOM(element) + 1, element);
   }
 
   private describe(mark: Mark): Underlined {
@@ -122,18 +128,26 @@ export class EditorUnderlines implements PluginValue {
       reference: mark.reference,
       actions: this.actionsFor(mark),
       containerEl: this.view.dom,
-      rect: () => this.view.coordsAtPos(mark.from),
+      rect: () => this.rectOf(mark),
       refocus: () => this.view.focus(),
     };
   }
 
-  /** Repair and Keep are edits in the editor, so that its own Undo takes them back. */
-  private actionsFor({ reference }: Mark): Action[] {
-    return referenceActions(this.context, reference, (editsFor) => {
-      const edits = editsFor(this.view.state.doc.toString());
-      const changes = edits.map(({ start, end, text }) => ({ from: start, to: end, insert: text }));
-      this.view.dispatch({ changes, userEvent: 'input.complete' });
-      this.checkSoon.run();
-    });
+  /** From its start to the foot of its last line, so that a card does not cover a block. */
+  private rectOf({ from, to }: Mark): ReturnType<Underlined['rect']> {
+    const start = this.view.coordsAtPos(from);
+    return (
+      start && {
+        left: start.left,
+        top: start.top,
+        bottom: this.view.coordsAtPos(to, -1)?.bottom ?? start.bottom,
+      }
+    );
+  }
+
+  private actionsFor(mark: Mark): Action[] {
+    return offersFor(this.context, mark.reference, (mend) =>
+      this.mender.mend(mark, mend).finally(() => void this.check()),
+    );
   }
 }

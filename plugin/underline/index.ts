@@ -4,6 +4,7 @@ import type { Editor, Plugin } from 'obsidian';
 import type { NoteActions } from '../actions/note-actions';
 import { addCommand } from '../commands';
 import type { Guard } from '../engine/guard';
+import { addToMenu } from '../ui/elements';
 import { ReferenceCard } from './card';
 import { EditorUnderlines } from './editor';
 import { marksField } from './marks';
@@ -36,8 +37,7 @@ export function addUnderlines(plugin: Plugin, guard: Guard, notes: NoteActions):
   });
   plugin.registerEvent(
     workspace.on('editor-menu', (menu, editor) => {
-      for (const { label, icon, run } of underlinesOf(editor)?.menuActions() ?? [])
-        menu.addItem((item) => item.setTitle(label).setIcon(icon).onClick(run));
+      for (const offered of underlinesOf(editor)?.menuActions() ?? []) addToMenu(menu, offered);
     }),
   );
 }

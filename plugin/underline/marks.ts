@@ -2,7 +2,9 @@ import { StateEffect, StateField } from '@codemirror/state';
 import type { EditorState, Range, Text } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
 import type { DecorationSet } from '@codemirror/view';
+import { isStatement } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
+import { tierOf } from '../engine/urgency';
 
 /** An underline in an editor. */
 export interface Mark {
@@ -24,7 +26,14 @@ const LINK_START = /\[[^[\]]*\]\(<?$/;
 /** Replaces all the underlines of an editor. The references must be those of its present text. */
 export const setReferences = StateEffect.define<readonly Diagnostic[]>();
 
-/** Live preview hides the target of a link, so the link's text is underlined with it. */
+/** Removes the underlines that pass a test. */
+export const dropMarks = StateEffect.define<(mark: Mark) => boolean>();
+
+export function classesOf(diagnostic: Diagnostic): string[] {
+  return ['fg-broken', `is-${tierOf(diagnostic)}`];
+}
+
+/** A statement is marked to the end of its block. Live preview hides the target of a link, so the link's text is underlined with it. */
 function underline(doc: Text, reference: Diagnostic): Range<Decoration>[] {
   if (reference.line > doc.lines) return [];
   const line = doc.line(reference.line);
@@ -33,7 +42,10 @@ function underline(doc: Text, reference: Diagnostic): Range<Decoration>[] {
   if (start === end || doc.sliceString(start, end) !== reference.text) return [];
   const offset = LINK_START.exec(line.text.slice(0, reference.column - 1))?.[0].length ?? 0;
   const spec: MarkSpec = { reference, offset };
-  return [Decoration.mark({ class: 'fg-broken', ...spec }).range(start - offset, end)];
+  const to = isStatement(reference)
+    ? doc.line(Math.min(reference.end_line ?? line.number, doc.lines)).to
+    : end;
+  return [Decoration.mark({ class: classesOf(reference).join(' '), ...spec }).range(start - offset, to)];
 }
 
 /** A keystroke only moves the underlines, and drops the one that it touches. The note is checked in the next pause. */
@@ -46,6 +58,12 @@ export const marksField = StateField.define<DecorationSet>({
         found.value.flatMap((reference) => underline(newDoc, reference)),
         true,
       );
+    const dropped = effects.find((effect) => effect.is(dropMarks));
+    if (dropped?.is(dropMarks)) {
+      const filter = (from: number, to: number, { spec }: Decoration): boolean =>
+        !dropped.value({ from, to, reference: (spec as MarkSpec).reference });
+      return marks.update({ filter });
+    }
     if (changes.empty) return marks;
     return marks.update({ filter: (from, to) => !changes.touchesRange(from, to) }).map(changes);
   },
@@ -64,8 +82,10 @@ export function marksOf(state: EditorState): Mark[] {
   return marks;
 }
 
-/** Of a link and a path in its text, the shorter one. */
-export function markAt(state: EditorState, position: number): Mark | undefined {
-  const around = marksOf(state).filter(({ from, to }) => from <= position && position <= to);
+/** Of a link and a path in its text, the shorter one. With `element`, only a mark of its kind. */
+export function markAt(state: EditorState, position: number, element?: Element): Mark | undefined {
+  const around = marksOf(state)
+    .filter(({ from, to }) => from <= position && position <= to)
+    .filter(({ reference }) => classesOf(reference).every((name) => element?.hasClass(name) ?? true));
   return around.sort((a, b) => a.to - a.from - (b.to - b.from))[0];
 }

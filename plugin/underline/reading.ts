@@ -1,45 +1,25 @@
 import { MarkdownRenderChild } from 'obsidian';
-import type { MarkdownPostProcessorContext } from 'obsidian';
-import { editFile, referenceActions } from '../actions/references';
-import type { Underlined } from './card';
-import type { UnderlineContext } from './editor';
+import type { MarkdownPostProcessorContext, MarkdownSectionInformation, TFile } from 'obsidian';
+import { isStatement } from '../../shared/references/diagnostic';
 import type { Diagnostic } from '../../shared/references/diagnostic';
+import { newlyBroken } from '../engine/urgency';
+import type { Underlined } from './card';
+import { classesOf } from './marks';
+import { mendFile } from './mends';
+import { offersFor } from './offers';
+import type { UnderlineContext } from './offers';
+import { findBlock, findLinks, findMention, WRAPPER_CLASS } from './rendered';
 
-/** A place in the rendered text. For the target of a link it is the whole link. */
-type Place = { readonly element: HTMLElement } | { readonly node: Text; readonly offset: number };
-
-function offsetsOf(text: string, wanted: string): number[] {
-  const offsets: number[] = [];
-  for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + wanted.length))
-    offsets.push(at);
-  return offsets;
+/** `[name]: target` is not rendered, and the links that use it may stand in any section. */
+function isDefinition({ line_text: line, column }: Diagnostic): boolean {
+  return /^[\s>]*\[(?!\^)[^\]]+\]:\s*<?[^\s]*$/.test(line.slice(0, column - 1));
 }
 
-/** Each place at which `wanted` was rendered, in the order of the source: a link's text comes before its target. */
-function placesOf(parent: Node, wanted: string): Place[] {
-  return [...parent.childNodes].flatMap((node): Place[] => {
-    if (node.nodeType === Node.TEXT_NODE)
-      return offsetsOf(node.nodeValue ?? '', wanted).map((offset) => ({ node: node as Text, offset }));
-    if (node.nodeType !== Node.ELEMENT_NODE) return [];
-    const element = node as HTMLElement;
-    const target = element.getAttribute('href') ?? element.getAttribute('src') ?? '';
-    const isTarget = target.includes(wanted) || encodeURI(target).includes(wanted);
-    return [...placesOf(element, wanted), ...(isTarget ? [{ element }] : [])];
-  });
-}
-
-function wrap(node: Text, offset: number, length: number): HTMLElement {
-  const words = node.splitText(offset);
-  words.splitText(length);
-  const span = createSpan('fg-broken-words');
-  words.before(span);
-  span.append(words);
-  return span;
-}
-
-/** Underlines the broken references in one section of the reading view, and follows each audit. */
+/** Marks the broken references and the doubted blocks in one section of the reading view, and follows each audit. */
 export class SectionUnderlines extends MarkdownRenderChild {
   private readonly marked = new Map<HTMLElement, Diagnostic>();
+  /** It follows a rename, which the section's `sourcePath` need not. */
+  private readonly file: TFile | null;
   private drawn = '[]';
 
   constructor(
@@ -48,6 +28,7 @@ export class SectionUnderlines extends MarkdownRenderChild {
     private readonly context: UnderlineContext,
   ) {
     super(containerEl);
+    this.file = context.guard.app.vault.getFileByPath(section.sourcePath);
   }
 
   override onload(): void {
@@ -71,44 +52,49 @@ export class SectionUnderlines extends MarkdownRenderChild {
   }
 
   private draw(): void {
-    const broken = this.context.guard.findingAt(this.section.sourcePath)?.broken ?? [];
+    const finding = this.context.guard.findingAt(this.file?.path);
+    const broken = finding ? newlyBroken(finding) : [];
     // Null for a part of a note that is shown inside another view.
     const info = broken.length > 0 ? this.section.getSectionInfo(this.containerEl) : null;
-    const references = info
-      ? broken.filter(({ line }) => line > info.lineStart && line <= info.lineEnd + 1)
-      : [];
+    const isHere = (one: Diagnostic): boolean =>
+      !!info && ((one.line > info.lineStart && one.line <= info.lineEnd + 1) || isDefinition(one));
+    const references = broken.filter(isHere);
     const content = JSON.stringify(references);
     if (content === this.drawn) return;
     this.drawn = content;
     this.clear();
     if (!info) return;
     const lines = info.text.split('\n', info.lineEnd + 1);
-    for (const reference of references) {
-      const { line, column, text } = reference;
-      const ownLine = lines[line - 1] ?? '';
-      if (!ownLine.startsWith(text, column - 1)) continue;
-      // The section may hold the same words more than once, and not every mention of them is wrong.
-      const before = [...lines.slice(info.lineStart, line - 1), ownLine.slice(0, column - 1)].join('\n');
-      const place = placesOf(this.containerEl, text)[offsetsOf(before, text).length];
-      if (place)
-        this.mark(
-          'element' in place ? place.element : wrap(place.node, place.offset, text.length),
-          reference,
-        );
-    }
+    for (const reference of references)
+      for (const element of this.find(reference, lines, info)) this.mark(element, reference);
+  }
+
+  private find(
+    reference: Diagnostic,
+    lines: string[],
+    { lineStart }: MarkdownSectionInformation,
+  ): HTMLElement[] {
+    const { line, column, text, block = text } = reference;
+    if (isDefinition(reference)) return findLinks(this.containerEl, text);
+    const ownLine = lines[line - 1] ?? '';
+    if (!ownLine.startsWith(text, column - 1)) return [];
+    if (isStatement(reference)) return findBlock(this.containerEl, block);
+    const before = [...lines.slice(lineStart, line - 1), ownLine.slice(0, column - 1)].join('\n');
+    return findMention(this.containerEl, text, before);
   }
 
   private mark(element: HTMLElement, reference: Diagnostic): void {
-    element.addClass('fg-broken');
+    if (this.marked.has(element)) return;
+    element.addClasses(classesOf(reference));
     element.setAttrs({ tabindex: 0, 'aria-haspopup': 'dialog' });
     this.marked.set(element, reference);
   }
 
   private clear(): void {
-    for (const element of this.marked.keys()) {
-      element.removeClass('fg-broken');
+    for (const [element, reference] of this.marked) {
+      element.removeClasses(classesOf(reference));
       element.setAttrs({ tabindex: null, 'aria-haspopup': null });
-      if (element.hasClass('fg-broken-words')) element.replaceWith(...element.childNodes);
+      if (element.hasClass(WRAPPER_CLASS)) element.replaceWith(...element.childNodes);
     }
     if (this.marked.size > 0) this.containerEl.normalize();
     this.marked.clear();
@@ -117,12 +103,9 @@ export class SectionUnderlines extends MarkdownRenderChild {
   private describe(element: HTMLElement): Underlined | null {
     const reference = this.marked.get(element);
     if (!reference) return null;
-    const { guard } = this.context;
     return {
       reference,
-      actions: referenceActions(this.context, reference, (editsFor, done) =>
-        editFile(guard, this.section.sourcePath, editsFor, done),
-      ),
+      actions: offersFor(this.context, reference, (mend) => mendFile(this.context.guard, reference, mend)),
       containerEl: this.containerEl,
       rect: () => element.getBoundingClientRect(),
       refocus: () => element.focus({ preventScroll: true }),

@@ -1,5 +1,7 @@
 import crypto from 'node:crypto';
 import { getOrAdd, unique } from './collections';
+import { finishAtOnce } from './pace';
+import type { Steps } from './pace';
 
 /** Where a host keeps the cache between runs. Neither call throws: what cannot be read is simply not there. */
 export interface CacheStore {
@@ -120,6 +122,11 @@ export class Cache {
   }
 
   save(): void {
+    finishAtOnce(this.saving());
+  }
+
+  /** The same, with a step for each table. */
+  *saving(): Steps<void> {
     for (const [key, table] of this.tables) {
       if (!table.hasNewAnswers) continue;
       table.hasNewAnswers = false;
@@ -127,6 +134,7 @@ export class Cache {
       if (!this.store) continue;
       const bytes = table.toStored();
       this.store.write(nameOf(key), Buffer.concat([checksumOf(bytes), bytes]));
+      yield;
     }
   }
 }

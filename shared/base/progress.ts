@@ -1,4 +1,5 @@
 export const READING_HISTORY = 'Reading history';
+export const WRITING_FILES = 'Writing files';
 
 /** The stages that can take long, in the order in which a run goes through them. */
 const LONG_STAGES = [
@@ -9,6 +10,7 @@ const LONG_STAGES = [
   'Judging notes',
   'Looking for likely commits',
   'Triaging',
+  WRITING_FILES,
 ];
 
 /** What a run is doing, as one line that only moves forward, although the work goes back and forth between stages. */
@@ -20,6 +22,12 @@ export class ProgressLine {
     const rank = LONG_STAGES.indexOf(stage);
     const { reached } = this;
     if (rank > reached.rank || (rank === reached.rank && done > reached.done)) this.reached = { rank, done, total };
+  }
+
+  /** How much of the stage is done, from 0 to 1. Null where that is not known, or other work has followed it. */
+  get share(): number | null {
+    const { done, total } = this.reached;
+    return done < total ? done / total : null;
   }
 
   get text(): string {

@@ -64,6 +64,11 @@ export function isStatement({ kind }: Pick<Diagnostic, 'kind'>): boolean {
   return kind === 'statement';
 }
 
+/** Verifying settles a `likely` reference, but not what a reader found, which takes evidence. */
+export function barsVerifying(diagnostic: Diagnostic): boolean {
+  return isCertain(diagnostic) || isStatement(diagnostic);
+}
+
 /** Whether a plain `repair` mends it. */
 export function isRepairable(diagnostic: Diagnostic): boolean {
   return isCertain(diagnostic) && diagnostic.successor !== undefined;

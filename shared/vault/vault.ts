@@ -10,6 +10,9 @@ export interface Change {
   readonly isRemoved?: boolean;
 }
 
+/** What `keepsTime` adds: the least by which editors and sync services see a change on every file system. */
+export const TIME_STEP_MS = 2000;
+
 export const MAX_NOTE_BYTES = 10 * 1024 * 1024;
 export const NOTE_TOO_LARGE = 'the note is over the limit of 10 MiB';
 

@@ -197,3 +197,13 @@ test('a commit that has nothing to do with the item is warned of, until the user
     authority_level: 'verified_current',
   });
 });
+
+test('Undo after "Archive instead" goes back to the status from before the typing', async () => {
+  const { app, vault, original } = await openItem();
+  await app.typeOver('ready', 'done');
+  await app.press('Archive instead');
+  await app.undo('Archived');
+  await app.sees('Undone.');
+  expect(vault.read(PATH)).toBe(original);
+  await eventually(() => app.call('editorText')).toBe(original);
+});

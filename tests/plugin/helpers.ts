@@ -30,7 +30,9 @@ export async function obsidian(vault, options = {}) {
   page.setDefaultTimeout(PATIENCE_MS);
   const dialog = page.locator('.modal');
   const row = (path) => page.locator(`.fg-row[data-path="${path}"]`);
+  const card = page.locator('.fg-card');
   const app = {
+    card,
     ...host,
     dialog,
     row,
@@ -52,6 +54,20 @@ export async function obsidian(vault, options = {}) {
       await row(path).hover();
       await row(path).getByRole('button', { name, exact: true }).click();
     },
+    async open(path, mode = 'source') {
+      await call('openNote', path);
+      await call('setMode', mode);
+    },
+    underlined: () => page.locator('.fg-broken:visible').allTextContents(),
+    /** Rests the pointer on some marked words, until their card is open and holds `text`. */
+    openCard: (words, text = '') =>
+      eventually(async () => {
+        await page.mouse.click(1, page.viewportSize().height - 1);
+        await page.locator('.fg-broken:visible', { hasText: words }).last().hover();
+        await card.waitFor({ timeout: 2000 });
+        return card.textContent();
+      }).toContain(text),
+    pressInCard: (name) => card.getByRole('button', { name, exact: true }).click(),
     async typeOver(text, typed) {
       await call('select', text);
       await page.keyboard.type(typed);

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
 import { daysAgo, Folder, GitRepo, note } from '../helpers/repo';
@@ -128,4 +128,45 @@ test('a base shows the state, authority and cause of its notes, and follows the 
 test('an Obsidian without Bases loads the plugin', async () => {
   const app = await obsidian(backlog(() => ({ a: done('A') })).vault, { version: '1.8.7' });
   expect([await app.rows(), await app.call('openBase', {})]).toEqual([[PATH], false]);
+});
+
+test('a tab that follows an outside rename keeps its banner and its underline, and its card mends the new file', async () => {
+  const { vault, repo } = backlog(() => ({
+    a: item('A', { last_verified_at: daysAgo(5) }, 'Fix `src/app.ts`.\n'),
+  }));
+  repo.commit('Drop the app', { 'src/app.ts': null, 'src/other.ts': 'other();\n' });
+  const app = await obsidian(vault);
+  await app.open(PATH, 'preview');
+  await eventually(app.underlined).toEqual(['src/app.ts']);
+  renameSync(vault.at(PATH), vault.at('Backlog/z.md'));
+  await eventually(() => app.rows()).toEqual(['Backlog/z.md']);
+  expect(await app.call('activePath')).toBe('Backlog/z.md');
+  expect(await app.banner.textContent()).toContain('1 wrong line');
+  await app.openCard('src/app.ts');
+  await app.pressInCard('Keep');
+  await eventually(() => vault.read('Backlog/z.md')).toContain('obsx-keep');
+  expect(vault.has(PATH)).toBe(false);
+});
+
+test('typing loses no character while commits, outside edits and audits arrive', async () => {
+  const { vault, repo } = backlog(() => ({
+    a: item('A', { priority: 'P0' }, 'See `src/app.ts`.\n\nHERE\n'),
+  }));
+  const app = await obsidian(vault);
+  const sentences = [1, 2, 3].map((round) => `Round ${round} is typed while the code and the file change. `);
+  await app.open(PATH);
+  await app.call('select', 'HERE');
+  for (const [index, sentence] of sentences.entries()) {
+    const typing = app.page.keyboard.type(sentence, { delay: 15 });
+    repo.commit(`Change ${index}`, { 'src/app.ts': `export const app = ${index + 2};\n` });
+    // Each of these saves the editor, so that saves and reloads come close together.
+    for (let count = 0; count < 4; count++) await app.command('audit');
+    await eventually(() => {
+      if (!vault.read(PATH).includes(`P${index + 1}`))
+        vault.write({ [PATH]: vault.read(PATH).replace(/P\d/, `P${index + 1}`) });
+      return app.call('editorText');
+    }).toContain(`P${index + 1}`);
+    await typing;
+  }
+  await eventually(() => vault.read(PATH)).toContain(`\n\n${sentences.join('')}\n`);
 });

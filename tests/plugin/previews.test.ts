@@ -91,3 +91,19 @@ test('unchanged notes are verified together, and a derived note with its upstrea
   await app.press('Verify 2 notes');
   await app.sees('All fresh');
 });
+
+test("triage shows the gate's warnings before it writes, and an edit of a note's words outdates the preview", async () => {
+  const { vault, repo } = idleItems();
+  const body = '## Acceptance criteria\n\n- [ ] It quotes commas\n';
+  vault.write({ 'Backlog/done.md': item('D', { ...old, done_when: ['src/export.ts'] }, body) });
+  repo.write({ 'src/export.ts': 'export const toCsv = () => "a; b";\n' });
+  const app = await obsidian(vault);
+  await app.command('triage');
+  await app.dialog.getByText(/^Warning: D: /).waitFor();
+
+  vault.write({ 'Backlog/gone.md': `${vault.read('Backlog/gone.md')}We still need this.\n` });
+  await app.call('openNote', 'Backlog/gone.md');
+  await app.press('Close 2 items');
+  await app.sees('nothing was written');
+  expect(vault.read('Backlog/done.md')).toContain('status: ready');
+});

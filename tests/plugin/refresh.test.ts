@@ -177,7 +177,7 @@ test('loading only registers, and unloading leaves no timer, listener, process o
   await app.call('unload');
   await eventually(app.processCount).toBe(0);
   await eventually(() => app.call('timerCount')).toBe(0);
-  // Loading had added one listener, for the editor's menu.
-  expect(await app.call('listenerCount')).toBe(listeners - 1);
+  // Loading had added two listeners, for the editor's menu.
+  expect(await app.call('listenerCount')).toBe(listeners - 2);
   expect(await app.page.locator('[class*="fg-"], .notice').count()).toBe(0);
 });

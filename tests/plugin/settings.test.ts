@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { states } from '../helpers/cli';
-import { daysAgo, GitRepo, project } from '../helpers/repo';
+import { daysAgo, Folder, GitRepo, project } from '../helpers/repo';
 import { backlog, eventually, item, obsidian, test } from './helpers';
 
 const CONFIG = '.obsx/config.json';
@@ -147,4 +147,54 @@ test('the first run proposes settings from the vault, takes the repo from a pick
     repos: { erp: '../erp' },
   });
   expect(await app.panel.locator('.fg-message').count()).toBe(0);
+});
+
+test('a repo that is renamed with a mistyped folder is not lost, and a glob that matches nothing is pointed out', async () => {
+  const { vault } = backlog(() => ({ a: item('A') }));
+  const app = await obsidian(vault);
+  await app.call('openSettings');
+  await eventually(() => app.dialog.getByLabel('Repos').inputValue()).toBe('erp = ../erp');
+  await enter(app, 'Repos', 'shop = ../epr');
+  await app.sees('There is no folder');
+  await enter(app, 'Documents', 'Desing/**');
+  await app.sees('"Desing/**" matches no note.');
+  await eventually(() => JSON.parse(vault.read(CONFIG))).toEqual({
+    repos: { erp: '../erp' },
+    documents: ['Desing/**'],
+  });
+});
+
+test('set-up proposes a repo for each folder, asks for the one that it cannot find, and rows name theirs', async () => {
+  const root = new Folder();
+  const vault = new Folder(root.at('vault'));
+  for (const [project, folder] of [
+    ['api', 'api'],
+    ['web', 'web'],
+    ['shop', 'storefront'],
+  ]) {
+    const repo = new GitRepo(root.at(folder));
+    repo.commit('Start', { 'src/cart.ts': `export const ${project} = 1;\n`, 'src/main.ts': 'start();\n' });
+    repo.write({ 'src/cart.ts': null });
+    vault.write({ [`Backlog/${project}/cart.md`]: item(project.toUpperCase(), {}, 'Fix `src/cart.ts`.\n') });
+  }
+  const app = await obsidian(vault);
+  await app.call('holdReads');
+  await app.panel.getByRole('button', { name: 'Propose settings' }).click();
+  expect(await app.dialog.getByRole('button', { name: 'Save settings' }).isDisabled()).toBe(true);
+  await app.call('releaseReads');
+  await app.dialog.locator('[data-repo="shop"]').getByRole('button', { name: 'Choose…' }).click();
+  await app.press('storefront');
+  await app.press('Use this repo');
+  await app.dialog.locator('[data-repo="shop"]', { hasText: '../storefront' }).waitFor();
+  await app.press('Save settings');
+  await eventually(() => app.panel.locator('[data-group="wrong"] .fg-row-meta').allTextContents()).toEqual([
+    'api · line 7 of API',
+    'shop · line 7 of SHOP',
+    'web · line 7 of WEB',
+  ]);
+  expect(JSON.parse(vault.read(CONFIG)).repos).toEqual({
+    api: '../api',
+    web: '../web',
+    shop: '../storefront',
+  });
 });

@@ -24,33 +24,32 @@ function afterMove() {
   return { repo, move };
 }
 
-const underlined = ({ page }) => page.locator('.fg-broken:visible').allTextContents();
-const cardOf = ({ page }) => page.locator('.fg-card');
-
 test('the editor underlines wrong words; the card says why, and its repair is an edit that Undo takes back', async () => {
   const { repo, move } = afterMove();
   const original = repo.read(PATH);
   const app = await obsidian(repo);
   const { page } = app;
   await app.call('openNote', PATH);
-  await eventually(() => underlined(app)).toEqual(['src/csv.ts', '[the code](../src/csv.ts', 'src/fax.ts']);
+  await eventually(app.underlined).toEqual(['src/csv.ts', '[the code](../src/csv.ts', 'src/fax.ts']);
 
   await app.typeOver('The export', 'Our own export');
   await page.locator('.fg-broken').first().hover();
-  await cardOf(app).waitFor();
-  expect(await cardOf(app).textContent()).toContain(
+  await app.card.waitFor();
+  expect(await app.card.textContent()).toContain(
     `moved to src/export/csv.ts${move.slice(0, 7)}Move the export`,
   );
-  await cardOf(app).getByRole('button', { name: 'Repair' }).click();
+  await app.card.getByRole('button', { name: 'Repair' }).click();
   const edited = original.replace('The export', 'Our own export');
-  expect(await app.call('editorText')).toBe(edited.replace('`src/csv.ts`', '`src/export/csv.ts`'));
+  await eventually(() => app.call('editorText')).toBe(edited.replace('`src/csv.ts`', '`src/export/csv.ts`'));
   await page.keyboard.press('Control+z');
   expect(await app.call('editorText')).toBe(edited);
-  await eventually(() => underlined(app)).toHaveLength(3);
+  await eventually(app.underlined).toHaveLength(3);
 
   await page.getByText('[the code]').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Repair' }).click();
-  expect(await app.call('editorText')).toContain('`src/csv.ts`, see [the code](../src/export/csv.ts)');
+  await eventually(() => app.call('editorText')).toContain(
+    '`src/csv.ts`, see [the code](../src/export/csv.ts)',
+  );
 });
 
 test('by keyboard: the next reference, its changes, and Keep, which needs no save to take effect', async () => {
@@ -58,27 +57,31 @@ test('by keyboard: the next reference, its changes, and Keep, which needs no sav
   const { keyboard } = app.page;
   const goToNext = async () => {
     await app.command('next-reference');
-    await cardOf(app).locator('button:focus').waitFor();
+    await app.card.locator('button:focus').waitFor();
   };
   await app.call('openNote', PATH);
-  await eventually(() => underlined(app)).toHaveLength(3);
+  await eventually(app.underlined).toHaveLength(3);
   await app.call('select', 'Faxes');
   await goToNext();
-  expect(await cardOf(app).getByRole('button').allTextContents()).toEqual(['Keep', 'Show changes']);
-  for (const key of ['Tab', 'Enter']) await keyboard.press(key);
+  expect(await app.card.getByRole('button').allTextContents()).toEqual([
+    'Keep',
+    'Ignore block',
+    'Show changes',
+  ]);
+  for (const key of ['Shift+Tab', 'Enter']) await keyboard.press(key);
   expect(await app.dialog.locator('.fg-cause').first().textContent()).toContain('Drop the fax');
   expect(await app.dialog.getByRole('button', { name: 'Still true' }).count()).toBe(0);
   await keyboard.press('Escape');
 
   await goToNext();
-  expect(await cardOf(app).textContent()).toContain('src/csv.ts moved');
+  expect(await app.card.textContent()).toContain('src/csv.ts moved');
   await keyboard.press('Escape');
   await app.page.locator('.cm-content:focus').waitFor();
   await app.call('select', 'Faxes');
   await goToNext();
   await keyboard.press('Enter');
-  expect(await app.call('editorText')).toMatch(/\n<!-- obsx-keep: src\/fax\.ts -->\n$/);
-  await eventually(() => underlined(app)).toHaveLength(2);
+  await eventually(() => app.call('editorText')).toMatch(/\n<!-- obsx-keep: src\/fax\.ts -->\n$/);
+  await eventually(app.underlined).toHaveLength(2);
 });
 
 test('the reading view underlines them too, and repairs one in the file', async () => {
@@ -87,14 +90,14 @@ test('the reading view underlines them too, and repairs one in the file', async 
   const app = await obsidian(repo);
   await app.call('openNote', PATH);
   await app.call('setMode', 'preview');
-  await eventually(() => underlined(app)).toEqual(['src/csv.ts', 'the code', 'src/fax.ts']);
+  await eventually(app.underlined).toEqual(['src/csv.ts', 'the code', 'src/fax.ts']);
 
   await app.page.getByRole('link', { name: 'the code' }).press('Enter');
   await app.page.keyboard.press('Enter');
-  await eventually(() => underlined(app)).toEqual(['src/csv.ts', 'src/fax.ts']);
+  await eventually(app.underlined).toEqual(['src/csv.ts', 'src/fax.ts']);
   expect(repo.read(PATH)).toBe(original.replace('../src/csv.ts', '../src/export/csv.ts'));
   await app.undo('Repaired');
-  await eventually(() => underlined(app)).toHaveLength(3);
+  await eventually(app.underlined).toHaveLength(3);
   await app.call('unload');
   expect(await app.page.locator('.fg-broken').count()).toBe(0);
 });
@@ -105,6 +108,7 @@ test('the panel has one row for each commit, with one button; Repair all preview
   const rows = app.panel.locator('[data-group="wrong"] .fg-row');
   expect(await rows.locator('.fg-row-name').allTextContents()).toEqual(['Drop the fax', 'Move the export']);
   expect(await app.status.textContent()).toBe('3 urgent');
+  expect(await app.group('wrong').locator('.fg-group-count').textContent()).toBe('4');
   await rows.first().click();
   await eventually(() => app.call('activePath')).toBe(PATH);
   expect(await app.call('cursorLine')).toBe(9);

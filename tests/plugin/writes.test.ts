@@ -95,7 +95,7 @@ test('a dialog that is writing shows its progress, and offers no way out that it
   await app.command('verify-unchanged');
   await app.call('holdWrites');
   await app.press('Verify 2 notes');
-  await app.sees('Writing file 1 of 3');
+  await app.sees('Writing files: 1 of 3');
   expect(await app.dialog.getByRole('button', { name: 'Cancel' }).isDisabled()).toBe(true);
   await app.page.keyboard.press('Escape');
   expect(await app.dialog.count()).toBe(1);

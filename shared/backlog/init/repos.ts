@@ -25,7 +25,7 @@ export interface ProposedRepo {
 }
 
 /** A path near the vault stays right when both are moved. One far from it is better told from the home folder. */
-function storedPath(vaultRoot: string, path: string): string {
+export function storedPath(vaultRoot: string, path: string): string {
   const fromVault = relative(vaultRoot, path).split(sep).join('/') || '.';
   const fromHome = pathWithin(homedir(), path);
   const isFar = isAbsolute(fromVault) || fromVault.startsWith('../../../');

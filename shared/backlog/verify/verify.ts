@@ -17,8 +17,7 @@ import { chooseTargets } from './targets';
 import type { Target, VerifyInput } from './targets';
 import { verifiedText } from './verified-text';
 import { changeOf } from '../../engine/writable';
-import { isCertain, isStatement } from '../../references/diagnostic';
-import type { Diagnostic } from '../../references/diagnostic';
+import { barsVerifying } from '../../references/diagnostic';
 import { carryVerdicts } from '../../engine/review/carry';
 
 interface Named {
@@ -56,11 +55,8 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
   return new GuardError('VerifyRefused', `${oneLine(note.id)} would not be fresh: ${cause}`, hint);
 }
 
-/** Verifying settles a `likely` reference, but not what a reader found, which takes evidence. */
-const standsInTheWay = (one: Diagnostic): boolean => isCertain(one) || isStatement(one);
-
 function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardError {
-  const lines = broken.filter(standsInTheWay).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
+  const lines = broken.filter(barsVerifying).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
   const more = lines.length > MAX_NAMED_LINES ? ` (and ${lines.length - MAX_NAMED_LINES} more)` : '';
   return new GuardError(
     'VerifyRefused',
@@ -128,7 +124,7 @@ export async function planVerify(
       assessment.finding.state === 'deprecated' ? causeLine(assessment.finding) : whyNotEditable(assessment);
     if (cause !== null) throw refusal(assessment, cause);
     // This is decided before the note gets a new baseline, which would make it seem to have seen the removals.
-    if (assessment.finding.broken.some(standsInTheWay)) throw brokenRefusal(assessment);
+    if (assessment.finding.broken.some(barsVerifying)) throw brokenRefusal(assessment);
   }
   const warnings: string[] = [];
   for (;;) {

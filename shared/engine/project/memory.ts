@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Cache, CacheTable } from '../../base/cache';
+import type { CacheStore } from '../../base/cache';
 import type { BlobMemory } from '../../repo/git/git';
 
 /** Room for the answers about the last few drafts, in characters of JSON. */
@@ -46,6 +47,17 @@ export class ProjectMemory extends Cache {
     maxSize: MAX_BLOB_BYTES,
     sizeCalculation: (bytes, id) => bytes.length + id.length,
   });
+
+  constructor(
+    store: CacheStore | undefined,
+    private readonly savesLater = false,
+  ) {
+    super(store);
+  }
+
+  override save(): void {
+    if (!this.savesLater) super.save();
+  }
 
   readonly blobs: BlobMemory = {
     get: (id) => this.draftBlobs.get(id),

@@ -1,6 +1,7 @@
 import { basename, relative } from 'node:path';
 import type { CacheStore } from '../../base/cache';
 import { tidyPath } from '../../base/globs';
+import { finishPaced } from '../../base/pace';
 import { pathWithin, realPath } from '../../base/paths';
 import { Queue } from '../../base/queue';
 import { RepoView } from '../../references/repo-view';
@@ -41,6 +42,8 @@ export interface ProjectHost {
   /** Called for the first piece of work, and again after each change of the settings. */
   readonly open: (kept: KeptParts) => Promise<Workspace>;
   readonly cacheStore?: CacheStore;
+  /** The host calls `saveCache` when it has time, and no check stores its answers by itself. */
+  readonly savesCacheLater?: boolean;
   /** A stamp of the settings that the host keeps outside the vault. */
   readonly ownSettings?: () => string;
   /** Told when `poll` finds that a HEAD, the settings or the records have changed. */
@@ -80,7 +83,7 @@ export class Project {
   private hasSavedDocument = false;
 
   constructor(private readonly host: ProjectHost) {
-    this.memory = new ProjectMemory(host.cacheStore);
+    this.memory = new ProjectMemory(host.cacheStore, host.savesCacheLater);
   }
 
   /** The work trees of the repos that the project has been found to be about. */
@@ -94,7 +97,7 @@ export class Project {
 
   /** Trusts nothing that was kept in memory. */
   forgetAll(): void {
-    this.memory = new ProjectMemory(this.host.cacheStore);
+    this.memory = new ProjectMemory(this.host.cacheStore, this.host.savesCacheLater);
     this.apply({ kind: 'settings' });
   }
 
@@ -125,6 +128,8 @@ export class Project {
       this.codeVersion++;
       this.apply({ kind: 'repos' });
     }
+    // What was found about a note rests on its verdicts too.
+    if (now.records !== before.records) this.apply({ kind: 'repos' });
     if (now.settings !== before.settings) this.apply({ kind: 'settings' });
     if (hasNewHead || now.settings !== before.settings || now.records !== before.records)
       this.host.onOutdated?.();
@@ -174,6 +179,10 @@ export class Project {
       workspace.cache.save();
       await this.memory.whileDrafting(() => checkFile(workspace, file, text + UNKNOWN_REFERENCES));
     });
+  }
+
+  saveCache(): Promise<void> {
+    return this.use(({ pace }) => finishPaced(this.memory.saving(), () => pace('Saving the cache', 0, 0)));
   }
 
   private async upToDate(): Promise<Workspace> {

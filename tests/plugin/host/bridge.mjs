@@ -25,7 +25,8 @@ function toWire(value) {
 function callFs({ method, args }) {
   try {
     if (method === 'spawnSync') return { value: spawnSync(...args) };
-    return { value: toWire(fs[method](...args)) };
+    const given = args.map((arg) => (arg?.bytes === undefined ? arg : Buffer.from(arg.bytes, 'base64')));
+    return { value: toWire(fs[method](...given)) };
   } catch (error) {
     return { error: { message: error.message, code: error.code } };
   }
@@ -51,6 +52,7 @@ function startProcess({ id, command, args, options }, send) {
 export async function startBridge(vault, files) {
   const base = `/${randomUUID()}/`;
   const running = new Map();
+  const started = [];
 
   const server = createServer((request, response) => {
     const file = request.url.startsWith(base) ? files[request.url.slice(base.length)] : undefined;
@@ -70,6 +72,7 @@ export async function startBridge(vault, files) {
     const handlers = {
       fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callFs) }),
       spawn: (call) => {
+        started.push(call.args);
         const child = startProcess(call, send);
         running.set(call.id, child);
         child.on('close', () => running.delete(call.id));
@@ -90,6 +93,8 @@ export async function startBridge(vault, files) {
   return {
     url: `http://127.0.0.1:${server.address().port}${base}index.html`,
     processCount: () => running.size,
+    /** The arguments of each process that was started since the last call. */
+    takeProcesses: () => started.splice(0),
     close() {
       for (const child of running.values()) child.kill();
       for (const socket of sockets.clients) socket.terminate();

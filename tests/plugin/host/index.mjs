@@ -67,6 +67,7 @@ export async function openHost(browser, vault, options = {}) {
     manifest: JSON.parse(built('manifest.json')),
     machine: {
       env: process.env,
+      pid: process.pid,
       platform: process.platform,
       home: homedir(),
       name: hostname(),
@@ -77,6 +78,7 @@ export async function openHost(browser, vault, options = {}) {
     page,
     errors,
     processCount: bridge.processCount,
+    takeProcesses: bridge.takeProcesses,
     /** Calls a method of the page's `host`. */
     call: (method, ...args) =>
       page.evaluate(([name, values]) => globalThis.host[name](...values), [method, args]),

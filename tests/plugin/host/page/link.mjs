@@ -6,7 +6,7 @@ export const link = new EventEmitter();
 
 const waiting = [];
 const unsent = [];
-const memory = new SharedArrayBuffer(16 * 1024 * 1024);
+const memory = new SharedArrayBuffer(128 * 1024 * 1024);
 const worker = new Worker('sync-worker.js');
 let socket;
 let lastId = 0;
@@ -58,10 +58,14 @@ export function fsSync(method, ...args) {
   const length = new Int32Array(memory, 0, 1);
   const start = performance.now();
   Atomics.store(length, 0, 0);
-  worker.postMessage(JSON.stringify({ method, args }));
+  const toWire = (arg) => (Buffer.isBuffer(arg) ? { bytes: arg.toString('base64') } : arg);
+  worker.postMessage(JSON.stringify({ method, args: args.map(toWire) }));
   while (Atomics.load(length, 0) === 0);
-  performance.measure('file call', { start });
-  return unwrap(JSON.parse(new TextDecoder().decode(new Uint8Array(memory, 4, length[0]).slice())));
+  try {
+    return unwrap(JSON.parse(new TextDecoder().decode(new Uint8Array(memory, 4, length[0]).slice())));
+  } finally {
+    performance.measure('file call', { start });
+  }
 }
 
 /** Calls that are made together travel together: a message for each would dwarf what a benchmark times. */

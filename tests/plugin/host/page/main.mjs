@@ -122,6 +122,12 @@ window.host = {
     app.vault.beforeWrite = promise;
     this.releaseWrites = resolve;
   },
+  /** Keeps every call of the vault's adapter waiting, until `releaseReads`. */
+  holdReads() {
+    const { promise, resolve } = Promise.withResolvers();
+    void app.vault.adapter.queue(() => promise);
+    this.releaseReads = resolve;
+  },
   /** Types `count` letters at the cursor, one in each frame, and gives what each took. */
   async timeKeystrokes(count) {
     const { cm } = app.workspace.main.view;

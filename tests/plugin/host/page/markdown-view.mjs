@@ -1,5 +1,5 @@
 import { history, historyKeymap, insertNewline } from '@codemirror/commands';
-import { Compartment, StateField, Transaction } from '@codemirror/state';
+import { ChangeSet, Compartment, StateField, Transaction } from '@codemirror/state';
 import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin } from '@codemirror/view';
 import { debounce } from 'obsidian-test-mocks/obsidian';
 import { Menu } from './overlays.mjs';
@@ -49,7 +49,13 @@ export class MarkdownView extends ItemView {
   cm = null;
   saved = '';
   mode = 'source';
-  editor = { focus: () => this.cm.focus(), hasFocus: () => this.cm.hasFocus };
+  editor = {
+    focus: () => this.cm.focus(),
+    hasFocus: () => this.cm.hasFocus,
+    getCursor: () => ({ line: this.cm.state.doc.lineAt(this.cm.state.selection.main.head).number - 1 }),
+  };
+  /** Saves and reloads take turns. A reload that overtook a save would take the text before it for an outside edit. */
+  turn = Promise.resolve();
   pluginExtensions = new Compartment();
   requestSave = debounce(() => this.save(), 2000, false);
 
@@ -64,7 +70,7 @@ export class MarkdownView extends ItemView {
   }
   onload() {
     const { vault, workspace } = this.app;
-    this.registerEvent(vault.on('modify', (file) => file === this.file && this.reload()));
+    this.registerEvent(vault.on('modify', (file) => file === this.file && this.inTurn(() => this.reload())));
     this.registerEvent(vault.on('rename', (file) => file === this.file && this.drawTitle()));
     this.registerEvent(
       workspace.on('quick-preview', (file, text) => file === this.file && this.setViewData(text)),
@@ -87,6 +93,12 @@ export class MarkdownView extends ItemView {
   }
   getMode() {
     return this.mode;
+  }
+  getState() {
+    return { file: this.file.path, mode: this.mode };
+  }
+  async setState({ mode }) {
+    this.setMode(mode);
   }
   setMode(mode) {
     this.mode = mode;
@@ -141,16 +153,28 @@ export class MarkdownView extends ItemView {
     this.drawTitle();
     this.setMode(this.mode);
   }
+  inTurn(work) {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+  /** As in Obsidian, an outside edit is merged with what has been typed since the last save. */
   async reload() {
     const { file } = this;
     const text = (await this.app.vault.read(file)).replaceAll('\r\n', '\n');
-    if (file !== this.file || text === this.saved) return;
+    const { saved } = this;
+    if (file !== this.file || text === saved) return;
     this.saved = text;
-    this.setViewData(text);
+    if (text === this.getViewData()) return;
+    const since = (other) => ChangeSet.of(smallestChange(saved, other), saved.length);
+    const changes = since(text).map(since(this.getViewData()));
+    this.cm.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
   }
-  async save() {
-    if (this.getViewData() === this.saved) return;
-    this.saved = this.getViewData();
-    await this.app.vault.modify(this.file, this.saved);
+  save() {
+    return this.inTurn(async () => {
+      if (this.getViewData() === this.saved) return;
+      this.saved = this.getViewData();
+      await this.app.vault.modify(this.file, this.saved);
+    });
   }
 }

@@ -1,7 +1,8 @@
 import MarkdownIt from 'markdown-it';
 import { Component } from 'obsidian-test-mocks/obsidian';
 
-const markdown = new MarkdownIt();
+/** As in Obsidian, HTML is rendered, and so a comment is hidden. */
+const markdown = new MarkdownIt({ html: true });
 
 export class MarkdownRenderChild extends Component {
   constructor(containerEl) {

@@ -49,7 +49,9 @@ export class FileSystemAdapter {
   }
   async stat(path) {
     const stat = await this.call('statSync', path, { throwIfNoEntry: false });
-    return stat ? { type: stat.kind, ctime: stat.ctimeMs, mtime: stat.mtimeMs, size: stat.size } : null;
+    return stat
+      ? { type: stat.kind, ctime: stat.ctimeMs, mtime: stat.mtimeMs, size: stat.size, inode: stat.ino }
+      : null;
   }
   /** Rejects when one entry is a link that leads nowhere. */
   async list(folder) {
@@ -102,11 +104,29 @@ export class Vault extends Events {
     this.adapter = new FileSystemAdapter(base);
     link.on('entries', async ({ entries }) => {
       if (this.renaming) await this.renaming;
+      this.followRenames(entries);
       for (const { path, stat } of entries) {
         if (path !== path.normalize()) this.adapter.spellings.set(path.normalize(), path);
         this.reconcile(path.normalize(), stat);
       }
     });
+  }
+  /** A file that went and one that came are the same if their inode is. */
+  followRenames(entries) {
+    for (const { path } of entries.filter(({ stat }) => !stat)) {
+      const file = this.files.get(path);
+      const isSame = (other) =>
+        other.stat && other.stat.inode === file?.stat.inode && !this.files.has(other.path);
+      const renamed = entries.find(isSame);
+      if (renamed) this.move(file, renamed.path);
+    }
+  }
+  move(file, path) {
+    const oldPath = file.path;
+    this.files.delete(oldPath);
+    file.moveTo(path);
+    this.files.set(path, file);
+    this.trigger('rename', file, oldPath);
   }
   filesAt(path) {
     const file = this.files.get(path);
@@ -131,13 +151,7 @@ export class Vault extends Events {
   async rename(from, to) {
     this.renaming = this.adapter.call('renameSync', from, this.adapter.getFullPath(to)).then(() => {
       if (!this.files.has(from)) this.trigger('rename', { path: to }, from);
-      for (const file of this.filesAt(from)) {
-        const oldPath = file.path;
-        this.files.delete(oldPath);
-        file.moveTo(to + oldPath.slice(from.length));
-        this.files.set(file.path, file);
-        this.trigger('rename', file, oldPath);
-      }
+      for (const file of this.filesAt(from)) this.move(file, to + file.path.slice(from.length));
       this.renaming = null;
     });
     await this.renaming;

@@ -1,0 +1,85 @@
+import { expect } from 'vitest';
+import { states } from '../helpers/cli';
+import { daysAgo, GitRepo } from '../helpers/repo';
+import { backlog, eventually, fakeGit, item, obsidian, test } from './helpers';
+
+const old = { last_verified_at: daysAgo(30) };
+
+test('the first audit with notes to read says what it is doing, and no longer that there is no backlog', async () => {
+  const { vault, repo } = backlog(() => ({}));
+  vault.write({ 'Tasks/a.md': item('A', old, 'See `src/app.ts`.\n') });
+  const app = await obsidian(
+    vault,
+    fakeGit(vault, `while [ -e '${vault.at('.hold')}' ]; do sleep 0.1; done`),
+  );
+  expect(await app.status.textContent()).toBe('No backlog');
+  vault.write({ '.hold': '' }).configure({ repos: { erp: repo.path }, include: 'Tasks/**' });
+  await eventually(() => app.panel.locator('.fg-activity:visible').innerText()).toMatch(
+    /^Auditing…\n\w+ing \w+/,
+  );
+  expect([await app.status.textContent(), await app.panel.locator('.fg-message').count()]).toEqual([
+    'Checking…',
+    0,
+  ]);
+
+  vault.write({ '.hold': null });
+  await app.sees('Nothing urgent in 1 note');
+  await app.panel.locator('.fg-activity').waitFor({ state: 'hidden' });
+});
+
+test('Acknowledge shows its progress in the panel, and takes no cause that the panel had not shown', async () => {
+  const { vault, repo } = backlog(() => ({
+    a: item('A', old),
+    b: item('B', { last_verified_at: daysAgo(4) }, 'See `src/app.ts`.\n'),
+  }));
+  vault.configure({ repos: { erp: '../erp' }, maxAgeDays: 2 });
+  const app = await obsidian(vault);
+  repo.write({ 'src/app.ts': null, 'src/other.ts': 'other();\n' });
+  await app.panel.getByRole('button', { name: 'Acknowledge', exact: true }).click();
+  await app.sees('nothing was written');
+  await eventually(() => app.rows('wrong')).toEqual(['Backlog/b.md']);
+  await app.panel.locator('.fg-activity').waitFor({ state: 'hidden' });
+
+  await app.call('holdReads');
+  await app.command('acknowledge-all');
+  await app.panel.getByText('Acknowledging 2 notes…').waitFor();
+  await app.call('releaseReads');
+  await app.sees('Acknowledged 2 notes');
+});
+
+/** What a git that reads earlier commits is asked. */
+const isWalk = (args) => args.some((arg) => ['log', 'diff-tree', 'blame'].includes(arg));
+
+function movedCode() {
+  const repo = new GitRepo().configure({});
+  const code = 'export function toCsv(rows) {\n  return rows.join();\n}\n';
+  repo.commit('Start', {
+    'src/csv.ts': code,
+    'Backlog/a.md': item('A', { last_verified_at: daysAgo(5) }, 'See `src/csv.ts`.\n'),
+  });
+  repo.commit('Move the export', { 'src/csv.ts': null, 'lib/csv.ts': code });
+  return repo;
+}
+
+test('a restart reads no history again, and neither does a refresh after an edit', async () => {
+  const repo = movedCode();
+  const first = await obsidian(repo);
+  expect(first.takeProcesses().filter(isWalk)).not.toEqual([]);
+  await first.command('audit');
+  await first.sees('1 note: 1 stale');
+  await first.call('unload');
+
+  const app = await obsidian(repo);
+  expect(await app.rows('wrong')).toEqual(['Backlog/a.md']);
+  repo.write({ 'Backlog/a.md': repo.read('Backlog/a.md').replace('id: A', 'id: Edited') });
+  await app.sees('of Edited');
+  expect(app.takeProcesses().filter(isWalk)).toEqual([]);
+});
+
+test('the plugin starts from what the command line has read', async () => {
+  const repo = movedCode();
+  expect(await states(repo)).toEqual({ A: 'stale' });
+  const app = await obsidian(repo);
+  expect(await app.rows('wrong')).toEqual(['Backlog/a.md']);
+  expect(app.takeProcesses().filter(isWalk)).toEqual([]);
+});
