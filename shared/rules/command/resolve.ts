@@ -58,10 +58,11 @@ function findLostWorkspace({ subject, reference }: Citation, history: ScriptHist
 /** For a script that was removed from a manifest which the command means. */
 function findLostScript(citation: Citation, own: string, today: PresentScripts, history: ScriptHistory): Breakage | null {
   const { log, mentions, scripts, workspaces } = history;
-  const { text, target, command } = citation.reference;
+  const { text, target, command, isPlanned } = citation.reference;
   const mention = mentions.of(citation.subject, citation.reference);
   const others = today.elsewhere(citation);
-  if (others.length > 0 && command?.workspace === undefined && showsScript(citation)) return null;
+  const mayBeReaders = command?.workspace === undefined && (isPlanned || showsScript(citation));
+  if (others.length > 0 && mayBeReaders) return null;
   const meant = manifestsFor(citation, own, workspaces);
   // A script that no workspace has now is gone, whichever of them had it.
   const isAnywhere = others.length === 0 && command?.workspace === undefined && !meant.some((path) => path.includes('/') && isInside(own, posix.dirname(path)));

@@ -49,6 +49,7 @@ describe('a command', () => {
           ['`cd apps/api && npm run migrate`'],
         ),
         ['README.md', '`pnpm migrate`'],
+        ['ci/README.md', '```yaml\n- run: npm run seed\n```'],
         ['apps/README.md', 'Add `"seed": "shop seed"`, and use `npm run seed`.'],
       ],
       CODE,
