@@ -24,11 +24,14 @@ import type { Questions } from './programs';
 const CHOICES = ['true', 'edit', 'skip', 'quit'] as const;
 
 function cardOf({ path, line, state, text, verdict, change, evidence }: ShownBlock, style: Style): string {
-  const commit = change?.commit && ` by ${shortSha(change.commit.sha)} (${oneLine(change.commit.subject, 80)})`;
+  const commit =
+    change?.commit && ` by ${shortSha(change.commit.sha)} (${oneLine(change.commit.subject, 80)})`;
   const judged = `${verdict?.isEdited ? 'Edited since it was judged false' : 'Judged false'}: ${oneLine(verdict?.why ?? '', 1000)}`;
   return [
     `${style.bold(`${oneLine(path)}:${line}`)} ${style.yellow(state)}${commit ?? ''}`,
-    ...printable(text).split('\n').map((one) => `  | ${one}`),
+    ...printable(text)
+      .split('\n')
+      .map((one) => `  | ${one}`),
     ...(verdict?.word === 'false' ? [`  ${judged}`] : []),
     ...(change
       ? diffLines(change.diff, style).map((one) => `  ${one}`)
@@ -90,7 +93,8 @@ class Walk {
     const outcome = await applyPlan(this.workspace.vault, await plan(), plan);
     const { recorded, rejected } = outcome.data;
     this.recorded.push(...recorded.map((one) => ({ ...one, matches: undefined })));
-    for (const { path, before, after } of outcome.plan) this.changes.push({ path, diff: unifiedDiff(path, before, after) });
+    for (const { path, before, after } of outcome.plan)
+      this.changes.push({ path, diff: unifiedDiff(path, before, after) });
     for (const { reason } of rejected) this.io.stderr.write(`Not recorded: ${oneLine(reason, 1000)}\n`);
     return rejected.length === 0;
   }
@@ -111,8 +115,13 @@ export async function walkReview(
 ): Promise<Recording & Written> {
   refuseMixedModes(input);
   if (!io.stdin.isTTY)
-    throw new GuardError('UsageError', '--interactive needs a terminal', 'Without one, use obsx review and obsx review --record.');
-  if (!allowWrite) throw new GuardError('UsageError', '--interactive writes each answer at once', 'Add --allow-write.');
+    throw new GuardError(
+      'UsageError',
+      '--interactive needs a terminal',
+      'Without one, use obsx review and obsx review --record.',
+    );
+  if (!allowWrite)
+    throw new GuardError('UsageError', '--interactive writes each answer at once', 'Add --allow-write.');
 
   const { blocks } = await readQueue(workspace, { ...input, only: ['evidence_changed', 'false'] });
   if (blocks.length === 0) io.stderr.write('No block is reopened or false.\n');

@@ -4,7 +4,9 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, writeFileSync } from 'no
 import { join, resolve } from 'node:path';
 import { BIN, checkOut, cloneOf, git, readRows, ROOT } from './sets.mjs';
 
-const [rowsFile, set, answersFile, mode] = process.argv.slice(2).map((word) => (word[0] === '-' ? word : resolve(word)));
+const [rowsFile, set, answersFile, mode] = process.argv
+  .slice(2)
+  .map((word) => (word[0] === '-' ? word : resolve(word)));
 
 /** Stands in for `obsx`, and logs the size of each call in the repo that it runs in. */
 const COUNTER = `#!/usr/bin/env node
@@ -26,7 +28,16 @@ process.exitCode = status;
 
 /** A line that went stale, in the commit that wrote it. */
 function asWritten(row) {
-  const blame = git(cloneOf(row.repo), 'blame', '-w', '--porcelain', `-L${row.line},+1`, row.commit, '--', row.path);
+  const blame = git(
+    cloneOf(row.repo),
+    'blame',
+    '-w',
+    '--porcelain',
+    `-L${row.line},+1`,
+    row.commit,
+    '--',
+    row.path,
+  );
   const [at, line] = blame.split(' ');
   return { ...row, at, line: Number(line), path: /^filename (.*)/m.exec(blame)[1] };
 }
@@ -46,12 +57,21 @@ for (const { repo, at, path, line, commit, class: kind } of rows) {
 
 for (const { folder, repo, at } of documents.values()) {
   const place = join(set, folder);
-  if (!existsSync(place)) appendFileSync(join(checkOut(repo, at, place), '.git/info/exclude'), '/.claude/skills/freshness-guard/\n');
-  cpSync(join(ROOT, 'skills/freshness-guard'), join(place, '.claude/skills/freshness-guard'), { recursive: true });
+  if (!existsSync(place))
+    appendFileSync(
+      join(checkOut(repo, at, place), '.git/info/exclude'),
+      '/.claude/skills/freshness-guard/\n',
+    );
+  cpSync(join(ROOT, 'skills/freshness-guard'), join(place, '.claude/skills/freshness-guard'), {
+    recursive: true,
+  });
 }
 mkdirSync(join(set, 'bin'), { recursive: true });
 writeFileSync(join(set, 'bin/obsx'), COUNTER, { mode: 0o755 });
 const linesOf = (show) => [...documents.values()].map((one) => `${show(one)}\n`).join('');
-writeFileSync(join(set, 'LIST.txt'), linesOf(({ folder, path }) => `${join(set, folder)} ${path}`));
+writeFileSync(
+  join(set, 'LIST.txt'),
+  linesOf(({ folder, path }) => `${join(set, folder)} ${path}`),
+);
 writeFileSync(answersFile, linesOf(JSON.stringify));
 console.log(`${documents.size} documents, with ${rows.length} corrections`);

@@ -17,7 +17,9 @@ function commitsAfter({ repo, at }) {
 /** Gives a test of whether a commit touches a file that any evidence could cover. Only then need obsx be asked. */
 function touchTest(copy) {
   const store = join(copy, '.obsx/reviews');
-  const evidence = readdirSync(store).flatMap((name) => readRows(join(store, name)).flatMap((row) => row.evidence));
+  const evidence = readdirSync(store).flatMap((name) =>
+    readRows(join(store, name)).flatMap((row) => row.evidence),
+  );
   const baseOf = (place) => place.replace(/^\.$|[*?[{].*/, '');
   const texts = evidence.filter((one) => !one.glob).map((one) => baseOf(one.path ?? one.in));
   const lists = evidence.filter((one) => one.glob).map((one) => baseOf(one.glob));
@@ -37,7 +39,9 @@ function replay(document) {
   const covers = (line) => (block) => block.line <= line && line <= block.end_line;
 
   // A line that the reader called false at once was never passed, and one that was left out was never watched.
-  const passed = corrections.filter(({ line, wrong_at }) => wrong_at !== at && !asHandedOut.some(covers(line)));
+  const passed = corrections.filter(
+    ({ line, wrong_at }) => wrong_at !== at && !asHandedOut.some(covers(line)),
+  );
   const original = readFileSync(join(copy, path));
   const blocksAt = (commit, text) => {
     moveTo(copy, commit);
@@ -64,6 +68,8 @@ function replay(document) {
 }
 
 const results = readRows(answers).map(replay);
-const [caught, stale, reopening, commits] = [0, 1, 2, 3].map((at) => results.reduce((sum, one) => sum + one[at], 0));
+const [caught, stale, reopening, commits] = [0, 1, 2, 3].map((at) =>
+  results.reduce((sum, one) => sum + one[at], 0),
+);
 console.log(`\nLines that went stale and were reopened: ${share(caught, stale)}`);
 console.log(`Commits that reopened a document: ${share(reopening, commits)}`);

@@ -23,7 +23,9 @@ function score(document) {
   const { blocks, coverage } = queueOf(copy, path);
   rmSync(copy, { recursive: true });
   const refuted = blocks.filter(isFalse);
-  const missed = corrections.filter(({ line }) => !refuted.some((one) => one.line <= line && line <= one.end_line));
+  const missed = corrections.filter(
+    ({ line }) => !refuted.some((one) => one.line <= line && line <= one.end_line),
+  );
   const log = join(set, folder, '.git/obsx-calls.jsonl');
   const calls = existsSync(log) ? readRows(log) : [];
   const found = corrections.length - missed.length;
@@ -38,7 +40,10 @@ const scored = readRows(answers).map(score);
 const calls = scored.flatMap((one) => one.calls);
 const each = (total) => (total / scored.length).toFixed(1);
 console.log(`
-Corrections found: ${share(sum(scored, (one) => one.found), sum(scored, (one) => one.corrections.length))}
+Corrections found: ${share(
+  sum(scored, (one) => one.found),
+  sum(scored, (one) => one.corrections.length),
+)}
 False verdicts: ${sum(scored, (one) => one.refuted.length)}
 For one document: ${each(calls.length)} calls of obsx, ${each(sum(calls, (call) => call.printed))} characters read, ${each(sum(calls, (call) => call.sent))} sent, ${each(sum(calls, (call) => call.rejected.length))} rows rejected`);
 
@@ -51,7 +56,9 @@ if (sheet) {
     .slice(0, SHEET_SIZE)
     .sort((a, b) => a.folder.localeCompare(b.folder) || a.block.line - b.block.line)
     .map(({ folder, block: { path, line, text, hints } }, index) =>
-      [`## ${index + 1}. ${resolve(set, folder)} ${path}:${line}`, text.replace(/^/gm, '| '), hints[0]].join('\n'),
+      [`## ${index + 1}. ${resolve(set, folder)} ${path}:${line}`, text.replace(/^/gm, '| '), hints[0]].join(
+        '\n',
+      ),
     );
   writeFileSync(sheet, `${[QUESTION, ...entries].join('\n\n')}\n`);
 }

@@ -22,7 +22,10 @@ function makeSmallRepo() {
   for (const folder of ['docs', 'src']) mkdirSync(join(repo, folder), { recursive: true });
   for (const file of range(50)) {
     const names = range(BLOCKS / 50).map((line) => `LIMIT_${file}_${line}`);
-    writeFileSync(join(repo, `src/part${file}.ts`), names.map((name, at) => `export const ${name} = ${at};\n`).join(''));
+    writeFileSync(
+      join(repo, `src/part${file}.ts`),
+      names.map((name, at) => `export const ${name} = ${at};\n`).join(''),
+    );
     const claims = names.map((name) => `The limit ${name.slice(6)} is set in \`src/part${file}.ts\`.\n\n`);
     writeFileSync(join(repo, `docs/guide${file}.md`), claims.join(''));
   }
@@ -43,7 +46,12 @@ function rowsFor(blocks) {
     const lines = readFileSync(join(repo, path), 'utf8').match(/^.{10,100}\S$/gm) ?? [];
     const quote = lines[Math.floor(index / 10) % lines.length];
     const grep = `\\b${quote?.match(/\w+/g)?.at(-1) ?? 'none'}\\b.*${index}`;
-    const evidence = index % 10 === 0 || !quote ? { glob: `${dirname(path)}/*` } : index % 10 === 1 ? { grep, in: dirname(path) } : { path, quote };
+    const evidence =
+      index % 10 === 0 || !quote
+        ? { glob: `${dirname(path)}/*` }
+        : index % 10 === 1
+          ? { grep, in: dirname(path) }
+          : { path, quote };
     return JSON.stringify({ id, verdict: 'holds', evidence: [evidence] });
   });
 }
@@ -52,7 +60,10 @@ function rowsFor(blocks) {
 function secondsOfCheck(cwd) {
   const script = `"${process.execPath}" "${BIN}" check >/dev/null; times`;
   const [, children] = spawnSync('sh', ['-c', script], { cwd, env, encoding: 'utf8' }).stdout.split('\n');
-  return [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds), 0);
+  return [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds),
+    0,
+  );
 }
 
 const [name] = process.argv.slice(2);
@@ -65,7 +76,15 @@ const { recorded } = obsx(['review', '--record', '-', '--allow-write'], rowsFor(
 commit();
 
 const times = range(RUNS + 1).map(() => [secondsOfCheck(plain), secondsOfCheck(repo)]);
-const [without, withVerdicts] = [0, 1].map((at) => times.slice(1).map((pair) => pair[at]).sort((a, b) => a - b)[RUNS >> 1]);
-console.log(`${name ?? 'A small repo'}: ${without.toFixed(2)} s with no verdicts, ${withVerdicts.toFixed(2)} s with ${recorded.length}: ${(withVerdicts / without).toFixed(2)} times`);
+const [without, withVerdicts] = [0, 1].map(
+  (at) =>
+    times
+      .slice(1)
+      .map((pair) => pair[at])
+      .sort((a, b) => a - b)[RUNS >> 1],
+);
+console.log(
+  `${name ?? 'A small repo'}: ${without.toFixed(2)} s with no verdicts, ${withVerdicts.toFixed(2)} s with ${recorded.length}: ${(withVerdicts / without).toFixed(2)} times`,
+);
 if (process.env.OBSX_KEEP) console.log(scratch);
 else rmSync(scratch, { recursive: true });

@@ -4,7 +4,9 @@ export const REVIEW_PROMPT: Prompt = {
   name: 'review',
   title: 'Review Markdown against the code',
   description: 'Read a document against the code, mend what is false, and record the evidence',
-  arguments: [{ name: 'path', description: 'A file or a folder. Default: all live Markdown', required: false }],
+  arguments: [
+    { name: 'path', description: 'A file or a folder. Default: all live Markdown', required: false },
+  ],
 };
 
 export function reviewPrompt(typed: string | undefined): GetPromptResult {

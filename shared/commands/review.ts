@@ -28,7 +28,8 @@ const input = once(() =>
     judge_timeout: number(0.1, 86_400, 'Seconds that the judge has for each piece (default: 600)'),
     interactive: flag('Ask about each reopened or false block: still true, edit or skip'),
     prune: flag('Clear the verdicts that no longer count'),
-  }));
+  }),
+);
 
 type Input = z.output<ReturnType<typeof input>>;
 
@@ -37,12 +38,21 @@ export function refuseMixedModes(given: Readonly<Record<string, unknown>>): void
   const modes = keysOf(['record', 'verdicts', 'judge', 'interactive', 'prune']);
   const extras = given.prune ? keysOf(['paths', 'since', 'limit']) : [];
   const [first, second] = [...modes, ...extras].map((key) => (key === 'paths' ? 'a path' : flagOf(key)));
-  if (second) throw new GuardError('UsageError', `${first} cannot be given with ${second}`, 'Leave one of them out.');
+  if (second)
+    throw new GuardError('UsageError', `${first} cannot be given with ${second}`, 'Leave one of them out.');
 }
 
 /** The rows to record, or null when the queue is asked for. */
 async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[] | null> {
-  const { record, verdicts, judge, judge_timeout: timeout = JUDGE_TIMEOUT_SECONDS, paths, since, limit } = given;
+  const {
+    record,
+    verdicts,
+    judge,
+    judge_timeout: timeout = JUDGE_TIMEOUT_SECONDS,
+    paths,
+    since,
+    limit,
+  } = given;
   const { host } = workspace;
   if (judge !== undefined) {
     const program = (await import('../engine/judge')).requireJudge(host, 'review', judge, timeout);
@@ -56,7 +66,9 @@ async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[]
   if (record === undefined && verdicts === undefined) return null;
   const { rowsFromText, rowsFromValues } = await import('../review/rows');
   if (verdicts)
-    return verdicts.every((one) => typeof one === 'string') ? rowsFromText(verdicts.join('\n')) : rowsFromValues(verdicts);
+    return verdicts.every((one) => typeof one === 'string')
+      ? rowsFromText(verdicts.join('\n'))
+      : rowsFromValues(verdicts);
   if (host.readInput) return rowsFromText(await host.readInput(record ?? ''));
   throw new GuardError('UsageError', 'only the command line reads --record', 'Give the rows as verdicts.');
 }
@@ -68,7 +80,12 @@ async function run(workspace: Workspace, given: Input, now: Date): Promise<Outco
   const rows = await rowsOf(workspace, given);
   if (rows) return (await import('../engine/review/record')).planRecording(workspace, rows, { now, paths });
   const { readQueue } = await import('../engine/review/queue');
-  const queue = await readQueue(workspace, { paths, since, limit, isOnePiece: workspace.host.isReadInPieces });
+  const queue = await readQueue(workspace, {
+    paths,
+    since,
+    limit,
+    isOnePiece: workspace.host.isReadInPieces,
+  });
   const { BRIEF_FOR_TOOLS } = await import('../engine/review/brief');
   return { data: { brief: queue.blocks.length > 0 ? BRIEF_FOR_TOOLS : '', ...queue } };
 }

@@ -12,8 +12,14 @@ export interface Judge {
 const FENCED = /(?<![^\n])[ \t]*`{3,}[ \t]*(\w*)([^]*?)(?:(?<!`)`{3,}[ \t\r]*(?![^\n])|$)/g;
 
 /** Only a host that can run programs has judges, and only the command line is such a host. */
-export function requireJudge(host: Host, command: string, commandLine: string, timeoutSeconds: number): Judge {
-  if (commandLine.trim() !== '' && host.runProgram) return { commandLine, timeoutSeconds, run: host.runProgram };
+export function requireJudge(
+  host: Host,
+  command: string,
+  commandLine: string,
+  timeoutSeconds: number,
+): Judge {
+  if (commandLine.trim() !== '' && host.runProgram)
+    return { commandLine, timeoutSeconds, run: host.runProgram };
   throw new GuardError('UsageError', '--judge needs a command line to run', `See obsx ${command} --help.`);
 }
 

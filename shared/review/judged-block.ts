@@ -18,7 +18,10 @@ function likenessOf(outline: Outline, block: TextBlock): Pick<JudgedBlock, 'samp
   hashesOfOutline.set(outline, all);
   const index = outline.indexOf(block);
   const sample = sampleOf(all[index] ?? []);
-  const others = [...all.slice(Math.max(0, index - RIVAL_REACH), index), ...all.slice(index + 1, index + RIVAL_REACH)];
+  const others = [
+    ...all.slice(Math.max(0, index - RIVAL_REACH), index),
+    ...all.slice(index + 1, index + RIVAL_REACH),
+  ];
   return { sample, rival: Math.max(0, ...others.map(likenessTo(sample))) };
 }
 

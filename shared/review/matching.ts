@@ -123,7 +123,8 @@ export class Matcher {
     const matches = new Map([...found].map(([block, rivals]) => [block, matchOf(rivals, false)]));
     if (lost.length === 0) return matches;
     const unjudged = outline.blocks.filter((block) => !found.has(block));
-    for (const [block, rivals] of findEdits(outline, lost, unjudged)) matches.set(block, matchOf(rivals, true));
+    for (const [block, rivals] of findEdits(outline, lost, unjudged))
+      matches.set(block, matchOf(rivals, true));
     return matches;
   }
 
@@ -132,7 +133,8 @@ export class Matcher {
     const elsewhere = new Set<string>();
     for (const words of outline.byWords.keys()) {
       const judgements = this.byWords.get(words) ?? [];
-      const isOnlyShared = ({ stored, block }: Judgement): boolean => !!block.isCommon && stored.path === path;
+      const isOnlyShared = ({ stored, block }: Judgement): boolean =>
+        !!block.isCommon && stored.path === path;
       if (judgements.some(isOnlyShared)) continue;
       for (const { stored } of judgements) if (stored.path !== path) elsewhere.add(stored.path);
     }

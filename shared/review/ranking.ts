@@ -36,7 +36,8 @@ export function rankByLikeness(texts: readonly string[], { removed, added }: Cha
     return { length, shared: terms.filter(([term]) => gone.has(term) || come.has(term)) };
   });
   const holders = new Map<string, number>();
-  for (const { shared } of counted) for (const [term] of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
+  for (const { shared } of counted)
+    for (const [term] of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
   const usualLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
 
   const scored = counted.map(({ length, shared }, index) => {
@@ -48,7 +49,11 @@ export function rankByLikeness(texts: readonly string[], { removed, added }: Cha
       return { term, weight: (emphasis * rarity * count * (SATURATION + 1)) / (count + damping) };
     });
     const words = weights.toSorted((a, b) => b.weight - a.weight).map(({ term }) => term);
-    return { index, words: words.slice(0, MAX_WORDS), score: weights.reduce((sum, one) => sum + one.weight, 0) };
+    return {
+      index,
+      words: words.slice(0, MAX_WORDS),
+      score: weights.reduce((sum, one) => sum + one.weight, 0),
+    };
   });
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }

@@ -37,7 +37,9 @@ const LINE = { error: 'a line number, from 1' };
 const lineSchema = z.nullish(z.pipe(z.coerce.number(LINE), z.int(LINE).check(z.gte(1, LINE))));
 const rowSchema = z.object({
   path: z.nullish(z.string({ error: "the file's path, as the queue gives it" })),
-  id: z.nullish(z.union([z.string(), z.array(z.string())], { error: "a block's id in quotes, or a list of them" })),
+  id: z.nullish(
+    z.union([z.string(), z.array(z.string())], { error: "a block's id in quotes, or a list of them" }),
+  ),
   line: lineSchema,
   end_line: lineSchema,
   verdict: z.union([z.string(), z.literal(false)], { error: `one of ${VERDICTS.join(', ')}` }),
@@ -50,18 +52,23 @@ function readRow(given: unknown): Row | string {
   const { data, error } = rowSchema.safeParse(given);
   if (!data) return `"${String(error.issues[0]?.path[0])}" must be ${error.issues[0]?.message}`;
   const verdict = matchWord(String(data.verdict).slice(0, 100), VERDICTS);
-  if (!verdict) return `"${oneLine(String(data.verdict), 40)}" is no verdict; give one of ${VERDICTS.join(', ')}`;
+  if (!verdict)
+    return `"${oneLine(String(data.verdict), 40)}" is no verdict; give one of ${VERDICTS.join(', ')}`;
   const ids = [data.id ?? []].flat().map((id) => id.trim().toLowerCase());
-  if (ids.length === 0 && !(data.path && data.line)) return 'it names no block; give "id", or "path" and "line"';
+  if (ids.length === 0 && !(data.path && data.line))
+    return 'it names no block; give "id", or "path" and "line"';
   if (data.end_line && data.end_line < (data.line ?? 0)) return '"end_line" lies before "line"; swap them';
 
   const why = data.why?.trim() || undefined;
-  if (verdict === 'false' && why === undefined) return 'false needs "why": one sentence on what is true instead';
+  if (verdict === 'false' && why === undefined)
+    return 'false needs "why": one sentence on what is true instead';
   if (why && why.length > MAX_WHY_LENGTH) return `"why" is over ${MAX_WHY_LENGTH} characters; shorten it`;
   const pieces: unknown[] = [data.evidence ?? []].flat();
-  if (pieces.length > MAX_EVIDENCE) return `it has over ${MAX_EVIDENCE} pieces of evidence; use a glob or a search`;
+  if (pieces.length > MAX_EVIDENCE)
+    return `it has over ${MAX_EVIDENCE} pieces of evidence; use a glob or a search`;
   const evidence = pieces.map((piece) => evidenceSchema.safeParse(piece).data);
-  if (evidence.includes(undefined)) return `evidence ${evidence.indexOf(undefined) + 1} must be ${EVIDENCE_FORMS}`;
+  if (evidence.includes(undefined))
+    return `evidence ${evidence.indexOf(undefined) + 1} must be ${EVIDENCE_FORMS}`;
   if (evidence.length === 0 && needsEvidence(verdict))
     return `${verdict} needs "evidence", a list of ${EVIDENCE_FORMS}; where the repo has none, give cannot_tell`;
   return {
@@ -95,7 +102,8 @@ export function rowsFromText(typed: string): NumberedRow[] {
   return text.split('\n').flatMap((line, index) => {
     if (/^\s*(?:```\w*\s*)?$/.test(line)) return [];
     const parsed = parse(line.trim().replace(/,$/, ''));
-    const fault = 'it is not JSON; write one object on each line, with \\" for a quote and \\\\ for a backslash';
+    const fault =
+      'it is not JSON; write one object on each line, with \\" for a quote and \\\\ for a backslash';
     return { number: index + 1, given: parsed?.value, row: parsed ? readRow(parsed.value) : fault };
   });
 }

@@ -53,15 +53,15 @@ async function findFaults(lines: readonly string[]): Promise<Faults> {
 }
 
 function parseLines(lines: readonly string[], faults: ReadonlyMap<number, string>): Judgement[] {
-    const judgements: Judgement[] = [];
-    let isDisputed = false;
-    lines.forEach((line, index) => {
-      const fault = faults.get(index);
-      if (fault === MARKED) isDisputed = !line.startsWith('>');
-      if (fault !== undefined || line.trim() === '') return;
-      const stored = JSON.parse(line) as StoredVerdict;
-      for (const block of stored.blocks) judgements.push({ block, stored, isDisputed });
-    });
+  const judgements: Judgement[] = [];
+  let isDisputed = false;
+  lines.forEach((line, index) => {
+    const fault = faults.get(index);
+    if (fault === MARKED) isDisputed = !line.startsWith('>');
+    if (fault !== undefined || line.trim() === '') return;
+    const stored = JSON.parse(line) as StoredVerdict;
+    for (const block of stored.blocks) judgements.push({ block, stored, isDisputed });
+  });
   return judgements;
 }
 

@@ -26,7 +26,8 @@ export const refutes = (line, evidence = quote(), path = 'AGENTS.md') => ({
   why: 'It is an hour.',
 });
 
-export const linesOf = (rows) => rows.map((row) => (typeof row === 'string' ? row : JSON.stringify(row))).join('\n');
+export const linesOf = (rows) =>
+  rows.map((row) => (typeof row === 'string' ? row : JSON.stringify(row))).join('\n');
 
 /** Resolves to the whole result, whatever was rejected. */
 export const tryRecord = (place, rows, ...flags) =>
@@ -54,4 +55,5 @@ export const pressing = async (place, ...args) =>
     .filter(({ why }) => why !== 'new')
     .map(({ path, line, why }) => `${path}:${line} ${why}`);
 
-export const storeFiles = (place) => readdirSync(place.at('.obsx/reviews')).map((name) => `.obsx/reviews/${name}`);
+export const storeFiles = (place) =>
+  readdirSync(place.at('.obsx/reviews')).map((name) => `.obsx/reviews/${name}`);

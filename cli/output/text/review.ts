@@ -31,20 +31,29 @@ function queueText(queue: Queue, view: View): string {
   const { blocks, coverage, left, unchecked } = queue;
   const { input, style } = view;
   const warnings = [...groupBy(unchecked, ({ reason, hint = '' }) => `${reason}. ${hint}`)].map(
-    ([text, files]) => `${style.yellow('warning:')} ${oneLine(`${someOf(files.map(({ path }) => path))}: ${text}`, 600)}`,
+    ([text, files]) =>
+      `${style.yellow('warning:')} ${oneLine(`${someOf(files.map(({ path }) => path))}: ${text}`, 600)}`,
   );
   const since = typeof input.since === 'string' ? ['--since', input.since] : [];
   if (blocks.length + left === 0) {
-    const nothing = since.length > 0 ? 'The change calls no block into question.' : 'Nothing is left to review.';
+    const nothing =
+      since.length > 0 ? 'The change calls no block into question.' : 'Nothing is left to review.';
     return paragraphs(warnings, [`${nothing} ${coverageLine(coverage)}.`]);
   }
   if (blocks.length === 0)
-    return paragraphs(warnings, [`${plural(left, 'block waits', 'blocks wait')}. ${coverageLine(coverage)}.`]);
-  const next = left > 0 ? `${plural(left, 'more block waits', 'more blocks wait')}. Record these, and` : 'Then';
-  return paragraphs(warnings, [briefOf(queue, commandOf(view))], [
-    `That is ${blocks.length} of ${coverageLine(coverage)}.`,
-    `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
-  ]);
+    return paragraphs(warnings, [
+      `${plural(left, 'block waits', 'blocks wait')}. ${coverageLine(coverage)}.`,
+    ]);
+  const next =
+    left > 0 ? `${plural(left, 'more block waits', 'more blocks wait')}. Record these, and` : 'Then';
+  return paragraphs(
+    warnings,
+    [briefOf(queue, commandOf(view))],
+    [
+      `That is ${blocks.length} of ${coverageLine(coverage)}.`,
+      `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
+    ],
+  );
 }
 
 function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: View): string {
@@ -52,8 +61,13 @@ function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: 
   return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${oneLine(reason, 2000)}`;
 }
 
-function recordingText({ recorded, rejected, warnings = [], dry_run: isDry }: Recording & Partial<Written>, view: View): string {
-  const counts = [...groupBy(recorded, ({ verdict }) => verdict)].map(([verdict, { length }]) => `${length} ${verdict}`);
+function recordingText(
+  { recorded, rejected, warnings = [], dry_run: isDry }: Recording & Partial<Written>,
+  view: View,
+): string {
+  const counts = [...groupBy(recorded, ({ verdict }) => verdict)].map(
+    ([verdict, { length }]) => `${length} ${verdict}`,
+  );
   const matches = unique(
     recorded.flatMap(({ row, matches = [] }) =>
       matches.map(({ evidence, count }) => {
@@ -68,7 +82,9 @@ function recordingText({ recorded, rejected, warnings = [], dry_run: isDry }: Re
     warnings.map((warning) => `${view.style.yellow('warning:')} ${oneLine(warning, 1000)}`),
     [
       ...rejected.slice(0, MAX_REJECTIONS).map((row) => rejectionLine(row, view)),
-      ...(rejected.length > MAX_REJECTIONS ? [`and ${plural(rejected.length - MAX_REJECTIONS, 'more row')}`] : []),
+      ...(rejected.length > MAX_REJECTIONS
+        ? [`and ${plural(rejected.length - MAX_REJECTIONS, 'more row')}`]
+        : []),
     ],
     [
       `${summary}${rejected.length > 0 ? `, and rejected ${plural(rejected.length, 'row')}` : ''}.`,

@@ -6,6 +6,7 @@ import type { Queue, QueuedBlock } from './queue';
 export const RULES = `Read each block below against the code, and give it one verdict. Take the block apart into its claims, and look
 each one up: every command, flag, name, signature, default, count, version, path and step, also inside fences,
 tables and diagrams. Only code and configuration show what is true. Other documents and comments may be just as old.
+That a name exists is not enough: read what it does, and count what the text counts.
 
 - holds: you found every claim in it true.
 - false: someone who acts on it would go wrong, or believe something untrue of this project. One such claim is
@@ -23,7 +24,8 @@ Where it is close:
 - Loose wording, a simplification and a harmless omission are not false. Ask what the reader would do wrong.
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
-have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims.
+have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
+think of the edit that would make it untrue, and cite what that edit must touch. A quote never notices an addition.
 - {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the words that decide it, copied exactly, from part of a
   line up to a few lines. Quote where a thing is defined or decided, with its value, and no more than the block states.
 - {"glob": "src/tools/*.ts"}: for a list, a count or a tree of files, or that one file exists. End with / for folders.

@@ -15,17 +15,34 @@ import type { Settings } from '../../vault/settings';
 
 const byLine = (a: { line: number }, b: { line: number }): number => a.line - b.line;
 
-function explainedOf({ path, line, column, kind, text, signals, confidence, message }: Diagnostic): Explained {
+function explainedOf({
+  path,
+  line,
+  column,
+  kind,
+  text,
+  signals,
+  confidence,
+  message,
+}: Diagnostic): Explained {
   return { path, line, column, kind, text, signals, result: confidence, message };
 }
 
-function withFindings({ isExplained }: Subject, drift: Drift, findings: ReviewFindings, { rules }: Settings): Drift {
+function withFindings(
+  { isExplained }: Subject,
+  drift: Drift,
+  findings: ReviewFindings,
+  { rules }: Settings,
+): Drift {
   const { statement: level = 'likely' } = rules;
   const { settled, coverage, verifiedAt, sawLabel, obstacle } = findings;
   const statements = level === 'off' ? [] : findings.statements.map((one) => ({ ...one, confidence: level }));
   const isSettled = (one: Diagnostic): boolean =>
     !isCertain(one) &&
-    settled.some(({ line, endLine, fingerprint }) => fingerprint === one.fingerprint && line <= one.line && one.line <= endLine);
+    settled.some(
+      ({ line, endLine, fingerprint }) =>
+        fingerprint === one.fingerprint && line <= one.line && one.line <= endLine,
+    );
   return {
     ...drift,
     // Whoever reviewed a text took it for live, whatever its genre suggests.
@@ -66,7 +83,9 @@ export async function withReviews(
   // The texts are read side by side, so that one call of git serves the evidence of many.
   await Promise.all(
     [...reviewed].map(async ([index, subject]) => {
-      const findings = await cache.findingsOf(subject.note, subject.repo && viewOf(subject.repo), () => find(subject));
+      const findings = await cache.findingsOf(subject.note, subject.repo && viewOf(subject.repo), () =>
+        find(subject),
+      );
       result[index] = withFindings(subject, drifts[index] as Drift, findings, surroundings.settings);
     }),
   );

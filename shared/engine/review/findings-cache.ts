@@ -30,7 +30,10 @@ export class FindingsCache {
     if (!kept || !view || ofRepo === null) return (await find()).findings;
     const ofStore = await getOrAdd(this.keys, kept.store, () => this.keyOfStore(kept));
     const table = cache.table<[key: string, ReviewFindings]>('review-findings', vault.root);
-    const [name, key] = [contentKey(note.path, view.revisionName.kind), contentKey(keyOfText(note), `${ofStore}`, ofRepo)];
+    const [name, key] = [
+      contentKey(note.path, view.revisionName.kind),
+      contentKey(keyOfText(note), `${ofStore}`, ofRepo),
+    ];
     const known = table.get(name);
     if (known?.[0] === key) return known[1];
     const { findings, isOfOneRepo } = await find();
@@ -53,6 +56,8 @@ export class FindingsCache {
     if (!present || present instanceof GitFailure) return null;
     const { commit, files } = present.revision;
     const stamps = [...(await uncommittedStamps(view.repo, present.revision))];
-    return contentKey(JSON.stringify([view.repo.root, commit, stamps.map(([path, stamp]) => [path, stamp, files.get(path)])]));
+    return contentKey(
+      JSON.stringify([view.repo.root, commit, stamps.map(([path, stamp]) => [path, stamp, files.get(path)])]),
+    );
   }
 }

@@ -29,7 +29,9 @@ function piecesOf(blocks: readonly QueuedBlock[]): QueuedBlock[][] {
   return [...groupBy(blocks, ({ path }) => path).values()].flatMap((group) => {
     let length = 0;
     const inOrder = group.toSorted((a, b) => a.line - b.line);
-    return [...groupBy(inOrder, ({ text }) => Math.floor((length += text.length + 50) / PIECE_LENGTH)).values()];
+    return [
+      ...groupBy(inOrder, ({ text }) => Math.floor((length += text.length + 50) / PIECE_LENGTH)).values(),
+    ];
   });
 }
 
@@ -40,7 +42,9 @@ function heldTo(piece: readonly QueuedBlock[], numbered: NumberedRow): NumberedR
   const { path } = piece[0] as QueuedBlock;
   const from = piece.find(({ id }) => id === row.ids[0])?.line ?? row.line ?? 0;
   const isRun = row.ids.length === 0 || (row.ids.length === 1 && row.endLine !== undefined);
-  const run = piece.filter((block) => block.end_line >= from && block.line <= Math.max(from, row.endLine ?? 0));
+  const run = piece.filter(
+    (block) => block.end_line >= from && block.line <= Math.max(from, row.endLine ?? 0),
+  );
   const ids = isRun ? run.map(({ id }) => id) : row.ids;
   const isAsked = ids.length > 0 && ids.every((id) => piece.some((block) => block.id === id));
   return isAsked && (row.path ?? path) === path

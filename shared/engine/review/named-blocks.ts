@@ -21,7 +21,9 @@ function filesAt(workspace: Workspace, path: string): string[] {
     listed
       .map((base) => resolve(base, isAbsolute(path) ? path : path.replaceAll('\\', '/')))
       .filter((file) => isDocumentPath(file) && statOf(file)?.isFile())
-      .map((file) => (allowed.some((root) => pathWithin(root, realPath(file)) !== null) ? realPath(file) : file))
+      .map((file) =>
+        allowed.some((root) => pathWithin(root, realPath(file)) !== null) ? realPath(file) : file,
+      )
       .filter((file) => allowed.some((root) => pathWithin(root, file) !== null)),
   );
 }
@@ -55,7 +57,8 @@ export class BlockFinder {
   /** The blocks that a row names, or why it names none. */
   find(row: Row): Place[] | string {
     const { path, ids, line, endLine } = row;
-    const texts = path === undefined ? null : this.filesAt(path).flatMap((file) => this.byFile.get(file) ?? []);
+    const texts =
+      path === undefined ? null : this.filesAt(path).flatMap((file) => this.byFile.get(file) ?? []);
     if (texts?.length === 0)
       return `"${oneLine(path ?? '', 120)}" is no Markdown file of the repo or the vault that can be read; give the path that the queue shows`;
     const named: Place[] = [];

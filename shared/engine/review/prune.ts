@@ -54,7 +54,12 @@ export async function planPruning(workspace: Workspace): Promise<{ data: Pruning
   const roots = unique([workspace.vault.root, checkedRepo(workspace)?.root ?? []].flat());
   const stores = await Promise.all(roots.map(async (root) => (await reviews.storeAt(root)).store));
   const [damage] = stores.flatMap((store) => store.damages);
-  if (damage) throw new GuardError('NoteNotEditable', `${damage.obstacle.message}, so nothing was cleared`, damage.obstacle.hint);
+  if (damage)
+    throw new GuardError(
+      'NoteNotEditable',
+      `${damage.obstacle.message}, so nothing was cleared`,
+      damage.obstacle.hint,
+    );
 
   const homes = new Map<Judgement, string>();
   const unreadable = new Set<string>();
@@ -75,10 +80,13 @@ export async function planPruning(workspace: Workspace): Promise<{ data: Pruning
     for (const file of store.files) {
       const pathOf = (one: Judgement): string | undefined =>
         unreadable.has(one.stored.path) ? one.stored.path : homes.get(one);
-      const kept = file.judgements().filter((one) => pathOf(one) && !ids.has(one.block.id) && ids.add(one.block.id));
+      const kept = file
+        .judgements()
+        .filter((one) => pathOf(one) && !ids.has(one.block.id) && ids.add(one.block.id));
       data.kept += kept.length;
       data.cleared += file.judgements().length - kept.length;
-      const isAsItWas = kept.length === file.judgements().length && kept.every((one) => pathOf(one) === one.stored.path);
+      const isAsItWas =
+        kept.length === file.judgements().length && kept.every((one) => pathOf(one) === one.stored.path);
       if (isAsItWas && kept.length > 0) continue;
       retired.push(...(await retire(workspace, store, file)));
       for (const [stored, group] of groupBy(kept, (one) => one.stored))
@@ -86,7 +94,10 @@ export async function planPruning(workspace: Workspace): Promise<{ data: Pruning
           rewritten.push({ ...stored, path, blocks: some.map(({ block }) => block) });
     }
     // What stays is written first, so that a run which is cut short loses nothing.
-    const added = additionsOf(workspace.vault, rewritten.map((verdict) => ({ store, verdict })));
+    const added = additionsOf(
+      workspace.vault,
+      rewritten.map((verdict) => ({ store, verdict })),
+    );
     plan.push(...added, ...retired.filter(({ path }) => !added.some((one) => one.path === path)));
   }
   return { data, plan };

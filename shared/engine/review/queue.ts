@@ -100,7 +100,9 @@ function thoseThatFit(blocks: readonly QueuedBlock[]): QueuedBlock[] {
   const shown = new Set<string>();
   let room = PIECE_LENGTH;
   return blocks.filter(({ path, text, hints, context }, index) => {
-    const around = [path, ...context.map((one) => one.text)].filter((one) => !shown.has(one) && shown.add(one));
+    const around = [path, ...context.map((one) => one.text)].filter(
+      (one) => !shown.has(one) && shown.add(one),
+    );
     shown.add(text);
     const whole = [text, ...hints, ...around].join('\n');
     room -= whole.length + whole.split('\n').length * LENGTH_OF_MARK + (1 + around.length) * LENGTH_OF_LABEL;
@@ -111,7 +113,8 @@ function thoseThatFit(blocks: readonly QueuedBlock[]): QueuedBlock[] {
 function contextOf({ text: { outline }, reviewed: { block } }: Place): QueuedBlock['context'] {
   const above = new Set<TextBlock>();
   for (const key of ['lead', 'section'] as const)
-    for (let one = outline.blocks[block[key] ?? -1]; one; one = outline.blocks[one[key] ?? -1]) above.add(one);
+    for (let one = outline.blocks[block[key] ?? -1]; one; one = outline.blocks[one[key] ?? -1])
+      above.add(one);
   return [...above]
     .sort((a, b) => a.line - b.line)
     .map((one) => ({ line: one.line, text: outline.textOf(one).slice(0, MAX_CONTEXT_LENGTH) }));
@@ -131,7 +134,9 @@ export async function readQueue(workspace: Workspace, input: QueueInput = {}): P
     ),
   );
   const waiting =
-    since === undefined ? all : await (await import('./since')).calledIntoQuestion(workspace, watcher, since, all);
+    since === undefined
+      ? all
+      : await (await import('./since')).calledIntoQuestion(workspace, watcher, since, all);
   const isCut = isOnePiece && limit === undefined;
   const chosen = isCut ? firstPiece(waiting) : waiting.slice(0, limit);
   const hints = await findHints(watcher, chosen);

@@ -70,7 +70,8 @@ interface Accepted {
 function faultOfVerdict({ verdict, evidence }: Row, { text, reviewed }: Place): string | null {
   const { block, state } = reviewed;
   if (!text.home) return 'the file lies in no repo and outside the vault, so there is no store for it';
-  if (text.note.damage?.code === 'merge_markers') return 'the file has conflict markers; resolve the merge first';
+  if (text.note.damage?.code === 'merge_markers')
+    return 'the file has conflict markers; resolve the merge first';
   const broken = verdict === 'holds' && referencesIn(text, block).find(isCertain);
   if (broken)
     return `line ${broken.line} cannot hold: ${oneLine(broken.message)}; mend it, record false, or keep a mention that is meant with obsx repair --keep`;
@@ -79,7 +80,11 @@ function faultOfVerdict({ verdict, evidence }: Row, { text, reviewed }: Place): 
   return null;
 }
 
-async function takeAll(watcher: Watcher, text: CheckedText, given: readonly GivenEvidence[]): Promise<Evidence[] | string> {
+async function takeAll(
+  watcher: Watcher,
+  text: CheckedText,
+  given: readonly GivenEvidence[],
+): Promise<Evidence[] | string> {
   if (given.length === 0) return [];
   const code = text.repo && (await watcher.codeOf(text.repo));
   if (!code) return `the note's repo was not found, so its evidence cannot be checked. ${NO_REPO.hint}`;
@@ -96,7 +101,12 @@ async function takeAll(watcher: Watcher, text: CheckedText, given: readonly Give
   return faults.length > 0 ? faults.slice(0, 5).join('. Also, ') : (results as Evidence[]);
 }
 
-async function accept(watcher: Watcher, finder: BlockFinder, number: number, row: Row): Promise<Accepted[] | string> {
+async function accept(
+  watcher: Watcher,
+  finder: BlockFinder,
+  number: number,
+  row: Row,
+): Promise<Accepted[] | string> {
   const places = finder.find(row);
   if (typeof places === 'string') return places;
   const fault = places.map((place) => faultOfVerdict(row, place)).find((one) => one !== null);
@@ -123,7 +133,10 @@ function withoutOverlaps(all: readonly Accepted[]): Accepted[] {
 }
 
 /** Gives a test of whether a block's words also stand in another document. */
-function commonTest(workspace: Workspace, reviews: Reviews): (text: CheckedText, words: string) => Promise<boolean> {
+function commonTest(
+  workspace: Workspace,
+  reviews: Reviews,
+): (text: CheckedText, words: string) => Promise<boolean> {
   const holders = once(async () => {
     const files = new Map<string, string[]>();
     for (const { notePath, file, leftOut } of await discover(workspace, checkedRepo(workspace), [])) {
@@ -179,7 +192,9 @@ async function ignoredStores(workspace: Workspace, verdicts: readonly NewVerdict
     const sample = repo && pathWithin(repo.root, join(root, REVIEWS_FOLDER, 'verdicts.jsonl'));
     const ignored = repo && sample ? await orFailure(findIgnored(repo.git, [sample])) : null;
     if (ignored instanceof Set && ignored.size > 0)
-      warnings.push(`git ignores ${REVIEWS_FOLDER}/ in ${root}, so nobody else gets these verdicts. Stop ignoring it.`);
+      warnings.push(
+        `git ignores ${REVIEWS_FOLDER}/ in ${root}, so nobody else gets these verdicts. Stop ignoring it.`,
+      );
   }
   return warnings;
 }
@@ -195,7 +210,9 @@ export async function planRecording(
   const wellFormed = rows.flatMap(({ row }) => (typeof row === 'string' ? [] : row));
   const finder = await BlockFinder.open(workspace, watcher, wellFormed, paths);
   const results = await Promise.all(
-    rows.map(async ({ number, row }) => (typeof row === 'string' ? row : accept(watcher, finder, number, row))),
+    rows.map(async ({ number, row }) =>
+      typeof row === 'string' ? row : accept(watcher, finder, number, row),
+    ),
   );
   const accepted = withoutOverlaps(results.flatMap((result) => (typeof result === 'string' ? [] : result)));
 

@@ -54,7 +54,10 @@ function showEvidence(evidence: Evidence, { changes }: ReviewedBlock): ShownEvid
   const [path, description] =
     'glob' in evidence
       ? [evidence.glob, `${plural(evidence.paths.length, 'path')} in ${evidence.glob}`]
-      : [evidence.in, `${plural(countLines(evidence.files), 'line')} with /${evidence.grep}/ in ${evidence.in}`];
+      : [
+          evidence.in,
+          `${plural(countLines(evidence.files), 'line')} with /${evidence.grep}/ in ${evidence.in}`,
+        ];
   return { path, line: null, description: oneLine(description), change };
 }
 
@@ -70,7 +73,9 @@ async function show(text: CheckedText, reviewed: ReviewedBlock): Promise<ShownBl
     endLine: block.endLine,
     text: text.outline.textOf(block),
     state,
-    verdict: stored ? { word: stored.verdict, why: stored.why ?? null, at: stored.at, isEdited: !!match?.isEdited } : null,
+    verdict: stored
+      ? { word: stored.verdict, why: stored.why ?? null, at: stored.at, isEdited: !!match?.isEdited }
+      : null,
     repo: (code?.view.repo ?? text.repo)?.root ?? null,
     evidence: stored?.evidence.map((one) => showEvidence(one, reviewed)) ?? [],
     change: changes.length > 0 ? { diff, commit } : null,
@@ -85,4 +90,3 @@ export async function showBlocks(
   const { texts } = await readTexts(workspace, new Watcher(new Reviews(workspace)), input);
   return Promise.all(texts.flatMap((text) => text.blocks.map((reviewed) => show(text, reviewed))));
 }
-

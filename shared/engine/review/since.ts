@@ -28,19 +28,27 @@ async function readChangedLines(code: Code, { repo, commit }: Start): Promise<Ch
   const linesOf = (tree: ReadonlyMap<string, string>): string[] =>
     paths.flatMap((path) => {
       const id = tree.get(path);
-      return id === undefined ? [] : [path, ...(code.textOf(id) ?? '').split('\n').map((line) => line.trim())];
+      return id === undefined
+        ? []
+        : [path, ...(code.textOf(id) ?? '').split('\n').map((line) => line.trim())];
     });
   const [old, now] = [linesOf(before), linesOf(after)];
   return { removed: without(old, now), added: without(now, old) };
 }
 
 /** Tells the blocks that a change wrote or edited from those that it left as they were, or only moved. */
-async function editedTest(workspace: Workspace, reviews: Reviews, start: Start, all: readonly Waiting[]): Promise<(one: Waiting) => boolean> {
+async function editedTest(
+  workspace: Workspace,
+  reviews: Reviews,
+  start: Start,
+  all: readonly Waiting[],
+): Promise<(one: Waiting) => boolean> {
   const earlier = await readEarlierNotes(workspace, start);
   const wordsBefore = new Map<Waiting['text'], ReadonlyMap<string, unknown>>();
   for (const text of unique(all.map((one) => one.text))) {
     const version = await earlier.versionOf(text.note);
-    const outline = version?.text === text.note.text ? text.outline : version && (await reviews.outlineOf(version));
+    const outline =
+      version?.text === text.note.text ? text.outline : version && (await reviews.outlineOf(version));
     wordsBefore.set(text, outline?.byWords ?? new Map());
   }
   return ({ text, reviewed }) => !wordsBefore.get(text)?.has(reviewed.block.words);
@@ -72,5 +80,8 @@ export async function calledIntoQuestion(
   const code = await watcher.codeOf(start.repo);
   const texts = unreviewed.map(({ text, reviewed }) => text.outline.textOf(reviewed.block));
   const alike = code ? rankByLikeness(texts, await readChangedLines(code, start)).slice(0, MOST_ALIKE) : [];
-  return [...touched, ...alike.map(({ index, words }) => ({ ...(unreviewed[index] as Waiting), matched: words }))];
+  return [
+    ...touched,
+    ...alike.map(({ index, words }) => ({ ...(unreviewed[index] as Waiting), matched: words })),
+  ];
 }

@@ -12,7 +12,11 @@ import type { Obstacle } from '../../repo/git/obstacle';
 export interface ReviewFindings extends NonNullable<Drift['review']> {
   readonly statements: readonly Diagnostic[];
   /** The `likely` references that a reader let stand, each with the lines of its block. */
-  readonly settled: readonly { readonly line: number; readonly endLine: number; readonly fingerprint: string }[];
+  readonly settled: readonly {
+    readonly line: number;
+    readonly endLine: number;
+    readonly fingerprint: string;
+  }[];
   readonly obstacle: Obstacle | null;
 }
 
@@ -78,7 +82,11 @@ export async function findingsIn(text: ReviewedText): Promise<ReviewFindings> {
   const statements = await Promise.all(text.blocks.filter(needsReading).map((one) => statementOf(text, one)));
   const settled = text.blocks.flatMap(({ block: { line, endLine }, match }) => {
     const counts = match && !match.isEdited && !match.judgement.isDisputed;
-    return ((counts && match.judgement.block.settled) || []).map((fingerprint) => ({ line, endLine, fingerprint }));
+    return ((counts && match.judgement.block.settled) || []).map((fingerprint) => ({
+      line,
+      endLine,
+      fingerprint,
+    }));
   });
   const at = verifiedAt(text);
   const verdicts = text.blocks.flatMap(({ match }) => match?.judgement.stored ?? []);

@@ -119,7 +119,8 @@ export class Watcher {
       ...text,
       evidenceRepos: groups.map((one) => one.repo),
       blocks,
-      obstacle: damage?.obstacle ?? blocks.find((one) => one.obstacle && !one.match?.isEdited)?.obstacle ?? null,
+      obstacle:
+        damage?.obstacle ?? blocks.find((one) => one.obstacle && !one.match?.isEdited)?.obstacle ?? null,
     };
   }
 

@@ -16,7 +16,11 @@ import { pathToday, rangeToday } from '../../review/evidence/watch';
 import type { ShownBlock } from './show';
 
 /** The same quote where it still stands, or else the lines that took its place. */
-async function renewQuote(code: Code, evidence: QuoteEvidence, reviewed: ReviewedBlock): Promise<GivenEvidence[]> {
+async function renewQuote(
+  code: Code,
+  evidence: QuoteEvidence,
+  reviewed: ReviewedBlock,
+): Promise<GivenEvidence[]> {
   const change = reviewed.changes.find((one) => one.evidence === evidence);
   const path = await pathToday(code, evidence);
   if (path === null) return [];
@@ -31,7 +35,11 @@ async function renewQuote(code: Code, evidence: QuoteEvidence, reviewed: Reviewe
 
 async function renew(code: Code, evidence: Evidence, reviewed: ReviewedBlock): Promise<GivenEvidence[]> {
   if ('hash' in evidence) return renewQuote(code, evidence, reviewed);
-  return ['glob' in evidence ? { glob: evidence.glob } : { grep: evidence.grep, in: await rangeToday(code, evidence) }];
+  return [
+    'glob' in evidence
+      ? { glob: evidence.glob }
+      : { grep: evidence.grep, in: await rangeToday(code, evidence) },
+  ];
 }
 
 /**
@@ -57,5 +65,9 @@ export async function planStillTrue(
   const renewed = code ? await Promise.all(earlier.map((one) => renew(code, one, reviewed))) : [];
   if (renewed.length === 0 || renewed.some(({ length }) => length === 0))
     return refuse('its evidence is gone, and nothing took its place; record the block with new evidence');
-  return planRecording(workspace, rowsFromValues([{ path: file, id, verdict: 'holds', evidence: renewed.flat() }]), { now });
+  return planRecording(
+    workspace,
+    rowsFromValues([{ path: file, id, verdict: 'holds', evidence: renewed.flat() }]),
+    { now },
+  );
 }

@@ -42,7 +42,10 @@ function diffLines(before: string, after: string): DiffLine[] | null {
 /** The edits that took a quote away, each with the lines around it. Null where the old file cannot be had. */
 export async function editsOfQuote(code: Code, change: Changed<'quote'>): Promise<DiffLine[][] | null> {
   const { evidence, blob } = change;
-  const [places] = await Promise.all([code.findQuote(evidence.blob, evidence), code.load(blob ? [blob] : [])]);
+  const [places] = await Promise.all([
+    code.findQuote(evidence.blob, evidence),
+    code.load(blob ? [blob] : []),
+  ]);
   const lines = places && diffLines(code.textOf(evidence.blob) ?? '', code.textOf(blob ?? '') ?? '');
   if (!places || !lines) return null;
   return places.slice(0, MAX_LINES).flatMap(({ line, endLine }) => {
@@ -53,7 +56,10 @@ export async function editsOfQuote(code: Code, change: Changed<'quote'>): Promis
     let end = last + 1;
     while (end < lines.length && lines[end]?.mark !== ' ') end++;
     const rest = lines.slice(last + 1, end);
-    const [removed, added] = [rest.filter(({ mark }) => mark === '-'), rest.filter(({ mark }) => mark === '+')];
+    const [removed, added] = [
+      rest.filter(({ mark }) => mark === '-'),
+      rest.filter(({ mark }) => mark === '+'),
+    ];
     // In a long edit, what replaced the quote stands about as far into the new lines as it stood into the old.
     const depth = first - 1 - lines.slice(0, first).findLastIndex(({ mark }) => mark !== '-');
     const from = Math.max(0, Math.min(depth - CONTEXT, added.length - REACH));
@@ -86,11 +92,16 @@ async function quoteDiff(code: Code, change: Changed<'quote'>): Promise<string[]
 }
 
 async function searchDiff(code: Code, change: Changed<'search'>): Promise<string[]> {
-  const show = async (file: FileMatches | undefined, mark: string, hashes: readonly string[]): Promise<string[]> => {
+  const show = async (
+    file: FileMatches | undefined,
+    mark: string,
+    hashes: readonly string[],
+  ): Promise<string[]> => {
     const count = file?.lines.filter((hash) => hashes.includes(hash)).length ?? 0;
     if (!file || count === 0) return [];
     const lines = await code.searcher.linesIn(change.evidence.grep, file.blob);
-    if (!lines) return [`${mark}${file.path}: (${plural(count, 'line')}, of a version that this clone lacks)`];
+    if (!lines)
+      return [`${mark}${file.path}: (${plural(count, 'line')}, of a version that this clone lacks)`];
     return lines
       .filter(({ hash }) => hashes.includes(hash))
       .map(({ line, text }) => `${mark}${file.path}:${line}: ${text.trim()}`);

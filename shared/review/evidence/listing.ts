@@ -19,7 +19,11 @@ function compileGlob(glob: string): PathTest {
     glob.split('/').some((name) => (name.match(/\*+/g) ?? []).length > MAX_STARS_IN_A_NAME);
   if (isCostly) throw new EvidenceFault('is too long, or has too many wildcards; split it into simpler ones');
   // Parentheses are part of many real paths, and picomatch would hand them to the expression as a group.
-  const test = picomatch(composed(glob).replace(/[()+|]/g, '\\$&'), { dot: true, nonegate: true, noext: true });
+  const test = picomatch(composed(glob).replace(/[()+|]/g, '\\$&'), {
+    dot: true,
+    nonegate: true,
+    noext: true,
+  });
   return (path) => test(composed(path));
 }
 
@@ -46,7 +50,9 @@ export class Listing {
         : this.below(base.join(''), /\*\*/.test(bare) ? Infinity : parts.length - base.length);
       return candidates
         .filter((path) =>
-          path.endsWith('/') ? path !== base.join('') && test(path.slice(0, -1)) : bare === glob && test(path),
+          path.endsWith('/')
+            ? path !== base.join('') && test(path.slice(0, -1))
+            : bare === glob && test(path),
         )
         .sort();
     });

@@ -20,7 +20,9 @@ function translate(piece: string): string {
   if (/^\\\d/.test(piece))
     throw new EvidenceFault('has a back-reference, which can backtrack without end; write the text out');
   if (/^\\(?![wWsSbB])[a-zA-Z]/.test(piece))
-    throw new EvidenceFault(`has ${piece}, which grep -E does not know; write [0-9], [[:space:]] or the like`);
+    throw new EvidenceFault(
+      `has ${piece}, which grep -E does not know; write [0-9], [[:space:]] or the like`,
+    );
   return piece;
 }
 
@@ -33,7 +35,9 @@ export function compilePattern(pattern: string): (line: string) => boolean {
     compiled = RE2JS.compile(translated);
   } catch (error) {
     const cause = /: ([^:]+)/.exec(messageOf(error))?.[1] ?? 'bad syntax';
-    throw new EvidenceFault(`is no regular expression (${cause}); put a backslash before a literal ( [ * + or ?`);
+    throw new EvidenceFault(
+      `is no regular expression (${cause}); put a backslash before a literal ( [ * + or ?`,
+    );
   }
   const size = compiled.programSize();
   if (size > MAX_PROGRAM_SIZE) throw new EvidenceFault(TOO_SLOW);

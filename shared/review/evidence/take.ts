@@ -19,7 +19,10 @@ const MAX_PATH_LENGTH = 1000;
 function placeIn(code: Code, typed: string): string {
   const { root } = code.view.repo;
   if (typed.length > MAX_PATH_LENGTH || /\p{Cc}/u.test(typed)) throw new EvidenceFault('is no path');
-  const slashed = typed.trim().replace(/\\(?![()[\]])/g, '/').replace(/\\([()])/g, '$1');
+  const slashed = typed
+    .trim()
+    .replace(/\\(?![()[\]])/g, '/')
+    .replace(/\\([()])/g, '$1');
   const path = isAbsolute(slashed) ? pathWithin(root, slashed) : slashed;
   const normal = path === null ? '..' : posix.normalize(path).replace(/^\.\/$/, '.');
   if (/^(?:\.\.|~|[a-z]:)(?:\/|$)/i.test(normal))
@@ -42,7 +45,11 @@ function nearestLine(text: string, quote: string): string {
   const lines = text.split('\n');
   const bareLines = lines.map(withoutSpace);
   const [bare, start] = [withoutSpace(text), withoutSpace(quote)];
-  const part = quote.split('\n').map(withoutSpace).find((one) => !bare.includes(one)) ?? start;
+  const part =
+    quote
+      .split('\n')
+      .map(withoutSpace)
+      .find((one) => !bare.includes(one)) ?? start;
   for (let length = part.length; length >= 6; length = Math.floor(length * 0.8)) {
     const index = bareLines.findIndex((line) => line.includes(part.slice(0, length)));
     if (index !== -1) return ` (line ${index + 1} has: ${oneLine(lines[index] ?? '', 160)})`;
@@ -50,11 +57,19 @@ function nearestLine(text: string, quote: string): string {
   return '';
 }
 
-async function takeQuote(code: Code, typed: string, quote: string, own: string | null): Promise<QuoteEvidence> {
+async function takeQuote(
+  code: Code,
+  typed: string,
+  quote: string,
+  own: string | null,
+): Promise<QuoteEvidence> {
   const path = placeIn(code, typed);
   if (quote.length > MAX_QUOTE_LENGTH)
-    throw new EvidenceFault(`is over ${MAX_QUOTE_LENGTH} characters; quote only the few lines that decide it`);
-  if (path === own) throw new EvidenceFault('is from the reviewed file itself; cite the code that it is about');
+    throw new EvidenceFault(
+      `is over ${MAX_QUOTE_LENGTH} characters; quote only the few lines that decide it`,
+    );
+  if (path === own)
+    throw new EvidenceFault('is from the reviewed file itself; cite the code that it is about');
   if (!code.revision.files.has(path) || path.includes(`${REVIEWS_FOLDER}/`)) {
     await refuseIgnored(code, path);
     const alike = [...code.revision.files.keys()].filter((one) => one.endsWith(posix.basename(path)));
@@ -69,7 +84,9 @@ async function takeQuote(code: Code, typed: string, quote: string, own: string |
   if (found[0]) return { path, line: found[0].line, ...key, count: found.length, blob };
   if (text.includes(quote))
     throw new EvidenceFault('starts or ends inside a word or a number; quote that one whole');
-  throw new EvidenceFault(`is not in that file${nearestLine(code.textOf(blob) ?? '', quote)}; copy it exactly`);
+  throw new EvidenceFault(
+    `is not in that file${nearestLine(code.textOf(blob) ?? '', quote)}; copy it exactly`,
+  );
 }
 
 async function takeGlob(code: Code, typed: string, own: string | null): Promise<GlobEvidence> {
@@ -79,12 +96,19 @@ async function takeGlob(code: Code, typed: string, own: string | null): Promise<
   if (paths.length > MAX_MATCHES)
     throw new EvidenceFault(`matches ${plural(paths.length, 'path')}, of ${MAX_MATCHES} at most; narrow it`);
   if (glob === own || glob === '.')
-    throw new EvidenceFault('can never change, as it names only the reviewed file or the root; cite other files');
+    throw new EvidenceFault(
+      'can never change, as it names only the reviewed file or the root; cite other files',
+    );
   if (matches.length === 0) await refuseIgnored(code, glob);
   return { glob, paths };
 }
 
-async function takeSearch(code: Code, grep: string, typed: string, own: string | null): Promise<SearchEvidence> {
+async function takeSearch(
+  code: Code,
+  grep: string,
+  typed: string,
+  own: string | null,
+): Promise<SearchEvidence> {
   const range = placeIn(code, typed);
   const covered = code.listing().filesIn(range);
   if (covered.length === 0) {
@@ -113,6 +137,8 @@ export async function takeEvidence(code: Code, given: GivenEvidence, own: string
     if ('glob' in given) return await takeGlob(code, given.glob, own);
     return await takeSearch(code, given.grep, given.in, own);
   } catch (error) {
-    throw error instanceof EvidenceFault ? new EvidenceFault(`${describeGiven(given)} ${error.message}`) : error;
+    throw error instanceof EvidenceFault
+      ? new EvidenceFault(`${describeGiven(given)} ${error.message}`)
+      : error;
   }
 }

@@ -59,7 +59,9 @@ async function follow(code: Code, path: string, blob: string | undefined): Promi
     return found.length === 1 ? found[0] : undefined;
   };
   const name = posix.basename(path);
-  return only((other) => files.get(other) === blob) ?? only((other) => posix.basename(other) === name) ?? null;
+  return (
+    only((other) => files.get(other) === blob) ?? only((other) => posix.basename(other) === name) ?? null
+  );
 }
 
 export async function pathToday(code: Code, { path, blob }: QuoteEvidence): Promise<string | null> {
@@ -83,7 +85,10 @@ async function watchQuote(code: Code, evidence: QuoteEvidence): Promise<Evidence
 
 function watchGlob(code: Code, evidence: GlobEvidence, own: readonly string[]): EvidenceChange | null {
   const isOther = (path: string): boolean => !own.includes(path);
-  const [before, after] = [evidence.paths.filter(isOther), code.listing().match(evidence.glob).filter(isOther)];
+  const [before, after] = [
+    evidence.paths.filter(isOther),
+    code.listing().match(evidence.glob).filter(isOther),
+  ];
   const [added, removed] = [without(after, before), without(before, after)];
   if (added.length + removed.length === 0) return null;
   const clauses = [

@@ -20,7 +20,10 @@ test('a false block is a refuted statement with its reason, until it is judged a
   ]);
   expect((await obsx(repo, ['check', '--fail-on', 'likely'])).code).toBe(1);
   repo.write(LONGER);
-  expect([await broken(repo), await pressing(repo)]).toEqual([['3 statement refuted'], ['AGENTS.md:3 evidence_changed']]);
+  expect([await broken(repo), await pressing(repo)]).toEqual([
+    ['3 statement refuted'],
+    ['AGENTS.md:3 evidence_changed'],
+  ]);
   await record(repo, holds(3, quote('= 45')));
   expect(await broken(repo)).toEqual([]);
 });
@@ -30,15 +33,26 @@ test('a reopened block is a changed statement, with the commit, its words and th
   await record(repo, holds(3));
   repo.write(LONGER);
   const [uncommitted] = (await checked(repo)).broken;
-  expect(uncommitted).toMatchObject({ status: 'changed', confidence: 'likely', removed_by: null, target: 'src/auth.ts' });
+  expect(uncommitted).toMatchObject({
+    status: 'changed',
+    confidence: 'likely',
+    removed_by: null,
+    target: 'src/auth.ts',
+  });
   const sha = repo.commit('Keep sessions longer');
   repo.commit('Comment', { 'src/auth.ts': `// More\n${LONGER['src/auth.ts']}` });
-  expect((await checked(repo)).broken).toMatchObject([{ removed_by: sha, fingerprint: uncommitted.fingerprint }]);
-  expect((await obsx(repo, ['check'])).stdout).toMatch(/"Sessions last half an hour." \(reopened\)[^]*obsx review/);
+  expect((await checked(repo)).broken).toMatchObject([
+    { removed_by: sha, fingerprint: uncommitted.fingerprint },
+  ]);
+  expect((await obsx(repo, ['check'])).stdout).toMatch(
+    /"Sessions last half an hour." \(reopened\)[^]*obsx review/,
+  );
   expect((await obsx(repo, ['check', '--all'])).stdout).toMatch(
     /\| Sessions last half an hour.\n +changed by \w{7} .* Keep sessions longer\n[^]*\+export const SESSION_MINUTES = 45;/,
   );
-  expect((await obsx(repo, ['check', '--format', 'github'])).stdout).toMatch(/^::warning file=AGENTS.md,line=3.*\[-export const SESSION_MINUTES = 30;\]/m);
+  expect((await obsx(repo, ['check', '--format', 'github'])).stdout).toMatch(
+    /^::warning file=AGENTS.md,line=3.*\[-export const SESSION_MINUTES = 30;\]/m,
+  );
   const [run] = JSON.parse((await obsx(repo, ['check', '--format', 'sarif'])).stdout).runs;
   expect(run.results).toMatchObject([{ ruleId: 'statement_changed', level: 'warning' }]);
 });
@@ -53,23 +67,39 @@ test('the setting "rules" raises statements or turns them off, and they can be a
 });
 
 test('holds and no_claim settle the likely references of that time, and one that breaks later is reported', async () => {
-  const text = 'Use a helper such as `src/a.ts` or `src/b.ts`.\n\nA file such as `src/a.ts` will do.\n\nAnother such as `src/a.ts`.\n';
+  const text =
+    'Use a helper such as `src/a.ts` or `src/b.ts`.\n\nA file such as `src/a.ts` will do.\n\nAnother such as `src/a.ts`.\n';
   const repo = guided({ 'AGENTS.md': text, 'src/a.ts': 'let a;\n', 'src/b.ts': 'let b;\n' });
   repo.commit('Remove a', { 'src/a.ts': null });
   expect(await pressing(repo)).toEqual([1, 3, 5].map((line) => `AGENTS.md:${line} doubt`));
-  await record(repo, holds(1), { path: 'AGENTS.md', line: 3, verdict: 'no_claim' }, { path: 'AGENTS.md', line: 5, verdict: 'cannot_tell' });
+  await record(
+    repo,
+    holds(1),
+    { path: 'AGENTS.md', line: 3, verdict: 'no_claim' },
+    { path: 'AGENTS.md', line: 5, verdict: 'cannot_tell' },
+  );
   await record(repo, holds(1, quote('RETRIES')));
   expect([await broken(repo), await pressing(repo)]).toEqual([['5 path gone'], []]);
   const { explained } = await checked(repo, '--explain', 'AGENTS.md:3');
   expect(explained).toMatchObject([{ result: 'hidden', signals: expect.arrayContaining(['settled']) }]);
   repo.commit('Remove b', { 'src/b.ts': null });
-  expect([await broken(repo), await pressing(repo)]).toEqual([['1 path gone', '5 path gone'], ['AGENTS.md:1 doubt']]);
+  expect([await broken(repo), await pressing(repo)]).toEqual([
+    ['1 path gone', '5 path gone'],
+    ['AGENTS.md:1 doubt'],
+  ]);
 });
 
 test("the queue has changed evidence, then what is false, then doubts, then the rest, and agents' files first", async () => {
-  const text = (name) => `New in ${name}.\n\nA ${name} such as \`src/a.ts\`.\n\nFalse in ${name}.\n\nOld in ${name}.\n`;
-  const repo = guided({ 'AGENTS.md': '', 'CLAUDE.md': text('x'), 'About/README.md': text('y'), 'src/a.ts': 'let a;\n' });
-  for (const path of ['CLAUDE.md', 'About/README.md']) await record(repo, refutes(5, quote('RETRIES'), path), holds(7, quote(), path));
+  const text = (name) =>
+    `New in ${name}.\n\nA ${name} such as \`src/a.ts\`.\n\nFalse in ${name}.\n\nOld in ${name}.\n`;
+  const repo = guided({
+    'AGENTS.md': '',
+    'CLAUDE.md': text('x'),
+    'About/README.md': text('y'),
+    'src/a.ts': 'let a;\n',
+  });
+  for (const path of ['CLAUDE.md', 'About/README.md'])
+    await record(repo, refutes(5, quote('RETRIES'), path), holds(7, quote(), path));
   repo.commit('Change', { ...LONGER, 'src/a.ts': null });
   expect((await queue(repo)).blocks.map(({ path, why }) => `${path[0]} ${why}`)).toEqual(
     ['evidence_changed', 'false', 'doubt', 'new'].flatMap((why) => [`C ${why}`, `A ${why}`]),
@@ -88,7 +118,10 @@ test("check ends by saying how much of the agents' files has been reviewed", asy
 test('a damaged store makes check say that it could not tell', async () => {
   const repo = guided().write({ '.obsx/reviews/a.jsonl': '<<<<<<< HEAD\n=======\n>>>>>>> theirs\n' });
   const { code, stdout } = await obsx(repo, ['check']);
-  expect([code, stdout]).toEqual([2, expect.stringContaining('.obsx/reviews/a.jsonl:1 is a conflict marker')]);
+  expect([code, stdout]).toEqual([
+    2,
+    expect.stringContaining('.obsx/reviews/a.jsonl:1 is a conflict marker'),
+  ]);
 });
 
 test('check --since has the blocks that the change reopened, also where it recorded them itself', async () => {
@@ -103,7 +136,9 @@ test('check --since has the blocks that the change reopened, also where it recor
 });
 
 test('repair carries verdicts over, with their evidence', async () => {
-  const repo = guided({ 'AGENTS.md': '# Guide\n\nSee `src/auth.ts` for the length.\n\nRetries are in `src/auth.ts`.\n' });
+  const repo = guided({
+    'AGENTS.md': '# Guide\n\nSee `src/auth.ts` for the length.\n\nRetries are in `src/auth.ts`.\n',
+  });
   await record(repo, holds(3), refutes(5, quote('RETRIES')));
   repo.git('mv', 'src/auth.ts', 'src/login.ts');
   repo.commit('Rename');
@@ -123,7 +158,9 @@ test('stop gives the agent five of the blocks that its own changes reopened, onc
   expect(await agent.stop()).toBeFalsy();
   repo.write({ 'src/new.ts': '' });
   const said = await agent.stop();
-  expect(said).toMatch(/reopened 7 reviewed blocks[^]*\| - Claim 1\n {2}@@ src\/\*\n {2}\+src\/new.ts[^]*obsx review AGENTS.md/);
+  expect(said).toMatch(
+    /reopened 7 reviewed blocks[^]*\| - Claim 1\n {2}@@ src\/\*\n {2}\+src\/new.ts[^]*obsx review AGENTS.md/,
+  );
   expect(said.match(/^- AGENTS.md:\d/gm)).toEqual([2, 3, 4, 5, 6].map((line) => `- AGENTS.md:${line}`));
   expect(await agent.stop()).toBeFalsy();
 });
@@ -151,7 +188,10 @@ test('the library gives the queue, and records', async () => {
   const cwd = guided().path;
   const [, { id }] = (await review({ cwd, limit: 2 })).blocks;
   const verdicts = [{ ...refutes(3), id }, 'nonsense'];
-  expect(await recordReview({ cwd, verdicts })).toMatchObject({ recorded: { length: 1 }, rejected: { length: 1 } });
+  expect(await recordReview({ cwd, verdicts })).toMatchObject({
+    recorded: { length: 1 },
+    rejected: { length: 1 },
+  });
   expect((await check({ cwd })).broken).toEqual([]);
   await recordReview({ cwd, verdicts, allowWrite: true });
   expect((await check({ cwd })).broken.length).toBe(1);

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { AUTH, counts, guided, holds, pressing, queue, quote, record } from '../../helpers/review';
 
-const TOOLS = { 'src/tools/a.ts': 'export function a() {}\n', 'src/tools/b.ts': 'export function b() {}\nlet x;\n' };
+const TOOLS = {
+  'src/tools/a.ts': 'export function a() {}\n',
+  'src/tools/b.ts': 'export function b() {}\nlet x;\n',
+};
 const GLOB = { glob: 'src/tools/*' };
 const GREP = { grep: '^ *export function [[:alpha:]]+\\(', in: 'src/tools' };
 const auth = (text) => ({ 'src/auth.ts': text });
@@ -18,12 +21,22 @@ test.each([
   ['a quote that is laid out anew', quote(), auth('// A\r\nconst SESSION_MINUTES=\r\n\t30;'), false],
   ['a quote of two lines', quote('= 30;\nexport const RETRIES'), auth(`\n${AUTH}`), false],
   ['a quote whose file is renamed', quote(), { ...auth(null), 'lib/login.ts': `${AUTH}let a;\n` }, false],
-  ['a quote that changes in a renamed file', quote('= 3;'), { ...auth(null), 'lib/auth.ts': AUTH.replace('= 3;', '= 4;') }, true],
+  [
+    'a quote that changes in a renamed file',
+    quote('= 3;'),
+    { ...auth(null), 'lib/auth.ts': AUTH.replace('= 3;', '= 4;') },
+    true,
+  ],
   ['a glob with one more file', GLOB, { 'src/tools/c.ts': '' }, true],
   ['a glob with one more folder', GLOB, { 'src/tools/c/d.ts': '' }, true],
   ['a glob with one file less', GLOB, { 'src/tools/a.ts': null }, true],
   ['a glob whose files are edited', GLOB, { 'src/tools/a.ts': '' }, false],
-  ['a glob of folders with one more file', { glob: 'src/*/' }, { 'src/c.ts': '', 'src/tools/c.ts': '' }, false],
+  [
+    'a glob of folders with one more file',
+    { glob: 'src/*/' },
+    { 'src/c.ts': '', 'src/tools/c.ts': '' },
+    false,
+  ],
   ['a glob of folders with one more', { glob: './src/*/' }, { 'src/c/d.ts': '' }, true],
   ['a glob with parentheses', { glob: 'app/(auth)/*.{ts,tsx}' }, { 'app/(auth)/page.tsx': '' }, true],
   ['a glob of one file', { glob: 'src/auth.ts' }, auth(null), true],
@@ -32,11 +45,31 @@ test.each([
   ['a search with one more line', GREP, { 'src/tools/c.ts': 'export function c() {}\n' }, true],
   ['a search with one line twice', GREP, { 'src/tools/c.ts': TOOLS['src/tools/a.ts'] }, true],
   ['a search with another line', GREP, { 'src/tools/a.ts': 'export function z() {}\n' }, true],
-  ['a search whose line is spaced anew', GREP, { 'src/tools/a.ts': '\n  export function a( ) { }\r\n' }, false],
+  [
+    'a search whose line is spaced anew',
+    GREP,
+    { 'src/tools/a.ts': '\n  export function a( ) { }\r\n' },
+    false,
+  ],
   ['a search whose other lines change', GREP, { 'src/tools/b.ts': 'export function b() {}\n' }, false],
-  ['a search whose folder is renamed', GREP, { 'src/tools': null, 'lib/a.ts': TOOLS['src/tools/a.ts'], 'lib/b.ts': TOOLS['src/tools/b.ts'] }, false],
-  ['a search for nothing that finds something', { grep: '\\<redis\\>|memcache', in: '**/*.ts' }, { 'a.ts': 'use redis' }, true],
-  ['a search that would find the reviewed file and the store', { grep: 'Sessions', in: '.' }, { 'b.ts': '' }, false],
+  [
+    'a search whose folder is renamed',
+    GREP,
+    { 'src/tools': null, 'lib/a.ts': TOOLS['src/tools/a.ts'], 'lib/b.ts': TOOLS['src/tools/b.ts'] },
+    false,
+  ],
+  [
+    'a search for nothing that finds something',
+    { grep: '\\<redis\\>|memcache', in: '**/*.ts' },
+    { 'a.ts': 'use redis' },
+    true,
+  ],
+  [
+    'a search that would find the reviewed file and the store',
+    { grep: 'Sessions', in: '.' },
+    { 'b.ts': '' },
+    false,
+  ],
 ])('%s', async (_name, evidence, files, isChanged) => {
   const repo = guided(TOOLS);
   await record(repo, holds(3, evidence));
@@ -45,7 +78,10 @@ test.each([
   repo.write(files);
   expect(await counts(repo, 'AGENTS.md')).toEqual(expected);
   const sha = repo.commit('Change');
-  repo.commit('Go on', repo.has('src/tools/b.ts') ? { 'src/tools/b.ts': `${repo.read('src/tools/b.ts')}\n` } : {});
+  repo.commit(
+    'Go on',
+    repo.has('src/tools/b.ts') ? { 'src/tools/b.ts': `${repo.read('src/tools/b.ts')}\n` } : {},
+  );
   const [first] = (await queue(repo, 'AGENTS.md')).blocks;
   if (isChanged) expect(first.hints[0]).toContain(`Its evidence changed in ${sha.slice(0, 7)} (Change)`);
   else expect(first.why).toBe('new');
@@ -54,7 +90,11 @@ test.each([
 test('a reopened block shows the diff of each piece of evidence', async () => {
   const repo = guided(TOOLS);
   await record(repo, holds(3, [quote(), GLOB, GREP]));
-  repo.write({ ...auth(AUTH.replace('30', '45')), 'src/tools/a.ts': null, 'src/tools/c.ts': 'export function c(d) {}' });
+  repo.write({
+    ...auth(AUTH.replace('30', '45')),
+    'src/tools/a.ts': null,
+    'src/tools/c.ts': 'export function c(d) {}',
+  });
   expect((await queue(repo)).blocks[0].hints[0].split('\n')).toEqual([
     'Its evidence changed:',
     '@@ src/auth.ts:1',

@@ -17,7 +17,8 @@ function staleNote(body = BODY, fields = {}) {
   return { repo, vault };
 }
 
-const reviewWhole = (vault) => record(vault, { path: PATH, line: 7, verdict: 'no_claim' }, holds(9, quote(), PATH));
+const reviewWhole = (vault) =>
+  record(vault, { path: PATH, line: 7, verdict: 'no_claim' }, holds(9, quote(), PATH));
 const finding = async (vault, ...args) => (await findings(vault, ...args)).a;
 
 test("a note's verdicts lie in its vault, and their evidence in its own repo", async () => {
@@ -32,7 +33,9 @@ test("with a vault inside a repo, the repo's own Markdown has the repo's store",
   const repo = guided({ 'notes/.obsx/config.json': '{}', 'notes/Backlog/a.md': 'A claim.\n' });
   await record(repo, holds(3), holds(1, quote(), 'notes/Backlog/a.md'));
   expect(repo.read(storeFiles(repo)[0])).toContain('"path":"AGENTS.md"');
-  expect(repo.read(`notes/${storeFiles(new Folder(repo.at('notes')))[0]}`)).toContain('"path":"Backlog/a.md"');
+  expect(repo.read(`notes/${storeFiles(new Folder(repo.at('notes')))[0]}`)).toContain(
+    '"path":"Backlog/a.md"',
+  );
   expect(await counts(repo.at('notes'))).toEqual({ holds: 2, unreviewed: 2 });
 });
 
@@ -43,7 +46,12 @@ test('a whole review is a verification: its evidence replaces the HEAD rule, and
   expect((await finding(vault)).codes).toEqual(['head_moved', 'too_old']);
   await reviewWhole(vault);
   repo.commit('More work', { 'src/auth.ts': `${AUTH}let more;\n` });
-  expect(await finding(vault)).toMatchObject({ state: 'fresh', authority_level: 'repo_grounded', age_days: 0, age_from: 'review' });
+  expect(await finding(vault)).toMatchObject({
+    state: 'fresh',
+    authority_level: 'repo_grounded',
+    age_days: 0,
+    age_from: 'review',
+  });
   expect((await finding(vault, '--now', daysAgo(-8))).codes).toEqual(['too_old']);
   expect(vault.read(PATH)).toBe(before);
   vault.write({ [PATH]: `${before}\nOne more claim.\n` });
@@ -55,17 +63,28 @@ test.each([
   ['holds', 'cannot_tell'],
 ])('a review of %s and %s verifies nothing', async (...verdicts) => {
   const { vault } = staleNote();
-  await record(vault, ...verdicts.map((verdict, index) => ({ ...holds(7 + 2 * index, quote(), PATH), verdict })));
+  await record(
+    vault,
+    ...verdicts.map((verdict, index) => ({ ...holds(7 + 2 * index, quote(), PATH), verdict })),
+  );
   expect((await finding(vault)).state).toBe('stale');
 });
 
 test('a false block makes the note stale and direct, and verify refuses it', async () => {
   const { vault } = staleNote();
   await record(vault, refutes(9, quote(), PATH));
-  expect(await finding(vault)).toMatchObject({ state: 'stale', impact: 'direct', fix: expect.stringContaining('obsx review') });
+  expect(await finding(vault)).toMatchObject({
+    state: 'stale',
+    impact: 'direct',
+    fix: expect.stringContaining('obsx review'),
+  });
   expect((await creation(vault, 'freshness-audit', '--fail-on', 'direct')).code).toBe(1);
   const { code, error } = await creation(vault, 'verify', 'a', '--allow-write');
-  expect([code, error.message, error.hint]).toEqual([1, expect.stringContaining('It is an hour'), expect.stringContaining('obsx review')]);
+  expect([code, error.message, error.hint]).toEqual([
+    1,
+    expect.stringContaining('It is an hour'),
+    expect.stringContaining('obsx review'),
+  ]);
   expect(await text(vault, 'context-pack', '--backlog-id', 'a')).toMatch(/a\.md:9: .*It is an hour/);
 });
 
@@ -73,8 +92,14 @@ test('a reopened block makes the note stale and nearby, explain shows the diff, 
   const { repo, vault } = staleNote();
   await reviewWhole(vault);
   repo.commit('Keep sessions longer', LONGER);
-  expect(await finding(vault)).toMatchObject({ state: 'stale', impact: 'nearby', codes: expect.arrayContaining(['statement_changed']) });
-  expect(await text(vault, 'explain', 'a')).toMatch(/line 9: They last half[^]*Keep sessions longer[^]*\+export const SESSION_MINUTES = 45;[^]*obsx review/);
+  expect(await finding(vault)).toMatchObject({
+    state: 'stale',
+    impact: 'nearby',
+    codes: expect.arrayContaining(['statement_changed']),
+  });
+  expect(await text(vault, 'explain', 'a')).toMatch(
+    /line 9: They last half[^]*Keep sessions longer[^]*\+export const SESSION_MINUTES = 45;[^]*obsx review/,
+  );
   expect((await creation(vault, 'verify', 'a', '--force')).error.hint).toContain('obsx review');
 });
 
@@ -85,11 +110,17 @@ test('a false block counts under any staleness_policy', async () => {
 });
 
 test("where the evidence's repo is missing, the note is unknown", async () => {
-  const { repo, vault } = staleNote(BODY, { source_commit: undefined, last_verified_at: daysAgo(1), title: 'A' });
+  const { repo, vault } = staleNote(BODY, {
+    source_commit: undefined,
+    last_verified_at: daysAgo(1),
+    title: 'A',
+  });
   await reviewWhole(vault);
   renameSync(repo.path, `${repo.path}-elsewhere`);
   expect(await finding(vault)).toMatchObject({ state: 'unknown', codes: ['repo_unavailable'] });
-  expect((await finding(vault, '--repo', `erp=${repo.path}-elsewhere`)).authority_level).toBe('repo_grounded');
+  expect((await finding(vault, '--repo', `erp=${repo.path}-elsewhere`)).authority_level).toBe(
+    'repo_grounded',
+  );
 });
 
 test('verify --repair carries verdicts over', async () => {
@@ -98,17 +129,25 @@ test('verify --repair carries verdicts over', async () => {
   repo.git('mv', 'src/auth.ts', 'src/login.ts');
   repo.commit('Rename');
   await write(vault, 'verify', 'a', '--repair');
-  expect([vault.read(PATH), await counts(vault)]).toEqual([expect.stringContaining('src/login.ts'), { holds: 1, no_claim: 1 }]);
+  expect([vault.read(PATH), await counts(vault)]).toEqual([
+    expect.stringContaining('src/login.ts'),
+    { holds: 1, no_claim: 1 },
+  ]);
 });
 
 test('a whole review answers the label that its reader saw, and no later one', async () => {
   const { vault } = staleNote();
   await reviewWhole(vault);
-  const label = () => vault.write({ [PATH]: vault.read(PATH).replace(/^source_commit.*/m, 'authority_level: stale_needs_review') });
+  const label = () =>
+    vault.write({
+      [PATH]: vault.read(PATH).replace(/^source_commit.*/m, 'authority_level: stale_needs_review'),
+    });
   label();
   expect((await finding(vault)).codes).toEqual(['marked_stale']);
   await reviewWhole(vault);
   expect(await finding(vault)).toMatchObject({ state: 'fresh', authority_level: 'repo_grounded' });
-  vault.write({ [PATH]: vault.read(PATH).replace(/^last_verified_at.*/m, `last_verified_at: ${daysAgo(-1)}`) });
+  vault.write({
+    [PATH]: vault.read(PATH).replace(/^last_verified_at.*/m, `last_verified_at: ${daysAgo(-1)}`),
+  });
   expect((await finding(vault, '--now', daysAgo(-2))).codes).toEqual(['marked_stale']);
 });

@@ -24,19 +24,41 @@ test('a block is a paragraph, a list item, a table row, a fence or a heading', a
     [16, 19, '```sh\nmake\n\n```'],
   ]);
   expect(blocks[5].context.map(({ line }) => line)).toEqual([4, 12]);
-  expect(blocks[0]).toMatchObject({ id: expect.stringMatching(/^\w{10}$/), path: 'AGENTS.md', why: 'new', hints: [] });
-  expect(coverage).toEqual({ blocks: 7, holds: 0, false: 0, no_claim: 0, cannot_tell: 0, reopened: 0, unreviewed: 7 });
+  expect(blocks[0]).toMatchObject({
+    id: expect.stringMatching(/^\w{10}$/),
+    path: 'AGENTS.md',
+    why: 'new',
+    hints: [],
+  });
+  expect(coverage).toEqual({
+    blocks: 7,
+    holds: 0,
+    false: 0,
+    no_claim: 0,
+    cannot_tell: 0,
+    reopened: 0,
+    unreviewed: 7,
+  });
 });
 
 test('the queue needs no vault, writes nothing, exits 0, and covers what check covers', async () => {
   const repo = guided({ 'CHANGELOG.md': '# 1.0\n\nAll new.\n', 'docs/a.md': 'One.\n' });
   const { code, stdout } = await obsx(repo, ['review', '--allow-write']);
   expect([code, repo.isClean, repo.has('.obsx')]).toEqual([0, true, false]);
-  for (const part of ['How to judge', 'obsx review --record - --allow-write', '| Sessions last half', '## docs/a.md'])
+  for (const part of [
+    'How to judge',
+    'obsx review --record - --allow-write',
+    '| Sessions last half',
+    '## docs/a.md',
+  ])
     expect(stdout).toContain(part);
   expect(stdout).not.toContain('CHANGELOG');
   expect((await queue(repo, 'docs')).blocks.map(({ text }) => text)).toEqual(['One.']);
-  expect(await queue(repo, '--limit', '2')).toMatchObject({ left: 2, blocks: { length: 2 }, coverage: { blocks: 4 } });
+  expect(await queue(repo, '--limit', '2')).toMatchObject({
+    left: 2,
+    blocks: { length: 2 },
+    coverage: { blocks: 4 },
+  });
 });
 
 test('hints say where references point, and which names no code has', async () => {
@@ -60,11 +82,15 @@ test('a long queue comes in pieces, and goes on where the verdicts end', async (
     await record(repo, { id: ids, verdict: 'no_claim' });
   }
   expect([pieces.length, pieces.flat().length]).toEqual([2, 300]);
-  expect((await obsx(repo, ['review'])).stdout).toBe('Nothing is left to review. 300 blocks: 300 no_claim.\n');
+  expect((await obsx(repo, ['review'])).stdout).toBe(
+    'Nothing is left to review. 300 blocks: 300 no_claim.\n',
+  );
 });
 
 test('a verdict stays with the words when they are moved, wrapped, renumbered or saved with CRLF', async () => {
-  const repo = guided({ 'AGENTS.md': '# A\n\nSessions last half an hour.\n\n1. One\n2. Two\n\n|a|b|\n|-|-|\n' });
+  const repo = guided({
+    'AGENTS.md': '# A\n\nSessions last half an hour.\n\n1. One\n2. Two\n\n|a|b|\n|-|-|\n',
+  });
   await record(repo, { ...holds(1), end_line: 9 });
   const text = '\uFEFF| a   | b |\n|--|--|\n\nA\n=\n\n- Two\n- One\n\n> Sessions last\n> half an hour.\n';
   repo.write({ 'AGENTS.md': text.replaceAll('\n', '\r\n') });
@@ -76,7 +102,10 @@ test('a verdict follows a renamed file, and a block that moves to another', asyn
   await record(repo, holds(3), refutes(5));
   repo.git('mv', 'AGENTS.md', 'CLAUDE.md');
   expect(await counts(repo, 'CLAUDE.md')).toEqual({ holds: 1, false: 1, unreviewed: 1 });
-  repo.commit('Move', { 'CLAUDE.md': '# Guide\n', 'docs/other.md': '# Other\n\nA failed call is tried three times.\n' });
+  repo.commit('Move', {
+    'CLAUDE.md': '# Guide\n',
+    'docs/other.md': '# Other\n\nA failed call is tried three times.\n',
+  });
   expect(await pressing(repo)).toEqual(['docs/other.md:3 false']);
 });
 
@@ -114,7 +143,12 @@ test('an edited block is unreviewed again, unless it was false or reopened', asy
 });
 
 test('a false block that is deleted reopens no other, and is false again when it comes back', async () => {
-  const rows = ['- The `a` flag is on.', '- The `b` flag is on.', '- The `c` flag is on.', '- The `d` flag is on.'];
+  const rows = [
+    '- The `a` flag is on.',
+    '- The `b` flag is on.',
+    '- The `c` flag is on.',
+    '- The `d` flag is on.',
+  ];
   const repo = guided({ 'AGENTS.md': rows.join('\n') });
   await record(repo, refutes(2));
   repo.write({ 'AGENTS.md': rows.toSpliced(1, 1).join('\n') });
@@ -129,10 +163,16 @@ test('--since gives what the change reopened and edited, and then the five block
   const others = Array.from({ length: 7 }, (_, n) => `The upload limit ${'x'.repeat(n + 3)} applies.`);
   const repo = guided({ 'docs/a.md': ['Nothing related.', ...others, 'See `maxUploadSize`.'].join('\n\n') });
   await record(repo, holds(3), holds(5, quote('RETRIES = 3')));
-  repo.commit('Try more often', { 'src/auth.ts': AUTH.replace('= 3;', '= 5;'), 'src/up.ts': 'let maxUploadSize;\n' });
+  repo.commit('Try more often', {
+    'src/auth.ts': AUTH.replace('= 3;', '= 5;'),
+    'src/up.ts': 'let maxUploadSize;\n',
+  });
   expect((await queue(repo, '--since', 'HEAD')).blocks).toEqual([]);
   const base = repo.head;
-  repo.commit('Change', { 'src/auth.ts': 'const SESSION_MINUTES = 60, RETRIES = 5;\n', 'src/up.ts': 'let uploadLimit;\n' });
+  repo.commit('Change', {
+    'src/auth.ts': 'const SESSION_MINUTES = 60, RETRIES = 5;\n',
+    'src/up.ts': 'let uploadLimit;\n',
+  });
   repo.write({ 'AGENTS.md': `${repo.read('AGENTS.md')}\nBrand new.\n` });
   const { blocks } = await queue(repo, '--since', base);
   expect(blocks.slice(0, 3).map(({ text, why }) => [text, why])).toEqual([
@@ -149,7 +189,10 @@ test('a piece fits the output of a shell, however long its hints are', async () 
   const names = (row) => Array.from({ length: 12 }, (_, n) => `a_${row}_${n}`);
   const rows = Array.from({ length: 200 }, (_, row) => names(row));
   const repo = guided({
-    [`src/${'long-'.repeat(20)}.ts`]: rows.flat().map((name) => `let ${name};`).join('\n'),
+    [`src/${'long-'.repeat(20)}.ts`]: rows
+      .flat()
+      .map((name) => `let ${name};`)
+      .join('\n'),
     'AGENTS.md': rows.map((row) => `- \`${row.join(' ')}\``).join('\n'),
   });
   const { stdout } = await obsx(repo, ['review']);

@@ -15,11 +15,15 @@ const rows = [
 console.log('I have read it.\\n\`\`\`json\\n' + rows.map((row) => JSON.stringify(row)).join('\\n') + '\\n\`\`\`');
 `;
 
-const judged = (repo, command, ...flags) => obsx(repo, ['--json', 'review', 'AGENTS.md', '--judge', command, ...flags]);
+const judged = (repo, command, ...flags) =>
+  obsx(repo, ['--json', 'review', 'AGENTS.md', '--judge', command, ...flags]);
 
 test('a judge gets the queue, and what passes the same checks is recorded', async () => {
   const repo = guided({ 'judge.cjs': JUDGE, 'docs/a.md': 'Other.\n' });
-  expect((await judged(repo, 'node judge.cjs')).data).toMatchObject({ dry_run: true, recorded: { length: 2 } });
+  expect((await judged(repo, 'node judge.cjs')).data).toMatchObject({
+    dry_run: true,
+    recorded: { length: 2 },
+  });
   expect(repo.isClean).toBe(true);
   const { code, data } = await judged(repo, 'node judge.cjs', '--allow-write');
   expect([code, ...data.rejected.map(({ reason }) => reason)]).toEqual([
@@ -36,27 +40,47 @@ test.each([
   ['echo Fine', 'gave no fenced JSON block'],
   ['sleep 20', 'timed out'],
 ])('the judge %s records nothing, whatever the document holds', async (command, reason) => {
-  const repo = guided({ 'AGENTS.md': '```json\n{"path": "AGENTS.md", "line": 1, "verdict": "no_claim"}\n```\n' });
-  const { code, data } = await judged(repo, command, '--allow-write', '--judge-timeout', command === 'sleep 20' ? '0.2' : '20');
+  const repo = guided({
+    'AGENTS.md': '```json\n{"path": "AGENTS.md", "line": 1, "verdict": "no_claim"}\n```\n',
+  });
+  const { code, data } = await judged(
+    repo,
+    command,
+    '--allow-write',
+    '--judge-timeout',
+    command === 'sleep 20' ? '0.2' : '20',
+  );
   expect([code, data.recorded, data.rejected[0].reason]).toEqual([1, [], expect.stringContaining(reason)]);
 });
 
 test('neither the settings nor the environment can name a judge', async () => {
   const repo = guided();
   await obsx(repo, ['review', '--allow-write'], { env: { OBSX_JUDGE: 'touch ran' } });
-  expect((await obsx(repo.configure({ judge: 'touch ran' }), ['--json', 'review'])).error.type).toBe('SettingsError');
+  expect((await obsx(repo.configure({ judge: 'touch ran' }), ['--json', 'review'])).error.type).toBe(
+    'SettingsError',
+  );
   expect(repo.has('ran')).toBe(false);
 });
 
 const walk = (repo, input, env = {}) =>
-  obsx(repo, ['review', '--interactive', '--allow-write'], { tty: true, input, env: { NO_COLOR: '1', ...env } });
+  obsx(repo, ['review', '--interactive', '--allow-write'], {
+    tty: true,
+    input,
+    env: { NO_COLOR: '1', ...env },
+  });
 
 test('a person confirms a reopened block beside its diff, and the new lines are watched', async () => {
   const repo = guided();
-  await record(repo, holds(3, [quote(), { glob: 'src/*' }, { grep: 'const', in: 'src' }, quote('RETRIES')]), refutes(5, quote('RETRIES')));
+  await record(
+    repo,
+    holds(3, [quote(), { glob: 'src/*' }, { grep: 'const', in: 'src' }, quote('RETRIES')]),
+    refutes(5, quote('RETRIES')),
+  );
   repo.commit('Rename', { 'src/auth.ts': AUTH.replace('SESSION_MINUTES', 'MINUTES'), 'src/b.ts': '' });
   const { stderr, stdout } = await walk(repo, 'what?\nt\ns\n');
-  expect(stderr).toMatch(/AGENTS.md:3 reopened by \w{7} \(Rename\)\n {2}\| Sessions last[^]*\+export const MINUTES = 30;/);
+  expect(stderr).toMatch(
+    /AGENTS.md:3 reopened by \w{7} \(Rename\)\n {2}\| Sessions last[^]*\+export const MINUTES = 30;/,
+  );
   expect(stderr).toContain('Judged false: It is an hour.');
   expect(stdout).toContain('Recorded 1 block');
   expect(await pressing(repo)).toEqual(['AGENTS.md:5 false']);
@@ -68,9 +92,14 @@ test('a person edits a false block and confirms it, and gives new evidence where
   const repo = guided({ 'src/retry.ts': 'const TRIES = 3;\n' });
   await record(repo, refutes(3), holds(5, quote('TRIES = 3', 'src/retry.ts')));
   repo.commit('Remove', { 'src/retry.ts': null });
-  const { stderr } = await walk(repo, 'e\nt\nt\nsrc/auth.ts\nRETRIES = 3\n', { VISUAL: '', EDITOR: "sed -i 's/half an hour/30 minutes/'" });
+  const { stderr } = await walk(repo, 'e\nt\nt\nsrc/auth.ts\nRETRIES = 3\n', {
+    VISUAL: '',
+    EDITOR: "sed -i 's/half an hour/30 minutes/'",
+  });
   expect(stderr).toContain('its evidence is gone');
   expect(await counts(repo)).toEqual({ holds: 2, unreviewed: 1 });
   expect((await walk(repo, '')).stderr).toContain('No block is reopened or false');
-  expect((await obsx(repo, ['review', '--interactive', '--allow-write'])).stderr).toContain('needs a terminal');
+  expect((await obsx(repo, ['review', '--interactive', '--allow-write'])).stderr).toContain(
+    'needs a terminal',
+  );
 });

@@ -2,7 +2,20 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { obsx } from '../../helpers/cli';
 import { Folder } from '../../helpers/repo';
-import { AUTH, counts, GUIDE, guided, holds, linesOf, queue, quote, record, refutes, storeFiles, tryRecord } from '../../helpers/review';
+import {
+  AUTH,
+  counts,
+  GUIDE,
+  guided,
+  holds,
+  linesOf,
+  queue,
+  quote,
+  record,
+  refutes,
+  storeFiles,
+  tryRecord,
+} from '../../helpers/review';
 
 test('any line of a block names it, as does its id, and end_line names a run', async () => {
   const repo = guided({ 'AGENTS.md': 'One\ntwo.\n\n- A\n- B\n- C\n\nD\n\nE\n' });
@@ -22,7 +35,11 @@ test('any line of a block names it, as does its id, and end_line names a run', a
 
 test('an id guards against an edit in between, and follows a move', async () => {
   const repo = guided();
-  const [, first, second] = (await queue(repo)).blocks.map(({ id, line, end_line }) => ({ ...holds(line), id, end_line }));
+  const [, first, second] = (await queue(repo)).blocks.map(({ id, line, end_line }) => ({
+    ...holds(line),
+    id,
+    end_line,
+  }));
   repo.write({ 'AGENTS.md': `New.\n\n${GUIDE.replace('half an', 'an')}` });
   const { recorded, rejected } = (await tryRecord(repo, [first, second, { ...second, end_line: 7 }])).data;
   expect(recorded).toMatchObject([{ line: 7 }]);
@@ -52,7 +69,10 @@ test.each([
   [holds(1, quote(), 'MISSING.md'), 'is no Markdown file'],
   [holds(1, quote(), '../outside.md'), 'is no Markdown file'],
   [holds(1, quote(), 'src/auth.ts'), 'is no Markdown file'],
-  [holds(3, quote('SESSION_MINUTES = 45')), 'is not in that file (line 1 has: export const SESSION_MINUTES = 30;)'],
+  [
+    holds(3, quote('SESSION_MINUTES = 45')),
+    'is not in that file (line 1 has: export const SESSION_MINUTES = 30;)',
+  ],
   [holds(3, quote('SESSION_MINUTES = 3')), 'inside a word or a number'],
   [holds(3, quote('x'.repeat(5_000_000))), 'over 2000 characters'],
   [holds(3, quote('= 30', 'auth.ts')), 'Did you mean src/auth.ts?'],
@@ -80,9 +100,17 @@ test.each([
   [grep('(a{1,30}){1,30}b', 'long.txt'), 'too slow'],
   [grep('.', 'many.txt'), 'over 500 lines'],
 ])('row %# is rejected with its reason, and the others are kept', async (row, reason) => {
-  const repo = guided({ '.gitignore': '.env\ndist/\n', 'long.txt': `${'a'.repeat(100_000)}!`, 'many.txt': 'a\n'.repeat(501) });
+  const repo = guided({
+    '.gitignore': '.env\ndist/\n',
+    'long.txt': `${'a'.repeat(100_000)}!`,
+    'many.txt': 'a\n'.repeat(501),
+  });
   repo.write({ '.env': 'secret', 'dist/a.js': 'a', '../outside.md': 'secret' });
-  for (const [target, link] of [['AGENTS.md', 'CLAUDE.md'], ['..', 'up'], ['../outside.md', 'link.txt']])
+  for (const [target, link] of [
+    ['AGENTS.md', 'CLAUDE.md'],
+    ['..', 'up'],
+    ['../outside.md', 'link.txt'],
+  ])
     symlinkSync(target, repo.at(link));
   const { code, data } = await tryRecord(repo, [row, holds(5)]);
   expect([code, data.recorded.length]).toEqual([1, 1]);
@@ -92,7 +120,11 @@ test.each([
 
 test('a pattern on which other engines backtrack is simply run, and nothing goes to a shell', async () => {
   const repo = guided({ 'src/long.txt': `${'a'.repeat(50_000)}!` });
-  const { recorded } = await record(repo, grep('^(a+)+$'), holds(5, { grep: '`touch ran`; --open-files-in-pager', in: '.' }));
+  const { recorded } = await record(
+    repo,
+    grep('^(a+)+$'),
+    holds(5, { grep: '`touch ran`; --open-files-in-pager', in: '.' }),
+  );
   expect([recorded.map(({ matches }) => matches[0].count), repo.has('ran')]).toEqual([[0, 0], false]);
 });
 
@@ -100,14 +132,19 @@ test('a block with a certain broken reference cannot hold, but can be false', as
   const repo = guided({ 'AGENTS.md': 'Start in `src/old.ts`.\n', 'src/old.ts': 'let old;\n' });
   repo.commit('Remove', { 'src/old.ts': null });
   const { recorded, rejected } = (await tryRecord(repo, [holds(1), refutes(1)])).data;
-  expect([recorded.length, rejected[0].reason]).toEqual([1, expect.stringContaining('cannot hold: src/old.ts')]);
+  expect([recorded.length, rejected[0].reason]).toEqual([
+    1,
+    expect.stringContaining('cannot hold: src/old.ts'),
+  ]);
 });
 
 test('a false or reopened block takes no verdict without evidence', async () => {
   const repo = guided();
   await record(repo, holds(3), refutes(5, quote('RETRIES')));
   repo.write({ 'src/auth.ts': AUTH.replace('30', '45') });
-  const rows = ['no_claim', 'cannot_tell'].flatMap((verdict) => [3, 5].map((line) => ({ path: 'AGENTS.md', line, verdict })));
+  const rows = ['no_claim', 'cannot_tell'].flatMap((verdict) =>
+    [3, 5].map((line) => ({ path: 'AGENTS.md', line, verdict })),
+  );
   expect((await tryRecord(repo, rows)).data.rejected.length).toBe(4);
   await record(repo, { ...holds(5, quote('RETRIES')), verdict: 'no_claim' });
   expect(await counts(repo)).toEqual({ reopened: 1, no_claim: 1, unreviewed: 1 });
@@ -124,17 +161,24 @@ test('a dry run makes the same checks, and writes nothing', async () => {
   const input = linesOf([holds(3, { glob: 'lib/*' }), holds(5, quote('nothing'))]);
   const { code, stdout } = await obsx(repo, ['review', '--record', '-'], { input });
   expect([code, repo.isClean]).toEqual([1, true]);
-  expect(stdout).toMatch(/lib\/\* matches nothing[^]*rejected row 2 \(AGENTS.md:5\)[^]*Would record 1 block \(1 holds\)/);
+  expect(stdout).toMatch(
+    /lib\/\* matches nothing[^]*rejected row 2 \(AGENTS.md:5\)[^]*Would record 1 block \(1 holds\)/,
+  );
 });
 
 test('rows may come from a file with a BOM, CRLF and blank lines, or as one JSON list, and from a subfolder', async () => {
   const repo = guided({ 'src/AGENTS.md': 'Other.\n' });
-  repo.write({ 'src/a': `\uFEFF${linesOf([holds(1), '', holds(3)]).replaceAll('\n', '\r\n')}`, 'src/b': JSON.stringify([holds(5)], null, 2) });
+  repo.write({
+    'src/a': `\uFEFF${linesOf([holds(1), '', holds(3)]).replaceAll('\n', '\r\n')}`,
+    'src/b': JSON.stringify([holds(5)], null, 2),
+  });
   for (const file of ['a', 'b']) await obsx(repo.at('src'), ['review', '--record', file, '--allow-write']);
   expect(await counts(repo, 'AGENTS.md')).toEqual({ holds: 3 });
   const { code, stderr } = await obsx(repo, ['review', '--record', 'nothing']);
   expect([code, stderr]).toEqual([2, expect.stringContaining('nothing cannot be read')]);
-  expect((await obsx(repo, ['review', '--record', '-', '--prune'])).stderr).toContain('--record cannot be given with --prune');
+  expect((await obsx(repo, ['review', '--record', '-', '--prune'])).stderr).toContain(
+    '--record cannot be given with --prune',
+  );
 });
 
 test('the store has no quoted code, the Markdown is not touched, and the folder marks no vault', async () => {

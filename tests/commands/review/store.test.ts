@@ -1,6 +1,18 @@
 import { expect, test } from 'vitest';
 import { built, obsx } from '../../helpers/cli';
-import { AUTH, counts, guided, holds, linesOf, pressing, queue, quote, record, refutes, storeFiles } from '../../helpers/review';
+import {
+  AUTH,
+  counts,
+  guided,
+  holds,
+  linesOf,
+  pressing,
+  queue,
+  quote,
+  record,
+  refutes,
+  storeFiles,
+} from '../../helpers/review';
 
 const prune = (repo) => obsx(repo, ['--json', 'review', '--prune', '--allow-write']);
 
@@ -19,7 +31,11 @@ async function onTwoBranches(repo, theirs, ours) {
 test('branches merge without a conflict, and of verdicts that did not see each other, false wins', async () => {
   const repo = guided();
   await record(repo, holds(3));
-  await onTwoBranches(repo, () => record(repo, refutes(3)), () => record(repo, holds(3), holds(5)));
+  await onTwoBranches(
+    repo,
+    () => record(repo, refutes(3)),
+    () => record(repo, holds(3), holds(5)),
+  );
   expect(await counts(repo)).toEqual({ false: 1, holds: 1, unreviewed: 1 });
   await record(repo, holds(3));
   expect(await counts(repo)).toEqual({ holds: 2, unreviewed: 1 });
@@ -39,7 +55,9 @@ test('verdicts outlast a rebase', async () => {
 test('several agents can record at once', async () => {
   const repo = guided();
   const args = ['review', '--record', '-', '--allow-write'];
-  const runs = await Promise.all([1, 3, 5, 5].map((line) => built(repo, args, { input: linesOf([holds(line)]) })));
+  const runs = await Promise.all(
+    [1, 3, 5, 5].map((line) => built(repo, args, { input: linesOf([holds(line)]) })),
+  );
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
   expect(await counts(repo)).toEqual({ holds: 3 });
 });
@@ -52,7 +70,9 @@ test('--prune clears superseded verdicts and those of blocks that are gone, and 
   repo.commit('Edit', { 'docs/a.md': null, 'CLAUDE.md': repo.read('CLAUDE.md').replace('three', 'four') });
   const before = await counts(repo);
   expect(before).toEqual({ holds: 2, reopened: 1 });
-  expect((await obsx(repo, ['review', '--prune'])).stdout).toBe('Would clear 2 verdicts, and keep 3. Add --allow-write.\n');
+  expect((await obsx(repo, ['review', '--prune'])).stdout).toBe(
+    'Would clear 2 verdicts, and keep 3. Add --allow-write.\n',
+  );
   expect((await prune(repo)).data).toMatchObject({ cleared: 2, kept: 3 });
   expect(await counts(repo)).toEqual(before);
   repo.commit('Clear');
@@ -81,7 +101,11 @@ test('between conflict markers only false counts, and nothing recorded is lost',
   repo.write({ [file]: [first, '<<<<<<< HEAD', second, '=======', third, '>>>>>>> theirs'].join('\n') });
   expect(await counts(repo, 'AGENTS.md')).toEqual({ holds: 1, false: 1, unreviewed: 1 });
   expect((await queue(repo)).unchecked).toEqual([
-    { path: 'AGENTS.md', reason: `${file}:2 is a conflict marker`, hint: expect.stringContaining('keep the lines of both') },
+    {
+      path: 'AGENTS.md',
+      reason: `${file}:2 is a conflict marker`,
+      hint: expect.stringContaining('keep the lines of both'),
+    },
   ]);
   expect((await obsx(repo, ['review'])).stdout).toContain('is a conflict marker');
   expect((await prune(repo)).error.message).toContain('nothing was cleared');
@@ -96,9 +120,18 @@ test.each([
   [() => 'null', 'is not a verdict'],
   [(row) => JSON.stringify({ ...row, version: 2 }), 'later release'],
   [(row) => JSON.stringify({ ...row, evidence: [] }), 'is not a verdict'],
-  [(row) => JSON.stringify({ ...row, evidence: [{ ...row.evidence[0], path: '../secret' }] }), 'is not a verdict'],
-  [(row) => JSON.stringify({ ...row, evidence: [{ ...row.evidence[0], blob: 'disk:../secret' }] }), 'is not a verdict'],
-  [(row) => JSON.stringify({ ...row, evidence: [{ grep: '(a*)*\\1', in: '.', files: [] }] }), 'back-reference'],
+  [
+    (row) => JSON.stringify({ ...row, evidence: [{ ...row.evidence[0], path: '../secret' }] }),
+    'is not a verdict',
+  ],
+  [
+    (row) => JSON.stringify({ ...row, evidence: [{ ...row.evidence[0], blob: 'disk:../secret' }] }),
+    'is not a verdict',
+  ],
+  [
+    (row) => JSON.stringify({ ...row, evidence: [{ grep: '(a*)*\\1', in: '.', files: [] }] }),
+    'back-reference',
+  ],
   [(row) => JSON.stringify({ ...row, evidence: [{ glob: '*a'.repeat(40), paths: [] }] }), 'wildcards'],
   [(row) => JSON.stringify({ ...row, repo: 'elsewhere' }), 'no repo named elsewhere'],
   [() => ' '.repeat(11_000_000), 'over 10 MiB'],
@@ -117,7 +150,8 @@ test('the hashes in a store never change, since verdicts are found by them', asy
   const repo = guided();
   await record(repo, holds(3, [quote(), { grep: 'RETRIES', in: 'src' }]));
   const { evidence, blocks } = JSON.parse(repo.read(storeFiles(repo)[0]));
-  expect([evidence[0].hash, evidence[1].files[0].lines, blocks[0].words, blocks[0].sample]).toMatchInlineSnapshot(`
+  expect([evidence[0].hash, evidence[1].files[0].lines, blocks[0].words, blocks[0].sample])
+    .toMatchInlineSnapshot(`
     [
       "aa6755bc5cccaa68b9ce",
       [
