@@ -50,7 +50,9 @@ function readComposerJson(text: string): Manifest {
   return {
     name: textOf(at(json, 'name')),
     // The others, such as `php` and `ext-json`, are parts of the platform.
-    dependencies: [at(json, 'require'), at(json, 'require-dev')].flatMap(keysOf).filter((name) => name.includes('/')),
+    dependencies: [at(json, 'require'), at(json, 'require-dev')]
+      .flatMap(keysOf)
+      .filter((name) => name.includes('/')),
     programs: valuesOf(at(json, 'bin')).map((path) => posix.basename(String(path))),
   };
 }
@@ -130,10 +132,7 @@ const READERS: readonly (readonly [RegExp, (text: string, path: string) => Manif
   [/(?:^|\/)pyproject\.toml$/, readPyproject],
   [/(?:^|\/)Cargo\.toml$/, readCargoToml],
   [/(?:^|\/)go\.mod$/, readGoMod],
-  [
-    /requirements(?:[\w.-]*|\/[\w.-]+)\.(?:txt|in)$/,
-    readRequirements,
-  ],
+  [/requirements(?:[\w.-]*|\/[\w.-]+)\.(?:txt|in)$/, readRequirements],
   [
     /(?:^|\/)Gemfile$|\.gemspec$/,
     (text) => ({ dependencies: groupsIn(text, /^[ \t]*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)/gm) }),

@@ -10,7 +10,9 @@ const STARTS_STATEMENT = /(?:^|[^\s(,=[{+\\][ \t\r]*\n)\s*[rRuU]?$|@(?:module|ty
 /** The offsets at which the docstrings of a file start and end, in turn. */
 function docstringEdges(text: string): number[] {
   return matchesOf(text, STRING).flatMap(({ index, 0: { length }, 1: quotes }) =>
-    quotes && STARTS_STATEMENT.test(text.slice(Math.max(0, index - 200), index)) ? [index, index + length] : [],
+    quotes && STARTS_STATEMENT.test(text.slice(Math.max(0, index - 200), index))
+      ? [index, index + length]
+      : [],
   );
 }
 

@@ -75,33 +75,38 @@ const SHAPES: readonly Shape[] = [
   // commander, cac, argparse, click, typer, picocli, Ruby's OptionParser and the like: `option('-n, --dry-run')`.
   {
     hint: /--[A-Za-z]/,
-    pattern: /\b(?:(?:required|add_?|create|get|has|parse|read)?(?:[oO]ption|[fF]lag)|add_argument|Parameter)(?:<[\w?[\]]+>)?\(|\.on\((?=\s*["']-)/g,
+    pattern:
+      /\b(?:(?:required|add_?|create|get|has|parse|read)?(?:[oO]ption|[fF]lag)|add_argument|Parameter)(?:<[\w?[\]]+>)?\(|\.on\((?=\s*["']-)/g,
     read: (_match, rest) => dashedIn(rest),
   },
   // yargs, Go's flag and cobra, and absl: the name has no dashes.
   {
     hint: /\.option\(|[fF]lag|fs?\.[A-Z]|DEFINE_/,
-    pattern: /\.option\(\s*["']([A-Za-z][\w-]+)["'](?=\s*,\s*\{)|\b(?:\w*[fF]lag(?:s|Set)?(?:\(\))?|fs?)\.(?:Bool|String|U?[iI]nt|Float|Duration|Count|Func|Var)\w*\(\s*(?:[^"\n]{1,100},\s*)?"([A-Za-z][\w-]+)"|\bDEFINE_\w+\(\s*["'](\w+)["']/g,
+    pattern:
+      /\.option\(\s*["']([A-Za-z][\w-]+)["'](?=\s*,\s*\{)|\b(?:\w*[fF]lag(?:s|Set)?(?:\(\))?|fs?)\.(?:Bool|String|U?[iI]nt|Float|Duration|Count|Func|Var)\w*\(\s*(?:[^"\n]{1,100},\s*)?"([A-Za-z][\w-]+)"|\bDEFINE_\w+\(\s*["'](\w+)["']/g,
     read: named,
   },
   // urfave/cli, the tags of go-flags, clap's builder, and cargo's shorthand for that.
   {
     hint: /Flag\{|long:"|(?:long|flag|opt)\(/,
-    pattern: /Flag\{\s*Name: +"([\w-]+)"|(?:[` ]long:|\.long\()"([\w-]+)"|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,)/g,
+    pattern:
+      /Flag\{\s*Name: +"([\w-]+)"|(?:[` ]long:|\.long\()"([\w-]+)"|\b(?:flag|(?:\w+_)?opt)\(\s*"([a-z][\w-]+)"(?=,)/g,
     read: named,
     body: noBody,
   },
   // The attributes of clap and its kin.
   {
     hint: /#\[(?:arg|clap|structopt|bpaf)/,
-    pattern: /#\[(?<=((?:\/\/\/.*\s+){0,30})#\[)(?:arg|clap|structopt|argh|bpaf)\(([^]{1,1000}?)\)\]\s*(?:(?:#\[.*|\/\/.*)\s+){0,30}(?:pub(?:\([\w ]+\))? +)?(?:r#)?(\w+) *:/g,
+    pattern:
+      /#\[(?<=((?:\/\/\/.*\s+){0,30})#\[)(?:arg|clap|structopt|argh|bpaf)\(([^]{1,1000}?)\)\]\s*(?:(?:#\[.*|\/\/.*)\s+){0,30}(?:pub(?:\([\w ]+\))? +)?(?:r#)?(\w+) *:/g,
     read: readClapField,
     body: ({ 1: comment = '' }) => comment.replace(/\s*\/\/\/\s*/g, ' ').trim(),
   },
   // Swift's ArgumentParser and Clikt name a flag after its property, unless they are given a name.
   {
     hint: /@(?:Flag|Option)\b|by option\(/,
-    pattern: /@(?:Flag|Option)\b(?:\(([^@]{0,400}?)\))?\s+(?:\w+ )?var (\w+)|\bva[lr] (\w+)(?:: [\w<>?]+)? by option\(/g,
+    pattern:
+      /@(?:Flag|Option)\b(?:\(([^@]{0,400}?)\))?\s+(?:\w+ )?var (\w+)|\bva[lr] (\w+)(?:: [\w<>?]+)? by option\(/g,
     read: ({ 1: settings = '', 2: swift, 3: kotlin = '' }, rest) => {
       const given = swift ? (settings.match(/(?<=customLong\(")[\w-]+/g) ?? []) : dashedIn(rest);
       return given.length > 0 ? given : [swift ?? kotlin];
@@ -123,11 +128,19 @@ const SHAPES: readonly Shape[] = [
   // Tables of options, as for Node's parseArgs, yargs, meow and oclif. A schema looks the same, so it takes such a call.
   {
     hint: /Flags\.|type: *["'][bsnac]/,
-    pattern: /["']?\b([A-Za-z][\w-]+)["']?: *(?:Flags\.\w+\(|\{(?=[^{}]{0,300}?\btype: *["'](?:boolean|string|number|array|count)\b))/g,
-    read: (match) => (match[1]?.includes('-') || match[0].includes('Flags.') || hasTableOfOptions(match.input) ? named(match) : []),
+    pattern:
+      /["']?\b([A-Za-z][\w-]+)["']?: *(?:Flags\.\w+\(|\{(?=[^{}]{0,300}?\btype: *["'](?:boolean|string|number|array|count)\b))/g,
+    read: (match) =>
+      match[1]?.includes('-') || match[0].includes('Flags.') || hasTableOfOptions(match.input)
+        ? named(match)
+        : [],
   },
-  { hint: /(?:boolean|string): *\[/,
-    pattern: /\b(?:boolean|string): *\[(?=\s*["'])/g, read: (_match, rest) => stringsIn(rest), body: noBody },
+  {
+    hint: /(?:boolean|string): *\[/,
+    pattern: /\b(?:boolean|string): *\[(?=\s*["'])/g,
+    read: (_match, rest) => stringsIn(rest),
+    body: noBody,
+  },
   // An arm of a shell's `case`.
   {
     hint: /;;/,
@@ -138,7 +151,8 @@ const SHAPES: readonly Shape[] = [
   // Code that looks through its arguments itself.
   {
     hint: /["']--[A-Za-z]/,
-    pattern: /(?:\bcase (?:"-[\w-]+", )*|[=!]==? *|" = |\.(?:includes|indexOf|has|contains|starts_?[wW]ith|equals)\(&?)["'](--[A-Za-z][\w-]*)=?["']|["'](--[A-Za-z][\w-]*)["'](?= (?:not )?in | *(?:\| *"-\w" *)?=>|: *\[?(?:Boolean|String|Number)\b)/g,
+    pattern:
+      /(?:\bcase (?:"-[\w-]+", )*|[=!]==? *|" = |\.(?:includes|indexOf|has|contains|starts_?[wW]ith|equals)\(&?)["'](--[A-Za-z][\w-]*)=?["']|["'](--[A-Za-z][\w-]*)["'](?= (?:not )?in | *(?:\| *"-\w" *)?=>|: *\[?(?:Boolean|String|Number)\b)/g,
     read: named,
     body: noBody,
   },
@@ -153,7 +167,8 @@ export function readFlags(code: string): DeclaredFlag[] {
   return SHAPES.filter(({ hint }) => hint.test(code)).flatMap(({ pattern, read, body }) =>
     matchesOf(code, pattern).flatMap((match) => {
       const { index, 0: start } = match;
-      if (IN_COMMENT.test(code.slice(Math.max(code.lastIndexOf('\n', index) + 1, index - 200), index))) return [];
+      if (IN_COMMENT.test(code.slice(Math.max(code.lastIndexOf('\n', index) + 1, index - 200), index)))
+        return [];
       const rest = restOfBrackets(code, index + start.length);
       const names = read(match, rest).filter((name) => /^-*[A-Za-z][\w-]+$/.test(name));
       const text = names.length === 0 ? '' : (body?.(match) ?? helpIn(rest));

@@ -13,7 +13,10 @@ export function mayRunProgram({ reference: { command, target } }: Citation): boo
   return !runsOnlyScripts && !target.includes(':');
 }
 
-export function workspacesIn(versions: readonly (readonly [string, string])[], scripts: Scripts): Workspace[] {
+export function workspacesIn(
+  versions: readonly (readonly [string, string])[],
+  scripts: Scripts,
+): Workspace[] {
   const all = versions.map(([id, path]) => ({ path, name: scripts.get(id)?.get(PACKAGE_NAME) ?? '' }));
   return [...new Map(all.map((one) => [`${one.path} ${one.name}`, one])).values()];
 }
@@ -28,7 +31,10 @@ export class PresentScripts {
     private readonly ids: ReadonlyMap<string, string>,
     private readonly scripts: Scripts,
   ) {
-    this.workspaces = workspacesIn([...ids].map(([path, id]) => [id, path]), scripts);
+    this.workspaces = workspacesIn(
+      [...ids].map(([path, id]) => [id, path]),
+      scripts,
+    );
   }
 
   manifestsFor(citation: Citation): string[] {
@@ -44,13 +50,17 @@ export class PresentScripts {
     const meant = this.manifestsFor(citation);
     if (meant.some((path) => this.has(path, script) || this.has(path, ANY_SCRIPT))) return true;
     // The programs that one workspace installs can often be run from the others.
-    return mayRunProgram(citation) && this.workspaces.some(({ path }) => this.has(path, programEntry(script)));
+    return (
+      mayRunProgram(citation) && this.workspaces.some(({ path }) => this.has(path, programEntry(script)))
+    );
   }
 
   /** The manifests with that script, of which the command means none. */
   elsewhere({ reference: { target, command } }: Citation): string[] {
     const paths = this.workspaces.map(({ path }) => path);
-    return paths.filter((path) => hasScripts(path, command?.program) && declaresOwnNames(path) && this.has(path, target));
+    return paths.filter(
+      (path) => hasScripts(path, command?.program) && declaresOwnNames(path) && this.has(path, target),
+    );
   }
 
   /** Whether it is sent to a workspace that no manifest has. */
@@ -59,4 +69,3 @@ export class PresentScripts {
     return selector !== undefined && !this.workspaces.some((one) => isSelected(one, selector));
   }
 }
-

@@ -20,7 +20,8 @@ import type { Workspace } from './workspaces';
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
 
 /** A page that shows a script's own entry is telling its reader to add it. */
-const showsScript = ({ subject, reference }: Citation): boolean => subject.note.text.includes(`"${reference.target}":`);
+const showsScript = ({ subject, reference }: Citation): boolean =>
+  subject.note.text.includes(`"${reference.target}":`);
 
 /** A script that never existed is no fault in a plan, or in a guide to another project. */
 function mayBeUnwritten(citation: Citation, isInSubmodule: (path: string) => boolean): boolean {
@@ -47,7 +48,9 @@ function findLostWorkspace({ subject, reference }: Citation, history: ScriptHist
   const selects = (id: string | null, path: string): boolean =>
     id !== null && isSelected({ path, name: scripts.get(id)?.get(PACKAGE_NAME) ?? '' }, selector);
   const removals = workspaces
-    .flatMap((one) => (isSelected(one, selector) && declaresOwnNames(one.path) ? log.changesTo(one.path) : []))
+    .flatMap((one) =>
+      isSelected(one, selector) && declaresOwnNames(one.path) ? log.changesTo(one.path) : [],
+    )
     .filter(({ path, before, after }) => before.some((id) => selects(id, path)) && !selects(after, path))
     .sort((a, b) => a.commit.index - b.commit.index);
   const found = findCause(log, mentions.of(subject, reference), removals);
@@ -56,7 +59,12 @@ function findLostWorkspace({ subject, reference }: Citation, history: ScriptHist
 }
 
 /** For a script that was removed from a manifest which the command means. */
-function findLostScript(citation: Citation, own: string, today: PresentScripts, history: ScriptHistory): Breakage | null {
+function findLostScript(
+  citation: Citation,
+  own: string,
+  today: PresentScripts,
+  history: ScriptHistory,
+): Breakage | null {
   const { log, mentions, scripts, workspaces } = history;
   const { text, target, command, isPlanned } = citation.reference;
   const mention = mentions.of(citation.subject, citation.reference);
@@ -65,8 +73,13 @@ function findLostScript(citation: Citation, own: string, today: PresentScripts, 
   if (others.length > 0 && mayBeReaders) return null;
   const meant = manifestsFor(citation, own, workspaces);
   // A script that no workspace has now is gone, whichever of them had it.
-  const isAnywhere = others.length === 0 && command?.workspace === undefined && !meant.some((path) => path.includes('/') && isInside(own, posix.dirname(path)));
-  const paths = isAnywhere ? unique(workspaces.map(({ path }) => path)).filter((path) => hasScripts(path, command?.program)) : meant;
+  const isAnywhere =
+    others.length === 0 &&
+    command?.workspace === undefined &&
+    !meant.some((path) => path.includes('/') && isInside(own, posix.dirname(path)));
+  const paths = isAnywhere
+    ? unique(workspaces.map(({ path }) => path)).filter((path) => hasScripts(path, command?.program))
+    : meant;
   const removals = paths
     .flatMap((path) => removalsOfEntry(target, log.changesTo(path), scripts))
     .sort((a, b) => a.change.commit.index - b.change.commit.index);
@@ -92,7 +105,11 @@ function findLostScript(citation: Citation, own: string, today: PresentScripts, 
 }
 
 /** For a script that the manifests which the command means never had. */
-function judgeUnknown(citation: Citation, today: PresentScripts, isInSubmodule: (path: string) => boolean): Outcome {
+function judgeUnknown(
+  citation: Citation,
+  today: PresentScripts,
+  isInSubmodule: (path: string) => boolean,
+): Outcome {
   const { subject, reference } = citation;
   const [manifest] = today.manifestsFor(citation);
   const others = today.elsewhere(citation);
@@ -119,10 +136,19 @@ export async function checkCommands(
 ): Promise<void> {
   const { files } = (await view.present()).revision;
   const ids = new Map([...files].filter(([path]) => hasScripts(path)));
-  const today = new PresentScripts(view, ids, await loadScripts(view, [...ids].map(([path, id]) => [id, path])));
+  const today = new PresentScripts(
+    view,
+    ids,
+    await loadScripts(
+      view,
+      [...ids].map(([path, id]) => [id, path]),
+    ),
+  );
   const absent = citations.filter((citation) => {
     const { target, isMoot } = citation.reference;
-    const unreadable = today.manifestsFor(citation).find((path) => today.has(path, UNREADABLE) && declaresOwnNames(path));
+    const unreadable = today
+      .manifestsFor(citation)
+      .find((path) => today.has(path, UNREADABLE) && declaresOwnNames(path));
     if (today.holds(citation, target) && !today.lacksWorkspace(citation)) outcomes.set(citation, HOLDS);
     else if (isMoot) outcomes.set(citation, ABSENT);
     else if (unreadable !== undefined) outcomes.set(citation, unreadableManifest(unreadable));
@@ -131,7 +157,9 @@ export async function checkCommands(
   if (absent.length === 0) return;
 
   const { log, mentions } = await view.past();
-  const versions = versionsIn([...log.paths].flatMap((path) => (hasScripts(path) ? log.changesTo(path) : [])));
+  const versions = versionsIn(
+    [...log.paths].flatMap((path) => (hasScripts(path) ? log.changesTo(path) : [])),
+  );
   const [scripts, isInSubmodule] = await Promise.all([
     loadScripts(view, versions),
     submoduleTest(view.repo),
@@ -147,7 +175,9 @@ export async function checkCommands(
     const lost = findLostScript(citation, view.pathOf(subject) ?? '', today, history);
     if (lost) return lost;
     const isKnown = hasAllVersions && mentions.of(subject, reference).isKnown;
-    return isKnown || today.elsewhere(citation).length > 0 ? judgeUnknown(citation, today, isInSubmodule) : uncheckedIn(view.repo);
+    return isKnown || today.elsewhere(citation).length > 0
+      ? judgeUnknown(citation, today, isInSubmodule)
+      : uncheckedIn(view.repo);
   };
   for (const citation of absent) outcomes.set(citation, judge(citation));
 }

@@ -30,7 +30,10 @@ function readScripts(text: string, path: string): Entries {
     );
   }
   try {
-    const { name, scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<string, object | string | undefined>;
+    const { name, scripts, bin, dependencies, devDependencies } = parseJson(text) as Record<
+      string,
+      object | string | undefined
+    >;
     const programs = Object.keys({
       ...(typeof bin === 'object' && bin),
       ...(typeof dependencies === 'object' && dependencies),
@@ -49,7 +52,10 @@ function readScripts(text: string, path: string): Entries {
 /** The entries of some versions of manifests, by id. */
 export type Scripts = ReadonlyMap<string, ReadonlyMap<string, string>>;
 
-export function loadScripts(view: RepoView, versions: readonly (readonly [string, string])[]): Promise<Scripts> {
+export function loadScripts(
+  view: RepoView,
+  versions: readonly (readonly [string, string])[],
+): Promise<Scripts> {
   return readEntries(view, 'scripts', versions, readScripts);
 }
 

@@ -17,7 +17,11 @@ export function isSelected({ path, name }: Workspace, selector: string): boolean
 /** Whether a text speaks of a workspace, so that a command in it may be meant for that one. */
 function isSpokenOf({ path, name }: Workspace, text: string): boolean {
   const folder = posix.dirname(path);
-  return text.includes(folder) || text.includes(`${posix.basename(folder)}/`) || (name !== '' && text.includes(name));
+  return (
+    text.includes(folder) ||
+    text.includes(`${posix.basename(folder)}/`) ||
+    (name !== '' && text.includes(name))
+  );
 }
 
 /** The text from the heading above an offset to the next heading. A comment in a fence is taken for no heading. */
@@ -30,7 +34,11 @@ function sectionAround(text: string, offset: number): string {
  * The manifests that a command may mean. `own` is where its note is. One that names a workspace means that one. A note
  * inside a package means that package or one above it. Any other means the root, or a package that its section names.
  */
-export function manifestsFor({ subject, reference }: Citation, own: string, workspaces: readonly Workspace[]): string[] {
+export function manifestsFor(
+  { subject, reference }: Citation,
+  own: string,
+  workspaces: readonly Workspace[],
+): string[] {
   const { program = 'npm', workspace, goesElsewhere } = reference.command ?? {};
   const all = workspaces.filter(({ path }) => hasScripts(path, program));
   const pathsOf = (some: readonly Workspace[]): string[] => [...new Set(some.map(({ path }) => path))];

@@ -18,7 +18,10 @@ export interface DependencyHistory {
 }
 
 /** A package that went from one manifest to another was not dropped. A merge dropped only what all its parents had. */
-function compare(changes: readonly LoggedChange[], packagesIn: (id: string | null) => readonly string[]): Dropped {
+function compare(
+  changes: readonly LoggedChange[],
+  packagesIn: (id: string | null) => readonly string[],
+): Dropped {
   const kept = new Set(changes.flatMap(({ after }) => packagesIn(after)));
   return changes.flatMap(({ path, before: [first = null, ...others] }): Dropped => {
     const lost = packagesIn(first).filter(
@@ -45,10 +48,14 @@ export async function readDependencyHistory(view: RepoView): Promise<DependencyH
 
   const removals = new Map<string, Pick<LoggedChange, 'commit' | 'path'>[]>();
   const incomplete: LoggedCommit[] = [];
-  for (const [commit, changes] of [...groupBy(all, (one) => one.commit)].sort(([a], [b]) => a.index - b.index)) {
+  for (const [commit, changes] of [...groupBy(all, (one) => one.commit)].sort(
+    ([a], [b]) => a.index - b.index,
+  )) {
     const { sha } = commit;
     const stored = sha === null ? undefined : table.get(sha);
-    const whole = stored ? changes : changes.filter((one) => !versionsIn([one]).some(([id]) => unread.has(id)));
+    const whole = stored
+      ? changes
+      : changes.filter((one) => !versionsIn([one]).some(([id]) => unread.has(id)));
     const dropped = stored ?? compare(whole, (id) => packages.get(id) ?? []);
     if (whole.length < changes.length) incomplete.push(commit);
     else if (!stored && sha !== null && !repo.shallowEdge.has(sha)) table.set(sha, dropped);

@@ -7,8 +7,7 @@ import { packageKey } from './tokens';
 
 const LOCK_FILE = /(?:\.lock|-lock\.(?:json|yaml))$/;
 /** How an entry starts: in TOML and composer.lock, in package-lock.json, and for pnpm and Yarn. */
-const ENTRY =
-  /^ *"?name"?(?: =|:) "([^"]+)"|node_modules\/([^"\n]+)": \{|^ {0,2}["']?\/?(@?[\w./-]+)@/gm;
+const ENTRY = /^ *"?name"?(?: =|:) "([^"]+)"|node_modules\/([^"\n]+)": \{|^ {0,2}["']?\/?(@?[\w./-]+)@/gm;
 
 const packagesIn = (lock: string): string[] =>
   unique(matchesOf(lock, ENTRY).map((match) => packageKey(match[1] ?? match[2] ?? match[3] ?? '')));

@@ -23,7 +23,9 @@ export async function checkDependencies(
   const manifests = await readManifests(view);
   const present = new Set(
     [...manifests.values()]
-      .flatMap((one) => [one?.name ?? [], one?.dependencies ?? [], one?.indirect ?? [], one?.programs ?? []].flat())
+      .flatMap((one) =>
+        [one?.name ?? [], one?.dependencies ?? [], one?.indirect ?? [], one?.programs ?? []].flat(),
+      )
       .map(packageKey),
   );
   const absent = citations.filter((citation) => {

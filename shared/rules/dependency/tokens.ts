@@ -38,7 +38,8 @@ export function findPackageTokens(passage: Passage): Token[] {
     .flatMap(({ indices }): Token[] => {
       const [start = 0, end = 0] = indices?.[1] ?? indices?.[2] ?? [];
       const name = passage.text.slice(start, end);
-      const isCode = /^[a-z]+[A-Z]|^[A-Z\d_]+$|^(?!@)[\w/.-]+\.(?:md|[cm]?tsx?|json|ya?ml|toml|py|rs|sh)$/.test(name);
+      const isCode =
+        /^[a-z]+[A-Z]|^[A-Z\d_]+$|^(?!@)[\w/.-]+\.(?:md|[cm]?tsx?|json|ya?ml|toml|py|rs|sh)$/.test(name);
       return isCode ? [] : [{ start, end, target: packageKey(name), isTentative: true }];
     });
 }

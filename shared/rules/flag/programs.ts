@@ -12,7 +12,8 @@ const LAUNCHER =
   /^(?:sudo|env|time|exec|run|x|dlx|npx|bunx|uvx?|pipx|poetry|bundle|npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|ruby|php|bash|sh|zsh|cargo|go)$/;
 /** Where Go, Rust and others keep a program, under its name. */
 const PROGRAM_FILE = /(?:^|\/)(?:cmd|bin|exe)\/([\w-]+)/;
-const SCRIPT_FILE = /^(?![/~$]|.*node_modules\/)(?:[\w.]\S*\/\S*|\.|\S+\.(?:[cm]?[jt]s|py|sh|rb|php|go|ps1))$/;
+const SCRIPT_FILE =
+  /^(?![/~$]|.*node_modules\/)(?:[\w.]\S*\/\S*|\.|\S+\.(?:[cm]?[jt]s|py|sh|rb|php|go|ps1))$/;
 
 /**
  * Gives a test of whether a flag goes to one of the project's own programs, from the words before it. `git push` and
@@ -21,10 +22,16 @@ const SCRIPT_FILE = /^(?![/~$]|.*node_modules\/)(?:[\w.]\S*\/\S*|\.|\S+\.(?:[cm]
 export async function ownProgramTest(view: RepoView): Promise<(commandLine: readonly string[]) => boolean> {
   const { revision, files } = await view.present();
   const own = [...revision.files].filter(([path]) => declaresOwnNames(path));
-  const manifests = [...(await readManifests(view))].flatMap(([path, one]) => (one && declaresOwnNames(path) ? one : []));
+  const manifests = [...(await readManifests(view))].flatMap(([path, one]) =>
+    one && declaresOwnNames(path) ? one : [],
+  );
   const programs = new Set([
     ...projectNames(view.repo),
-    ...manifests.flatMap(({ name = '', programs: installed = [] }) => [name, posix.basename(name), ...installed]),
+    ...manifests.flatMap(({ name = '', programs: installed = [] }) => [
+      name,
+      posix.basename(name),
+      ...installed,
+    ]),
     ...own.flatMap(([path]) => PROGRAM_FILE.exec(path)?.[1] ?? []),
   ]);
   const versions = own.flatMap(([path, id]) => (hasScripts(path, 'npm') ? [[id, path] as const] : []));
@@ -41,11 +48,20 @@ export async function ownProgramTest(view: RepoView): Promise<(commandLine: read
         return index > 0 || !words.includes('--');
       }
       if (word === '--') return words[0] === 'cargo' && words[1] === 'run';
-      if (LAUNCHER.test(word) || word.startsWith('-') || (words[0] === 'cargo' && previous?.startsWith('-'))) continue;
+      if (LAUNCHER.test(word) || word.startsWith('-') || (words[0] === 'cargo' && previous?.startsWith('-')))
+        continue;
       const bodies = followsScripts && index > 0 ? scripts.flatMap((one) => one.get(word) ?? []) : [];
       if (bodies.length === 0) return SCRIPT_FILE.test(word);
       // A script hands its flags to its last command.
-      return bodies.some((body) => isOwn(body.split(/&&|;/).at(-1)?.match(/(?<!\S)[^\s=]+(?!\S)/g) ?? [], false));
+      return bodies.some((body) =>
+        isOwn(
+          body
+            .split(/&&|;/)
+            .at(-1)
+            ?.match(/(?<!\S)[^\s=]+(?!\S)/g) ?? [],
+          false,
+        ),
+      );
     }
     return false;
   };

@@ -15,7 +15,10 @@ import { flagsWrittenBy } from './rewrites';
 /** A larger file is a bundle. */
 const MAX_SOURCE_LENGTH = 1024 * 1024;
 
-function loadFlags(view: RepoView, versions: Iterable<readonly [string, string]>): ReturnType<typeof readEntries> {
+function loadFlags(
+  view: RepoView,
+  versions: Iterable<readonly [string, string]>,
+): ReturnType<typeof readEntries> {
   return readEntries(view, 'flags', versions, (text) =>
     text.length > MAX_SOURCE_LENGTH ? [] : readFlags(text).map(({ name, body }) => [name, body]),
   );
@@ -24,24 +27,38 @@ function loadFlags(view: RepoView, versions: Iterable<readonly [string, string]>
 /** The flags that the code declares today. A test suite may declare flags too, but a test that looks for one does not. */
 async function readPresentFlags(view: RepoView): Promise<Set<string>> {
   const { files } = (await view.present()).revision;
-  const mayDeclare = (path: string): boolean => isCode(path) && !isData(path) && !isTest(path.slice(path.lastIndexOf('/') + 1));
-  const flags = await loadFlags(view, [...files].flatMap(([path, id]) => (mayDeclare(path) ? [[id, path] as const] : [])));
+  const mayDeclare = (path: string): boolean =>
+    isCode(path) && !isData(path) && !isTest(path.slice(path.lastIndexOf('/') + 1));
+  const flags = await loadFlags(
+    view,
+    [...files].flatMap(([path, id]) => (mayDeclare(path) ? [[id, path] as const] : [])),
+  );
   return new Set([...flags.values()].flatMap((one) => [...one.keys()]));
 }
 
 /** The flag that took over a removed one's help text in the same file and commit, through any number of renames. */
-async function findSuccessor(view: RepoView, { name, path, commit }: DeclarationChange): Promise<string | null> {
+async function findSuccessor(
+  view: RepoView,
+  { name, path, commit }: DeclarationChange,
+): Promise<string | null> {
   const changes = (await view.past()).log.changesTo(path).filter((one) => one.commit.index <= commit.index);
   const removals = removalsOfEntry(name, changes, await loadFlags(view, versionsIn(changes)));
   return removals.find(({ change }) => change.commit === commit)?.successor ?? null;
 }
 
-async function judge(citations: readonly Citation[], present: ReadonlySet<string>, view: RepoView, outcomes: Outcomes): Promise<void> {
+async function judge(
+  citations: readonly Citation[],
+  present: ReadonlySet<string>,
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
   const [{ log, mentions, declarations }, { revision }] = await Promise.all([view.past(), view.present()]);
   const lost = citations.flatMap((citation) => {
     const { subject, reference } = citation;
     const mention = mentions.of(subject, reference);
-    const removals = declarations.changesTo(reference.target).filter(({ after, path }) => after === null && !isData(path));
+    const removals = declarations
+      .changesTo(reference.target)
+      .filter(({ after, path }) => after === null && !isData(path));
     const found = findCause(log, mention, removals);
     if (found) return { citation, ...found };
     const isInDoubt = !mention.isKnown || [...declarations.incomplete].some((one) => !mention.seen.has(one));
@@ -54,10 +71,14 @@ async function judge(citations: readonly Citation[], present: ReadonlySet<string
   const fates = new Map<DeclarationChange, { isRewritten: boolean; successor: string | null }>();
   for (const removal of unique(lost.map((one) => one.removal))) {
     const { name, commit, mayBeRenamed } = removal;
-    const isRewritten = spellingsOfFlag(name).some(isInCode) && (await flagsWrittenBy(view, commit)).has(name);
+    const isRewritten =
+      spellingsOfFlag(name).some(isInCode) && (await flagsWrittenBy(view, commit)).has(name);
     fates.set(removal, { isRewritten, successor: mayBeRenamed ? await findSuccessor(view, removal) : null });
   }
-  const wrappers = await findWrappers(view, lost.flatMap(({ citation }) => citation.reference.commandLine ?? []));
+  const wrappers = await findWrappers(
+    view,
+    lost.flatMap(({ citation }) => citation.reference.commandLine ?? []),
+  );
   for (const { citation, removal, cause } of lost) {
     const { text, target, commandLine = [] } = citation.reference;
     const { isRewritten, successor: name } = fates.get(removal) ?? {};
@@ -68,16 +89,22 @@ async function judge(citations: readonly Citation[], present: ReadonlySet<string
     // Where the text has another spelling than the usual one, the new flag may have too.
     const next = name && present.has(name) ? { name, text: name, isCertain: text === target } : null;
     const signals = [...cause.signals];
-    if (commandLine.length === 0 || commandLine.some((word) => wrappers.has(word))) signals.push('unknown-program');
+    if (commandLine.length === 0 || commandLine.some((word) => wrappers.has(word)))
+      signals.push('unknown-program');
     // Any code has a plain word such as `start`, so that counts only with its dashes.
-    if (!next && spellingsOfFlag(target).some((word) => /[-_A-Z]/.test(word) && isInCode(word))) signals.push('code-has-word');
+    if (!next && spellingsOfFlag(target).some((word) => /[-_A-Z]/.test(word) && isInCode(word)))
+      signals.push('code-has-word');
     const words = goneOrMoved(`the flag ${text} of ${removal.path}`, next, 'is now');
     outcomes.set(citation, { ...cause, code: 'cited_flag_gone', signals, ...words });
   }
 }
 
 /** A flag is broken when the project's own code declared it, and no longer does. */
-export async function checkFlags(all: readonly Citation[], view: RepoView, outcomes: Outcomes): Promise<LaterStep | void> {
+export async function checkFlags(
+  all: readonly Citation[],
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<LaterStep | void> {
   const isOwn = await ownProgramTest(view);
   const citations = all.filter((citation) => {
     if (!isOwn(citation.reference.commandLine ?? [])) outcomes.set(citation, ABSENT);

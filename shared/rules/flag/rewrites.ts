@@ -11,12 +11,14 @@ const FLAG_STRING = /["'`](--[A-Za-z][\w-]+)["'`]|\(\s*["']([a-z][\w-]+)["']/g;
 
 /** Each such string, with the text of its line before it. */
 function readFlagStrings(code: string): [flag: string, before: string][] {
-  return code.split('\n').flatMap((line) =>
-    matchesOf(line.slice(0, 400), FLAG_STRING).map((match): [string, string] => [
-      flagName(match[1] ?? match[2] ?? ''),
-      line.slice(0, match.index).trim(),
-    ]),
-  );
+  return code
+    .split('\n')
+    .flatMap((line) =>
+      matchesOf(line.slice(0, 400), FLAG_STRING).map((match): [string, string] => [
+        flagName(match[1] ?? match[2] ?? ''),
+        line.slice(0, match.index).trim(),
+      ]),
+    );
 }
 
 /**
@@ -33,9 +35,13 @@ export async function flagsWrittenBy(view: RepoView, commit: LoggedCommit): Prom
   const unread = await readContents(view.repo, ids, (id, bytes) => {
     strings.set(id, readFlagStrings(bytes.toString()));
   });
-  const old = new Set(changes.flatMap(({ before }) => before.flatMap((id) => strings.get(id) ?? [])).map(String));
+  const old = new Set(
+    changes.flatMap(({ before }) => before.flatMap((id) => strings.get(id) ?? [])).map(String),
+  );
   const written = new Set(
-    changes.flatMap(({ after }) => strings.get(after) ?? []).flatMap((one) => (old.has(String(one)) ? [] : one[0])),
+    changes
+      .flatMap(({ after }) => strings.get(after) ?? [])
+      .flatMap((one) => (old.has(String(one)) ? [] : one[0])),
   );
   if (commit.sha !== null && unread.size === 0) table.set(commit.sha, [...written]);
   return written;

@@ -56,10 +56,13 @@ export async function checkGlobs(
     const { subject, reference } = citation;
     const mention = mentions.of(subject, reference);
     const matched = formerPaths.filter(matches);
-    const removals = matched.flatMap((path) => log.removalsOf(path)).sort((a, b) => a.commit.index - b.commit.index);
+    const removals = matched
+      .flatMap((path) => log.removalsOf(path))
+      .sort((a, b) => a.commit.index - b.commit.index);
     const found = findCause(log, mention, removals);
     const start = globBase(reference.target.replace(/^\//, ''));
-    const stillLoads = loading.has(subject) || APPLIES_ALWAYS.test(subject.note.text.slice(0, subject.note.bodyStart));
+    const stillLoads =
+      loading.has(subject) || APPLIES_ALWAYS.test(subject.note.text.slice(0, subject.note.bodyStart));
     // In a list such as `*.ts, *.js`, a type of file that the repo lacks today is only provided for.
     if (!found || (stillLoads && start === '')) {
       outcomes.set(citation, found || mention.isKnown ? ABSENT : uncheckedIn(view.repo));
@@ -74,7 +77,8 @@ export async function checkGlobs(
     const folder = posix.join(base, start);
     const move = start === '' ? undefined : (await followMoves(view, [folder])).get(folder);
     const to = move && posix.relative(`/${base}`, `/${move.to}`);
-    const text = to && PLAIN_FOLDER.test(to) && !to.startsWith('../') ? reference.text.replace(start, to) : null;
+    const text =
+      to && PLAIN_FOLDER.test(to) && !to.startsWith('../') ? reference.text.replace(start, to) : null;
     const next = move && text && paths.some(testFor(text, bases)) ? { ...move, name: text, text } : null;
     outcomes.set(citation, {
       ...cause,

@@ -30,7 +30,8 @@ export async function checkDottedNames(
   outcomes: Outcomes,
 ): Promise<void> {
   const { files, revision } = await view.present();
-  const isPackage = (folder: string): boolean => folder !== '' && files.has(`${folder}__init__.py`) && !/(?:^|\/)src\/$/.test(folder);
+  const isPackage = (folder: string): boolean =>
+    folder !== '' && files.has(`${folder}__init__.py`) && !/(?:^|\/)src\/$/.test(folder);
   const isThere = (module: string): boolean =>
     [`${module}.py`, `${module}.pyi`, `${module}.pyx`].some((file) => files.endingIn(file).length > 0) ||
     files.endingIn(module).some((folder) => files.filesAt(folder).some((file) => file.endsWith('.py')));
@@ -40,13 +41,18 @@ export async function checkDottedNames(
     const depth = modules.findIndex(isThere);
     if (depth === 0) outcomes.set(citation, HOLDS);
     else if (citation.reference.isMoot || !hasPython) outcomes.set(citation, ABSENT);
-    return outcomes.has(citation) ? [] : { citation, modules: depth === -1 ? modules : modules.slice(0, depth) };
+    return outcomes.has(citation)
+      ? []
+      : { citation, modules: depth === -1 ? modules : modules.slice(0, depth) };
   });
   if (absent.length === 0) return;
 
   const { log, former, mentions } = await view.past();
   const candidates = absent.flatMap(({ citation, modules }) => {
-    const lost = modules.map((module) => ({ module, paths: filesOf(module, former, isPackage).filter(declaresOwnNames) }));
+    const lost = modules.map((module) => ({
+      module,
+      paths: filesOf(module, former, isPackage).filter(declaresOwnNames),
+    }));
     const longest = lost.find(({ paths }) => paths.length > 0);
     // A shallow clone may have lost a module of a package that is still there.
     const isInDoubt = view.repo.isShallow && isThere(citation.reference.target.replace(/\..*/, ''));
@@ -56,7 +62,9 @@ export async function checkDottedNames(
   await mentions.load(candidates.map(({ citation }) => citation));
   const broken = candidates.flatMap(({ citation, module, paths }) => {
     const mention = mentions.of(citation.subject, citation.reference);
-    const removals = paths.flatMap((path) => log.removalsOf(path)).sort((a, b) => a.commit.index - b.commit.index);
+    const removals = paths
+      .flatMap((path) => log.removalsOf(path))
+      .sort((a, b) => a.commit.index - b.commit.index);
     const found = findCause(log, mention, removals);
     if (!found) outcomes.set(citation, mention.isKnown ? ABSENT : uncheckedIn(view.repo));
     return found ? { citation, module, cause: found.cause } : [];
@@ -66,12 +74,20 @@ export async function checkDottedNames(
   for (const { citation, module, cause } of broken) {
     const move = moves.get(cause.target);
     const root = cause.target.replace(END_OF_MODULE, '').slice(0, -module.length);
-    const to = move?.to.startsWith(root) && move.to.endsWith('.py') ? move.to.slice(root.length).replace(END_OF_MODULE, '') : '';
+    const to =
+      move?.to.startsWith(root) && move.to.endsWith('.py')
+        ? move.to.slice(root.length).replace(END_OF_MODULE, '')
+        : '';
     const name = to.replaceAll('/', '.');
     // Where the first folder changed too, only the project's packaging says what the new name starts with.
     const isCertain = !!move?.isCertain && to.split('/')[0] === module.split('/')[0];
-    const next = IDENTIFIERS.test(to) ? { name, text: name + citation.reference.target.slice(module.length), isCertain } : null;
+    const next = IDENTIFIERS.test(to)
+      ? { name, text: name + citation.reference.target.slice(module.length), isCertain }
+      : null;
     const words = goneOrMoved(`the module ${module.replaceAll('/', '.')}`, next, 'is now');
-    outcomes.set(citation, untracked.has(cause.target) ? excused('untracked') : { ...cause, code: 'cited_name_gone', ...words });
+    outcomes.set(
+      citation,
+      untracked.has(cause.target) ? excused('untracked') : { ...cause, code: 'cited_name_gone', ...words },
+    );
   }
 }

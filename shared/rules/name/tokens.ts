@@ -17,14 +17,18 @@ const HYPHENATED = /^[a-z][a-z\d]*(?:-[a-z\d]+)+$/;
 /** A module, or something in one: alone in a span, after `python -m`, or before the `:` of an entry point. */
 const DOTTED = String.raw`[a-z_]\w*(?:\.[A-Za-z_]\w*)+`;
 const DOTTED_SPAN = new RegExp(String.raw`^${DOTTED}(?=$|\(.*\)$)`, 'g');
-const DOTTED_TO_RUN = new RegExp(String.raw`(?<=\s-m +)${DOTTED}(?![\w./-])|(?<=^|[\s"'])${DOTTED}(?=:[A-Za-z_]\w*(?:$|[\s"']))`, 'gm');
+const DOTTED_TO_RUN = new RegExp(
+  String.raw`(?<=\s-m +)${DOTTED}(?![\w./-])|(?<=^|[\s"'])${DOTTED}(?=:[A-Za-z_]\w*(?:$|[\s"']))`,
+  'gm',
+);
 const DOTTED_IMPORT = new RegExp(String.raw`(?<=^[ \t>]*(?:from|import) +)${DOTTED}`, 'gm');
 
 const VARIABLE = /(?<![\w./<-])[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?![\w*<{>-]|\.\w)/g;
 /** A fence in one of these shows no code. */
 const SHOWS_TEXT = /^(?:|te?xt|plain(?:text)?|mermaid|dot|plantuml|tree|http|env|dotenv|dockerfile)$/;
 const COMMENT = /(?<=^|\s)(?:\/\/|# ).*|\/\*[^]{0,2000}?\*\//gm;
-const OWN_VARIABLE = /\b(?:const|let|var|val)(?: mut)? +([\w$]+)|^[ \t]*([a-z_]\w*) +:?= |^[ \t]*(\w+)=["']?\$[?(]/gm;
+const OWN_VARIABLE =
+  /\b(?:const|let|var|val)(?: mut)? +([\w$]+)|^[ \t]*([a-z_]\w*) +:?= |^[ \t]*(\w+)=["']?\$[?(]/gm;
 
 export const isDotted = (name: string): boolean => name.includes('.');
 export const isHyphenated = (name: string): boolean => HYPHENATED.test(name);

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { creation } from '../../helpers/cli';
 import { brokenIn, expectVerdicts, repoAfter } from '../../helpers/references';
 
-const npm = (...names) => JSON.stringify({ dependencies: Object.fromEntries(names.map((one) => [one, '1'])) });
+const npm = (...names) =>
+  JSON.stringify({ dependencies: Object.fromEntries(names.map((one) => [one, '1'])) });
 
 /** For each ecosystem: the manifest, with and without a package, and how a text names that package. */
 const ECOSYSTEMS = [
@@ -19,11 +20,17 @@ const ECOSYSTEMS = [
 describe('a dependency', () => {
   test('is broken once no manifest has it, in each ecosystem', async () => {
     const broken = await expectVerdicts(
-      ECOSYSTEMS.map(([, , , name], index) => [`p${index}/README.md`, `We use \`${name}\`.`, `${name} gone?`]),
+      ECOSYSTEMS.map(([, , , name], index) => [
+        `p${index}/README.md`,
+        `We use \`${name}\`.`,
+        `${name} gone?`,
+      ]),
       Object.fromEntries(ECOSYSTEMS.map(([path, before]) => [path, before])),
       Object.fromEntries(ECOSYSTEMS.map(([path, , after]) => [path, after])),
     );
-    expect(broken.map(({ kind, target }) => [kind, target])).toEqual(ECOSYSTEMS.map(([path]) => ['dependency', path]));
+    expect(broken.map(({ kind, target }) => [kind, target])).toEqual(
+      ECOSYSTEMS.map(([path]) => ['dependency', path]),
+    );
   });
 
   test('is found with its version, as a label, by its scope and as a program', async () => {
@@ -58,7 +65,10 @@ describe('a dependency', () => {
   });
 
   test('has another fingerprint when it came back and went again', async () => {
-    const repo = repoAfter({ 'package.json': npm('whisk'), 'README.md': '`whisk`\n' }, { 'package.json': npm() });
+    const repo = repoAfter(
+      { 'package.json': npm('whisk'), 'README.md': '`whisk`\n' },
+      { 'package.json': npm() },
+    );
     const fingerprint = async () => (await creation(repo, 'check')).data.broken[0].fingerprint;
     const first = await fingerprint();
     repo.commit('Back', { 'package.json': npm('whisk') });
@@ -68,7 +78,10 @@ describe('a dependency', () => {
   });
 
   test('is unchecked while its manifest cannot be read', async () => {
-    const repo = repoAfter({ 'package.json': npm('whisk'), 'README.md': '`whisk`\n' }, { 'package.json': '<<<<' });
+    const repo = repoAfter(
+      { 'package.json': npm('whisk'), 'README.md': '`whisk`\n' },
+      { 'package.json': '<<<<' },
+    );
     const { code, data } = await creation(repo, 'check');
     expect([code, data.broken]).toEqual([2, []]);
     expect(JSON.stringify(data.unchecked)).toContain('package.json cannot be read');

@@ -14,9 +14,17 @@ describe("a rule file's glob", () => {
         ['.cursor/rules/a.mdc', rule('globs: src/api/**/*.ts'), moved],
         ['.cursor/rules/b.mdc', rule('globs: [src/api/**/*.ts]  # the API'), moved],
         ['.github/instructions/a.instructions.md', rule('applyTo: "src/api/**/*.ts"'), moved],
-        ['.claude/rules/a.md', rule('paths:\n  - "src/api/**/*.ts"\n  - "!x/**"').replaceAll('\n', '\r\n'), moved],
+        [
+          '.claude/rules/a.md',
+          rule('paths:\n  - "src/api/**/*.ts"\n  - "!x/**"').replaceAll('\n', '\r\n'),
+          moved,
+        ],
         ['.windsurf/rules/a.md', rule('trigger: glob\nglobs: src/api/**/*.ts'), moved],
-        ['.kiro/steering/a.md', rule("fileMatchPattern: 'src/api/*.{ts,js}'"), 'src/api/*.{ts,js} moved server/api/*.{ts,js}?'],
+        [
+          '.kiro/steering/a.md',
+          rule("fileMatchPattern: 'src/api/*.{ts,js}'"),
+          'src/api/*.{ts,js} moved server/api/*.{ts,js}?',
+        ],
         ['.cursor/rules/c.mdc', rule('globs: *.js'), '*.js gone?'],
       ],
       CODE,
@@ -41,7 +49,11 @@ describe("a rule file's glob", () => {
 
   test('says whether the rule still loads, and can be repaired', async () => {
     const repo = repoAfter(
-      { ...CODE, '.cursor/rules/a.mdc': rule('globs: src/api/**'), '.cursor/rules/b.mdc': rule('globs: src/ui/**, src/api/**') },
+      {
+        ...CODE,
+        '.cursor/rules/a.mdc': rule('globs: src/api/**'),
+        '.cursor/rules/b.mdc': rule('globs: src/ui/**, src/api/**'),
+      },
       MOVED,
     );
     const [alone, beside] = (await creation(repo, 'check')).data.broken;
@@ -56,11 +68,23 @@ describe("a rule file's glob", () => {
 test("a path from a skill's folder is broken once the file is gone", async () => {
   await expectVerdicts(
     [
-      ['.claude/skills/a/SKILL.md', 'Run `${CLAUDE_SKILL_DIR}/scripts/a.sh`.', 'scripts/a.sh moved scripts/b.sh'],
-      ['.claude/skills/a/docs/more.md', '```sh\nbash "$CLAUDE_SKILL_DIR"/scripts/a.sh\n```', 'scripts/a.sh moved scripts/b.sh'],
+      [
+        '.claude/skills/a/SKILL.md',
+        'Run `${CLAUDE_SKILL_DIR}/scripts/a.sh`.',
+        'scripts/a.sh moved scripts/b.sh',
+      ],
+      [
+        '.claude/skills/a/docs/more.md',
+        '```sh\nbash "$CLAUDE_SKILL_DIR"/scripts/a.sh\n```',
+        'scripts/a.sh moved scripts/b.sh',
+      ],
       ['.claude/skills/b/SKILL.md', 'Run `${CLAUDE_SKILL_DIR}/scripts/c.sh`.'],
     ],
-    { '.claude/skills/a/scripts/a.sh': codeOf('a'), '.claude/skills/b/scripts/c.sh': '1', 'scripts/a.sh': '2' },
+    {
+      '.claude/skills/a/scripts/a.sh': codeOf('a'),
+      '.claude/skills/b/scripts/c.sh': '1',
+      'scripts/a.sh': '2',
+    },
     { '.claude/skills/a/scripts/a.sh': null, '.claude/skills/a/scripts/b.sh': codeOf('a') },
   );
 });
