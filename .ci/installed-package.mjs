@@ -74,6 +74,19 @@ test(`it audits the sample on ${process.platform}, with Node ${process.version}`
   assert.ok(report.stale.some(({ impact }) => impact === 'direct'));
 });
 
+test('it records a review, and reopens the block when its evidence changes', async () => {
+  const repo = join(copyOfSample('review'), '.sample-repo');
+  fs.writeFileSync(join(repo, 'README.md'), 'Sessions last a quarter of an hour.\n');
+  const evidence = [{ path: 'src/auth/session.ts', quote: 'SESSION_MINUTES = 15' }];
+  const row = { path: 'README.md', line: 1, verdict: 'holds', evidence };
+  fs.writeFileSync(join(scratch, 'verdicts.jsonl'), `${JSON.stringify(row)}\r\n`);
+  const recording = await obsx(`review --record "${join(scratch, 'verdicts.jsonl')}" --allow-write`, repo);
+  assert.deepEqual(recording.rejected, []);
+  assert.deepEqual((await obsx('check README.md', repo)).broken, []);
+  fs.writeFileSync(join(repo, 'src/auth/session.ts'), 'export const SESSION_MINUTES = 20;\n');
+  assert.equal((await obsx('check README.md', repo)).broken[0]?.code, 'statement_changed');
+});
+
 for (const shell of SHELLS) {
   test(`a printed fix runs in ${shell ?? 'the default shell'}, with spaces and apostrophes in its paths`, async () => {
     const vault = vaultWith("Ana's notes (old) ", "Bob's café & more.md");

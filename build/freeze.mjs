@@ -22,7 +22,39 @@ const WRITES = [
   'sync start --repo erp --branch main',
   'context-pack',
   'acknowledge ERP-5',
+  'review --record ../verdicts.jsonl',
 ];
+
+/** One of each verdict, with each kind of evidence. */
+const VERDICTS = [
+  {
+    path: 'Backlog/erp/vat-rule.md',
+    words: 'VAT is rounded',
+    verdict: 'holds',
+    evidence: [
+      { path: 'src/billing/vat.ts', quote: 'Math.round(netCents * rate)' },
+      { grep: 'Math\\.round', in: 'src' },
+    ],
+  },
+  {
+    path: 'Backlog/erp/credit-notes.md',
+    words: 'A returned order',
+    verdict: 'false',
+    why: 'The amount is worked out, and no note is made.',
+    evidence: [{ glob: 'src/billing/*.ts' }],
+  },
+  {
+    path: 'Backlog/erp/stock-reservation.md',
+    words: 'knows of one warehouse',
+    verdict: 'holds',
+    evidence: [{ glob: 'src/stock/*.ts' }],
+  },
+  { path: 'Backlog/erp/barcode-scanner.md', words: 'Typing each SKU', verdict: 'no_claim' },
+  { path: 'Backlog/erp/price-import.md', words: 'Prices are typed', verdict: 'cannot_tell' },
+];
+
+/** It is there while the verdicts are recorded, and gone afterwards, which reopens a block. */
+const PASSING_FILE = 'src/stock/draft.ts';
 
 /** Each is asked of the frozen vault as it is; those that would write are dry runs. */
 const QUESTIONS = [
@@ -55,6 +87,9 @@ const QUESTIONS = [
   'acknowledge',
   'init',
   'backlog list --open',
+  'review',
+  'review --prune',
+  'check --fail-on likely',
 ];
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'obsx-freeze-')));
@@ -68,14 +103,25 @@ function ask(command, now, ...flags) {
   return { command, exit: status, reply: JSON.parse(stdout.replaceAll(root, ROOT_MARK)) };
 }
 
+function prepareReview() {
+  const rows = VERDICTS.map(({ words, ...row }) => {
+    const lines = readFileSync(join(vault, row.path), 'utf8').split('\n');
+    return `${JSON.stringify({ ...row, line: lines.findLastIndex((line) => line.includes(words)) + 1 })}\n`;
+  });
+  writeFileSync(join(root, 'verdicts.jsonl'), rows.join(''));
+  writeFileSync(join(repo, PASSING_FILE), 'export const draft = true;\n');
+}
+
 try {
   cpSync('test-vault', vault, { recursive: true, filter: (path) => !/\.obsidian/.test(path) });
   execFileSync(process.execPath, [join(vault, 'build-repo.mjs')]);
   rmSync(join(vault, 'build-repo.mjs'));
   for (const [index, command] of WRITES.entries()) {
+    if (command.startsWith('review')) prepareReview();
     const { exit, reply } = ask(command, `2026-03-16T10:0${index}:00Z`, '--allow-write');
-    if (exit !== 0) throw new Error(`${command}: ${reply.error.message}`);
+    if (exit !== 0) throw new Error(`${command}: ${JSON.stringify(reply.error ?? reply.data)}`);
   }
+  rmSync(join(repo, PASSING_FILE));
   const replies = QUESTIONS.map((command) => ask(command, NOW));
   cpSync(vault, `${target}/vault`, { recursive: true, filter: (path) => path !== repo });
   writeFileSync(`${target}/repo.fast-export`, execFileSync('git', ['fast-export', '--all'], { cwd: repo }));
