@@ -5,8 +5,12 @@ import type { SignalId } from '../signals/table';
 import type { FirstMention } from './first-mentions';
 import type { Breakage } from './outcome';
 
-/** A squash puts a line into the commit that broke it, and a rebase puts it a few commits behind that one. */
+/**
+ * A squash puts a line into the commit that broke it, and a rebase puts it behind all that landed while its
+ * branch was open. So the longer of these two is looked back.
+ */
 const COMMITS_TO_LOOK_BACK = 30;
+const TIME_TO_LOOK_BACK = 14 * 24 * 60 * 60 * 1000;
 
 const earlierSets = new WeakMap<FirstMention, CommitSet>();
 
@@ -14,7 +18,9 @@ const earlierSets = new WeakMap<FirstMention, CommitSet>();
 export function lookBack(log: ChangeLog, mention: FirstMention): CommitSet {
   return getOrAdd(earlierSets, mention, () => {
     let commit = mention.commit ?? log.head;
-    for (let step = 0; commit && step < COMMITS_TO_LOOK_BACK; step++) commit = log.firstParent(commit);
+    const since = (commit?.time ?? 0) - TIME_TO_LOOK_BACK;
+    for (let step = 0; commit && (step < COMMITS_TO_LOOK_BACK || commit.time > since); step++)
+      commit = log.firstParent(commit);
     const earlier = commit && log.ancestorsOf(commit);
     return { has: (one) => !!earlier?.has(one) && mention.seen.has(one) };
   });

@@ -65,6 +65,11 @@ function isLongPath({ kind, target }: Mention): boolean {
   return kind === 'path' && /^(?:[^/]+\/){3}./.test(target);
 }
 
+/** Logseq has no boxes. It marks a block as finished with a word at its start. */
+function isFinishedBlock(text: string): boolean {
+  return /^(?:DONE|CANCELL?ED) /.test(text);
+}
+
 function nearestBox(item: ListItem | null): ListItem['box'] {
   return item ? (item.box ?? nearestBox(item.parent)) : null;
 }
@@ -101,8 +106,8 @@ export class WordingReader {
     if (mention.kind !== 'link' && AROUND.reader.test(`${before}@${after}`)) signals.push('readers-project');
     if (above && !isRealExample) signals.push(`under-${above}`);
 
-    if (box?.isTicked) {
-      const saysMade = signals.length === 0 && block.item?.box === box && BEFORE.made.test(before);
+    if (box?.isTicked || (!box && block.item && isFinishedBlock(masked))) {
+      const saysMade = !!box && signals.length === 0 && block.item?.box === box && BEFORE.made.test(before);
       return { signals: ['ticked', ...signals], ...(saysMade && { saysMade }) };
     }
     const isPlanned =

@@ -58,7 +58,7 @@ export function obstaclesOf(
   const isCommitNeeded = (applies.content || applies.head) && note.fields.commit !== null;
   const pinsStandIn = !strict && isPinnedThroughout(note) && placement.obstacle?.code === 'shallow_clone';
   return [
-    /\S/.test(note.text) ? null : EMPTY_NOTE,
+    /[\p{L}\p{N}]/u.test(note.text) ? null : EMPTY_NOTE,
     applies.time ? time.obstacle : null,
     (isCommitNeeded && !pinsStandIn) || (applies.content && lacksItsRepo(placement.obstacle))
       ? placement.obstacle

@@ -9,6 +9,10 @@ const BORDER = /^[^\p{L}\d`|)\]}]+$/u;
 const SAMPLE = /^[ \t]*(`{3,}|~{3,})[^]*?(?:\n[ \t]*\1|(?![^]))|<!--[^]*?-->|%%[^]*?%%/gm;
 /** A fence that opens a file with frontmatter wraps the note itself. */
 const WRAPPER = /^(?:```|~~~).*(?=\r?\n---)/;
+/** So does a quote. */
+const QUOTED = /^> ?---.*(?:\r?\n>.*)+/;
+/** A formatter that knows no frontmatter takes it for a paragraph or a heading, and joins its lines. */
+const JOINED_KEY = /(?<!\S)[a-z][\w\\]*(?=: )/g;
 /** The guard reads these too, though no verdict depends on them. */
 const OTHER_KEYS = ['title', 'tags', 'aliases'];
 const TOP_CHARACTERS = 8000;
@@ -47,13 +51,22 @@ function isFrontmatter({ keys, first, last }: Run, lines: readonly string[], ope
   const isClosed = BORDER.test(lines[last + 1] ?? '');
   // A section is below the top. Its keys are a comment's author and date, or output that someone pasted.
   if (lines.slice(0, first).some((line) => line.startsWith('##')))
-    return opensFile && isClosed && spelledAsKeys.length > 0 && BORDER.test(lines[first - 1] ?? '');
+    return (opensFile || own.some(isNeverProse)) && isClosed && spelledAsKeys.length > 0 && BORDER.test(lines[first - 1] ?? '');
   if (spelledAsKeys.length > 1 || own.some(isNeverProse)) return true;
   const isOpened = opensFile && first === 1 && BORDER.test(lines[0] ?? '');
   if (spelledAsKeys.length > 0) return isClosed || isOpened;
   // One line such as `Title: Export` above dashes is an underlined heading.
   const isAtTop = isOpened || (opensFile && first === 0 && keys.length > 1);
   return isAtTop && isClosed && (own.length > 0 || keys.some((key) => OTHER_KEYS.includes(fieldOf(key))));
+}
+
+/** The first line that has any words, if it starts with a key and has several of the guard's own. */
+function indexOfJoinedKeys(lines: readonly string[]): number | null {
+  const index = lines.findIndex((line) => /\p{L}/u.test(line));
+  const words = lines[index]?.replace(/^\P{L}+/u, '') ?? '';
+  const keys: string[] = words.match(JOINED_KEY) ?? [];
+  const own = keys.filter((key) => KEYS_THAT_COUNT.has(fieldOf(key.replaceAll('\\', ''))));
+  return own.length > 1 && words.startsWith(`${keys[0]}: `) ? index : null;
 }
 
 /**
@@ -67,9 +80,11 @@ export function lineOfMisplacedKeys(text: string, bodyStart: number): number | n
     .slice(start)
     .replace('\uFEFF', '')
     .replace(WRAPPER, (fence) => (bodyStart === 0 ? '' : fence))
+    .replace(QUOTED, (quote) => (bodyStart === 0 ? quote.replace(/^> ?/gm, '') : quote))
     .replace(SAMPLE, (sample) => sample.replace(/.+/g, 'sample'))
     .split('\n', TOP_LINES)
     .map((line) => line.trimEnd());
   const run = runsIn(lines).find((one) => isFrontmatter(one, lines, bodyStart === 0));
-  return run ? lineAt(text, bodyStart + start) + run.first : null;
+  const first = run?.first ?? (bodyStart === 0 ? indexOfJoinedKeys(lines) : null);
+  return first === null ? null : lineAt(text, bodyStart + start) + first;
 }

@@ -171,6 +171,10 @@ describe('frontmatter that is mistyped is never ignored', () => {
     ['```markdown\n---\nid: a\nstatus: done\n---\n```\n', 3],
     ['Words\n\t---\n\tid: a\n\tstatus: done\n\t---\n', 3],
     ['+++\nstatus = "done"\n+++\n', 2],
+    ['> ---\n> id: a\n> status: done\n> ---\n', 2],
+    ['--- id: a status: done ---\n', 1],
+    ['***\n\n## title: Export id: a source\\_commit: abc1234\n', 3],
+    ['---\ntags: a\n---\n## Title\n---\nstatus: done\nsource_commit: abc1234\n---\n', 6],
   ])('%j has keys outside the frontmatter at line %i', (text, line) => {
     expect(parse(text).damage).toMatchObject({
       code: 'unreadable',

@@ -25,6 +25,9 @@ const VALUE_END =
 const ABOUT_THE_NOTE =
   /^[^\p{L}]*(?:(?:task|story|document|issue) )?(?:meta(?:data)?|info(?:rmation)?|details|properties|overview|summary|header)[^\p{L}]*$/iu;
 
+const FIELD = /^[^:：]{1,40}(?:[:：]|\s[-–—]\s)/;
+const PROPERTY = /^[^\p{L}]*[\p{L}\d_ -]+[*_]*::/u;
+
 const MAX_LINE_LENGTH = 1000;
 const MAX_WORDS_WITHOUT_LABEL = 4;
 
@@ -123,9 +126,16 @@ function isAboutItsItem(markdown: Markdown, block: Block, lines: readonly Span[]
   const { item, lead } = block;
   if (!item) return false;
   if (item.box || (lead?.item === item && lead.start >= item.start)) return true;
-  const isProperty = /::\s*$/.test(markdown.text.slice(block.start, value.start));
-  const field = isProperty ? /^[^\p{L}]*[\p{L}\d_ -]+[*_]*::/u : /^[^:：]{1,40}(?:[:：]|\s[-–—]\s)/;
-  return !lines.every((line) => line.start > value.start || field.test(textOf(markdown, line)));
+  const { text, blocks } = markdown;
+  if (!/::\s*$/.test(text.slice(block.start, value.start))) {
+    const isOnFirstLine = !text.slice(block.start, value.start).includes('\n');
+    const isField = (line: Span): boolean => line.start > value.start || FIELD.test(textOf(markdown, line));
+    // Where other items follow, the lines below an item's first are about that item.
+    return !isOnFirstLine && (markdown.items.some((other) => other !== item && other.lead === item.lead) || !lines.every(isField));
+  }
+  // The properties of a page in Logseq fill its first block, and nothing else stands in it.
+  const upToHere = blocks.filter((other) => other.item?.lead === item.lead && other.start <= block.start);
+  return !upToHere.every((other) => visibleLines(markdown, other, []).every((line) => PROPERTY.test(textOf(markdown, line))));
 }
 
 /** Finds the value of a status line, heading, table cell or inline field in the top of a note's body. */

@@ -1,9 +1,9 @@
-import { getOrAdd, groupBy } from '../../base/collections';
+import { posix } from 'node:path';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import { once } from '../../base/once';
 import { blockFinder } from '../../document/markdown/block-at';
 import type { Block } from '../../document/markdown/parse';
-import { contains } from '../../document/markdown/span';
 import type { Span } from '../../document/markdown/span';
 import type { Reference } from '../../references/reference';
 import type { ReadSubject } from '../../references/subject';
@@ -18,6 +18,13 @@ const REACH = 300;
 /** A full stop, a blank line, or a line that starts with anything but a word or a code span. */
 const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
 
+/** Words around a slash that do not end in a file's name. */
+const FOLDER = /(?<![\w./@-])[\w./@-]{0,200}\/[\w@-]*(?![\w/@-]|\.\w)/g;
+const CHECKOUT = /^\W*git (?:checkout|switch) (?!-|(?:main|master|develop)\s)\S+/m;
+
+/** Tools make a heading into an anchor in different ways, but all keep its letters and digits. */
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
 /** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
 function isInSentence(text: string, { start, end, next }: Proposal): boolean {
   const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END).at(-1) ?? '';
@@ -28,29 +35,47 @@ function isInSentence(text: string, { start, end, next }: Proposal): boolean {
     .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
 }
 
-const isInFolder = (path: string, folder: string): boolean => `/${path}`.includes(`/${tidyPath(folder)}/`);
+const isInFolder = (path: string, folder: string): boolean => `/${path}`.includes(`/${folder.replace(/^[./]*\/|\/$/g, '')}/`);
 
 /** Finds the successors that would hold, and yet make their passage say something else than it did. */
 export class PassageDoubts {
   private readonly text: string;
   private readonly blockAt = once(() => blockFinder(this.text, this.subject.note.bodyStart));
   private readonly byText = once(() => groupBy(this.subject.references, ({ text }) => text));
-  private readonly folders = once(() =>
-    this.subject.references.filter(({ kind, target }) => kind !== 'name' && /\/[^.]*$/.test(target)),
-  );
+  private readonly foldersBySpan = new Map<string, string[]>();
   private readonly listsByText = new Map<string, Set<unknown>>();
-  private readonly proposalOf: Map<Reference, Proposal>;
+  private readonly proposalOf: Map<string, Proposal>;
 
   constructor(
     private readonly subject: ReadSubject,
     proposals: readonly Proposal[],
+    /** The fragments of the links in all pages that are being checked, as `lettersOf` gives them. */
+    private readonly fragments: () => ReadonlySet<string>,
   ) {
     this.text = subject.note.text;
-    this.proposalOf = new Map(proposals.map((proposal) => [proposal.reference, proposal]));
+    this.proposalOf = new Map(proposals.map((proposal) => [proposal.reference.text, proposal]));
   }
 
   concern(proposal: Proposal): boolean {
-    return this.wouldRepeat(proposal) || this.hasLeftItsFolder(proposal) || this.needsOtherProgram(proposal);
+    return (
+      this.wouldRepeat(proposal) ||
+      this.hasLeftItsFolder(proposal) ||
+      this.needsOtherProgram(proposal) ||
+      this.followsCheckout(proposal) ||
+      this.wouldBreakAnchor(proposal)
+    );
+  }
+
+  /** Whether an earlier line of its fence has switched to a branch or a tag, where the file may not have moved. */
+  private followsCheckout({ reference: { place, start } }: Proposal): boolean {
+    const block = place === 'fence' ? this.blockAt()(start) : undefined;
+    return !!block && CHECKOUT.test(this.text.slice(Math.max(block.start, start - REACH), start));
+  }
+
+  /** Whether it stands in a heading that a link leads to. The heading's anchor is made of its words. */
+  private wouldBreakAnchor({ kind, start }: Proposal): boolean {
+    const block = kind === 'link' || kind === 'anchor' ? undefined : this.blockAt()(start);
+    return block?.kind === 'heading' && this.fragments().has(lettersOf(this.text.slice(block.start, block.end)));
   }
 
   /** Whether the sentence has the successor already, or the list has an entry for it. */
@@ -74,14 +99,16 @@ export class PassageDoubts {
   /** Whether a short path stands under words that name its old folder, which the file has left. */
   private hasLeftItsFolder({ reference, from, to }: Proposal): boolean {
     if (reference.kind !== 'path' || to === undefined || !from.endsWith(`/${tidyPath(reference.target)}`)) return false;
-    const left = this.folders().filter(
-      (folder) =>
-        isInFolder(from, folder.target) &&
-        !isInFolder(tidyPath(reference.target), folder.target) &&
-        !isInFolder(to, this.proposalOf.get(folder)?.to ?? folder.target),
+    const block = this.blockAt()(reference.start);
+    const folders = (block ? wordsAbove(block) : []).flatMap(({ start, end }) =>
+      getOrAdd(this.foldersBySpan, `${start} ${end}`, () => unique(this.text.slice(start, end).match(FOLDER) ?? [])),
     );
-    const block = left.length > 0 ? this.blockAt()(reference.start) : undefined;
-    return !!block && wordsAbove(block).some((span) => left.some(({ start }) => contains(span, start)));
+    const holdsIt = (folder: string): boolean => isInFolder(to, this.proposalOf.get(folder)?.to ?? folder);
+    const wasLeft = (folder: string): boolean =>
+      isInFolder(from, folder) && !isInFolder(tidyPath(reference.target), folder) && !holdsIt(folder);
+    // A name alone takes its folder from those words, also where the file had left it before its last move.
+    const namesOther = !reference.target.includes('/') && folders.some((folder) => folder.endsWith('/'));
+    return folders.some(wasLeft) || (namesOther && posix.dirname(from) !== posix.dirname(to) && !folders.some(holdsIt));
   }
 
   /** What stands for the list, table or diagram in which a reference is the first word of an entry. */

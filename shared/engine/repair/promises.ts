@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/collections';
+import { once } from '../../base/once';
 import type { Breakage } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import type { Broken } from '../diagnose';
-import { PassageDoubts } from './doubts';
+import { lettersOf, PassageDoubts } from './doubts';
 import type { Proposal } from './doubts';
 import { tryProposals } from './trial';
 import { GitFailure, orFailure } from '../../repo/git/git';
@@ -46,7 +47,10 @@ export async function keepPromises<One extends Broken>(view: RepoView, broken: r
   const tried = await orFailure(Promise.all([tryProposals(view, bySubject), findSplit(view, broken)]));
   // What git kept from being tried is not promised.
   const [standing, split] = tried instanceof GitFailure ? [new Set(), new Set()] : tried;
-  const doubts = new Map([...bySubject].map(([subject, own]) => [subject, new PassageDoubts(subject, own)]));
+  const fragments = once(
+    () => new Set(view.subjects.flatMap(({ references }) => references.flatMap(({ fragment }) => (fragment ? lettersOf(fragment) : [])))),
+  );
+  const doubts = new Map([...bySubject].map(([subject, own]) => [subject, new PassageDoubts(subject, own, fragments)]));
 
   const judged = (one: Broken): Breakage => {
     const { subject, breakage } = one;

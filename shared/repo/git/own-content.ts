@@ -4,7 +4,7 @@ import type { Cache } from '../../base/cache';
 import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import type { LoggedChange } from './change-log';
-import { dialectsOf, isSplitOff, keepsName, SAME_FILE_AND_NAME } from './rename-pairs';
+import { commonEnd, dialectsOf, isSplitOff, keepsName, SAME_FILE_AND_NAME } from './rename-pairs';
 import type { Repo } from './repo';
 import { isStored, readContents } from './revision';
 import type { Revision } from './revision';
@@ -23,6 +23,11 @@ export type Common = 'own' | 'boilerplate' | 'settings' | 'nothing';
 const NEIGHBOURS = 8;
 const MAX_SETTINGS_LENGTH = 1000;
 const SETTINGS = /\.(?:json\w?|ya?ml|toml|ini|cfg|typed)$|\.config\.\w+$|(?:^|\/)(?:\.[^/]+|[^./]+)$/i;
+const LICENCE_FILE = /(?:^|\/)(?:licen[cs]e|copying|notice)(?:-\w+)?(?:\.(?:md|txt))?$/i;
+/** A file that only passes on what its neighbours declare reads the same in many folders. */
+const RE_EXPORT = /^(?:export (?:type )?(?:\*|\{[^}]*\}).* from|(?:pub(?:\(\w+\))? )?(?:mod|use) ).*/gm;
+/** Two files of different names may share one line by chance. */
+const MIN_SHARED_BYTES = 40;
 /** A commit that adds more files than this is not searched for the other half of a split. */
 const MAX_NEW_FILES = 60;
 const LIKE_WORDS = 0.5;
@@ -36,24 +41,29 @@ export class OwnContent {
   ) {}
 
   private readonly filesByKind = once(() => groupBy(this.revision.files, ([path]) => kindOf(path)));
+  private readonly filesByPlace = once(() => groupBy(this.revision.files, ([path]) => placeOf(path)));
+  private readonly filesById = once(() => groupBy(this.revision.files, ([, id]) => id));
   private readonly filesByFolder = new Map<string, Map<string, FileVersion[]>>();
 
   /** For each old and new version that were paired, what ties them together. */
   inCommon(pairs: readonly (readonly [FileVersion, FileVersion])[]): Promise<(Common | undefined)[]> {
-    const questions = pairs.map(([old, next]) =>
-      old[1] === next[1] || keepsName({ from: old[0], to: next[0] })
-        ? [old]
-        : [old, next, ...this.neighboursOf(next[0])],
-    );
-    return this.answer('common', questions, ([old = '', next, ...others], [path = '']): Common => {
+    const questions = pairs.map(([old, next]) => {
+      const others = this.filesLike(old, next);
+      return others.length > 0 || !isSameOrNamesake(old, next) ? [old, next, ...others] : [old];
+    });
+    return this.answer('common', questions, ([old = '', next, ...others], [from = '', to = '']): Common => {
       if (!/\S/.test(old)) return 'nothing';
-      if (next === undefined)
-        return SETTINGS.test(path) && old.length < MAX_SETTINGS_LENGTH ? 'settings' : 'own';
+      const isShort = old.length < MAX_SETTINGS_LENGTH;
+      const isUsual = LICENCE_FILE.test(from) || (isShort && (SETTINGS.test(from) || !/\w/.test(old.replace(RE_EXPORT, ''))));
+      const isNamesake = keepsName({ from, to });
+      if (next === undefined || (isUsual && isNamesake)) return isUsual ? 'settings' : 'own';
+      if (next === old) return !isShort || !others.includes(old) ? 'own' : isNamesake ? 'settings' : 'boilerplate';
       const [before, after] = [profileOf(old), profileOf(next)];
       // A neighbour that is nearly the same file is its copy, or the file itself under a later name.
-      const usual = others.map(profileOf).filter((other) => overlap(after, other) < after.size * 0.9);
+      const usual = others.map(profileOf).filter((other) => isNamesake || overlap(after, other) < after.size * 0.9);
       const own = partOf(before, (line) => !usual.some(({ lines }) => lines.has(line)));
-      return overlap(own, after) > own.size * SAME_FILE_AND_NAME ? 'own' : 'boilerplate';
+      if (overlap(own, after) > Math.max(own.size * SAME_FILE_AND_NAME, isNamesake ? 0 : MIN_SHARED_BYTES)) return 'own';
+      return isNamesake ? 'nothing' : 'boilerplate';
     });
   }
 
@@ -76,6 +86,16 @@ export class OwnContent {
       const [old, heir, ...others] = texts.map(profileOf);
       return !!old && !!heir && others.some((other) => isSplitOff(old, heir, other));
     });
+  }
+
+  /** The files that show what the two versions share with others: its copies, its namesakes or its neighbours. */
+  private filesLike([from, id]: FileVersion, [to, nextId]: FileVersion): FileVersion[] {
+    if (commonEnd(from, to) > 1) return [];
+    // One copy is the file itself, wherever it is by now.
+    if (id === nextId) return (this.filesById().get(id) ?? []).slice(1, 2);
+    if (!keepsName({ from, to })) return this.neighboursOf(to);
+    const namesakes = this.revision.files.has(to) ? (this.filesByPlace().get(placeOf(to)) ?? []) : [];
+    return namesakes.slice(0, NEIGHBOURS).filter(([other]) => other !== to);
   }
 
   /** Files of the same language, from the same folder if it has any. */
@@ -114,6 +134,15 @@ export class OwnContent {
       return versions.every(([, id]) => isStored(id)) ? table.set(key, answer) : answer;
     });
   }
+}
+
+function isSameOrNamesake([from, id]: FileVersion, [to, nextId]: FileVersion): boolean {
+  return id === nextId || keepsName({ from, to });
+}
+
+/** A scaffold puts files of one name into folders that stand side by side, as in `plugins/fax/` and `plugins/tax/`. */
+function placeOf(path: string): string {
+  return path.replace(/[^/]+(?=\/[^/]+$)/, '*');
 }
 
 function kindOf(path: string): string {

@@ -15,8 +15,9 @@ const MAX_BYTES = 128 * 1024;
 const CODE_HEADER = /^(?:\s+|\/\*[^]*?\*\/|<!--[^]*?-->|(?:\/\/|#(?![a-z[])|--\s|;;).*|"{3}[^]*?"{3})+/;
 const PROSE_HEADER = /^(?:\s+|<!--[^]*?-->|\{\/\*[^]*?\*\/\})+/;
 const LICENCE = /copyright|licen[cs]e|SPDX/i;
-/** What a file imports says little about what it is, and changes when it moves. */
-const IMPORT = /^(?:import|from [\w.]+ import|package|use|using|#include) .*/gm;
+/** What a file imports says little about what it is, and changes when it moves. Nor does the mode that it runs in. */
+const PREAMBLE =
+  /^(?:(?:import|from [\w.]+ import|package|use|using|#include) |#!\/|set -[a-z]+\b|['"]use \w+['"]|export \{\s*\};?\s*$).*/gm;
 
 /** A file keeps its sort when it is renamed: prose stays prose and data stays data, while code may change its language. */
 export function sortOf(path: string): 'prose' | 'data' | 'code' {
@@ -30,7 +31,7 @@ export function ownTextOf(path: string, content: Buffer): string {
   const isProse = sortOf(path) === 'prose';
   const header = (isProse ? PROSE_HEADER : CODE_HEADER).exec(text)?.[0] ?? '';
   const rest = LICENCE.test(header) ? text.slice(header.length) : text;
-  return isProse ? rest : rest.replace(IMPORT, '');
+  return isProse ? rest : rest.replace(PREAMBLE, '');
 }
 
 /** How much two lists have in common, from 0 to 1. An item counts as often as both have it. */

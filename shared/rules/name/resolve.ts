@@ -203,6 +203,7 @@ export async function checkNames(
       livesOn || mayAskFor(citation) || !mayNameModule(name) ? null : findModuleRemoval(name, mention);
     if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
     else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
+    else if (modules.has(name) && mayNameModule(name)) outcomes.set(citation, HOLDS);
     else if (!isInTests(citation)) {
       const isInDoubt = !mention.isKnown || [...past.declarations.incomplete].some(isUnseen);
       outcomes.set(citation, isInDoubt && !isPlanned ? uncheckedIn(view.repo) : ABSENT);

@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { bodyOf, declarationAt, declaresAt, tokensOf } from '../../repo/code/bodies';
 import type { DeclarationReader } from '../../repo/code/declarations';
 import { likeness } from '../../repo/git/similarity';
@@ -34,9 +34,15 @@ const MAX_SWAPS = 40;
 const LIKE_BODY = 0.7;
 /** Any function may do no more than `return null`, and any constant may be 3. */
 const MIN_BODY_TOKENS = 3;
+/** Between names that have no word in common, a body must have this many different words to tell anything. */
+const MIN_BODY_WORDS = 4;
+/** In a shorter body, one word that gave way to another may be all that it does: `db.remove(user)`, `mail.send(user)`. */
+const LONG_BODY_WORDS = 20;
 const STUB = /^(?:throw|raise|panic|todo|unimplemented)$/;
 /** A line with this many other words is known again by itself. A shorter one needs the lines around it. */
 const TELLING_WORDS = 3;
+/** A call, a member, an element, a tag or an operand. */
+const WORKS_WITH_NAME = /\0(?:[(.<[]|\s*[-+*/<>=]\s)|<\0|[-+*/<>] \0/;
 const LISTS_NAMES = /^\s*(?:import|export|from|use|module\.exports|__all__)\b/;
 
 /** Whether two names have a word in common, judged by its first four letters. */
@@ -90,9 +96,9 @@ export class Swaps {
     const candidates = [...groupBy(swaps, ({ next }) => next.name)].map(([other, own]) => {
       const votes = new Set(own.map(({ old }) => old)).size;
       const isInMost = votes * 2 > Math.min(places.length, MAX_SWAPS);
-      const isProven = own.some(({ old, next }) =>
-        this.isDeclaration(old) ? this.haveLikeBodies(old, next) : isInMost && this.isSameUse(old, next),
-      );
+      const declared = own.filter(({ old }) => this.isDeclaration(old));
+      const uses = isInMost ? own.filter(({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next)) : [];
+      const isProven = declared.some(({ old, next }) => this.haveLikeBodies(old, next)) || this.showRename(uses);
       return { name: other, votes, isProven };
     });
     const proven = candidates.filter(({ isProven }) => isProven);
@@ -112,15 +118,46 @@ export class Swaps {
     const [old = [], next = []] = pair.map(({ lines, index, name }) =>
       tokensOf(bodyOf(declarationAt(lines, index), name)).map((token) => (token === name ? '\0' : token)),
     );
-    const isTelling = old.length >= MIN_BODY_TOKENS && old.some((token) => /^\p{L}/u.test(token));
-    return isTelling && !STUB.test(old[0] ?? '') && likeness(old, next) >= LIKE_BODY;
+    if (old.length < MIN_BODY_TOKENS || STUB.test(old[0] ?? '') || likeness(old, next) < LIKE_BODY) return false;
+    const [oldWords, nextWords] = [this.wordsIn(old), this.wordsIn(next)];
+    const shared = oldWords.filter((word) => nextWords.includes(word)).length;
+    if (shared < oldWords.length && shared < nextWords.length) return shared >= LONG_BODY_WORDS;
+    return shared >= (areAlike(pair[0].name, pair[1].name) ? 1 : MIN_BODY_WORDS);
+  }
+
+  /** The different words of a body, without the names that the commit removed or brought. */
+  private wordsIn(tokens: readonly string[]): string[] {
+    return unique(tokens).filter((token) => /^[\p{L}_$]/u.test(token) && !this.isSwapped(token));
+  }
+
+  private isSwapped(word: string): boolean {
+    return this.oldNames.has(word) || this.newNames.has(word);
+  }
+
+  /**
+   * One entry in a table of handlers may give way to an unrelated one. So between names that have no word in common, a
+   * single use counts only if it works with the name, as a call does, or is a string amid lines that stayed.
+   */
+  private showRename(uses: readonly { readonly old: Place; readonly next: Place }[]): boolean {
+    if (new Set(uses.map(({ old }) => old)).size > 1) return true;
+    return uses.some(({ old, next }) => {
+      if (areAlike(old.name, next.name)) return true;
+      if (/["']\0["']/.test(old.shape)) return this.sameSides(old, next) === 2;
+      const isConstant = !/[a-z]/.test(old.name);
+      return isConstant || WORKS_WITH_NAME.test(old.shape);
+    });
+  }
+
+  /** Of the line above and the line below, how many are as they were. */
+  private sameSides(old: Place, next: Place): number {
+    return [-1, 1].filter((step) => this.neighbour(old, step) === this.neighbour(next, step)).length;
   }
 
   /** Whether a use of the old name was edited, as opposed to a like line that was written elsewhere. */
   private isSameUse(old: Place, next: Place): boolean {
     if (LISTS_NAMES.test(old.shape) && !/[(=]/.test(old.shape.replace(/^module\.exports *=|^__all__ *=/, '')))
       return false;
-    const sides = [-1, 1].filter((step) => this.neighbour(old, step) === this.neighbour(next, step)).length;
+    const sides = this.sameSides(old, next);
     const isTelling = (old.shape.match(WORD) ?? []).length >= TELLING_WORDS;
     const isSameFile = old.path === next.path;
     return isSameFile ? isTelling || sides === 2 : isTelling && sides === 2;
@@ -130,7 +167,6 @@ export class Swaps {
   private neighbour({ lines, index }: Place, step: number): string {
     let at = index + step;
     while (lines[at] !== undefined && !/\w/.test(lines[at] ?? '')) at += step;
-    const isSwapped = (word: string): boolean => this.oldNames.has(word) || this.newNames.has(word);
-    return (lines[at] ?? '').trim().replace(WORD, (word) => (isSwapped(word) ? '\0' : word));
+    return (lines[at] ?? '').trim().replace(WORD, (word) => (this.isSwapped(word) ? '\0' : word));
   }
 }

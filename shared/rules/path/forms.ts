@@ -108,6 +108,9 @@ export function inAuthorsForm(
   if (from.base === null) {
     // What the author left out at the start stays left out. A file's name alone stays a name.
     const leftOut = from.path.slice(0, -typed.length);
+    // A command, like a path that starts with `../`, is read from one folder. Only what is left out says which.
+    if (target.startsWith('../')) return null;
+    if (place === 'fence') return to.startsWith(leftOut) ? spelledAs(text, (target.startsWith('./') ? './' : '') + to.slice(leftOut.length) + slash) : null;
     const rest = target.includes('/') && to.startsWith(leftOut) ? to.slice(leftOut.length) : typed;
     path = shortForm(to, rest.split('/').length, files);
   } else if (from.base === '') path = target.slice(0, Math.max(0, target.lastIndexOf(from.path))) + to;
@@ -116,7 +119,10 @@ export function inAuthorsForm(
     if (relative.startsWith('../')) path = target.startsWith('.') ? relative : to;
     else path = target.startsWith('./') ? `./${relative}` : relative;
   }
-  path += slash;
+  return spelledAs(text, path + slash);
+}
+
+function spelledAs(text: string, path: string): string {
   if (text.includes('\\_')) return path.replaceAll('_', '\\_');
   return text.includes('\\') && !text.includes('/') ? path.replaceAll('/', '\\') : path;
 }

@@ -96,7 +96,7 @@ test("a path is reported only where it meant a file of the project's own", async
       ['docs/diagram.md', '```\nsrc/ui/\n└── index.ts\n```', 'index.ts gone'],
       ['docs/usage.md', '# Usage\n\n## Examples\n\n```sh\nsh scripts/seed.sh\n```', 'scripts/seed.sh gone'],
       ['docs/book.md', '{{#include ../src/none.rs}}', '../src/none.rs missing?'],
-      ['docs/site.md', '![logo](/images/a.svg)', '/images/a.svg moved /images/b.svg'],
+      ['docs/site.md', '![logo](/images/a.svg)', '/images/a.svg gone'],
       [
         'docs/far.md',
         '[a](../../src/index.ts) [b](../../other/a.ts)',

@@ -1,7 +1,7 @@
 import { appendFileSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { creation, findings, write } from '../../helpers/cli';
-import { codeOf } from '../../helpers/references';
+import { brokenIn, codeOf, expectVerdicts } from '../../helpers/references';
 import { daysAgo, GitRepo, note, project } from '../../helpers/repo';
 
 const parser = (parameters, check = 'amount < 0') =>
@@ -118,7 +118,37 @@ test('a line keeps its first mention when it is respelt, rewrapped or moved alon
   );
 });
 
-test('a note that was emptied is unknown', async () => {
+test.each(['', '\uFEFF \r\n', '---\n---\n'])('a note that was emptied to %j is unknown', async (text) => {
   const { vault } = project();
-  expect(await judged(vault.write({ [TASK]: '\n' }))).toBe('unknown empty_note');
+  expect(await judged(vault.write({ [TASK]: text }))).toBe('unknown empty_note');
+});
+
+test.each(['merge --squash', 'rebase'])('a line stays reported after a %s onto a busy branch', async (how) => {
+  const code = (name, script) => ({
+    [`src/${script}.ts`]: `export function ${name}(id) {\n  return db.users.find(id);\n}\n${codeOf('rest')}`,
+    'package.json': JSON.stringify({ scripts: { [script]: 'eslint .' } }),
+  });
+  const repo = new GitRepo();
+  repo.commit('Start', code('findUser', 'lint'));
+  repo.git('switch', '-qc', 'work');
+  repo.commit('Write', { 'AGENTS.md': 'Call `findUser`.\n\nIt is in `lint.ts`.\n\nRun `npm run lint`.\n' });
+  repo.git('switch', '-q', 'main');
+  repo.commit('Rename', { src: null, ...code('loadUser', 'style') });
+  for (let count = 0; count < 35; count++) repo.git('commit', '-q', '--allow-empty', '-m', 'Other work');
+  const base = repo.head;
+  repo.git(...how.split(' '), ...(how === 'rebase' ? ['main', 'work'] : ['work']));
+  repo.commit('Land');
+  expect(await brokenIn(repo, '--since', base)).toEqual([
+    'findUser moved loadUser?',
+    'lint.ts moved style.ts?',
+    'npm run lint moved npm run style?',
+  ]);
+});
+
+test('a page of Logseq is checked, but for its finished blocks', async () => {
+  await expectVerdicts(
+    [['pages/work.md', '- DONE Mend `src/a.ts`\n  status:: done\n- LATER Read `src/b.ts`', 'src/b.ts gone']],
+    { 'src/a.ts': codeOf('a'), 'src/b.ts': codeOf('b') },
+    { src: null },
+  );
 });

@@ -48,6 +48,28 @@ describe('a name', () => {
     expect(broken.find(({ text }) => text === 'MAX_RETRIES').guess).toBe('MAX_WORKERS');
   });
 
+  test('is not succeeded by one made from the same pattern, or that took its place in a list', async () => {
+    const fn = (name, body) => `export function ${name}(id) {\n  ${body}\n}\n`;
+    const guarded = (work) => `const user = await db.users.find(id);\n  if (!user) throw new Error('No');\n  ${work}(user);`;
+    const code = ([guard, route, variable, type, logger, handler, tested], [work, address, job]) => ({
+      'a.ts': fn(guard, guarded(work)),
+      'b.ts': fn(route, `return api.post('${address}', { id });`),
+      'c.ts': `export const ${variable} = process.env.${variable} ?? '';\n`,
+      'd.ts': `export interface ${type} {\n  id: string;\n  name: string;\n}\n`,
+      'e.ts': fn(logger, 'console.log(id);'),
+      'f.ts': fn(handler, `${job}();`) + fn(tested, `return ${job};`),
+      'routes.ts': `const handlers = [\n  first,\n  wrap(${handler}),\n  last,\n];\n`,
+      'tests/f.test.ts': `expect(typeof ${tested}).toBe('function');\n`,
+    });
+    const before = ['deleteUser', 'dropCart', 'API_HOST', 'FaxOptions', 'banGuest', 'purgeLogs', 'wipeDisk'];
+    const after = ['inviteUser', 'payBill', 'DB_PASS', 'TaxPayer', 'greetAll', 'listOrders', 'makeTea'];
+    await expectSuccessors(
+      before.map((name) => [name]),
+      code(before, ['db.remove', '/cart/drop', 'clear']),
+      code(after, ['db.invite', '/bill/pay', 'boil']),
+    );
+  });
+
   test('is succeeded by one with a like body, or that its call sites changed to', async () => {
     const code = ([first, second, limit, tested, python, registered]) => ({
       'src/a.ts':
@@ -106,6 +128,25 @@ describe('a file', () => {
         'api/tsconfig.json': SETTINGS,
         'api/route.ts': codeOf('route'),
       },
+    );
+  });
+
+  test('is not succeeded by one that only opens, re-exports or was scaffolded alike', async () => {
+    const script = (work) => `#!/bin/sh\nset -euo pipefail\ncd "$(dirname "$0")"\n${work}\n`;
+    const files = (name) => ({
+      [`bin/${name}.sh`]: script(name),
+      [`types/${name}.ts`]: 'export {};\n',
+      [`jobs/${name}.ts`]: codeOf('job'),
+      [`${name}/index.ts`]: "export * from './main';\n",
+      [`${name}/LICENSE`]: 'Anyone may use this.\n'.repeat(80),
+      [`${name}/main.ts`]: codeOf(name),
+      [`plugins/${name}/plugin.ts`]: `${codeOf('scaffold')}export const id = '${name}';\n`,
+    });
+    const usual = { 'jobs/other.ts': codeOf('job'), 'plugins/other/plugin.ts': codeOf('scaffold') };
+    await expectSuccessors(
+      [...Object.keys(files('fax')), 'fax/', 'plugins/fax/'].map((path) => [path]),
+      { ...files('fax'), ...usual },
+      { ...deleted(files('fax')), ...files('tax') },
     );
   });
 

@@ -35,6 +35,15 @@ test('a successor that would change what its passage says is a guess', async () 
   await expectVerdicts(
     [
       ['heading.md', '## UI (`src/ui/`)\n\n- `begin.js` starts it', 'begin.js gone'],
+      ['slash.md', '## UI (`/src/ui/`)\n\n- **`begin.js`**: starts it', 'begin.js gone'],
+      ['before.md', '## UI (`ui/parts/`)\n\n- `begin.js` starts it', 'begin.js gone'],
+      ['words.md', '## UI in ./src/ui\n\n- `begin.js` starts it', 'begin.js gone'],
+      ['cd.md', '```sh\ncd src\nnode ui/begin.js\n```', 'ui/begin.js moved core/run.js'],
+      ['inside.md', '```sh\nnode begin.js\n```', 'begin.js gone'],
+      ['branch.md', '```sh\ngit checkout v1\nnode src/ui/view.js\n```', 'src/ui/view.js gone'],
+      ['anchor.md', '[Below](#srcuiviewjs)\n\n## `src/ui/view.js`', 'src/ui/view.js gone'],
+      ['title.md', '## In `src/ui/view.js`', 'src/ui/view.js moved src/ui/page.js'],
+      ['readme-of.md', 'See `src/ui/README.txt`.', 'src/ui/README.txt gone'],
       ['lead.md', 'In `src/ui/`:\n\n- Start with `begin.js`', 'begin.js gone'],
       ['elsewhere.md', '## UI (`src/ui/`)\n\n## Start\n\nSee `begin.js`.', 'begin.js moved run.js'],
       ['along.md', '## Jobs (`jobs/`)\n\n- `sweep.js` runs', 'jobs/ moved tasks/', 'sweep.js moved clean.js'],
@@ -46,6 +55,7 @@ test('a successor that would change what its passage says is a guess', async () 
     ...moving([
       ['src/ui/begin.js', 'src/core/run.js'],
       ['src/ui/view.js', 'src/ui/page.js'],
+      ['src/ui/README.txt', 'src/core/README.txt'],
       ['jobs/sweep.js', 'tasks/clean.js'],
       ['jobs/mail.js', 'tasks/mail.js'],
       ['src/tool.ts', 'src/main.ts'],
