@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 import { GuardError } from '../base/errors';
+import { once } from '../base/once';
+import { realPath, resolveUserPath } from '../base/paths';
 import type { Pruning } from '../engine/review/prune';
 import type { Queue } from '../engine/review/queue';
 import type { Recording } from '../engine/review/record';
@@ -8,7 +10,6 @@ import type { NumberedRow } from '../review/rows';
 import { flag, number, text, texts } from './inputs';
 import { defineOperation, flagOf } from './operation';
 import type { Outcome } from './operation';
-import { once } from '../base/once';
 
 export type ReviewData = (Queue & { readonly brief: string }) | Recording | Pruning;
 
@@ -75,10 +76,18 @@ async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[]
 
 async function run(workspace: Workspace, given: Input, now: Date): Promise<Outcome<ReviewData>> {
   refuseMixedModes(given);
-  const { paths, since, limit, prune } = given;
+  const { paths, since, limit, prune, record } = given;
   if (prune) return (await import('../engine/review/prune')).planPruning(workspace);
   const rows = await rowsOf(workspace, given);
-  if (rows) return (await import('../engine/review/record')).planRecording(workspace, rows, { now, paths });
+  if (rows) {
+    const cwd = workspace.host.cwd ?? workspace.vault.root;
+    const inputFile = record && record !== '-' ? realPath(resolveUserPath(cwd, record)) : undefined;
+    return (await import('../engine/review/record')).planRecording(workspace, rows, {
+      now,
+      paths,
+      inputFile,
+    });
+  }
   const { readQueue } = await import('../engine/review/queue');
   const queue = await readQueue(workspace, {
     paths,

@@ -47,6 +47,7 @@ const storedVerdict: z.ZodMiniType<StoredVerdict> = z
     why: z.optional(text),
     at: z.iso.datetime(),
     repo: z.optional(text),
+    input: z.optional(text),
     sawLabel: z.optional(z.boolean()),
     evidence: z.array(evidence),
     blocks: z.array(judgedBlock),

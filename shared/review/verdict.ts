@@ -77,6 +77,8 @@ export interface StoredVerdict {
   readonly at: string;
   /** The name of the evidence's repo, unless that is the repo which holds the store. */
   readonly repo?: string;
+  /** The file of rows that it came from. Globs and searches pass over it, as it has their patterns and soon goes. */
+  readonly input?: string;
   /** The note was labelled `stale_needs_review` when it was read. */
   readonly sawLabel?: boolean;
   readonly evidence: readonly Evidence[];

@@ -75,7 +75,8 @@ export class BlockFinder {
       if ((endLine ?? 0) - line <= block.endLine - block.line) return named;
       return `the block ${ids[0]} has moved to line ${block.line}, so the run is unclear; list the id of each block`;
     }
-    const text = first?.text ?? (texts?.[0] as CheckedText);
+    const text = first?.text ?? texts?.[0];
+    if (!text) return 'it names no block; give "id", or "path" and "line"';
     const from = first?.reviewed.block.line ?? line ?? 0;
     const to = Math.max(from, endLine ?? from);
     const run = text.blocks.filter(({ block }) => block.endLine >= from && block.line <= to);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { groupBy, unique } from '../../base/collections';
 import { GuardError } from '../../base/errors';
 import { pathWithin } from '../../base/paths';
+import { isDocumentPath } from '../../document/genre/paths';
 import type { Note } from '../../document/notes/note';
 import { blobIdOf } from '../../repo/git/revision';
 import { REVIEWS_FOLDER } from '../../review/store';
@@ -22,7 +23,7 @@ export interface Pruning {
 /** Every text to which a verdict may have moved: all Markdown, live or not, and each file that was reviewed. */
 async function readAllTexts(workspace: Workspace, reviews: Reviews, roots: string[]): Promise<Note[]> {
   const repo = checkedRepo(workspace);
-  const unstaged = (await repo?.workingFiles())?.filter((path) => /\.md[cx]?$/i.test(path)) ?? [];
+  const unstaged = (await repo?.workingFiles())?.filter(isDocumentPath) ?? [];
   const files = [
     ...(await discover(workspace, repo, [])).map(({ file }) => file),
     ...unstaged.map((path) => join(repo?.root ?? '', path)),

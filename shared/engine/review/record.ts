@@ -65,6 +65,8 @@ interface Accepted {
   readonly text: CheckedText & { readonly home: Home };
   readonly blocks: readonly ReviewedBlock[];
   readonly evidence: readonly Evidence[];
+  /** The file that the row came from, where that lies in the evidence's repo. */
+  readonly input: string | null;
 }
 
 function faultOfVerdict({ verdict, evidence }: Row, { text, reviewed }: Place): string | null {
@@ -84,11 +86,12 @@ async function takeAll(
   watcher: Watcher,
   text: CheckedText,
   given: readonly GivenEvidence[],
+  input: string | null,
 ): Promise<Evidence[] | string> {
   if (given.length === 0) return [];
   const code = text.repo && (await watcher.codeOf(text.repo));
   if (!code) return `the note's repo was not found, so its evidence cannot be checked. ${NO_REPO.hint}`;
-  const own = pathInRepo(code.view.repo, text);
+  const own = [pathInRepo(code.view.repo, text) ?? [], input ?? []].flat();
   const results = await Promise.all(
     given.map((one) =>
       takeEvidence(code, one, own).catch((error: unknown) => {
@@ -104,8 +107,7 @@ async function takeAll(
 async function accept(
   watcher: Watcher,
   finder: BlockFinder,
-  number: number,
-  row: Row,
+  { number, row, inputFile }: { readonly number: number; readonly row: Row; readonly inputFile?: string },
 ): Promise<Accepted[] | string> {
   const places = finder.find(row);
   if (typeof places === 'string') return places;
@@ -113,10 +115,11 @@ async function accept(
   if (fault !== undefined) return fault;
   const accepted: Accepted[] = [];
   for (const [text, group] of groupBy(places, (place) => place.text)) {
-    const evidence = await takeAll(watcher, text, row.evidence);
+    const input = text.repo && inputFile ? pathWithin(text.repo.root, inputFile) : null;
+    const evidence = await takeAll(watcher, text, row.evidence, input);
     if (typeof evidence === 'string') return evidence;
     const blocks = group.map(({ reviewed }) => reviewed);
-    accepted.push({ number, row, text: text as Accepted['text'], blocks, evidence });
+    accepted.push({ number, row, text: text as Accepted['text'], blocks, evidence, input });
   }
   return accepted;
 }
@@ -203,7 +206,11 @@ async function ignoredStores(workspace: Workspace, verdicts: readonly NewVerdict
 export async function planRecording(
   workspace: Workspace,
   rows: readonly NumberedRow[],
-  { now, paths }: { readonly now: Date; readonly paths?: readonly string[] },
+  {
+    now,
+    paths,
+    inputFile,
+  }: { readonly now: Date; readonly paths?: readonly string[]; readonly inputFile?: string },
 ): Promise<{ data: Recording; plan: Change[] }> {
   const reviews = new Reviews(workspace);
   const watcher = new Watcher(reviews);
@@ -211,7 +218,7 @@ export async function planRecording(
   const finder = await BlockFinder.open(workspace, watcher, wellFormed, paths);
   const results = await Promise.all(
     rows.map(async ({ number, row }) =>
-      typeof row === 'string' ? row : accept(watcher, finder, number, row),
+      typeof row === 'string' ? row : accept(watcher, finder, { number, row, inputFile }),
     ),
   );
   const accepted = withoutOverlaps(results.flatMap((result) => (typeof result === 'string' ? [] : result)));
@@ -219,7 +226,7 @@ export async function planRecording(
   const isCommon = commonTest(workspace, reviews);
   const verdicts: NewVerdict[] = [];
   for (const one of accepted) {
-    const { row, text, evidence } = one;
+    const { row, text, evidence, input } = one;
     const { home, outline, repo, note } = text;
     const isElsewhere = repo && evidence.length > 0 && pathInRepo(repo, text) === null;
     const verdict = {
@@ -230,6 +237,7 @@ export async function planRecording(
       at: stamp(now),
       ...(isElsewhere && { repo: note.fields.repo ?? repo.name }),
       ...(note.fields.authority === 'stale_needs_review' && { sawLabel: true }),
+      ...(input !== null && evidence.some((piece) => !('hash' in piece)) && { input }),
       evidence,
     };
     const blocks = [];

@@ -141,7 +141,7 @@ export class Watcher {
         toWatch.map(async (stored) => {
           // A block that moved keeps passing over the file in which it was read.
           const folder = own?.slice(0, own.length - (text.home?.path.length ?? 0));
-          const ownPaths = own === null ? [] : [own, folder + stored.path];
+          const ownPaths = [own === null ? [] : [own, folder + stored.path], stored.input ?? []].flat();
           const results = await Promise.all(
             stored.evidence.map((one) => watchEvidence(code, one, ownPaths).catch(obstacleFrom)),
           );

@@ -61,15 +61,15 @@ async function takeQuote(
   code: Code,
   typed: string,
   quote: string,
-  own: string | null,
+  own: readonly string[],
 ): Promise<QuoteEvidence> {
   const path = placeIn(code, typed);
   if (quote.length > MAX_QUOTE_LENGTH)
     throw new EvidenceFault(
       `is over ${MAX_QUOTE_LENGTH} characters; quote only the few lines that decide it`,
     );
-  if (path === own)
-    throw new EvidenceFault('is from the reviewed file itself; cite the code that it is about');
+  if (own.includes(path))
+    throw new EvidenceFault('is from the reviewed file itself, or from these rows; cite the code');
   if (!code.revision.files.has(path) || path.includes(`${REVIEWS_FOLDER}/`)) {
     await refuseIgnored(code, path);
     const alike = [...code.revision.files.keys()].filter((one) => one.endsWith(posix.basename(path)));
@@ -89,13 +89,13 @@ async function takeQuote(
   );
 }
 
-async function takeGlob(code: Code, typed: string, own: string | null): Promise<GlobEvidence> {
+async function takeGlob(code: Code, typed: string, own: readonly string[]): Promise<GlobEvidence> {
   const glob = placeIn(code, typed);
   const matches = code.listing().match(glob);
-  const paths = matches.filter((path) => path !== own);
+  const paths = matches.filter((path) => !own.includes(path));
   if (paths.length > MAX_MATCHES)
     throw new EvidenceFault(`matches ${plural(paths.length, 'path')}, of ${MAX_MATCHES} at most; narrow it`);
-  if (glob === own || glob === '.')
+  if (own.includes(glob) || glob === '.')
     throw new EvidenceFault(
       'can never change, as it names only the reviewed file or the root; cite other files',
     );
@@ -107,7 +107,7 @@ async function takeSearch(
   code: Code,
   grep: string,
   typed: string,
-  own: string | null,
+  own: readonly string[],
 ): Promise<SearchEvidence> {
   const range = placeIn(code, typed);
   const covered = code.listing().filesIn(range);
@@ -115,10 +115,10 @@ async function takeSearch(
     await refuseIgnored(code, range);
     throw new EvidenceFault("covers no file; give one file, folder or glob, from the repo's root");
   }
-  if (covered.every((path) => path === own))
+  if (covered.every((path) => own.includes(path)))
     throw new EvidenceFault('covers only the reviewed file itself; search the code that it is about');
   const { files: all, unread } = await code.searcher.search(grep, range);
-  const files = all.filter(({ path }) => path !== own);
+  const files = all.filter(({ path }) => !own.includes(path));
   if (countLines(files) > MAX_MATCHES)
     throw new EvidenceFault(`matches over ${MAX_MATCHES} lines; narrow the pattern or "in"`);
   return { grep, in: range, files, ...(unread.length > 0 && { unread }) };
@@ -130,8 +130,12 @@ export function describeGiven(given: GivenEvidence): string {
   return `the search /${oneLine(given.grep, 60)}/ in ${oneLine(given.in, 120)}`;
 }
 
-/** Checks a reader's evidence, and notes what it shows today. `own` is the reviewed file's path in the repo. */
-export async function takeEvidence(code: Code, given: GivenEvidence, own: string | null): Promise<Evidence> {
+/** Checks a reader's evidence, and notes what it shows today. `own` has the paths that are no evidence. */
+export async function takeEvidence(
+  code: Code,
+  given: GivenEvidence,
+  own: readonly string[],
+): Promise<Evidence> {
   try {
     if ('quote' in given) return await takeQuote(code, given.path, given.quote, own);
     if ('glob' in given) return await takeGlob(code, given.glob, own);

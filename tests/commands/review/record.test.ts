@@ -203,3 +203,16 @@ test('rows may come from a file in UTF-16, and a store that git ignores is named
   expect(stdout).toContain('git ignores .obsx/reviews/');
   expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
 });
+
+test('the file of rows is no evidence, whether it stays in the repo or goes', async () => {
+  const rows = [
+    holds(3, [{ grep: 'redis', in: '.' }, { glob: '*' }]),
+    holds(5, quote('verdict', 'rows.jsonl')),
+  ];
+  const repo = guided().write({ 'rows.jsonl': linesOf(rows) });
+  const { data } = await obsx(repo, ['--json', 'review', '--record', 'rows.jsonl', '--allow-write']);
+  expect(data.rejected).toMatchObject([{ row: 2, reason: expect.stringContaining('from these rows') }]);
+  expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
+  repo.write({ 'rows.jsonl': null });
+  expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
+});
