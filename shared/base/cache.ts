@@ -71,6 +71,11 @@ export class CacheTable<Answer> implements Storable {
     return answer;
   }
 
+  /** The same for an answer that others rest on, so that it must not be kept apart from any of them. */
+  setShared(key: string, answer: Answer): Answer {
+    return this.set(key, answer);
+  }
+
   /** Drops the answers that do not fit. Those that were used lately come first, and so are kept. */
   trim(): void {
     if (this.length <= MAX_TABLE_LENGTH) return;

@@ -31,6 +31,10 @@ class DraftTable<Answer> extends CacheTable<Answer> {
     this.drafts.set(this.prefix + key, JSON.stringify(answer));
     return answer;
   }
+
+  override setShared(key: string, answer: Answer): Answer {
+    return this.lasting.set(key, answer);
+  }
 }
 
 /**

@@ -23,6 +23,7 @@ export class DeclarationHistory {
   /** The searched commits of which this clone lacks a source file, so that not all their changes are known. */
   readonly incomplete = new Set<LoggedCommit>();
   private readonly byName = new Map<string, DeclarationChange[]>();
+  private readonly memory: DeclarationMemory;
   private expected: NameQuestion[] = [];
   private loading = Promise.resolve();
 
@@ -30,8 +31,10 @@ export class DeclarationHistory {
     private readonly repo: Repo,
     private readonly log: ChangeLog,
     private readonly reader: DeclarationReader,
-    private readonly cache: Cache,
-  ) {}
+    cache: Cache,
+  ) {
+    this.memory = new DeclarationMemory(() => cache.table('declarations', repo.checkout.commonDir), log);
+  }
 
   /**
    * Newest first. It has all the changes in the commits that were asked about. Whether it has those of other commits
@@ -56,8 +59,7 @@ export class DeclarationHistory {
 
   private async answer(questions: readonly NameQuestion[]): Promise<void> {
     if (questions.length === 0) return;
-    const { repo, log } = this;
-    const memory = new DeclarationMemory(this.cache.table('declarations', repo.checkout.commonDir), log);
+    const { repo, log, memory } = this;
     const records = new Map(
       unique(questions.map(({ name }) => name)).map((name) => [name, memory.recordOf(name)]),
     );

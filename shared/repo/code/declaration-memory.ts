@@ -38,10 +38,17 @@ function runsOf(marks: Uint8Array): string {
  * after a commit, a rebase or a switch only the new commits are searched.
  */
 export class DeclarationMemory {
+  /** The list of commits as it was last read. It may have grown since, but no commit ever changes its place. */
+  private places: Map<string, number> | undefined;
+
   constructor(
-    private readonly table: CacheTable<NameRecord | string[]>,
+    private readonly openTable: () => CacheTable<NameRecord | string[]>,
     private readonly log: ChangeLog,
   ) {}
+
+  private get table(): CacheTable<NameRecord | string[]> {
+    return this.openTable();
+  }
 
   recordOf(name: string): NameRecord {
     return (this.table.get(name) as NameRecord | undefined) ?? NOTHING;
@@ -58,7 +65,7 @@ export class DeclarationMemory {
 
   /** Gives a function that lists those of some commits which a record has not searched. */
   unsearchedAmong(commits: readonly LoggedCommit[]): (searched: string) => LoggedCommit[] {
-    const places = this.places();
+    const places = (this.places ??= this.readPlaces());
     const placeOf = commits.map((commit) => places.get(shortSha(commit)) ?? -1);
     return (searched) => {
       const marks = marksOf(searched, places.size);
@@ -73,9 +80,8 @@ export class DeclarationMemory {
     found: ReadonlyMap<string, readonly DeclarationChange[]>,
   ): void {
     if (commits.size === 0) return;
-    const places = this.places();
-    const added = [...commits].map((commit) => getOrAdd(places, shortSha(commit), () => places.size));
-    this.table.set(COMMITS, [...places.keys()]);
+    const places = this.placesWith([...commits].map(shortSha));
+    const added = [...commits].flatMap((commit) => places.get(shortSha(commit)) ?? []);
     const widened = new Map<string, string>();
     const widen = (searched: string): string => {
       const marks = marksOf(searched, places.size);
@@ -98,7 +104,16 @@ export class DeclarationMemory {
     }
   }
 
-  private places(): Map<string, number> {
+  private placesWith(shas: readonly string[]): Map<string, number> {
+    const known = this.places;
+    if (known && shas.every((sha) => known.has(sha))) return known;
+    const places = (this.places = this.readPlaces());
+    for (const sha of shas) getOrAdd(places, sha, () => places.size);
+    this.table.setShared(COMMITS, [...places.keys()]);
+    return places;
+  }
+
+  private readPlaces(): Map<string, number> {
     const shas = (this.table.get(COMMITS) as string[] | undefined) ?? [];
     return new Map(shas.map((sha, place) => [sha, place]));
   }

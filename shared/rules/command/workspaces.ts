@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { getOrAdd } from '../../base/collections';
 import { isInside, tidyPath } from '../../base/globs';
 import type { Citation } from '../../references/outcome';
 import { hasScripts } from './scripts';
@@ -22,6 +23,14 @@ function isSpokenOf({ path, name }: Workspace, text: string): boolean {
     text.includes(`${posix.basename(folder)}/`) ||
     (name !== '' && text.includes(name))
   );
+}
+
+/** A section has many commands, and a large repo has hundreds of manifests. */
+const spokenOf = new WeakMap<readonly Workspace[], Map<string, Workspace[]>>();
+
+function findSpokenOf(workspaces: readonly Workspace[], section: string): Workspace[] {
+  const bySection = getOrAdd(spokenOf, workspaces, () => new Map<string, Workspace[]>());
+  return getOrAdd(bySection, section, () => workspaces.filter((one) => one.path.includes('/') && isSpokenOf(one, section)));
 }
 
 /** The text from the heading above an offset to the next heading. A comment in a fence is taken for no heading. */
@@ -48,5 +57,5 @@ export function manifestsFor(
   if (goesElsewhere || program === 'make' || program === 'just' || above.length === 0) return pathsOf(all);
   if (above.some(({ path }) => path.includes('/'))) return pathsOf(above);
   const section = sectionAround(subject.note.text, reference.start);
-  return pathsOf([...above, ...all.filter((one) => one.path.includes('/') && isSpokenOf(one, section))]);
+  return pathsOf([...above, ...findSpokenOf(workspaces, section).filter(({ path }) => hasScripts(path, program))]);
 }

@@ -3,7 +3,7 @@ import { isManifest, readManifest } from '../../references/manifests';
 import { versionsIn } from '../../references/entry-history';
 import type { RepoView } from '../../references/repo-view';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
-import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
+import type { ChangeLog, LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
 import { packageKey } from './tokens';
 
@@ -31,10 +31,17 @@ function compare(
   });
 }
 
+const histories = new WeakMap<ChangeLog, DependencyHistory>();
+
 /** What the project's own manifests have dropped. Those of its examples and fixtures show other projects. */
 export async function readDependencyHistory(view: RepoView): Promise<DependencyHistory> {
-  const { repo, surroundings } = view;
   const { log } = await view.past();
+  const history = histories.get(log) ?? (await readDropped(view, log));
+  histories.set(log, history);
+  return history;
+}
+
+async function readDropped({ repo, surroundings }: RepoView, log: ChangeLog): Promise<DependencyHistory> {
   const table = surroundings.cache.table<Dropped>('dropped-packages', repo.checkout.commonDir);
   const paths = [...log.paths].filter((path) => isManifest(path) && declaresOwnNames(path));
   const all = paths.flatMap((path) => log.changesTo(path));
