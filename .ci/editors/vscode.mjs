@@ -12,6 +12,7 @@ import { environmentIn, GUIDE, makeShop, OUTSIDE_COMMIT } from './shop.mjs';
 const [bin, scratch, vsix] = process.argv.slice(2);
 const shop = makeShop(join(scratch, 'shop'));
 const gitLog = join(scratch, 'git-calls');
+const PICTURE = process.env.OBSX_PICTURE;
 const TIMEOUT_MS = 90_000;
 /** An extension that was going to start would have done so long before this. */
 const UNTRUSTED_MS = 15_000;
@@ -61,7 +62,7 @@ async function inEditor(browser, env, flags, work) {
     stdio: ['ignore', 'pipe', 'ignore'],
     detached: true,
   });
-  const page = await browser.newPage({ viewport: { width: 1000, height: 440 }, deviceScaleFactor: 2 });
+  const page = await browser.newPage({ viewport: { width: 1180, height: 440 }, deviceScaleFactor: 2 });
   try {
     const address = await addressOf(server);
     server.stdout.resume();
@@ -75,7 +76,7 @@ async function inEditor(browser, env, flags, work) {
     await page.locator('.view-line', { hasText: 'Sessions' }).waitFor();
     await work(page);
   } catch (error) {
-    if (process.env.OBSX_PICTURE) await page.screenshot({ path: process.env.OBSX_PICTURE });
+    if (PICTURE) await page.screenshot({ path: `${PICTURE}.failed.png` });
     throw error;
   } finally {
     await page.close();
@@ -96,6 +97,13 @@ async function staysOff(page) {
   console.log('No git was started in an untrusted workspace.');
 }
 
+/** The editor alone, down to the end of the hover. */
+async function takePicture(page, hover) {
+  const [editor, box] = [await page.locator('.part.editor').boundingBox(), await hover.boundingBox()];
+  const clip = { ...editor, height: box.y + box.height + 16 - editor.y };
+  await page.screenshot({ path: PICTURE, clip, animations: 'disabled' });
+}
+
 async function repairsAfterCommit(page) {
   await until('the first check', () => existsSync(gitLog));
   const underline = page.locator('.squiggly-error');
@@ -110,7 +118,7 @@ async function repairsAfterCommit(page) {
   await hover.getByText('It is now').waitFor();
   await hover.getByText('Quick Fix').waitFor();
   assert.match(await hover.innerText(), /broken by \w{7} \(Move sessions to the login module\)/);
-  if (process.env.OBSX_PICTURE) await page.screenshot({ path: process.env.OBSX_PICTURE });
+  if (PICTURE) await takePicture(page, hover);
 
   await page.keyboard.press('Escape');
   await page.keyboard.press('Control+.');
@@ -128,9 +136,10 @@ async function repairsOnRename(page) {
   await page.keyboard.press('F2');
   await page.locator('.explorer-folders-view input').fill('money');
   await page.keyboard.press('Enter');
-  // VS Code asks whether the extension may add its edits, and saves the files that they change.
+  // VS Code asks whether the extension may add its edits.
   await page.getByRole('button', { name: 'OK', exact: true }).click();
-  await page.locator('.view-line', { hasText: 'src/money/tax.ts' }).waitFor();
+  await page.locator('.view-line', { hasText: 'src/money/tax.ts' }).click({ position: { x: 2, y: 8 } });
+  await page.keyboard.press('Control+S');
   await guideBecomes(GUIDE.replace('src/auth/', 'src/login/').replace('src/billing/', 'src/money/'));
   console.log('Renaming a folder repaired the link into it.');
 }

@@ -71,8 +71,10 @@ test('a document that moves keeps its own links, and those within a moved folder
     'docs/flow.md':
       '# Steps\n\n[Up](../README.md), [beside](./README.md), [code](../src/), [dead](../none.md).\n',
   });
+  expect((await planned(repo, 'docs', 'site/pages'))['README.md']).toContain('in `site/pages/`');
+  // With a space in it, the span would no longer be read as a path.
   expect(await planned(repo, 'docs', 'site/my pages')).toEqual({
-    'README.md': 'Read [the flow](site/my%20pages/flow.md#steps), in `site/my pages/`.\n',
+    'README.md': 'Read [the flow](site/my%20pages/flow.md#steps), in `docs/`.\n',
     'docs/flow.md':
       '# Steps\n\n[Up](../../README.md), [beside](./README.md), [code](../../src/), [dead](../none.md).\n',
   });
