@@ -1,9 +1,11 @@
 // Replays the last first-parent commits of a repo that holds its own backlog, each as a pull request through the
 // recommended CI. For each red build it does what the output says, commits that, and runs the CI again.
-//   node bench/pull-request-replay.mjs REPO [--last 100] [--obsx PATH]
-// It prints a line for each red build, with its causes. Exit 1 when one stays red, or could not be checked.
+//   node bench/pull-request-replay.mjs REPO [--last 100] [--only SHA,SHA] [--init] [--obsx PATH]
+// With --init, every build has the settings that obsx init proposes for the newest commit.
+// It prints a line for each red build, with its causes. Exit 1 when one stays red. It stops at one that
+// could not be checked.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,11 +15,13 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     last: { type: 'string', default: '100' },
+    only: { type: 'string', default: '' },
+    init: { type: 'boolean', default: false },
     obsx: { type: 'string', default: fileURLToPath(new URL('../dist/cli/obsx.js', import.meta.url)) },
   },
 });
 if (positionals.length !== 1) {
-  console.error('Usage: node bench/pull-request-replay.mjs REPO [--last COMMITS] [--obsx PATH]');
+  console.error('Usage: node bench/pull-request-replay.mjs REPO [--last COMMITS] [--only SHA,SHA] [--init] [--obsx PATH]');
   process.exit(2);
 }
 
@@ -80,15 +84,25 @@ run('git', ['clone', '-q', '--shared', '--no-checkout', resolve(positionals[0]),
 const commits = git('log', '--first-parent', '--reverse', '--format=%H %P%x09%cI%x09%s', `-${options.last}`).split('\n');
 // Without this, every commit would count as landed already.
 git('remote', 'remove', 'origin');
+// A copy of a repo may lack its largest files, which a checkout in CI has. A binary stub stands in for each.
+const stub = spawnSync('git', ['hash-object', '-w', '--stdin'], { cwd: clone, input: '\0', encoding: 'utf8' }).stdout.trim();
+for (const sha of git('rev-list', '--objects', '--missing=print', 'HEAD').match(/(?<=^\?)\w+/gm) ?? [])
+  git('update-ref', `refs/replace/${sha}`, stub);
+if (options.init) {
+  git('reset', '-q', '--hard');
+  obsx(new Date().toISOString(), ['init', '--allow-write']);
+  appendFileSync(join(clone, '.git/info/exclude'), '/.obsx/config.json\n');
+}
 
 const counts = { builds: 0, red: 0, turnedGreen: 0, closedWithWork: 0 };
 for (const [shas, now, subject] of commits.map((line) => line.split('\t'))) {
   const [sha, base] = shas.split(' ');
-  if (!base) continue;
+  if (!base || !options.only.split(',').some((prefix) => sha.startsWith(prefix))) continue;
   git('checkout', '-q', '-f', '-B', 'change', sha);
   git('clean', '-qfd');
   git('branch', '-f', 'main', base);
   const first = runCi(now);
+  if (first.status === 2) throw new Error(`${sha} could not be checked: ${first.error}`);
   counts.builds++;
   counts.closedWithWork += first.closedWithWork;
   if (first.status === 0) continue;
