@@ -6,12 +6,13 @@ import { shortName } from '../shared/commands/operation';
 import { creation, obsx, ROOT } from './helpers/cli';
 import { GitRepo, NOW } from './helpers/repo';
 import { sampleVault } from './helpers/sample';
+import { patternOf, stepsOf } from './helpers/transcript';
 
 const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith('.md'),
 );
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const FENCE = /^ *```(\w*)\n([^]*?)^ *```$/gm;
+const FENCE = /^ *```([\w-]*)\n([^]*?)^ *```$/gm;
 const blocks = (page, language) =>
   [...read(page).matchAll(FENCE)].filter((match) => match[1] === language).map((match) => match[2]);
 const prose = (page) => read(page).replace(FENCE, '');
@@ -106,20 +107,15 @@ describe.each(PAGES)('%s', (page) => {
     expect((await mistakesIn(lines)).filter(isMadeUp)).toEqual([]);
   });
 
-  // In a transcript, `…` stands for any text.
-  const transcripts = blocks(page, 'console').map((block) => block.split(/^\$ /m).slice(1));
+  const transcripts = blocks(page, 'console').map(stepsOf);
   if (transcripts.length === 0) return;
   test.each(transcripts.map((steps) => [steps]))(
     'transcript %# is what the sample vault gives',
     async (steps) => {
       const vault = sampleVault();
-      for (const [command, ...lines] of steps.map((step) => step.trimEnd().split('\n'))) {
+      for (const [command, ...lines] of steps) {
         const { stdout, stderr } = await obsx(vault, ['--now', NOW, ...argumentsOf(command)]);
-        const parts = lines
-          .join('\n')
-          .split(/\n?…\n?/)
-          .map((part) => part.replace(/[^\w\s]/g, '\\$&'));
-        expect((stdout + stderr).trimEnd()).toMatch(new RegExp(`^${parts.join('[^]*')}$`));
+        expect((stdout + stderr).trimEnd()).toMatch(patternOf(lines));
       }
     },
   );
