@@ -25,11 +25,12 @@ export function checkFolders(assessments: readonly Assessment[]): Result[] {
     const repos = [...groupBy(notes, ({ facts }) => repoOf(facts.placement))].map(
       ([repo, { length }]) => `${repo} (${plural(length, 'note')})`,
     );
-    const obstacle = notes.flatMap(({ obstacles }) => obstacles).find(lacksItsRepo);
+    const lost = notes.find(({ obstacles }) => obstacles.some(lacksItsRepo));
+    const obstacle = lost?.obstacles.find(lacksItsRepo);
     return {
       status: obstacle ? 'warning' : 'ok',
       message: `${folder} is about ${repos.join('; ')}`,
-      remedy: obstacle?.hint ?? null,
+      remedy: lost && obstacle ? `${lost.note.path}: ${obstacle.message}. ${obstacle.hint}` : null,
     };
   });
 }

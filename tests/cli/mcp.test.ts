@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { operations } from '../../shared/commands';
 import { BIN, built, creation, states } from '../helpers/cli';
 import { snapshot } from '../helpers/hooks';
-import { daysAgo, note, NOW, project } from '../helpers/repo';
+import { daysAgo, GitRepo, note, NOW, project } from '../helpers/repo';
 import RELEASED_TOOLS from './data/tools-of-0.1.0.json';
 import { guided, holds } from '../helpers/review';
 
@@ -88,6 +88,18 @@ test('still offers every tool and argument of release 0.1.0', async () => {
   );
   for (const [name, keys] of Object.entries(RELEASED_TOOLS))
     expect([name, offered[name]]).toEqual([name, expect.arrayContaining(keys.split(' '))]);
+});
+
+test('in a repo that has no vault, the pack, explain and affected are about its documents', async () => {
+  const repo = new GitRepo();
+  repo.commit('Start', { 'src/cart.ts': '1', 'src/app.ts': '2', 'AGENTS.md': 'See `src/cart.ts`.\n' });
+  repo.commit('Drop the cart', { 'src/cart.ts': null });
+  const { call } = await connect(repo);
+  for (const tool of ['pack', 'context_pack'])
+    expect((await call(tool)).data.markdown).toContain('AGENTS.md:1: src/cart.ts is gone');
+  expect((await call('explain', { id: 'AGENTS.md' })).data.finding.impact).toBe('gone');
+  expect((await call('affected', { since: 'HEAD~1' })).data.notes).toMatchObject([{ path: 'AGENTS.md' }]);
+  expect(repo.isClean).toBe(true);
 });
 
 test('gives the data of the command line, follows the repo, and writes through the gate', async () => {

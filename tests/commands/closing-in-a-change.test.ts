@@ -92,6 +92,17 @@ describe('a change that only closes the item', () => {
     expect((await creation(repo, ...CI)).code).toBe(0);
   });
 
+  test('is told of a commit that may be the work, but gets no command that records it', async () => {
+    const about = (fields) => item('task-1', fields, 'Add swimlanes to `src/board.ts`.\n');
+    const repo = repoWithBacklog(about({}));
+    const sha = repo.commit('Filter by milestone', { 'src/board.ts': '1' });
+    repo.git('switch', '-qc', 'topic');
+    repo.commit('Close it', about({ status: 'done' }));
+    expect((await creation(repo, ...CI)).data.unproven[0].fix).toMatch(
+      new RegExp(`perhaps ${sha.slice(0, 7)} .* --source-commit SHA `),
+    );
+  });
+
   test('passes with a pull request that has landed, or with a commit of its branch', async () => {
     const repo = repoWithBacklog({ ...item('task-1'), ...item('task-2') });
     repo.commit('Add the form (#5)', code());

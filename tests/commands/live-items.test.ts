@@ -27,6 +27,7 @@ describe('triage of an item whose source was deleted', () => {
 
   test.each([
     ['nothing speaks for it', {}, {}],
+    ['it is about something in that file', { title: 'Fix the gateway timeout' }, {}],
     ['its title starts with any verb', { title: 'Remove the delay before a retry' }, {}],
     [
       'the commit changes a file with the same licence',
@@ -42,6 +43,7 @@ describe('triage of an item whose source was deleted', () => {
     ['it is partly ticked', {}, { body: '- [x] One\n- [ ] Two\n' }, /1 of 2 boxes/],
     ['a commit names it', {}, { subject: 'task-1: slim down' }, /names it/],
     ['it is about that file as a whole', { title: '[cleanup] Remove the gateway' }, {}, /may be done/],
+    ['it is, with any verb', { title: 'Retire the gateway' }, {}, /may be done/],
     [
       'it is, in any language',
       { title: 'Gateway entfernen' },
@@ -118,6 +120,40 @@ test.each([
     expect((await findings(vault))['task-1'].state).toBe('fresh');
   },
 );
+
+test('an item that asks for a move or a removal is probably done by the commit that made it, whatever that says', async () => {
+  const { repo, vault } = project({ 'src/cart.ts': CART, 'src/gateway.ts': GATEWAY, 'src/b.ts': '1' });
+  vault.write({
+    ...item('move', { title: 'Move the cart into its own package' }, 'Move `src/cart.ts` into a package.\n'),
+    ...item('drop', { title: 'Drop the gateway' }, 'Delete `src/gateway.ts`.\n'),
+    ...item('part', { title: 'Remove the delay' }, 'Remove the delay in `src/cart.ts`.\n'),
+    ...item('step', { title: 'Serve orders over HTTP' }, '1. Add a server.\n2. Delete `src/gateway.ts`.\n'),
+  });
+  const sha = repo.commit('Tidy up', { 'src/cart.ts': null, 'src/gateway.ts': null, 'shop/cart.ts': CART });
+  const done = Object.values(await findings(vault)).filter(({ fix }) => fix.includes('probably done'));
+  expect(done.map(({ id, probably_done: commit }) => [id, commit.source_commit]).sort()).toEqual([
+    ['drop', sha],
+    ['move', sha],
+  ]);
+  expect((await verdicts(vault, 'drop')).drop).toMatchObject({
+    verdict: 'fresh',
+    suggestions: [{ source_commit: sha, probable: true }],
+  });
+  expect(await text(vault, 'explain', 'move')).toContain('moves src/cart.ts, as it asks');
+  expect(await text(vault, 'context-pack')).toMatch(/ move ".*probably done/);
+});
+
+test('verify --unchanged passes over an item that is probably done', async () => {
+  const { repo, vault } = project();
+  const old = { last_verified_at: daysAgo(4), valid_until: daysAgo(1) };
+  for (const id of ['task-1', 'task-2']) vault.write(item(id, old, 'See `src/app.ts`.\n'));
+  repo.from(daysAgo(2)).commit('task-1: add the form', { 'src/form.ts': '1' });
+  await write(vault, 'verify', '--unchanged');
+  expect(await findings(vault)).toMatchObject({
+    'task-1': { state: 'stale', impact: 'none', fix: expect.stringContaining('probably done') },
+    'task-2': { state: 'fresh' },
+  });
+});
 
 describe('the pack', () => {
   test('tells an item that is only old from one that is wrong, and offers none whose code is all gone', async () => {

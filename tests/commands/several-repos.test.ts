@@ -262,10 +262,20 @@ describe('init', () => {
       {
         status: 'warning',
         message: 'Backlog/shop/ is about no repo (1 note)',
-        remedy: expect.stringContaining('"repos"'),
+        remedy: expect.stringMatching(/^Backlog\/shop\/c\.md: .*"repos"/),
       },
       { status: 'ok', message: 'Backlog/web/ is about web (1 note)' },
     ]);
+    expect(checks.filter(({ status }) => status === 'fault')).toEqual([]);
+  });
+
+  test('says which projects have no repo, and does not advise to acknowledge before any has one', async () => {
+    const { vault } = twoProjects(null);
+    vault.write({ 'Backlog/shop/a.md': task({ created: daysAgo(90) }) });
+    expect((await creation(vault, 'init')).data).toMatchObject({
+      projects_without_repo: ['shop'],
+      next: [{ operation: 'check' }],
+    });
   });
 
   test("takes no folder of a repo's own backlog for a project", async () => {
@@ -300,6 +310,14 @@ describe('the pack', () => {
     expect(ids(await text(vault, 'context-pack')).sort()).toEqual(['API-1', 'WEB-1']);
     const started = await write(web, 'sync', 'start', '--backlog-id', 'API-1', ...at);
     expect([ids(started.context_pack), frontmatter(vault, started.path).repos]).toEqual([['API-1'], ['api']]);
+  });
+
+  test('offers no item that has no repo', async () => {
+    const { web, vault, at } = planned();
+    vault.write({ 'Backlog/idea.md': task({ id: 'IDEA-1', priority: 'P0' }), 'Backlog/web/b.md': null });
+    const markdown = await text(web, 'context-pack', ...at);
+    expect(markdown).toMatch(/IDEA-1.*does not say which repo/);
+    expect(markdown).not.toContain('can be taken');
   });
 
   test("has the chosen item's own notes before other documents", async () => {

@@ -3,6 +3,7 @@ import { oneLine, plural, printable, shortSha } from '../../../shared/base/text'
 import { isUrgent } from '../../../shared/backlog/state/finding';
 import type { Finding, Report, State, Warning, RepoSummary } from '../../../shared/backlog/state/finding';
 import { causeLine, countImpacts, foldedTo } from '../../../shared/backlog/state/wording';
+import { NO_REPO } from '../../../shared/repo/git/obstacle';
 import { colourOf } from './style';
 import type { Style } from './style';
 
@@ -73,7 +74,7 @@ export function staleSections(stale: readonly Finding[], listing: Listing): stri
   const quiet = listed.filter(({ impact }) => !isUrgent(impact));
   // They make room for urgent notes. Without any, they are all that there is to show.
   const quietCap = quiet.length === listed.length ? 5 : 0;
-  const unchanged = quiet.filter(({ impact }) => impact === 'none').length;
+  const unchanged = quiet.filter(({ impact, probably_done: done }) => impact === 'none' && !done).length;
   return [
     section(
       'stale',
@@ -98,10 +99,12 @@ export function heading(
     ({ name, head, branch }) =>
       `${name}${head ? ` at ${shortSha(head)}` : ''}${branch ? ` (${branch})` : ''}`,
   );
+  const hasNoRepo = warnings.some(({ code }) => code === 'no_repo');
   return [
     style.bold(summary),
     ...(heads.length > 0 ? [style.dim(oneLine(`Repos: ${heads.join(', ')}`, 400))] : []),
-    ...warnings.map(
+    // Where no repo was found at all, it need not be said again for a note.
+    ...warnings.filter(({ message }) => !hasNoRepo || message !== NO_REPO.message).map(
       ({ message, hint }) => `${style.yellow('warning:')} ${oneLine(`${message}. ${hint}`, 600)}`,
     ),
   ];

@@ -50,7 +50,8 @@ function byHand(
 ): Pick<Finding, 'fix' | 'remedy'> {
   const update = (flags: string): string => `obsx backlog update ${name} ${flags} ${writingFlags(workspace)}`;
   const perhaps = likely ? `, perhaps ${suggestionLine(likely)}` : '';
-  const sha = likely ? shortSha(likely.source_commit) : 'SHA';
+  // A command that is ready to run gets run, so it holds no commit that is only a guess.
+  const sha = likely?.probable ? shortSha(likely.source_commit) : 'SHA';
   const manual = `Give the commit that did the work${perhaps}: ${update(`--source-commit ${sha}`)}; or archive work that has no code: ${update('--status archived')}`;
   return { fix: manual, remedy: { manual } };
 }

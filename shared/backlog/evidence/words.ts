@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { getOrAdd } from '../../base/collections';
+import type { Note } from '../../document/notes/note';
 
 /** Words that any title or subject may have, so that sharing them shows nothing even in a short history. */
 const COMMON_WORDS = `a about after all an and any are as at be before but by can do does for from has have if in into is
@@ -38,6 +39,21 @@ export class WordReader {
     }
     return words;
   }
+}
+
+/**
+ * Whether most of a title's words stand in some texts. "[cleanup] Remove the gateway" says nothing beyond
+ * `src/gateway.ts`, so it is about that file as a whole. "Retry when the gateway is slow" is about something in it.
+ */
+export function isAllAbout({ title, id }: Note, texts: readonly string[]): boolean {
+  const reader = new WordReader();
+  const withoutTags = title.replace(id, '').replace(/\[[^\]]*\]|^[^:]{0,30}: /g, ' ');
+  const known = reader.read(texts.join(' '));
+  // Its first word is mostly a verb, for which the texts may have another.
+  return [withoutTags, withoutTags.replace(/\S+/, '')].some((text) => {
+    const words = [...reader.read(text).keys()];
+    return words.filter((word) => known.has(word)).length * 2 > words.length;
+  });
 }
 
 /** Which of some texts have each term. A term weighs more the fewer of them have it. */

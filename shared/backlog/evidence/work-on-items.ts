@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections';
 import type { Note } from '../../document/notes/note';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Assessment } from '../audit/assessment';
+import { askedChange, withAskedChange } from './asked-change';
 import type { VaultContext } from './context';
 import { itemId } from './item-ids';
 import { searchHistory } from './matches';
@@ -15,31 +16,30 @@ export async function searchForSigns(context: VaultContext, items: readonly Asse
   const search = await searchHistory(context, notes, { maxCommits: NOTE_HISTORY_COMMITS });
   const suggested = await suggestFromSearch(context, notes, search);
   return new Map(
-    notes.map((note) => {
+    items.map((item) => {
+      const { note } = item;
       const { obstacle } = search.resultFor(note);
       const cause = !obstacle || obstacle.cause === 'no_repo' ? null : obstacle.message;
-      return [note, { suggestions: suggested.get(note) ?? [], obstacle: cause }];
+      return [note, { suggestions: withAskedChange(item, suggested.get(note)), obstacle: cause }];
     }),
   );
 }
 
-/** The items that some commit since their last check names, or whose titles share several rare words with one. */
+/** The items that a commit since their last check names, shares several rare words with, or made the change of. */
 function thoseMentioned(subjects: Subjects, items: readonly Assessment[]): Assessment[] {
   const naming = new ItemNaming(items.map(({ note }) => itemId(note)));
   const mentions = subjects.commits.flatMap((commit) => [...naming.namedBy(commit).places.keys()].map((id) => ({ id, commit })));
   const byId = groupBy(mentions, ({ id }) => id);
-  return items.filter(
-    ({ note }) =>
+  const isMentioned = (note: Note): boolean =>
       byId.get(itemId(note))?.some(({ commit }) => isSinceLastCheck(note, commit)) ||
       subjects
         .sharingRareWord(note)
-        .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1),
-  );
+        .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1);
+  return items.filter((item) => askedChange(item) !== null || isMentioned(item.note));
 }
 
 /**
- * Searches only for the items that the commit messages speak of, as no other can be probably done. That spares most
- * audits the reading of each commit's files.
+ * Searches only for the items that can be probably done. That spares most audits the reading of each commit's files.
  */
 export async function searchWhereMentioned(context: VaultContext, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
   const mentioned: Assessment[][] = [];

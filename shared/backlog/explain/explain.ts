@@ -7,6 +7,7 @@ import { Locator } from '../../repo/code/locate';
 import type { Source } from '../../repo/code/locate';
 import type { WorkTree } from '../../repo/code/snapshot';
 import { isBad } from '../../repo/code/source-check';
+import { withAskedChange } from '../evidence/asked-change';
 import { suggestCommits } from '../evidence/suggestions';
 import { subjectOf } from '../../repo/git/messages';
 import { stamp } from '../../document/notes/dates';
@@ -129,12 +130,13 @@ async function causesOf(
 
 async function suggestionsFor(
   workspace: Workspace,
-  { note, facts, finding, verdict }: Assessment,
+  assessment: Assessment,
 ): Promise<Suggestion[]> {
+  const { note, facts, finding, verdict } = assessment;
   const isOpenItem =
     finding.kind === 'task' && note.stage === 'open' && finding.state !== 'deprecated' && !note.damage;
   if (verdict ? isBeyondDoubt(verdict) : !isOpenItem) return [];
-  const suggestions = (await suggestCommits(workspace, [note])).get(note) ?? [];
+  const suggestions = withAskedChange(assessment, (await suggestCommits(workspace, [note])).get(note));
   return suggestions.filter(({ source_commit: sha }) => !verdict || sha !== facts.placement.sha);
 }
 

@@ -68,7 +68,8 @@ async function nextSteps(workspace: Workspace, now: Date): Promise<NextStep[]> {
     ...step('repair', movedCount, `repairs ${movedCount} of ${broken}`),
     ...step(
       'acknowledge',
-      left.size,
+      // Notes that have not been held against any code yet need a repo first.
+      report.repos.length > 0 ? left.size : 0,
       `records the warnings that are left, on up to ${plural(left.size, 'file')}, as known`,
     ),
     {

@@ -98,7 +98,8 @@ export async function proposeRepos(workspace: Workspace, items: readonly Note[])
   return [...given, ...found];
 }
 
-/** The projects that have no repo although the settings name some. `workspace` has those settings. */
+/** The projects that have no repo, where the settings name some or the vault is in none. `workspace` has those settings. */
 export async function leftWithoutRepo({ repos }: Workspace, items: readonly Note[]): Promise<string[]> {
-  return repos.configured.length > 0 && (await isOutsideCode(repos)) ? projectsWithoutRepo(repos, items) : [];
+  const needsRepos = repos.configured.length > 0 || repos.holder === null;
+  return needsRepos && (await isOutsideCode(repos)) ? projectsWithoutRepo(repos, items) : [];
 }

@@ -5,6 +5,7 @@ import { listProperty, property } from '../../document/notes/note';
 import type { Note } from '../../document/notes/note';
 import { statusWord } from '../../document/notes/status-words';
 import { AUTHORITIES } from '../../document/notes/vocabulary';
+import { lacksItsRepo } from '../../repo/git/obstacle';
 import { isUrgent, IMPACTS } from '../state/finding';
 import type { Assessment } from '../audit/assessment';
 import { isSet, priorityRank } from '../items/items';
@@ -39,7 +40,7 @@ export interface OpenNotes {
   readonly otherItems: readonly Assessment[];
   /** Items that nobody has begun, and whose code is all gone. They are for triage, and are never offered. */
   readonly probablyObsolete: readonly Assessment[];
-  /** Items that are blocked, in conflict, or waiting for another open item. */
+  /** Items that are blocked, in conflict, without their repo, or waiting for another open item. */
   readonly heldUp: readonly Assessment[];
   readonly decisions: readonly Assessment[];
   /** Notes that state something, and have no status and no open box. */
@@ -101,11 +102,12 @@ export async function sortOpenNotes(
   const reasons = reasonsToTake(inputs);
   const open = bestFirst(inputs.assessments.filter(isOpenTask), reasons);
   const openIds = new Set(open.map(({ note }) => note.id.toLowerCase()));
-  const roleOf = ({ note, finding, facts }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
+  const roleOf = ({ note, finding, facts, obstacles }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
     if (awaitsDecision(note)) return 'decision';
     if (note.fields.status === null && !OPEN_BOX.test(note.text)) return 'fact';
     if (namesOnlyWhatIsGone(facts.drift) && !isUnderWay(note) && !TICKED_BOX.test(note.text)) return 'gone';
     const waits = dependenciesOf(note).some((id) => openIds.has(id.toLowerCase()));
+    if (obstacles.some(lacksItsRepo)) return 'heldUp';
     return waits || statusWord(note.fields.status) === 'blocked' || finding.state === 'conflicting'
       ? 'heldUp'
       : 'item';

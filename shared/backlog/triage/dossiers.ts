@@ -1,6 +1,7 @@
 import type { Assessment } from '../audit/assessment';
 import type { Workspace } from '../../engine/workspace';
 import { oneLine, someOf } from '../../base/text';
+import { withAskedChange } from '../evidence/asked-change';
 import { searchHistory } from '../evidence/matches';
 import type { Match } from '../evidence/search';
 import { suggestFromSearch } from '../evidence/suggestions';
@@ -83,7 +84,8 @@ export async function gatherDossiers(
     const waiting = matches.find(({ isLanded }) => !isLanded);
     const repo = completedBy?.repo ?? naming[0]?.repo ?? assessment.facts.placement.repo;
     const branch = repo ? branches.get(repo) : undefined;
-    const likely = suggestions.get(note)?.find(({ probable }) => probable);
+    const suggested = withAskedChange(assessment, suggestions.get(note));
+    const likely = suggested.find(({ probable }) => probable);
     const facts: TriageFacts = {
       ...code,
       bar: barOf(assessment, everyNote),
@@ -100,7 +102,7 @@ export async function gatherDossiers(
     return {
       assessment,
       facts,
-      suggestions: suggestions.get(note) ?? [],
+      suggestions: suggested,
       repo,
       tip: branch?.tip ?? null,
       obstacle,

@@ -11,7 +11,7 @@ import type { Past } from '../../references/repo-view';
 import type { SourceFate } from '../state/triage';
 import type { DefaultBranch } from './default-branch';
 import { findHeirs, searchWordsOf } from './folded-code';
-import { WordReader } from '../evidence/words';
+import { isAllAbout } from '../evidence/words';
 import { listCommits } from '../../repo/git/history';
 import { subjectOf } from '../../repo/git/messages';
 import type { Note } from '../../document/notes/note';
@@ -39,17 +39,6 @@ interface Traces {
   readonly heirs: ReadonlyMap<string, string>;
   /** By SHA, the subjects of the commits that deleted them. */
   readonly subjects: ReadonlyMap<string, string>;
-}
-
-/**
- * Whether most of a title's words stand in some texts. "[cleanup] Remove the gateway" says nothing beyond
- * `src/gateway.ts`, so it is about that file as a whole. "Retry when the gateway is slow" is about something in it.
- */
-function isAllAbout({ title, id }: Note, texts: readonly string[]): boolean {
-  const reader = new WordReader();
-  const withoutTags = title.replace(id, '').replace(/\[[^\]]*\]|^[^:]{0,30}: /g, ' ');
-  const [words, known] = [[...reader.read(withoutTags).keys()], reader.read(texts.join(' '))];
-  return words.filter((word) => known.has(word)).length * 2 > words.length;
 }
 
 /** A repair needs a certain successor. To keep an item open, a possible one is enough, and this looks for those. */

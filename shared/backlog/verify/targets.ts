@@ -4,6 +4,7 @@ import type { Assessment } from '../audit/assessment';
 import { upstreamOf } from '../../engine/notes/graph';
 import { judgeNotes } from '../audit/judge';
 import type { Judgement } from '../audit/judge';
+import { markProbablyDone } from '../audit/probably-done';
 import type { Workspace } from '../../engine/workspace';
 import type { Note } from '../../document/notes/note';
 import { documentAt, findNotes } from '../../engine/notes/find';
@@ -86,6 +87,12 @@ async function withRepairs(
   }));
 }
 
+/** An item that is probably done is left out, as verifying it would hide that commit from then on. */
+async function thoseUnchanged(workspace: Workspace, { graph, assessments }: Judgement): Promise<Assessment[]> {
+  const unchanged = assessments.filter(({ finding }) => finding.impact === 'none');
+  return (await markProbablyDone(workspace, graph, unchanged)).filter(({ finding }) => !finding.probably_done);
+}
+
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {
   const { ids = [], unchanged, strict } = input;
   if (ids.length === 0 && !unchanged) {
@@ -93,9 +100,8 @@ export async function chooseTargets(workspace: Workspace, input: VerifyInput, no
   }
   const named = ids.length > 0 ? await namedNotes(workspace, ids, !!input.force) : undefined;
   const judgement = await judgeNotes(workspace, now, named, { strict });
-  const targets = judgement.assessments
-    .filter(({ finding }) => !unchanged || finding.impact === 'none')
-    .map((assessment) => ({ assessment, isNamed: true, isRequired: !unchanged }));
+  const chosen = unchanged ? await thoseUnchanged(workspace, judgement) : judgement.assessments;
+  const targets = chosen.map((assessment) => ({ assessment, isNamed: true, isRequired: !unchanged }));
   const all = input.upstream ? withStaleUpstream(judgement, targets) : targets;
   return input.repair ? withRepairs(workspace, all, now, strict) : all;
 }
