@@ -12,8 +12,7 @@ const common = {
   define: defineBuildId(),
   logLevel: 'warning',
   plugins: [embedWasmForEsbuild(), plainFields],
-  // gray-matter is always given our YAML engine, so the older js-yaml of its default one stays out.
-  alias: { 'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs' },
+  alias: { 'js-yaml': './build/unused-engine.cjs' },
 };
 
 await Promise.all([buildCli(common), buildPlugin(common)]);

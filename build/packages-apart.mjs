@@ -11,10 +11,19 @@ const ON_FIRST_USE = {
     file: 'markdown-it.js',
     standIn: 'export default function (options) { return new (load().default)(options); }',
   },
-  'gray-matter': { file: 'yaml.js', standIn: 'export default (...args) => load().matter(...args);' },
-  'js-yaml': {
+  'gray-matter': { file: 'gray-matter.js', standIn: 'export default (...args) => load().default(...args);' },
+  yaml: {
     file: 'yaml.js',
-    standIn: 'export default new Proxy({}, { get: (_target, key) => load().jsYaml[key] });',
+    standIn: forwarded([
+      'isAlias',
+      'isCollection',
+      'isMap',
+      'isNode',
+      'isScalar',
+      'isSeq',
+      'parseDocument',
+      'visit',
+    ]),
   },
   'jsonc-parser': {
     file: 'jsonc-parser.js',
@@ -60,8 +69,8 @@ export function packagesApart() {
       .map((path) => `export * from '${path}';`)
       .join(''),
     'markdown-it.js': "export { default } from 'markdown-it';",
-    'yaml.js':
-      "export { default as matter } from 'gray-matter'; export { default as jsYaml } from 'js-yaml';",
+    'gray-matter.js': "export { default } from 'gray-matter';",
+    'yaml.js': "export * from 'yaml';",
     'jsonc-parser.js': "export * from 'jsonc-parser';",
   });
   return { plugin, sources };

@@ -1,17 +1,24 @@
-import jsYaml from 'js-yaml';
-import { once } from '../../base/once';
+import { isAlias, isCollection, isMap, isScalar, parseDocument, visit } from 'yaml';
+import type { Document, Node } from 'yaml';
+import { messageOf } from '../../base/errors';
+import { lineAt } from '../../base/text';
+import { loadFlatYaml } from './flat-yaml';
 
 const MAX_NESTING = 100;
 const MAX_ALIASES = 50;
+const TOO_DEEP = `nesting is over the limit of ${MAX_NESTING} levels`;
 
-// Every scalar stays the text that was typed, so `0012345` is a SHA and `2026-02-30` no date in March.
-const usualOptions = once(() => {
-  const { types } = jsYaml as unknown as { types: Record<'null' | 'merge', jsYaml.Type> };
-  return {
-    schema: jsYaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null, types.merge] }),
-    maxDepth: MAX_NESTING + 2,
-  };
-});
+/** Says why some YAML cannot be read. */
+export class YamlFault extends Error {
+  constructor(
+    override readonly cause: string,
+    /** The first line is 0. */
+    readonly line: number,
+    readonly overLimit = false,
+  ) {
+    super(cause);
+  }
+}
 
 const BARE_PR = /^([ ]*source[ _-]?pr[ \t]*:[ \t]+)((?:(?:PR|MR)[ \t]*)?[#!]\d+)(?=\s|$)/gim;
 const BARE_STATUS =
@@ -30,20 +37,58 @@ function quoteAsTyped(yaml: string): string {
   );
 }
 
-/** The parser spells out an alias that is used as a key, so a few nested ones could fill the memory. */
-function aliasLimiter(): jsYaml.LoadOptions['listener'] {
-  let count = 0;
-  return (event, { kind, result }) => {
-    if (event === 'close' && !kind && result !== null && ++count > MAX_ALIASES)
-      throw new jsYaml.YAMLException(`more than ${MAX_ALIASES} aliases`);
-  };
+/** The parser's own test for a repeated key takes quadratic time, and a few nested aliases could fill the memory. */
+function checkLimits(document: Document, lineOf: (offset?: number) => number): void {
+  let aliasCount = 0;
+  visit(document, {
+    Node(_key, node: Node, parents) {
+      const refuse = (cause: string): never => {
+        throw new YamlFault(cause, lineOf(node.range?.[0]), cause === TOO_DEEP);
+      };
+      if (isAlias(node) && ++aliasCount > MAX_ALIASES) refuse(`more than ${MAX_ALIASES} aliases`);
+      if (parents.length > MAX_NESTING && parents.filter(isCollection).length > MAX_NESTING + 1)
+        refuse(TOO_DEEP);
+      const keys = isMap(node) ? node.items.map(({ key }) => (isScalar(key) ? key.value : key)) : [];
+      if (new Set(keys).size < keys.length) refuse('duplicated mapping key');
+    },
+  });
+}
+
+function loadAnyYaml(yaml: string): unknown {
+  const lineOf = (offset = 0): number => lineAt(yaml, offset) - 1;
+  // Every scalar stays the text that was typed, so `0012345` is a SHA and `2026-02-30` no date in March.
+  const document = parseDocument(yaml, {
+    schema: 'failsafe',
+    customTags: ['null'],
+    resolveKnownTags: false,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION'))
+    throw new YamlFault(TOO_DEEP, 0, true);
+  const [fault] = [
+    ...document.errors,
+    ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
+  ];
+  if (fault)
+    throw new YamlFault(
+      fault.message.replace(/^\w(?=[a-z ])/, (first) => first.toLowerCase()),
+      lineOf(fault.pos[0]),
+    );
+  checkLimits(document, lineOf);
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new YamlFault(messageOf(error), 0);
+  }
 }
 
 /** Parses YAML so that every value is the text that was typed. It throws for YAML that is not valid. */
 export function loadYaml(yaml: string): unknown {
-  const mayHaveAliases = yaml.includes('*');
-  const options = mayHaveAliases ? { listener: aliasLimiter(), ...usualOptions() } : usualOptions();
-  return jsYaml.load(quoteAsTyped(yaml), options);
+  const quoted = quoteAsTyped(yaml);
+  return loadFlatYaml(quoted) ?? loadAnyYaml(quoted);
 }
 
 /** The value of the first key in a piece of YAML. It is undefined when the YAML is not valid. */
@@ -55,20 +100,8 @@ export function tryLoadValue(yaml: string): unknown {
   }
 }
 
-export interface YamlFault {
-  readonly cause: string;
-  /** The first line is 0. */
-  readonly line: number;
-  readonly overLimit: boolean;
-}
-
 /** Describes an error that `loadYaml` threw. */
 export function faultOf(error: unknown): YamlFault {
-  if (!(error instanceof jsYaml.YAMLException)) throw error;
-  const overLimit = error.reason.includes('maxDepth');
-  return {
-    cause: overLimit ? `nesting is over the limit of ${MAX_NESTING} levels` : error.reason,
-    line: (error.mark as jsYaml.Mark | undefined)?.line ?? 0,
-    overLimit,
-  };
+  if (error instanceof YamlFault) return error;
+  throw error;
 }
