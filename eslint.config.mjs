@@ -36,15 +36,11 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  // Obsidian's directory installs no plugin that breaks one of these rules, or that turns one off.
   {
-    files: ['plugin/**/*.ts'],
+    files: ['plugin/**/*.ts', 'shared/**/*.ts', 'package.json'],
     ignores: TESTS,
     extends: [obsidianmd.configs.recommended],
-  },
-  {
-    // The table is made only behind `requireApiVersion`, but the rule does not follow calls out of that test.
-    files: ['plugin/bases-view.ts'],
-    rules: { 'obsidianmd/no-unsupported-api': 'off' },
   },
   {
     files: ['tests/plugin/host/page/**'],

@@ -11,7 +11,7 @@ const OUTDATED = 'changed meanwhile, so nothing was written';
 
 /** A repo that is its own vault. After the note was written, one file moved and three went. */
 function withNote(body, path = PATH) {
-  const repo = new GitRepo().configure({ documents: ['docs/**'] });
+  const repo = new GitRepo().configure(path === PATH ? {} : { documents: ['docs/**'] });
   repo.commit('Start', {
     'src/csv.ts': CSV,
     ...Object.fromEntries(GONE.map((file, index) => [file, `export const send${index} = '${file}';\n`])),

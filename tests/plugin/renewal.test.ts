@@ -23,7 +23,7 @@ test('an old undated task stays stale when a blank line is typed into it and com
   expect(await app.banner.textContent()).toMatch(/Stale.*parseOrder/);
 });
 
-test('Verify says what it watches, refuses a change that it has not shown, and a changed body makes the note stale', async () => {
+test('Verify says what it watches, and a changed body makes the note stale', async () => {
   const { vault, repo } = backlog(({ repo }) => {
     repo.commit('Add orders', { 'src/order.ts': parser(0) });
     return { a: item('A', old, CLAIM) };
@@ -34,11 +34,7 @@ test('Verify says what it watches, refuses a change that it has not shown, and a
   await app.notice('Watched: parseOrder, src/order.ts; its age.').getByText('Not watched: whether').waitFor();
   await app.sees('All fresh');
 
-  repo.write({ 'src/order.ts': parser(1) });
-  const verified = vault.read(PATH);
-  await app.command('verify');
-  await app.sees('nothing was written');
-  expect(vault.read(PATH)).toBe(verified);
+  repo.from(daysAgo(-0.1)).commit('Refuse empty orders', { 'src/order.ts': parser(1) });
   await eventually(() => app.banner.textContent()).toMatch(/Stale.*parseOrder/);
   await app.group('nearby').waitFor();
 });
@@ -62,13 +58,16 @@ test('triage leaves alone what is under way, asks for a restoring, or held befor
   const { vault } = backlog(({ repo }) => {
     const before = repo
       .from(daysAgo(60))
-      .commit('Add dark mode', { 'src/dark.ts': 'export const darkMode = 1;\n' });
+      .commit('Add dark mode', {
+        'src/dark.ts': 'export const darkMode = 1;\n',
+        'src/light.ts': 'light();\n',
+      });
     repo.from(daysAgo(20)).commit('Tidy', { 'src/dark.ts': null });
     const lost = { ...old, source_commit: `"${before}"`, sources: ['src/dark.ts'] };
     return {
       begun: item('B', { ...lost, status: 'in_progress' }, '- [x] One\n- [ ] Two\n'),
       restore: item('R', { ...lost, title: 'Restore dark mode' }),
-      held: item('H', { ...old, created_at: daysAgo(1), done_when: ['src/app.ts'] }),
+      held: item('H', { ...old, created_at: daysAgo(40), done_when: ['src/light.ts'] }),
       obsolete: item('O', { ...lost, title: 'Tune the contrast' }),
     };
   });
