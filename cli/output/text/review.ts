@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../shared/base/collections';
+import { groupBy } from '../../../shared/base/collections';
 import { shellQuote } from '../../../shared/base/shell';
 import { oneLine, plural, someOf } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
@@ -61,6 +61,17 @@ function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: 
   return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${oneLine(reason, 2000)}`;
 }
 
+/** How much each glob and search matches, so that a reader can see that it was the one meant. Each is named once. */
+function matchLines(recorded: Recording['recorded']): string[] {
+  const counts = new Map(
+    recorded.flatMap(({ matches = [] }) => matches.map(({ evidence, count }) => [evidence, count] as const)),
+  );
+  return [
+    ...[...counts].map(([evidence, count]) => `${evidence} matches ${count === 0 ? 'nothing' : count}`),
+    ...([...counts.values()].includes(0) ? ['To match nothing is right only to show an absence.'] : []),
+  ];
+}
+
 function recordingText(
   { recorded, rejected, warnings = [], dry_run: isDry }: Recording & Partial<Written>,
   view: View,
@@ -68,17 +79,9 @@ function recordingText(
   const counts = [...groupBy(recorded, ({ verdict }) => verdict)].map(
     ([verdict, { length }]) => `${length} ${verdict}`,
   );
-  const matches = unique(
-    recorded.flatMap(({ row, matches = [] }) =>
-      matches.map(({ evidence, count }) => {
-        const found = count === 0 ? 'nothing, which is right only to show an absence' : count;
-        return view.style.dim(`row ${row}: ${evidence} matches ${found}`);
-      }),
-    ),
-  );
   const summary = `${isDry ? 'Would record' : 'Recorded'} ${plural(recorded.length, 'block')}${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`;
   return paragraphs(
-    matches,
+    matchLines(recorded).map((line) => view.style.dim(line)),
     warnings.map((warning) => `${view.style.yellow('warning:')} ${oneLine(warning, 1000)}`),
     [
       ...rejected.slice(0, MAX_REJECTIONS).map((row) => rejectionLine(row, view)),
@@ -92,7 +95,7 @@ function recordingText(
         ? []
         : isDry
           ? [`${view.style.yellow('[dry-run]')} Nothing was written. Add --allow-write.`]
-          : [`Commit ${REVIEWS_FOLDER}/ with your work. ${commandOf(view)} shows what is left.`]),
+          : [`${REVIEWS_FOLDER}/ belongs in your next commit. ${commandOf(view)} shows what is left.`]),
     ],
   );
 }

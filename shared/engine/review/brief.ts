@@ -12,7 +12,8 @@ That a name exists is not enough: read what it does, and count what the text cou
 - false: someone who acts on it would go wrong, or believe something untrue of this project. One such claim is
   enough. Say in "why" what is true instead.
 - no_claim: it says nothing that this repo could make untrue: most headings, advice, rules of conduct, history.
-- cannot_tell: it is about something that the repo does not show, such as another product. It is no way to skip work.
+- cannot_tell: the repo does not show it, such as how another product works, or a claim too broad to check. It is no
+  way to skip work. Where the repo shows some of a block's claims, judge it by those.
 
 Where it is close:
 - A list, table or tree that reads as complete is false if it lacks a member that a reader would need. Its lead-in
@@ -21,13 +22,14 @@ Where it is close:
   names and values, shortened code and the look of sample output are not.
 - A round number or "about" holds while it is near. An exact count, version or default must be exact.
 - "Not yet", "planned" and "TODO" are false once the thing exists. A plan or a wish is no_claim until then.
-- Loose wording, a simplification and a harmless omission are not false. Ask what the reader would do wrong.
+- Loose wording, a simplification and a harmless omission are not false. Before you give false, ask what someone who
+  trusts the block would get wrong. If the answer is nothing that matters, it holds.
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
 have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
 think of the edit that would make it untrue, and cite what that edit must touch. A quote never notices an addition.
-- {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the words that decide it, copied exactly, from part of a
-  line up to a few lines. Quote where a thing is defined or decided, with its value, and no more than the block states.
+- {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the words that decide it, copied exactly and in whole
+  words, up to a few lines. Quote where a thing is defined or decided, with its value, and no more than the block states.
 - {"glob": "src/tools/*.ts"}: for a list, a count or a tree of files, or that one file exists. End with / for folders.
 - {"grep": "^export function ", "in": "src/api"}: grep -E, in one file, folder or glob. It watches the set of matching
   lines: use it for a list or a count of declared things, and for "there is no X". Keep both as narrow as the claim.
@@ -39,12 +41,12 @@ export const ROWS = `{"id": "ID", "verdict": "holds", "evidence": [{"path": "src
 {"id": ["ID", "ID", "ID"], "verdict": "no_claim"}`;
 
 export const MENDING = `Record false first. Then mend those blocks, unless you were asked only to report: change what is wrong and no
-more. A mended block comes back in the queue with a new id, to be recorded with its evidence. Where the text is
-what was meant and the code is at fault, leave the block false, and tell the user.`;
+more, and remove what is gone. Record each mended block again, with its evidence; also a lead-in that you mended by
+adding rows. Where the text is what was meant and the code is at fault, leave the block false, and tell the user.`;
 
 const LABELS: Readonly<Record<QueuedBlock['why'], string>> = {
   evidence_changed: ' reopened',
-  false: ' false, to be mended',
+  false: ' false until it is recorded again',
   doubt: ' in doubt',
   new: '',
 };

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections';
 import { oneLine, shortSha, someOf } from '../../base/text';
-import { isTest } from '../../repo/code/file-kinds';
+import { isData, isTest } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import type { FileIndex } from '../../repo/code/file-index';
 import { GitFailure, orFailure } from '../../repo/git/git';
@@ -19,9 +19,11 @@ export interface Place {
 const URL = /\b[a-z]+:\/\/\S+/g;
 const TOKEN = /[\w./@-]+/g;
 const FILE_NAME = /^[\w./@-]*[\w-]\.[a-z]{1,5}$|\/./;
+const FILE_PATH = /^[\w-]+\/[\w./@-]*[\w-]\.[a-z]{1,5}$/;
 /** A word that only code would spell so: with an underscore or an inner capital. */
 const CODE_NAME = /\b(?:[A-Za-z]\w*_\w+|[A-Z]?[a-z][a-z\d]*[A-Z]\w*)\b/g;
 const MAX_MENTIONS = 12;
+const MAX_FILES = 20;
 
 /** The names in a block's code spans, or in its fence. */
 function namesIn(words: string): string[] {
@@ -30,12 +32,20 @@ function namesIn(words: string): string[] {
   return unique(withoutPaths.match(CODE_NAME) ?? []).filter((name) => name.length <= 80);
 }
 
+const isProgram = (path: string): boolean => !isTest(path) && !isData(path);
+
+/** A name that only tests or data have may well be gone from the program, and one that is everywhere points nowhere. */
+function pointersOfName(name: string, paths: readonly string[]): string[] {
+  if (paths.length === 0 || paths.length > MAX_FILES) return [];
+  return [`${name} is ${paths.some(isProgram) ? 'in' : 'only in tests or data:'} ${someOf(paths, 1)}`];
+}
+
 function pointersOfPaths(words: string, folder: string, files: FileIndex): string[] {
   const tokens = (words.replace(URL, ' ').match(TOKEN) ?? []).map((token) => token.replace(/[./]+$/, ''));
   return unique(tokens.filter((token) => FILE_NAME.test(token))).flatMap((token) => {
     const exact = [posix.join(folder, token), posix.normalize(token)].find((path) => files.has(path));
     const found = exact === undefined ? files.endingIn(token) : [exact];
-    if (found.length === 0) return [];
+    if (found.length === 0) return FILE_PATH.test(token) ? `no file is at ${token}` : [];
     return found.length === 1 && found[0] === token ? `${token} exists` : `${token} is ${someOf(found, 2)}`;
   });
 }
@@ -67,17 +77,18 @@ export async function findHints(watcher: Watcher, places: readonly Place[]): Pro
     const { files } = await code.view.present();
     // Of the files that have a name, the one that has most of the text's other names is likeliest to be meant.
     const shares = groupBy([...uses.values()].flat(), (path) => path);
-    const weightOf = (path: string): number => (isTest(path) ? 0 : (shares.get(path)?.length ?? 0));
+    const weightOf = (path: string): number => (isProgram(path) ? (shares.get(path)?.length ?? 0) : 0);
     for (const place of group) {
       const own = namesIn(wordsOf(place));
       const absent = own.filter((name) => !uses.get(name)?.length);
       const found = [
         ...pointersOfPaths(wordsOf(place), posix.dirname(pathInRepo(repo, place.text) ?? ''), files),
-        ...own.flatMap((name) => {
-          const paths = (uses.get(name) ?? []).toSorted((a, b) => weightOf(b) - weightOf(a));
-          // A name that is everywhere points nowhere.
-          return paths.length === 0 || paths.length > 20 ? [] : `${name} is in ${someOf(paths, 1)}`;
-        }),
+        ...own.flatMap((name) =>
+          pointersOfName(
+            name,
+            (uses.get(name) ?? []).toSorted((a, b) => weightOf(b) - weightOf(a)),
+          ),
+        ),
       ];
       pointers.set(place, [
         ...(absent.length > 0 ? [`No code has ${someOf(absent, MAX_MENTIONS)}`] : []),

@@ -69,6 +69,13 @@ test('hints say where references point, and which names no code has', async () =
   ]);
 });
 
+test('hints name a path that leads to no file, and a name that only data has', async () => {
+  const repo = guided({ 'AGENTS.md': 'Call `find_all` of `lib/find.ts`.\n', 'graph.yaml': 'find_all: 1\n' });
+  expect((await queue(repo)).blocks[0].hints).toEqual([
+    'no file is at lib/find.ts; find_all is only in tests or data: graph.yaml',
+  ]);
+});
+
 test('a long queue comes in pieces, and goes on where the verdicts end', async () => {
   const text = Array.from({ length: 300 }, (_, n) => `Claim ${n} ${'is long '.repeat(10)}`).join('\n\n');
   const repo = guided({ 'AGENTS.md': text });
