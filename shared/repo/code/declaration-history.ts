@@ -7,7 +7,7 @@ import { findDeclarationChanges } from './declaration-changes';
 import type { DeclarationChange } from './declaration-changes';
 import { DeclarationMemory } from './declaration-memory';
 import type { DeclarationReader } from './declarations';
-import { isData } from './file-kinds';
+import { isNamedLikeSource } from './file-kinds';
 
 export { codeChanges } from './declaration-changes';
 export type { DeclarationChange } from './declaration-changes';
@@ -97,7 +97,7 @@ export class DeclarationHistory {
           .sort((a, b) => a.commit.index - b.commit.index),
       );
     }
-    for (const { commit, path } of lacking) if (!isData(path)) this.incomplete.add(commit);
+    for (const { commit, path } of lacking) if (isNamedLikeSource(path)) this.incomplete.add(commit);
     const partlyRead = new Set([...lacking].map(({ commit }) => commit));
     const isFinal = (commit: LoggedCommit): boolean =>
       commit.sha !== null && !partlyRead.has(commit) && !repo.shallowEdge.has(commit.sha);

@@ -32,6 +32,14 @@ export function isData(path: string): boolean {
   return DATA.test(path);
 }
 
+/**
+ * For a file that a clone lacks, and so cannot be looked into. Source has the short extension of its language. A file
+ * without one that was too large to fetch is a built program that someone committed.
+ */
+export function isNamedLikeSource(path: string): boolean {
+  return /[^/]\.[a-z]\w{0,6}$/i.test(path) && !isData(path);
+}
+
 /** Whether the names that this file declares are the project's own, unlike those of a test or of copied code. */
 export function declaresOwnNames(path: string): boolean {
   return isCode(path) && !isTest(path) && !NOT_OUR_OWN.test(path) && !/\.(?:html?|xml|ipynb)$/i.test(path);

@@ -288,3 +288,15 @@ test('a text that says where its paths start is believed', async () => {
     { 'src/a.ts': null, 'src/b.ts': null, 'packages/core/src/a.ts': codeOf('a') },
   );
 });
+
+test.each([
+  ['bin/shop', []],
+  ['src/shop.go', ['README.md']],
+])('where the clone lacks an old %s, the files that are unchecked are %j', async (path, unchecked) => {
+  const repo = new GitRepo();
+  repo.commit('Start', { 'README.md': 'It speaks `GraphQL`.\n', [path]: 'built\n', 'a.go': 'package a\n' });
+  const blob = repo.git('rev-parse', `HEAD:${path}`);
+  repo.commit('Tidy', { [path]: null });
+  rmSync(repo.at(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  expect((await creation(repo, 'check')).data.unchecked.map((one) => one.path)).toEqual(unchecked);
+});
