@@ -65,7 +65,9 @@ const additions = new WeakMap<Version, Map<Version, Map<string, string[]>>>();
 /** The names that a change added, by their bodies. */
 function addedByBody(before: Version, after: Version): Map<string, string[]> {
   const byEarlier = getOrAdd(additions, after, () => new Map<Version, Map<string, string[]>>());
-  return getOrAdd(byEarlier, before, () => groupBy(after.keys(), (name) => (before.has(name) ? null : (after.get(name) ?? null))));
+  return getOrAdd(byEarlier, before, () =>
+    groupBy(after.keys(), (name) => (before.has(name) ? null : (after.get(name) ?? null))),
+  );
 }
 
 /** The changes that removed an entry, of some that are newest first. */

@@ -104,6 +104,8 @@ const OF_LINKS = {
   'more-headings': doubt('A generator or an include adds headings to the page that it leads to'),
   'other-spelling': caution('The page has such a heading, but its tool spells the anchor differently'),
   'copied-page': caution('The page is a copy of another, or its source, and its links are meant for that one'),
+  'unused-definition': caution('No link of the page uses the definition that has this target'),
+  'from-root': caution("It holds from the repo's root, where an agent starts, but not where the page is shown"),
   'new-sort': caution('Too few imports or includes of its sort have been measured'),
 };
 

@@ -186,7 +186,12 @@ class Builder {
  * The one reader of Markdown structure. `from` is where the body starts, after any frontmatter. A caller that
  * needs only the top of a note passes `to`, as parsing is the costliest step in reading one.
  */
-export function parseMarkdown(text: string, from = 0, to = text.length, dialect: Dialect = 'markdown'): Markdown {
+export function parseMarkdown(
+  text: string,
+  from = 0,
+  to = text.length,
+  dialect: Dialect = 'markdown',
+): Markdown {
   const start = text[from] === '\uFEFF' ? from + 1 : from;
   const tokens: Token[] = [];
   const body = text.slice(start, to).replace(/\r\n?/g, '\n');

@@ -24,7 +24,9 @@ export function renderedTextIn({ text, blocks }: Markdown): (source: string) => 
   });
   return (source) => {
     if (!/[`*_~[<&\\{]/.test(source)) return source;
-    const outsideCode = source.replace(/`[^`]*`|[^`]+/g, (part) => (part.startsWith('`') ? part : part.replace(JSX, '')));
+    const outsideCode = source.replace(/`[^`]*`|[^`]+/g, (part) =>
+      part.startsWith('`') ? part : part.replace(JSX, ''),
+    );
     const [inline] = renderer().parseInline(outsideCode, source.includes('[') ? references() : {});
     return (inline?.children ?? []).map(wordsOf).join('');
   };

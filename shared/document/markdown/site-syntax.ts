@@ -53,7 +53,9 @@ const admonition: BlockRule = (state, first, end, isSilent) => {
 
 /** MDX has no indented code, since people indent what stands between tags. */
 const mdxIndent: BlockRule = (state, first, end) =>
-  isMdx(state) && indentOf(state, first) >= CODE_INDENT && readIndented(state, first, end, indentOf(state, first));
+  isMdx(state) &&
+  indentOf(state, first) >= CODE_INDENT &&
+  readIndented(state, first, end, indentOf(state, first));
 
 /** For the same reason, the lines of a fence may be indented more or less than its start. */
 const mdxFence: BlockRule = (state, first, end) => {
@@ -72,7 +74,12 @@ const mdxModule: BlockRule = (state, first, end) =>
   isMdx(state) &&
   state.level === 0 &&
   /^(?:import|export) /.test(lineOf(state, first)) &&
-  addBlock(state, MODULE_CODE, first, findLine(state, first, end, (text) => text === ''));
+  addBlock(
+    state,
+    MODULE_CODE,
+    first,
+    findLine(state, first, end, (text) => text === ''),
+  );
 
 /** Docusaurus reads `.md` files as MDX too, so a comment in braces is one in any file. It may hold blank lines. */
 const blockComment: BlockRule = (state, first, end) => {

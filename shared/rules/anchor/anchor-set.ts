@@ -11,7 +11,9 @@ export class AnchorSet {
     this.exact = new Map(anchors.map((anchor) => [folded(anchor), anchor]));
   }
 
-  private readonly loose = once(() => new Map(this.anchors.toReversed().map((anchor) => [looseAnchor(anchor), anchor])));
+  private readonly loose = once(
+    () => new Map(this.anchors.toReversed().map((anchor) => [looseAnchor(anchor), anchor])),
+  );
 
   /** GitHub puts `user-content-` before each id, and finds an anchor without it, in any letter case. */
   find(fragment: string): string | undefined {

@@ -21,7 +21,8 @@ const HEADING_ID = /(?:\\?\{(?::|\/\*)? ?(?:\.[\w-]+ )*#([^\s{}]+?)(?:\*\/| [^{}
 const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
 const HTML_HEADING = /<h([1-6])(?:\s[^<>]*)?>(.{1,1000}?)<\/h\1>/gis;
 /** An include of text. In MyST, which has labels such as `(setup)=`, an anchor may also lead to any other page. */
-const INCLUDES_TEXT = /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
+const INCLUDES_TEXT =
+  /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
 const IMPORTS_TEXT = /^import .*\.mdx?["']/m;
 const COMPONENT_OR_MACRO = /^[ \t]*(?:<(?!Tab(?:s|Item)\b)[A-Z][a-z]|\{\{|\{%)/m;
 /** Sites make a heading of a component such as `<Step title="Install">`. */
@@ -34,13 +35,22 @@ interface Title {
 }
 
 const bodyFrom = (text: string, start: number, end = text.length): string =>
-  text.slice(start, Math.min(end, start + 4 * BODY_LENGTH)).trim().slice(0, BODY_LENGTH);
+  text
+    .slice(start, Math.min(end, start + 4 * BODY_LENGTH))
+    .trim()
+    .slice(0, BODY_LENGTH);
 
 function titlesIn({ text, headings, blocks }: Markdown): Title[] {
   const inHtml = blocks.flatMap(({ kind, start, end }) =>
-    (kind === 'code' ? [] : matchesOf(text.slice(start, end), HTML_HEADING)).map(({ index, 2: source = '' }) => ({ start: start + index, source: source.trim(), body: '' })),
+    (kind === 'code' ? [] : matchesOf(text.slice(start, end), HTML_HEADING)).map(
+      ({ index, 2: source = '' }) => ({ start: start + index, source: source.trim(), body: '' }),
+    ),
   );
-  const typed = headings.map(({ start, text: source, end, sectionEnd }) => ({ start, source, body: bodyFrom(text, end, sectionEnd) }));
+  const typed = headings.map(({ start, text: source, end, sectionEnd }) => ({
+    start,
+    source,
+    body: bodyFrom(text, end, sectionEnd),
+  }));
   return [...typed, ...inHtml].sort((a, b) => a.start - b.start);
 }
 
@@ -78,11 +88,15 @@ export function readAnchors(text: string, style: SlugStyle, dialect: Dialect): E
     add(numbered(trimmed), body);
     if (whole !== trimmed) add(numbered(whole), body);
   }
-  const textOf = (blocks: Markdown['blocks']): string => blocks.map(({ start, end }) => text.slice(start, end)).join('\n');
+  const textOf = (blocks: Markdown['blocks']): string =>
+    blocks.map(({ start, end }) => text.slice(start, end)).join('\n');
   const prose = textOf(markdown.blocks.filter(({ kind, language }) => kind !== 'code' || language === ''));
   for (const [, id, attribute, block] of matchesOf(`\n${prose}`, ID)) add(id ?? attribute ?? block ?? '', '');
   const outsideCode = textOf(markdown.blocks.filter(({ kind }) => kind !== 'code'));
-  if (hasMoreHeadings(outsideCode, textOf(markdown.blocks.filter(({ language }) => language === MODULE_CODE)))) add(MORE_HEADINGS, '');
+  if (
+    hasMoreHeadings(outsideCode, textOf(markdown.blocks.filter(({ language }) => language === MODULE_CODE)))
+  )
+    add(MORE_HEADINGS, '');
   if (COMPONENT_OR_MACRO.test(outsideCode)) add(MORE_IDS, '');
   for (const [, title = ''] of matchesOf(outsideCode, COMPONENT_TITLE)) add(style.slugOf(title), '');
   return [...anchors];

@@ -10,14 +10,15 @@ import type { Entries } from '../../references/entry-history';
 import { timesInARow } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 import { INCLUDES } from '../conventions';
-import { isPartial } from '../link/signals';
+import { isPartial, isUnusedDefinition } from '../link/signals';
 import { escapedLike } from '../link/spelling';
 import type { LinkTargets, Trail } from '../link/targets';
 import { AnchorSet } from './anchor-set';
 import { MORE_HEADINGS, MORE_IDS, readAnchors, readRegions } from './anchors';
 
 /** The top of a page, a line, a footnote, or a fragment that a script or the browser reads. */
-const ALWAYS_THERE = /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]|^__(?:tabbed|code)/i;
+const ALWAYS_THERE =
+  /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]|^__(?:tabbed|code)/i;
 const MARKDOWN = /\.(?:md[xc]?|markdown)$/i;
 
 /** One way to list the anchors of a file. Its name is that of its cache. */
@@ -47,7 +48,10 @@ function readersFor({ citation, page }: Trail, file: string): Reader[] {
   const styles = MARKDOWN.test(file) && (!include || include === 'vitepress') ? page.renderer.slugs : [];
   return [
     ...(mark ? [{ name: `regions-${include}`, read: (text: string) => readRegions(text, mark) }] : []),
-    ...styles.map((style) => ({ name: `anchors-${style.name}-${dialect}`, read: (text: string) => readAnchors(text, style, dialect) })),
+    ...styles.map((style) => ({
+      name: `anchors-${style.name}-${dialect}`,
+      read: (text: string) => readAnchors(text, style, dialect),
+    })),
   ];
 }
 
@@ -57,7 +61,8 @@ function withAnchor({ citation, fragment }: Wanted, anchor: string): string {
   return text.slice(0, text.indexOf('#') + 1) + escapedLike(text, anchor);
 }
 
-const nameOf = ({ citation }: Wanted, anchor: string): string => (citation.reference.include ? `region ${anchor}` : `heading #${anchor}`);
+const nameOf = ({ citation }: Wanted, anchor: string): string =>
+  citation.reference.include ? `region ${anchor}` : `heading #${anchor}`;
 
 /** What gives cause for doubt whether or not the anchor once held. */
 function signalsOf({ link, resolver, now }: Dead): SignalId[] {
@@ -75,6 +80,7 @@ function missing(dead: Dead, path: string | null): Breakage {
   if (include) signals.push(...dead.resolver.doubtsAbout(dead.link));
   else if (page.isOnSite && mayBeAdded) signals.push('never-held');
   if (target === '' && isPartial(dead)) signals.push('partial');
+  if (isUnusedDefinition(citation)) signals.push('unused-definition');
   return {
     status: 'missing',
     code: 'broken_link',
@@ -86,7 +92,13 @@ function missing(dead: Dead, path: string | null): Breakage {
 }
 
 /** Adds what history knows about the dead anchors into one file. Gives those that it never had in this reader's way. */
-async function explainIn(path: string, dead: readonly Dead[], reader: Reader, view: RepoView, outcomes: Outcomes): Promise<Dead[]> {
+async function explainIn(
+  path: string,
+  dead: readonly Dead[],
+  reader: Reader,
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<Dead[]> {
   const { log } = await view.past();
   const changes = log.changesTo(path);
   const entries = await readEntries(view, reader.name, versionsIn(changes), reader.read);
@@ -97,18 +109,35 @@ async function explainIn(path: string, dead: readonly Dead[], reader: Reader, vi
     const removals = name === undefined ? [] : removalsOfEntry(name, changes, entries);
     const [removal] = removals;
     // In Obsidian, an anchor that was typed in GitHub's way gets a successor in that way.
-    if (!removal || (ever.find(fragment) === undefined && reader !== one.readers.at(-1) && fragment.includes('-') && !fragment.includes(' '))) return true;
+    if (
+      !removal ||
+      (ever.find(fragment) === undefined &&
+        reader !== one.readers.at(-1) &&
+        fragment.includes('-') &&
+        !fragment.includes(' '))
+    )
+      return true;
     const { successor, change } = removal;
     const anchor = successor !== null && now.find(successor) !== undefined ? successor : undefined;
     // An unknown tool surely spells only plain words as GitHub does.
     const isSure = !page.isOnSite || !!page.site || /^[a-z]+(?:-[a-z]+)*$/.test(anchor ?? '');
     const guess = anchor ?? now.findLoosely(fragment);
-    const next = guess === undefined ? null : { name: citation.reference.include ? guess : `#${guess}`, text: withAnchor(one, guess), isCertain: isSure && guess === anchor };
+    const next =
+      guess === undefined
+        ? null
+        : {
+            name: citation.reference.include ? guess : `#${guess}`,
+            text: withAnchor(one, guess),
+            isCertain: isSure && guess === anchor,
+          };
     outcomes.set(citation, {
       code: 'broken_link',
       target: path,
       removedBy: change.commit,
-      times: timesInARow(log, removals.map((each) => each.change.commit)),
+      times: timesInARow(
+        log,
+        removals.map((each) => each.change.commit),
+      ),
       signals: signalsOf(one),
       ...goneOrMoved(`the ${nameOf(one, fragment)} of ${path}`, next, 'is now'),
     });
@@ -118,10 +147,16 @@ async function explainIn(path: string, dead: readonly Dead[], reader: Reader, vi
 
 const keyOf = ({ file, readers }: Wanted): string => [file, ...readers.map(({ name }) => name)].join('\n');
 
-async function explainDeadAnchors(dead: readonly Dead[], targets: LinkTargets, view: RepoView, outcomes: Outcomes): Promise<void> {
+async function explainDeadAnchors(
+  dead: readonly Dead[],
+  targets: LinkTargets,
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
   for (let group of groupBy(dead, keyOf).values()) {
     const path = targets.inRepo(group[0]?.file ?? '') ?? '';
-    for (const reader of group[0]?.readers ?? []) if (group.length > 0) group = await explainIn(path, group, reader, view, outcomes);
+    for (const reader of group[0]?.readers ?? [])
+      if (group.length > 0) group = await explainIn(path, group, reader, view, outcomes);
   }
 }
 
@@ -156,7 +191,13 @@ export async function checkAnchors(
   const table = cache.table<string[]>('pages', vault.root);
   const anchorsIn = (text: string, { name, read }: Reader): string[] => {
     const key = contentKey(name, text);
-    return table.get(key) ?? table.set(key, read(text).map(([anchor]) => anchor));
+    return (
+      table.get(key) ??
+      table.set(
+        key,
+        read(text).map(([anchor]) => anchor),
+      )
+    );
   };
   const sets = new Map<string, AnchorSet>();
   const dead: Dead[] = [];
@@ -167,7 +208,11 @@ export async function checkAnchors(
       outcomes.set(citation, excused('unread-page'));
       continue;
     }
-    const now = getOrAdd(sets, `${isOwn(one)} ${keyOf(one)}`, () => new AnchorSet(readers.flatMap((reader) => anchorsIn(text, reader))));
+    const now = getOrAdd(
+      sets,
+      `${isOwn(one)} ${keyOf(one)}`,
+      () => new AnchorSet(readers.flatMap((reader) => anchorsIn(text, reader))),
+    );
     const holds = (one.isLoose ? now.findLoosely(fragment) : now.find(fragment)) !== undefined;
     const path = holds ? null : targets.inRepo(file);
     outcomes.set(citation, holds ? HOLDS : missing({ ...one, now }, path));

@@ -7,6 +7,7 @@ const IMPORT =
 
 /** Claude Code and Gemini CLI load `@a.md` from the folder of the file that imports it, unless it stands in code. */
 export const agentImport: Include = {
-  find: ({ place, text, dialect }) => (place === 'prose' && dialect === 'instructions' && text.includes('@') ? includesIn(text, IMPORT) : []),
+  find: ({ place, text, dialect }) =>
+    place === 'prose' && dialect === 'instructions' && text.includes('@') ? includesIn(text, IMPORT) : [],
   startsOf: (link) => [besidePage(link)],
 };

@@ -32,7 +32,10 @@ export const plainAddress = (file: string): string => file.replace(/(?:[/\\](?:i
 
 /** The plain values that a key has in settings, be they YAML, TOML or JavaScript. Settings are never run. */
 export function valuesOf(key: string, settings: string): string[] {
-  const pattern = new RegExp(`(?:^|[{,])[ \\t]*["']?${key}["']?[ \\t]*[:=][ \\t]*(?:(["'\`])([^"'\`$\\n]*)\\1|([\\w./-]+)[ \\t]*(?:#.*)?$)`, 'gm');
+  const pattern = new RegExp(
+    `(?:^|[{,])[ \\t]*["']?${key}["']?[ \\t]*[:=][ \\t]*(?:(["'\`])([^"'\`$\\n]*)\\1|([\\w./-]+)[ \\t]*(?:#.*)?$)`,
+    'gm',
+  );
   return matchesOf(settings, pattern).map(([, , quoted, bare]) => quoted ?? bare ?? '');
 }
 

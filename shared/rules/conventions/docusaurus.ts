@@ -1,6 +1,17 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { unique } from '../../base/collections';
-import { asPrefix, besidePage, byAddress, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
+import {
+  asPrefix,
+  besidePage,
+  byAddress,
+  isRoute,
+  isWithin,
+  PAGE,
+  pagesAt,
+  plainAddress,
+  startsAt,
+  valuesOf,
+} from './common';
 import type { Link, SiteTool, Start } from './convention';
 import { SITE_SLUGS } from './slugs';
 
@@ -31,7 +42,8 @@ export const docusaurus: SiteTool = {
     const [standalone, statics] = [join(folder, 'src/pages'), join(folder, 'static')];
     const bases = unique(['', ...valuesOf('baseUrl', text)]);
     const rootOf = (file: string): string | undefined =>
-      (isWithin(folder, file) ? COPY_OF_DOCS.exec(file)?.[0] : undefined) ?? [...docs, standalone].find((root) => isWithin(root, file));
+      (isWithin(folder, file) ? COPY_OF_DOCS.exec(file)?.[0] : undefined) ??
+      [...docs, standalone].find((root) => isWithin(root, file));
     const servedAt = (root: string, routes: readonly string[]): Start[] =>
       bases.flatMap((base) => routes.map((route) => ({ folder: root, prefix: asPrefix(base, route) })));
     const urls = [
@@ -39,7 +51,8 @@ export const docusaurus: SiteTool = {
       ...servedAt(standalone, ['']),
     ];
     // With releases, `/docs/a` is a page of the latest one. A function may redirect any address.
-    const hasOtherRoutes = filesIn(join(folder, 'versioned_docs')).length > 0 || text.includes('createRedirects');
+    const hasOtherRoutes =
+      filesIn(join(folder, 'versioned_docs')).length > 0 || text.includes('createRedirects');
     const isTranslated = (page: string): boolean => isWithin(join(folder, 'i18n'), page);
     return {
       contents: [...docs, ...['src', 'versioned_docs', 'i18n'].map((name) => join(folder, name))],
@@ -57,17 +70,30 @@ export const docusaurus: SiteTool = {
           const files = [besidePage(link), ...startsAt(roots, '/'), { folder, prefix: '@site/' }];
           // A URL leads on from the page's address, which may or may not end in a slash.
           if (isRoute(link.target))
-            return [...startsAt([dirname(address), address], ''), ...urls, ...servedAt(statics, ['']), ...files];
-          return [...servedAt(statics, ['']), ...files, ...startsAt(/^\.\.?\//.test(link.target) ? [] : roots, '')];
+            return [
+              ...startsAt([dirname(address), address], ''),
+              ...urls,
+              ...servedAt(statics, ['']),
+              ...files,
+            ];
+          return [
+            ...servedAt(statics, ['']),
+            ...files,
+            ...startsAt(/^\.\.?\//.test(link.target) ? [] : roots, ''),
+          ];
         };
         const components = (place: string): string[] =>
-          isWithin(standalone, place) ? ['js', 'jsx', 'tsx'].flatMap((end) => [`${place}.${end}`, join(place, `index.${end}`)]) : [];
+          isWithin(standalone, place)
+            ? ['js', 'jsx', 'tsx'].flatMap((end) => [`${place}.${end}`, join(place, `index.${end}`)])
+            : [];
         return {
           ...byAddress(slugs.keys(), addressOf, (place) => [...pagesAt(place), ...components(place)]),
           startsOf,
           // A translation borrows each page that it lacks, and has its own anchors in the others.
-          mayRoute: ({ page, target }) => isTranslated(page) || (hasOtherRoutes && target.startsWith('/') && isRoute(target)),
-          doubtsAbout: ({ target }) => (isRoute(target) || (target.startsWith('/') && !PAGE.test(target)) ? ['never-held'] : []),
+          mayRoute: ({ page, target }) =>
+            isTranslated(page) || (hasOtherRoutes && target.startsWith('/') && isRoute(target)),
+          doubtsAbout: ({ target }) =>
+            isRoute(target) || (target.startsWith('/') && !PAGE.test(target)) ? ['never-held'] : [],
           slugs: [SITE_SLUGS],
         };
       },

@@ -19,7 +19,8 @@ export const mdbook: SiteTool = {
     const renderer: Renderer = {
       startsOf: (link) => [besidePage(link), { folder: source, prefix: '/' }],
       filesAt: pagesAt,
-      addressOf: (file) => (isWithin(source, file) ? file.replace(/README\.md$/, 'index').replace(/\.md$/, '') : null),
+      addressOf: (file) =>
+        isWithin(source, file) ? file.replace(/README\.md$/, 'index').replace(/\.md$/, '') : null,
       doubtsAbout(link) {
         const isInBook = isWithin(source, resolve(besidePage(link).folder, link.target));
         if (isRoute(link.target)) return isInBook ? ['never-held'] : ['site-route'];
@@ -32,12 +33,14 @@ export const mdbook: SiteTool = {
   },
 };
 
-const INCLUDE = /(?<!\\)\{\{ *#(?:include|rustdoc_include|playground) +(?<path>[^\s:{}]+)(?::(?<region>[A-Za-z_][\w-]*))?/dg;
+const INCLUDE =
+  /(?<!\\)\{\{ *#(?:include|rustdoc_include|playground) +(?<path>[^\s:{}]+)(?::(?<region>[A-Za-z_][\w-]*))?/dg;
 
 /** `{{#include ../a.rs:name}}` starts from the page's folder, and takes the lines after `ANCHOR: name`. */
 export const mdbookInclude: Include = {
   tool: mdbook,
-  find: ({ place, text }) => ((place === 'prose' || place === 'fence') && text.includes('{{') ? includesIn(text, INCLUDE) : []),
+  find: ({ place, text }) =>
+    (place === 'prose' || place === 'fence') && text.includes('{{') ? includesIn(text, INCLUDE) : [],
   startsOf: (link) => [besidePage(link)],
   regionMark: /ANCHOR:\s*([\w-]+)/g,
 };

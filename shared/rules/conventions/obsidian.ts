@@ -15,7 +15,11 @@ const OBSIDIAN_SLUGS: SlugStyle = {
 export function obsidian(vaultRoot: string, github: Renderer): Renderer {
   return {
     ...github,
-    startsOf: (link) => [...github.startsOf(link), ...startsAt([vaultRoot], ''), ...startsAt([vaultRoot], '/')],
+    startsOf: (link) => [
+      ...github.startsOf(link),
+      ...startsAt([vaultRoot], ''),
+      ...startsAt([vaultRoot], '/'),
+    ],
     findsByName: true,
     slugs: [OBSIDIAN_SLUGS, GITHUB_SLUGS],
     hasLooseAnchors: true,

@@ -6,9 +6,29 @@ import type { Link, Renderer, Start } from './convention';
 import { SITE_SLUGS } from './slugs';
 
 /** Every page below one of these belongs to its site. A folder that opens with `index.md` is not meant for GitHub. */
-const SITE_FILES = ['_config.yml', 'hugo.toml', 'hugo.yaml', 'conf.py', 'docs.json', 'mint.json', 'book.json', '.gitbook.yaml', '.vuepress', '.vitepress', '_sidebar.md', '.eleventy.js', 'eleventy.config.js', 'docfx.json', '_quarto.yml', '_index.md', 'index.mdx'];
+const SITE_FILES = [
+  '_config.yml',
+  'hugo.toml',
+  'hugo.yaml',
+  'conf.py',
+  'docs.json',
+  'mint.json',
+  'book.json',
+  '.gitbook.yaml',
+  '.vuepress',
+  '.vitepress',
+  '_sidebar.md',
+  '.eleventy.js',
+  'eleventy.config.js',
+  'docfx.json',
+  '_quarto.yml',
+  '_index.md',
+  'index.mdx',
+];
 /** A framework of apps makes pages only of these folders. */
-const APP_SETTINGS = ['next', 'nuxt', 'astro', 'svelte'].flatMap((name) => ['js', 'mjs', 'ts'].map((end) => `${name}.config.${end}`));
+const APP_SETTINGS = ['next', 'nuxt', 'astro', 'svelte'].flatMap((name) =>
+  ['js', 'mjs', 'ts'].map((end) => `${name}.config.${end}`),
+);
 const APP_PAGES = /^(?:content|pages|app|src)\//;
 const STATIC_FOLDERS = ['public', 'static'];
 
@@ -18,7 +38,11 @@ export function isInOtherSite(page: string, files: FileIndex): boolean {
   return [...upwardFrom(posix.dirname(page))].some((folder) => {
     const has = (name: string): boolean => files.has(posix.join(folder, name));
     const opensWithIndex = folder !== '.' && has('index.md') && !has('README.md');
-    return opensWithIndex || SITE_FILES.some(has) || (APP_PAGES.test(posix.relative(folder, page)) && APP_SETTINGS.some(has));
+    return (
+      opensWithIndex ||
+      SITE_FILES.some(has) ||
+      (APP_PAGES.test(posix.relative(folder, page)) && APP_SETTINGS.some(has))
+    );
   });
 }
 

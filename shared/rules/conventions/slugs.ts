@@ -10,7 +10,12 @@ export interface SlugStyle {
   readonly takesIds: boolean;
 }
 
-export const GITHUB_SLUGS: SlugStyle = { name: 'github', slugOf: (text) => slug(text), joint: '-', takesIds: false };
+export const GITHUB_SLUGS: SlugStyle = {
+  name: 'github',
+  slugOf: (text) => slug(text),
+  joint: '-',
+  takesIds: false,
+};
 
 /** Most generators of sites use GitHub's way, and add ids. */
 export const SITE_SLUGS: SlugStyle = { ...GITHUB_SLUGS, name: 'site', takesIds: true };

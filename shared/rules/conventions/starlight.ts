@@ -1,5 +1,16 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { asPrefix, besidePage, byAddress, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
+import {
+  asPrefix,
+  besidePage,
+  byAddress,
+  isRoute,
+  isWithin,
+  PAGE,
+  pagesAt,
+  plainAddress,
+  startsAt,
+  valuesOf,
+} from './common';
 import type { Link, SiteTool, Start } from './convention';
 import { SITE_SLUGS } from './slugs';
 
@@ -17,15 +28,21 @@ export const starlight: SiteTool = {
     const docs = resolve(folder, valuesOf('srcDir', text)[0] ?? 'src', 'content/docs');
     const prefixes = ['', ...valuesOf('base', text).slice(0, 1)].map((base) => asPrefix(base));
     const fromRoot = prefixes.flatMap((prefix) => startsAt([docs, join(folder, 'public'), folder], prefix));
-    const hasOtherRoutes = /\b(?:plugins|redirects)\b/.test(text) || filesIn(join(docs, '../../pages')).length > 0;
+    const hasOtherRoutes =
+      /\b(?:plugins|redirects)\b/.test(text) || filesIn(join(docs, '../../pages')).length > 0;
     const original = join(docs, valuesOf('defaultLocale', text).find((name) => name !== 'root') ?? '');
     /** A page that has no translation is served in the site's own language. */
     const untranslated = ({ target, page }: Link, served: readonly Start[]): Start[] => {
       if (!/\blocales\b/.test(text)) return [];
       const ownLocale = join(docs, relative(docs, page).split(sep)[0] ?? '');
       return [
-        ...prefixes.flatMap((prefix) => startsAt([original], prefix + (LOCALE.exec(target.slice(prefix.length))?.[0] ?? ''))),
-        ...startsAt(served.map((start) => join(original, relative(ownLocale, start.folder))), ''),
+        ...prefixes.flatMap((prefix) =>
+          startsAt([original], prefix + (LOCALE.exec(target.slice(prefix.length))?.[0] ?? '')),
+        ),
+        ...startsAt(
+          served.map((start) => join(original, relative(ownLocale, start.folder))),
+          '',
+        ),
       ];
     };
     return {
@@ -45,7 +62,8 @@ export const starlight: SiteTool = {
             const served = isRoute(link.target) ? startsAt([address, dirname(address)], '') : [];
             return [...served, besidePage(link), ...fromRoot, ...untranslated(link, served)];
           },
-          doubtsAbout: ({ target }) => ((isRoute(target) ? hasOtherRoutes : /^[/@]/.test(target)) ? ['never-held'] : []),
+          doubtsAbout: ({ target }) =>
+            (isRoute(target) ? hasOtherRoutes : /^[/@]/.test(target)) ? ['never-held'] : [],
           slugs: [SITE_SLUGS],
         };
       },

@@ -1,5 +1,16 @@
 import { dirname, join, resolve } from 'node:path';
-import { asPrefix, besidePage, includesIn, isRoute, isWithin, PAGE, pagesAt, plainAddress, startsAt, valuesOf } from './common';
+import {
+  asPrefix,
+  besidePage,
+  includesIn,
+  isRoute,
+  isWithin,
+  PAGE,
+  pagesAt,
+  plainAddress,
+  startsAt,
+  valuesOf,
+} from './common';
 import type { Include, Renderer, SiteTool } from './convention';
 import type { SlugStyle } from './slugs';
 
@@ -33,11 +44,18 @@ export const vitepress: SiteTool = {
       filesAt: pagesAt,
       addressOf: (file) => (isWithin(source, file) || !PAGE.test(file) ? plainAddress(file) : null),
       mayRoute(link) {
-        const place = link.target.startsWith('/') ? join(source, link.target) : resolve(dirname(link.page), link.target);
-        return templated.some((one) => isWithin(one, place)) || (/\brewrites\b/.test(text) && link.target.startsWith('/'));
+        const place = link.target.startsWith('/')
+          ? join(source, link.target)
+          : resolve(dirname(link.page), link.target);
+        return (
+          templated.some((one) => isWithin(one, place)) ||
+          (/\brewrites\b/.test(text) && link.target.startsWith('/'))
+        );
       },
       doubtsAbout: ({ target, isHtml }) =>
-        hasOtherRoutes || isHtml || (target.startsWith('/') && !isRoute(target) && !PAGE.test(target)) ? ['never-held'] : [],
+        hasOtherRoutes || isHtml || (target.startsWith('/') && !isRoute(target) && !PAGE.test(target))
+          ? ['never-held']
+          : [],
       slugs: [VITEPRESS_SLUGS],
       hasLooseAnchors: text.includes('slugify'),
     };
@@ -46,7 +64,9 @@ export const vitepress: SiteTool = {
 };
 
 const startsOf: Include['startsOf'] = (link, roots) =>
-  link.target.startsWith('@') ? startsAt(roots, link.target.startsWith('@/') ? '@/' : '@') : [besidePage(link)];
+  link.target.startsWith('@')
+    ? startsAt(roots, link.target.startsWith('@/') ? '@/' : '@')
+    : [besidePage(link)];
 const regionMark = /(?:#|\/\/) ?(?:pragma )?[Rr]egion\s+([\w*-]+)/g;
 const CODE = /^[ \t>]*<<< *(?<path>[\w@.][^\s#{[]*)(?:#(?<region>[\w-]+))?/dgm;
 const TEXT = /(?<!`)<!--\s*@include:\s*(?<path>[^\s#{]+?)(?:#(?<region>[\w-]+))?(?:\{[\d,]*\})?\s*-->/dg;
@@ -55,7 +75,9 @@ const TEXT = /(?<!`)<!--\s*@include:\s*(?<path>[^\s#{]+?)(?:#(?<region>[\w-]+))?
 export const vitepressInclude: Include = {
   tool: vitepress,
   find: ({ place, source }) =>
-    place === 'prose' && source.includes('<') ? [...includesIn(source, CODE), ...includesIn(source, TEXT)] : [],
+    place === 'prose' && source.includes('<')
+      ? [...includesIn(source, CODE), ...includesIn(source, TEXT)]
+      : [],
   startsOf,
   regionMark,
 };

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { unique } from '../../base/collections';
-import { whyNotOurs } from '../../document/genre/paths';
+import { isAgentFile, whyNotOurs } from '../../document/genre/paths';
 import type { LoggedChange } from '../../repo/git/change-log';
 import { followMoves, removalsAt } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -36,18 +36,33 @@ function formerOf(trail: Trail, targets: LinkTargets, { former }: Past, root: st
   const { target } = trail.link;
   // On a site, `/demo` is the address of a page, and not the folder of that name which the repo once had.
   const isPage = trail.page.isOnSite && isRoute(target) && target.startsWith('/');
-  const found = pathsOf(trail, targets).find(({ path }) => (isPage ? former.file(path) !== null : former.has(path)));
+  const found = pathsOf(trail, targets).find(({ path }) =>
+    isPage ? former.file(path) !== null : former.has(path),
+  );
   // An import that was written from the root has the wrong base, and may have lost its file as well.
   if (!found && trail.citation.reference.include === 'agent' && former.file(target) !== null)
     return { path: target, start: besidePage(trail.link) };
-  if (found || !target.startsWith('/') || isRoute(target) || targets.present?.files.endingIn(target.slice(1)).length) return found;
+  if (
+    found ||
+    !target.startsWith('/') ||
+    isRoute(target) ||
+    targets.present?.files.endingIn(target.slice(1)).length
+  )
+    return found;
   // A site may have served a file such as `/images/a.png` from any folder of the repo.
   const [path] = former.endingIn(target.slice(1));
-  return path === undefined ? undefined : { path, start: { folder: join(root, path.slice(0, -target.length)), prefix: '/' } };
+  return path === undefined
+    ? undefined
+    : { path, start: { folder: join(root, path.slice(0, -target.length)), prefix: '/' } };
 }
 
 /** For a link that held until its own page was moved: the commit that did so, and the file that it led to. */
-async function brokenByMove(trail: Trail, versions: readonly LoggedChange[], targets: LinkTargets, view: RepoView): Promise<Breakage | null> {
+async function brokenByMove(
+  trail: Trail,
+  versions: readonly LoggedChange[],
+  targets: LinkTargets,
+  view: RepoView,
+): Promise<Breakage | null> {
   const { log, mentions } = await view.past();
   const { subject, reference } = trail.citation;
   const own = versions.at(-1)?.path;
@@ -77,8 +92,11 @@ async function brokenByMove(trail: Trail, versions: readonly LoggedChange[], tar
 async function holdsInTwin(trail: Trail, targets: LinkTargets, root: string): Promise<boolean> {
   const { link, citation } = trail;
   const twins: string[] = [];
-  for (const path of targets.present?.files.endingIn(posix.basename(citation.subject.note.path)).slice(0, MAX_TWINS) ?? [])
-    if (await targets.find({ ...trail, link: { ...link, page: join(root, path) } })) twins.push(join(root, path));
+  for (const path of targets.present?.files
+    .endingIn(posix.basename(citation.subject.note.path))
+    .slice(0, MAX_TWINS) ?? [])
+    if (await targets.find({ ...trail, link: { ...link, page: join(root, path) } }))
+      twins.push(join(root, path));
   const { text } = citation.subject.note;
   const { start, end } = citation.reference;
   const line = text.slice(text.lastIndexOf('\n', start) + 1, end);
@@ -86,7 +104,12 @@ async function holdsInTwin(trail: Trail, targets: LinkTargets, root: string): Pr
 }
 
 /** A link that never held may have the right end, and start from the wrong folder. */
-async function withFit(missing: Breakage, trail: Trail, targets: LinkTargets, root: string): Promise<Breakage> {
+async function withFit(
+  missing: Breakage,
+  trail: Trail,
+  targets: LinkTargets,
+  root: string,
+): Promise<Breakage> {
   const files = targets.present?.files;
   const end = posix.normalize(trail.link.target).replace(/^(?:\.\.\/|\/)+|\/$/g, '');
   const fits = files?.endingIn(end).filter((fit) => whyNotOurs(fit.slice(0, -end.length)) === null) ?? [];
@@ -94,18 +117,36 @@ async function withFit(missing: Breakage, trail: Trail, targets: LinkTargets, ro
   const text = fit === undefined ? null : await linkTo(join(root, fit), trail, targets);
   if (fit === undefined || text === null) return missing;
   const message = `${missing.message} from this file's folder; the repo has ${fit}`;
-  const signals = [...(missing.signals ?? []), ...((await holdsInTwin(trail, targets, root)) ? (['copied-page'] as const) : [])];
+  const signals = [...(missing.signals ?? [])];
+  if (await holdsInTwin(trail, targets, root)) signals.push('copied-page');
   // Where the link may work as it is, another text for it is only a guess.
-  const isCertain = (fits.length === 1 || end.includes('/')) && signals.every((id) => id === 'new-sort');
-  return { ...missing, message, signals, ...(isCertain ? { status: 'moved', movedTo: fit, successor: text } : { guess: text }) };
+  const isCertain =
+    (fits.length === 1 || end.includes('/')) &&
+    signals.every((id) => id === 'new-sort' || id === 'unused-definition');
+  const { subject, reference } = trail.citation;
+  if (isAgentFile(subject.note.path) && !reference.include && fit === posix.normalize(reference.target))
+    signals.push('from-root');
+  return {
+    ...missing,
+    message,
+    signals,
+    ...(isCertain ? { status: 'moved', movedTo: fit, successor: text } : { guess: text }),
+  };
 }
 
 /** Adds what history knows: the commit that broke each link, and where its target is now. */
-export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTargets, view: RepoView, outcomes: Outcomes): Promise<void> {
+export async function explainDeadLinks(
+  dead: readonly Trail[],
+  targets: LinkTargets,
+  view: RepoView,
+  outcomes: Outcomes,
+): Promise<void> {
   const { root } = view.repo;
   // Of the many places that a site may be asked for, any could be ignored by chance. So only a link's first start counts.
   const ownPaths = (trail: Trail): string[] =>
-    pathsOf(trail, targets).flatMap(({ path, start }, _, [first]) => (start === first?.start || (!trail.page.isOnSite && start.prefix === '') || trail.page.site ? path : []));
+    pathsOf(trail, targets).flatMap(({ path, start }, _, [first]) =>
+      start === first?.start || (!trail.page.isOnSite && start.prefix === '') || trail.page.site ? path : [],
+    );
   const untracked = await findUntracked(view.repo, dead.flatMap(ownPaths));
   const links = dead.filter((trail) => {
     const isUntracked = ownPaths(trail).some((path) => untracked.has(path));
@@ -115,9 +156,16 @@ export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTarg
   if (links.length === 0) return;
   const [past, sites] = await Promise.all([view.past(), targets.sites()]);
   const formers = new Map(links.map((trail) => [trail, formerOf(trail, targets, past, root)]));
-  const moves = await followMoves(view, [...formers.values()].flatMap((former) => former?.path ?? []));
+  const moves = await followMoves(
+    view,
+    [...formers.values()].flatMap((former) => former?.path ?? []),
+  );
   const pageOf = ({ page }: Trail): string => targets.inRepo(page.file) ?? '';
-  const versions = await readNoteVersions(past.log, past.renames, unique(links.filter((trail) => !formers.get(trail)).map(pageOf)));
+  const versions = await readNoteVersions(
+    past.log,
+    past.renames,
+    unique(links.filter((trail) => !formers.get(trail)).map(pageOf)),
+  );
   for (const [trail, former] of formers) {
     const { citation, link, page } = trail;
     const missing = outcomes.get(citation);
@@ -126,7 +174,11 @@ export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTarg
     if (former) {
       const { path, start } = former;
       const move = moves.get(path);
-      const next = move && { name: move.to, isCertain: move.isCertain, text: await linkTo(join(root, move.to), trail, targets, start) };
+      const next = move && {
+        name: move.to,
+        isCertain: move.isCertain,
+        text: await linkTo(join(root, move.to), trail, targets, start),
+      };
       outcomes.set(citation, {
         code: 'cited_path_gone',
         target: path,
@@ -137,7 +189,10 @@ export async function explainDeadLinks(dead: readonly Trail[], targets: LinkTarg
         ...goneOrMoved(path, next ?? null),
       });
     } else if (missing && isBreakage(missing)) {
-      const moved = signals.length > 0 || isPartial(trail) ? null : await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
+      const moved =
+        signals.length > 0 || isPartial(trail)
+          ? null
+          : await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
       const doubted = { ...missing, signals: [...(missing.signals ?? []), ...signals] };
       outcomes.set(citation, moved ?? (await withFit(doubted, trail, targets, root)));
     }

@@ -13,12 +13,15 @@ function deadPath({ link, resolver }: Trail, targets: LinkTargets, vaultRoot: st
   const place = reading?.file ?? link.target;
   // A link that only climbs too far, on its way to a path of this repo, is a fault.
   const overshot = /^(?:\.\.\/)+([^.].*\/.*)/.exec(link.target)?.[1] ?? '';
-  return targets.inRepo(place) ?? pathWithin(vaultRoot, place) ?? targets.present?.files.file(overshot) ?? null;
+  return (
+    targets.inRepo(place) ?? pathWithin(vaultRoot, place) ?? targets.present?.files.file(overshot) ?? null
+  );
 }
 
 function missing(trail: Trail, path: string, targets: LinkTargets): Breakage {
   const { target, include } = trail.citation.reference;
-  const what = include === undefined ? 'link to' : include === 'agent' || include === 'mdx' ? 'import of' : 'include of';
+  const what =
+    include === undefined ? 'link to' : include === 'agent' || include === 'mdx' ? 'import of' : 'include of';
   return {
     status: 'missing',
     code: 'broken_link',
@@ -49,9 +52,13 @@ export async function checkLinks(
     else if (path === null) outcomes.set(citation, excused('outside-repo'));
     else if (citation.reference.isMoot) outcomes.set(citation, ABSENT);
     else {
-      outcomes.set(citation, citation.reference.isPlanned ? excused('planned') : missing(trail, path, targets));
+      outcomes.set(
+        citation,
+        citation.reference.isPlanned ? excused('planned') : missing(trail, path, targets),
+      );
       dead.push(trail);
     }
   }
-  if (targets.view && targets.present && dead.length > 0) await explainDeadLinks(dead, targets, targets.view, outcomes);
+  if (targets.view && targets.present && dead.length > 0)
+    await explainDeadLinks(dead, targets, targets.view, outcomes);
 }

@@ -21,14 +21,21 @@ export interface KnownSite extends Pick<Site, 'contents' | 'includeRoots'> {
 type Reader = (files: readonly string[]) => Promise<Map<string, string>>;
 
 /** The files in which hosts are told to send an old address on to a new one. */
-const REDIRECTS = /(?:^|\/)(?:_redirects|redirects\.\w+|vercel\.json|netlify\.toml|(?:docs|mint)\.json|next\.config\.\w+)$/;
-const SETTINGS = SITE_TOOLS.map((tool) => ({ tool, pattern: new RegExp(`(?<=^|/)${tool.settingsFile.source}`) }));
-const ANY_SETTINGS = new RegExp([REDIRECTS.source, ...SETTINGS.map(({ pattern }) => pattern.source)].join('|'));
+const REDIRECTS =
+  /(?:^|\/)(?:_redirects|redirects\.\w+|vercel\.json|netlify\.toml|(?:docs|mint)\.json|next\.config\.\w+)$/;
+const SETTINGS = SITE_TOOLS.map((tool) => ({
+  tool,
+  pattern: new RegExp(`(?<=^|/)${tool.settingsFile.source}`),
+}));
+const ANY_SETTINGS = new RegExp(
+  [REDIRECTS.source, ...SETTINGS.map(({ pattern }) => pattern.source)].join('|'),
+);
 
 const settingsFiles = new WeakMap<Present, string[]>();
 
 function settingsIn(present: Present): string[] {
-  const find = (): string[] => [...present.revision.files.keys()].filter((path) => ANY_SETTINGS.test(path) && whyNotOurs(path) === null);
+  const find = (): string[] =>
+    [...present.revision.files.keys()].filter((path) => ANY_SETTINGS.test(path) && whyNotOurs(path) === null);
   return getOrAdd(settingsFiles, present, find);
 }
 
@@ -41,12 +48,21 @@ function readOwnAddress(text: string, keys: readonly string[]): Entries {
 }
 
 /** For each page of a site, what its frontmatter says about its address. */
-async function readSlugs(view: RepoView, { revision }: Present, site: Site, keys: readonly string[]): Promise<Map<string, ReadonlyMap<string, string>>> {
+async function readSlugs(
+  view: RepoView,
+  { revision }: Present,
+  site: Site,
+  keys: readonly string[],
+): Promise<Map<string, ReadonlyMap<string, string>>> {
   const { root } = view.repo;
   const folders = site.contents.map((folder) => `${pathWithin(root, folder)}/`.replace(/^\//, ''));
-  const pages = [...revision.files].filter(([path]) => PAGE.test(path) && folders.some((folder) => path.startsWith(folder)));
+  const pages = [...revision.files].filter(
+    ([path]) => PAGE.test(path) && folders.some((folder) => path.startsWith(folder)),
+  );
   const versions = pages.map(([path, id]) => [id, path] as const);
-  const entries = await readEntries(view, `page-${keys.join('-')}`, versions, (text) => readOwnAddress(text, keys));
+  const entries = await readEntries(view, `page-${keys.join('-')}`, versions, (text) =>
+    readOwnAddress(text, keys),
+  );
   return new Map(pages.map(([path, id]) => [join(root, path), entries.get(id) ?? new Map<string, string>()]));
 }
 
@@ -65,7 +81,8 @@ export class Sites {
     const texts = await read(paths.map((path) => join(repoRoot, path)));
     const filesIn = (folder: string): string[] => {
       const path = pathWithin(repoRoot, folder);
-      const found = path === '' ? present.revision.files.keys() : path === null ? [] : present.files.filesAt(path);
+      const found =
+        path === '' ? present.revision.files.keys() : path === null ? [] : present.files.filesAt(path);
       return [...found].map((file) => join(repoRoot, file));
     };
     // Of `mkdocs.yml` and `mkdocs.insiders.yml`, the shorter name has the site's own settings.
@@ -74,9 +91,13 @@ export class Sites {
       .flatMap((path) =>
         SETTINGS.flatMap(({ tool, pattern }): KnownSite | [] => {
           const [at, text] = [path.search(pattern), texts.get(join(repoRoot, path)) ?? ''];
-          const site = at !== -1 && tool.open({ folder: join(repoRoot, path.slice(0, at), '.'), text, repoRoot, filesIn });
+          const site =
+            at !== -1 &&
+            tool.open({ folder: join(repoRoot, path.slice(0, at), '.'), text, repoRoot, filesIn });
           if (!site) return [];
-          const renderer = once(async () => site.renderer(tool.slugKeys ? await readSlugs(view, present, site, tool.slugKeys) : new Map()));
+          const renderer = once(async () =>
+            site.renderer(tool.slugKeys ? await readSlugs(view, present, site, tool.slugKeys) : new Map()),
+          );
           return { ...site, tool, renderer };
         }),
       );
@@ -85,7 +106,8 @@ export class Sites {
 
   /** Where one site lies inside another, a page belongs to the inner one. */
   of(page: string): KnownSite | undefined {
-    const depthOf = ({ contents }: KnownSite): number => Math.max(0, ...contents.map((folder) => (isWithin(folder, page) ? folder.length : 0)));
+    const depthOf = ({ contents }: KnownSite): number =>
+      Math.max(0, ...contents.map((folder) => (isWithin(folder, page) ? folder.length : 0)));
     return this.sites.filter(depthOf).sort((a, b) => depthOf(b) - depthOf(a))[0];
   }
 
@@ -98,7 +120,10 @@ export class Sites {
   /** Each address in those settings, and each end of one, as a link may be relative. */
   private readonly redirected = once(() => {
     const lines = this.settings.filter((text) => /redirect|^\/\S+\s+\S/im.test(text)).join('\n');
-    const addresses = lines.match(/(?<=^|(?:from|source)["']?\s?[:=]\s?\[?["'])\/[^\s"']+|(?<=["'])\/[^\s"']+(?=["']\s?[:=])/gm) ?? [];
+    const addresses =
+      lines.match(
+        /(?<=^|(?:from|source)["']?\s?[:=]\s?\[?["'])\/[^\s"']+|(?<=["'])\/[^\s"']+(?=["']\s?[:=])/gm,
+      ) ?? [];
     return new Set(
       addresses.flatMap((address) => {
         const parts = address.split('/').filter(Boolean);

@@ -14,12 +14,15 @@ export function escapedLike(text: string, target: string): string {
   const escaped = target.replace(/[%#?'"<>{}$*|`\\]/g, percentEncoded);
   if (/\s/.test(text)) return escaped;
   const spelled = /%[89A-F][\dA-F]/i.test(text) ? escaped.replace(/\P{ASCII}+/gu, encodeURI) : escaped;
-  return spelled.replace(/[ ()]/g, (character) => (text.includes(character) ? character : percentEncoded(character)));
+  return spelled.replace(/[ ()]/g, (character) =>
+    text.includes(character) ? character : percentEncoded(character),
+  );
 }
 
 /** What a link of the old one's form would name: the file, or the address that is made from it. */
 function placeFor(file: string, { link: { target }, resolver, citation }: Trail): string | null {
-  if (citation.reference.include) return extname(target) === '' ? file.replace(/(?:[/\\]index)?\.[jt]sx?$/, '') : file;
+  if (citation.reference.include)
+    return extname(target) === '' ? file.replace(/(?:[/\\]index)?\.[jt]sx?$/, '') : file;
   const address = resolver.addressOf ? resolver.addressOf(file) : plainAddress(file);
   if (address === null) return null;
   if (!PAGE.test(file) || !isRoute(target)) return file;
@@ -41,20 +44,33 @@ function targetFrom({ folder, prefix }: Start, place: string, old: string): stri
  * The text that leads from a link's page to a file, in the form of that link, or null if its tool has none. It is
  * followed before it is given. `from` is the start from which the link used to hold.
  */
-export async function linkTo(file: string, trail: Trail, targets: LinkTargets, from?: Start): Promise<string | null> {
+export async function linkTo(
+  file: string,
+  trail: Trail,
+  targets: LinkTargets,
+  from?: Start,
+): Promise<string | null> {
   const { link, resolver, citation } = trail;
   const { text, include } = citation.reference;
   const place = placeFor(file, trail);
   const isRelative = !/^[/@]/.test(link.target);
-  const alike = resolver.startsOf(link).filter(({ prefix }) => (prefix === '') === isRelative && (from || link.target.startsWith(prefix)));
+  const alike = resolver
+    .startsOf(link)
+    .filter(({ prefix }) => (prefix === '') === isRelative && (from || link.target.startsWith(prefix)));
   // A file that a site serves from its root has no address once it has left that folder.
   const starts = from ? [from, ...(include || isRoute(link.target) || PAGE.test(file) ? alike : [])] : alike;
   // Only history may have shown which folder is served from the root.
   const startsOf: Resolver['startsOf'] = (one) => [...resolver.startsOf(one), ...(from ? [from] : [])];
-  for (const typed of place === null ? [] : unique(starts.flatMap((start) => targetFrom(start, place, link.target) ?? []))) {
+  for (const typed of place === null
+    ? []
+    : unique(starts.flatMap((start) => targetFrom(start, place, link.target) ?? []))) {
     // A script takes a path without `./` for the name of a package.
     const target = include === 'mdx' && !/^\.\.?\/|^@/.test(typed) ? `./${typed}` : typed;
-    const found = await targets.find({ ...trail, link: { ...link, target }, resolver: { ...resolver, startsOf } });
+    const found = await targets.find({
+      ...trail,
+      link: { ...link, target },
+      resolver: { ...resolver, startsOf },
+    });
     if (found !== file && found !== place) continue;
     if (!include) return escapedLike(text, target);
     return /[\s"'`#:{}[]/.test(target) ? null : target;

@@ -62,7 +62,9 @@ export class LinkTargets {
     readonly present: Present | null,
   ) {}
 
-  readonly sites = once(async () => (this.view && this.present ? Sites.load(this.view, this.present, (files) => this.read(files)) : Sites.NONE));
+  readonly sites = once(async () =>
+    this.view && this.present ? Sites.load(this.view, this.present, (files) => this.read(files)) : Sites.NONE,
+  );
 
   private readonly isObsidianVault = once(() => isFolder(join(this.surroundings.vault.root, '.obsidian')));
   private readonly vaultFiles = once(
@@ -80,7 +82,9 @@ export class LinkTargets {
   async trailOf(citation: Citation): Promise<Trail> {
     const { subject, reference } = citation;
     const page = await getOrAdd(this.pages, subject, () => this.openPage(subject));
-    const isHtml = /=\s*["']$/.test(subject.note.text.slice(Math.max(0, reference.start - 4), reference.start));
+    const isHtml = /=\s*["']$/.test(
+      subject.note.text.slice(Math.max(0, reference.start - 4), reference.start),
+    );
     const resolver = reference.include ? this.resolverOf(INCLUDES[reference.include], page) : page.renderer;
     return { citation, page, resolver, link: { page: page.file, target: reference.target, isHtml } };
   }
@@ -102,7 +106,9 @@ export class LinkTargets {
   async read(files: readonly string[]): Promise<Map<string, string>> {
     const { view, present } = this;
     const storedId = (file: string): string | undefined =>
-      present?.revision.isOnDisk && statOf(file) ? undefined : present?.revision.files.get(this.inRepo(file) ?? '');
+      present?.revision.isOnDisk && statOf(file)
+        ? undefined
+        : present?.revision.files.get(this.inRepo(file) ?? '');
     const ids = files.flatMap((file) => storedId(file) ?? []);
     const stored = view && ids.length > 0 ? await readTexts(view.repo, ids) : null;
     const texts = new Map<string, string>();
@@ -130,7 +136,13 @@ export class LinkTargets {
     const isInVault = !subject.note.path.startsWith('../') && this.isObsidianVault();
     const roots = [...(view ? [view.repo.root] : []), ...(path === null ? [vaultRoot] : [])];
     const plain = github(roots, path === null);
-    if (isInVault) return { file, site, renderer: obsidian(vaultRoot, (await site?.renderer()) ?? plain), isOnSite: !!site };
+    if (isInVault)
+      return {
+        file,
+        site,
+        renderer: obsidian(vaultRoot, (await site?.renderer()) ?? plain),
+        isOnSite: !!site,
+      };
     if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
     if (view && present && mayBeOnSite && !isEntryPage(path) && isInOtherSite(path, present.files))
       return { file, renderer: otherSite(view.repo.root), isOnSite: true };
@@ -140,7 +152,9 @@ export class LinkTargets {
   private resolverOf({ tool, startsOf, filesAt }: Include, { file, site }: Page): Resolver {
     const top = this.view?.repo.root ?? this.surroundings.vault.root;
     const isKnown = !tool || site?.tool === tool;
-    const roots = (isKnown && site?.includeRoots) || [...upwardFrom(dirname(file))].filter((folder) => isWithin(top, folder));
+    const roots =
+      (isKnown && site?.includeRoots) ||
+      [...upwardFrom(dirname(file))].filter((folder) => isWithin(top, folder));
     return {
       startsOf: (link) => startsOf(link, roots),
       filesAt: filesAt ?? ((place) => [place]),

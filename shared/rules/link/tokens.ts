@@ -19,7 +19,9 @@ export function isExternal(typed: string): boolean {
 }
 
 function namesNoFile(typed: string): boolean {
-  return typed.length > MAX_TARGET_LENGTH || isExternal(typed) || PATTERN.test(typed) || isLogseqTarget(typed);
+  return (
+    typed.length > MAX_TARGET_LENGTH || isExternal(typed) || PATTERN.test(typed) || isLogseqTarget(typed)
+  );
 }
 
 function decoded(typed: string): string {
@@ -50,7 +52,12 @@ function inIncludes(passage: Passage): LinkTokens {
       if (namesNoFile(target) || passage.source.startsWith('://', path.end)) continue;
       const token = { ...path, place: 'prose' as const, target, include };
       found.link.push(token);
-      if (region) found.anchor.push({ ...token, end: region.end, fragment: passage.source.slice(region.start, region.end) });
+      if (region)
+        found.anchor.push({
+          ...token,
+          end: region.end,
+          fragment: passage.source.slice(region.start, region.end),
+        });
     }
   }
   return found;
