@@ -13,7 +13,7 @@ import { INCLUDES } from '../conventions';
 import { isWithin } from '../conventions/common';
 import type { Include, Link, Renderer, Resolver, Start } from '../conventions/convention';
 import { github } from '../conventions/github';
-import { obsidian } from '../conventions/obsidian';
+import { obsidian } from '../conventions/obsidian-vault';
 import { isInOtherSite, otherSite } from '../conventions/other-site';
 import type { Scene } from '../rule';
 import { Sites } from './sites';
