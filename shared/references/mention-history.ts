@@ -114,11 +114,12 @@ export async function readMentionHistories<Key>(
   { cache, notes }: Surroundings,
   searches: ReadonlyMap<Key, Search>,
 ): Promise<Map<Key, MentionHistory>> {
-  const table = cache.table<Findings>('mentions', repo.checkout.commonDir);
+  const table = cache.table<Findings & { probes: readonly string[] }>('mentions', repo.checkout.commonDir);
   const histories = new Map<Key, MentionHistory>();
   const pending: {
     subject: Key;
     key: string;
+    probes: readonly string[];
     findings: Findings;
     versions: readonly LoggedChange[];
   }[] = [];
@@ -131,15 +132,26 @@ export async function readMentionHistories<Key>(
     }
     // A date without a zone is local, so the zone is part of the question.
     const zone = String(new Date(0).getTimezoneOffset());
-    const key = contentKey(zone, probes.join('\0'), versions.map(({ after }) => after).join());
+    const key = contentKey(zone, versions.map(({ after }) => after).join());
+    // An edit adds few probes, so the answers to the others are taken from the last search of these versions.
     const known = table.get(key);
-    if (known) histories.set(subject, { versions, isComplete: true, ...known });
-    else pending.push({ subject, key, findings, versions });
-    for (const [index, { after, path }] of known ? [] : versions.entries()) {
+    const answered = new Set(known?.probes);
+    const unanswered = probes.filter((probe) => !answered.has(probe));
+    findings.origin = known?.origin ?? findings.origin;
+    for (const probe of probes) {
+      const first = known?.firstVersions[probe];
+      if (first !== undefined) findings.firstVersions[probe] = first;
+    }
+    if (known && unanswered.length === 0) {
+      histories.set(subject, { versions, isComplete: true, ...findings });
+      continue;
+    }
+    pending.push({ subject, key, probes, findings, versions });
+    for (const [index, { after, path }] of versions.entries()) {
       getOrAdd(readersById, after ?? '', () => []).push((text) => {
         if (index === 0) findings.origin = originOf(notes.parse(path, text));
         const holds = probeTest(text);
-        for (const probe of probes)
+        for (const probe of unanswered)
           if ((findings.firstVersions[probe] ?? Infinity) > index && holds(probe))
             findings.firstVersions[probe] = index;
       });
@@ -149,9 +161,9 @@ export async function readMentionHistories<Key>(
     const text = bytes.toString();
     for (const read of readersById.get(id) ?? []) read(text);
   });
-  for (const { subject, key, findings, versions } of pending) {
+  for (const { subject, key, probes, findings, versions } of pending) {
     const isComplete = !versions.some(({ after }) => unread.has(after ?? ''));
-    if (isComplete) table.set(key, findings);
+    if (isComplete) table.set(key, { ...findings, probes });
     histories.set(subject, { versions, isComplete, ...findings });
   }
   return histories;

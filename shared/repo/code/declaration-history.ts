@@ -29,7 +29,7 @@ export class DeclarationHistory {
 
   constructor(
     private readonly repo: Repo,
-    private readonly log: ChangeLog,
+    log: ChangeLog,
     private readonly reader: DeclarationReader,
     cache: Cache,
   ) {
@@ -59,17 +59,16 @@ export class DeclarationHistory {
 
   private async answer(questions: readonly NameQuestion[]): Promise<void> {
     if (questions.length === 0) return;
-    const { repo, log, memory } = this;
+    const { repo, memory } = this;
     const records = new Map(
       unique(questions.map(({ name }) => name)).map((name) => [name, memory.recordOf(name)]),
     );
-    const unsearchedBy = memory.unsearchedAmong(log.ownCommits);
 
     // Names that were searched for in the same commits are searched for together again.
     const groups = [...groupBy(questions, ({ name }) => records.get(name)?.searched ?? '')].map(
       ([searched, alike]) => {
         const sets = unique(alike.map(({ seen }) => seen));
-        const commits = unsearchedBy(searched).filter((commit) => sets.some((seen) => !seen.has(commit)));
+        const commits = memory.unsearched(searched).filter((commit) => sets.some((seen) => !seen.has(commit)));
         return { names: unique(alike.map(({ name }) => name)), commits: new Set(commits) };
       },
     );

@@ -40,6 +40,7 @@ function runsOf(marks: Uint8Array): string {
 export class DeclarationMemory {
   /** The list of commits as it was last read. It may have grown since, but no commit ever changes its place. */
   private places: Map<string, number> | undefined;
+  private ownPlaces: number[] | undefined;
 
   constructor(
     private readonly openTable: () => CacheTable<NameRecord | string[]>,
@@ -63,14 +64,13 @@ export class DeclarationMemory {
     });
   }
 
-  /** Gives a function that lists those of some commits which a record has not searched. */
-  unsearchedAmong(commits: readonly LoggedCommit[]): (searched: string) => LoggedCommit[] {
+  /** Those of the revision's own commits that a record has not searched. */
+  unsearched(searched: string): LoggedCommit[] {
     const places = (this.places ??= this.readPlaces());
-    const placeOf = commits.map((commit) => places.get(shortSha(commit)) ?? -1);
-    return (searched) => {
-      const marks = marksOf(searched, places.size);
-      return commits.filter((_commit, index) => !marks[placeOf[index] ?? -1]);
-    };
+    const { ownCommits } = this.log;
+    const placeOf = (this.ownPlaces ??= ownCommits.map((commit) => places.get(shortSha(commit)) ?? -1));
+    const marks = marksOf(searched, places.size);
+    return ownCommits.filter((_commit, index) => !marks[placeOf[index] ?? -1]);
   }
 
   /** Adds all that some commits did to some names. */
@@ -108,6 +108,7 @@ export class DeclarationMemory {
     const known = this.places;
     if (known && shas.every((sha) => known.has(sha))) return known;
     const places = (this.places = this.readPlaces());
+    this.ownPlaces = undefined;
     for (const sha of shas) getOrAdd(places, sha, () => places.size);
     this.table.setShared(COMMITS, [...places.keys()]);
     return places;

@@ -23,8 +23,12 @@ const idOf = (file: File): string => file.slice(0, file.indexOf('\0'));
 const pathOf = (file: File): string => file.slice(file.indexOf('\0') + 1);
 const isInGit = (file: File): boolean => isStored(idOf(file));
 
+const codeFiles = new WeakMap<Tree, readonly File[]>();
+
+const codeFilesOf = (tree: Tree): readonly File[] => getOrAdd(codeFiles, tree, () => listCodeFiles(tree));
+
 /** Those that are only on disk come first. Of several files with the same content, only the first counts. */
-function codeFilesOf(tree: Tree): File[] {
+function listCodeFiles(tree: Tree): File[] {
   const byId = new Map<string, File>();
   // A project's scripts may live beside its notes, so the vault's folder is searched too.
   for (const [path, id] of tree) if (!byId.has(id) && isCode(path)) byId.set(id, `${id}\0${path}`);
