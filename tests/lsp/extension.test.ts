@@ -13,14 +13,19 @@ test('VS Code is told to keep the extension off in an untrusted workspace', () =
 });
 
 test('the release packages the extension, and attaches it', () => {
-  expect(read('.github/workflows/release-plugin.yml')).toMatch(/npm run vsix\n[^]*gh release create[^]*\.vsix/);
+  expect(read('.github/workflows/release-plugin.yml')).toMatch(
+    /npm run vsix\n[^]*gh release create[^]*\.vsix/,
+  );
 });
 
 test('the server starts no git until it is given a document', async () => {
   const { repo, guide } = shop();
   const git = watchGit();
   const editor = await startEditor(repo);
-  await editor.request('textDocument/hover', { textDocument: { uri: 'untitled:1' }, position: { line: 0, character: 0 } });
+  await editor.request('textDocument/hover', {
+    textDocument: { uri: 'untitled:1' },
+    position: { line: 0, character: 0 },
+  });
   expect(git.takeQuestions()).toEqual([]);
   await editor.open(guide);
   await editor.diagnostics(guide);
