@@ -3,6 +3,10 @@ import { extractReferences } from './extract';
 
 const GUARD_COMMENT = /<!--\s*obsx-(?:keep|ignore)\b.{0,600}?-->/gi;
 const REFERENCE = '\0';
+const WORD = /[A-Za-z\d]+/g;
+/** Fences, indented lines, lines with code, and runs of characters with a mark that a path, a link or a label has. */
+const MAY_BE_REFERENCE =
+  /^[ \t>]*(`{3,}|~{3,})[^]*?(?:\1|$(?![^]))|^(?: {4}|\t|.*`).*|(?<!\S)\S*?(?:[/\\#@*]|\.\w|\]\()\S*/gm;
 
 /** A formatter may change any mark, so only letters and digits count. */
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\0]+/gu, '');
@@ -18,6 +22,17 @@ function withoutReferences(text: string): string {
     .replace(/\0+/g, REFERENCE);
 }
 
+/** Whether a text has a word more often where no reference can stand than another text has it anywhere. */
+function losesPlainWord(text: string, other: string): boolean {
+  const counts = new Map<string, number>();
+  for (const word of other.match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return (text.replace(MAY_BE_REFERENCE, ' ').match(WORD) ?? []).some((word) => {
+    const count = counts.get(word) ?? 0;
+    counts.set(word, count - 1);
+    return count === 0;
+  });
+}
+
 /**
  * Whether an edit of a note only repaired or kept references, or changed its layout. Nobody need have read the note
  * for that, so such an edit does not renew it.
@@ -25,8 +40,7 @@ function withoutReferences(text: string): string {
 export function sayTheSame(before: string, after: string): boolean {
   const [old = '', next = ''] = [before, after].map((text) => text.replace(GUARD_COMMENT, ''));
   if (lettersOf(old) === lettersOf(next)) return true;
-  // No repair adds more than a few words, and this saves parsing most notes that were really edited.
-  const [oldCount = 0, nextCount = 0] = [old, next].map((text) => text.match(/(?<!\S)\p{L}+(?!\S)/gu)?.length);
-  if (Math.abs(oldCount - nextCount) > 3 + oldCount / 10) return false;
+  // This saves parsing most notes that were really edited.
+  if (losesPlainWord(old, next) || losesPlainWord(next, old)) return false;
   return lettersOf(withoutReferences(old)) === lettersOf(withoutReferences(next));
 }

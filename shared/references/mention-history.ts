@@ -1,5 +1,6 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd, unique } from '../base/collections';
+import { differingPieces } from '../repo/code/pieces';
 import type { LoggedChange } from '../repo/git/change-log';
 import type { Repo } from '../repo/git/repo';
 import { readContents } from '../repo/git/revision';
@@ -87,18 +88,51 @@ export function* placesOf(version: string, text: string, isLink: boolean): Gener
 }
 
 /** Gives a function that tells whether one version holds a probe. The probes for one name's values share a search. */
-function probeTest(version: string): (probe: string) => boolean {
-  const unwrapped = once(() => onOneLine(version));
+function probeTest(bytes: Buffer): (probe: string) => boolean {
+  const version = once(() => bytes.toString());
+  const unwrapped = once(() => onOneLine(version()));
   const literalsByName = new Map<string, string[]>();
   const literalsNear = (name: string): string[] =>
-    [...placesOf(version, name, false)].flatMap((at) =>
-      literalsOfSentence(version.slice(Math.max(0, at - NEAR), at + name.length + NEAR)),
+    [...placesOf(version(), name, false)].flatMap((at) =>
+      literalsOfSentence(version().slice(Math.max(0, at - NEAR), at + name.length + NEAR)),
     );
   return (probe) => {
     const [text = '', literal] = probe.slice(1).split('\n');
     return literal === undefined
-      ? !placesOf(text.includes(' ') ? unwrapped() : version, text, probe.startsWith('(')).next().done
+      ? !placesOf(text.includes(' ') ? unwrapped() : version(), text, probe.startsWith('(')).next().done
       : getOrAdd(literalsByName, text, () => literalsNear(text)).includes(literal);
+  };
+}
+
+/** The passages in which a version differs from an earlier one, each with the text around it. */
+function newPassages(earlier: Buffer, bytes: Buffer): string {
+  const around = ({ byteOffset, length }: Buffer): string => {
+    const start = byteOffset - bytes.byteOffset;
+    return bytes.toString('utf8', Math.max(0, start - 2 * NEAR), start + length + 2 * NEAR);
+  };
+  return differingPieces(earlier, bytes).gained.map(around).join('\n');
+}
+
+/**
+ * Gives a function that takes the versions of a note, in any order, and notes the first that holds each probe. A
+ * long page has hundreds of both, so a probe that an earlier version lacked is looked for only in what is new.
+ */
+function firstVersionFinder(
+  { probes, versions }: Search,
+  { firstVersions }: Findings,
+): (index: number, bytes: Buffer) => void {
+  const firstWords = probes.map((probe) => /[^ \n]*/.exec(probe.slice(1))?.[0] ?? '');
+  let last: { index: number; bytes: Buffer } | null = null;
+  let versionsLeft = versions.length;
+  return (index, bytes) => {
+    const news = last && last.index < index ? newPassages(last.bytes, bytes) : null;
+    last = --versionsLeft > 0 ? { index, bytes } : null;
+    const holds = probeTest(bytes);
+    probes.forEach((probe, place) => {
+      if ((firstVersions[probe] ?? Infinity) <= index || news?.includes(firstWords[place] ?? '') === false)
+        return;
+      if (holds(probe)) firstVersions[probe] = index;
+    });
   };
 }
 
@@ -123,7 +157,7 @@ export async function readMentionHistories<Key>(
     findings: Findings;
     versions: readonly LoggedChange[];
   }[] = [];
-  const readersById = new Map<string, ((text: string) => void)[]>();
+  const readersById = new Map<string, ((bytes: Buffer) => void)[]>();
   for (const [subject, { note, probes, versions }] of searches) {
     const findings: Findings = { origin: originOf(note), firstVersions: {} };
     if (versions.length === 0) {
@@ -133,33 +167,27 @@ export async function readMentionHistories<Key>(
     // A date without a zone is local, so the zone is part of the question.
     const zone = String(new Date(0).getTimezoneOffset());
     const key = contentKey(zone, versions.map(({ after }) => after).join());
-    // An edit adds few probes, so the answers to the others are taken from the last search of these versions.
+    // Each rule and each edit adds a few probes, so the answers to the others are kept from earlier searches.
     const known = table.get(key);
     const answered = new Set(known?.probes);
     const unanswered = probes.filter((probe) => !answered.has(probe));
     findings.origin = known?.origin ?? findings.origin;
-    for (const probe of probes) {
-      const first = known?.firstVersions[probe];
-      if (first !== undefined) findings.firstVersions[probe] = first;
-    }
+    Object.assign(findings.firstVersions, known?.firstVersions);
     if (known && unanswered.length === 0) {
       histories.set(subject, { versions, isComplete: true, ...findings });
       continue;
     }
-    pending.push({ subject, key, probes, findings, versions });
+    pending.push({ subject, key, probes: [...answered, ...unanswered], findings, versions });
+    const find = firstVersionFinder({ note, probes: unanswered, versions }, findings);
     for (const [index, { after, path }] of versions.entries()) {
-      getOrAdd(readersById, after ?? '', () => []).push((text) => {
-        if (index === 0) findings.origin = originOf(notes.parse(path, text));
-        const holds = probeTest(text);
-        for (const probe of unanswered)
-          if ((findings.firstVersions[probe] ?? Infinity) > index && holds(probe))
-            findings.firstVersions[probe] = index;
+      getOrAdd(readersById, after ?? '', () => []).push((bytes) => {
+        if (index === 0 && !known) findings.origin = originOf(notes.parse(path, bytes.toString()));
+        find(index, bytes);
       });
     }
   }
   const unread = await readContents(repo, readersById.keys(), (id, bytes) => {
-    const text = bytes.toString();
-    for (const read of readersById.get(id) ?? []) read(text);
+    for (const read of readersById.get(id) ?? []) read(bytes);
   });
   for (const { subject, key, probes, findings, versions } of pending) {
     const isComplete = !versions.some(({ after }) => unread.has(after ?? ''));

@@ -32,6 +32,18 @@ export class Ancestry {
     return set;
   }
 
+  /** The index of the oldest merge that builds on a commit, or -1. */
+  firstMergeOf(commit: GraphNode): number {
+    const descendants = new Set([commit.index]);
+    for (let index = commit.index - 1; index >= 0; index--) {
+      const parents = this.commits[index]?.parents ?? [];
+      if (!parents.some((parent) => descendants.has(parent))) continue;
+      if (parents.length > 1) return index;
+      descendants.add(index);
+    }
+    return -1;
+  }
+
   private walk(start: number): CommitSet {
     const reached = [true];
     let allFrom = Infinity;

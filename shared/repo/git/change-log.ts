@@ -161,9 +161,7 @@ export class ChangeLog {
     const [last] = changes;
     if (removals.length > 0 || !last?.after) return removals;
     // A merge that leaves out a file which only one side had does not differ from the other side.
-    const merge = this.commits.findLast(
-      (one) => one.parents.length > 1 && one !== last.commit && this.ancestorsOf(one).has(last.commit),
-    );
+    const merge = this.commits[this.ancestry.firstMergeOf(last.commit)];
     return merge ? [{ commit: merge, path, before: [last.after], after: null }] : [];
   }
 

@@ -34,7 +34,9 @@ const [FLAGS_AT, IDS_AT] = [4, 5];
 /** More steps than this are shared between two git processes. */
 const MANY_STEPS = 2000;
 
-const isFile = (id: string): boolean => !/^0+$/.test(id);
+const [COLON, ZERO, SIX] = Buffer.from(':06');
+/** Six digits and a space. */
+const MODE_WIDTH = 7;
 
 /**
  * The one reader of what commits changed. A step is a commit's SHA, which compares it with all its parents, or two
@@ -127,40 +129,67 @@ export class ChangeStore implements Storable {
     return this.rows.toString('hex', start, start + this.idLength);
   }
 
-  /** For each step git prints a SHA, and then a header and a path for each file. */
+  /** For each step git prints a SHA, and then a header and a path for each file. A NUL ends each of these. */
   private async read(git: Git, steps: readonly string[]): Promise<void> {
-    let [index, fields] = [-1, [] as string[]];
-    const finishStep = (): void => {
-      if (index >= 0) this.add(steps[index] ?? '', fields);
-      [index, fields] = [index + 1, []];
-    };
-    const input = steps.map((step) => step.replace(CUT_OFF, ''));
-    await git.stream(RAW_CHANGES, input, (records) => {
-      for (const record of records) {
-        if (fields.length % 2 === 1 || /^\n?:/.test(record)) fields.push(record);
-        else if (record !== '') finishStep();
+    let index = 0;
+    let pieces: Buffer[] = [];
+    let [kept, arrived] = [0, 0];
+    /** Adds the steps of which all has arrived, and keeps the bytes of the last, which may go on. */
+    const addWholeSteps = (isEnd: boolean): void => {
+      const output = Buffer.concat(pieces);
+      let start = 0;
+      while (start < output.length) {
+        const fields = fieldsOfStep(output, start);
+        const end = fields.at(-1) ?? output.length;
+        if (!isEnd && !startsStep(output, end)) break;
+        this.add(steps[index++] ?? '', output, fields);
+        start = end;
       }
+      pieces = [output.subarray(start)];
+      [kept, arrived] = [output.length - start, 0];
+    };
+    const onChunk = (chunk: Buffer): boolean => {
+      pieces.push(chunk);
+      // A huge commit is not gone through again for each piece of it.
+      if ((arrived += chunk.length) > kept) addWholeSteps(false);
       return false;
-    });
-    finishStep();
+    };
+    await git.run(RAW_CHANGES, { input: steps.map((step) => step.replace(CUT_OFF, '')), onChunk });
+    addWholeSteps(true);
   }
 
   /** A header is `:MODE MODE ID ID STATUS`. For a merge there is one more colon, mode and id for each further parent. */
-  private add(step: string, fields: readonly string[]): void {
+  private add(step: string, output: Buffer, fields: readonly number[]): void {
     if (this.stepNumbers.has(step)) return;
     let row = this.rowCount;
-    for (let at = 0; at < fields.length; at += 2) {
-      const header = (fields[at] ?? '').split(' ');
-      const sides = (header.length - 1) / 2;
-      const after = header.at(-2) ?? '';
-      const [first = '', ...further] = header.slice(sides, -2).filter(isFile);
-      const isSubmodule = header.slice(0, sides).some((mode) => mode.endsWith('160000'));
-      const flags =
-        (first ? HAS_BEFORE : 0) | (isFile(after) ? HAS_AFTER : 0) | (isSubmodule ? IS_SUBMODULE : 0);
-      const path = this.addPath(fields[at + 1] ?? '');
-      this.idLength = after.length / 2;
-      this.write(row++, path, flags, first, after);
-      for (const id of further) this.write(row++, path, IS_FURTHER_PARENT, id, after);
+    for (let field = 0; field + 2 < fields.length; field += 2) {
+      const [header = 0, pathAt = 0, end = 0] = [fields[field], fields[field + 1], fields[field + 2]];
+      const path = this.addPath(output.toString('utf8', pathAt, end - 1));
+      let parents = 0;
+      while (output[header + parents] === COLON) parents++;
+      const modesAt = header + parents;
+      const idsAt = modesAt + (parents + 1) * MODE_WIDTH;
+      // An id and the space after it. The status has a letter for each parent.
+      const idWidth = (pathAt - 1 - parents - idsAt) / (parents + 1);
+      this.idLength = (idWidth - 1) / 2;
+      // The second digit of a mode is 6 for a submodule alone, and its first is 0 where there is no file.
+      let flags = output[modesAt + parents * MODE_WIDTH] === ZERO ? 0 : HAS_AFTER;
+      for (let side = 0; side <= parents; side++)
+        if (output[modesAt + side * MODE_WIDTH + 1] === SIX) flags |= IS_SUBMODULE;
+      const [firstRow, after] = [row, idsAt + parents * idWidth];
+      for (let side = 0; side < parents; side++) {
+        if (output[modesAt + side * MODE_WIDTH] === ZERO) continue;
+        this.write(
+          row,
+          path,
+          row === firstRow ? flags | HAS_BEFORE : IS_FURTHER_PARENT,
+          output,
+          idsAt + side * idWidth,
+          after,
+        );
+        row++;
+      }
+      if (row === firstRow) this.write(row++, path, flags, output, idsAt, after);
     }
     this.stepNumbers.set(step, this.steps.push(step) - 1);
     this.ends.push(row);
@@ -168,21 +197,43 @@ export class ChangeStore implements Storable {
   }
 
   private addPath(path: string): number {
-    const known = this.pathNumbers.get(path);
-    if (known !== undefined) return known;
-    // A piece of a string keeps the whole string in memory, so what is kept is a copy.
-    const copy = Buffer.from(path).toString();
-    return getOrAdd(this.pathNumbers, copy, () => this.paths.push(copy) - 1);
+    return getOrAdd(this.pathNumbers, path, () => this.paths.push(path) - 1);
   }
 
-  private write(row: number, path: number, flags: number, before: string, after: string): void {
+  /** `before` and `after` are the offsets of two ids in git's output. */
+  private write(
+    row: number,
+    path: number,
+    flags: number,
+    output: Buffer,
+    before: number,
+    after: number,
+  ): void {
     const [start, end] = [this.offsetOf(row), this.offsetOf(row + 1)];
     if (end > this.rows.length) this.rows = Buffer.concat([this.rows], Math.ceil(end * 1.5));
-    this.rows.writeUInt32LE(path, start);
-    this.rows[start + FLAGS_AT] = flags;
-    this.rows.write(before, start + IDS_AT, 'hex');
-    this.rows.write(after, start + IDS_AT + this.idLength, 'hex');
+    const { rows, idLength } = this;
+    rows.writeUInt32LE(path, start);
+    rows[start + FLAGS_AT] = flags;
+    for (let at = 0; at < idLength; at++) {
+      rows[start + IDS_AT + at] = hexByteAt(output, before + 2 * at);
+      rows[start + IDS_AT + idLength + at] = hexByteAt(output, after + 2 * at);
+    }
   }
+}
+
+const digitOf = (code = 0): number => (code & 15) + (code >> 6) * 9;
+const hexByteAt = (bytes: Buffer, at: number): number => digitOf(bytes[at]) * 16 + digitOf(bytes[at + 1]);
+const startsStep = (output: Buffer, at: number): boolean => at < output.length && output[at] !== COLON;
+
+/** The offsets of the header and the path of each file of the step that starts at an offset, and last its end. */
+function fieldsOfStep(output: Buffer, start: number): number[] {
+  const after = (at: number): number => output.indexOf(0, at) + 1 || output.length;
+  const fields = [after(start)];
+  for (let at = fields[0] ?? 0; output[at] === COLON;) {
+    const pathAt = after(at);
+    fields.push(pathAt, (at = after(pathAt)));
+  }
+  return fields;
 }
 
 function numbered(texts: readonly string[]): Map<string, number> {
