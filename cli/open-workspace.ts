@@ -1,4 +1,5 @@
 import { GuardError } from '../shared/base/errors';
+import { once } from '../shared/base/once';
 import { realPath } from '../shared/base/paths';
 import { shellQuote } from '../shared/base/shell';
 import { Workspace } from '../shared/engine/workspace';
@@ -39,17 +40,20 @@ export function openWorkspace(
     );
   }
   const { USER, USERNAME, OBSX_GIT_TIMEOUT_MS } = place.env;
-  const needed = [
+  // Looking for the vault again takes a walk through the repo, and most runs suggest no command.
+  const needed = once(() => [
     ...(isFoundAnyway(root, place) ? [] : ['--vault', vault ?? root]),
     ...repo.flatMap((one) => ['--repo', one]),
-  ];
+  ]);
   return Workspace.open({
     vault: new DiskVault(root),
     cwd: realPath(place.cwd),
     user: USER ?? USERNAME ?? 'obsx',
     repos: repo,
     include,
-    commandFlags: needed.map(shellQuote).join(' '),
+    get commandFlags() {
+      return needed().map(shellQuote).join(' ');
+    },
     cacheStore: diskCache(place.env, root),
     gitTimeoutMs: Number(OBSX_GIT_TIMEOUT_MS) || undefined,
     ...extras,

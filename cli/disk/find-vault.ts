@@ -1,7 +1,14 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
-import { isFolder, isMarkdown, pathWithin, realPath, resolveUserPath, statOf, upwardFrom } from '../../shared/base/paths';
+import {
+  isFolder,
+  isMarkdown,
+  pathWithin,
+  realPath,
+  resolveUserPath,
+  upwardFrom,
+} from '../../shared/base/paths';
 import { didYouMean } from '../../shared/base/suggest';
 import { someOf } from '../../shared/base/text';
 import { checkoutAround, checkoutAt } from '../../shared/repo/git/checkout';
@@ -16,11 +23,12 @@ const MARK = /^(?:\.obsidian|\.obsx|backlog)$/i;
 const SEARCH_DEPTH = 4;
 const NOT_SEARCHED = /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv)$/;
 
-function namesIn(folder: string): { name: string; isFolder: boolean }[] {
+function namesIn(folder: string): { name: string; isFolder: boolean; isFile: boolean }[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
       name: entry.name,
       isFolder: entry.isDirectory(),
+      isFile: entry.isFile(),
     }));
   } catch {
     return [];
@@ -34,9 +42,9 @@ function holdsOnlyReviews(folder: string): boolean {
 }
 
 /** The names of the folders inside this one that mark it as a vault. */
-function marksIn(folder: string): string[] {
-  return namesIn(folder)
-    .map(({ name }) => name)
+function marksIn(folder: string, entries = namesIn(folder)): string[] {
+  return entries
+    .flatMap(({ name, isFile }) => (isFile ? [] : name))
     .filter((name) => (MARK.test(name) || isConfigFolder(folder, name)) && isFolder(join(folder, name)))
     .filter((name) => name !== '.obsx' || !holdsOnlyReviews(join(folder, name)));
 }
@@ -73,13 +81,16 @@ function holdsMarkdown(folder: string, isSearched: (folder: string) => boolean =
   return answer;
 }
 
+/** Another repo inside this one is searched only if it is a vault. Each folder is read once, as there may be thousands. */
 function vaultsBelow(folder: string, depth: number): string[] {
-  if (isVault(folder) && !isCode(folder)) return [folder];
-  return (depth === 0 ? [] : namesIn(folder))
+  const entries = namesIn(folder);
+  const isMarked = marksIn(folder, entries).length > 0;
+  if (isMarked && !isCode(folder)) return [folder];
+  const isOtherRepo = depth < SEARCH_DEPTH && entries.some(({ name }) => name === '.git');
+  if (depth === 0 || (isOtherRepo && !isMarked)) return [];
+  return entries
     .filter((entry) => entry.isFolder && !NOT_SEARCHED.test(entry.name))
-    .map(({ name }) => join(folder, name))
-    .filter((inner) => !statOf(join(inner, '.git')) || isVault(inner))
-    .flatMap((inner) => vaultsBelow(inner, depth - 1));
+    .flatMap(({ name }) => vaultsBelow(folder + sep + name, depth - 1));
 }
 
 /** The folder that `--vault` or the variable, which `origin` names, stands for. */

@@ -6,6 +6,7 @@ import { ReadWarningStore } from '../../shared/backlog/hooks/read-warnings';
 import type { ReadWarnings } from '../../shared/backlog/hooks/read-warnings';
 import { checkoutAround } from '../../shared/repo/git/checkout';
 import { GitFailure, orFailure } from '../../shared/repo/git/git';
+import { readingWorkTreesOnce } from '../../shared/repo/git/revision';
 import { inScope } from '../../shared/vault/listing';
 import { clockOf } from '../args/globals';
 import type { HookRun } from './agent';
@@ -26,10 +27,11 @@ async function findWarnings(
   file: string,
   deadline: Deadline,
 ): Promise<ReadWarnings | null> {
+  const extras = { ...deadline, readRevision: readingWorkTreesOnce() };
   for (const root of vaultsOfFile(invocation, cwd, file)) {
     const path = pathInVault(root, file);
     if (path === null) continue;
-    const workspace = await openForHook(invocation, cwd, root, deadline);
+    const workspace = await openForHook(invocation, cwd, root, extras);
     if (inScope(workspace.auditScope)(path))
       return (await ReadWarningStore.open(workspace)).forNote(path, clockOf(invocation.globals));
   }
@@ -39,7 +41,7 @@ async function findWarnings(
   const isHere = checkout.root === checkoutAround(cwd)?.root;
   const root = isHere ? vaultOrRepoOfHook(invocation, cwd) : checkout.root;
   return (
-    await ReadWarningStore.open(await openForHook(invocation, isHere ? cwd : folder, root, deadline))
+    await ReadWarningStore.open(await openForHook(invocation, isHere ? cwd : folder, root, extras))
   ).forDocument(file);
 }
 

@@ -139,8 +139,10 @@ const READERS: readonly (readonly [RegExp, (text: string, path: string) => Manif
   ],
 ];
 
+const ANY_MANIFEST = new RegExp(READERS.map(([{ source }]) => source).join('|'));
+
 export function isManifest(path: string): boolean {
-  return READERS.some(([pattern]) => pattern.test(path)) && !path.includes('node_modules/');
+  return ANY_MANIFEST.test(path) && !path.includes('node_modules/');
 }
 
 /** Null when its syntax is wrong, as it is in the middle of a merge. */

@@ -1,4 +1,5 @@
 import type { RuleKind } from '../base/kinds';
+import { once } from '../base/once';
 import { anchorRule } from './anchor';
 import { commandRule } from './command';
 import { dependencyRule } from './dependency';
@@ -18,9 +19,9 @@ export const RULES: Readonly<Record<RuleKind, Rule>> = {
   path: pathRule,
   command: commandRule,
   dependency: dependencyRule,
+  value: valueRule,
   flag: flagRule,
   name: nameRule,
-  value: valueRule,
 };
 
-export const allRules = (): [RuleKind, Rule][] => Object.entries(RULES) as [RuleKind, Rule][];
+export const allRules = once(() => Object.entries(RULES) as readonly (readonly [RuleKind, Rule])[]);

@@ -4,7 +4,7 @@ import { eachPaced } from '../../base/pace';
 import { statOf } from '../../base/paths';
 import { headStamp } from '../../repo/git/checkout';
 import type { Repo } from '../../repo/git/repo';
-import { readRevision, WORK_TREE } from '../../repo/git/revision';
+import { WORK_TREE } from '../../repo/git/revision';
 import type { Revision } from '../../repo/git/revision';
 import { SYNC_CONFIG_PATH } from '../../repo/git/synced-repos';
 import { SETTINGS_PATH } from '../../vault/settings';
@@ -51,7 +51,7 @@ export async function projectStamp(workspace: Workspace, repo: Repo): Promise<st
   const { notes, auditScope, vault } = workspace;
   const [refs, revision, notePaths] = await Promise.all([
     repo.refs(),
-    readRevision(repo, WORK_TREE),
+    workspace.readRevision(repo, WORK_TREE),
     notes.paths(auditScope),
   ]);
   const ignoredNotes = notePaths

@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy } from '../../base/collections';
+import { groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import type { LoggedChange, LoggedCommit } from '../git/change-log';
 import { readChanges } from '../git/read-changes';
@@ -35,8 +35,9 @@ export interface Search {
 const FILES_AT_ONCE = 8000;
 
 /** The changes of a commit that can touch a declaration: not those that only move a file. */
-export function codeChanges({ changes }: LoggedCommit, isSource = declaresOwnNames): LoggedChange[] {
-  const code = changes.filter(({ path }) => isSource(path));
+export function codeChanges({ changes }: LoggedCommit): LoggedChange[] {
+  const code = changes.filter(({ path }) => declaresOwnNames(path));
+  if (code.every(({ before, after }) => before.length > 0 && after !== null)) return code;
   const added = new Set(code.flatMap(({ before, after }) => (before.length === 0 ? [after] : [])));
   const removed = new Set(code.flatMap(({ before, after }) => (after === null ? before : [])));
   const edits = code.filter(({ before, after }) =>
@@ -146,10 +147,8 @@ export async function findDeclarationChanges(
   reader: DeclarationReader,
   search: Search,
 ): Promise<{ found: DeclarationChange[]; lacking: ReadonlySet<LoggedChange> }> {
-  const verdicts = new Map<string, boolean>();
-  const isSource = (path: string): boolean => getOrAdd(verdicts, path, () => declaresOwnNames(path));
   const differenceIn = differenceReader(reader, search);
-  const all = search.commits.flatMap((commit) => codeChanges(commit, isSource));
+  const all = search.commits.flatMap(codeChanges);
   const suspects = new Set<LoggedCommit>();
   const lacking = await readChanges(repo, all, (change, before, after) => {
     if (before.length > 0 && differenceIn(change, before, after).loses()) suspects.add(change.commit);

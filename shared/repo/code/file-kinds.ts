@@ -1,3 +1,5 @@
+import type { PathTest } from '../../base/globs';
+
 const PROSE =
   /\.(?:mdx?|mdc|markdown|rst|adoc|txt|org|tex|pdf|docx?|canvas|base|excalidraw|mmd|puml|drawio)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|\.\w+rules)$/i;
 const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|requirements[\w-]*)\.txt$/;
@@ -16,12 +18,22 @@ const NOT_OUR_OWN =
 const TOOL_SETTINGS =
   /(?:^|\/)(?:\.github|\.circleci|templates?)\/.*\.(?:ya?ml|toml|jsonc?)$|(?:^|\/)(?!app\.)[\w-]+\.config\.[cm]?[jt]s$|compose[\w.-]*\.ya?ml$|(?:report|results?)\.json$/i;
 
+/** Each rule asks about all the files of a repo, and history asks about the same ones again for each commit. */
+function remembered(test: PathTest): PathTest {
+  const verdicts = new Map<string, boolean>();
+  return (path) => {
+    let verdict = verdicts.get(path);
+    if (verdict === undefined) verdicts.set(path, (verdict = test(path)));
+    return verdict;
+  };
+}
+
 /** Whether a word in this file keeps a name alive. Prose, lock files, logs and fixtures are not code. */
-export function isCode(path: string): boolean {
+export const isCode = remembered((path) => {
   if (PROSE.test(path)) return BUILD_TEXT.test(path);
   const isDraftData = DATA.test(path) && NOTES_FOLDER.test(path);
   return !OUTPUT.test(path) && !BINARY.test(path) && !NOT_CODE_FOLDER.test(path) && !isDraftData;
-}
+});
 
 export function isTest(path: string): boolean {
   return TEST.test(path);
@@ -41,9 +53,9 @@ export function isNamedLikeSource(path: string): boolean {
 }
 
 /** Whether the names that this file declares are the project's own, unlike those of a test or of copied code. */
-export function declaresOwnNames(path: string): boolean {
-  return isCode(path) && !isTest(path) && !NOT_OUR_OWN.test(path) && !/\.(?:html?|xml|ipynb)$/i.test(path);
-}
+export const declaresOwnNames = remembered(
+  (path) => isCode(path) && !isTest(path) && !NOT_OUR_OWN.test(path) && !/\.(?:html?|xml|ipynb)$/i.test(path),
+);
 
 /** Whether the keys in this file were chosen by another tool, which reads it or wrote it. */
 export function hasBorrowedKeys(path: string): boolean {

@@ -16,69 +16,59 @@ export const MAX_FILES_FOR_NAME = 40;
 /** Once more stored files than this are new, a search starts afresh from the present commit. */
 const MAX_NEWER_FILES = 40;
 
-/** One version of one code file: its id, a NUL and its path. */
-type File = string;
-
-const idOf = (file: File): string => file.slice(0, file.indexOf('\0'));
-const pathOf = (file: File): string => file.slice(file.indexOf('\0') + 1);
-const isInGit = (file: File): boolean => isStored(idOf(file));
-
-const codeFiles = new WeakMap<Tree, readonly File[]>();
-
-const codeFilesOf = (tree: Tree): readonly File[] => getOrAdd(codeFiles, tree, () => listCodeFiles(tree));
-
-/** Those that are only on disk come first. Of several files with the same content, only the first counts. */
-function listCodeFiles(tree: Tree): File[] {
-  const byId = new Map<string, File>();
-  // A project's scripts may live beside its notes, so the vault's folder is searched too.
-  for (const [path, id] of tree) if (!byId.has(id) && isCode(path)) byId.set(id, `${id}\0${path}`);
-  const files = [...byId.values()];
-  return [...files.filter((file) => !isInGit(file)), ...files.filter(isInGit)];
+/** Code files, each as a path and the id of its content at the same index. */
+interface Files {
+  readonly ids: readonly string[];
+  readonly paths: readonly string[];
 }
 
-/** For each name, the indexes of the files that use it. */
+/** With the index of each id. */
+type CodeFiles = Files & { readonly indexOf: ReadonlyMap<string, number> };
+
+const codeFiles = new WeakMap<Tree, CodeFiles>();
+
+/** Those that are only on disk come first. Of several files with the same content, only the first counts. */
+function codeFilesOf(tree: Tree): CodeFiles {
+  return getOrAdd(codeFiles, tree, () => {
+    const [indexOf, paths] = [new Map<string, number>(), [] as string[]];
+    // A project's scripts may live beside its notes, so the vault's folder is searched too.
+    for (const isInGit of [false, true]) {
+      tree.forEach((id, path) => {
+        if (isStored(id) === isInGit && !indexOf.has(id) && isCode(path))
+          indexOf.set(id, paths.push(path) - 1);
+      });
+    }
+    return { ids: [...indexOf.keys()], paths, indexOf };
+  });
+}
+
+/** For each name, the indexes of the files that use it, among those that have one of some ids. */
 async function search(
   repo: Repo,
-  files: readonly File[],
+  { paths, indexOf }: CodeFiles,
+  ids: readonly string[],
   names: readonly string[],
 ): Promise<{ found: Map<string, number[]>; isComplete: boolean }> {
   const found = new Map(names.map((name): [string, number[]] => [name, []]));
-  if (names.length === 0 || files.length === 0) return { found, isComplete: true };
-  const indexOf = new Map(files.map((file, index) => [idOf(file), index]));
+  if (ids.length === 0) return { found, isComplete: true };
   const wordsIn = wordSearch(names);
-  const unread = await readContents(repo, indexOf.keys(), (id, bytes) => {
+  const unread = await readContents(repo, ids, (id, bytes) => {
     const index = indexOf.get(id) ?? 0;
-    for (const name of wordsIn(pathOf(files[index] ?? ''), bytes)) found.get(name)?.push(index);
+    for (const name of wordsIn(paths[index] ?? '', bytes)) found.get(name)?.push(index);
   });
   return { found, isComplete: unread.size === 0 };
 }
 
-/**
- * Searches the code files of a commit. The cache may answer for an earlier commit, as long as it has all the names
- * and few files have changed since. So the result says which files were searched.
- */
-async function searchCommitted(
-  repo: Repo,
-  { committed }: Revision,
-  present: readonly File[],
-  names: readonly string[],
-  cache: Cache,
-): Promise<{ files: readonly File[]; usesOf: (name: string) => readonly number[] }> {
-  const table = cache.table<number[]>('names', repo.checkout.commonDir);
-  const latest = cache.table<{ key: string; files: readonly File[] }>('searched', repo.root);
-  let searched = latest.get('latest');
-  const earlier = new Set(searched?.files);
-  const newerCount = present.filter((file) => isInGit(file) && !earlier.has(file)).length;
-  const lacks = (name: string): boolean => !table.has(`${searched?.key} ${name}`);
-  if (!searched || newerCount > MAX_NEWER_FILES || names.some(lacks)) {
-    const files = codeFilesOf(committed);
-    const key = contentKey(files.join('\n')).slice(0, 20);
-    if (key !== searched?.key) searched = latest.set('latest', { key, files });
-  }
-  const { key, files } = searched;
-  const { found, isComplete } = await search(repo, files, names.filter(lacks));
-  if (isComplete) for (const [name, indexes] of found) table.set(`${key} ${name}`, indexes);
-  return { files, usesOf: (name) => found.get(name) ?? table.get(`${key} ${name}`) ?? [] };
+/** Where each of some files stands among the present ones, or -1, and the ids of the present ones that are new. */
+function compare({ ids, paths }: Files, present: CodeFiles): { places: number[]; newer: string[] } {
+  const isKnown = new Uint8Array(present.ids.length);
+  const places = ids.map((id, index) => {
+    const place = present.indexOf.get(id) ?? -1;
+    if (place === -1 || present.paths[place] !== paths[index]) return -1;
+    isKnown[place] = 1;
+    return place;
+  });
+  return { places, newer: present.ids.filter((_id, place) => !isKnown[place]) };
 }
 
 /** For each name, the code files that use it outside a comment. The list is empty for a name that is absent. */
@@ -90,23 +80,38 @@ export async function findNames(
 ): Promise<Map<string, string[]>> {
   if (names.length === 0) return new Map();
   const present = codeFilesOf(revision.files);
-  const known = await searchCommitted(repo, revision, present, names, cache);
-  const isKnown = new Set(known.files);
-  const newer = present.filter((file) => !isKnown.has(file));
-  const { found } = await search(repo, newer, names);
+  const table = cache.table<number[]>('names', repo.checkout.commonDir);
+  const latest = cache.table<Files & { key: string }>('searched', repo.root);
 
-  const placeOf = new Map(present.map((file, place) => [file, place]));
-  const placesOf = (files: readonly File[]): number[] => files.map((file) => placeOf.get(file) ?? -1);
-  const [knownPlaces, newerPlaces, paths] = [placesOf(known.files), placesOf(newer), present.map(pathOf)];
+  // The cache may answer for an earlier commit, as long as it has all the names and few files have changed since.
+  let searched = latest.get('latest') ?? { key: '', ids: [], paths: [] };
+  let { places, newer } = compare(searched, present);
+  const lacks = (name: string): boolean => !table.has(`${searched.key} ${name}`);
+  let inCommit = new Map<string, number[]>();
+  if (newer.filter(isStored).length > MAX_NEWER_FILES || names.some(lacks)) {
+    const committed = codeFilesOf(revision.committed);
+    const { ids, paths } = committed;
+    const key = contentKey(ids.join(), paths.join('\n')).slice(0, 20);
+    if (key !== searched.key) searched = latest.set('latest', { key, ids, paths });
+    ({ places, newer } = compare(searched, present));
+    const { found, isComplete } = await search(
+      repo,
+      committed,
+      names.some(lacks) ? ids : [],
+      names.filter(lacks),
+    );
+    if (isComplete) for (const [name, indexes] of found) table.set(`${key} ${name}`, indexes);
+    inCommit = found;
+  }
+  const inNewer = (await search(repo, present, newer, names)).found;
   const pathsWith = (name: string): string[] =>
-    [
-      ...known.usesOf(name).map((index) => knownPlaces[index] ?? -1),
-      ...(found.get(name) ?? []).map((index) => newerPlaces[index] ?? -1),
-    ]
+    (inCommit.get(name) ?? table.get(`${searched.key} ${name}`) ?? [])
+      .map((index) => places[index] ?? -1)
       .filter((place) => place !== -1)
+      .concat(inNewer.get(name) ?? [])
       .sort((a, b) => a - b)
       .slice(0, MAX_FILES_FOR_NAME)
-      .map((place) => paths[place] ?? '');
+      .map((place) => present.paths[place] ?? '');
   return new Map(names.map((name) => [name, pathsWith(name)]));
 }
 

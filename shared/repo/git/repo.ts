@@ -96,6 +96,7 @@ export class Repo {
     question: string,
     about: readonly string[],
     ask: (earlier?: Answer) => Promise<Answer>,
+    isWhole: (answer: Answer) => boolean = () => true,
   ): Promise<Answer> {
     const { cache } = this;
     if (!cache.isStored || this.isShallow) return ask();
@@ -103,7 +104,9 @@ export class Repo {
     const key = contentKey(about.join('\n'));
     const latest = table.get('latest');
     if (latest?.key === key) return latest.answer;
-    return table.set('latest', { key, answer: await ask(latest?.answer) }).answer;
+    const answer = await ask(latest?.answer);
+    if (isWhole(answer)) table.set('latest', { key, answer });
+    return answer;
   }
 
   workingFiles(): Promise<string[]> {

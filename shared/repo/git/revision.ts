@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from '../../base/collections';
+import { getOrAdd, unique } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { readIndex, readTree } from './contents';
 import type { Tree } from './contents';
@@ -108,6 +108,15 @@ export async function readRevision(repo: Repo, name: RevisionName): Promise<Revi
     name.kind === 'index' ? readIndex(repo.git, name.indexFile) : readWorkTree(repo),
   ]);
   return { commit: head, committed, files, isOnDisk: name.kind === 'work-tree' };
+}
+
+/** For a short run that writes nothing: it looks at each work tree once, however often it asks. */
+export function readingWorkTreesOnce(): RevisionReader {
+  const read = new Map<Repo, Promise<Revision>>();
+  return (repo, name) =>
+    name.kind === 'work-tree'
+      ? getOrAdd(read, repo, () => readRevision(repo, name))
+      : readRevision(repo, name);
 }
 
 /** Reads files by the ids that a revision or a commit has for them. Returns the ids that could not be read. */

@@ -31,20 +31,19 @@ function compare(
   });
 }
 
-const histories = new WeakMap<ChangeLog, DependencyHistory>();
-
-/** What the project's own manifests have dropped. Those of its examples and fixtures show other projects. */
-export async function readDependencyHistory(view: RepoView): Promise<DependencyHistory> {
-  const { log } = await view.past();
-  const history = histories.get(log) ?? (await readDropped(view, log));
-  histories.set(log, history);
-  return history;
+/** What some commits dropped, newest first, and those of which this clone lacks a manifest. Null stands for what is not committed. */
+interface Findings {
+  readonly dropped: [sha: string | null, Dropped][];
+  readonly incomplete: (string | null)[];
 }
 
-async function readDropped({ repo, surroundings }: RepoView, log: ChangeLog): Promise<DependencyHistory> {
+async function findDropped(
+  { repo, surroundings }: RepoView,
+  all: readonly LoggedChange[],
+): Promise<Findings> {
+  const findings: Findings = { dropped: [], incomplete: [] };
+  if (all.length === 0) return findings;
   const table = surroundings.cache.table<Dropped>('dropped-packages', repo.checkout.commonDir);
-  const paths = [...log.paths].filter((path) => isManifest(path) && declaresOwnNames(path));
-  const all = paths.flatMap((path) => log.changesTo(path));
   const versions = new Map(versionsIn(all.filter(({ commit: { sha } }) => sha === null || !table.has(sha))));
   const packages = new Map<string | null, string[]>();
   const keys = new Map<string, string>();
@@ -52,22 +51,45 @@ async function readDropped({ repo, surroundings }: RepoView, log: ChangeLog): Pr
     const names = readManifest(bytes.toString(), versions.get(id) ?? '')?.dependencies ?? [];
     packages.set(id, unique(names.map((name) => getOrAdd(keys, name, () => packageKey(name)))));
   });
-
-  const removals = new Map<string, Pick<LoggedChange, 'commit' | 'path'>[]>();
-  const incomplete: LoggedCommit[] = [];
-  for (const [commit, changes] of [...groupBy(all, (one) => one.commit)].sort(
+  const isRead = (change: LoggedChange): boolean => !versionsIn([change]).some(([id]) => unread.has(id));
+  for (const [{ sha }, changes] of [...groupBy(all, (one) => one.commit)].sort(
     ([a], [b]) => a.index - b.index,
   )) {
-    const { sha } = commit;
     const stored = sha === null ? undefined : table.get(sha);
-    const whole = stored
-      ? changes
-      : changes.filter((one) => !versionsIn([one]).some(([id]) => unread.has(id)));
+    const whole = stored || unread.size === 0 ? changes : changes.filter(isRead);
     const dropped = stored ?? compare(whole, (id) => packages.get(id) ?? []);
-    if (whole.length < changes.length) incomplete.push(commit);
+    if (whole.length < changes.length) findings.incomplete.push(sha);
     else if (!stored && sha !== null && !repo.shallowEdge.has(sha)) table.set(sha, dropped);
-    for (const [path, names] of dropped)
-      for (const name of names) getOrAdd(removals, name, () => []).push({ commit, path });
+    if (dropped.length > 0) findings.dropped.push([sha, dropped]);
   }
-  return { removals, incomplete };
+  return findings;
+}
+
+/** What the project's own manifests have dropped. Those of its examples and fixtures show other projects. */
+export async function readDependencyHistory(view: RepoView): Promise<DependencyHistory> {
+  const { log } = await view.past();
+  const isOwnManifest = (path: string): boolean => isManifest(path) && declaresOwnNames(path);
+  const committed = (): LoggedChange[] =>
+    log.paths
+      .filter(isOwnManifest)
+      .flatMap((path) => log.changesTo(path).filter(({ commit }) => commit.sha !== null));
+  const parts = [
+    await findDropped(
+      view,
+      log.uncommitted.changes.filter(({ path }) => isOwnManifest(path)),
+    ),
+    await view.repo.remember(
+      'dropped-by-head',
+      [log.head?.sha ?? ''],
+      () => findDropped(view, committed()),
+      ({ incomplete }) => incomplete.length === 0,
+    ),
+  ];
+  const commitOf = (sha: string | null): LoggedCommit =>
+    (sha === null ? null : log.find(sha)) ?? log.uncommitted;
+  const removals = new Map<string, Pick<LoggedChange, 'commit' | 'path'>[]>();
+  for (const [sha, dropped] of parts.flatMap((part) => part.dropped))
+    for (const [path, names] of dropped)
+      for (const name of names) getOrAdd(removals, name, () => []).push({ commit: commitOf(sha), path });
+  return { removals, incomplete: parts.flatMap(({ incomplete }) => incomplete.map(commitOf)) };
 }

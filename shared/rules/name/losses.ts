@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { DeclarationReader } from '../../repo/code/declarations';
 import { declaresOwnNames, isData } from '../../repo/code/file-kinds';
@@ -8,25 +7,21 @@ import type { FirstMention } from '../../references/first-mentions';
 import type { Past, RepoView } from '../../references/repo-view';
 import { lastRemoval, lookBack } from '../../references/timing';
 
-/** A module or a component is named after its file, whether or not the file declares that name. */
-export const moduleNameOf = (path: string): string =>
-  /^[^.]*/.exec(path.slice(path.lastIndexOf('/') + 1))?.[0] ?? '';
-
-/** Gives the removal of a module of some name that came after a mention, or shortly before it. */
-export function moduleRemovalFinder({
-  log,
-  former,
-}: Past): (name: string, mention: FirstMention) => LoggedChange | undefined {
-  const byName = groupBy(log.paths, moduleNameOf);
-  return (name, mention) =>
-    lastRemoval(
-      (byName.get(name) ?? [])
-        .filter((path) => former.has(path) && declaresOwnNames(path) && !isData(path))
-        .flatMap((path) => log.removalsOf(path))
-        .filter(({ commit }) => !lookBack(log, mention).has(commit))
-        .sort((a, b) => a.commit.index - b.commit.index),
-      mention,
-    );
+/** The removal of a module of some name that came after a mention, or shortly before it. */
+export function findModuleRemoval(
+  { log, former }: Past,
+  name: string,
+  mention: FirstMention,
+): LoggedChange | undefined {
+  return lastRemoval(
+    former
+      .modulesNamed(name)
+      .filter((path) => declaresOwnNames(path) && !isData(path))
+      .flatMap((path) => log.removalsOf(path))
+      .filter(({ commit }) => !lookBack(log, mention).has(commit))
+      .sort((a, b) => a.commit.index - b.commit.index),
+    mention,
+  );
 }
 
 /** The version that a name's file had when the name was first mentioned. Null when there was no such file yet. */

@@ -1,5 +1,6 @@
 import { unique } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
+import { moduleNameOf } from '../../repo/code/file-index';
 import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
@@ -10,7 +11,7 @@ import { projectNames, submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
-import { moduleNameOf, moduleRemovalFinder, readDeclaredNames, versionAtMention } from './losses';
+import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
 import { findNameSuccessors } from './successors';
 import type { NameSuccessor } from './successors';
 import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
@@ -45,7 +46,7 @@ function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
 /** The name that each removed one has now, through any number of renames. */
 async function followRenames(
   view: RepoView,
-  { declarations }: Past,
+  { log, declarations }: Past,
   removals: readonly DeclarationChange[],
 ): Promise<Map<DeclarationChange, NameSuccessor>> {
   const { revision } = await view.present();
@@ -55,6 +56,12 @@ async function followRenames(
     const successors = await findNameSuccessors(view, unique(trails.map(({ last }) => last)));
     const names = unique([...successors.values()].flatMap((successor) => successor?.name ?? []));
     const files = await findNames(view.repo, revision, names, view.surroundings.cache);
+    // A successor that is absent too may have been renamed in its turn.
+    await declarations.load(
+      [...successors].flatMap(([{ commit }, next]) =>
+        next && !files.get(next.name)?.length ? { name: next.name, seen: log.ancestorsOf(commit) } : [],
+      ),
+    );
     trails = trails.flatMap((trail) => {
       const next = successors.get(trail.last);
       if (!next) return [];
@@ -161,7 +168,7 @@ export async function checkNames(
   view: RepoView,
   outcomes: Outcomes,
 ): Promise<void> {
-  const [{ revision }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
+  const [{ files: present }, filesWithName] = await Promise.all([view.present(), view.filesWithName()]);
   const isInTests = ({ reference }: Citation): boolean => !!filesWithName.get(reference.target)?.length;
   const doubtful = citations.filter((citation) => {
     const { subject, reference } = citation;
@@ -183,8 +190,6 @@ export async function checkNames(
       seen: lookBack(past.log, mention),
     })),
   );
-  const modules = new Set(unique([...revision.files.keys()].join('/').split('/')).map(moduleNameOf));
-  const findModuleRemoval = moduleRemovalFinder(past);
   const removals = new Map<Citation, DeclarationChange>();
   const moduleRemovals = new Map<Citation, LoggedChange>();
   for (const [citation, mention] of mentions) {
@@ -198,12 +203,12 @@ export async function checkNames(
       mention,
     );
     // A field's name is too plain to tell it from a module, or from a key in a test's data.
-    const livesOn = modules.has(name) || isInTests(citation);
+    const livesOn = (): boolean => isInTests(citation) || present.modulesNamed(name).length > 0;
     const moduleRemoval =
-      livesOn || mayAskFor(citation) || !mayNameModule(name) ? null : findModuleRemoval(name, mention);
-    if (removal && !(livesOn && removal.form === 'field')) removals.set(citation, removal);
-    else if (moduleRemoval) moduleRemovals.set(citation, moduleRemoval);
-    else if (modules.has(name) && mayNameModule(name)) outcomes.set(citation, HOLDS);
+      mayAskFor(citation) || !mayNameModule(name) ? null : findModuleRemoval(past, name, mention);
+    if (removal && !(removal.form === 'field' && livesOn())) removals.set(citation, removal);
+    else if (moduleRemoval && !livesOn()) moduleRemovals.set(citation, moduleRemoval);
+    else if (mayNameModule(name) && present.modulesNamed(name).length > 0) outcomes.set(citation, HOLDS);
     else if (!isInTests(citation)) {
       const isInDoubt = !mention.isKnown || [...past.declarations.incomplete].some(isUnseen);
       outcomes.set(citation, isInDoubt && !isPlanned ? uncheckedIn(view.repo) : ABSENT);

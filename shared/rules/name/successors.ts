@@ -55,7 +55,7 @@ function vote(
 
 /** For each removal of a declaration, the new name that the commit put into the same lines, if there is one. */
 export async function findNameSuccessors(
-  { repo, surroundings, declarationReader: reader, past }: RepoView,
+  { repo, surroundings, declarationReader: reader }: RepoView,
   removals: readonly DeclarationChange[],
 ): Promise<Map<DeclarationChange, NameSuccessor | null>> {
   const table = surroundings.cache.table<NameSuccessor | null>('successors', repo.checkout.commonDir);
@@ -88,12 +88,5 @@ export async function findNameSuccessors(
     for (const one of contents.keys())
       if (waiting.get(one)?.every(({ unread }) => unread.size === 0)) contents.delete(one);
   });
-  // A successor may have been renamed in its turn.
-  const { log, declarations } = await past();
-  await declarations.load(
-    [...found].flatMap(([{ commit }, next]) =>
-      next ? { name: next.name, seen: log.ancestorsOf(commit) } : [],
-    ),
-  );
   return new Map([...found].map(([removal, successor]) => [removal, successor ?? null]));
 }
