@@ -6,15 +6,26 @@ import { emptyCache, inTurns, node, obsx, printHeading, printRow, run, scratch }
 
 const LARGE = { cold: 0.8, cached: 0.15, oneFile: 0.25 };
 
-/** The first five are pinned in the corpus. No profile was taken of the last two. `file` is the one checked alone. */
+/** All are pinned in the corpus. No profile was taken of the last two. `file` is the one checked alone. */
 export const REPOSITORIES = [
   { name: 'vitejs+vite', commit: 'a98c8d95', file: 'CONTRIBUTING.md', limits: LARGE },
   { name: 'rust-lang+cargo', commit: 'af373f76', file: 'CONTRIBUTING.md', limits: LARGE },
   { name: 'astral-sh+ruff', commit: 'fca5c7cf', file: 'AGENTS.md', limits: LARGE, timesFirstHooks: true },
-  { name: 'detekt+detekt', commit: 'dbfb8423', file: 'AGENTS.md', limits: { ...LARGE, cold: 1.2, cached: 0.25 } },
-  { name: 'CRJFisher+ariadne', commit: '61c25ea3', file: 'AGENTS.md', limits: { cold: 1.5, cached: 0.4 }, command: 'audit' },
-  { name: 'vitest-dev+vitest', commit: 'c3ba16b3', file: 'AGENTS.md', limits: {} },
-  { name: 'argoproj+argo-cd', commit: '37ee0097', file: 'AGENTS.md', limits: {} },
+  {
+    name: 'detekt+detekt',
+    commit: 'dbfb8423',
+    file: 'AGENTS.md',
+    limits: { ...LARGE, cold: 1.2, cached: 0.25 },
+  },
+  {
+    name: 'CRJFisher+ariadne',
+    commit: '61c25ea3',
+    file: 'AGENTS.md',
+    limits: { cold: 1.5, cached: 0.4 },
+    command: 'audit',
+  },
+  { name: 'pydantic+pydantic-ai', commit: '4fda3898', file: 'AGENTS.md', limits: {} },
+  { name: 'steveyegge+beads', commit: 'fbcee6c6', file: 'AGENTS.md', limits: {} },
 ];
 
 const HOOK_LIMIT = { ms: 20_000, name: 'its limit' };
@@ -26,7 +37,7 @@ function checkOut(source, commit) {
   spawnSync('git', ['clone', '--quiet', '--shared', '--no-checkout', source, folder]);
   if (git('reset', '--quiet', commit).status !== 0) throw new Error(`${source} lacks the commit ${commit}.`);
   git('checkout-index', '--all', '--index');
-  const code = git('ls-files').stdout.match(/^.*\.(?:ts|rs|go|kt)$/m)[0];
+  const code = git('ls-files').stdout.match(/^.*\.(?:ts|rs|go|kt|py)$/m)[0];
   return { folder, git, code, edit: () => appendFileSync(join(folder, code), '\n') };
 }
 
@@ -34,6 +45,25 @@ const hook = (cwd, event, fields = {}) => ({
   ...obsx(cwd, 'hook', event),
   input: JSON.stringify({ session_id: event, cwd, ...fields }),
 });
+
+/**
+ * In a clone that lacks a file, git stops at the first commit that changed it. It is then given all the other commits,
+ * which takes a little less time than the whole history would.
+ */
+function timeYardstick({ folder, git }) {
+  const log = { program: 'git', args: ['log', '-p', '-U0', '--no-renames'], cwd: folder, isSilent: true };
+  const missing = git('rev-list', '--objects', '--quiet', '--missing=print', 'HEAD').stdout.match(
+    /(?<=^\?)\w+/gm,
+  );
+  if (!missing) return { ...run(log), name: 'git log -p' };
+  const commits = git('log', '--format=%x00%H', '--raw', '--no-abbrev', '--no-renames')
+    .stdout.split('\0')
+    .slice(1);
+  const whole = commits.filter((commit) => !missing.some((id) => commit.includes(id)));
+  const input = whole.map((commit) => `${commit.slice(0, 40)}\n`).join('');
+  const result = run({ ...log, args: [...log.args, '--no-walk=unsorted', '--stdin'], input });
+  return { ...result, name: `git log -p of ${whole.length} of ${commits.length} commits` };
+}
 
 /** A hook that was cut short says so. */
 function timeFirstHooks({ folder, edit }) {
@@ -59,9 +89,7 @@ export function timeRepository({ name, commit, file, limits, command = 'check', 
   const clone = checkOut(resolve(clones, name), commit);
   const { folder } = clone;
   printHeading(name.replace('+', '/'));
-  // Where the clone lacks a file, git stops there. That makes the yardstick shorter, and the ratios no better.
-  const script = 'git log -p -U0 --no-renames || true';
-  const log = { ...run({ program: 'sh', args: ['-c', script], cwd: folder, isSilent: true }), name: 'git log -p' };
+  const log = timeYardstick(clone);
   // By now the index is older than a second, and git no longer has to read each file to see that it is unchanged.
   clone.git('status');
 

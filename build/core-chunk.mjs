@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 
 /** What every command needs, and so does every hook that has a note to look at. */
-const CORE = ['cli/open-workspace.ts', 'shared/commands/index.ts'];
+const CORE = ['cli/open-workspace.ts', 'shared/commands/index.ts', 'shared/engine/run-check.ts'];
 /** The modules that are loaded with `import()` before it is known whether the core is needed. */
 const BEFORE_CORE = ['cli/main.ts', 'cli/hooks/agent.ts'];
 

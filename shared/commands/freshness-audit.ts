@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { audit } from '../backlog/audit/report';
 import { failsOn } from '../backlog/state/acknowledged';
 import { IMPACTS, STATES } from '../backlog/state/finding';
 import type { Report } from '../backlog/state/finding';
@@ -31,7 +30,7 @@ export const freshnessAudit = defineOperation({
   async run(workspace, { strict, fail_on: failOn, label, since }, now) {
     const { report, assessments } =
       since === undefined
-        ? await audit(workspace, now, { strict })
+        ? await (await import('../backlog/audit/report')).audit(workspace, now, { strict })
         : await (await import('../backlog/audit/since')).auditSince(workspace, now, { since, strict });
     const failedOn = failOn?.filter((word) => assessments.some(({ finding }) => failsOn(finding, word)));
     const data: Report & { since?: AuditSince; failed_on?: string[]; not_labelled?: string[] } = {

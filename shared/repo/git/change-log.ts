@@ -166,7 +166,7 @@ export class ChangeLog {
   }
 
   private stepOf({ sha }: LoggedCommit): string {
-    return this.shallowEdge.has(sha ?? '') ? sha + CUT_OFF : (sha ?? '');
+    return this.shallowEdge.size > 0 && this.shallowEdge.has(sha ?? '') ? sha + CUT_OFF : (sha ?? '');
   }
 
   /** One change is one object, however it is reached. */

@@ -55,6 +55,7 @@ export class ChangeStore implements Storable {
   private readonly pathNumbers: Map<string, number>;
   private idLength = 0;
   private rows: Buffer = Buffer.alloc(0);
+  private view: DataView | undefined;
 
   constructor(stored: Buffer | null) {
     if (stored) {
@@ -91,11 +92,16 @@ export class ChangeStore implements Storable {
 
   /** Hands over the row of each file that a step changed, with the number of its path. */
   eachRowOf(step: string, take: (row: number, path: number, isSubmodule: boolean) => void): void {
-    const number = this.stepNumbers.get(step) ?? -1;
-    for (let row = this.ends[number - 1] ?? 0, end = this.ends[number] ?? 0; row < end; row++) {
-      const flags = this.flagsOf(row);
-      if (flags & IS_FURTHER_PARENT) continue;
-      take(row, this.rows.readUInt32LE(this.offsetOf(row)), !!(flags & IS_SUBMODULE));
+    const number = this.stepNumbers.get(step);
+    if (number === undefined) return;
+    const { rows, ends } = this;
+    const end = ends[number] ?? 0;
+    const width = this.offsetOf(1);
+    const view = (this.view ??= new DataView(rows.buffer, rows.byteOffset, rows.length));
+    for (let row = number === 0 ? 0 : (ends[number - 1] ?? 0); row < end; row++) {
+      const flags = view.getUint8(row * width + FLAGS_AT);
+      if (!(flags & IS_FURTHER_PARENT))
+        take(row, view.getUint32(row * width, true), !!(flags & IS_SUBMODULE));
     }
   }
 
@@ -210,7 +216,8 @@ export class ChangeStore implements Storable {
     after: number,
   ): void {
     const [start, end] = [this.offsetOf(row), this.offsetOf(row + 1)];
-    if (end > this.rows.length) this.rows = Buffer.concat([this.rows], Math.ceil(end * 1.5));
+    if (end > this.rows.length)
+      [this.rows, this.view] = [Buffer.concat([this.rows], Math.ceil(end * 1.5)), undefined];
     const { rows, idLength } = this;
     rows.writeUInt32LE(path, start);
     rows[start + FLAGS_AT] = flags;

@@ -12,7 +12,7 @@ type Dropped = [path: string, packages: string[]][];
 
 export interface DependencyHistory {
   /** By the package's key, newest first. */
-  readonly removals: ReadonlyMap<string, readonly Pick<LoggedChange, 'commit' | 'path'>[]>;
+  readonly removalsOf: (name: string) => Pick<LoggedChange, 'commit' | 'path'>[];
   /** The commits of which this clone lacks a manifest. */
   readonly incomplete: readonly LoggedCommit[];
 }
@@ -87,9 +87,14 @@ export async function readDependencyHistory(view: RepoView): Promise<DependencyH
   ];
   const commitOf = (sha: string | null): LoggedCommit =>
     (sha === null ? null : log.find(sha)) ?? log.uncommitted;
-  const removals = new Map<string, Pick<LoggedChange, 'commit' | 'path'>[]>();
-  for (const [sha, dropped] of parts.flatMap((part) => part.dropped))
-    for (const [path, names] of dropped)
-      for (const name of names) getOrAdd(removals, name, () => []).push({ commit: commitOf(sha), path });
-  return { removals, incomplete: parts.flatMap(({ incomplete }) => incomplete.map(commitOf)) };
+  const drops = parts.flatMap(({ dropped }) =>
+    dropped.flatMap(([sha, all]) =>
+      all.flatMap(([path, names]) => names.map((name) => ({ sha, path, name }))),
+    ),
+  );
+  const byName = groupBy(drops, ({ name }) => name);
+  return {
+    removalsOf: (name) => (byName.get(name) ?? []).map(({ sha, path }) => ({ commit: commitOf(sha), path })),
+    incomplete: parts.flatMap(({ incomplete }) => incomplete.map(commitOf)),
+  };
 }

@@ -35,10 +35,10 @@ export async function checkDependencies(
   });
   if (absent.length === 0) return;
 
-  const { removals, incomplete } = await readDependencyHistory(view);
+  const { removalsOf, incomplete } = await readDependencyHistory(view);
   const hasGaps = incomplete.length > 0 || (repo.isShallow && manifests.size > 0);
   const doubtful = absent.filter((citation) => {
-    if (!hasGaps && !removals.has(citation.reference.target)) outcomes.set(citation, ABSENT);
+    if (!hasGaps && removalsOf(citation.reference.target).length === 0) outcomes.set(citation, ABSENT);
     return !outcomes.has(citation);
   });
   if (doubtful.length === 0) return;
@@ -56,7 +56,7 @@ export async function checkDependencies(
     const { text, target, isPlanned } = reference;
     const mention = mentions.of(subject, reference);
     const isInCode = !!filesWith.get(text)?.length;
-    const found = findCause(log, mention, removals.get(target) ?? []);
+    const found = findCause(log, mention, removalsOf(target));
     if (!found) {
       const isInDoubt = !mention.isKnown || incomplete.some((commit) => !mention.seen.has(commit));
       return isInDoubt && !isInCode && !isPlanned ? uncheckedIn(repo) : ABSENT;
