@@ -1,6 +1,7 @@
 import { getOrAdd, groupBy, unique } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { once } from '../base/once';
+import { NO_COMMITS } from '../repo/git/ancestry';
 import type { CommitSet } from '../repo/git/ancestry';
 import type { ChangeLog, LoggedCommit } from '../repo/git/change-log';
 import { readIndex } from '../repo/git/contents';
@@ -26,7 +27,7 @@ export interface FirstMention {
   readonly isKnown: boolean;
 }
 
-const NOTHING_SEEN: FirstMention = { commit: null, seen: { has: () => false }, isKnown: true };
+const NOTHING_SEEN: FirstMention = { commit: null, seen: NO_COMMITS, isKnown: true };
 
 /** A line is followed back through no more than this many moves and respellings. */
 const MAX_MOVES = 6;
@@ -54,14 +55,19 @@ export class FirstMentions {
   /** Must have run for a reference before anything is asked about it. */
   load(citations: readonly Citation[]): Promise<void> {
     return this.inTurn(async () => {
-      await this.readHistories(citations.map(({ subject }) => subject));
-      await this.followLines(citations.filter(({ reference }) => !this.beforeMoves.has(reference)));
+      const unread = citations.filter(({ reference }) => !this.beforeMoves.has(reference));
+      const bySubject = groupBy(unread, ({ subject }) => subject);
+      await this.readHistories(
+        [...bySubject.keys()],
+        (subject) => bySubject.get(subject)?.flatMap(probesOf) ?? [],
+      );
+      await this.followLines(unread);
     });
   }
 
   /** Must have run for a note before its date is asked about. */
   loadNotes(subjects: readonly ReadSubject[]): Promise<void> {
-    return this.inTurn(() => this.readHistories(subjects));
+    return this.inTurn(() => this.readHistories(unique(subjects), ({ note }) => [probeForDate(note)]));
   }
 
   of(subject: ReadSubject, reference: Reference): FirstMention {
@@ -92,16 +98,31 @@ export class FirstMentions {
     return history;
   }
 
-  private async readHistories(all: readonly ReadSubject[]): Promise<void> {
-    const subjects = unique(all).filter((subject) => !this.histories.has(subject));
-    const paths = subjects.flatMap((subject) => this.pathOf(subject) ?? []);
+  /** Only what is asked is looked for, since most references of a note hold and need no history. */
+  private async readHistories(
+    subjects: readonly ReadSubject[],
+    probesFor: (subject: ReadSubject) => string[],
+  ): Promise<void> {
+    const paths = subjects.flatMap((subject) =>
+      this.histories.has(subject) ? [] : (this.pathOf(subject) ?? []),
+    );
     const byPath = await readNoteVersions(this.log, this.renames, paths);
     const searchOf = (subject: ReadSubject): Search => {
-      const versions = byPath.get(this.pathOf(subject) ?? '') ?? [];
-      return { note: subject.note, probes: versions.length > 0 ? probesOf(subject) : [], versions };
+      const known = this.histories.get(subject);
+      const versions = known?.versions ?? byPath.get(this.pathOf(subject) ?? '') ?? [];
+      return {
+        note: subject.note,
+        probes: versions.length > 0 ? unique(probesFor(subject)) : [],
+        versions
+      };
     };
     const searches = new Map(subjects.map((subject) => [subject, searchOf(subject)]));
     for (const [subject, history] of await readMentionHistories(this.repo, this.surroundings, searches)) {
+      const known = this.histories.get(subject);
+      if (known) {
+        Object.assign(known.firstVersions, history.firstVersions);
+        continue;
+      }
       const path = this.pathOf(subject);
       if (history.versions.length === 0 && (path === null || !(await this.index()).has(path)))
         this.outsideGit.add(history);

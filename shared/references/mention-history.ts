@@ -1,5 +1,5 @@
 import { contentKey } from '../base/cache';
-import { getOrAdd, unique } from '../base/collections';
+import { getOrAdd } from '../base/collections';
 import { differingPieces } from '../repo/code/pieces';
 import type { LoggedChange } from '../repo/git/change-log';
 import type { Repo } from '../repo/git/repo';
@@ -8,8 +8,9 @@ import { parseCommit } from '../document/notes/identifiers';
 import { earliestDate, property } from '../document/notes/note';
 import type { Note } from '../document/notes/note';
 import { literalsOfSentence } from './literals';
+import type { Citation } from './outcome';
 import type { Reference } from './reference';
-import type { ReadSubject, Surroundings } from './subject';
+import type { Surroundings } from './subject';
 import { once } from '../base/once';
 
 /** What a note says about the time of its writing, which may be long before it was committed. */
@@ -50,7 +51,7 @@ export function commitsOf({ fields }: Note): string[] {
 }
 
 /** A text that is wrapped anew has the same probes. */
-const onOneLine = (text: string): string => text.replace(/\s*\n[\s>]*|\s+/g, ' ');
+const onOneLine = (text: string): string => text.replace(/[^\S\n]*\n[\s>]*|\s{2,}|[^\S ]/g, ' ');
 
 const originOf = (note: Note): Origin => ({ commits: commitsOf(note), date: earliestDate(note) });
 
@@ -136,10 +137,12 @@ function firstVersionFinder(
   };
 }
 
-/** All that may be asked about a note's text. */
-export function probesOf({ note, references, isTask }: ReadSubject): string[] {
-  const quotes = isTask ? references.filter(({ kind }) => kind === 'name') : [];
-  return unique([...references.map(probeFor), ...quotes.map((one) => probeForQuote(note, one)), probeForDate(note)]);
+/** All that may be asked about a reference. */
+export function probesOf({ subject: { note, isTask }, reference }: Citation): string[] {
+  return [
+    probeFor(reference),
+    ...(isTask && reference.kind === 'name' ? [probeForQuote(note, reference)] : []),
+  ];
 }
 
 /** Reads the earlier versions of some notes, to see which of them first held each reference. */

@@ -3,7 +3,7 @@ import { once } from '../../base/once';
 import type { LoggedChange, LoggedCommit } from '../git/change-log';
 import { readChanges } from '../git/read-changes';
 import type { Repo } from '../git/repo';
-import { sourceIn } from './declarations';
+import { flagsIn, sourceIn } from './declarations';
 import type { Declaration, DeclarationReader } from './declarations';
 import { declaresOwnNames } from './file-kinds';
 import { spellingsOfFlag } from './flags';
@@ -46,27 +46,49 @@ export function codeChanges({ changes }: LoggedCommit): LoggedChange[] {
   return edits.some(({ before }) => before.length > 0) ? edits : [];
 }
 
-/** Gives a function that finds the declarations in those pieces of some runs that may have one of the names. */
+const isFlag = (name: string): boolean => name.startsWith('--');
+
+/**
+ * Gives a function that finds, in some runs of pieces, the declarations of the names that are asked of a commit. Each
+ * is given as a text. A flag's word may be as common as `all`, so a piece that has nothing else is read only for flags.
+ */
 function pieceReader(
-  names: readonly string[],
+  { names, isAsked }: Search,
   reader: DeclarationReader,
-): (runs: readonly Buffer[], file: Buffer) => Declaration[] {
-  const scan = wordScanner(names.flatMap((name) => (name.startsWith('--') ? spellingsOfFlag(name) : name)));
-  return (runs, file) => {
-    const pieces: string[] = [];
+): (runs: readonly Buffer[], file: Buffer, commit: LoggedCommit) => Set<string> {
+  const spellings = names.flatMap((name) =>
+    (isFlag(name) ? spellingsOfFlag(name) : [name]).map((word) => ({ word, name })),
+  );
+  const byWord = groupBy(spellings, ({ word }) => word);
+  const scan = wordScanner([...byWord.keys()]);
+  return (runs, file, commit) => {
+    const pieces: { text: string; hasName: boolean }[] = [];
     let gap: Buffer | undefined;
     for (const run of runs) {
       let end = 0;
-      scan(run, (_word, offset) => {
-        if (offset < end) return;
-        gap ??= gapIn(file);
-        const gapBefore = run.lastIndexOf(gap, offset);
-        const gapAfter = run.indexOf(gap, offset);
-        end = gapAfter === -1 ? run.length : gapAfter;
-        pieces.push(run.toString('latin1', gapBefore === -1 ? 0 : gapBefore + gap.length, end));
+      scan(run, (word, offset) => {
+        for (const { name } of byWord.get(word) ?? []) {
+          if (!isAsked(name, commit)) continue;
+          if (offset >= end) {
+            gap ??= gapIn(file);
+            const [gapBefore, gapAfter] = [run.lastIndexOf(gap, offset), run.indexOf(gap, offset)];
+            end = gapAfter === -1 ? run.length : gapAfter;
+            pieces.push({
+              text: run.toString('latin1', gapBefore === -1 ? 0 : gapBefore + gap.length, end),
+              hasName: false,
+            });
+          }
+          const piece = pieces.at(-1);
+          if (piece && !isFlag(name)) piece.hasName = true;
+        }
       });
     }
-    return reader.readPieces(pieces);
+    const found = new Set<string>();
+    for (const { text, hasName } of pieces) {
+      for (const one of hasName ? reader.readPieces([text]) : flagsIn(text))
+        if (isAsked(one.name, commit)) found.add(`${one.name} ${one.form} ${one.text}`);
+    }
+    return found;
   };
 }
 
@@ -121,18 +143,17 @@ function compareCommit(files: readonly ComparedFile[]): DeclarationChange[] {
 /** Gives a function that tells whether the pieces which a change took out, or put in, declare an asked name anew. */
 function differenceReader(
   reader: DeclarationReader,
-  { names, isAsked }: Search,
+  search: Search,
 ): (change: LoggedChange, before: Buffer, after: Buffer) => { loses: () => boolean; gains: () => boolean } {
-  const declarationsIn = pieceReader(names, reader);
+  const declarationsIn = pieceReader(search, reader);
   return ({ commit, path }, beforeBytes, afterBytes) => {
     const [before, after] = [sourceIn(path, beforeBytes), sourceIn(path, afterBytes)];
     const pieces = differingPieces(before, after);
-    const asked = ({ name }: Declaration): boolean => isAsked(name, commit);
-    const lost = declarationsIn(pieces.lost, before).filter(asked);
-    const gained = once(() => declarationsIn(pieces.gained, after).filter(asked));
+    const lost = declarationsIn(pieces.lost, before, commit);
+    const gained = once(() => declarationsIn(pieces.gained, after, commit));
     return {
-      loses: () => lost.some((one) => !gained().includes(one)),
-      gains: () => gained().some((one) => !lost.includes(one)),
+      loses: () => [...lost].some((one) => !gained().has(one)),
+      gains: () => [...gained()].some((one) => !lost.has(one)),
     };
   };
 }

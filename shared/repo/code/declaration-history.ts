@@ -1,5 +1,6 @@
 import type { Cache } from '../../base/cache';
 import { groupBy, unique } from '../../base/collections';
+import { NO_COMMITS } from '../git/ancestry';
 import type { CommitSet } from '../git/ancestry';
 import type { ChangeLog, LoggedCommit } from '../git/change-log';
 import type { Repo } from '../git/repo';
@@ -44,6 +45,15 @@ export class DeclarationHistory {
     return this.byName.get(name) ?? [];
   }
 
+  /** Those of some names that were searched for as far back as history goes, so that at most the newest commits are left. */
+  searchedToTheRoot(names: readonly string[]): Set<string> {
+    const { memory } = this;
+    const groups = groupBy(unique(names), (name) => memory.recordOf(name).searched);
+    return new Set(
+      [...groups].flatMap(([searched, alike]) => (memory.hasRoot(searched) ? alike : [])),
+    );
+  }
+
   /** Has the next `load` answer these too. Reading old files takes most of its time, whatever is searched for. */
   expect(questions: readonly NameQuestion[]): void {
     this.expected = this.expected.concat(questions);
@@ -65,12 +75,14 @@ export class DeclarationHistory {
     );
 
     // Names that were searched for in the same commits are searched for together again.
-    const groups = [...groupBy(questions, ({ name }) => records.get(name)?.searched ?? '')].map(
-      ([searched, alike]) => {
-        const sets = unique(alike.map(({ seen }) => seen));
-        const commits = memory.unsearched(searched).filter((commit) => sets.some((seen) => !seen.has(commit)));
-        return { names: unique(alike.map(({ name }) => name)), commits: new Set(commits) };
-      },
+    const needsAll = new Set(questions.flatMap(({ name, seen }) => (seen === NO_COMMITS ? name : [])));
+    const groups = [...groupBy(questions, ({ name }) => records.get(name)?.searched ?? '')].flatMap(
+      ([searched, all]) =>
+        [...groupBy(all, ({ name }) => needsAll.has(name)).values()].map((alike) => {
+          const sets = unique(alike.map(({ seen }) => seen));
+          const commits = memory.unsearched(searched).filter((commit) => sets.some((seen) => !seen.has(commit)));
+          return { names: unique(alike.map(({ name }) => name)), commits: new Set(commits) };
+        }),
     );
     const commitsFor = new Map(groups.flatMap(({ names, commits }) => names.map((name) => [name, commits])));
     const isAsked = (name: string, commit: LoggedCommit): boolean => !!commitsFor.get(name)?.has(commit);

@@ -73,6 +73,11 @@ export class DeclarationMemory {
     return ownCommits.filter((_commit, index) => !marks[placeOf[index] ?? -1]);
   }
 
+  /** Whether a record has searched the oldest commit of all. */
+  hasRoot(searched: string): boolean {
+    return searched !== '' && this.unsearched(searched).at(-1) !== this.log.ownCommits.at(-1);
+  }
+
   /** Adds all that some commits did to some names. */
   add(
     names: readonly string[],

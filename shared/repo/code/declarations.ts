@@ -17,7 +17,7 @@ export interface Declaration {
 const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_DATA_BYTES = 64 * 1024;
 /** A reader remembers no more pieces of files than this. */
-const MAX_PIECES = 100_000;
+const MAX_PIECES = 40_000;
 
 // These patterns know no single language. They follow the shapes that declarations have in most of them.
 const NAME = String.raw`[A-Za-z_$][\w$]*`;
@@ -107,6 +107,10 @@ function declarationOf(match: RegExpMatchArray): Declaration | null {
   return { name, form, text: isWhole ? text : '' };
 }
 
+export function flagsIn(text: string): Declaration[] {
+  return readFlags(text).map(({ name }) => ({ name, form: 'flag', text: '' }));
+}
+
 function declarationsIn(text: string): Declaration[] {
   const field = (name = ''): Declaration => ({ name, form: 'field', text: '' });
   const found = matchesOf(text, LINE)
@@ -116,9 +120,9 @@ function declarationsIn(text: string): Declaration[] {
     found.push(...(body.match(/(?<=(?:^|[,;\n])\s{0,40})[A-Z]\w+/g) ?? []).map((name) => field(name)));
   for (const [, variable, tool] of text.includes('_') ? matchesOf(text, QUOTED_NAME) : [])
     found.push(field(variable ?? tool));
-  for (const [, name] of /[a-z\d]-[a-z\d]/.test(text) ? matchesOf(text, HYPHENATED_NAME) : []) found.push(field(name));
-  for (const { name } of readFlags(text)) found.push({ name, form: 'flag', text: '' });
-  return found;
+  for (const [, name] of /[a-z\d]-[a-z\d]/.test(text) ? matchesOf(text, HYPHENATED_NAME) : [])
+    found.push(field(name));
+  return found.concat(flagsIn(text));
 }
 
 /** The bytes of a file in which declarations are read: all of them, or none if it is binary or too large. */

@@ -7,7 +7,7 @@ const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 export const moduleNameOf = (path: string): string => /^[^.]*/.exec(baseName(path))?.[0] ?? '';
 
 /** So many keys are looked for one by one, which takes about as long as to sort all the paths of a repo by their keys. */
-const KEYS_BEFORE_GROUPING = 100;
+const KEYS_BEFORE_GROUPING = 25;
 
 /**
  * Gives a function that finds the paths with a key, which is a piece of each. One document asks a repo of

@@ -9,11 +9,14 @@ export interface CommitSet {
   has(commit: GraphNode): boolean;
 }
 
+export const NO_COMMITS: CommitSet = { has: () => false };
+
 /** Answers which commits another one builds on, without asking git again. */
 export class Ancestry {
   /** True for a commit of which all the later ones in the list are ancestors. A walk can stop there. */
   private readonly isBottleneck: boolean[];
   private readonly known = new Map<number, CommitSet>();
+  private scratch: Uint8Array | undefined;
 
   constructor(private readonly commits: readonly GraphNode[]) {
     const lastChild = commits.map(() => -1);
@@ -45,14 +48,22 @@ export class Ancestry {
   }
 
   private walk(start: number): CommitSet {
-    const reached = [true];
-    let allFrom = Infinity;
-    for (let index = start; index < start + reached.length && allFrom === Infinity; index++) {
-      if (!reached[index - start]) continue;
-      if (this.isBottleneck[index]) allFrom = index;
-      for (const parent of this.commits[index]?.parents ?? []) reached[parent - start] = true;
+    const { commits, isBottleneck } = this;
+    const reached = (this.scratch ??= new Uint8Array(commits.length));
+    let [allFrom, last] = [Infinity, start];
+    reached[start] = 1;
+    for (let index = start; index <= last && allFrom === Infinity; index++) {
+      if (reached[index] === 0) continue;
+      if (isBottleneck[index]) allFrom = index;
+      const { parents } = commits[index] as GraphNode;
+      for (let side = 0; side < parents.length; side++) {
+        const parent = parents[side] as number;
+        reached[parent] = 1;
+        if (parent > last) last = parent;
+      }
     }
-    const marks = Uint8Array.from(reached, Number);
+    const marks = reached.slice(start, last + 1);
+    reached.fill(0, start, last + 1);
     return { has: ({ index }) => index >= allFrom || marks[index - start] === 1 };
   }
 }

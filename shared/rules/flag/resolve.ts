@@ -1,9 +1,10 @@
 import { unique } from '../../base/collections';
+import { askAboutAbsent } from '../../references/absent-names';
 import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
 import { ABSENT, excused, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
-import { findCause, lookBack } from '../../references/timing';
+import { findCause } from '../../references/timing';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { declaresOwnNames, isCode, isData, isTest } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
@@ -125,15 +126,10 @@ export async function checkFlags(
   });
   if (absent.length === 0) return;
 
-  const { log, mentions, declarations } = await view.past();
-  await mentions.load(absent);
-  const questions = absent.map(({ subject, reference }) => ({
-    name: reference.target,
-    seen: lookBack(log, mentions.of(subject, reference)),
-  }));
-  declarations.expect(questions);
+  const findSuspects = await askAboutAbsent(view, absent);
   return async () => {
-    await declarations.load(questions);
-    await judge(absent, present, view, outcomes);
+    const suspects = new Set(await findSuspects());
+    for (const citation of absent) if (!suspects.has(citation)) outcomes.set(citation, ABSENT);
+    await judge([...suspects], present, view, outcomes);
   };
 }

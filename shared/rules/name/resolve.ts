@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { getOrAdd, unique } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { moduleNameOf } from '../../repo/code/file-index';
 import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
@@ -6,6 +6,7 @@ import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { isReusablePrompt, isPlanPath } from '../../document/genre/paths';
 import { isHyphenated, looksLikeCode, ownVariablesIn } from './tokens';
+import { askAboutAbsent } from '../../references/absent-names';
 import { followMoves } from '../../references/moves';
 import { projectNames, submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
@@ -182,14 +183,13 @@ export async function checkNames(
   if (doubtful.length === 0) return;
 
   const past = await view.past();
-  await past.mentions.load(doubtful);
-  const mentions = new Map(doubtful.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
-  await past.declarations.load(
-    [...mentions].map(([{ reference }, mention]) => ({
-      name: reference.target,
-      seen: lookBack(past.log, mention),
-    })),
-  );
+  const findSuspects = await askAboutAbsent(view, doubtful);
+  const isModule = ({ reference: { target } }: Citation): boolean =>
+    mayNameModule(target) && [present, past.former].some((files) => files.modulesNamed(target).length > 0);
+  const suspects = await findSuspects(isModule);
+  const mentions = new Map(suspects.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
+  for (const citation of doubtful)
+    if (!mentions.has(citation) && !isInTests(citation)) outcomes.set(citation, ABSENT);
   const removals = new Map<Citation, DeclarationChange>();
   const moduleRemovals = new Map<Citation, LoggedChange>();
   for (const [citation, mention] of mentions) {
@@ -220,10 +220,13 @@ export async function checkNames(
   const ownNames = projectNames(view.repo);
   const isInSubmodule = await submoduleTest(view.repo);
   const harmless = new Set(await findHarmless(view, past, removals));
+  const variables = new Map<string, Set<string>>();
+  const variablesOf = (text: string): Set<string> => getOrAdd(variables, text, () => ownVariablesIn(text));
   const excuseFor = (citation: Citation): SignalId | null => {
     const { subject, reference } = citation;
     if (ownNames.has(reference.target.toLowerCase())) return 'own-name';
-    if (reference.place === 'fence' && ownVariablesIn(subject.note.text).has(reference.target)) return 'sample-variable';
+    if (reference.place === 'fence' && variablesOf(subject.note.text).has(reference.target))
+      return 'sample-variable';
     if (isInSubmodule((removals.get(citation) ?? moduleRemovals.get(citation))?.path ?? ''))
       return 'untracked';
     return harmless.has(citation) ? 'planned' : null;
