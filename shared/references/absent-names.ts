@@ -18,7 +18,7 @@ const COMMITS_FOR_A_MENTION = 10;
 export async function askAboutAbsent(
   view: RepoView,
   citations: readonly Citation[],
-): Promise<(mayBeLost?: (citation: Citation) => boolean) => Promise<Citation[]>> {
+): Promise<(mayBeLost?: (citation: Citation) => boolean) => Promise<Set<Citation>>> {
   const { log, mentions, declarations } = await view.past();
   const searched = declarations.searchedToTheRoot(citations.map(({ reference }) => reference.target));
   const unsearched = citations.filter(({ reference }) => !searched.has(reference.target));
@@ -28,15 +28,16 @@ export async function askAboutAbsent(
     const mention = dated.has(citation) && mentions.of(citation.subject, citation.reference);
     return mention && mention.isKnown ? lookBack(log, mention) : NO_COMMITS;
   };
-  declarations.expect(citations.map((one) => ({ name: one.reference.target, seen: commitsToSkip(one) })));
+  const questions = citations.map((one) => ({ name: one.reference.target, seen: commitsToSkip(one) }));
+  declarations.expect(questions);
 
   return async (mayBeLost = () => false) => {
-    await declarations.load([]);
+    await declarations.load(questions);
     const hasGaps = view.repo.isShallow || declarations.incomplete.size > 0;
     const wasRemoved = ({ reference }: Citation): boolean =>
       declarations.changesTo(reference.target).some(({ after }) => after === null);
     const suspects = citations.filter((one) => hasGaps || wasRemoved(one) || mayBeLost(one));
     await mentions.load(suspects);
-    return suspects;
+    return new Set(suspects);
   };
 }

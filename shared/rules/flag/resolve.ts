@@ -128,7 +128,7 @@ export async function checkFlags(
 
   const findSuspects = await askAboutAbsent(view, absent);
   return async () => {
-    const suspects = new Set(await findSuspects());
+    const suspects = await findSuspects();
     for (const citation of absent) if (!suspects.has(citation)) outcomes.set(citation, ABSENT);
     await judge([...suspects], present, view, outcomes);
   };

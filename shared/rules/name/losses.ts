@@ -1,8 +1,8 @@
+import { unique } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
-import { DeclarationReader } from '../../repo/code/declarations';
 import { declaresOwnNames, isData } from '../../repo/code/file-kinds';
 import type { LoggedChange } from '../../repo/git/change-log';
-import { readContents } from '../../repo/git/revision';
+import { readFacts } from '../../references/entry-history';
 import type { FirstMention } from '../../references/first-mentions';
 import type { Past, RepoView } from '../../references/repo-view';
 import { lastRemoval, lookBack } from '../../references/timing';
@@ -36,12 +36,11 @@ export function versionAtMention(
 
 /** The names that each of some versions of source files declares. */
 export async function readDeclaredNames(
-  { repo }: RepoView,
-  ids: Iterable<string>,
-): Promise<Map<string, Set<string>>> {
-  const [reader, declared] = [new DeclarationReader(), new Map<string, Set<string>>()];
-  await readContents(repo, new Set(ids), (id, bytes) => {
-    declared.set(id, new Set(reader.read('', bytes).map(({ name }) => name)));
-  });
-  return declared;
+  view: RepoView,
+  ids: readonly string[],
+): Promise<Map<string, string[]>> {
+  const versions = ids.map((id) => [id, ''] as const);
+  return readFacts(view, 'declared-names', versions, (text) =>
+    unique(view.declarationReader.read('', Buffer.from(text)).map(({ name }) => name)),
+  );
 }

@@ -96,7 +96,7 @@ async function findHarmless(
     questions.flatMap(({ tests, then }) => (then ? [...tests, then] : tests)),
   );
   return questions.flatMap(({ citation, name, tests, then }) => {
-    const declares = (id: string): boolean => !!declared.get(id)?.has(name);
+    const declares = (id: string): boolean => !!declared.get(id)?.includes(name);
     return tests.some(declares) || (mayAskFor(citation) && !declares(then ?? '')) ? citation : [];
   });
 }
@@ -187,12 +187,14 @@ export async function checkNames(
   const isModule = ({ reference: { target } }: Citation): boolean =>
     mayNameModule(target) && [present, past.former].some((files) => files.modulesNamed(target).length > 0);
   const suspects = await findSuspects(isModule);
-  const mentions = new Map(suspects.map((one) => [one, past.mentions.of(one.subject, one.reference)]));
-  for (const citation of doubtful)
-    if (!mentions.has(citation) && !isInTests(citation)) outcomes.set(citation, ABSENT);
   const removals = new Map<Citation, DeclarationChange>();
   const moduleRemovals = new Map<Citation, LoggedChange>();
-  for (const [citation, mention] of mentions) {
+  for (const citation of doubtful) {
+    if (!suspects.has(citation)) {
+      if (!isInTests(citation)) outcomes.set(citation, ABSENT);
+      continue;
+    }
+    const mention = past.mentions.of(citation.subject, citation.reference);
     const { target: name, isPlanned } = citation.reference;
     const isUnseen = (commit: LoggedCommit): boolean => !mention.seen.has(commit);
     const earlier = lookBack(past.log, mention);
