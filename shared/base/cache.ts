@@ -19,7 +19,7 @@ export interface Storable {
 
 /** A table that grows past this many characters loses the answers that were used longest ago. */
 const MAX_TABLE_LENGTH = 48_000_000;
-const [TAB, LINE_END, CHECKSUM_BYTES] = [9, 10, 20];
+const CHECKSUM_BYTES = 20;
 
 /** A short key that stands for some content. */
 export function contentKey(...parts: readonly string[]): string {
@@ -33,21 +33,23 @@ export function contentKey(...parts: readonly string[]): string {
  * never goes out of date. An answer is parsed only when it is asked for, as most runs need few of them.
  */
 export class CacheTable<Answer> implements Storable {
-  private readonly answers = new Map<string, string | Buffer>();
+  /** Each is JSON, or the number of an answer in what was stored. */
+  private readonly answers = new Map<string, string | number>();
   private readonly used = new Set<string>();
+  /** Where each stored answer starts, and last where they end. */
+  private readonly offsets: number[] = [];
   /** At least as many characters as the keys and the answers have. */
   private length = 0;
   hasNewAnswers = false;
 
-  /** The stored form has a line for each answer. */
-  constructor(stored: Buffer | null) {
-    this.length = stored?.length ?? 0;
-    for (let start = 0; stored && start < stored.length;) {
-      const keyEnd = stored.indexOf(TAB, start);
-      const end = stored.indexOf(LINE_END, keyEnd);
-      this.answers.set(stored.toString('utf8', start, keyEnd), stored.subarray(keyEnd + 1, end));
-      start = end + 1;
-    }
+  /** The stored form has a line with the keys and the length of each answer, and then the answers. */
+  constructor(private readonly stored: Buffer | null) {
+    if (!stored) return;
+    this.length = stored.length;
+    let offset = stored.indexOf('\n') + 1;
+    const [keys, lengths] = JSON.parse(stored.toString('utf8', 0, offset)) as [string[], number[]];
+    this.offsets = [offset].concat(lengths.map((length) => (offset += length)));
+    keys.forEach((key, number) => this.answers.set(key, number));
   }
 
   has(key: string): boolean {
@@ -55,13 +57,12 @@ export class CacheTable<Answer> implements Storable {
   }
 
   get(key: string): Answer | undefined {
-    const json = this.answers.get(key);
+    const json = this.jsonOf(key);
     if (json === undefined) return undefined;
     this.used.add(key);
     return JSON.parse(json.toString()) as Answer;
   }
 
-  /** The key must hold no tab and no line end. */
   set(key: string, answer: Answer): Answer {
     const json = JSON.stringify(answer);
     this.answers.set(key, json);
@@ -81,14 +82,27 @@ export class CacheTable<Answer> implements Storable {
     if (this.length <= MAX_TABLE_LENGTH) return;
     this.length = 0;
     for (const key of this.keysByUse()) {
-      this.length += key.length + (this.answers.get(key)?.length ?? 0);
+      this.length += key.length + (this.jsonOf(key)?.length ?? 0);
       if (this.length > MAX_TABLE_LENGTH) this.answers.delete(key);
     }
   }
 
   toStored(): Buffer {
-    const lines = this.keysByUse().map((key) => `${key}\t${this.answers.get(key)?.toString()}\n`);
-    return Buffer.from(lines.join(''));
+    const keys = this.keysByUse();
+    const answers = keys
+      .map((key) => this.jsonOf(key) ?? '')
+      .map((json) => (typeof json === 'string' ? Buffer.from(json) : json));
+    return Buffer.concat([
+      Buffer.from(`${JSON.stringify([keys, answers.map(({ length }) => length)])}\n`),
+      ...answers,
+    ]);
+  }
+
+  private jsonOf(key: string): string | Buffer | undefined {
+    const answer = this.answers.get(key);
+    return typeof answer === 'number'
+      ? this.stored?.subarray(this.offsets[answer], this.offsets[answer + 1])
+      : answer;
   }
 
   private keysByUse(): string[] {

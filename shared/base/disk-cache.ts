@@ -40,6 +40,8 @@ export function diskCache(env: Environment, vaultRoot: string): CacheStore | und
   if (isCacheOff(env) || pathWithin(vaultRoot, realPath(folder)) !== null) return undefined;
   // Two builds of one version may give different answers.
   const fileOf = (name: string): string => join(folder, `${BUILD_ID}-${name}`);
+  // Pruning looks at every file, so it follows a run's first write and not each of the others.
+  let bytesSincePruning = Infinity;
   return {
     read(name) {
       try {
@@ -54,6 +56,9 @@ export function diskCache(env: Environment, vaultRoot: string): CacheStore | und
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         writeFileSync(draft, bytes);
         renameSync(draft, fileOf(name));
+        bytesSincePruning += bytes.length;
+        if (bytesSincePruning < MAX_CACHE_BYTES / 16) return;
+        bytesSincePruning = 0;
         prune(folder);
       } catch {
         // A cache that cannot be written only makes the next run slower.

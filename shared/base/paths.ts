@@ -36,6 +36,9 @@ export function isFolder(path: string): boolean {
 
 /** A path relative to a root, with forward slashes. It is empty for the root itself, and null for a path outside it. */
 export function pathWithin(root: string, path: string): string | null {
+  // Most paths are plainly under the root, and `relative` takes ten times as long to see that.
+  if (sep === '/' && path.startsWith(`${root}/`) && !/\/\.{0,2}(?:\/|$)/.test(path))
+    return path.slice(root.length + 1);
   const inner = relative(root, path);
   if (inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner)) return null;
   return inner.split(sep).join('/');

@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import { contentKey } from '../base/cache';
+import type { CacheTable } from '../base/cache';
 import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
 import type { Repo } from '../repo/git/repo';
@@ -25,14 +26,16 @@ export async function readExtractions(
   { cache, vault, pace }: Surroundings,
   notes: readonly Note[],
 ): Promise<Map<Note, Extraction>> {
-  const table = cache.table<Extraction>('references', vault.root);
+  // These are most of the cache. They are kept in sixteen parts, so that a check of one file reads and writes one.
+  const tableOf = (key: string): CacheTable<Extraction> =>
+    cache.table(`references${key.charAt(0)}`, vault.root);
   const extractions = new Map<Note, Extraction>();
   const unknown: { note: Note; key: string }[] = [];
   // Hashing or parsing a note cannot be paused. A long one is far quicker once short ones have warmed that code up.
   const shortestFirst = notes.toSorted((a, b) => a.text.length - b.text.length);
   await eachPaced(shortestFirst, 'Looking in the cache', pace, (note) => {
     const key = `${note.textKey ?? contentKey(note.text)} ${dialectOf(note.path)}`;
-    const known = table.get(key);
+    const known = tableOf(key).get(key);
     if (known) extractions.set(note, known);
     else unknown.push({ note, key });
   });
@@ -41,7 +44,7 @@ export async function readExtractions(
   for (const [done, { note, key }] of unknown.entries()) {
     const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart, dialectOf(note.path));
     const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
-    extractions.set(note, table.set(key, extraction));
+    extractions.set(note, tableOf(key).set(key, extraction));
   }
   return extractions;
 }

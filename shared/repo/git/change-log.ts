@@ -154,6 +154,16 @@ export class ChangeLog {
     });
   }
 
+  /** What one commit did to one file. */
+  changeIn(sha: string, path: string): LoggedChange | undefined {
+    const { newest, older, commitOf } = this.pathIndex();
+    for (let row = newest[this.store.numberOf(path) ?? -1] ?? -1; row !== -1; row = older[row] ?? -1) {
+      const commit = this.commits[commitOf[row] ?? 0];
+      if (commit?.sha === sha) return this.changeAt(row, commit);
+    }
+    return undefined;
+  }
+
   /** The changes that removed a file which is absent now, newest first. */
   removalsOf(path: string): readonly LoggedChange[] {
     const changes = this.changesTo(path);

@@ -3,7 +3,7 @@ import { unique } from '../../base/collections';
 import { isInside } from '../../base/globs';
 import { someOf } from '../../base/text';
 import { isPlanPath, isAgentFile } from '../../document/genre/paths';
-import { removalsOfEntry, versionsIn } from '../../references/entry-history';
+import { removalsOfEntry } from '../../references/entry-history';
 import { unreadableManifest } from '../../references/manifests';
 import { submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
@@ -11,11 +11,11 @@ import type { Breakage, Citation, Outcome, Outcomes } from '../../references/out
 import type { Past, RepoView } from '../../references/repo-view';
 import { findCause, timesInARow, timingSignals } from '../../references/timing';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
-import { mayRunProgram, PresentScripts, workspacesIn } from './present';
+import { readScriptHistory } from './history';
+import type { ScriptHistory } from './history';
+import { mayRunProgram, PresentScripts } from './present';
 import { hasScripts, loadScripts, PACKAGE_NAME, UNREADABLE } from './scripts';
-import type { Scripts } from './scripts';
 import { isSelected, manifestsFor } from './workspaces';
-import type { Workspace } from './workspaces';
 
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
 
@@ -35,21 +35,17 @@ function mayBeUnwritten(citation: Citation, isInSubmodule: (path: string) => boo
   return isAhead || isElsewhere;
 }
 
-/** Every version of every manifest. */
-interface ScriptHistory extends Pick<Past, 'log' | 'mentions'> {
-  readonly scripts: Scripts;
-  readonly workspaces: readonly Workspace[];
-}
+type History = ScriptHistory & Pick<Past, 'log' | 'mentions'>;
 
 /** For a command whose workspace was removed, or has another name now. */
-function findLostWorkspace({ subject, reference }: Citation, history: ScriptHistory): Breakage | null {
+function findLostWorkspace({ subject, reference }: Citation, history: History): Breakage | null {
   const { log, mentions, scripts, workspaces } = history;
   const selector = reference.command?.workspace ?? '';
   const selects = (id: string | null, path: string): boolean =>
     id !== null && isSelected({ path, name: scripts.get(id)?.get(PACKAGE_NAME) ?? '' }, selector);
   const removals = workspaces
     .flatMap((one) =>
-      isSelected(one, selector) && declaresOwnNames(one.path) ? log.changesTo(one.path) : [],
+      isSelected(one, selector) && declaresOwnNames(one.path) ? history.changesTo(one.path) : [],
     )
     .filter(({ path, before, after }) => before.some((id) => selects(id, path)) && !selects(after, path))
     .sort((a, b) => a.commit.index - b.commit.index);
@@ -63,7 +59,7 @@ function findLostScript(
   citation: Citation,
   own: string,
   today: PresentScripts,
-  history: ScriptHistory,
+  history: History,
 ): Breakage | null {
   const { log, mentions, scripts, workspaces } = history;
   const { text, target, command, isPlanned } = citation.reference;
@@ -81,7 +77,7 @@ function findLostScript(
     ? unique(workspaces.map(({ path }) => path)).filter((path) => hasScripts(path, command?.program))
     : meant;
   const removals = paths
-    .flatMap((path) => removalsOfEntry(target, log.changesTo(path), scripts))
+    .flatMap((path) => removalsOfEntry(target, history.changesTo(path), scripts))
     .sort((a, b) => a.change.commit.index - b.change.commit.index);
   const removal = removals.find(({ change }) => !mention.seen.has(change.commit)) ?? removals[0];
   if (!removal) return null;
@@ -157,16 +153,12 @@ export async function checkCommands(
   if (absent.length === 0) return;
 
   const { log, mentions } = await view.past();
-  const versions = versionsIn(
-    [...log.paths].flatMap((path) => (hasScripts(path) ? log.changesTo(path) : [])),
-  );
-  const [scripts, isInSubmodule] = await Promise.all([
-    loadScripts(view, versions),
+  const [scriptHistory, isInSubmodule] = await Promise.all([
+    readScriptHistory(view),
     submoduleTest(view.repo),
     mentions.load(absent),
   ]);
-  const history = { log, mentions, scripts, workspaces: workspacesIn(versions, scripts) };
-  const hasAllVersions = versions.every(([id]) => scripts.has(id));
+  const history = { log, mentions, ...scriptHistory };
   const judge = (citation: Citation): Outcome => {
     const { subject, reference } = citation;
     const lostWorkspace = today.lacksWorkspace(citation) ? findLostWorkspace(citation, history) : null;
@@ -174,7 +166,7 @@ export async function checkCommands(
     if (today.holds(citation, reference.target)) return HOLDS;
     const lost = findLostScript(citation, view.pathOf(subject) ?? '', today, history);
     if (lost) return lost;
-    const isKnown = hasAllVersions && mentions.of(subject, reference).isKnown;
+    const isKnown = history.isComplete && mentions.of(subject, reference).isKnown;
     return isKnown || today.elsewhere(citation).length > 0
       ? judgeUnknown(citation, today, isInSubmodule)
       : uncheckedIn(view.repo);

@@ -36,11 +36,11 @@ export const vitepress: SiteTool = {
     const hasOtherRoutes = /\b(?:rewrites|ignoreDeadLinks)\b/.test(text);
     // A script makes any number of pages from a file such as `packages/[name].md`.
     const templated = filesIn(source).flatMap((file) => /^(.*?)[^/\\]*\[\w+\].*\.md$/.exec(file)?.[1] ?? []);
+    const starts = ['', ...valuesOf('base', text).slice(0, 1)].flatMap((base) =>
+      startsAt(roots, asPrefix(base)),
+    );
     const renderer: Renderer = {
-      startsOf: (link) => [
-        besidePage(link),
-        ...['', ...valuesOf('base', text).slice(0, 1)].flatMap((base) => startsAt(roots, asPrefix(base))),
-      ],
+      startsOf: (link) => [besidePage(link), ...starts],
       filesAt: pagesAt,
       addressOf: (file) => (isWithin(source, file) || !PAGE.test(file) ? plainAddress(file) : null),
       mayRoute(link) {
