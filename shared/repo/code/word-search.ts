@@ -2,8 +2,9 @@ import { groupBy } from '../../base/collections';
 import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
-const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(/\w/.test(String.fromCharCode(byte))),
+/** All bits are set for a letter, a digit or an underscore, and none for any other byte. */
+const WORD_MASK = Int32Array.from({ length: 256 }, (_, byte) =>
+  /\w/.test(String.fromCharCode(byte)) ? -1 : 0,
 );
 const COMMENT_BEFORE = /^\s*(?:\/\*|\*(?:\s|$)|<!--|-- |;;)|(?:^|\s)(?:\/\/|#+ )/;
 const TEST_TITLE_BEFORE = /^\s*(?:describe|it|test|context)(?:\.\w+)*\(\s*(["'`])(?:(?!\1).)*$/;
@@ -35,26 +36,29 @@ const longestRunIn = (word: string): string =>
  */
 export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
   const byHash = groupBy(
-    words.map((word) => ({ word, runStart: word.indexOf(longestRunIn(word)) })),
+    words
+      .filter((word) => /\w/.test(word))
+      .map((word) => ({ word, runEnd: word.indexOf(longestRunIn(word)) + longestRunIn(word).length })),
     ({ word }) => Buffer.from(longestRunIn(word)).reduce(nextHash, 0),
   );
   // Most words of a file are turned away here, which is much quicker than asking the map.
   const mayBeWanted = new Uint8Array(0x10000);
   for (const hash of byHash.keys()) mayBeWanted[hash & 0xffff] = 1;
+  const confirm = (bytes: Buffer, end: number, hash: number, onHit: OnHit): void => {
+    for (const { word, runEnd } of byHash.get(hash) ?? [])
+      if (standsAt(word, bytes, end - runEnd)) onHit(word, end - runEnd);
+  };
   return (bytes, onHit) => {
     const { length } = bytes;
-    for (let at = 0, start = 0, hash = 0; at <= length; at++) {
-      const byte = at < length ? (bytes[at] as number) : 0;
-      if (IS_WORD_BYTE[byte]) {
-        hash = nextHash(hash, byte);
-        continue;
-      }
-      const hit = at > start && mayBeWanted[hash & 0xffff] ? byHash.get(hash) : undefined;
-      if (hit)
-        for (const { word, runStart } of hit) if (standsAt(word, bytes, start - runStart)) onHit(word, start - runStart);
-      start = at + 1;
-      hash = 0;
+    let hash = 0;
+    // A branch at each end of a word would take as long as all the rest, so masks take its place.
+    for (let at = 0; at < length; at++) {
+      const byte = bytes[at] as number;
+      const mask = WORD_MASK[byte] as number;
+      if (mayBeWanted[hash & ~mask & 0xffff] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
+      hash = nextHash(hash, byte) & mask;
     }
+    confirm(bytes, length, hash, onHit);
   };
 }
 
@@ -62,7 +66,7 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
 function standsAt(word: string, bytes: Buffer, start: number): boolean {
   const end = start + word.length;
   const goesOn = (byte = 0): boolean =>
-    !!IS_WORD_BYTE[byte] || byte === DOLLAR || (byte === HYPHEN && word.includes('-'));
+    !!WORD_MASK[byte] || byte === DOLLAR || (byte === HYPHEN && word.includes('-'));
   for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word.charCodeAt(at)) return false;
   return !goesOn(bytes[start - 1]) && !goesOn(bytes[end]);
 }

@@ -56,6 +56,10 @@ function formerOf(trail: Trail, targets: LinkTargets, { former }: Past, root: st
     : { path, start: { folder: join(root, path.slice(0, -target.length)), prefix: '/' } };
 }
 
+function mayBeBrokenByMove({ citation }: Trail, versions: readonly LoggedChange[]): boolean {
+  return !/^[/@]/.test(citation.reference.target) && versions.some(({ path }) => path !== versions[0]?.path);
+}
+
 /** For a link that held until its own page was moved: the commit that did so, and the file that it led to. */
 async function brokenByMove(
   trail: Trail,
@@ -65,9 +69,7 @@ async function brokenByMove(
 ): Promise<Breakage | null> {
   const { log, mentions } = await view.past();
   const { subject, reference } = trail.citation;
-  const own = versions.at(-1)?.path;
-  if (/^[/@]/.test(reference.target) || versions.every(({ path }) => path === own)) return null;
-  await mentions.load([trail.citation]);
+  if (!mayBeBrokenByMove(trail, versions)) return null;
   const written = mentions.of(subject, reference).commit;
   const first = versions.findIndex(({ commit }) => commit === written);
   const then = versions[first]?.path;
@@ -165,6 +167,13 @@ export async function explainDeadLinks(
     past.log,
     past.renames,
     unique(links.filter((trail) => !formers.get(trail)).map(pageOf)),
+  );
+  await past.mentions.load(
+    links.flatMap((trail) =>
+      !formers.get(trail) && mayBeBrokenByMove(trail, versions.get(pageOf(trail)) ?? [])
+        ? trail.citation
+        : [],
+    ),
   );
   for (const [trail, former] of formers) {
     const { citation, link, page } = trail;
