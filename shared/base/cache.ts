@@ -19,6 +19,7 @@ export interface Storable {
 
 /** A table that grows past this many characters loses the answers that were used longest ago. */
 const MAX_TABLE_LENGTH = 48_000_000;
+const LONG_ANSWER = 4096;
 const CHECKSUM_BYTES = 20;
 
 /** A short key that stands for some content. */
@@ -34,7 +35,7 @@ export function contentKey(...parts: readonly string[]): string {
  */
 export class CacheTable<Answer> implements Storable {
   /** Each is JSON, or the number of an answer in what was stored. */
-  private readonly answers = new Map<string, string | number>();
+  private readonly answers = new Map<string, string | Buffer | number>();
   private readonly used = new Set<string>();
   /** Where each stored answer starts, and last where they end. */
   private readonly offsets: number[] = [];
@@ -65,7 +66,8 @@ export class CacheTable<Answer> implements Storable {
 
   set(key: string, answer: Answer): Answer {
     const json = JSON.stringify(answer);
-    this.answers.set(key, json);
+    // As bytes, a long answer is half the size, and nothing that the collector has to move.
+    this.answers.set(key, json.length > LONG_ANSWER ? Buffer.from(json) : json);
     this.length += key.length + json.length;
     this.used.add(key);
     this.hasNewAnswers = true;

@@ -83,7 +83,7 @@ export async function findDepartures(
   const pagesBy = new Map<LoggedCommit, LoggedChange[]>();
   const pagesOf = (commit: LoggedCommit): LoggedChange[] =>
     getOrAdd(pagesBy, commit, () => {
-      const pages = commit.changes.filter(({ path, before }) => before.length > 0 && isDocumentPath(path));
+      const pages = commit.changesWhere(isDocumentPath).filter(({ before }) => before.length > 0);
       return pages.length > MAX_PAGES ? [] : pages;
     });
   const searches = arrivals

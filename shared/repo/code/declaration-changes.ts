@@ -35,8 +35,8 @@ export interface Search {
 const FILES_AT_ONCE = 8000;
 
 /** The changes of a commit that can touch a declaration: not those that only move a file. */
-export function codeChanges({ changes }: LoggedCommit): LoggedChange[] {
-  const code = changes.filter(({ path }) => declaresOwnNames(path));
+export function codeChanges(commit: LoggedCommit): LoggedChange[] {
+  const code = commit.changesWhere(declaresOwnNames);
   if (code.every(({ before, after }) => before.length > 0 && after !== null)) return code;
   const added = new Set(code.flatMap(({ before, after }) => (before.length === 0 ? [after] : [])));
   const removed = new Set(code.flatMap(({ before, after }) => (after === null ? before : [])));

@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../base/collections';
+import type { PathTest } from '../../base/globs';
 import { once } from '../../base/once';
 import { Ancestry } from './ancestry';
 import type { CommitSet, GraphNode } from './ancestry';
@@ -17,6 +18,8 @@ export interface LoggedCommit extends GraphNode {
   readonly time: number;
   /** For a merge, only the files that differ from every parent: what the merge itself did. */
   readonly changes: readonly LoggedChange[];
+  /** Those of them whose path passes a test. The others are not even made, which on a long history saves much memory. */
+  changesWhere(test: PathTest): LoggedChange[];
 }
 
 export interface LoggedChange {
@@ -44,11 +47,15 @@ class Commit implements LoggedCommit {
     readonly index: number,
     readonly time: number,
     readonly parents: readonly number[],
-    private readonly changesOf: (commit: LoggedCommit) => LoggedChange[],
+    private readonly changesOf: (commit: LoggedCommit, test?: PathTest) => LoggedChange[],
   ) {}
 
   get changes(): readonly LoggedChange[] {
     return (this.made ??= this.changesOf(this));
+  }
+
+  changesWhere(test: PathTest): LoggedChange[] {
+    return this.sha === null ? this.changes.filter(({ path }) => test(path)) : this.changesOf(this, test);
   }
 }
 
@@ -89,7 +96,7 @@ export class ChangeLog {
 
   private constructor(repo: Repo, revision: Revision, { shas, times, parents }: Graph) {
     const head = revision.commit === null ? [] : [shas.indexOf(revision.commit) + 1].filter(Boolean);
-    const changesOf = (commit: LoggedCommit): LoggedChange[] => this.changesOf(commit);
+    const changesOf = (commit: LoggedCommit, test?: PathTest): LoggedChange[] => this.changesOf(commit, test);
     const commitAt = (sha: string, place: number): Commit => {
       const indexes = parents[place]?.map((distance) => place + 1 + distance) ?? [];
       return new Commit(sha, place + 1, (times[place] ?? 0) * 1000, indexes, changesOf);
@@ -187,11 +194,12 @@ export class ChangeLog {
     });
   }
 
-  private changesOf(commit: LoggedCommit): LoggedChange[] {
+  private changesOf(commit: LoggedCommit, test?: PathTest): LoggedChange[] {
     const changes: LoggedChange[] = [];
     if (!this.ancestorsOf(this.uncommitted).has(commit)) return changes;
-    this.store.eachRowOf(this.stepOf(commit), (row, _path, isSubmodule) => {
-      if (!isSubmodule) changes.push(this.changeAt(row, commit));
+    this.store.eachRowOf(this.stepOf(commit), (row, path, isSubmodule) => {
+      if (!isSubmodule && (!test || test(this.store.paths[path] ?? '')))
+        changes.push(this.changeAt(row, commit));
     });
     return changes;
   }

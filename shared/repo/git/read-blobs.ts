@@ -4,33 +4,48 @@ import type { Git } from './git';
 /** Takes one file's content. It must not keep the bytes, if the whole is not to pile up in memory. */
 export type BlobReader = (id: string, bytes: Buffer) => void;
 
-/** Cuts the output of `cat-file --batch` into blobs, in whatever pieces it arrives. */
-function batchSplitter(onBlob: BlobReader): (chunk: Buffer) => void {
-  let pieces: Buffer[] = [];
-  let length = 0;
-  let needed = 1;
+/** Gives the room in which a blob is put together that does not arrive in one piece. */
+export type Allocator = (length: number) => Buffer;
+
+/** Cuts the output of `cat-file --batch` into blobs, in whatever pieces it arrives. A line end follows each. */
+function batchSplitter(onBlob: BlobReader, allocate: Allocator): (chunk: Buffer) => void {
+  let header = '';
+  let open: { id: string; isBlob: boolean; bytes: Buffer; filled: number } | null = null;
   return (chunk) => {
-    pieces.push(chunk);
-    length += chunk.length;
-    if (length < needed) return;
-    const output = pieces.length === 1 ? chunk : Buffer.concat(pieces);
-    let at = 0;
-    for (;;) {
-      const start = output.indexOf(10, at) + 1;
-      const [id = '', type, size] = start === 0 ? [] : output.toString('latin1', at, start - 1).split(' ');
-      const end = start === 0 ? output.length + 1 : size === undefined ? start : start + Number(size) + 1;
-      needed = end - at;
-      if (end > output.length) break;
-      if (type === 'blob') onBlob(id, output.subarray(start, end - 1));
-      at = end;
+    for (let at = 0; at < chunk.length;) {
+      if (open) {
+        const copied = chunk.copy(open.bytes, open.filled, at);
+        open.filled += copied;
+        at += copied + 1;
+        if (at > chunk.length) return;
+        if (open.isBlob) onBlob(open.id, open.bytes);
+        open = null;
+        continue;
+      }
+      const lineEnd = chunk.indexOf(10, at);
+      header += chunk.toString('latin1', at, lineEnd === -1 ? chunk.length : lineEnd);
+      if (lineEnd === -1) return;
+      const [id = '', type, size] = header.split(' ');
+      [header, at] = ['', lineEnd + 1];
+      if (size === undefined) continue;
+      const end = at + Number(size);
+      if (end >= chunk.length)
+        open = { id, isBlob: type === 'blob', bytes: allocate(Number(size)), filled: 0 };
+      else {
+        if (type === 'blob') onBlob(id, chunk.subarray(at, end));
+        at = end + 1;
+      }
     }
-    pieces = [output.subarray(at)];
-    length = output.length - at;
   };
 }
 
 /** Hands over each blob as git sends it, and returns the ids of those that this clone does not have. */
-export async function readBlobs(git: Git, ids: Iterable<string>, onBlob: BlobReader): Promise<Set<string>> {
+export async function readBlobs(
+  git: Git,
+  ids: Iterable<string>,
+  onBlob: BlobReader,
+  allocate: Allocator = (length) => Buffer.allocUnsafe(length),
+): Promise<Set<string>> {
   const unread = new Set(ids);
   const { blobMemory } = git.options;
   for (const id of blobMemory ? unread : []) {
@@ -42,7 +57,7 @@ export async function readBlobs(git: Git, ids: Iterable<string>, onBlob: BlobRea
     const split = batchSplitter((id, bytes) => {
       blobMemory?.offer(id, bytes);
       if (unread.delete(id)) onBlob(id, bytes);
-    });
+    }, allocate);
     await git.run(['cat-file', '--batch', '--buffer'], { input, onChunk: (chunk) => (split(chunk), false) });
   };
   const failure = await orFailure(read([...unread]));

@@ -26,10 +26,28 @@ function versionsInOrder(newestFirst: readonly LoggedChange[]): string[] {
   return files.flat();
 }
 
+/** The versions of a long history come to gigabytes. To ask for new memory for each takes longer than to read it. */
+class BufferPool {
+  private readonly free = new Map<number, ArrayBufferLike[]>();
+  private readonly lent = new WeakSet<Buffer>();
+
+  readonly lend = (length: number): Buffer => {
+    const size = 2 ** Math.ceil(Math.log2(length + 1));
+    const bytes = Buffer.from(this.free.get(size)?.pop() ?? new ArrayBuffer(size), 0, length);
+    this.lent.add(bytes);
+    return bytes;
+  };
+
+  takeBack(bytes: Buffer): void {
+    if (this.lent.delete(bytes)) getOrAdd(this.free, bytes.buffer.byteLength, () => []).push(bytes.buffer);
+  }
+}
+
 /**
  * Hands over the two sides of each change: the file in the first parent that has it, and in the commit. A side
  * without a file is empty. Each version is read once, and is let go as soon as no other change needs it. git stores
- * a file as the difference to another of its versions, so the order that saves memory is also its quickest.
+ * a file as the difference to another of its versions, so the order that saves memory is also its quickest. `take`
+ * must not keep the bytes.
  *
  * Returns the changes of which this clone lacks a version.
  */
@@ -44,7 +62,8 @@ export async function readChanges(
     for (const id of idsOf(change)) getOrAdd(changesWith, id, () => []).push(change);
   const held = new Map<string, { bytes: Buffer; uses: number }>();
   const bytesOf = (id: string | null | undefined): Buffer => held.get(id ?? '')?.bytes ?? NO_FILE;
-  await readContents(repo, versionsInOrder(newestFirst), (id, bytes) => {
+  const pool = new BufferPool();
+  const onVersion = (id: string, bytes: Buffer): void => {
     const changes = changesWith.get(id) ?? [];
     held.set(id, { bytes, uses: changes.length });
     for (const change of changes) {
@@ -53,9 +72,12 @@ export async function readChanges(
       take(change, bytesOf(change.before[0]), bytesOf(change.after), ...change.before.slice(1).map(bytesOf));
       for (const one of ids) {
         const version = held.get(one);
-        if (version && --version.uses === 0) held.delete(one);
+        if (!version || --version.uses > 0) continue;
+        held.delete(one);
+        pool.takeBack(version.bytes);
       }
     }
-  });
+  };
+  await readContents(repo, versionsInOrder(newestFirst), onVersion, pool.lend);
   return unread;
 }

@@ -6,7 +6,7 @@ import { eachPaced } from '../../base/pace';
 import { readIndex, readTree } from './contents';
 import type { Tree } from './contents';
 import { findLackingBlobs, readBlobs } from './read-blobs';
-import type { BlobReader } from './read-blobs';
+import type { Allocator, BlobReader } from './read-blobs';
 import type { Repo } from './repo';
 import { maybeUncommitted } from './uncommitted';
 
@@ -124,9 +124,10 @@ export async function readContents(
   repo: Repo,
   ids: Iterable<string>,
   take: BlobReader,
+  allocate?: Allocator,
 ): Promise<Set<string>> {
   const wanted = unique(ids);
-  const unread = await readBlobs(repo.git, wanted.filter(isStored), take);
+  const unread = await readBlobs(repo.git, wanted.filter(isStored), take, allocate);
   for (const id of wanted.filter((one) => !isStored(one))) {
     const bytes = readFile(join(repo.root, id.slice(ON_DISK.length)));
     if (bytes) take(id, bytes);
