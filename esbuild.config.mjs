@@ -1,7 +1,6 @@
 import { defineBuildId } from './build/build-id.mjs';
 import { buildCli } from './build/cli.mjs';
 import { embedWasmForEsbuild } from './build/embed-wasm.mjs';
-import { plainFields } from './build/plain-fields.mjs';
 import { buildPlugin } from './build/plugin.mjs';
 
 const common = {
@@ -11,7 +10,7 @@ const common = {
   minify: true,
   define: defineBuildId(),
   logLevel: 'warning',
-  plugins: [embedWasmForEsbuild(), plainFields],
+  plugins: [embedWasmForEsbuild()],
   alias: { 'js-yaml': './build/unused-engine.cjs' },
 };
 
