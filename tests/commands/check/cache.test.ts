@@ -123,3 +123,17 @@ test('what the cache knows of names holds for each file, on each branch and afte
     .data.broken;
   expect([await check(), removed_in.subject]).toEqual([['firstName gone'], 'Remove one']);
 });
+
+test('a name has the same result among few absent names as among many', async () => {
+  const repo = new GitRepo();
+  const filler = (count) => Array.from({ length: count }, (_, index) => repo.git('commit', '--allow-empty', '-qm', `Step ${index}`));
+  repo.commit('Start', { 'a.ts': 'function longGone() {}\n\nfunction justGone() {}\n' });
+  repo.commit('Remove one', { 'a.ts': 'function justGone() {}\n' });
+  filler(40);
+  const others = Array.from({ length: 9 }, (_, index) => `\`neverThere${index}\``).join(' ');
+  repo.commit('Write', { 'README.md': 'Call `longGone`.\n\nCall `justGone`.\n', 'AGENTS.md': `Call ${others}.\n` });
+  repo.commit('Remove the other', { 'a.ts': 'export {};\n' });
+  const check = async (...paths) =>
+    (await obsx(repo, ['check', '--json', ...paths], { env: { OBSX_NO_CACHE: '1' } })).data.broken.map(brief);
+  expect([await check('README.md'), await check()]).toEqual([['justGone gone'], ['justGone gone']]);
+});
