@@ -88,3 +88,13 @@ test('what is only likely is repaired only with --likely', async () => {
   await write(repo, 'repair', '--likely');
   expect(repo.read('AGENTS.md')).toBe('Do not edit `lib/a.ts`.\n');
 });
+
+test('thousands of references in one paragraph are all repaired', async () => {
+  const page = (path) => `${`[${path}](${path}) and \`${path}\`, `.repeat(1000)}\n`;
+  const repo = new GitRepo();
+  const [before, after] = moving([['src/a.ts', 'lib/a.ts']]);
+  repo.commit('Start', { ...before, 'README.md': page('src/a.ts') });
+  repo.commit('Move', after);
+  expect((await write(repo, 'repair')).left).toEqual([]);
+  expect(repo.read('README.md')).toBe(page('lib/a.ts'));
+});
