@@ -113,7 +113,9 @@ const MEASURES = {
   repairs(repo) {
     const { repaired } = obsx(repo, 'repair');
     // A file that repeats one edit counts once.
-    const distinct = [...new Map(repaired.toReversed().map((one) => [`${one.path} ${one.text}`, one])).values()];
+    const distinct = [
+      ...new Map(repaired.toReversed().map((one) => [`${one.path} ${one.text}`, one])).values(),
+    ];
     for (const edit of sample(distinct, placeOf)) console.log(inContext(repo, edit, edit.successor));
     return { edits: repaired.length, distinct: distinct.length };
   },

@@ -41,7 +41,9 @@ async function readBodies(view: RepoView, places: readonly Place[]): Promise<Map
     // In a language whose symbols are not read, a declaration reaches as far as its indentation.
     const asTyped = (name: string): string =>
       lines
-        .flatMap((_line, index) => (declaresAt(reader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : []))
+        .flatMap((_line, index) =>
+          declaresAt(reader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : [],
+        )
         .join(' ');
     for (const place of new Map(wanted.map((one) => [one.name, one])).values()) {
       const body = outline?.find(place.name)?.canonical ?? asTyped(place.name);
@@ -74,10 +76,20 @@ export async function findChangedBodies<One extends QuotedFunction>(
     const paths = getOrAdd(othersBy, commit, () =>
       commit.changes.flatMap(({ path, before }) => (before.length > 0 && declaresOwnNames(path) ? path : [])),
     );
-    const likely = paths.length > MAX_FILES_OF_MOVE ? paths.filter((path) => keepsName({ from: path, to: one.path })) : paths;
-    earlier.set(one, likely.slice(0, MAX_FILES_OF_MOVE).flatMap((path) => placeBefore(one, path)));
+    const likely =
+      paths.length > MAX_FILES_OF_MOVE
+        ? paths.filter((path) => keepsName({ from: path, to: one.path }))
+        : paths;
+    earlier.set(
+      one,
+      likely.slice(0, MAX_FILES_OF_MOVE).flatMap((path) => placeBefore(one, path)),
+    );
   }
-  for (const [key, body] of await readBodies(view, moved.flatMap((one) => earlier.get(one) ?? []))) bodies.set(key, body);
+  for (const [key, body] of await readBodies(
+    view,
+    moved.flatMap((one) => earlier.get(one) ?? []),
+  ))
+    bodies.set(key, body);
 
   return edited.filter((one) => {
     const before = (earlier.get(one) ?? []).flatMap((place) => bodies.get(keyOf(place)) ?? []);

@@ -35,18 +35,28 @@ export async function findChangedNames(
   );
   await declarations.load(quotes);
   const names = unique(quotes.map(({ name }) => name));
-  const present = await findDeclarations(view.repo, revision, new Map(names.map((name) => [name, filesOf(name)])), cache);
+  const present = await findDeclarations(
+    view.repo,
+    revision,
+    new Map(names.map((name) => [name, filesOf(name)])),
+    cache,
+  );
 
-  const add = ({ task }: Quote, change: ChangedName): void => void getOrAdd(changed, task.subject, () => []).push(change);
+  const add = ({ task }: Quote, change: ChangedName): void =>
+    void getOrAdd(changed, task.subject, () => []).push(change);
   const functions: (QuotedFunction & { readonly quote: Quote })[] = [];
   await eachPaced(quotes, 'Comparing declarations', pace, (quote) => {
     const { task, name, isNews } = quote;
     const changes = declarations
       .changesTo(name)
-      .filter((one) => one.after !== null && (one.form === 'function' || one.form === 'constant') && counts(quote, one));
+      .filter(
+        (one) =>
+          one.after !== null && (one.form === 'function' || one.form === 'constant') && counts(quote, one),
+      );
     const all = (present.get(name) ?? []).filter(({ form }) => form === (changes[0]?.form ?? 'function'));
     // Where several files declare the name, only one that the task names can be the one that it means.
-    const isUnique = unique(all.map(({ path }) => path)).length === 1 && filesOf(name).length < MAX_FILES_FOR_NAME;
+    const isUnique =
+      unique(all.map(({ path }) => path)).length === 1 && filesOf(name).length < MAX_FILES_FOR_NAME;
     const isMeant = ({ path }: { readonly path: string }): boolean => isUnique || task.files.includes(path);
     const news = changes.findLast((one) => isMeant(one) && isNews(one.commit));
     const first = news ?? (quote.isUnplaced ? changes.find(isMeant) : undefined);
@@ -55,8 +65,10 @@ export async function findChangedNames(
       return add(quote, { name, path: now[0].path, what: news ? 'declaration' : 'undated' });
     const { path, form } = all.find(isMeant) ?? {};
     const id = (countsUncommitted ? revision.files : revision.committed).get(path ?? '');
-    if (path !== undefined && id !== undefined && form === 'function') functions.push({ name, path, id, isNews, quote });
+    if (path !== undefined && id !== undefined && form === 'function')
+      functions.push({ name, path, id, isNews, quote });
   });
-  for (const { quote, name, path } of await findChangedBodies(view, log, functions)) add(quote, { name, path, what: 'body' });
+  for (const { quote, name, path } of await findChangedBodies(view, log, functions))
+    add(quote, { name, path, what: 'body' });
   return changed;
 }

@@ -34,7 +34,9 @@ const NO_COMMITS: CommitSet = { has: () => false };
 
 /** Someone has said that the whole note held at its baseline. A date such as `updated` only tells of an edit. */
 function wasRead({ note }: ReadSubject): boolean {
-  return commitsOf(note).length > 0 || ['last_verified_at', 'last_reviewed'].includes(note.fields.timeKey ?? '');
+  return (
+    commitsOf(note).length > 0 || ['last_verified_at', 'last_reviewed'].includes(note.fields.timeKey ?? '')
+  );
 }
 
 /** Without `countsUncommitted`, git is asked when each line was written. With it, one change is looked at. */
@@ -49,7 +51,9 @@ export async function findQuotes(
   const looksBack = (task: Quoting): boolean => isUndated(task) || (isInRepo(task) && !wasRead(task.subject));
   const behind = tasks.filter((task) => {
     const { sha, position } = task.baseline;
-    return task.names.length > 0 && sha !== null && (countsUncommitted || position.behind > 0 || looksBack(task));
+    return (
+      task.names.length > 0 && sha !== null && (countsUncommitted || position.behind > 0 || looksBack(task))
+    );
   });
   if (behind.length === 0) return null;
 
@@ -58,11 +62,19 @@ export async function findQuotes(
     a.baseline.position.lineIndex > b.baseline.position.lineIndex ? a : b,
   );
   const past =
-    whole ?? (await view.declarationsSince(unique(behind.flatMap(({ baseline }) => baseline.sha ?? [])), oldest.joinsAt));
+    whole ??
+    (await view.declarationsSince(
+      unique(behind.flatMap(({ baseline }) => baseline.sha ?? [])),
+      oldest.joinsAt,
+    ));
   const { log } = past;
   const linesOf = (task: Quoting): Reference[] =>
-    isInRepo(task) ? task.subject.references.filter(({ kind, target }) => kind === 'name' && task.names.includes(target)) : [];
-  await whole?.mentions.load(behind.flatMap((task) => linesOf(task).map((reference) => ({ subject: task.subject, reference }))));
+    isInRepo(task)
+      ? task.subject.references.filter(({ kind, target }) => kind === 'name' && task.names.includes(target))
+      : [];
+  await whole?.mentions.load(
+    behind.flatMap((task) => linesOf(task).map((reference) => ({ subject: task.subject, reference }))),
+  );
 
   const quotes: Quote[] = [];
   await eachPaced(behind, 'Reading history', view.surroundings.pace, (task) => {
@@ -71,17 +83,32 @@ export async function findQuotes(
     if (!baselineCommit) return;
     const [atBaseline, isRead, lines] = [log.ancestorsOf(baselineCommit), wasRead(subject), linesOf(task)];
     for (const name of task.names) {
-      const mentions = unique(lines.flatMap((line) => (line.target === name && whole?.mentions.ofQuote(subject, line)) || []));
-      const writings = mentions.map(({ seen, commit }) => ({ seen, builtOn: commit && !isRead ? log.ancestorsOf(commit) : null }));
+      const mentions = unique(
+        lines.flatMap((line) => (line.target === name && whole?.mentions.ofQuote(subject, line)) || []),
+      );
+      const writings = mentions.map(({ seen, commit }) => ({
+        seen,
+        builtOn: commit && !isRead ? log.ancestorsOf(commit) : null,
+      }));
       const isNews = (commit: LoggedCommit): boolean => {
         if (commit.sha === null) return countsUncommitted;
         const isAfterBaseline = !atBaseline.has(commit) && commit.sha !== datedIn;
         if (writings.length === 0) return isAfterBaseline;
-        return writings.some(({ seen, builtOn }) => !seen.has(commit) && (isAfterBaseline || builtOn?.has(commit) === false));
+        return writings.some(
+          ({ seen, builtOn }) => !seen.has(commit) && (isAfterBaseline || builtOn?.has(commit) === false),
+        );
       };
-      const isUnplaced = isUndated(task) && (mentions.length === 0 || mentions.some(({ commit, seen }) => !commit && !seen.has(baselineCommit)));
+      const isUnplaced =
+        isUndated(task) &&
+        (mentions.length === 0 || mentions.some(({ commit, seen }) => !commit && !seen.has(baselineCommit)));
       const seen: CommitSet = { has: (one) => !isNews(log.commits[one.index] as LoggedCommit) };
-      quotes.push({ task, name, isNews, isUnplaced, seen: isUnplaced ? NO_COMMITS : looksBack(task) ? seen : atBaseline });
+      quotes.push({
+        task,
+        name,
+        isNews,
+        isUnplaced,
+        seen: isUnplaced ? NO_COMMITS : looksBack(task) ? seen : atBaseline,
+      });
     }
   });
   return { past, quotes };

@@ -23,11 +23,18 @@ export async function readNotOnDisk(
   const read = async (): Promise<[Candidate, Note][]> => {
     const { files } = await readRevision(repo, WORK_TREE);
     // A symlink that leads nowhere is on disk itself, and its content in git is only its target.
-    const kept = absent.filter(({ path, file }) => files.has(path) && !lstatSync(file, { throwIfNoEntry: false }));
-    const texts = await readTexts(repo, kept.flatMap(({ path }) => files.get(path) ?? []));
+    const kept = absent.filter(
+      ({ path, file }) => files.has(path) && !lstatSync(file, { throwIfNoEntry: false }),
+    );
+    const texts = await readTexts(
+      repo,
+      kept.flatMap(({ path }) => files.get(path) ?? []),
+    );
     return kept.map((candidate) => {
       const text = texts.get(files.get(candidate.path) ?? '');
-      return text === undefined ? unreadable(candidate, 'this clone lacks its content') : [candidate, notes.parse(candidate.notePath, text)];
+      return text === undefined
+        ? unreadable(candidate, 'this clone lacks its content')
+        : [candidate, notes.parse(candidate.notePath, text)];
     });
   };
   const found = await orFailure(read());

@@ -142,12 +142,18 @@ export class FirstMentions {
       });
       const departures = await findDepartures(repo, surroundings, arrivals);
       const groups = groupBy(departures, ([, { change }]) => change);
-      const byPath = await readNoteVersions(log, this.renames, unique([...groups.keys()].map(({ path }) => path)));
+      const byPath = await readNoteVersions(
+        log,
+        this.renames,
+        unique([...groups.keys()].map(({ path }) => path)),
+      );
       const probeOf = ({ citation }: Arrival, spelling: string): string =>
         probeFor({ ...citation.reference, text: spelling });
       const searches = [...groups].flatMap(([{ path, commit }, moved]) => {
         const earlier = log.ancestorsOf(commit);
-        const versions = (byPath.get(path) ?? []).filter((one) => one.commit !== commit && earlier.has(one.commit));
+        const versions = (byPath.get(path) ?? []).filter(
+          (one) => one.commit !== commit && earlier.has(one.commit),
+        );
         const probes = unique(moved.map(([arrival, { spelling }]) => probeOf(arrival, spelling)));
         const note = moved[0]?.[0].citation.subject.note;
         return note ? [[moved, { note, probes, versions }] as const] : [];
@@ -156,7 +162,8 @@ export class FirstMentions {
       open = [...histories].flatMap(([moved, history]) =>
         moved.flatMap(([arrival, { spelling }]) => {
           const mention = this.ofProbe(history, probeOf(arrival, spelling));
-          if (!mention.commit || !this.couldMean(arrival.citation.reference, spelling, mention.commit)) return [];
+          if (!mention.commit || !this.couldMean(arrival.citation.reference, spelling, mention.commit))
+            return [];
           this.beforeMoves.set(arrival.citation.reference, mention);
           return arrival.citation;
         }),
@@ -170,7 +177,8 @@ export class FirstMentions {
     const end = endOf(target);
     if ((kind !== 'path' && kind !== 'link') || end === endOf(spelling)) return true;
     const earlier = this.log.ancestorsOf(commit);
-    const wasThere = (path: string): boolean => !!this.log.changesTo(path).find((one) => earlier.has(one.commit))?.after;
+    const wasThere = (path: string): boolean =>
+      !!this.log.changesTo(path).find((one) => earlier.has(one.commit))?.after;
     return [...this.log.paths].some((path) => `/${path}/`.includes(`${end}/`) && wasThere(path));
   }
 

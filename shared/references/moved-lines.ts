@@ -1,5 +1,5 @@
 import { contentKey } from '../base/cache';
-import { getOrAdd } from '../base/collections';
+import { getOrAdd, unique } from '../base/collections';
 import { isDocumentPath } from '../document/genre/paths';
 import type { LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { Repo } from '../repo/git/repo';
@@ -33,14 +33,21 @@ const PLAIN_WORD = /(?<!\S)[("*_]*(\p{L}+)[,;:.)"*_]*(?!\S)/gu;
 
 function wordsAround(text: string, start: number, end: number): Words {
   const wordsOf = (part = ''): string[] => [...part.matchAll(PLAIN_WORD)].map(([, word]) => `${word} `);
-  const before = text.slice(Math.max(0, start - REACH), start).split(BOUNDARY).at(-1);
+  const before = text
+    .slice(Math.max(0, start - REACH), start)
+    .split(BOUNDARY)
+    .at(-1);
   const [after] = text.slice(end, end + REACH).split(BOUNDARY);
-  return [wordsOf(before).reverse().slice(0, WORDS_AROUND).join(''), wordsOf(after).slice(0, WORDS_AROUND).join('')];
+  return [
+    wordsOf(before).reverse().slice(0, WORDS_AROUND).join(''),
+    wordsOf(after).slice(0, WORDS_AROUND).join(''),
+  ];
 }
 
 /** A line that stood right below another one has more words around it than it has by itself. */
 function areSameLine(ours: Words, theirs: Words): boolean {
-  const agrees = (side: 0 | 1): boolean => ours[side].startsWith(theirs[side]) || theirs[side].startsWith(ours[side]);
+  const agrees = (side: 0 | 1): boolean =>
+    ours[side].startsWith(theirs[side]) || theirs[side].startsWith(ours[side]);
   const isShown = (ours[0] && theirs[0]) || (ours[1] && theirs[1]) || [...ours, ...theirs].join('') === '';
   return !!isShown && agrees(0) && agrees(1);
 }
@@ -62,15 +69,34 @@ interface Line {
   readonly words: Words;
 }
 
-/** Each spelling of a line's reference that a page has among the same words. */
-function spellingsIn(page: string, { sought, path, words }: Line): string[] {
-  return [...placesOf(page, sought, false)].flatMap((at) => {
-    const folders = path === null ? '' : (/[\w.@/\\-]*$/.exec(page.slice(Math.max(0, at - REACH), at))?.[0] ?? '');
-    const [start, end] = [at - folders.length, at + sought.length];
-    const theirs = partsOf(page.slice(start, end));
-    const isSamePath = path === null || path.endsWith(theirs) || theirs.endsWith(path);
-    return isSamePath && areSameLine(words, wordsAround(page, start, end)) ? page.slice(start, end) : [];
-  });
+interface Place {
+  readonly spelling: string;
+  readonly parts: string;
+  readonly words: Words;
+}
+
+/** Gives each spelling of a line's reference that a page has among the same words. The page is searched once for each. */
+function spellingFinder(page: string): (line: Line) => string[] {
+  const places = new Map<string, Place[]>();
+  const answers = new Map<string, string[]>();
+  const placesFor = ({ sought, path }: Line): Place[] =>
+    getOrAdd(places, `${path === null} ${sought}`, () =>
+      [...placesOf(page, sought, false)].map((at) => {
+        let start = at;
+        while (path !== null && at - start < REACH && /[\w.@/\\-]/.test(page.charAt(start - 1))) start--;
+        const spelling = page.slice(start, at + sought.length);
+        return { spelling, parts: partsOf(spelling), words: wordsAround(page, start, at + sought.length) };
+      }),
+    );
+  return (line) =>
+    getOrAdd(answers, JSON.stringify(line), () => {
+      const { path, words } = line;
+      const isSamePath = (parts: string): boolean =>
+        path === null || path.endsWith(parts) || parts.endsWith(path);
+      return placesFor(line).flatMap((one) =>
+        isSamePath(one.parts) && areSameLine(words, one.words) ? one.spelling : [],
+      );
+    });
 }
 
 /** For each reference that came as its line was moved or respelt, where and how the line stood before. */
@@ -98,8 +124,8 @@ export async function findDepartures(
     for (const { before, after } of pagesOf(search.arrival.commit))
       for (const id of [before[0], after]) if (id) getOrAdd(searchesById, id, () => []).push(search);
   const unread = await readContents(repo, searchesById.keys(), (id, bytes) => {
-    const page = bytes.toString();
-    for (const { line, spellings } of searchesById.get(id) ?? []) spellings.set(id, spellingsIn(page, line));
+    const spellingsOf = spellingFinder(bytes.toString());
+    for (const { line, spellings } of searchesById.get(id) ?? []) spellings.set(id, spellingsOf(line));
   });
 
   const departures = new Map<Arrival, Departure>();
@@ -108,7 +134,7 @@ export async function findDepartures(
     const lost = pages.flatMap(({ path, before: [id = ''], after }) => {
       const countIn = (version: string | null, spelling: string): number =>
         spellings.get(version)?.filter((one) => one === spelling).length ?? 0;
-      const spelling = spellings.get(id)?.find((one) => countIn(id, one) > countIn(after, one));
+      const spelling = unique(spellings.get(id) ?? []).find((one) => countIn(id, one) > countIn(after, one));
       return spelling === undefined ? [] : [[path, spelling] as [string, string]];
     });
     const answer = known === undefined ? (lost[0] ?? null) : known;

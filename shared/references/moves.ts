@@ -52,7 +52,9 @@ function folderMove(
   if (votes.length === 0) return null;
   const arrived = files.filter((file) => moves.get(file)?.to.startsWith(`${to}/`));
   // Half will do for a folder that keeps its name.
-  const isMost = votes.length * 2 >= files.length && arrived.length * 2 + Number(posix.basename(folder) === posix.basename(to)) > files.length;
+  const isMost =
+    votes.length * 2 >= files.length &&
+    arrived.length * 2 + Number(posix.basename(folder) === posix.basename(to)) > files.length;
   const isCertain = isMost && votes.some((vote) => vote.isCertain) && rivalVotes.length * 4 < files.length;
   return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
 }
@@ -71,13 +73,22 @@ const isPutAway = ({ from, to }: Rename): boolean => isInArchive(`${to}/`) && !i
 /** A module `server.py` that is now the folder `server/` lives on there, wherever its old content went. */
 function becameFolder({ from, to }: Rename, files: FileIndex): boolean {
   const folder = from.replace(/\.\w+$/, '');
-  return sortOf(from) === 'code' && files.has(folder) && files.file(folder) === null && !to.startsWith(`${folder}/`);
+  return (
+    sortOf(from) === 'code' &&
+    files.has(folder) &&
+    files.file(folder) === null &&
+    !to.startsWith(`${folder}/`)
+  );
 }
 
 /** A README is named for its folder. Where that is still there, a line about it cannot mean the README of another. */
 function leftItsFolder({ from, to }: Rename, files: FileIndex): boolean {
   const [folder, next] = [posix.dirname(from), posix.dirname(to)];
-  return [from, to].every((path) => /\/README\.\w+$/i.test(path)) && files.has(folder) && !next.startsWith(`${folder}/`);
+  return (
+    [from, to].every((path) => /\/README\.\w+$/i.test(path)) &&
+    files.has(folder) &&
+    !next.startsWith(`${folder}/`)
+  );
 }
 
 /** A script that is ported to another language keeps its name, in that language's spelling. */
@@ -156,7 +167,11 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     const file = past.former.file(path);
     const move = file === null ? folderMove(path, files, moves) : fileMove(file);
     if (!move) continue;
-    const isInDoubt = isPutAway(move) || (file === null ? wasPouredInto(past, move, files.length) : becameFolder(move, present.files) || leftItsFolder(move, present.files));
+    const isInDoubt =
+      isPutAway(move) ||
+      (file === null
+        ? wasPouredInto(past, move, files.length)
+        : becameFolder(move, present.files) || leftItsFolder(move, present.files));
     found.set(path, { ...move, isCertain: move.isCertain && !isInDoubt });
   }
   return found;

@@ -66,7 +66,10 @@ export function findCause<Removal extends Pick<LoggedChange, 'commit' | 'path'>>
   log: ChangeLog,
   mention: FirstMention,
   removals: readonly Removal[],
-): { removal: Removal; cause: Required<Pick<Breakage, 'target' | 'removedBy' | 'times' | 'signals'>> } | null {
+): {
+  removal: Removal;
+  cause: Required<Pick<Breakage, 'target' | 'removedBy' | 'times' | 'signals'>>;
+} | null {
   const earlier = lookBack(log, mention);
   const removal = lastRemoval(
     removals.filter(({ commit }) => !earlier.has(commit)),
@@ -74,7 +77,9 @@ export function findCause<Removal extends Pick<LoggedChange, 'commit' | 'path'>>
   );
   if (!removal) return null;
   const { path, commit } = removal;
-  const again = removals.flatMap((one) => (one.path === path && !mention.seen.has(one.commit) ? one.commit : []));
+  const again = removals.flatMap((one) =>
+    one.path === path && !mention.seen.has(one.commit) ? one.commit : [],
+  );
   const [times, signals] = [timesInARow(log, again), timingSignals(commit, mention)];
   return { removal, cause: { target: path, removedBy: commit, times, signals } };
 }

@@ -51,7 +51,12 @@ function isFrontmatter({ keys, first, last }: Run, lines: readonly string[], ope
   const isClosed = BORDER.test(lines[last + 1] ?? '');
   // A section is below the top. Its keys are a comment's author and date, or output that someone pasted.
   if (lines.slice(0, first).some((line) => line.startsWith('##')))
-    return (opensFile || own.some(isNeverProse)) && isClosed && spelledAsKeys.length > 0 && BORDER.test(lines[first - 1] ?? '');
+    return (
+      (opensFile || own.some(isNeverProse)) &&
+      isClosed &&
+      spelledAsKeys.length > 0 &&
+      BORDER.test(lines[first - 1] ?? '')
+    );
   if (spelledAsKeys.length > 1 || own.some(isNeverProse)) return true;
   const isOpened = opensFile && first === 1 && BORDER.test(lines[0] ?? '');
   if (spelledAsKeys.length > 0) return isClosed || isOpened;

@@ -131,11 +131,16 @@ function isAboutItsItem(markdown: Markdown, block: Block, lines: readonly Span[]
     const isOnFirstLine = !text.slice(block.start, value.start).includes('\n');
     const isField = (line: Span): boolean => line.start > value.start || FIELD.test(textOf(markdown, line));
     // Where other items follow, the lines below an item's first are about that item.
-    return !isOnFirstLine && (markdown.items.some((other) => other !== item && other.lead === item.lead) || !lines.every(isField));
+    return (
+      !isOnFirstLine &&
+      (markdown.items.some((other) => other !== item && other.lead === item.lead) || !lines.every(isField))
+    );
   }
   // The properties of a page in Logseq fill its first block, and nothing else stands in it.
   const upToHere = blocks.filter((other) => other.item?.lead === item.lead && other.start <= block.start);
-  return !upToHere.every((other) => visibleLines(markdown, other, []).every((line) => PROPERTY.test(textOf(markdown, line))));
+  return !upToHere.every((other) =>
+    visibleLines(markdown, other, []).every((line) => PROPERTY.test(textOf(markdown, line))),
+  );
 }
 
 /** Finds the value of a status line, heading, table cell or inline field in the top of a note's body. */

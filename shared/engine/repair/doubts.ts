@@ -27,7 +27,11 @@ export const lettersOf = (text: string): string => text.toLowerCase().replace(/[
 
 /** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
 function isInSentence(text: string, { start, end, next }: Proposal): boolean {
-  const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END).at(-1) ?? '';
+  const before =
+    text
+      .slice(Math.max(0, start - REACH), start)
+      .split(SENTENCE_END)
+      .at(-1) ?? '';
   const after = text.slice(end, end + REACH).split(SENTENCE_END)[0] ?? '';
   const pieces = `${before} ${after}`.split(next);
   return pieces
@@ -35,7 +39,8 @@ function isInSentence(text: string, { start, end, next }: Proposal): boolean {
     .some((piece, index) => !/^[\w/-]|^\.\w/.test(piece) && !/[\w.-]$/.test(pieces[index] ?? ''));
 }
 
-const isInFolder = (path: string, folder: string): boolean => `/${path}`.includes(`/${folder.replace(/^[./]*\/|\/$/g, '')}/`);
+const isInFolder = (path: string, folder: string): boolean =>
+  `/${path}`.includes(`/${folder.replace(/^[./]*\/|\/$/g, '')}/`);
 
 /** Finds the successors that would hold, and yet make their passage say something else than it did. */
 export class PassageDoubts {
@@ -75,14 +80,22 @@ export class PassageDoubts {
   /** Whether it stands in a heading that a link leads to. The heading's anchor is made of its words. */
   private wouldBreakAnchor({ kind, start }: Proposal): boolean {
     const block = kind === 'link' || kind === 'anchor' ? undefined : this.blockAt()(start);
-    return block?.kind === 'heading' && this.fragments().has(lettersOf(this.text.slice(block.start, block.end)));
+    return (
+      block?.kind === 'heading' && this.fragments().has(lettersOf(this.text.slice(block.start, block.end)))
+    );
   }
 
   /** Whether the sentence has the successor already, or the list has an entry for it. */
   private wouldRepeat(proposal: Proposal): boolean {
     const { reference, next } = proposal;
     const isLink = reference.kind === 'link' || reference.kind === 'anchor';
-    if (!isLink && reference.place !== 'fence' && reference.place !== 'tree' && isInSentence(this.text, proposal)) return true;
+    if (
+      !isLink &&
+      reference.place !== 'fence' &&
+      reference.place !== 'tree' &&
+      isInSentence(this.text, proposal)
+    )
+      return true;
     const others = this.byText().get(next);
     const own = others && this.listHeadedBy(reference);
     const lists = (): Set<unknown> => new Set(others?.map((other) => this.listHeadedBy(other)));
@@ -92,23 +105,30 @@ export class PassageDoubts {
   /** Whether a command is given a script that has gained or lost its types, and so may need another program. */
   private needsOtherProgram({ reference: { kind, place, start }, from, to }: Proposal): boolean {
     const hasTypes = (path = ''): boolean => /\.[cm]?tsx?$/.test(path);
-    if (kind !== 'path' || (place !== 'fence' && place !== 'span') || hasTypes(from) === hasTypes(to)) return false;
+    if (kind !== 'path' || (place !== 'fence' && place !== 'span') || hasTypes(from) === hasTypes(to))
+      return false;
     return /[\w-] +$/.test(this.text.slice(Math.max(0, start - REACH), start));
   }
 
   /** Whether a short path stands under words that name its old folder, which the file has left. */
   private hasLeftItsFolder({ reference, from, to }: Proposal): boolean {
-    if (reference.kind !== 'path' || to === undefined || !from.endsWith(`/${tidyPath(reference.target)}`)) return false;
+    if (reference.kind !== 'path' || to === undefined || !from.endsWith(`/${tidyPath(reference.target)}`))
+      return false;
     const block = this.blockAt()(reference.start);
     const folders = (block ? wordsAbove(block) : []).flatMap(({ start, end }) =>
-      getOrAdd(this.foldersBySpan, `${start} ${end}`, () => unique(this.text.slice(start, end).match(FOLDER) ?? [])),
+      getOrAdd(this.foldersBySpan, `${start} ${end}`, () =>
+        unique(this.text.slice(start, end).match(FOLDER) ?? []),
+      ),
     );
     const holdsIt = (folder: string): boolean => isInFolder(to, this.proposalOf.get(folder)?.to ?? folder);
     const wasLeft = (folder: string): boolean =>
       isInFolder(from, folder) && !isInFolder(tidyPath(reference.target), folder) && !holdsIt(folder);
     // A name alone takes its folder from those words, also where the file had left it before its last move.
     const namesOther = !reference.target.includes('/') && folders.some((folder) => folder.endsWith('/'));
-    return folders.some(wasLeft) || (namesOther && posix.dirname(from) !== posix.dirname(to) && !folders.some(holdsIt));
+    return (
+      folders.some(wasLeft) ||
+      (namesOther && posix.dirname(from) !== posix.dirname(to) && !folders.some(holdsIt))
+    );
   }
 
   /** What stands for the list, table or diagram in which a reference is the first word of an entry. */
@@ -116,7 +136,10 @@ export class PassageDoubts {
     const block = this.blockAt()(start);
     if (!block) return null;
     if (place === 'tree') return `${block.start} ${target.replace(/[^/]+\/?$/, '')}`;
-    if (!/^[\s|>*_`[]*(?:[^\]]*\]\()?$/.test(this.text.slice(block.start, Math.min(start, block.start + REACH)))) return null;
+    if (
+      !/^[\s|>*_`[]*(?:[^\]]*\]\()?$/.test(this.text.slice(block.start, Math.min(start, block.start + REACH)))
+    )
+      return null;
     if (block.kind === 'row') return block.lead;
     return block.item && (block.item.lead ?? block.item.section ?? 'top');
   }
@@ -125,7 +148,8 @@ export class PassageDoubts {
 /** A block, what leads into it, and the headings that it stands under. */
 function wordsAbove(block: Block): Span[] {
   const spans: Span[] = [block];
-  if (block.lead && !block.item) spans.push(block.lead, ...(block.kind === 'row' && block.lead.lead ? [block.lead.lead] : []));
+  if (block.lead && !block.item)
+    spans.push(block.lead, ...(block.kind === 'row' && block.lead.lead ? [block.lead.lead] : []));
   for (let { item } = block; item; item = item.parent) if (item.lead) spans.push(item.lead);
   for (let { section } = block; section; section = section.parent) spans.push(section);
   return spans;

@@ -10,7 +10,9 @@ import { GitFailure, orFailure } from '../../repo/git/git';
 
 /** The references whose file was split after their lines were written, and has moved since. Either half may be meant. */
 async function findSplit(view: RepoView, broken: readonly Broken[]): Promise<Set<Broken>> {
-  const moved = broken.filter(({ breakage }) => breakage.successor !== undefined && breakage.movedTo && breakage.removedBy);
+  const moved = broken.filter(
+    ({ breakage }) => breakage.successor !== undefined && breakage.movedTo && breakage.removedBy,
+  );
   if (moved.length === 0) return new Set();
   const { renames, mentions } = await view.past();
   const trails = await renames.follow(moved.map(({ breakage }) => breakage.target));
@@ -34,31 +36,49 @@ function asGuess(breakage: Breakage, guess: string, isByHand = false): Breakage 
  * A successor is a promise that its edit is right. This makes a guess of each that gives cause for doubt, and marks
  * each guess that cannot be written in the place of its reference.
  */
-export async function keepPromises<One extends Broken>(view: RepoView, broken: readonly One[]): Promise<One[]> {
+export async function keepPromises<One extends Broken>(
+  view: RepoView,
+  broken: readonly One[],
+): Promise<One[]> {
   const proposals = new Map<Broken, Proposal>();
   for (const one of broken.toSorted((a, b) => a.reference.start - b.reference.start)) {
     const { reference, breakage } = one;
     const { start, end, kind } = reference;
     const next = breakage.successor ?? breakage.guess;
-    if (next !== undefined) proposals.set(one, { reference, start, end, kind, next, from: breakage.target, to: breakage.movedTo });
+    if (next !== undefined)
+      proposals.set(one, { reference, start, end, kind, next, from: breakage.target, to: breakage.movedTo });
   }
   const groups = groupBy(proposals, ([{ subject }]) => subject);
-  const bySubject = new Map([...groups].map(([subject, own]) => [subject, own.map(([, proposal]) => proposal)]));
+  const bySubject = new Map(
+    [...groups].map(([subject, own]) => [subject, own.map(([, proposal]) => proposal)]),
+  );
   const tried = await orFailure(Promise.all([tryProposals(view, bySubject), findSplit(view, broken)]));
   // What git kept from being tried is not promised.
   const [standing, split] = tried instanceof GitFailure ? [new Set(), new Set()] : tried;
   const fragments = once(
-    () => new Set(view.subjects.flatMap(({ references }) => references.flatMap(({ fragment }) => (fragment ? lettersOf(fragment) : [])))),
+    () =>
+      new Set(
+        view.subjects.flatMap(({ references }) =>
+          references.flatMap(({ fragment }) => (fragment ? lettersOf(fragment) : [])),
+        ),
+      ),
   );
-  const doubts = new Map([...bySubject].map(([subject, own]) => [subject, new PassageDoubts(subject, own, fragments)]));
+  const doubts = new Map(
+    [...bySubject].map(([subject, own]) => [subject, new PassageDoubts(subject, own, fragments)]),
+  );
 
   const judged = (one: Broken): Breakage => {
     const { subject, breakage } = one;
     const [proposal, passage] = [proposals.get(one), doubts.get(subject)];
-    if (!proposal) return breakage.movedTo === undefined ? breakage : asGuess(breakage, breakage.movedTo, true);
+    if (!proposal)
+      return breakage.movedTo === undefined ? breakage : asGuess(breakage, breakage.movedTo, true);
     if (!standing.has(proposal)) return asGuess(breakage, proposal.next, true);
     if (breakage.successor === undefined) return breakage;
-    if (split.has(one)) return { ...asGuess(breakage, proposal.next), message: `${breakage.message}, after a part was split off` };
+    if (split.has(one))
+      return {
+        ...asGuess(breakage, proposal.next),
+        message: `${breakage.message}, after a part was split off`,
+      };
     return passage?.concern(proposal) ? asGuess(breakage, proposal.next) : breakage;
   };
   return broken.map((one) => ({ ...one, breakage: judged(one) }));

@@ -16,7 +16,11 @@ import { editsFor } from './replacements';
 const MAX_READINGS = 4;
 
 const renderer = once(() => new MarkdownIt({ html: true }));
-const tagsOf = (markdown: string): string => renderer().renderInline(markdown).match(/<\/?\w+/g)?.join() ?? '';
+const tagsOf = (markdown: string): string =>
+  renderer()
+    .renderInline(markdown)
+    .match(/<\/?\w+/g)
+    ?.join() ?? '';
 
 /** In prose, `src/__init__.py` shows as bold words, and no longer as a path. */
 function showsAsTyped({ reference: { kind, place, text }, next }: Proposal): boolean {
@@ -30,12 +34,20 @@ interface Reading {
   readonly readBack: Map<Proposal, Reference[]>;
 }
 
-async function readWithEdits(view: RepoView, subject: ReadSubject, proposals: readonly Proposal[]): Promise<Reading> {
+async function readWithEdits(
+  view: RepoView,
+  subject: ReadSubject,
+  proposals: readonly Proposal[],
+): Promise<Reading> {
   const { surroundings } = view;
   const { note } = subject;
   const edits = editsFor(note.text, proposals);
   const edited = surroundings.notes.parse(note.path, replaceSpans(note.text, [...edits.values()].flat()));
-  const [read = subject] = await readSubjects(surroundings, [{ ...subject, note: edited, isLive: true }], () => true);
+  const [read = subject] = await readSubjects(
+    surroundings,
+    [{ ...subject, note: edited, isLive: true }],
+    () => true,
+  );
   const harmsFrontmatter = edited.problems.length > note.problems.length || (!!edited.damage && !note.damage);
   const byStart = groupBy(read.references, ({ start }) => start);
   const readBack = new Map<Proposal, Reference[]>();
@@ -46,12 +58,19 @@ async function readWithEdits(view: RepoView, subject: ReadSubject, proposals: re
     const isSame = ({ kind, text }: Reference): boolean => kind === proposal.kind && text === proposal.next;
     const isHarmful = harmsFrontmatter && proposal.start < note.bodyStart;
     if (there.some(isSame) && !isHarmful && showsAsTyped(proposal))
-      readBack.set(proposal, there.filter(({ kind }) => kind !== 'value'));
+      readBack.set(
+        proposal,
+        there.filter(({ kind }) => kind !== 'value'),
+      );
   }
   return { subject: { ...read, references: [...readBack.values()].flat() }, readBack };
 }
 
-async function readRepaired(view: RepoView, subject: ReadSubject, proposals: readonly Proposal[]): Promise<Reading> {
+async function readRepaired(
+  view: RepoView,
+  subject: ReadSubject,
+  proposals: readonly Proposal[],
+): Promise<Reading> {
   let open = proposals;
   for (let count = 1; ; count++) {
     const reading = await readWithEdits(view, subject, open);
@@ -62,7 +81,11 @@ async function readRepaired(view: RepoView, subject: ReadSubject, proposals: rea
   }
 }
 
-function leadsToSuccessor({ kind, to }: Proposal, reference: Reference, outcome: Outcome | undefined): boolean {
+function leadsToSuccessor(
+  { kind, to }: Proposal,
+  reference: Reference,
+  outcome: Outcome | undefined,
+): boolean {
   // Such as the anchor of a link that now leads to another file.
   if (reference.kind !== kind) return !outcome || !isBreakage(outcome);
   return outcome?.status === 'holds' && (to === undefined || outcome.path === to);
@@ -81,13 +104,21 @@ export async function tryProposals(
   const { revision } = await view.present();
   const surroundings = { ...view.surroundings, readRevision: () => Promise.resolve(revision) };
   const subjects = readings.map(({ subject }) => subject);
-  const citations = subjects.flatMap((subject) => subject.references.map((reference): Citation => ({ subject, reference })));
-  const outcomes = await checkMentions(surroundings, new RepoView(view.repo, surroundings, subjects, view.revisionName, []), citations);
+  const citations = subjects.flatMap((subject) =>
+    subject.references.map((reference): Citation => ({ subject, reference })),
+  );
+  const outcomes = await checkMentions(
+    surroundings,
+    new RepoView(view.repo, surroundings, subjects, view.revisionName, []),
+    citations,
+  );
   const outcomeOf = new Map([...outcomes].map(([{ reference }, outcome]) => [reference, outcome]));
   return new Set(
     readings.flatMap(({ readBack }) =>
       [...readBack].flatMap(([proposal, references]) =>
-        references.every((reference) => leadsToSuccessor(proposal, reference, outcomeOf.get(reference))) ? proposal : [],
+        references.every((reference) => leadsToSuccessor(proposal, reference, outcomeOf.get(reference)))
+          ? proposal
+          : [],
       ),
     ),
   );

@@ -70,10 +70,14 @@ async function findSteps(
   };
   const reader = new RawDiffReader(onCommit, onChange);
   const format = ['--format=%H %at %ct', '--raw', '--root', '--no-abbrev', '-M100%', '-z'];
-  await repo.git.stream(['log', ...format, ...PLAIN_LOG, '--full-diff', 'HEAD', '--', ...scope], undefined, (fields) => {
-    reader.read(fields);
-    return isOver;
-  });
+  await repo.git.stream(
+    ['log', ...format, ...PLAIN_LOG, '--full-diff', 'HEAD', '--', ...scope],
+    undefined,
+    (fields) => {
+      reader.read(fields);
+      return isOver;
+    },
+  );
   return found;
 }
 
@@ -94,7 +98,7 @@ async function searchHistory(
     [path, path.normalize('NFC'), path.normalize('NFD')].find((one) => tree.has(one)) ?? '';
   const found = new Map<string, LastChange>();
   const pathsBefore = new Map<string, string>();
-  for (let open = paths.map(trackedAs).filter(Boolean); open.length > 0; ) {
+  for (let open = paths.map(trackedAs).filter(Boolean); open.length > 0;) {
     const steps = [...(await findSteps(repo, open, pathsBefore))];
     const ids = steps.flatMap(([, step]) => versionsBefore(step).flatMap(([, id]) => [id, step.after]));
     const texts = await readTexts(repo, ids);
@@ -128,7 +132,9 @@ export async function lastChanges(
   loadTest: () => Promise<SayTheSame>,
 ): Promise<Map<string, LastChange>> {
   const { head } = await repo.refs();
-  return new Map(await repo.remember('dates', [head ?? '', ...paths], () => searchHistory(repo, paths, loadTest)));
+  return new Map(
+    await repo.remember('dates', [head ?? '', ...paths], () => searchHistory(repo, paths, loadTest)),
+  );
 }
 
 /** The files that any commit of HEAD's history has had at these paths, or in these folders. */

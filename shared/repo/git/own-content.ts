@@ -54,15 +54,21 @@ export class OwnContent {
     return this.answer('common', questions, ([old = '', next, ...others], [from = '', to = '']): Common => {
       if (!/\S/.test(old)) return 'nothing';
       const isShort = old.length < MAX_SETTINGS_LENGTH;
-      const isUsual = LICENCE_FILE.test(from) || (isShort && (SETTINGS.test(from) || !/\w/.test(old.replace(RE_EXPORT, ''))));
+      const isUsual =
+        LICENCE_FILE.test(from) ||
+        (isShort && (SETTINGS.test(from) || !/\w/.test(old.replace(RE_EXPORT, ''))));
       const isNamesake = keepsName({ from, to });
       if (next === undefined || (isUsual && isNamesake)) return isUsual ? 'settings' : 'own';
-      if (next === old) return !isShort || !others.includes(old) ? 'own' : isNamesake ? 'settings' : 'boilerplate';
+      if (next === old)
+        return !isShort || !others.includes(old) ? 'own' : isNamesake ? 'settings' : 'boilerplate';
       const [before, after] = [profileOf(old), profileOf(next)];
       // A neighbour that is nearly the same file is its copy, or the file itself under a later name.
-      const usual = others.map(profileOf).filter((other) => isNamesake || overlap(after, other) < after.size * 0.9);
+      const usual = others
+        .map(profileOf)
+        .filter((other) => isNamesake || overlap(after, other) < after.size * 0.9);
       const own = partOf(before, (line) => !usual.some(({ lines }) => lines.has(line)));
-      if (overlap(own, after) > Math.max(own.size * SAME_FILE_AND_NAME, isNamesake ? 0 : MIN_SHARED_BYTES)) return 'own';
+      if (overlap(own, after) > Math.max(own.size * SAME_FILE_AND_NAME, isNamesake ? 0 : MIN_SHARED_BYTES))
+        return 'own';
       return isNamesake ? 'nothing' : 'boilerplate';
     });
   }

@@ -97,8 +97,11 @@ export class Swaps {
       const votes = new Set(own.map(({ old }) => old)).size;
       const isInMost = votes * 2 > Math.min(places.length, MAX_SWAPS);
       const declared = own.filter(({ old }) => this.isDeclaration(old));
-      const uses = isInMost ? own.filter(({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next)) : [];
-      const isProven = declared.some(({ old, next }) => this.haveLikeBodies(old, next)) || this.showRename(uses);
+      const uses = isInMost
+        ? own.filter(({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next))
+        : [];
+      const isProven =
+        declared.some(({ old, next }) => this.haveLikeBodies(old, next)) || this.showRename(uses);
       return { name: other, votes, isProven };
     });
     const proven = candidates.filter(({ isProven }) => isProven);
@@ -118,7 +121,8 @@ export class Swaps {
     const [old = [], next = []] = pair.map(({ lines, index, name }) =>
       tokensOf(bodyOf(declarationAt(lines, index), name)).map((token) => (token === name ? '\0' : token)),
     );
-    if (old.length < MIN_BODY_TOKENS || STUB.test(old[0] ?? '') || likeness(old, next) < LIKE_BODY) return false;
+    if (old.length < MIN_BODY_TOKENS || STUB.test(old[0] ?? '') || likeness(old, next) < LIKE_BODY)
+      return false;
     const [oldWords, nextWords] = [this.wordsIn(old), this.wordsIn(next)];
     const shared = oldWords.filter((word) => nextWords.includes(word)).length;
     if (shared < oldWords.length && shared < nextWords.length) return shared >= LONG_BODY_WORDS;

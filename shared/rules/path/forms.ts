@@ -110,7 +110,10 @@ export function inAuthorsForm(
     const leftOut = from.path.slice(0, -typed.length);
     // A command, like a path that starts with `../`, is read from one folder. Only what is left out says which.
     if (target.startsWith('../')) return null;
-    if (place === 'fence') return to.startsWith(leftOut) ? spelledAs(text, (target.startsWith('./') ? './' : '') + to.slice(leftOut.length) + slash) : null;
+    if (place === 'fence')
+      return to.startsWith(leftOut)
+        ? spelledAs(text, (target.startsWith('./') ? './' : '') + to.slice(leftOut.length) + slash)
+        : null;
     const rest = target.includes('/') && to.startsWith(leftOut) ? to.slice(leftOut.length) : typed;
     path = shortForm(to, rest.split('/').length, files);
   } else if (from.base === '') path = target.slice(0, Math.max(0, target.lastIndexOf(from.path))) + to;

@@ -13,10 +13,15 @@ const judged = async (place, path = TASK) => {
 };
 
 describe('an undated task that is two years old', () => {
-  const TEXT = '# Orders\n\nMake `parseOrder` log each order,\nas [src/log.ts](../src/log.ts) does. Mind `src/fax.ts`.\n';
+  const TEXT =
+    '# Orders\n\nMake `parseOrder` log each order,\nas [src/log.ts](../src/log.ts) does. Mind `src/fax.ts`.\n';
   const oldTask = () => {
     const repo = new GitRepo().from(daysAgo(730));
-    const code = { 'src/order.ts': parser('amount'), 'src/log.ts': codeOf('log'), 'src/fax.ts': codeOf('fax') };
+    const code = {
+      'src/order.ts': parser('amount'),
+      'src/log.ts': codeOf('log'),
+      'src/fax.ts': codeOf('fax'),
+    };
     repo.commit('Start', { ...code, [TASK]: TEXT });
     repo.commit('Change', { 'src/order.ts': parser('amount, unit'), 'src/fax.ts': null });
     repo.commit('Move', { 'src/log.ts': null, 'lib/log.ts': codeOf('log') });
@@ -54,7 +59,9 @@ describe('an undated note outside git', () => {
   const saveAt = (vault, time) => utimesSync(vault.at(TASK), new Date(time), new Date(time));
 
   test('keeps its other broken lines when it is saved, or one is repaired or kept', async () => {
-    const { repo, vault } = project(Object.fromEntries(['a', 'b', 'c'].map((name) => [`src/${name}.ts`, codeOf(name)])));
+    const { repo, vault } = project(
+      Object.fromEntries(['a', 'b', 'c'].map((name) => [`src/${name}.ts`, codeOf(name)])),
+    );
     vault.write({ [TASK]: 'See `src/a.ts`.\n\nSee `src/b.ts`.\n\nSee `c.ts`.\n' });
     repo.commit('Change', { src: null, 'lib/a.ts': codeOf('a') });
     const broken = async () =>
@@ -81,15 +88,52 @@ describe('an undated note outside git', () => {
 });
 
 describe('a verified task that quotes a function', () => {
-  const KOTLIN = (check) => `fun parseOrder(amount: Int): Int {\n    require(${check})\n    return amount\n}\n`;
+  const KOTLIN = (check) =>
+    `fun parseOrder(amount: Int): Int {\n    require(${check})\n    return amount\n}\n`;
 
   test.each([
-    ['its body changes', 'src/order.ts', parser('amount'), { 'src/order.ts': parser('amount', 'amount <= 0') }, true],
-    ['it changes as it moves', 'src/order.ts', parser('amount'), { src: null, 'lib/read.ts': parser('amount', '!amount') }, true],
-    ['its body changes in any language', 'src/Order.kt', KOTLIN('amount >= 0'), { 'src/Order.kt': KOTLIN('amount > 0') }, true],
-    ['it only moves', 'src/order.ts', parser('amount'), { src: null, 'lib/read.ts': parser('amount') }, false],
-    ['its layout changes', 'src/order.ts', parser('amount'), { 'src/order.ts': parser('amount').replace("'No');", '"No") // Why') }, false],
-    ['its neighbour changes', 'src/Order.kt', KOTLIN('true'), { 'src/Order.kt': `${KOTLIN('true')}\nfun other() = 1\n` }, false],
+    [
+      'its body changes',
+      'src/order.ts',
+      parser('amount'),
+      { 'src/order.ts': parser('amount', 'amount <= 0') },
+      true,
+    ],
+    [
+      'it changes as it moves',
+      'src/order.ts',
+      parser('amount'),
+      { src: null, 'lib/read.ts': parser('amount', '!amount') },
+      true,
+    ],
+    [
+      'its body changes in any language',
+      'src/Order.kt',
+      KOTLIN('amount >= 0'),
+      { 'src/Order.kt': KOTLIN('amount > 0') },
+      true,
+    ],
+    [
+      'it only moves',
+      'src/order.ts',
+      parser('amount'),
+      { src: null, 'lib/read.ts': parser('amount') },
+      false,
+    ],
+    [
+      'its layout changes',
+      'src/order.ts',
+      parser('amount'),
+      { 'src/order.ts': parser('amount').replace("'No');", '"No") // Why') },
+      false,
+    ],
+    [
+      'its neighbour changes',
+      'src/Order.kt',
+      KOTLIN('true'),
+      { 'src/Order.kt': `${KOTLIN('true')}\nfun other() = 1\n` },
+      false,
+    ],
   ])('when %s', async (_name, path, code, change, isStale) => {
     const { repo, vault } = project({ [path]: code });
     await write(vault.write({ [TASK]: '`parseOrder` accepts 0.\n' }), 'verify', TASK);
@@ -100,11 +144,17 @@ describe('a verified task that quotes a function', () => {
 
 test('a line keeps its first mention when it is respelt, rewrapped or moved along with the removal', async () => {
   const repo = new GitRepo();
-  const code = { 'src/a.ts': '1', 'src/deep/b.ts': '2', 'src/c.ts': '3', 'src/d.ts': 'function oldName() {}\n' };
+  const code = {
+    'src/a.ts': '1',
+    'src/deep/b.ts': '2',
+    'src/c.ts': '3',
+    'src/d.ts': 'function oldName() {}\n',
+  };
   repo.commit('Start', {
     ...code,
     'src/rest.ts': '4',
-    'README.md': 'Start at `src/a.ts`.\n\nThe rates are in `b.ts` for now.\n\n- The cart is `src/c.ts`\n- Call `oldName` first\n',
+    'README.md':
+      'Start at `src/a.ts`.\n\nThe rates are in `b.ts` for now.\n\n- The cart is `src/c.ts`\n- Call `oldName` first\n',
     'AGENTS.md': '# Rules\n',
   });
   repo.commit('Change', {
@@ -113,9 +163,9 @@ test('a line keeps its first mention when it is respelt, rewrapped or moved alon
     'AGENTS.md': '# Rules\n\n- The cart is `src/c.ts`\n- Call `oldName`\n  first\n',
   });
   repo.write({ 'AGENTS.md': '# Rules\n', 'CLAUDE.md': repo.read('AGENTS.md') }).git('add', '-A');
-  expect((await creation(repo, 'check')).data.broken.map(({ text, confidence }) => `${text} ${confidence}`)).toEqual(
-    ['src/c.ts', 'oldName', './src/a.ts', 'src/deep/b.ts'].map((text) => `${text} certain`),
-  );
+  expect(
+    (await creation(repo, 'check')).data.broken.map(({ text, confidence }) => `${text} ${confidence}`),
+  ).toEqual(['src/c.ts', 'oldName', './src/a.ts', 'src/deep/b.ts'].map((text) => `${text} certain`));
 });
 
 test.each(['', '\uFEFF \r\n', '---\n---\n'])('a note that was emptied to %j is unknown', async (text) => {
@@ -123,27 +173,30 @@ test.each(['', '\uFEFF \r\n', '---\n---\n'])('a note that was emptied to %j is u
   expect(await judged(vault.write({ [TASK]: text }))).toBe('unknown empty_note');
 });
 
-test.each(['merge --squash', 'rebase'])('a line stays reported after a %s onto a busy branch', async (how) => {
-  const code = (name, script) => ({
-    [`src/${script}.ts`]: `export function ${name}(id) {\n  return db.users.find(id);\n}\n${codeOf('rest')}`,
-    'package.json': JSON.stringify({ scripts: { [script]: 'eslint .' } }),
-  });
-  const repo = new GitRepo();
-  repo.commit('Start', code('findUser', 'lint'));
-  repo.git('switch', '-qc', 'work');
-  repo.commit('Write', { 'AGENTS.md': 'Call `findUser`.\n\nIt is in `lint.ts`.\n\nRun `npm run lint`.\n' });
-  repo.git('switch', '-q', 'main');
-  repo.commit('Rename', { src: null, ...code('loadUser', 'style') });
-  for (let count = 0; count < 35; count++) repo.git('commit', '-q', '--allow-empty', '-m', 'Other work');
-  const base = repo.head;
-  repo.git(...how.split(' '), ...(how === 'rebase' ? ['main', 'work'] : ['work']));
-  repo.commit('Land');
-  expect(await brokenIn(repo, '--since', base)).toEqual([
-    'findUser moved loadUser?',
-    'lint.ts moved style.ts?',
-    'npm run lint moved npm run style?',
-  ]);
-});
+test.each(['merge --squash', 'rebase'])(
+  'a line stays reported after a %s onto a busy branch',
+  async (how) => {
+    const code = (name, script) => ({
+      [`src/${script}.ts`]: `export function ${name}(id) {\n  return db.users.find(id);\n}\n${codeOf('rest')}`,
+      'package.json': JSON.stringify({ scripts: { [script]: 'eslint .' } }),
+    });
+    const repo = new GitRepo();
+    repo.commit('Start', code('findUser', 'lint'));
+    repo.git('switch', '-qc', 'work');
+    repo.commit('Write', { 'AGENTS.md': 'Call `findUser`.\n\nIt is in `lint.ts`.\n\nRun `npm run lint`.\n' });
+    repo.git('switch', '-q', 'main');
+    repo.commit('Rename', { src: null, ...code('loadUser', 'style') });
+    for (let count = 0; count < 35; count++) repo.git('commit', '-q', '--allow-empty', '-m', 'Other work');
+    const base = repo.head;
+    repo.git(...how.split(' '), ...(how === 'rebase' ? ['main', 'work'] : ['work']));
+    repo.commit('Land');
+    expect(await brokenIn(repo, '--since', base)).toEqual([
+      'findUser moved loadUser?',
+      'lint.ts moved style.ts?',
+      'npm run lint moved npm run style?',
+    ]);
+  },
+);
 
 test('a page of Logseq is checked, but for its finished blocks', async () => {
   await expectVerdicts(

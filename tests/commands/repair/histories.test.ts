@@ -87,15 +87,31 @@ class History {
     add(this.lines.filter(({ isOld }) => isOld));
     repo.commit('Start', { ...merged(this.lines, 'code'), 'src/tax/rest.ts': codeOf('rest') });
     repo.git('branch', 'work');
-    repo.commit('Main goes on', merged(this.lines.filter((one) => one.breaksOnMain), 'change'));
+    repo.commit(
+      'Main goes on',
+      merged(
+        this.lines.filter((one) => one.breaksOnMain),
+        'change',
+      ),
+    );
     repo.git('switch', '-q', 'work');
     add(this.lines.filter(({ isOld }) => !isOld));
     repo.commit('Write');
-    repo.commit('Break', merged(this.lines.filter((one) => !one.breaksOnMain), 'change'));
+    repo.commit(
+      'Break',
+      merged(
+        this.lines.filter((one) => !one.breaksOnMain),
+        'change',
+      ),
+    );
   }
 
   edit(path, change, lineEnd = '\n') {
-    const paragraphs = this.vault.read(path).replaceAll('\r', '').trim().split(/\n{2,}/);
+    const paragraphs = this.vault
+      .read(path)
+      .replaceAll('\r', '')
+      .trim()
+      .split(/\n{2,}/);
     this.vault.write({ [path]: `${change(paragraphs).join('\n\n')}\n`.replaceAll('\n', lineEnd) });
   }
 
@@ -129,7 +145,8 @@ const ACTIONS = {
     const rewrap = (all) => all.map((one) => (isLine(one) ? wrapped(one, width) : one));
     history.edit(path, rewrap, history.pick(['\n', '\r\n']));
   },
-  respell: (history, path) => history.edit(path, (all) => all.map((one) => one.replace(/(?<=[`\s])src\//, './src/'))),
+  respell: (history, path) =>
+    history.edit(path, (all) => all.map((one) => one.replace(/(?<=[`\s])src\//, './src/'))),
   moveLine(history, path) {
     let line;
     history.edit(path, (all) => {
@@ -152,7 +169,9 @@ const ACTIONS = {
     expect(vault.read(path)).toBe(asReported(before, repaired));
     const { explained } = (await creation(vault, 'check', '--explain', path)).data;
     for (const one of repaired) {
-      const now = explained.find(({ line, kind, text }) => line === one.line && kind === one.kind && text === one.successor);
+      const now = explained.find(
+        ({ line, kind, text }) => line === one.line && kind === one.kind && text === one.successor,
+      );
       expect(now?.result, one.successor).toBe('holds');
       history.reported.delete(history.wordOf(one));
     }

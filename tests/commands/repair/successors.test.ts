@@ -50,7 +50,8 @@ describe('a name', () => {
 
   test('is not succeeded by one made from the same pattern, or that took its place in a list', async () => {
     const fn = (name, body) => `export function ${name}(id) {\n  ${body}\n}\n`;
-    const guarded = (work) => `const user = await db.users.find(id);\n  if (!user) throw new Error('No');\n  ${work}(user);`;
+    const guarded = (work) =>
+      `const user = await db.users.find(id);\n  if (!user) throw new Error('No');\n  ${work}(user);`;
     const code = ([guard, route, variable, type, logger, handler, tested], [work, address, job]) => ({
       'a.ts': fn(guard, guarded(work)),
       'b.ts': fn(route, `return api.post('${address}', { id });`),
@@ -211,7 +212,13 @@ describe('a file', () => {
     await expectSuccessors(
       [['bin/setup.sh'], ['app/server.py']],
       { 'bin/setup.sh': codeOf('setup'), 'app/server.py': codeOf('serve') },
-      { bin: null, app: null, 'archive/setup.sh': codeOf('setup'), 'app/server_impl.py': codeOf('serve'), 'app/server/main.py': codeOf('main') },
+      {
+        bin: null,
+        app: null,
+        'archive/setup.sh': codeOf('setup'),
+        'app/server_impl.py': codeOf('serve'),
+        'app/server/main.py': codeOf('main'),
+      },
     );
   });
 

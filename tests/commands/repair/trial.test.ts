@@ -49,7 +49,12 @@ test('a successor that would change what its passage says is a guess', async () 
       ['along.md', '## Jobs (`jobs/`)\n\n- `sweep.js` runs', 'jobs/ moved tasks/', 'sweep.js moved clean.js'],
       ['list.md', '- `src/tool.ts`: the tool\n- `src/main.ts`: the entry', 'src/tool.ts gone'],
       ['table.md', '| File |\n|---|\n| `src/tool.ts` |\n| `src/main.ts` |', 'src/tool.ts gone'],
-      ['run.md', 'Run `node bin/cli.js`.\n\nRead `bin/cli.js`.', 'bin/cli.js gone', 'bin/cli.js moved bin/cli.ts'],
+      [
+        'run.md',
+        'Run `node bin/cli.js`.\n\nRead `bin/cli.js`.',
+        'bin/cli.js gone',
+        'bin/cli.js moved bin/cli.ts',
+      ],
       ['steps.md', '1. Open `src/main.ts`\n2. Edit `src/tool.ts`', 'src/tool.ts moved src/main.ts'],
     ],
     ...moving([
@@ -67,7 +72,10 @@ test('a successor that would change what its passage says is a guess', async () 
 test('a file that was split after a line was written, and renamed then, is a guess', async () => {
   const section = (name) => `## ${name}\n\n${codeOf(name)}\n`;
   const repo = new GitRepo();
-  repo.commit('Start', { 'docs/all.md': section('setup') + section('usage'), 'README.md': '[Setup](docs/all.md)\n' });
+  repo.commit('Start', {
+    'docs/all.md': section('setup') + section('usage'),
+    'README.md': '[Setup](docs/all.md)\n',
+  });
   repo.commit('Split', { 'docs/all.md': section('usage'), 'docs/setup.md': section('setup') });
   repo.commit('Write', { 'AGENTS.md': '[Usage](docs/all.md#usage) and [the rest](docs/all.md#rest)\n' });
   repo.commit('Rename', { 'docs/all.md': null, 'docs/usage.md': section('usage') });
