@@ -79,8 +79,12 @@ const OF_HISTORY = {
   'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
   'example-project': doubt('Only an example project had such a file'),
   'common-name': doubt('Many files have that name, so it may be that of a kind of file'),
-  'code-has-word': doubt('The code or a lock file still has the word, though not as a package or a flag of its own'),
-  'in-manual': doubt("It stands in a site's manual, which may name any package that its readers use"),
+  'code-has-word': doubt(
+    'The code or a lock file still has the word, though not as a package or a flag of its own',
+  ),
+  'in-manual': doubt(
+    "It stands in a site's manual, which may name the files and packages of its readers' projects",
+  ),
   'written-after': caution(
     'The line was committed with the removal, or after it',
     'says-removed',
@@ -100,12 +104,18 @@ const OF_LINKS = {
   'site-route': doubt('It is an address on a site or a disk that this repo does not show'),
   placeholder: doubt('Its target looks made up'),
   partial: doubt('The page is put into other pages, and its links start from those'),
-  'other-route': doubt('A redirect, a rewrite, a template or another edition of the site may serve its address'),
+  'other-route': doubt(
+    'A redirect, a rewrite, a template or another edition of the site may serve its address',
+  ),
   'more-headings': doubt('A generator or an include adds headings to the page that it leads to'),
   'other-spelling': caution('The page has such a heading, but its tool spells the anchor differently'),
-  'copied-page': caution('The page is a copy of another, or its source, and its links are meant for that one'),
+  'copied-page': caution(
+    'The page is a copy of another, or its source, and its links are meant for that one',
+  ),
   'unused-definition': caution('No link of the page uses the definition that has this target'),
-  'from-root': caution("It holds from the repo's root, where an agent starts, but not where the page is shown"),
+  'from-root': caution(
+    "It holds from the repo's root, where an agent starts, but not where the page is shown",
+  ),
   'new-sort': caution('Too few imports or includes of its sort have been measured'),
 };
 

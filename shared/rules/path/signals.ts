@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
-import { isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
+import { isAgentFile, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { RepoView } from '../../references/repo-view';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
 import { inScope } from '../../vault/listing';
+import { LinkTargets } from '../link/targets';
 import type { Loss } from './losses';
 import { tidyPath } from '../../base/globs';
 
@@ -36,6 +37,11 @@ function isOfExampleProject({ citation: { reference }, path, base }: Loss, ownPa
   return base === null && !isInside && isInExampleProject(leftOut);
 }
 
+/** A path that fits only the end of a former one, or one in a tool's own folder, could be in any project. */
+function mayBeReaders(loss: Loss): boolean {
+  return loss.base === null || /^\.\w/.test(typedName(loss));
+}
+
 /** Gives the signs that a lost file only shares a name with what its line is about. */
 export async function lossSignalFinder(
   losses: readonly Loss[],
@@ -43,7 +49,9 @@ export async function lossSignalFinder(
   view: RepoView,
 ): Promise<(loss: Loss) => SignalId[]> {
   const { repo, surroundings } = view;
-  const { files } = await view.present();
+  const present = await view.present();
+  const { files } = present;
+  const sites = await new LinkTargets(surroundings, view, present).sites();
   const isIncluded = inScope({ include: surroundings.settings.include, exclude: [] });
   const isTaskFile = (path: string): boolean =>
     repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
@@ -79,6 +87,7 @@ export async function lossSignalFinder(
       'code-names-it':
         dataNames.has(dataNameIn(loss) ?? '') || (!isBareName(loss) && dataNames.has(tidyPath(name))),
       'example-project': isOfExampleProject(loss, ownPath),
+      'in-manual': mayBeReaders(loss) && !!sites.of(subject.file) && !isAgentFile(subject.note.path),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };
     return (Object.keys(tests) as SignalId[]).filter((id) => tests[id]);
