@@ -21,7 +21,9 @@ const { values: options, positionals } = parseArgs({
   },
 });
 if (positionals.length !== 1) {
-  console.error('Usage: node bench/pull-request-replay.mjs REPO [--last COMMITS] [--only SHA,SHA] [--init] [--obsx PATH]');
+  console.error(
+    'Usage: node bench/pull-request-replay.mjs REPO [--last COMMITS] [--only SHA,SHA] [--init] [--obsx PATH]',
+  );
   process.exit(2);
 }
 
@@ -33,8 +35,10 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const clone = join(scratch, 'repo');
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, XDG_CACHE_HOME: join(scratch, 'cache') };
 
-const run = (program, args, cwd = clone) => spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 30 });
-const git = (...args) => run('git', ['-c', 'user.name=Replay', '-c', 'user.email=replay@example.com', ...args]).stdout.trim();
+const run = (program, args, cwd = clone) =>
+  spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 30 });
+const git = (...args) =>
+  run('git', ['-c', 'user.name=Replay', '-c', 'user.email=replay@example.com', ...args]).stdout.trim();
 
 /** The clock stands at the time of the pull request. */
 function obsx(now, args) {
@@ -43,7 +47,10 @@ function obsx(now, args) {
 }
 
 /** The words of a printed command, as a shell splits them. */
-const wordsOf = (line) => run('sh', ['-c', `printf '%s\\0' ${line}`]).stdout.split('\0').slice(1, -1);
+const wordsOf = (line) =>
+  run('sh', ['-c', `printf '%s\\0' ${line}`])
+    .stdout.split('\0')
+    .slice(1, -1);
 
 /** A reference is repaired where that is offered. Any other takes a person's edit, for which keeping it stands in. */
 function mendOf({ path, line, text, successor, message }) {
@@ -53,7 +60,9 @@ function mendOf({ path, line, text, successor, message }) {
 
 /** A fix that offers several commands gives the first that has no placeholder. */
 function fixOf({ id, state, reasons, fix }) {
-  const command = fix?.match(/obsx (?:creation|backlog) .*?--allow-write/g)?.find((line) => !/ SHA /.test(line));
+  const command = fix
+    ?.match(/obsx (?:creation|backlog) .*?--allow-write/g)
+    ?.find((line) => !/ SHA /.test(line));
   return { cause: `${id} is ${state}: ${reasons[0].message}`, fix, command: command && wordsOf(command) };
 }
 
@@ -62,7 +71,9 @@ function runCi(now) {
   const audit = obsx(now, ['audit', '--since', 'main', '--fail-on', FAIL_ON]);
   const certain = (check.data?.broken ?? []).filter(({ confidence }) => confidence !== 'likely');
   const { unproven = [], conflicting = [], invalid = [], stale = [], since } = audit.data ?? {};
-  const gone = stale.filter(({ impact, path }) => impact === 'gone' && !certain.some((one) => one.path === path));
+  const gone = stale.filter(
+    ({ impact, path }) => impact === 'gone' && !certain.some((one) => one.path === path),
+  );
   return {
     status: Math.max(check.status, audit.status),
     error: check.error?.message ?? audit.error?.message ?? check.data.unchecked[0]?.reason,
@@ -81,11 +92,21 @@ function applyFixes(now, problems) {
 }
 
 run('git', ['clone', '-q', '--shared', '--no-checkout', resolve(positionals[0]), clone], scratch);
-const commits = git('log', '--first-parent', '--reverse', '--format=%H %P%x09%cI%x09%s', `-${options.last}`).split('\n');
+const commits = git(
+  'log',
+  '--first-parent',
+  '--reverse',
+  '--format=%H %P%x09%cI%x09%s',
+  `-${options.last}`,
+).split('\n');
 // Without this, every commit would count as landed already.
 git('remote', 'remove', 'origin');
 // A copy of a repo may lack its largest files, which a checkout in CI has. A binary stub stands in for each.
-const stub = spawnSync('git', ['hash-object', '-w', '--stdin'], { cwd: clone, input: '\0', encoding: 'utf8' }).stdout.trim();
+const stub = spawnSync('git', ['hash-object', '-w', '--stdin'], {
+  cwd: clone,
+  input: '\0',
+  encoding: 'utf8',
+}).stdout.trim();
 for (const sha of git('rev-list', '--objects', '--missing=print', 'HEAD').match(/(?<=^\?)\w+/gm) ?? [])
   git('update-ref', `refs/replace/${sha}`, stub);
 if (options.init) {
@@ -108,7 +129,8 @@ for (const [shas, now, subject] of commits.map((line) => line.split('\t'))) {
   if (first.status === 0) continue;
 
   let last = first;
-  for (let round = 0; round < MAX_ROUNDS && last.status === 1 && applyFixes(now, last.problems); round++) last = runCi(now);
+  for (let round = 0; round < MAX_ROUNDS && last.status === 1 && applyFixes(now, last.problems); round++)
+    last = runCi(now);
   counts.red++;
   counts.turnedGreen += Number(last.status === 0);
   console.log(`${sha.slice(0, 8)} ${last.status === 0 ? 'red, then green' : 'STAYS RED'}: ${subject}`);

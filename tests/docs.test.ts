@@ -8,9 +8,11 @@ import { GitRepo, NOW } from './helpers/repo';
 import { sampleVault } from './helpers/sample';
 import { patternOf, stepsOf } from './helpers/transcript';
 
-const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith('.md'),
-);
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+].filter((path) => path.endsWith('.md'));
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const FENCE = /^ *```([\w-]*)\n([^]*?)^ *```$/gm;
 const blocks = (page, language) =>

@@ -66,8 +66,12 @@ async function examineNotes(examination: Examination, workspace: Workspace, now:
   for (const result of isPlain ? [] : checkFolders(assessments))
     examination.add({ name: 'folder', ...result });
   // A note that does not say which repo it is about has been told of with its folder.
-  const told = assessments.flatMap(({ obstacles }) => obstacles).filter(({ cause }) => cause === 'which_repo');
-  const untold = report.warnings.filter(({ message }) => isPlain || !told.some((one) => one.message === message));
+  const told = assessments
+    .flatMap(({ obstacles }) => obstacles)
+    .filter(({ cause }) => cause === 'which_repo');
+  const untold = report.warnings.filter(
+    ({ message }) => isPlain || !told.some((one) => one.message === message),
+  );
   for (const { code, message, hint } of untold) {
     const name = code === 'no_notes' || code === 'empty_include' ? 'notes' : 'repo';
     examination.add({

@@ -194,7 +194,11 @@ test('an agent reviews a document through the prompt and two tools', async () =>
   const { brief, blocks } = (await call('review_queue', { paths: ['AGENTS.md'] })).data;
   expect(brief).toContain('"verdicts"');
   const verdicts = [{ id: blocks[0].id, verdict: 'no_claim' }, holds(3), holds(4)];
-  expect(await call('review', { verdicts, allow_write: true })).toMatchObject({ exit_code: 1, data: { recorded: { length: 2 } } });
+  expect(await call('review', { verdicts, allow_write: true })).toMatchObject({
+    exit_code: 1,
+    data: { recorded: { length: 2 } },
+  });
   expect((await call('review_queue')).data.coverage).toMatchObject({ holds: 1, no_claim: 1, unreviewed: 1 });
-  for (const key of ['judge', 'record']) expect((await call('review', { [key]: 'touch ran' })).error.message).toBe(`this tool takes no ${key}`);
+  for (const key of ['judge', 'record'])
+    expect((await call('review', { [key]: 'touch ran' })).error.message).toBe(`this tool takes no ${key}`);
 });

@@ -59,6 +59,24 @@ describe('a change that does the work and closes the item', () => {
     },
   );
 
+  test('passes in a commit that also files many items, if it is like the one that it closes', async () => {
+    const repo = repoWithBacklog(item('task-1'));
+    for (let n = 0; n < 7; n++) repo.commit(`Stone ids, part ${n}`, { 'src/stone.ts': `${n}` });
+    repo.git('switch', '-qc', 'topic');
+    const closed = (id, title) => item(id, { status: 'done', title }, 'See `src/stone.ts`.\n');
+    repo.commit('Unique stone ids', {
+      'src/stone.ts': 'unique',
+      'src/stone.test.ts': '1',
+      ...closed('task-2', 'Deduplicate implicit stone ids'),
+      ...closed('task-3', 'Cache the stones'),
+      ...Object.assign({}, ...[4, 5, 6, 7].map((n) => item(`task-${n}`))),
+    });
+    expect((await creation(repo, ...CI)).data).toMatchObject({
+      since: { closed_with_work: [{ id: 'task-2' }] },
+      unproven: [{ id: 'task-3' }],
+    });
+  });
+
   test('is not recorded where the gate refuses what has not landed, and still passes', async () => {
     const repo = pullRequest().configure({ requireVerifiedEvidence: true });
     repo.commit('Add the login form', { ...code(), ...done() });

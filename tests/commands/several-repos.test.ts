@@ -223,6 +223,19 @@ describe('evidence', () => {
   });
 });
 
+test("HEAD is that of the item's repo, and the reply names that repo, or says that it is missing", async () => {
+  const { api, web, vault, at } = twoProjects({ repos: { api: '../api', web: '../web', shop: '../shop' } });
+  vault.write({ 'Backlog/api/a.md': task({ id: 'a' }), 'Backlog/shop/b.md': task({ id: 'b' }) });
+  const head = ['--source-commit', 'HEAD', ...at];
+  expect(await text(web, 'backlog', 'update', 'a', ...head)).toContain(
+    `with api commit ${api.head.slice(0, 7)}`,
+  );
+  expect((await creation(web, 'can-complete', 'b', ...head)).data).toMatchObject({
+    allowed: false,
+    hint: expect.stringMatching(/shop is mapped to.*"repos"/),
+  });
+});
+
 describe('init', () => {
   const settingsOf = (vault) => JSON.parse(vault.read('.obsx/config.json'));
 

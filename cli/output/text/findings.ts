@@ -104,8 +104,8 @@ export function heading(
     style.bold(summary),
     ...(heads.length > 0 ? [style.dim(oneLine(`Repos: ${heads.join(', ')}`, 400))] : []),
     // Where no repo was found at all, it need not be said again for a note.
-    ...warnings.filter(({ message }) => !hasNoRepo || message !== NO_REPO.message).map(
-      ({ message, hint }) => `${style.yellow('warning:')} ${oneLine(`${message}. ${hint}`, 600)}`,
-    ),
+    ...warnings
+      .filter(({ message }) => !hasNoRepo || message !== NO_REPO.message)
+      .map(({ message, hint }) => `${style.yellow('warning:')} ${oneLine(`${message}. ${hint}`, 600)}`),
   ];
 }

@@ -50,9 +50,9 @@ const renderers: Renderers = {
   backlogAdd: (data) => `${did(data, 'Added', 'add')} ${data.id} (${oneLine(data.status ?? '')})`,
   backlogUpdate: (data) =>
     ('items' in data ? data.items : [{ ...data, changed: !!data.changes?.length }])
-      .map(({ id, status, changed }) =>
+      .map(({ id, status, recorded, changed }) =>
         changed
-          ? `${did(data, 'Updated', 'update')} ${oneLine(id)} (${oneLine(status ?? 'no status')})`
+          ? `${did(data, 'Updated', 'update')} ${oneLine(id)} (${oneLine(status ?? 'no status')})${recorded ? `, with ${oneLine(recorded)}` : ''}`
           : `${oneLine(id)} already has these values`,
       )
       .join('\n'),

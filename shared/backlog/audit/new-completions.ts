@@ -99,10 +99,10 @@ export async function judgeCompletions(
     search,
   );
   for (const one of withoutMatch) {
-    const tied = suggestions
+    const others = suggestions
       .get(one.note)
-      ?.filter(({ tie, source_commit: sha }) => tie !== 'none' && sha !== one.facts.placement.sha);
-    const fix = byHand(workspace, nameInCommand(workspace, graph, one.note), tied ?? []);
+      ?.filter(({ source_commit: sha }) => sha !== one.facts.placement.sha);
+    const fix = byHand(workspace, nameInCommand(workspace, graph, one.note), others ?? []);
     left.set(one.note, { ...one, finding: { ...one.finding, ...fix } });
   }
   return { left: [...left.values()], closed };

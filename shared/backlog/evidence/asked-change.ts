@@ -29,7 +29,13 @@ export function askedChange({ note, finding }: Assessment): Suggestion | null {
 }
 
 /** Puts that commit first, unless another is probably the work. */
-export function withAskedChange(item: Assessment, suggestions: readonly Suggestion[] = []): readonly Suggestion[] {
-  const asked = item.note.stage === 'open' && !suggestions.some(({ probable }) => probable) && askedChange(item);
-  return asked ? [asked, ...suggestions.filter((one) => one.source_commit !== asked.source_commit)] : suggestions;
+export function withAskedChange(
+  item: Assessment,
+  suggestions: readonly Suggestion[] = [],
+): readonly Suggestion[] {
+  const asked =
+    item.note.stage === 'open' && !suggestions.some(({ probable }) => probable) && askedChange(item);
+  return asked
+    ? [asked, ...suggestions.filter((one) => one.source_commit !== asked.source_commit)]
+    : suggestions;
 }

@@ -93,6 +93,7 @@ export class Connections {
         ? {
             namesParent: namesParent && commit.parents.length === 1,
             notesChanged: notes.length,
+            resemblesItem: this.resembles(note, commit, code),
             otherFiles: this.kindOf(code),
           }
         : null,
@@ -111,6 +112,16 @@ export class Connections {
     return paths.filter(
       (path) => isMostOfIt || named.lists(path) || this.recentFiles.isRare(path, BUSY_SHARE),
     );
+  }
+
+  private resembles(note: Note, commit: Commit, code: readonly FileChange[]): boolean {
+    const title = this.subjects.titleWords(note);
+    const shared = [...this.subjects.reader.read(subjectOf(commit.message)).keys()].filter((stem) =>
+      title.has(stem),
+    );
+    if (shared.length < 2) return false;
+    const named = code.filter(({ path }) => !isMarkdown(path) && this.namedCode(note).includes(path));
+    return named.length > 0 && !isSweeping(code.length, named.length);
   }
 
   private kindOf(code: readonly FileChange[]): Closing['otherFiles'] {

@@ -58,14 +58,20 @@ async function searchCached(
 }
 
 /** The commits that may have done some open items. */
-export function findSignsOfDone(workspace: Workspace, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+export function findSignsOfDone(
+  workspace: Workspace,
+  items: readonly Assessment[],
+): Promise<Map<Note, SignsOfDone>> {
   return searchCached(workspace, 'signs-of-done', items, async (unknown) =>
     (await import('./work-on-items')).searchForSigns(workspace, unknown),
   );
 }
 
 /** For those of some open items that are probably done, the commit that did them. It suits a whole backlog. */
-export async function findProbableWork(workspace: Workspace, items: readonly Assessment[]): Promise<Map<Note, Suggestion>> {
+export async function findProbableWork(
+  workspace: Workspace,
+  items: readonly Assessment[],
+): Promise<Map<Note, Suggestion>> {
   const signs = await searchCached(workspace, 'probable-work', items, async (unknown) =>
     (await import('./work-on-items')).searchWhereMentioned(workspace, unknown),
   );

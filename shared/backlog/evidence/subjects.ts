@@ -72,7 +72,9 @@ export class Subjects {
 
   /** The commits whose own subject has a distinctive word of a note's title. */
   sharingRareWord(note: Note): Commit[] {
-    const rare = [...this.titleWords(note).keys()].filter((stem) => this.index.isRare(stem, DISTINCTIVE_SHARE));
+    const rare = [...this.titleWords(note).keys()].filter((stem) =>
+      this.index.isRare(stem, DISTINCTIVE_SHARE),
+    );
     return unique(rare.flatMap((stem) => this.index.holding(stem)));
   }
 

@@ -11,7 +11,10 @@ import type { SignsOfDone } from './signs-of-done';
 import { Subjects } from './subjects';
 import { isSinceLastCheck, NOTE_HISTORY_COMMITS, suggestFromSearch } from './suggestions';
 
-export async function searchForSigns(context: VaultContext, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+export async function searchForSigns(
+  context: VaultContext,
+  items: readonly Assessment[],
+): Promise<Map<Note, SignsOfDone>> {
   const notes = items.map(({ note }) => note);
   const search = await searchHistory(context, notes, { maxCommits: NOTE_HISTORY_COMMITS });
   const suggested = await suggestFromSearch(context, notes, search);
@@ -28,20 +31,25 @@ export async function searchForSigns(context: VaultContext, items: readonly Asse
 /** The items that a commit since their last check names, shares several rare words with, or made the change of. */
 function thoseMentioned(subjects: Subjects, items: readonly Assessment[]): Assessment[] {
   const naming = new ItemNaming(items.map(({ note }) => itemId(note)));
-  const mentions = subjects.commits.flatMap((commit) => [...naming.namedBy(commit).places.keys()].map((id) => ({ id, commit })));
+  const mentions = subjects.commits.flatMap((commit) =>
+    [...naming.namedBy(commit).places.keys()].map((id) => ({ id, commit })),
+  );
   const byId = groupBy(mentions, ({ id }) => id);
   const isMentioned = (note: Note): boolean =>
-      byId.get(itemId(note))?.some(({ commit }) => isSinceLastCheck(note, commit)) ||
-      subjects
-        .sharingRareWord(note)
-        .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1);
+    byId.get(itemId(note))?.some(({ commit }) => isSinceLastCheck(note, commit)) ||
+    subjects
+      .sharingRareWord(note)
+      .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1);
   return items.filter((item) => askedChange(item) !== null || isMentioned(item.note));
 }
 
 /**
  * Searches only for the items that can be probably done. That spares most audits the reading of each commit's files.
  */
-export async function searchWhereMentioned(context: VaultContext, items: readonly Assessment[]): Promise<Map<Note, SignsOfDone>> {
+export async function searchWhereMentioned(
+  context: VaultContext,
+  items: readonly Assessment[],
+): Promise<Map<Note, SignsOfDone>> {
   const mentioned: Assessment[][] = [];
   for (const [repo, group] of groupBy(items, ({ facts }) => facts.placement.repo)) {
     const subjects = await orFailure(Subjects.read(repo));

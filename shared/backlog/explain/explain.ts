@@ -128,10 +128,7 @@ async function causesOf(
   return causes;
 }
 
-async function suggestionsFor(
-  workspace: Workspace,
-  assessment: Assessment,
-): Promise<Suggestion[]> {
+async function suggestionsFor(workspace: Workspace, assessment: Assessment): Promise<Suggestion[]> {
   const { note, facts, finding, verdict } = assessment;
   const isOpenItem =
     finding.kind === 'task' && note.stage === 'open' && finding.state !== 'deprecated' && !note.damage;

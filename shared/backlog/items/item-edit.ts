@@ -52,6 +52,8 @@ export interface ItemEdit {
   readonly patch: Patch;
   readonly editBody: (text: string) => string;
   readonly warnings: string[];
+  /** Where there are several repos, the commit that was given, with its repo. `HEAD` may be another than was meant. */
+  readonly recorded?: string;
 }
 
 const TEXT_KEYS = [
@@ -133,6 +135,7 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
   const warnings = statusWarnings(workspace, fields.status);
   const isDone = claimsDone(workspace, edited());
 
+  let recorded: string | undefined;
   if (fields.source_commit === '') patch = { ...patch, source_commit: null, baseline_commit: null };
   else if (fields.source_commit !== undefined) {
     const asked = { ...edited(), stage: note.stage };
@@ -144,6 +147,7 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
         otherRepoHint(foreign.foundIn),
       );
     patch = { ...patch, ...commitPatch(edited(), repo, commit), baseline_commit: isDone ? null : undefined };
+    if (repo && workspace.repos.areSeveral) recorded = `${repo.name} commit ${shortSha(commit)}`;
     if (!repo && !isDone) warnings.push(`commit ${commit} was not found in any known repo`);
   }
   if (!isDone) checkReferences(edited(), fields);
@@ -152,5 +156,5 @@ export async function planItemEdit(workspace: Workspace, note: Note, fields: Ite
   const closing = await planClosing(workspace, note, edited(), fields);
   patch = { ...patch, ...closing.patch };
   warnings.push(...closing.warnings);
-  return { patch, editBody: (text) => addAcceptance(text, fields.acceptance), warnings };
+  return { patch, editBody: (text) => addAcceptance(text, fields.acceptance), warnings, recorded };
 }

@@ -30,6 +30,8 @@ export interface Upserted {
   readonly id: string;
   readonly path: string;
   readonly status: string | null;
+  /** Where there are several repos, the commit that was given, as in `api commit a1b2c3d`. */
+  readonly recorded?: string;
   readonly warnings: string[];
 }
 
@@ -50,12 +52,12 @@ interface ItemChange {
 function itemChange(
   workspace: Workspace,
   { path, before, after }: Change,
-  { patch, warnings }: ItemEdit,
+  { patch, warnings, recorded }: ItemEdit,
 ): ItemChange {
   const { id, title, fields } = workspace.notes.parse(path, after);
   const { status } = fields;
   return {
-    data: { id, path, status, warnings },
+    data: { id, path, status, warnings, ...(recorded && { recorded }) },
     changes: before === after ? [] : [{ path, before, after }],
     event: { type: 'backlog.upserted', payload: { id, path, title, status, set: patch } },
   };

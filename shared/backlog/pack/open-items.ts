@@ -12,7 +12,15 @@ import { isSet, priorityRank } from '../items/items';
 import { listGroup } from './budget';
 import type { Group } from './budget';
 import type { PackInputs } from './pack-inputs';
-import { factLine, inert, isYoungerThan, LEFT_BEHIND_DAYS, newestFirst, quotableLines, statusTag } from './pack-lines';
+import {
+  factLine,
+  inert,
+  isYoungerThan,
+  LEFT_BEHIND_DAYS,
+  newestFirst,
+  quotableLines,
+  statusTag,
+} from './pack-lines';
 import { findSignsOfDone } from '../evidence/signs-of-done';
 import { dependenciesOf, isUnderWay, namesOnlyWhatIsGone } from '../state/open-item';
 import { whyProbablyDone, TICKED_BOX } from './probably-done';
@@ -102,7 +110,12 @@ export async function sortOpenNotes(
   const reasons = reasonsToTake(inputs);
   const open = bestFirst(inputs.assessments.filter(isOpenTask), reasons);
   const openIds = new Set(open.map(({ note }) => note.id.toLowerCase()));
-  const roleOf = ({ note, finding, facts, obstacles }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
+  const roleOf = ({
+    note,
+    finding,
+    facts,
+    obstacles,
+  }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
     if (awaitsDecision(note)) return 'decision';
     if (note.fields.status === null && !OPEN_BOX.test(note.text)) return 'fact';
     if (namesOnlyWhatIsGone(facts.drift) && !isUnderWay(note) && !TICKED_BOX.test(note.text)) return 'gone';

@@ -93,4 +93,3 @@ export function newestFirst(a: Assessment, b: Assessment): number {
 export function isYoungerThan(days: number, { finding }: Assessment): boolean {
   return (finding.age_days ?? Infinity) <= days;
 }
-

@@ -120,7 +120,10 @@ export async function planPackText(
   const steps = nextStepGroups(
     inputs,
     open,
-    assessment && { assessment, isProbablyDone: !!signs && (await whyProbablyDone(assessment.note, signs)) !== null },
+    assessment && {
+      assessment,
+      isProbablyDone: !!signs && (await whyProbablyDone(assessment.note, signs)) !== null,
+    },
     named,
   );
   return (budget) => {

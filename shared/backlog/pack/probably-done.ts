@@ -9,7 +9,9 @@ export const TICKED_BOX = /^\s*(?:[-*+]|\d+[.)]) \[x\]/im;
 /** Why an open item is probably done, or null when too little speaks for that. */
 export async function whyProbablyDone(note: Note, { suggestions }: SignsOfDone): Promise<string | null> {
   // The Markdown parser is loaded only for a note that has a tick.
-  const { ticked, total } = TICKED_BOX.test(note.text) ? (await import('../../document/notes/boxes')).acceptanceBoxes(note) : { ticked: 0, total: 0 };
+  const { ticked, total } = TICKED_BOX.test(note.text)
+    ? (await import('../../document/notes/boxes')).acceptanceBoxes(note)
+    : { ticked: 0, total: 0 };
   const commit = suggestions.find(({ probable }) => probable);
   const reasons = [
     ...(commit ? [inert(suggestionLine(commit), 260)] : []),

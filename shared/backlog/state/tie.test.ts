@@ -60,6 +60,11 @@ test.each([
     { closing: closing(), filesItem: true, subject: 'Add tasks for CSS', titleWords: ['css'] },
     'title',
   ],
+  [
+    'files it as done among many notes, and resembles it',
+    { filesItem: true, closing: closing({ notesChanged: 14, resemblesItem: true }) },
+    'turned_done',
+  ],
   ['closes many', { closing: closing({ notesChanged: 5 }) }, 'none'],
   [
     'closes many parts of the item that it names',

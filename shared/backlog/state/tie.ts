@@ -22,6 +22,8 @@ export interface Closing {
   /** Its subject names the item that this one is a part of, as `task-7` is for `task-7.2`. */
   readonly namesParent: boolean;
   readonly notesChanged: number;
+  /** It changes code that the note names, and its subject has several words of the title, however common either is. */
+  readonly resemblesItem: boolean;
   /** Whether the other files that it changes are all Markdown, all documentation and examples, or include more. */
   readonly otherFiles: 'markdown' | 'documentation' | 'program';
 }
@@ -82,6 +84,8 @@ export function turnedDoneByWork(connection: Connection): boolean {
   if (titleWords.length > 0) return true;
   if (HOUSEKEEPING.test(subject)) return false;
   if (closing.namesParent && closing.otherFiles === 'program') return true;
+  // Work is often written down as done in its own commit, together with the items that it has brought up.
+  if (filesItem && closing.resemblesItem && !connection.isForOtherItems) return true;
   if (closing.notesChanged > MAX_NOTES_CHANGED || (filesItem && namedIn !== null)) return false;
   if (changesNamed.length > 0 || closing.otherFiles === 'program') return true;
   return closing.notesChanged === 1 && closing.otherFiles === 'documentation';

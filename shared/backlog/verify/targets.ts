@@ -88,9 +88,14 @@ async function withRepairs(
 }
 
 /** An item that is probably done is left out, as verifying it would hide that commit from then on. */
-async function thoseUnchanged(workspace: Workspace, { graph, assessments }: Judgement): Promise<Assessment[]> {
+async function thoseUnchanged(
+  workspace: Workspace,
+  { graph, assessments }: Judgement,
+): Promise<Assessment[]> {
   const unchanged = assessments.filter(({ finding }) => finding.impact === 'none');
-  return (await markProbablyDone(workspace, graph, unchanged)).filter(({ finding }) => !finding.probably_done);
+  return (await markProbablyDone(workspace, graph, unchanged)).filter(
+    ({ finding }) => !finding.probably_done,
+  );
 }
 
 export async function chooseTargets(workspace: Workspace, input: VerifyInput, now: Date): Promise<Target[]> {

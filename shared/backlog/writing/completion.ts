@@ -86,7 +86,9 @@ export async function suggestBetter(workspace: Workspace, { note, facts }: Rulin
 }
 
 function wordHint({ facts, verdict }: Ruling, suggestions: readonly Suggestion[]): string {
-  const { foundIn } = facts.placement;
+  const { foundIn, obstacle } = facts.placement;
+  if (obstacle?.cause === 'repo_not_found' && verdict.evidence === 'refuted')
+    return `Its repo is missing: ${obstacle.message}. ${obstacle.hint}`;
   const isFetchable =
     (facts.proof.commit?.kind === 'absent' && foundIn === undefined) || verdict.evidence === 'unmerged';
   const ways = [
