@@ -4,7 +4,9 @@ import obsidianmd from 'eslint-plugin-obsidianmd';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const SOURCE = ['shared/**/*.ts', 'cli/**/*.ts', 'plugin/**/*.ts'];
+/** What the plugin's bundle holds. */
+const BUNDLED = ['shared/**/*.ts', 'plugin/**/*.ts'];
+const SOURCE = [...BUNDLED, 'cli/**/*.ts'];
 const TESTS = ['**/*.test.ts', 'tests/**'];
 
 /** Each folder of the core may import only those before it. */
@@ -38,7 +40,7 @@ export default defineConfig(
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // Obsidian's directory installs no plugin that breaks one of these rules, or that turns one off.
   {
-    files: ['plugin/**/*.ts', 'shared/**/*.ts', 'package.json'],
+    files: [...BUNDLED, 'package.json'],
     ignores: TESTS,
     extends: [obsidianmd.configs.recommended],
   },
@@ -56,6 +58,8 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
   },
+  // TypeScript's preset has just turned these off, and Obsidian's has them on.
+  { files: BUNDLED, ignores: TESTS, rules: { 'no-implied-eval': 'error', 'no-undef': 'error' } },
   {
     files: ['shared/**/*.ts'],
     ignores: TESTS,
@@ -76,7 +80,7 @@ export default defineConfig(
     forbidImports(
       [`shared/${layer}/**/*.ts`],
       [
-        'obsidian',
+        '/obsidian',
         '**/cli/**',
         '**/plugin/**',
         ...(layer === 'repo' ? [] : ['simple-git']),

@@ -13,7 +13,14 @@ import { newlyBroken } from './engine/urgency';
 import { drawButton, drawIcon, drawText, STATE_ICONS } from './ui/elements';
 import type { Action } from './ui/elements';
 import { describeFailure, remedyOf } from './ui/remedies';
-import { coverageLine, idOf, leadsWithLines, noteHeadline, shortChange } from './ui/wording';
+import {
+  coverageLine,
+  fullCoverageLine,
+  idOf,
+  leadsWithLines,
+  noteHeadline,
+  shortChange,
+} from './ui/wording';
 
 const MOST_CAUSES = 3;
 
@@ -131,7 +138,7 @@ export class Banners extends Component {
     if (finding.state === 'fresh') {
       const actions = [this.actions.showEvidence(path)];
       return coverage
-        ? { path, state: 'fresh', title: coverageLine(coverage), id: null, causes: [], actions }
+        ? { path, state: 'fresh', title: fullCoverageLine(coverage), id: null, causes: [], actions }
         : null;
     }
     return {

@@ -69,6 +69,8 @@ async function bulkWrite(title, { page }, work) {
 
 export async function timeReal(browser, repo) {
   execFileSync('cp', ['-R', `${repo}/.`, vault]);
+  // The index has the times of the original's files, by which every file of the copy looks edited.
+  execFileSync('git', ['status'], { cwd: vault });
   run(obsx(vault, 'init', '--allow-write'));
   const audit = obsx(vault, 'audit', '--json');
   const [cold, cached] = [run({ ...audit, before: emptyCache }), run(audit)];

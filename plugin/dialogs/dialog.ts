@@ -104,7 +104,7 @@ export abstract class Dialog extends Modal {
   private showProgressIn(element: HTMLElement): () => void {
     const { progress } = this.guard;
     return progress.changes.add(() => {
-      if (progress.activity) element.setText(`${progress.activity.line.text}…`);
+      if (progress.activity) element.setText(`${progress.activity.text}…`);
     });
   }
 

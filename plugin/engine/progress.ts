@@ -1,12 +1,31 @@
 import type { Pace } from '../../shared/base/pace';
-import { ProgressLine, WRITING_FILES } from '../../shared/base/progress';
+import { ProgressLine, READING_HISTORY, WRITING_FILES } from '../../shared/base/progress';
 import { Listeners } from './listeners';
 
 /** A piece of work that someone is waiting for, and how far it is. */
-export interface Activity {
-  /** Such as "Auditing". */
-  readonly title: string;
-  readonly line: ProgressLine;
+export class Activity {
+  private readonly line = new ProgressLine();
+  private stage = '';
+
+  /** `title` is such as "Auditing". */
+  constructor(readonly title: string) {}
+
+  /** From 0 to 1, or null where that is not known. */
+  get share(): number | null {
+    return this.line.share;
+  }
+
+  /** A long stage that is over would look stuck, so the short ones after it are named. */
+  get text(): string {
+    const isInLongStage =
+      this.share !== null || this.stage === READING_HISTORY || this.stage === WRITING_FILES;
+    return isInLongStage ? this.line.text : this.stage || 'Starting';
+  }
+
+  report(stage: string, done: number, total: number): void {
+    this.stage = stage;
+    this.line.report(stage, done, total);
+  }
 }
 
 /** Each change has the window drawn again, which takes time from the work. */
@@ -23,7 +42,7 @@ export class Progress {
   }
 
   async during<T>(title: string, work: () => Promise<T>): Promise<T> {
-    const activity = { title, line: new ProgressLine() };
+    const activity = new Activity(title);
     this.running.push(activity);
     this.changes.call();
     try {
@@ -36,7 +55,7 @@ export class Progress {
 
   /** Work that nobody waits for, such as the check of a draft, has no activity and is not shown. */
   report(...[stage, done, total]: Parameters<Pace>): void {
-    this.activity?.line.report(stage, done, total);
+    this.activity?.report(stage, done, total);
     const now = performance.now();
     if (!this.activity || (now - this.toldAt < TELL_MS && stage !== WRITING_FILES)) return;
     this.toldAt = now;

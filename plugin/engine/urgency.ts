@@ -62,10 +62,10 @@ function mainGroupOf(finding: Finding, maxAgeDays: number, isNewClaim: boolean):
 }
 
 /**
- * A note is in the group of its worst cause, and its false and reopened blocks are listed whatever else is wrong with
+ * A note is in the group of its worst cause, and its doubted lines and blocks are listed whatever else is wrong with
  * it. `isNewClaim` says that it was set to done while the plugin was running, whatever its dates say.
  */
 export function groupsFor(finding: Finding, maxAgeDays: number, isNewClaim: boolean): Set<GroupKey> {
-  const ofBlocks = newlyBroken(finding).filter(isStatement).map(tierOf);
-  return new Set([mainGroupOf(finding, maxAgeDays, isNewClaim), ...ofBlocks]);
+  const doubted = newlyBroken(finding).filter((one) => !isCertain(one));
+  return new Set([mainGroupOf(finding, maxAgeDays, isNewClaim), ...doubted.map(tierOf)]);
 }

@@ -19,9 +19,9 @@ export class ActivityView {
     this.element.toggle(!!activity);
     this.element.toggleClass('is-floating', isAboveList);
     if (!activity) return;
-    const { title, line } = activity;
+    const { title, text, share } = activity;
     if (this.titleEl.getText() !== `${title}…`) this.titleEl.setText(`${title}…`);
-    this.stageEl.setText(line.text);
-    this.barEl.setAttrs({ value: line.share });
+    this.stageEl.setText(text);
+    this.barEl.setAttrs({ value: share });
   }
 }

@@ -1,4 +1,3 @@
-import type { Finding } from '../../shared/backlog/state/finding';
 import { newlyBroken } from '../engine/urgency';
 import { countLines } from '../ui/wording';
 import { breakagesOf } from './breakages';
@@ -24,8 +23,7 @@ export function entriesOf({ key, findings }: Group, contents: RowContents): Omit
     return listOf(findings, (finding) => contents.ofNote(finding));
   const diagnostics = findings.flatMap((finding) => newlyBroken(finding, key));
   const shownCount = countLines(diagnostics);
-  if (key === 'likely')
-    return { ...listOf(findings, (finding: Finding) => contents.ofDoubts(finding)), shownCount };
+  if (key === 'likely') return { ...listOf(findings, (finding) => contents.ofDoubts(finding)), shownCount };
   if (key !== 'wrong') return listOf(diagnostics, (statement) => contents.ofBlock(statement));
   return { ...listOf(breakagesOf(findings), (breakage) => contents.ofBreakage(breakage)), shownCount };
 }

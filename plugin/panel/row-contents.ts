@@ -76,7 +76,7 @@ export class RowContents {
       ...opening,
       key: `${line} ${path}`,
       level: 2,
-      title: oneLine(block.replaceAll('`', ''), 200),
+      title: oneLine(block.replace(/^[\s>#*+|-]+|`/g, ''), 200),
       cause: withShortPaths(oneLine(why ?? message.replace(/^reopened: /, ''), 300)),
       details: joinDetails(repo, `line ${line} of ${id ?? title}`),
       mainAction: { ...this.notes.showEvidence(path, line), label: 'Read' },

@@ -19,7 +19,7 @@ import { notify } from '../ui/notices';
 
 /** Takes a path in the vault. */
 export function readBlocks(workspace: Workspace, path: string): Promise<ShownBlock[]> {
-  return showBlocks(workspace, { paths: [join(workspace.vault.root, path)] });
+  return showBlocks(workspace, { paths: [join(workspace.vault.root, path)] }, { withQuotes: true });
 }
 
 /** Records that a false or reopened block holds, unless it or its evidence has changed since it was shown. */

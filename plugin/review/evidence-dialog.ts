@@ -1,5 +1,5 @@
 import type { State } from '../../shared/backlog/state/finding';
-import { oneLine } from '../../shared/base/text';
+import { oneLine, printable } from '../../shared/base/text';
 import type { ShownBlock } from '../../shared/engine/review/show';
 import { coverageOf } from '../../shared/engine/review/states';
 import type { BlockState } from '../../shared/engine/review/states';
@@ -10,7 +10,7 @@ import { Dialog } from '../dialogs/dialog';
 import { judgeAgain } from '../engine/as-shown';
 import type { Guard } from '../engine/guard';
 import { drawButton, drawIcon, drawPaged, drawText, sentence, STATE_ICONS } from '../ui/elements';
-import { coverageLine, titleWithId } from '../ui/wording';
+import { fullCoverageLine, titleWithId } from '../ui/wording';
 import { copyBrief, goToLine, readBlocks, recordStillTrue } from './actions';
 import { drawBeside, drawObjection } from './statement';
 
@@ -63,7 +63,7 @@ export class EvidenceDialog extends Dialog {
     const { line } = this;
     const asked = blocks.filter((block) => line !== undefined && block.line <= line && line <= block.endLine);
     this.bodyEl.empty();
-    this.bodyEl.createDiv({ cls: 'fg-intro', text: `${coverageLine(coverageOf(blocks))}.` });
+    this.bodyEl.createDiv({ cls: 'fg-intro', text: `${fullCoverageLine(coverageOf(blocks))}.` });
     const list = this.bodyEl.createDiv();
     drawPaged(list, asked.length > 0 ? asked : blocks, PAGE, 'block', (block) => {
       const statement = statements.find((one) => one.line === block.line);
@@ -89,8 +89,10 @@ export class EvidenceDialog extends Dialog {
   private drawDetails(parent: HTMLElement, block: ShownBlock, statement: Diagnostic | undefined): void {
     const beside = drawBeside(parent, block.text);
     if (statement) drawObjection(beside, statement);
-    for (const { description, change } of block.evidence)
-      beside.createDiv({ cls: 'fg-evidence', text: sentence(change ?? description) });
+    for (const { description, change, quote } of block.evidence) {
+      const piece = beside.createDiv({ cls: 'fg-evidence', text: sentence(change ?? description) });
+      if (quote !== undefined) piece.createEl('pre', { cls: 'fg-code', text: printable(quote) });
+    }
     const read = block.verdict
       ? `Read on ${block.verdict.at.slice(0, 10)}`
       : 'Nobody has read it against the code';

@@ -6,7 +6,10 @@ import { drawCommit, drawText } from '../ui/elements';
 /** Draws a block's words, and gives the column beside them. */
 export function drawBeside(parent: HTMLElement, words: string): HTMLElement {
   const columns = parent.createDiv('fg-beside');
-  drawText(columns.createEl('blockquote', 'fg-block-words'), printable(words));
+  const isCode = /^\s*(?:```|~~~)/.test(words);
+  const quote = columns.createEl('blockquote', { cls: ['fg-block-words', ...(isCode ? ['fg-code'] : [])] });
+  if (isCode) quote.setText(printable(words));
+  else drawText(quote, printable(words));
   return columns.createDiv('fg-block-evidence');
 }
 

@@ -55,15 +55,21 @@ export function leadsWithLines(finding: Finding): boolean {
   );
 }
 
-export function coverageLine({ blocks, holds, no_claim: idle, ...others }: Coverage): string {
-  const rest = [
-    others.false > 0 && `${others.false} false`,
-    others.reopened > 0 && `${others.reopened} reopened`,
-    others.cannot_tell > 0 && `${others.cannot_tell} undecided`,
-    others.unreviewed > 0 && `${others.unreviewed} unreviewed`,
-    idle > 0 && `${idle} with no claim`,
-  ].filter((part) => part !== false);
-  return `Evidence for ${holds} of ${plural(blocks, 'block')}${rest.length > 0 ? ` (${rest.join(', ')})` : ''}`;
+export function coverageLine({ blocks, holds }: Coverage): string {
+  return `Evidence for ${holds} of ${plural(blocks, 'block')}`;
+}
+
+/** The same, with what the other blocks are. */
+export function fullCoverageLine(coverage: Coverage): string {
+  const others = {
+    false: coverage.false,
+    reopened: coverage.reopened,
+    undecided: coverage.cannot_tell,
+    unreviewed: coverage.unreviewed,
+    'with no claim': coverage.no_claim,
+  };
+  const parts = Object.entries(others).flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
+  return coverageLine(coverage) + (parts.length > 0 ? ` (${parts.join(', ')})` : '');
 }
 
 export function warningCount({ checked, fresh, deprecated }: Report): number {

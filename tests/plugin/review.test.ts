@@ -52,8 +52,8 @@ test('a reviewed note shows how much of it has evidence, and a block its own on 
 
   await app.call('select', 'Five wrong');
   await app.command('block-evidence');
-  await eventually(() => app.dialog.locator('.fg-evidence').allTextContents()).toEqual([
-    'A quote from src/auth.ts:3',
+  await eventually(() => app.dialog.locator('.fg-evidence').allInnerTexts()).toEqual([
+    expect.stringMatching(/^A quote from src\/auth.ts:3\s+tries: 5,$/),
   ]);
 });
 

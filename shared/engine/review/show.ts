@@ -1,3 +1,5 @@
+import type { Code } from '../../review/evidence/code';
+import { quoteToday } from '../../review/evidence/watch';
 import { countLines } from '../../review/evidence/search';
 import type { Evidence, VerdictWord } from '../../review/verdict';
 import { oneLine, plural } from '../../base/text';
@@ -17,6 +19,8 @@ export interface ShownEvidence {
   readonly path: string;
   readonly line: number | null;
   readonly description: string;
+  /** The words of a quote that still stands, where they were asked for. The store does not hold them. */
+  readonly quote?: string;
   /** Says how it has changed. Null while it stands. */
   readonly change: string | null;
 }
@@ -61,7 +65,21 @@ function showEvidence(evidence: Evidence, { changes }: ReviewedBlock): ShownEvid
   return { path, line: null, description: oneLine(description), change };
 }
 
-async function show(text: CheckedText, reviewed: ReviewedBlock): Promise<ShownBlock> {
+async function withQuote(
+  shown: ShownEvidence,
+  evidence: Evidence,
+  code: Code | null,
+): Promise<ShownEvidence> {
+  const today = code && 'hash' in evidence && shown.change === null ? await quoteToday(code, evidence) : null;
+  return today ? { ...shown, quote: today.quote } : shown;
+}
+
+/** With `quotesFrom`, the words of its quotes are looked up. */
+async function show(
+  text: CheckedText,
+  reviewed: ReviewedBlock,
+  quotesFrom: Code | null,
+): Promise<ShownBlock> {
   const { block, state, match, changes, code } = reviewed;
   const stored = state === 'unreviewed' ? undefined : match?.judgement.stored;
   const { diff, commit } = await storyOf(reviewed);
@@ -77,7 +95,11 @@ async function show(text: CheckedText, reviewed: ReviewedBlock): Promise<ShownBl
       ? { word: stored.verdict, why: stored.why ?? null, at: stored.at, isEdited: !!match?.isEdited }
       : null,
     repo: (code?.view.repo ?? text.repo)?.root ?? null,
-    evidence: stored?.evidence.map((one) => showEvidence(one, reviewed)) ?? [],
+    evidence: await Promise.all(
+      (stored?.evidence ?? []).map((one) =>
+        withQuote(showEvidence(one, reviewed), one, quotesFrom && (code ?? quotesFrom)),
+      ),
+    ),
     change: changes.length > 0 ? { diff, commit } : null,
   };
 }
@@ -86,7 +108,13 @@ async function show(text: CheckedText, reviewed: ReviewedBlock): Promise<ShownBl
 export async function showBlocks(
   workspace: Workspace,
   input: Pick<CheckInput, 'paths' | 'unsaved' | 'onlyLive'>,
+  { withQuotes = false } = {},
 ): Promise<ShownBlock[]> {
-  const { texts } = await readTexts(workspace, new Watcher(new Reviews(workspace)), input);
-  return Promise.all(texts.flatMap((text) => text.blocks.map((reviewed) => show(text, reviewed))));
+  const watcher = new Watcher(new Reviews(workspace));
+  const shown: ShownBlock[] = [];
+  for (const text of (await readTexts(workspace, watcher, input)).texts) {
+    const code = withQuotes && text.repo ? await watcher.codeOf(text.repo) : null;
+    shown.push(...(await Promise.all(text.blocks.map((reviewed) => show(text, reviewed, code)))));
+  }
+  return shown;
 }

@@ -11,7 +11,7 @@ import { Watcher } from './states';
 import type { ReviewedBlock } from './states';
 import { readTexts } from './texts';
 import { withoutSpace } from '../../review/evidence/quotes';
-import { pathToday, rangeToday } from '../../review/evidence/watch';
+import { pathToday, quoteToday, rangeToday } from '../../review/evidence/watch';
 
 import type { ShownBlock } from './show';
 
@@ -21,12 +21,11 @@ async function renewQuote(
   evidence: QuoteEvidence,
   reviewed: ReviewedBlock,
 ): Promise<GivenEvidence[]> {
+  const standing = await quoteToday(code, evidence);
+  if (standing) return [standing];
   const change = reviewed.changes.find((one) => one.evidence === evidence);
   const path = await pathToday(code, evidence);
   if (path === null) return [];
-  const [blob = ''] = await code.blobsOf([path]);
-  const [standing] = (await code.findQuote(blob, evidence)) ?? [];
-  if (standing) return [{ path, quote: standing.text }];
   const [edit = []] = (change?.kind === 'quote' && (await editsOfQuote(code, change))) || [];
   const added = edit.filter(({ mark, text }) => mark === '+' && withoutSpace(text) !== '');
   const run = added.filter(({ after }, index) => after - (added[0]?.after ?? 0) === index);

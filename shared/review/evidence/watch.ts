@@ -68,6 +68,18 @@ export async function pathToday(code: Code, { path, blob }: QuoteEvidence): Prom
   return code.revision.files.has(path) ? path : follow(code, path, blob);
 }
 
+/** A quote as its file has it today. Null where it no longer stands there. */
+export async function quoteToday(
+  code: Code,
+  evidence: QuoteEvidence,
+): Promise<{ path: string; quote: string } | null> {
+  const path = await pathToday(code, evidence);
+  if (path === null) return null;
+  const [blob = ''] = await code.blobsOf([path]);
+  const [standing] = (await code.findQuote(blob, evidence)) ?? [];
+  return standing ? { path, quote: standing.text } : null;
+}
+
 async function watchQuote(code: Code, evidence: QuoteEvidence): Promise<EvidenceChange | null> {
   const { path, count: before } = evidence;
   const target = await pathToday(code, evidence);
