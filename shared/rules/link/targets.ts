@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
-import { isFolder, pathWithin, statOf, upwardFrom } from '../../base/paths';
+import { pathWithin, statOf, upwardFrom } from '../../base/paths';
+import { configFoldersOf } from '../../vault/config-folder';
 import { isAgentFile, isEntryPage } from '../../document/genre/paths';
 import { FileIndex } from '../../repo/code/file-index';
 import { readTexts } from '../../repo/git/revision';
@@ -66,7 +67,7 @@ export class LinkTargets {
     this.view && this.present ? Sites.load(this.view, this.present, (files) => this.read(files)) : Sites.NONE,
   );
 
-  private readonly isObsidianVault = once(() => isFolder(join(this.surroundings.vault.root, '.obsidian')));
+  private readonly isObsidianVault = once(() => configFoldersOf(this.surroundings.vault.root).length > 0);
   private readonly vaultFiles = once(
     async () =>
       new FileIndex(
