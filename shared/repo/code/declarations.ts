@@ -16,8 +16,8 @@ export interface Declaration {
 /** Larger files are generated or hold data. */
 const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_DATA_BYTES = 64 * 1024;
-/** A reader remembers no more pieces of files than this. */
-const MAX_PIECES = 40_000;
+/** A reader remembers no more pieces of files than fit in this. */
+const MAX_PIECE_BYTES = 4 * 1024 * 1024;
 
 // These patterns know no single language. They follow the shapes that declarations have in most of them.
 const NAME = String.raw`[A-Za-z_$][\w$]*`;
@@ -131,6 +131,8 @@ export function sourceIn(path: string, bytes: Buffer): Buffer {
   return isTooLarge || bytes.subarray(0, 8000).includes(0) ? bytes.subarray(0, 0) : bytes;
 }
 
+const copyOf = (text: string): string => Buffer.from(text).toString();
+
 interface Piece {
   readonly text: string;
   readonly declarations: readonly Declaration[];
@@ -145,6 +147,7 @@ interface Piece {
 export class DeclarationReader {
   private readonly byPiece = new Map<string, Piece>();
   private readonly known = new Map<string, Declaration>();
+  private pieceBytes = 0;
 
   read(path: string, bytes: Buffer): Declaration[] {
     const source = sourceIn(path, bytes);
@@ -165,11 +168,18 @@ export class DeclarationReader {
   }
 
   private readPiece(text: string): Piece {
-    if (this.byPiece.size >= MAX_PIECES) this.byPiece.clear();
-    // A piece of a string keeps the whole string in memory, so the key is a copy.
+    if ((this.pieceBytes += text.length) > MAX_PIECE_BYTES) {
+      this.byPiece.clear();
+      this.pieceBytes = 0;
+    }
+    // A piece of a string keeps the whole string in memory, so all that is kept is a copy.
     const bytes = Buffer.from(text, 'latin1');
-    const declarations = declarationsIn(bytes.toString().replace(/^\uFEFF/, '')).map((declaration) =>
-      getOrAdd(this.known, `${declaration.name} ${declaration.form} ${declaration.text}`, () => declaration),
+    const declarations = declarationsIn(bytes.toString().replace(/^\uFEFF/, '')).map((one) =>
+      getOrAdd(this.known, `${one.name} ${one.form} ${one.text}`, () => ({
+        name: copyOf(one.name),
+        form: one.form,
+        text: copyOf(one.text),
+      })),
     );
     const piece: Piece = { text: bytes.toString('latin1'), declarations, next: undefined };
     this.byPiece.set(piece.text, piece);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { built, obsx } from '../../helpers/cli';
 import { snapshot } from '../../helpers/notes';
 import { brief, codeOf } from '../../helpers/references';
-import { Folder, GitRepo } from '../../helpers/repo';
+import { daysAgo, Folder, GitRepo } from '../../helpers/repo';
 
 const EXPECTED = ['src/a.ts moved lib/a.ts', 'parseOrder moved readOrder'];
 const BODY = '(text) {\n  return text.split(SEPARATOR).map((line) => line.trim());\n}\n';
@@ -125,11 +125,11 @@ test('what the cache knows of names holds for each file, on each branch and afte
 });
 
 test('a name has the same result among few absent names as among many', async () => {
-  const repo = new GitRepo();
-  const filler = (count) => Array.from({ length: count }, (_, index) => repo.git('commit', '--allow-empty', '-qm', `Step ${index}`));
+  const repo = new GitRepo().from(daysAgo(60));
   repo.commit('Start', { 'a.ts': 'function longGone() {}\n\nfunction justGone() {}\n' });
   repo.commit('Remove one', { 'a.ts': 'function justGone() {}\n' });
-  filler(40);
+  for (let step = 0; step < 40; step++) repo.git('commit', '--allow-empty', '-qm', `Step ${step}`);
+  repo.from(daysAgo(5));
   const others = Array.from({ length: 9 }, (_, index) => `\`neverThere${index}\``).join(' ');
   repo.commit('Write', { 'README.md': 'Call `longGone`.\n\nCall `justGone`.\n', 'AGENTS.md': `Call ${others}.\n` });
   repo.commit('Remove the other', { 'a.ts': 'export {};\n' });
