@@ -7,6 +7,7 @@ import type { Operation } from '../../shared/commands/operation';
 import { matchWord } from '../../shared/document/notes/vocabulary';
 import type { Invocation } from '../invocation';
 import { openWorkspace } from '../open-workspace';
+import { restrainOptimiser } from '../optimiser';
 import { progress } from '../output/progress';
 import type { Style } from '../output/text/style';
 import type { Questions } from '../programs';
@@ -36,6 +37,7 @@ async function runOperation(
     done();
     return (questions ??= (await import('../programs')).openQuestions(io)).confirm(question);
   };
+  restrainOptimiser();
   const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
     // A line of progress would overwrite the questions.
     pace: input.interactive ? undefined : pace,

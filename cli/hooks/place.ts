@@ -8,6 +8,7 @@ import { findVault, isVault, vaultsAt } from '../disk/find-vault';
 import type { Invocation } from '../invocation';
 import type { Io } from '../io';
 import { openWorkspace } from '../open-workspace';
+import { restrainOptimiser } from '../optimiser';
 
 /** Whether this is a git repo for which no vault can be found, so that its root has to stand in for one. */
 export function isRepoWithoutVault(place: Pick<Io, 'cwd' | 'env'>): boolean {
@@ -77,6 +78,7 @@ export function openForHook(
 ): Promise<Workspace> {
   const { globals, io } = invocation;
   const where = { ...globals, vault: root };
+  restrainOptimiser();
   return openWorkspace(
     root,
     where,
