@@ -16,6 +16,7 @@ const text = fc.oneof(
   fc.array(piece, { maxLength: 4 }).map((pieces) => `a${pieces.join('')}`),
   fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join('')),
 );
+const flowList = fc.array(text, { maxLength: 3 }).map((items) => `f: [${items.join(', ')}]\n`);
 const start = fc.constantFrom('a: ', 'b: ', 'c: ', 'd:', 'null: ', ' e: ', '- ', '  - ', '  - ', '  ', '');
 const line = fc.tuple(start, text, fc.constantFrom('\n', '\r\n', ' \n')).map((parts) => parts.join(''));
 const list = fc
@@ -25,7 +26,7 @@ const list = fc
 test('whatever the quick reader takes, it reads as the full parser does', () => {
   let taken = 0;
   fc.assert(
-    fc.property(fc.array(fc.oneof(line, list), { minLength: 1, maxLength: 3 }), (lines) => {
+    fc.property(fc.array(fc.oneof(line, list, flowList), { minLength: 1, maxLength: 3 }), (lines) => {
       const flat = loadFlatYaml(lines.join(''));
       if (!flat) return;
       taken++;

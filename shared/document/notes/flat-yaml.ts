@@ -2,6 +2,7 @@ const ENTRY = /^([A-Za-z][\w-]{0,99}):(?: +(.*))?$/;
 const ITEM = /^( *)- +(.*)$/;
 const QUOTED = /^(?:"([^"\\]*)"|'([^']*)')$/;
 const PLAIN = /^[\p{L}\p{N}_./](?!.*(?:: | #|:$))/u;
+const FLOW_LIST = /^\[([^[\]{}:#]*)\]$/;
 const NULL = /^(?:null|Null|NULL)$/;
 /** Tabs, control characters and the separators of lines have rules of their own. */
 const UNUSUAL = /\r(?!\n)|[^\r\n -~\xA0-\u2027\u202A-\uFEFE]/;
@@ -10,6 +11,14 @@ function scalarOf(source: string): string | undefined {
   const quoted = QUOTED.exec(source);
   if (quoted) return quoted[1] ?? quoted[2];
   return PLAIN.test(source) && !NULL.test(source) ? source : undefined;
+}
+
+/** A list on one line, such as `[orders, "in stock"]`, of which no item has a mark that means something there. */
+function flowListOf(source: string): string[] | undefined {
+  const inner = FLOW_LIST.exec(source)?.[1];
+  if (inner === '') return [];
+  const items = inner?.split(',').map((item) => scalarOf(withoutEndSpaces(item.replace(/^ +/, ''))));
+  return items?.every((item) => item !== undefined) ? items : undefined;
 }
 
 function withoutEndSpaces(line: string): string {
@@ -30,7 +39,7 @@ export function loadFlatYaml(yaml: string): Record<string, unknown> | null {
     if (line === '') continue;
     const [, key, source] = ENTRY.exec(line) ?? [];
     if (key !== undefined) {
-      const value = source === undefined ? null : source === '[]' ? [] : scalarOf(source);
+      const value = source === undefined ? null : (scalarOf(source) ?? flowListOf(source));
       if (value === undefined || values.has(key) || NULL.test(key)) return null;
       values.set(key, value);
       list = value === null ? { key, items: [] } : null;
