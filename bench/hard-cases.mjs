@@ -14,7 +14,9 @@ function makeRepo(path, commits) {
   const stream = commits.flatMap((files, index) => [
     `commit refs/heads/main\ncommitter Bench <bench@example.com> ${Date.parse(NOW) / 1000 - 1000 + index} +0000\n`,
     data(`Change ${index}`),
-    ...files.map(([file, text]) => (text === null ? `D ${file}\n` : `M 100644 inline ${file}\n${data(text)}`)),
+    ...files.map(([file, text]) =>
+      text === null ? `D ${file}\n` : `M 100644 inline ${file}\n${data(text)}`,
+    ),
   ]);
   const git = (args, input) => execFileSync('git', args, { cwd: path, input });
   git(['init', '-q', '-b', 'main']);
@@ -28,7 +30,8 @@ const movedTwins = (size) => [
   [...inFolder('src', size, null), ...inFolder('lib', size, 'export const same = 1;\n')],
 ];
 
-const steps = (size, word) => range(size, (index) => `## ${word} ${index}\n\nThe text of part ${index}.\n`).join('\n');
+const steps = (size, word) =>
+  range(size, (index) => `## ${word} ${index}\n\nThe text of part ${index}.\n`).join('\n');
 const manyAnchors = (size) => [
   [
     ['README.md', range(size, (index) => `- [${index}](guide.md#step-${index})\n`).join('')],
@@ -49,7 +52,8 @@ const linksInOneParagraph = (size) => [
   ],
 ];
 
-const dataFile = (version) => range(20_000, (row) => `  ["row ${row}", ${(row * 7919 + version) % 1000003}, "in stock"],\n`).join('');
+const dataFile = (version) =>
+  range(20_000, (row) => `  ["row ${row}", ${(row * 7919 + version) % 1000003}, "in stock"],\n`).join('');
 const changingData = (size) => [
   range(size, (index) => [`docs/page${index}.md`, `Call \`neverDeclared${index}\`.\n`]),
   ...range(size, (index) => [['src/rows.js', `export default [\n${dataFile(index)}];\n`]]),
@@ -59,7 +63,14 @@ const CASES = [
   ['A commit moves N identical files', movedTwins, 2000, ['check'], () => 1],
   ['N anchors into one file break', manyAnchors, 1000, ['check'], (size) => size],
   ['Repair of N links in one paragraph', linksInOneParagraph, 500, ['repair', '--allow-write']],
-  ['N commits change 700 KB of data, and N notes quote an unknown name', changingData, 20, ['check'], () => 0, 300],
+  [
+    'N commits change 700 KB of data, and N notes quote an unknown name',
+    changingData,
+    20,
+    ['check'],
+    () => 0,
+    300,
+  ],
 ];
 
 /** A run that gave up early would be quick for nothing, so what it found is counted. */
@@ -67,9 +78,14 @@ function measure([, make, , args, expected], size) {
   const repo = join(scratch, 'case');
   makeRepo(repo, make(size));
   const result = run(withoutCache(obsx(repo, ...args, '--json')));
-  const { data } = JSON.parse(expected ? result.stdout : run(withoutCache(obsx(repo, 'check', '--json'))).stdout);
+  const { data } = JSON.parse(
+    expected ? result.stdout : run(withoutCache(obsx(repo, 'check', '--json'))).stdout,
+  );
   rmSync(repo, { recursive: true });
-  return { ...result, isRight: data.broken.length === (expected?.(size) ?? 0) && data.unchecked.length === 0 };
+  return {
+    ...result,
+    isRight: data.broken.length === (expected?.(size) ?? 0) && data.unchecked.length === 0,
+  };
 }
 
 export function timeHardCases() {

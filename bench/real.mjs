@@ -33,7 +33,8 @@ const HOOK_LIMIT = { ms: 20_000, name: 'its limit' };
 /** File by file, so that a clone which lacks some large files can be measured too. */
 function checkOut(source, commit) {
   const folder = join(scratch, basename(source));
-  const git = (...args) => spawnSync('git', ['-C', folder, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const git = (...args) =>
+    spawnSync('git', ['-C', folder, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
   spawnSync('git', ['clone', '--quiet', '--shared', '--no-checkout', source, folder]);
   if (git('reset', '--quiet', commit).status !== 0) throw new Error(`${source} lacks the commit ${commit}.`);
   git('checkout-index', '--all', '--index');
@@ -78,14 +79,20 @@ function timeFirstHooks({ folder, edit }) {
 /** The peer reads only agents' files, so both are given those. */
 function compareWithPeer(folder, peer) {
   const theirs = { ...run({ program: peer, args: ['--format', 'json'], cwd: folder }), name: 'ctxlint' };
-  const files = JSON.parse(theirs.stdout).files.filter(({ path }) => /\.mdc?$/.test(path) && existsSync(join(folder, path)));
+  const files = JSON.parse(theirs.stdout).files.filter(
+    ({ path }) => /\.mdc?$/.test(path) && existsSync(join(folder, path)),
+  );
   if (files.length === 0) return;
   const check = obsx(folder, 'check', '--json', ...files.map(({ path }) => path));
   printRow(`The ${files.length} that ctxlint reads, no cache`, run({ ...check, before: emptyCache }), theirs);
   printRow('The same, cached', run(check), theirs);
 }
 
-export function timeRepository({ name, commit, file, limits, command = 'check', timesFirstHooks }, clones, peer) {
+export function timeRepository(
+  { name, commit, file, limits, command = 'check', timesFirstHooks },
+  clones,
+  peer,
+) {
   const clone = checkOut(resolve(clones, name), commit);
   const { folder } = clone;
   printHeading(name.replace('+', '/'));
@@ -103,12 +110,26 @@ export function timeRepository({ name, commit, file, limits, command = 'check', 
   printRow(`\`${command}\`, cached`, cached, log, { limit: limits.cached, fault });
 
   run(one);
-  const read = hook(folder, 'post-read', { tool_name: 'Read', tool_input: { file_path: join(folder, file) } });
+  const read = hook(folder, 'post-read', {
+    tool_name: 'Read',
+    tool_input: { file_path: join(folder, file) },
+  });
   const [oneCached, bare] = inTurns([one, node(folder, '-e', '0')], 5);
   const [afterEdit] = inTurns([{ ...read, before: clone.edit }], 5);
   printRow(`${file}, cached`, oneCached, { ...bare, name: 'node -e 0' }, { limit: 10 });
   printRow('`post-read` after an edit', afterEdit, { ...bare, name: 'node -e 0' }, { limit: 10 });
-  clone.git('-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '-m', 'Edit', '--', clone.code);
+  clone.git(
+    '-c',
+    'user.name=Bench',
+    '-c',
+    'user.email=bench@example.com',
+    'commit',
+    '--quiet',
+    '-m',
+    'Edit',
+    '--',
+    clone.code,
+  );
   printRow(`\`${command}\` after a commit`, run(all), log, { limit: limits.cached });
   if (peer) compareWithPeer(folder, peer);
   if (timesFirstHooks) timeFirstHooks(clone);

@@ -16,7 +16,8 @@ const { values, positionals } = parseArgs({
 const clones = values.clones ?? process.env.OBSX_CORPUS;
 const timeReal = (repository) => {
   if (clones) timeRepository(repository, clones, values.peer && resolve(values.peer));
-  else console.log(`${repository.name} is left out: name the folder of clones, with --clones or OBSX_CORPUS.`);
+  else
+    console.log(`${repository.name} is left out: name the folder of clones, with --clones or OBSX_CORPUS.`);
 };
 const PARTS = {
   real: () => REPOSITORIES.forEach(timeReal),

@@ -66,7 +66,9 @@ export function inTurns(commands, runs) {
 const seconds = (ms) => `${(ms / 1000).toFixed(ms < 1000 ? 3 : 1)} s`;
 
 export function printHeading(title) {
-  console.log(`\n### ${title}\n\n| Work | Time | Yardstick | Ratio | Limit | CPU | Memory | |\n${'|---'.repeat(8)}|`);
+  console.log(
+    `\n### ${title}\n\n| Work | Time | Yardstick | Ratio | Limit | CPU | Memory | |\n${'|---'.repeat(8)}|`,
+  );
 }
 
 /** One row of a table. The ratio is of the time on the clock, or with `measure: 'cpu'` of the CPU time. */

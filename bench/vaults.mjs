@@ -8,7 +8,10 @@ const audit = (vault) => obsx(join(scratch, vault), 'audit', '--json', '--now', 
 /** The first run fills the cache. */
 function timeAudit(title, vault, yardstick, runs, { cached, cold, maxMegabytes }) {
   run(audit(vault));
-  const results = inTurns([audit(vault), withoutCache(audit(vault)), yardstick.cached, yardstick.cold ?? yardstick.cached], runs);
+  const results = inTurns(
+    [audit(vault), withoutCache(audit(vault)), yardstick.cached, yardstick.cold ?? yardstick.cached],
+    runs,
+  );
   const { name } = yardstick;
   printRow(`${title}, cached`, results[0], { ...results[2], name }, { limit: cached, maxMegabytes });
   printRow(`${title}, no cache`, results[1], { ...results[3], name }, { limit: cold, maxMegabytes });
@@ -38,6 +41,10 @@ export function timeHugeVaults() {
     return { name, cached: audit(vault), cold: withoutCache(audit(vault)) };
   };
   printHeading('The audit of 100,000 notes, and over 100,000 commits');
-  timeAudit('100,000 notes', '100k', like('10k', '10,000 notes'), 1, { cached: 12, cold: 12, maxMegabytes: Infinity });
+  timeAudit('100,000 notes', '100k', like('10k', '10,000 notes'), 1, {
+    cached: 12,
+    cold: 12,
+    maxMegabytes: Infinity,
+  });
   timeAudit('One note over 100,000 commits', 'long', like('one', 'over 1,000'), 5, { cached: 2, cold: 2 });
 }

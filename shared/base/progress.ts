@@ -21,7 +21,8 @@ export class ProgressLine {
   report(stage: string, done: number, total: number): void {
     const rank = LONG_STAGES.indexOf(stage);
     const { reached } = this;
-    if (rank > reached.rank || (rank === reached.rank && done > reached.done)) this.reached = { rank, done, total };
+    if (rank > reached.rank || (rank === reached.rank && done > reached.done))
+      this.reached = { rank, done, total };
   }
 
   /** How much of the stage is done, from 0 to 1. Null where that is not known, or other work has followed it. */

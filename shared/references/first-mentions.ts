@@ -113,7 +113,7 @@ export class FirstMentions {
       return {
         note: subject.note,
         probes: versions.length > 0 ? unique(probesFor(subject)) : [],
-        versions
+        versions,
       };
     };
     const searches = new Map(subjects.map((subject) => [subject, searchOf(subject)]));

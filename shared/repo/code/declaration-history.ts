@@ -49,9 +49,7 @@ export class DeclarationHistory {
   searchedToTheRoot(names: readonly string[]): Set<string> {
     const { memory } = this;
     const groups = groupBy(unique(names), (name) => memory.recordOf(name).searched);
-    return new Set(
-      [...groups].flatMap(([searched, alike]) => (memory.hasRoot(searched) ? alike : [])),
-    );
+    return new Set([...groups].flatMap(([searched, alike]) => (memory.hasRoot(searched) ? alike : [])));
   }
 
   /** Has the next `load` answer these too. Reading old files takes most of its time, whatever is searched for. */
@@ -80,7 +78,9 @@ export class DeclarationHistory {
       ([searched, all]) =>
         [...groupBy(all, ({ name }) => needsAll.has(name)).values()].map((alike) => {
           const sets = unique(alike.map(({ seen }) => seen));
-          const commits = memory.unsearched(searched).filter((commit) => sets.some((seen) => !seen.has(commit)));
+          const commits = memory
+            .unsearched(searched)
+            .filter((commit) => sets.some((seen) => !seen.has(commit)));
           return { names: unique(alike.map(({ name }) => name)), commits: new Set(commits) };
         }),
     );

@@ -87,7 +87,9 @@ export async function changesIn(repo: Repo, steps: readonly Step[]): Promise<Fil
 export async function readCommitChanges(repo: Repo, given: Iterable<Commit>): Promise<ChangesOf> {
   const commits = [...given];
   // A commit with one parent goes by its SHA alone, as in the change log, so that the two share what was read.
-  const steps = commits.map((commit) => (commit.parents.length > 1 ? stepOf(commit) : { from: undefined, to: commit.sha }));
+  const steps = commits.map((commit) =>
+    commit.parents.length > 1 ? stepOf(commit) : { from: undefined, to: commit.sha },
+  );
   const changes = await changesIn(repo, steps);
   const bySha = new Map(commits.map(({ sha }, index) => [sha, changes[index]]));
   return ({ sha }) => bySha.get(sha) ?? [];

@@ -11,7 +11,11 @@ function inComposedForm(change: FileChange): FileChange {
 }
 
 /** The Markdown that each commit changed, with the files that git takes for renamed in pairs. */
-async function pairRenames({ git }: Repo, commits: readonly Commit[], likeness: string): Promise<FileChange[][]> {
+async function pairRenames(
+  { git }: Repo,
+  commits: readonly Commit[],
+  likeness: string,
+): Promise<FileChange[][]> {
   const changes: FileChange[][] = [];
   if (commits.length === 0) return changes;
   const reader = new RawDiffReader(
@@ -29,7 +33,9 @@ async function pairRenames({ git }: Repo, commits: readonly Commit[], likeness: 
 /** The Markdown files that each commit changed, with their renames, in the order of the commits. */
 export async function readMarkdownChanges(repo: Repo, commits: readonly Commit[]): Promise<FileChange[][]> {
   const changesOf = await readCommitChanges(repo, commits);
-  const changes = new Map(commits.map((one) => [one, changesOf(one).filter(({ path }) => /\.md$/i.test(path))]));
+  const changes = new Map(
+    commits.map((one) => [one, changesOf(one).filter(({ path }) => /\.md$/i.test(path))]),
+  );
   const renaming = [...changes].flatMap(([commit, own]) =>
     own.some(({ before }) => before === null) && own.some(({ after }) => after === null) ? commit : [],
   );

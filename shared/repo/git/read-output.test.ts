@@ -17,10 +17,14 @@ const gitPrinting = (output, pieceSizes) => ({
 });
 
 test('blobs come whole, in whatever pieces git sends them', async () => {
-  const contents = fc.array(fc.option(fc.string({ unit: fc.constantFrom('\n', ' ', 'é', 'a'), size: 'medium' })));
+  const contents = fc.array(
+    fc.option(fc.string({ unit: fc.constantFrom('\n', ' ', 'é', 'a'), size: 'medium' })),
+  );
   const property = fc.asyncProperty(contents, sizes, async (texts, pieceSizes) => {
     const output = texts.map((text, index) =>
-      text === null ? `${idOf(index)} missing\n` : `${idOf(index)} blob ${Buffer.byteLength(text)}\n${text}\n`,
+      text === null
+        ? `${idOf(index)} missing\n`
+        : `${idOf(index)} blob ${Buffer.byteLength(text)}\n${text}\n`,
     );
     const read = new Map();
     const ids = texts.map((_text, index) => idOf(index));
@@ -36,7 +40,9 @@ test('changes come whole, in whatever pieces git sends them, and back from the c
   const path = fc.constantFrom('a.ts', ':odd name', 'dir/é\n.md');
   const commit = fc
     .integer({ min: 1, max: 3 })
-    .chain((count) => fc.array(fc.tuple(path, fc.array(side, { minLength: count + 1, maxLength: count + 1 }))));
+    .chain((count) =>
+      fc.array(fc.tuple(path, fc.array(side, { minLength: count + 1, maxLength: count + 1 }))),
+    );
   const lineOf = ([file, ids]) => {
     const modes = ids.map((id) => (id ? '100644' : '000000'));
     const fields = [...modes, ...ids.map((id) => id ?? '0'.repeat(40)), 'M'.repeat(ids.length - 1)];
@@ -52,7 +58,12 @@ test('changes come whole, in whatever pieces git sends them, and back from the c
       const changes = [];
       store.eachRowOf(steps[index], (row) => changes.push(store.changeAt(row)));
       expect(changes).toEqual(
-        files.map(([file, ids]) => ({ path: file, before: ids.slice(0, -1).filter(Boolean), after: ids.at(-1), isSubmodule: false })),
+        files.map(([file, ids]) => ({
+          path: file,
+          before: ids.slice(0, -1).filter(Boolean),
+          after: ids.at(-1),
+          isSubmodule: false,
+        })),
       );
     }
   });

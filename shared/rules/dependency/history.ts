@@ -65,9 +65,17 @@ async function findDropped(
   return findings;
 }
 
+const histories = new WeakMap<ChangeLog, DependencyHistory>();
+
 /** What the project's own manifests have dropped. Those of its examples and fixtures show other projects. */
 export async function readDependencyHistory(view: RepoView): Promise<DependencyHistory> {
   const { log } = await view.past();
+  const history = histories.get(log) ?? (await readDropped(view, log));
+  histories.set(log, history);
+  return history;
+}
+
+async function readDropped(view: RepoView, log: ChangeLog): Promise<DependencyHistory> {
   const isOwnManifest = (path: string): boolean => isManifest(path) && declaresOwnNames(path);
   const committed = (): LoggedChange[] =>
     log.paths

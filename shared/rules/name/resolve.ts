@@ -88,7 +88,9 @@ async function findHarmless(
   const questions = [...removals].map(([citation, removal]) => {
     const { subject, reference } = citation;
     const tests = (filesWithName.get(removal.name) ?? []).flatMap((path) => revision.files.get(path) ?? []);
-    const then = mayAskFor(citation) ? versionAtMention(past, removal, past.mentions.of(subject, reference)) : null;
+    const then = mayAskFor(citation)
+      ? versionAtMention(past, removal, past.mentions.of(subject, reference))
+      : null;
     return { citation, name: removal.name, tests, then };
   });
   const declared = await readDeclaredNames(

@@ -131,7 +131,10 @@ test('a name has the same result among few absent names as among many', async ()
   for (let step = 0; step < 40; step++) repo.git('commit', '--allow-empty', '-qm', `Step ${step}`);
   repo.from(daysAgo(5));
   const others = Array.from({ length: 9 }, (_, index) => `\`neverThere${index}\``).join(' ');
-  repo.commit('Write', { 'README.md': 'Call `longGone`.\n\nCall `justGone`.\n', 'AGENTS.md': `Call ${others}.\n` });
+  repo.commit('Write', {
+    'README.md': 'Call `longGone`.\n\nCall `justGone`.\n',
+    'AGENTS.md': `Call ${others}.\n`,
+  });
   repo.commit('Remove the other', { 'a.ts': 'export {};\n' });
   const check = async (...paths) =>
     (await obsx(repo, ['check', '--json', ...paths], { env: { OBSX_NO_CACHE: '1' } })).data.broken.map(brief);

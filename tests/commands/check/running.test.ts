@@ -166,17 +166,29 @@ describe('what it cannot check is never passed', () => {
 
 test('Markdown outside a sparse checkout is checked from git, and is not repaired', async () => {
   const repo = new GitRepo();
-  repo.commit('Start', { 'src/a.ts': codeOf('a'), 'docs/guide.md': 'See `src/a.ts`.\n', 'old.md': 'See `src/a.ts`.\n' });
+  repo.commit('Start', {
+    'src/a.ts': codeOf('a'),
+    'docs/guide.md': 'See `src/a.ts`.\n',
+    'old.md': 'See `src/a.ts`.\n',
+  });
   repo.commit('Move', { 'src/a.ts': null, 'src/b.ts': codeOf('a') });
   repo.git('sparse-checkout', 'set', 'src');
   repo.write({ 'old.md': null });
-  expect((await creation(repo, 'check')).data.broken).toMatchObject([{ path: 'docs/guide.md', successor: 'src/b.ts' }]);
+  expect((await creation(repo, 'check')).data.broken).toMatchObject([
+    { path: 'docs/guide.md', successor: 'src/b.ts' },
+  ]);
   expect((await write(repo, 'repair')).warnings).toEqual([expect.stringMatching(/guide\.md is not on disk/)]);
 });
 
 test('text in and after a list that is nested very deeply is checked', async () => {
   const list = Array.from({ length: 70 }, (_, depth) => `${'  '.repeat(depth)}- Step\n`).join('');
   const repo = new GitRepo();
-  repo.commit('Start', { 'README.md': `${list.trimEnd()} [a](a.md)\n\n${'> '.repeat(120)}[b](b.md)\n\nSee [c](c.md).\n` });
-  expect((await creation(repo, 'check')).data.broken.map(({ text }) => text)).toEqual(['a.md', 'b.md', 'c.md']);
+  repo.commit('Start', {
+    'README.md': `${list.trimEnd()} [a](a.md)\n\n${'> '.repeat(120)}[b](b.md)\n\nSee [c](c.md).\n`,
+  });
+  expect((await creation(repo, 'check')).data.broken.map(({ text }) => text)).toEqual([
+    'a.md',
+    'b.md',
+    'c.md',
+  ]);
 });
