@@ -3,6 +3,7 @@ import type { Repo } from '../../repo/git/repo';
 import { maybeUncommitted } from '../../repo/git/uncommitted';
 import type { CheckReport } from '../../engine/check-files';
 import type { Diagnostic } from '../../references/diagnostic';
+import { checkAgentsFirst } from '../../engine/agents-first';
 import { checkSince } from '../../engine/since/check-since';
 import { newlyBroken } from '../../engine/since/new-references';
 import { isFolder } from '../../base/paths';
@@ -58,7 +59,10 @@ export async function findNewlyBroken(
   const isUntouched = async (): Promise<boolean> =>
     since === (await repo.refs()).head && (await maybeUncommitted(repo, { withUntracked })).size === 0;
   if (since === null || (await isUntouched())) return { broken: [], unchecked: [], present: null };
-  const { report, files } = await checkSince(workspace, { ref: since, repo, commit: since });
+  const { files, ...report } = await checkAgentsFirst(workspace, repo, async (only) => {
+    const checked = await checkSince(workspace, { ref: since, repo, commit: since }, { only });
+    return { ...checked.report, files: checked.files };
+  });
   const all = files.flatMap(({ broken }) => broken).filter(({ acknowledged }) => !acknowledged);
   const isNew = new Set(report.broken);
   // What is older than the conversation goes first, so that it is what the known fingerprints are taken to mean.

@@ -10,7 +10,8 @@ import { listProperty } from '../../document/notes/note';
 import { readSessions } from '../../document/notes/session';
 import type { Session } from '../../document/notes/session';
 import { checkFiles } from '../../engine/check-files';
-import type { CheckedFile, CheckReport } from '../../engine/check-files';
+import { checkAgentsFirst } from '../../engine/agents-first';
+import type { Findings } from '../../engine/agents-first';
 import { lastStop } from './last-stop';
 import type { Stop } from './last-stop';
 import { reposOfProject } from '../../engine/project-repos';
@@ -18,9 +19,7 @@ import type { Note } from '../../document/notes/note';
 import type { NoteGraph } from '../../engine/notes/graph';
 
 /** What `check` finds in the Markdown that the audit does not cover, such as the agents' instructions. */
-export interface DocumentCheck extends Pick<CheckReport, 'broken' | 'acknowledged' | 'unchecked'> {
-  readonly files: readonly CheckedFile[];
-}
+export type DocumentCheck = Findings;
 
 /** All that a pack is built from. */
 export interface PackInputs {
@@ -55,8 +54,13 @@ export async function checkDocuments(
   repo = workspace.repos.main,
 ): Promise<DocumentCheck> {
   if (!repo) return { files: [], broken: [], acknowledged: [], unchecked: [] };
-  const { report, files } = await checkFiles(workspace, { repo, only: ({ isAudited }) => !isAudited });
-  return { ...report, files };
+  return checkAgentsFirst(workspace, repo, async (only) => {
+    const { report, files } = await checkFiles(workspace, {
+      repo,
+      only: (one) => !one.isAudited && only(one),
+    });
+    return { ...report, files };
+  });
 }
 
 /** In a vault of several repos, a pack is about the one that its item is about, or else the current one. */
