@@ -35,9 +35,7 @@ function callFs({ method, args }) {
 function startProcess({ id, command, args, options }, send) {
   const child = spawn(command, args, options);
   for (const stream of ['stdout', 'stderr']) {
-    child[stream].on('data', (chunk) =>
-      send({ type: 'output', id, stream, bytes: chunk.toString('base64') }),
-    );
+    child[stream].on('data', (chunk) => send({ type: 'output', id, stream }, chunk));
   }
   child.stdin.on('error', () => {});
   child.on('error', ({ message, code }) => send({ type: 'failed', id, error: { message, code } }));
@@ -68,7 +66,11 @@ export async function startBridge(vault, files) {
       return socket.on('message', (data) =>
         socket.send(Buffer.from(JSON.stringify(callFs(JSON.parse(data))))),
       );
-    const send = (message) => socket.send(JSON.stringify(message));
+    // Bytes travel in a frame of their own, just before their message.
+    const send = (message, bytes) => {
+      if (bytes) socket.send(bytes);
+      socket.send(JSON.stringify(message));
+    };
     const handlers = {
       fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callFs) }),
       spawn: (call) => {

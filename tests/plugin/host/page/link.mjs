@@ -1,5 +1,5 @@
-import { Buffer } from 'buffer';
 import { EventEmitter } from 'events';
+import { Buffer } from './buffer.mjs';
 
 /** The page's end of the bridge. Emits each message under its type. */
 export const link = new EventEmitter();
@@ -15,7 +15,7 @@ export const nextId = () => ++lastId;
 export const send = (message) => socket.send(JSON.stringify(message));
 export const toError = ({ message, code }) => Object.assign(new Error(message), { code });
 
-export function fromBase64(text) {
+function fromBase64(text) {
   const binary = atob(text);
   const bytes = Buffer.allocUnsafe(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
@@ -25,9 +25,12 @@ export function fromBase64(text) {
 /** Resolves once the vault's files have been reported. */
 export function connect() {
   socket = new WebSocket(new URL('socket', location.href.replace('http', 'ws')));
+  socket.binaryType = 'arraybuffer';
+  let bytes;
   socket.onmessage = ({ data }) => {
+    if (typeof data !== 'string') return void (bytes = Buffer.from(data));
     const message = JSON.parse(data);
-    link.emit(message.type, message);
+    link.emit(message.type, message, bytes);
   };
   worker.postMessage({ url: new URL('sync', socket.url).href, memory });
   return Promise.all([

@@ -1,9 +1,9 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256 } from '@noble/hashes/sha2.js';
-import { Buffer } from 'buffer';
 import { EventEmitter } from 'events';
 import path from 'path-browserify';
-import { fromBase64, fsAsync, fsSync, link, nextId, send, toError } from './link.mjs';
+import { Buffer, isUtf8 } from './buffer.mjs';
+import { fsAsync, fsSync, link, nextId, send, toError } from './link.mjs';
 
 const children = new Map();
 
@@ -31,7 +31,7 @@ function spawn(command, args, { cwd, env }) {
   return child;
 }
 
-link.on('output', ({ id, stream, bytes }) => children.get(id)[stream].emit('data', fromBase64(bytes)));
+link.on('output', ({ id, stream }, bytes) => children.get(id)[stream].emit('data', bytes));
 link.on('failed', ({ id, error }) => children.get(id).emit('error', toError(error)));
 link.on('closed', ({ id, code, signal }) => {
   const child = children.get(id);
@@ -84,7 +84,7 @@ export function nodeModules(machine) {
     cwd: () => '/',
   };
   return {
-    buffer: { Buffer, isUtf8: (bytes) => Buffer.from(bytes.toString()).equals(bytes) },
+    buffer: { Buffer, isUtf8 },
     child_process: { spawn, spawnSync: fsSync.bind(null, 'spawnSync') },
     crypto: { createHash, randomBytes: (size) => crypto.getRandomValues(Buffer.alloc(size)) },
     events: EventEmitter,
