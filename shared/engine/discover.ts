@@ -1,5 +1,6 @@
 import { join, relative, resolve } from 'node:path';
 import type { Workspace } from './workspace';
+import { unique } from '../base/collections';
 import { GuardError } from '../base/errors';
 import { matcher, tidyPath } from '../base/globs';
 import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
@@ -57,7 +58,7 @@ async function listMarkdown(
 /** The absolute path of each file or folder that a person typed. A word that is no path is the id of a note. */
 async function locate(workspace: Workspace, root: string, typed: string): Promise<string[]> {
   const { host, vault } = workspace;
-  const bases = [host.cwd ?? vault.root, root, vault.root];
+  const bases = unique([host.cwd ?? vault.root, root, vault.root]);
   const found = bases.map((base) => realPath(resolve(base, typed))).find((file) => statOf(file));
   const isAllowed = (file: string): boolean =>
     !!host.mayLeaveVault || [root, vault.root].some((base) => pathWithin(base, file) !== null);
@@ -106,12 +107,16 @@ export async function discover(
   typed: readonly string[],
   indexFile?: string,
 ): Promise<Candidate[]> {
-  const { vault, notes, auditScope } = workspace;
+  const { vault, notes, auditScope, pace } = workspace;
   const root = repo?.root ?? vault.root;
-  const given: string[] = [];
-  for (const one of typed) given.push(...(await locate(workspace, root, one)));
-  const named = new Set(given.filter((file) => !isFolder(file)));
-  const folders = typed.length === 0 ? null : given.filter(isFolder);
+  const [named, namedFolders] = [new Set<string>(), [] as string[]];
+  for (const [index, one] of typed.entries()) {
+    for (const file of await locate(workspace, root, one))
+      if (isFolder(file)) namedFolders.push(file);
+      else named.add(file);
+    await pace('Finding files', index, typed.length);
+  }
+  const folders = typed.length === 0 ? null : namedFolders;
   const listed =
     folders?.length === 0
       ? []
@@ -127,6 +132,7 @@ export async function discover(
     const target = realPath(listedFile);
     const file = [root, vault.root].some((base) => pathWithin(base, target) !== null) ? target : listedFile;
     if (!candidates.has(file)) candidates.set(file, describe(file, named.has(file)));
+    await pace('Finding files', 0, 0);
   }
   return [...candidates.values()].sort((a, b) => compareText(a.path, b.path));
 }

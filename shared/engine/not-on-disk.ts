@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import { eachPaced } from '../base/pace';
 import { pathWithin, statOf } from '../base/paths';
 import { unreadableNote } from '../document/notes/note';
 import type { Note } from '../document/notes/note';
@@ -10,12 +11,15 @@ import type { Workspace } from './workspace';
 
 /** Reads from git the files that nobody deleted, and that a sparse checkout or a partial clone keeps off the disk. */
 export async function readNotOnDisk(
-  { notes, readRevision }: Workspace,
+  { notes, readRevision, pace }: Workspace,
   repo: Repo | null,
   candidates: readonly Candidate[],
 ): Promise<Map<Candidate, Note>> {
   if (!repo) return new Map();
-  const absent = candidates.filter(({ file }) => pathWithin(repo.root, file) !== null && !statOf(file));
+  const absent: Candidate[] = [];
+  await eachPaced(candidates, 'Finding files', pace, (one) => {
+    if (pathWithin(repo.root, one.file) !== null && !statOf(one.file)) absent.push(one);
+  });
   const unreadable = (candidate: Candidate, cause: string): [Candidate, Note] => [
     candidate,
     unreadableNote(candidate.notePath, '', `the file is not on disk, and ${cause}`, null),

@@ -67,7 +67,8 @@ export async function obsidian(vault, options = {}) {
         await card.waitFor({ timeout: 2000 });
         return card.textContent();
       }).toContain(text),
-    pressInCard: (name) => card.getByRole('button', { name, exact: true }).click(),
+    /** By keyboard, as a second click on one spot within a moment counts as a double-click. */
+    pressInCard: (name) => card.getByRole('button', { name, exact: true }).press('Enter'),
     async typeOver(text, typed) {
       await call('select', text);
       await page.keyboard.type(typed);

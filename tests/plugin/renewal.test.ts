@@ -56,17 +56,15 @@ test('a done note is never shown as fresh once its top is damaged, or it is empt
 
 test('triage leaves alone what is under way, asks for a restoring, or held before it was written', async () => {
   const { vault } = backlog(({ repo }) => {
-    const before = repo
-      .from(daysAgo(60))
-      .commit('Add dark mode', {
-        'src/dark.ts': 'export const darkMode = 1;\n',
-        'src/light.ts': 'light();\n',
-      });
+    const before = repo.from(daysAgo(60)).commit('Add dark mode', {
+      'src/dark.ts': 'export const darkMode = 1;\n',
+      'src/light.ts': 'light();\n',
+    });
     repo.from(daysAgo(20)).commit('Tidy', { 'src/dark.ts': null });
     const lost = { ...old, source_commit: `"${before}"`, sources: ['src/dark.ts'] };
     return {
       begun: item('B', { ...lost, status: 'in_progress' }, '- [x] One\n- [ ] Two\n'),
-      restore: item('R', { ...lost, title: 'Restore dark mode' }),
+      restore: item('R', { ...lost, title: 'Restore dark mode', last_verified_at: daysAgo(16) }),
       held: item('H', { ...old, created_at: daysAgo(40), done_when: ['src/light.ts'] }),
       obsolete: item('O', { ...lost, title: 'Tune the contrast' }),
     };

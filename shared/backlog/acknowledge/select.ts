@@ -28,8 +28,8 @@ export async function select(
 
   const repo = checkedRepo(workspace);
   const bases = [host.cwd ?? vault.root, repo?.root ?? vault.root, vault.root];
-  const absent = typed.filter((one) => !bases.some((base) => statOf(resolve(base, one))));
-  const patterns = absent.filter((one) => isGlob(one) || recorded.has(tidyPath(one)));
+  const isAbsent = (one: string): boolean => !bases.some((base) => statOf(resolve(base, one)));
+  const patterns = typed.filter((one) => (isGlob(one) || recorded.has(tidyPath(one))) && isAbsent(one));
   const paths = typed.filter((one) => !patterns.includes(one));
   const found = paths.length > 0 ? await discover(workspace, repo, paths) : [];
   const named = new Set(found.map(({ notePath }) => notePath.normalize('NFC')));
