@@ -48,15 +48,15 @@ async function search(
   { paths, indexOf }: CodeFiles,
   ids: readonly string[],
   names: readonly string[],
-): Promise<{ found: Map<string, number[]>; isComplete: boolean }> {
+): Promise<{ found: Map<string, number[]>; unread: ReadonlySet<string> }> {
   const found = new Map(names.map((name): [string, number[]] => [name, []]));
-  if (ids.length === 0) return { found, isComplete: true };
+  if (ids.length === 0) return { found, unread: new Set() };
   const wordsIn = wordSearch(names);
   const unread = await readContents(repo, ids, (id, bytes) => {
     const index = indexOf.get(id) ?? 0;
     for (const name of wordsIn(paths[index] ?? '', bytes)) found.get(name)?.push(index);
   });
-  return { found, isComplete: unread.size === 0 };
+  return { found, unread };
 }
 
 /** Where each of some files stands among the present ones, or -1, and the ids of the present ones that are new. */
@@ -94,22 +94,27 @@ export async function findNames(
     const key = contentKey(ids.join(), paths.join('\n')).slice(0, 20);
     if (key !== searched.key) searched = latest.set('latest', { key, ids, paths });
     ({ places, newer } = compare(searched, present));
-    const { found, isComplete } = await search(
+    const { found, unread } = await search(
       repo,
       committed,
       names.some(lacks) ? ids : [],
       names.filter(lacks),
     );
-    if (isComplete) for (const [name, indexes] of found) table.set(`${key} ${name}`, indexes);
+    for (const [name, indexes] of found) table.set(`${key} ${name}`, indexes);
+    const unreadPlaces = [...unread].flatMap((id) => committed.indexOf.get(id) ?? []);
+    if (unread.size > 0) table.set(key, unique([...(table.get(key) ?? []), ...unreadPlaces]));
     inCommit = found;
   }
-  const inNewer = (await search(repo, present, newer, names)).found;
+  // The key alone stands for the files that a partial clone lacked. It may have fetched them since.
+  const lacked = (table.get(searched.key) ?? []).flatMap((index) => present.ids[places[index] ?? -1] ?? []);
+  const inNewer = (await search(repo, present, newer.concat(lacked), names)).found;
   const pathsWith = (name: string): string[] =>
     (inCommit.get(name) ?? table.get(`${searched.key} ${name}`) ?? [])
       .map((index) => places[index] ?? -1)
       .filter((place) => place !== -1)
       .concat(inNewer.get(name) ?? [])
       .sort((a, b) => a - b)
+      .filter((place, index, all) => place !== all[index - 1])
       .slice(0, MAX_FILES_FOR_NAME)
       .map((place) => present.paths[place] ?? '');
   return new Map(names.map((name) => [name, pathsWith(name)]));
