@@ -6,7 +6,7 @@ import { emptyCache, inTurns, node, obsx, printHeading, printRow, run, scratch }
 
 const LARGE = { cold: 0.8, cached: 0.15, oneFile: 0.25 };
 
-/** All are pinned in the corpus. No profile was taken of the last two. `file` is the one checked alone. */
+/** All are pinned in the corpus. The last two have no limits of their own. `file` is the one checked alone. */
 export const REPOSITORIES = [
   { name: 'vitejs+vite', commit: 'a98c8d95', file: 'CONTRIBUTING.md', limits: LARGE },
   { name: 'rust-lang+cargo', commit: 'af373f76', file: 'CONTRIBUTING.md', limits: LARGE },
