@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { GuardError } from '../base/errors';
 import { once } from '../base/once';
+import { eachPaced } from '../base/pace';
 import type { Workspace } from '../engine/workspace';
 import { applyPlan } from '../vault/plan';
 import type { Change } from '../vault/vault';
@@ -119,9 +120,9 @@ export async function perform<Schema extends z.ZodMiniObject, Data extends objec
     for (const { path } of outcome.plan ?? []) workspace.forgetNote(path);
   }
   const { unifiedDiff } = await import('../vault/diff');
-  const changes = (outcome.plan ?? []).map(({ path, before, after }) => ({
-    path,
-    diff: unifiedDiff(path, before, after),
-  }));
+  const changes: Written['changes'][number][] = [];
+  await eachPaced(outcome.plan ?? [], 'Comparing texts', workspace.pace, ({ path, before, after }) =>
+    changes.push({ path, diff: unifiedDiff(path, before, after) }),
+  );
   return { ...outcome.data, dry_run: !allowWrite, changes };
 }

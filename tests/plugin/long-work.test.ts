@@ -55,7 +55,8 @@ function movedCode() {
   const code = 'export function toCsv(rows) {\n  return rows.join();\n}\n';
   repo.commit('Start', {
     'src/csv.ts': code,
-    'Backlog/a.md': item('A', { last_verified_at: daysAgo(5) }, 'See `src/csv.ts`.\n'),
+    'Backlog/a.md': item('A', { last_verified_at: undefined }, 'See `src/csv.ts`.\n'),
+    'Backlog/b.md': item('B', { last_verified_at: undefined }),
   });
   repo.commit('Move the export', { 'src/csv.ts': null, 'lib/csv.ts': code });
   return repo;
@@ -66,7 +67,7 @@ test('a restart reads no history again, and neither does a refresh after an edit
   const first = await obsidian(repo);
   expect(first.takeProcesses().filter(isWalk)).not.toEqual([]);
   await first.command('audit');
-  await first.sees('1 note: 1 stale');
+  await first.sees('2 notes: 1 stale');
   await first.call('unload');
 
   const app = await obsidian(repo);
@@ -78,7 +79,7 @@ test('a restart reads no history again, and neither does a refresh after an edit
 
 test('the plugin starts from what the command line has read', async () => {
   const repo = movedCode();
-  expect(await states(repo)).toEqual({ A: 'stale' });
+  expect(await states(repo)).toEqual({ A: 'stale', B: 'fresh' });
   const app = await obsidian(repo);
   expect(await app.rows('wrong')).toEqual(['Backlog/a.md']);
   expect(app.takeProcesses().filter(isWalk)).toEqual([]);

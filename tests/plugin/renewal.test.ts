@@ -64,13 +64,17 @@ test('triage leaves alone what is under way, asks for a restoring, or held befor
     const lost = { ...old, source_commit: `"${before}"`, sources: ['src/dark.ts'] };
     return {
       begun: item('B', { ...lost, status: 'in_progress' }, '- [x] One\n- [ ] Two\n'),
-      restore: item('R', { ...lost, title: 'Restore dark mode', last_verified_at: daysAgo(16) }),
+      restore: item('R', {
+        title: 'Restore dark mode',
+        sources: lost.sources,
+        last_verified_at: daysAgo(16),
+      }),
       held: item('H', { ...old, created_at: daysAgo(40), done_when: ['src/light.ts'] }),
       obsolete: item('O', { ...lost, title: 'Tune the contrast' }),
     };
   });
   const app = await obsidian(vault);
   await app.command('triage');
-  await app.sees('1 of 4 idle items can be closed');
+  await eventually(() => app.dialog.innerText()).toContain('1 of 4 idle items can be closed');
   expect(await app.dialog.locator('.fg-proposal').getAttribute('data-path')).toBe('Backlog/obsolete.md');
 });

@@ -108,6 +108,7 @@ export async function planEvidence(
   const missed = new Map<Note, string>();
   const plan: Change[] = [];
   for (const assessment of sought) {
+    await workspace.pace('Choosing evidence', found.length + missed.size, sought.length);
     const { note } = assessment;
     const match = await chooseMatch(assessment, search.resultFor(note), workspace.settings);
     if (typeof match === 'string') {

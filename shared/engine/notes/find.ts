@@ -14,11 +14,12 @@ import { WHOLE_VAULT } from '../../vault/listing';
 async function byPath({ vault, host, notes }: Workspace, name: string): Promise<Note | null> {
   if (!isMarkdown(name)) return null;
   const typed = [vault.root, host.cwd ?? vault.root].map((base) => resolve(base, tidyPath(name)));
-  for (const absolute of [...typed, ...typed.map(realPath)]) {
-    const path = pathWithin(vault.root, absolute);
-    const note = path === null ? null : await notes.note(path);
-    if (note) return note;
-  }
+  for (const spell of [(absolute: string): string => absolute, realPath])
+    for (const absolute of typed) {
+      const path = pathWithin(vault.root, spell(absolute));
+      const note = path === null ? null : await notes.note(path);
+      if (note) return note;
+    }
   return null;
 }
 
@@ -74,6 +75,7 @@ export async function findNotes(workspace: Workspace, names: readonly string[]):
     const note = await byPath(workspace, name);
     const named = note ? [note] : await byName(workspace, (graph ??= await readNoteGraph(workspace)), name);
     for (const one of named) found.add(one);
+    await workspace.pace('Finding notes', found.size, names.length);
   }
   return [...found];
 }

@@ -21,6 +21,13 @@ export interface LastChange {
   readonly time: number;
 }
 
+/** What has been found out at one HEAD. */
+interface Dates {
+  readonly head: string | null;
+  readonly asked: readonly string[];
+  readonly changes: readonly [string, LastChange][];
+}
+
 /** Tells whether two versions of a file say the same, so that the commit between them is no change. */
 export type SayTheSame = (before: string, after: string) => boolean;
 
@@ -132,9 +139,16 @@ export async function lastChanges(
   loadTest: () => Promise<SayTheSame>,
 ): Promise<Map<string, LastChange>> {
   const { head } = await repo.refs();
-  return new Map(
-    await repo.remember('dates', [head ?? '', ...paths], () => searchHistory(repo, paths, loadTest)),
-  );
+  // A program that stays open asks again for each edited note, which the answer for all of them covers.
+  const { changes } = await repo.remember<Dates>('dates', [head ?? '', ...paths], async (earlier) => {
+    const known = earlier?.head === head ? earlier : { asked: [], changes: [] };
+    const asked = new Set(known.asked);
+    const others = paths.filter((path) => !asked.has(path));
+    const found = await searchHistory(repo, others, loadTest);
+    return { head, asked: [...asked, ...others], changes: [...known.changes, ...found] };
+  });
+  const wanted = new Set(paths);
+  return new Map(changes.filter(([path]) => wanted.has(path)));
 }
 
 /** The files that any commit of HEAD's history has had at these paths, or in these folders. */
