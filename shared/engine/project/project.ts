@@ -202,7 +202,8 @@ export class Project {
       this.workTrees.noteChanged(file);
     }
     // Some editors save after each pause in typing, so a document that was only saved has no repo read again.
-    const outside = files.filter(({ file }) => this.isOutsideVault(workspace, file));
+    const repos = files.length > 0 ? this.repos(workspace) : [];
+    const outside = files.filter(({ file }) => this.isOutsideVault(repos, file));
     const hasNewCode = outside.some(({ kind, file }) => kind === 'moved' || isCode(basename(file)));
     this.hasSavedDocument ||= outside.length > 0;
     if (has('repos') || hasNewCode) this.forgetRepos(workspace);
@@ -211,8 +212,8 @@ export class Project {
   }
 
   /** Whether a file is one of those that notes are about, and not one of the vault's own. */
-  private isOutsideVault(workspace: Workspace, file: string): boolean {
-    return this.repos(workspace).some(({ root, roles }) => {
+  private isOutsideVault(repos: readonly Repo[], file: string): boolean {
+    return repos.some(({ root, roles }) => {
       const path = pathWithin(root, file);
       return path !== null && (isCode(path) || !roles.isVaultFile(path));
     });
@@ -225,9 +226,10 @@ export class Project {
 
   private async lookAtWorkTrees(workspace: Workspace): Promise<void> {
     let hasChanged = this.hasSavedDocument;
-    for (const repo of this.repos(workspace)) {
+    const repos = this.repos(workspace);
+    for (const repo of repos) {
       const files = await this.workTrees.findUnreported(repo);
-      hasChanged ||= files?.some((file) => this.isOutsideVault(workspace, file)) ?? true;
+      hasChanged ||= files?.some((file) => this.isOutsideVault(repos, file)) ?? true;
     }
     if (!hasChanged) return;
     this.forgetRepos(workspace);
