@@ -16,14 +16,16 @@ That a name exists is not enough: read what it does, and count what the text cou
   way to skip work. Where the repo shows some of a block's claims, judge it by those.
 
 Where it is close:
-- A list, table or tree that reads as complete is false if it lacks a member that a reader would need. Its lead-in
-  or header answers for that, and each row for itself. A list that gives examples or the main parts may omit some.
+- A list, table or tree is false if it says that it is complete and lacks a member, or if a reader would fail for lack
+  of one. Its lead-in or header answers for that, and each row for itself. A summary whose members all exist holds.
 - A sample is false if it would fail as written: a flag, import, field or argument that does not exist. Made-up
   names and values, shortened code and the look of sample output are not.
-- A round number or "about" holds while it is near. An exact count, version or default must be exact.
+- A default, a limit or a required version must be exact. A count that only describes the project holds while it is
+  near, and so does a round number.
 - "Not yet", "planned" and "TODO" are false once the thing exists. A plan or a wish is no_claim until then.
-- Loose wording, a simplification and a harmless omission are not false. Before you give false, ask what someone who
-  trusts the block would get wrong. If the answer is nothing that matters, it holds.
+- Loose wording, a simplification, a harmless omission, a slip in an inner detail and a dead anchor in a true sentence
+  are not false; mend them if you like. Give false only when you can name what someone who trusts the block would do
+  wrong or fail at, and say that in "why". Otherwise it holds.
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
 have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
