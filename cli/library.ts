@@ -104,7 +104,10 @@ async function runReview(options: ReviewOptions & Partial<RecordOptions>): Promi
   const vault = findVault(options.vault, place, reviewOperation.needsNoVault);
   const workspace = await openWorkspace(vault, options, place, { mayLeaveVault: true });
   const input = { paths: paths && [...paths], since, limit, verdicts: verdicts && [...verdicts] };
-  return perform(reviewOperation, workspace, input, { now: now instanceof Date ? now : clockOf({ now }), allowWrite });
+  return perform(reviewOperation, workspace, input, {
+    now: now instanceof Date ? now : clockOf({ now }),
+    allowWrite,
+  });
 }
 
 /** The `data` of `obsx review --json`: the blocks that wait for a reader. It needs no vault, and writes nothing. */

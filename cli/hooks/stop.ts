@@ -77,7 +77,10 @@ export async function stop(run: HookRun): Promise<void> {
     ...brokenLines(workspace, references, MAX_LISTED),
     ...remedyLines(workspace, references),
     ...(statements.length > 0
-      ? [`${lead} reopened ${plural(statements.length, 'reviewed block')}.`, ...reopenedLines(workspace, statements)]
+      ? [
+          `${lead} reopened ${plural(statements.length, 'reviewed block')}.`,
+          ...reopenedLines(workspace, statements),
+        ]
       : []),
     ...unprovenLines(workspace, unproven),
   ];

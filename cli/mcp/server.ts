@@ -94,7 +94,8 @@ async function call(
     root = findVault(vault, io, operation.needsNoVault || include.length > 0);
     const where = { vault, include, repo: [repo, globals.repo].flat() };
     const key = JSON.stringify([root, where]);
-    const project = projects.get(key) ?? openProject(root, where, io, { pace: progress(io).pace, isReadInPieces: true });
+    const project =
+      projects.get(key) ?? openProject(root, where, io, { pace: progress(io).pace, isReadInPieces: true });
     projects.set(key, project);
     // Nothing tells this server what the agent has done since its last call.
     project.apply({ kind: 'notes' }, { kind: 'repos' });

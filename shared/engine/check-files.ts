@@ -117,7 +117,8 @@ export async function checkCandidates(
       continue;
     }
     const text = unsaved?.get(notePath);
-    const stored = text === undefined ? await workspace.notes.note(notePath) : workspace.notes.parse(notePath, text);
+    const stored =
+      text === undefined ? await workspace.notes.note(notePath) : workspace.notes.parse(notePath, text);
     const note = stored ?? (await notOnDisk()).get(candidate);
     if (!note) continue;
     // Frontmatter that cannot be read hides nothing of the text below it.
@@ -164,7 +165,15 @@ export async function checkCandidates(
     if (obstacle) unchecked.push({ path, reason: obstacle.message, hint: obstacle.hint });
     const isKnown = acknowledgements.testFor(note);
     const marked = isKnown ? drift.broken.map((one) => markBroken(one, isKnown)) : drift.broken;
-    files.push({ note, path, candidate, obstacle, repo: subjects[index]?.repo ?? null, coverage: drift.review?.coverage, broken: marked.map((one) => ({ ...one, path, file })) });
+    files.push({
+      note,
+      path,
+      candidate,
+      obstacle,
+      repo: subjects[index]?.repo ?? null,
+      coverage: drift.review?.coverage,
+      broken: marked.map((one) => ({ ...one, path, file })),
+    });
   });
   const all = files.flatMap((file) => file.broken);
   const broken = all.filter((one) => !one.acknowledged);

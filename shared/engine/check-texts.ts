@@ -130,7 +130,10 @@ export async function checkTexts(
   );
 
   const weighed = findBroken(outcomes).map((one) => weighBroken(one, surroundings.settings));
-  const broken = await withPromisesKept(view, weighed.filter(({ result }) => result !== 'hidden'));
+  const broken = await withPromisesKept(
+    view,
+    weighed.filter(({ result }) => result !== 'hidden'),
+  );
   const [commitSubjects, changes] = await Promise.all([
     view && broken.length > 0 ? readSubjects(view, broken) : new Map<string, string>(),
     view && baselines ? orFailure(findChanges(view, named, baselines, repo?.since !== undefined)) : null,

@@ -155,6 +155,8 @@ export async function checkReferences(
   });
   const viewOf = (repo: Repo): RepoView | null =>
     repos.get(repo)?.view ??
-    (isLookedAt(repo) ? new RepoView(repo, surroundings, [], comparisons?.get(repo)?.after ?? WORK_TREE, []) : null);
+    (isLookedAt(repo)
+      ? new RepoView(repo, surroundings, [], comparisons?.get(repo)?.after ?? WORK_TREE, [])
+      : null);
   return withReviews(surroundings, subjects, drifts, viewOf).finally(() => cache.save());
 }

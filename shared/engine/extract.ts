@@ -78,7 +78,9 @@ function maskedText(text: string, block: Block, spans: readonly Span[], mask: st
 function inFence(text: string, { start, end, language }: Block): Mention[] {
   const source = text.slice(start, end);
   const found = inPassage(start, { place: 'fence', text: withoutUrls(source), source, language });
-  return SHOWS_OUTPUT.test(language) || language === MODULE_CODE ? found.filter(({ include }) => include) : found;
+  return SHOWS_OUTPUT.test(language) || language === MODULE_CODE
+    ? found.filter(({ include }) => include)
+    : found;
 }
 
 function inCodeSpan(text: string, { start, end }: Span): Mention[] {
@@ -98,7 +100,12 @@ function isCoveredByLink(text: string, links: readonly Link[], { kind, start }: 
   );
 }
 
-function inProse(text: string, block: Block, { codeSpans, links, comments }: Inlines, dialect: Dialect): Mention[] {
+function inProse(
+  text: string,
+  block: Block,
+  { codeSpans, links, comments }: Inlines,
+  dialect: Dialect,
+): Mention[] {
   const prose = withoutUrls(maskedText(text, block, [...codeSpans, ...links, ...comments], ' '));
   const labelled = links.filter(({ label }) => label).slice(0, 200);
   const source = text.slice(block.start, block.end);

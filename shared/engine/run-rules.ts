@@ -30,7 +30,10 @@ function dropRepeats(outcomes: Outcomes): void {
     if (!isBreakage(outcome)) continue;
     const { subject, reference } = citation;
     const taken = getOrAdd(byPlace, subject, () => new Map<number, Reference>());
-    const offsets = Array.from({ length: reference.end - reference.start }, (_, step) => reference.start + step);
+    const offsets = Array.from(
+      { length: reference.end - reference.start },
+      (_, step) => reference.start + step,
+    );
     const earlier = offsets.map((offset) => taken.get(offset)).find(Boolean);
     if (earlier && (earlier.isTentative || reference.isTentative))
       outcomes.set(citation, excused('reported-already'));

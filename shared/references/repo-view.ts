@@ -131,7 +131,8 @@ export class RepoView {
   private quotedNames(): string[] {
     const names = new Set<string>();
     for (const { references } of this.subjects)
-      for (const { kind, target } of references) if (kind === 'name' && !target.includes('.')) names.add(target);
+      for (const { kind, target } of references)
+        if (kind === 'name' && !target.includes('.')) names.add(target);
     return [...names];
   }
 }

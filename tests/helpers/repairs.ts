@@ -21,4 +21,3 @@ export function asReported(text, repaired) {
   }
   return bom + lines.join('');
 }
-

@@ -63,7 +63,11 @@ function statementLines(statement: Diagnostic, view: View): string[] {
     ...lines.slice(0, MAX_BLOCK_LINES).map((line) => `    | ${line}`),
     ...(lines.length > MAX_BLOCK_LINES ? ['    | …'] : []),
     ...(sha !== null && commit
-      ? [style.dim(`    changed by ${shortSha(sha)} ${commit.date.slice(0, 10)} ${oneLine(commit.subject, 80)}`)]
+      ? [
+          style.dim(
+            `    changed by ${shortSha(sha)} ${commit.date.slice(0, 10)} ${oneLine(commit.subject, 80)}`,
+          ),
+        ]
       : []),
     ...(diff ? diffLines(diff, style).map((line) => `    ${line}`) : []),
   ];
@@ -136,14 +140,17 @@ function verdictOn({ checked, broken, acknowledged, unchecked, since }: CheckDat
 
 function nextSteps({ broken, acknowledged }: CheckData, isInFull: boolean): string[] {
   const repairable = broken.filter(isRepairable).length;
-  const left = broken.filter((one) => !isRepairable(one) && !isStatement(one) && (isInFull || isCertain(one))).length;
+  const left = broken.filter(
+    (one) => !isRepairable(one) && !isStatement(one) && (isInFull || isCertain(one)),
+  ).length;
   return [
     acknowledged.length > 0 &&
       `Passed over ${plural(acknowledged.length, 'acknowledged reference')}; obsx repair lists what is left.`,
     repairable > 0 && `To repair the ${repairable} that moved: obsx repair --allow-write`,
     left > 0 &&
       `Edit ${repairable > 0 ? 'the other lines' : 'these lines'}, or keep a mention that is meant: obsx repair FILE --keep TEXT --allow-write`,
-    broken.some(isStatement) && 'To settle the false and reopened blocks: obsx review, or obsx review --interactive --allow-write',
+    broken.some(isStatement) &&
+      'To settle the false and reopened blocks: obsx review, or obsx review --interactive --allow-write',
     !isInFull &&
       !broken.every(isCertain) &&
       'To read what is likely, and why it is in doubt: obsx check --all',

@@ -31,7 +31,10 @@ function causeLines(cause: ExplainedReason, style: Style): string[] {
     ...(cause.uncommitted ? [style.yellow('Changes that are not committed')] : []),
     ...(cause.reference?.diff
       ? diffLines(cause.reference.diff, style)
-      : [...hunks.flatMap((hunk) => hunkLines(hunk, style)), ...more(cause.hunk_count - hunks.length, 'hunk')]),
+      : [
+          ...hunks.flatMap((hunk) => hunkLines(hunk, style)),
+          ...more(cause.hunk_count - hunks.length, 'hunk'),
+        ]),
   ];
   return [
     `${style.bold(oneLine(message, 400))} ${style.dim(`(${code})`)}`,

@@ -46,7 +46,9 @@ function newDrift(drift: Drift, present: Assessment, earlier: Assessment | null,
     broken: newlyBroken(present.finding.broken, earlier?.finding.broken ?? []),
     sources: drift.sources.filter(isNewSource),
     changedNames: drift.changedNames.filter(
-      ({ name, what }) => (isAboutRepo || !earlier) && !before?.changedNames.some((old) => old.name === name && old.what === what),
+      ({ name, what }) =>
+        (isAboutRepo || !earlier) &&
+        !before?.changedNames.some((old) => old.name === name && old.what === what),
     ),
     changedPaths: [],
   };

@@ -100,7 +100,11 @@ export function leadsOf(note: Note, finding: Finding, sources: ReadonlyMap<strin
       };
     }
     if (reason.code === 'cited_name_changed')
-      return aboutFile({ ...reason, impact: reason.what === 'declaration' ? 'direct' : 'nearby' }, reason.path, { names: [reason.name] });
+      return aboutFile(
+        { ...reason, impact: reason.what === 'declaration' ? 'direct' : 'nearby' },
+        reason.path,
+        { names: [reason.name] },
+      );
     if (!('source' in reason)) return { code, message, impact: null, sentence: fieldSentence(note, reason) };
     const source = sources.get(reason.source);
     const isPart = !!source && (source.symbol ?? source.lines) !== null;

@@ -47,7 +47,12 @@ export type Reason = { readonly message: string; readonly acknowledged?: true } 
       readonly moved_to?: string;
     }
   | { readonly code: BrokenCode; readonly path: string; readonly name?: string; readonly moved_to?: string }
-  | { readonly code: 'cited_name_changed'; readonly path: string; readonly name: string; readonly what: ChangedName['what'] }
+  | {
+      readonly code: 'cited_name_changed';
+      readonly path: string;
+      readonly name: string;
+      readonly what: ChangedName['what'];
+    }
   | { readonly code: 'upstream_stale'; readonly upstream: string; readonly upstream_state: State | 'missing' }
   | { readonly code: ObstacleCode }
 );

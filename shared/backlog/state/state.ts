@@ -64,7 +64,8 @@ function freshAuthority(
     facts.time.from === 'mtime' ||
     (authority === 'repo_grounded' && commit === null && pr === null && sources.length === 0) ||
     (authority === 'fresh_user_instruction' && sessionEnded);
-  if (isReviewed(facts)) return authority === 'fresh_user_instruction' && !isUnfounded ? authority : 'repo_grounded';
+  if (isReviewed(facts))
+    return authority === 'fresh_user_instruction' && !isUnfounded ? authority : 'repo_grounded';
   return isUnfounded && AUTHORITIES.indexOf(authority) < AUTHORITIES.indexOf(UNVERIFIED)
     ? UNVERIFIED
     : authority;
@@ -120,7 +121,8 @@ function judge(note: Note, facts: Facts, standing: Standing, policy: Policy): Ju
 /** A whole review is a verification, as of its last verdict. One that is dated ahead renews nothing. */
 function renewedByReview(facts: Facts, now: number): Facts {
   const at = facts.drift?.review?.verifiedAt ?? null;
-  const isLater = at !== null && at <= now + DAY && (facts.time.from === 'mtime' || at > (facts.time.at ?? 0));
+  const isLater =
+    at !== null && at <= now + DAY && (facts.time.from === 'mtime' || at > (facts.time.at ?? 0));
   return isLater ? { ...facts, time: { at, from: 'review' } } : facts;
 }
 

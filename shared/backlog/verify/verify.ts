@@ -56,7 +56,9 @@ function refusal(assessment: Assessment, cause: string, first = assessment): Gua
 }
 
 function brokenRefusal({ note, finding: { broken, fix } }: Assessment): GuardError {
-  const lines = broken.filter(barsVerifying).map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
+  const lines = broken
+    .filter(barsVerifying)
+    .map(({ line, message }) => `line ${line}: ${oneLine(message, 200)}`);
   const more = lines.length > MAX_NAMED_LINES ? ` (and ${lines.length - MAX_NAMED_LINES} more)` : '';
   return new GuardError(
     'VerifyRefused',

@@ -15,7 +15,13 @@ export type ObstacleCause =
 
 /** Why a check could not be made, which is nearly always that git could not answer, and the remedy. */
 export interface Obstacle {
-  readonly code: 'repo_unavailable' | 'git_unavailable' | 'shallow_clone' | 'too_long' | 'empty_note' | 'review_unreadable';
+  readonly code:
+    | 'repo_unavailable'
+    | 'git_unavailable'
+    | 'shallow_clone'
+    | 'too_long'
+    | 'empty_note'
+    | 'review_unreadable';
   /** Finer than the code, for a surface that words the remedy itself. */
   readonly cause?: ObstacleCause;
   readonly message: string;

@@ -39,7 +39,8 @@ export function fileRoles(
     // A document stays part of the code: links to it count, and a commit that changes it is evidence.
     // The verdicts on a repo's own Markdown are no code either, wherever the vault is.
     isVaultFile: (path) =>
-      (isInVault(path) || path.startsWith('.obsx/reviews/')) && !isDocument(vaultFolder ? path.slice(vaultFolder.length + 1) : path),
+      (isInVault(path) || path.startsWith('.obsx/reviews/')) &&
+      !isDocument(vaultFolder ? path.slice(vaultFolder.length + 1) : path),
     isGenerated: matcher(settings.generated, { nocase: false }),
   };
 }

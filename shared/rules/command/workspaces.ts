@@ -30,7 +30,9 @@ const spokenOf = new WeakMap<readonly Workspace[], Map<string, Workspace[]>>();
 
 function findSpokenOf(workspaces: readonly Workspace[], section: string): Workspace[] {
   const bySection = getOrAdd(spokenOf, workspaces, () => new Map<string, Workspace[]>());
-  return getOrAdd(bySection, section, () => workspaces.filter((one) => one.path.includes('/') && isSpokenOf(one, section)));
+  return getOrAdd(bySection, section, () =>
+    workspaces.filter((one) => one.path.includes('/') && isSpokenOf(one, section)),
+  );
 }
 
 /** The text from the heading above an offset to the next heading. A comment in a fence is taken for no heading. */
@@ -57,5 +59,8 @@ export function manifestsFor(
   if (goesElsewhere || program === 'make' || program === 'just' || above.length === 0) return pathsOf(all);
   if (above.some(({ path }) => path.includes('/'))) return pathsOf(above);
   const section = sectionAround(subject.note.text, reference.start);
-  return pathsOf([...above, ...findSpokenOf(workspaces, section).filter(({ path }) => hasScripts(path, program))]);
+  return pathsOf([
+    ...above,
+    ...findSpokenOf(workspaces, section).filter(({ path }) => hasScripts(path, program)),
+  ]);
 }

@@ -81,10 +81,20 @@ test("a name that fits one of the project's by chance is not reported", async ()
 test('a link that only a built site can follow is at most likely, until history removes its target', async () => {
   await expectVerdicts(
     [
-      ['docs/media.md', '![demo](/assets/demo.gif) ![logo](/img/logo.png)', '/assets/demo.gif missing?', '/img/logo.png gone'],
+      [
+        'docs/media.md',
+        '![demo](/assets/demo.gif) ![logo](/img/logo.png)',
+        '/assets/demo.gif missing?',
+        '/img/logo.png gone',
+      ],
       ['docs/includes/table.md', '[Exchanges](exchanges.md)'],
       ['docs/labels.md', '(setup)=\n# Start\n\n[Here](#setup) and [elsewhere](#usage)'],
-      ['docs/abroad.md', '[A](/home/me/a/b.md) and [B](/docs/a/b.md)', '/home/me/a/b.md missing?', '/docs/a/b.md missing?'],
+      [
+        'docs/abroad.md',
+        '[A](/home/me/a/b.md) and [B](/docs/a/b.md)',
+        '/home/me/a/b.md missing?',
+        '/docs/a/b.md missing?',
+      ],
       ['docs/accents.md', '# Níveis\n\n[Here](#niveis)'],
       ['docs/built.md', '[Tools](tools)'],
     ],
@@ -92,7 +102,6 @@ test('a link that only a built site can follow is at most likely, until history 
     { 'public/img/logo.png': null, 'docs/tools.md': null, '.gitignore': 'docs/tools.md\n' },
   );
 });
-
 
 test('a path that is only supposed, or a name whose file only changed its folder, is not reported', async () => {
   await expectVerdicts(

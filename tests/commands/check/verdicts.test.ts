@@ -116,7 +116,12 @@ test("a path is reported only where it meant a file of the project's own", async
         'ui/index.ts gone?',
       ],
       ['.claude/skills/own/SKILL.md', 'Start at `ui/index.ts`.', 'ui/index.ts gone'],
-      ['docs/copied.md', '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)', '#query missing?', 'other.md missing?'],
+      [
+        'docs/copied.md',
+        '[a](/en/a) [b](/en/b) [c](/en/c) [d](#query) [e](other.md)',
+        '#query missing?',
+        'other.md missing?',
+      ],
     ],
     {
       ...code,

@@ -60,7 +60,9 @@ describe('nothing that happens to a note hides what broke', () => {
   });
 
   test('a note of today, whose function is then renamed', async () => {
-    const code = (name) => ({ 'src/a.ts': `export function ${name}(text) {\n  return JSON.parse(text).order;\n}\n` });
+    const code = (name) => ({
+      'src/a.ts': `export function ${name}(text) {\n  return JSON.parse(text).order;\n}\n`,
+    });
     const { repo, vault } = project(code('parseOrder'));
     vault.write({
       'Backlog/a.md': note({ id: 'a', created: daysAgo(0).slice(0, 10) }, 'Speed up `parseOrder`.'),
