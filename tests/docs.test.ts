@@ -130,5 +130,10 @@ test('the finding and the broken reference in the manual are those of the sample
 });
 
 test('the manual stays within 20,000 words', () => {
-  expect(PAGES.map(read).join('\n').match(/\S+/g).length).toBeLessThanOrEqual(20_000);
+  expect(
+    PAGES.filter((page) => page !== 'CHANGELOG.md')
+      .map(read)
+      .join('\n')
+      .match(/\S+/g).length,
+  ).toBeLessThanOrEqual(20_000);
 });

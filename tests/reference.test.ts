@@ -45,6 +45,7 @@ test('the reference is made from the definitions', async () => {
     "`obsx COMMAND --help` adds examples. NOTE is a note's id, in any letter case, or its path. Each command here also has " +
       'the long form `obsx creation COMMAND`, in which the audit is `freshness-audit`. The others are `install`, ' +
       '`uninstall`, `hook` and `mcp` ([Agents](agents.md)), `doctor` ([Start](start.md)) and `lsp` ([Editors](editors.md)). ' +
+      '`check --fix` is `repair`. ' +
       'These flags work with every command:',
     list(GLOBAL_FLAGS),
     ...commands().flat(),

@@ -77,7 +77,7 @@ const OF_HISTORY = {
   'declared-anew': proof("The commit that removed the flag's declaration wrote it in another way"),
   'never-held': doubt('It did not hold when it was written either'),
   'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
-  'example-project': doubt('Only an example project had such a file'),
+  'example-project': doubt('Only an example project or a test had such a file'),
   'common-name': doubt('Many files have that name, so it may be that of a kind of file'),
   'code-has-word': doubt(
     'The code or a lock file still has the word, though not as a package or a flag of its own',
@@ -95,6 +95,7 @@ const OF_HISTORY = {
   'rule-still-loads': caution('The rule has another glob that matches, or applies always'),
   'other-workspace': caution('Another workspace has the script, and the text may mean that one'),
   'in-sample': caution('It stands in a sample of code or of output'),
+  'common-key': caution('The value is that of a key, which other objects may have with other values'),
   'only-a-string': caution('The code had the name only as a string or a key, which another program may read'),
 };
 

@@ -63,7 +63,9 @@ export const settingsSchema = z.strictObject(
         }),
       )
       .check(
-        z.describe('For each kind of reference: off, likely (never fails a check) or certain (always does)'),
+        z.describe(
+          'For each kind of reference: off, likely (at most that) or certain (whatever is reported)',
+        ),
       ),
     maxAgeDays: z
       .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
@@ -85,7 +87,9 @@ export const settingsSchema = z.strictObject(
       )
       .check(z.describe('Your own status words, as lists under open, done and dropped')),
     strict: toggle('Apply the age and HEAD rules to every live note'),
-    requireVerifiedEvidence: toggle('Refuse a completion unless its evidence is verified'),
+    requireVerifiedEvidence: toggle(
+      'Refuse a completion whose evidence has not landed, or cannot be confirmed',
+    ),
     requireTiedEvidence: toggle(
       'Refuse a completion whose commit has no tie to the item, or is older than it',
     ),

@@ -7,6 +7,7 @@ const namesIn = (code) => [...new Set(readFlags(code).map(({ name }) => name))];
 const DECLARATIONS = {
   commander: "program.option('-n, --dry-run <mode>', 'Like --check, but quiet')",
   'commander, as an object': 'program.addOption(\n  new Option(\n    `--dry-run`,\n  ).hideHelp(),\n)',
+  'a table of flags': "const FLAGS = [['--dry-run <mode>', 'Write nothing']];",
   yargs: "yargs.option('dryRun', { type: 'boolean', alias: 'n' })",
   'yargs, as a table': "yargs.options({\n  dryRun: { describe: 'Write nothing', type: 'boolean' },\n})",
   parseArgs: "parseArgs({ options: { 'dry-run': { type: 'boolean' } } })",

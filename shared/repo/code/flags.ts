@@ -141,6 +141,12 @@ const SHAPES: readonly Shape[] = [
     read: (_match, rest) => stringsIn(rest),
     body: noBody,
   },
+  // A string that is a flag with its placeholder, wherever it is kept: `'-o, --out <file>'`.
+  {
+    hint: /--[\w-]+ [<[]/,
+    pattern: /["'](?:-\w, )?(--[A-Za-z][\w-]*) [<[][\w.-]+[>\]]["']/g,
+    read: named,
+  },
   // An arm of a shell's `case`.
   {
     hint: /;;/,

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import { isAgentFile, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { RepoView } from '../../references/repo-view';
+import { isTest } from '../../repo/code/file-kinds';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
 import { inScope } from '../../vault/listing';
@@ -30,11 +31,12 @@ function isPartOfAnyWork(loss: Loss): boolean {
   return base === null && !citation.subject.isTask && isGeneral && !/\.(?!md$|jsonl?$|txt$)\w+$/.test(name);
 }
 
-/** A manual shows files of the reader's project, and an example project in the repo is apt to have had the same. */
+/** A manual shows files of the reader's project, and an example project or a test of the repo is apt to have had the same. */
 function isOfExampleProject({ citation: { reference }, path, base }: Loss, ownPath: string | null): boolean {
   const leftOut = path.slice(0, -reference.target.replace(/^\.\/|\/$/g, '').length);
   const isInside = ownPath !== null && isInExampleProject(posix.dirname(ownPath));
-  return base === null && !isInside && isInExampleProject(leftOut);
+  const isHelperOfTests = isTest(leftOut) && !isTest(reference.target) && !isTest(ownPath ?? '');
+  return base === null && !isInside && (isInExampleProject(leftOut) || isHelperOfTests);
 }
 
 /** A path that fits only the end of a former one, or one in a tool's own folder, could be in any project. */

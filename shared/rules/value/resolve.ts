@@ -87,7 +87,10 @@ export async function checkValues(
           past.log,
           changes.flatMap(({ commit }) => (seen.has(commit) ? [] : commit)),
         ),
-        signals: timingSignals(change.commit, mention),
+        signals: [
+          ...timingSignals(change.commit, mention),
+          ...(change.form === 'field' && name !== name.toUpperCase() ? (['common-key'] as const) : []),
+        ],
       });
     }
   };
