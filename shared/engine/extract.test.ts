@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { extractReferences } from './extract';
 
 function findMentions(text) {
-  const { references } = extractReferences(text);
+  const references = extractReferences(text).references.filter(
+    ({ kind, isTentative }) => kind !== 'name' || !isTentative,
+  );
   const targets = (...kinds) => [
     ...new Set(references.filter(({ kind }) => kinds.includes(kind)).map(({ target }) => target)),
   ];

@@ -148,8 +148,8 @@ describe('stop', () => {
     await chat.start();
     repo.write({ 'package.json': manifest({ zod: '4' }), 'src/cli.ts': option('--preview') });
     expect((await chat.stop()).match(/AGENTS\.md:\d.*/g)).toEqual([
-      expect.stringMatching(/:1: .*chalk is no longer a dependency/),
       expect.stringMatching(/:4: .*--dry-run .* is now --preview/),
+      expect.stringMatching(/:1: .*chalk is no longer a dependency/),
     ]);
   });
 

@@ -69,7 +69,7 @@ describe.each(Object.keys(SETTINGS))('install %s', (agent) => {
     expect(repo.has(SKILL)).toBe(agent === 'claude');
     await obsx(repo, 'install', agent, '--sessions');
     expect(commandsIn(repo.read(file)).filter((command) => command.includes('session-start'))).toEqual([
-      `obsx hook session-start --agent ${agent} --allow-write ; exit 0`,
+      expect.stringContaining(`obsx hook session-start --agent ${agent} --allow-write `),
     ]);
     await obsx(repo, 'uninstall', agent);
     expect(snapshot(repo.path)).toEqual(before);

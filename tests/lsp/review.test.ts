@@ -63,8 +63,9 @@ test('"still true" is refused for what the user has not seen or saved, and where
   await editor.run(outdated);
   await editor.run(await offer());
   await editor.save(guide);
+  const earlier = JSON.stringify(await offer());
   repo.write({ 'src/auth.ts': "export const COOKIE = 'session';\n" });
-  while ((await editor.hoverAt(guide, 'kept')).includes('= 90'));
+  while (JSON.stringify(await offer()) === earlier);
   await editor.run(await offer());
   expect(editor.messages).toEqual(
     ['evidence has changed', 'text has changed', 'not saved', 'evidence is gone'].map((words) =>

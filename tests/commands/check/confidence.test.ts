@@ -60,7 +60,7 @@ describe('what is only likely', () => {
   });
 
   test('is named by the staleness gate, which passes', async () => {
-    const repo = afterRemoval({}).write({ 'design.md': PLAIN });
+    const repo = afterRemoval({}).write({ 'design.md': DOUBTED });
     const { code, data } = await creation(repo, 'staleness-gate', 'design.md');
     expect([code, data.state]).toEqual([0, 'current']);
     expect(data.warnings).toEqual([expect.stringContaining('line 1 is likely wrong')]);

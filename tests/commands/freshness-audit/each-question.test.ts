@@ -72,7 +72,7 @@ describe.skipIf(process.platform === 'win32')('when git gives no answer to one q
       for (const id of idsIn(found, 'unknown'))
         expect(found[id].codes, question).toContain('git_unavailable');
       // Comparing a source needs no list of what is uncommitted, and the HEAD rule needs no file's content.
-      if (question.includes('--debug')) expect(found.file.state).toBe('stale');
+      if (question.includes('--others')) expect(found.file.state).toBe('stale');
       if (question.includes('--batch ')) expect(found.head.state).toBe('stale');
     }
   });

@@ -82,7 +82,7 @@ describe('impact', () => {
     for (const command of ['freshness-audit', 'status', 'context-pack']) {
       const output = await text(vault, command);
       expect(output).toMatch(/src\/limits.ts is gone[^]*parseOrder changed in src\/orders.ts/);
-      expect(output).toContain(command === 'context-pack' ? '9 stale notes of lower impact' : '9 none');
+      expect(output).toContain(command === 'context-pack' ? '9 notes that are only old' : '9 none');
     }
   });
 
