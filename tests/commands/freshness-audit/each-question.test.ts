@@ -72,7 +72,7 @@ describe.skipIf(process.platform === 'win32')('when git gives no answer to one q
       for (const id of idsIn(found, 'unknown'))
         expect(found[id].codes, question).toContain('git_unavailable');
       // Comparing a source needs no list of what is uncommitted, and the HEAD rule needs no file's content.
-      if (question.includes('--others')) expect(found.file.state).toBe('stale');
+      if (question.includes('-z --others')) expect(found.file.state).toBe('stale');
       if (question.includes('--batch ')) expect(found.head.state).toBe('stale');
     }
   });
@@ -82,7 +82,7 @@ describe.skipIf(process.platform === 'win32')('when git gives no answer to one q
     const git = watchGit();
     await audit(vault);
     git.breakOn(
-      git.takeQuestions().find((question) => question.includes('--debug')),
+      git.takeQuestions().find((question) => question.includes('-z --others')),
       'exec sleep 60',
     );
     const found = await audit(vault, { OBSX_GIT_TIMEOUT_MS: '3000' });
