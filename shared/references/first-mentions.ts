@@ -216,13 +216,21 @@ export class FirstMentions {
     const edges = [...repo.shallowEdge].flatMap((sha) => log.find(sha) ?? []);
     const isCutOff = edges.some((edge) => origin.commits.length > 0 || edge === commit || edge.time >= date);
     const wasBefore = (index: number): boolean => (log.commits[index]?.time ?? Infinity) < date;
+    // A note outside git was written beside no branch, so it has seen only what had landed by its date.
+    const visible = once(() => (this.outsideGit.has(history) ? this.landedBy(date) : ancestors));
     return {
       commit,
       seen:
         date === Infinity
           ? ancestors
-          : { has: (one) => one === commit || (ancestors.has(one) && wasBefore(one.index)) },
+          : { has: (one) => one === commit || (wasBefore(one.index) && visible().has(one)) },
       isKnown: mention.isKnown && !isCutOff,
     };
+  }
+
+  private landedBy(date: number): CommitSet {
+    let commit = this.log.head;
+    while (commit && commit.time >= date) commit = this.log.firstParent(commit);
+    return commit ? this.log.ancestorsOf(commit) : NO_COMMITS;
   }
 }

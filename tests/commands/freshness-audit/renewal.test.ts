@@ -205,3 +205,16 @@ test('a page of Logseq is checked, but for its finished blocks', async () => {
     { src: null },
   );
 });
+
+test('outside git, a note has not seen a removal that is older than it and landed after it', async () => {
+  const { repo, vault } = project({ 'src/fax.ts': 'export const fax = 1;\n' });
+  repo.git('switch', '-qc', 'slow');
+  repo.from(daysAgo(6)).commit('Remove the fax', { 'src/fax.ts': null });
+  repo.git('switch', '-q', 'main');
+  repo.from(daysAgo(5)).commit('Go on', { 'src/tax.ts': 'export const tax = 2;\n' });
+  repo.git('merge', '-q', '--no-ff', '--no-commit', 'slow');
+  repo.from(daysAgo(1)).commit('Merge the slow branch', {});
+  vault.write({ 'Backlog/a.md': note({ id: 'a', updated: daysAgo(3) }, 'Mend `src/fax.ts`.\n') });
+  const { data } = await creation(vault, 'freshness-audit');
+  expect(data.stale).toMatchObject([{ impact: 'gone', broken: [{ confidence: 'certain' }] }]);
+});
