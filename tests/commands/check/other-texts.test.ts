@@ -147,7 +147,7 @@ test('a folder that was poured into a larger one, or a file that was put aside, 
 
 test('a key that several files set for themselves has no one value', async () => {
   await expectVerdicts(
-    [['a.md', '`autoStart` is `false` by default.\n\n`maxTries` is 3.', 'maxTries changed']],
+    [['a.md', '`autoStart` is `false` by default.\n\n`maxTries` is 3.', 'maxTries changed?']],
     { 'jobs/a.yaml': 'autoStart: false\nmaxTries: 3\n', 'jobs/b.yaml': 'autoStart: true\n' },
     { 'jobs/a.yaml': 'autoStart: true\nmaxTries: 5\n' },
   );
