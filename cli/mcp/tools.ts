@@ -52,7 +52,7 @@ function definitionsOf(operation: Operation): ToolDefinition[] {
   const readOnly = { name: twin.name, writes: false, leftOut: [...leftOut, ...twin.writingKeys] };
   return [
     { ...tool, ...readOnly, description: description.replace(/; with allow_write.*/, '') },
-    { ...tool, description: `Like ${twin.name}, but can also write. Prefer that one to read` },
+    { ...tool, description: `Like ${twin.name}, but can also write` },
   ];
 }
 
@@ -78,10 +78,11 @@ function inputSchemaOf(tool: ToolDefinition): Tool['inputSchema'] {
     ...schema.properties,
     offset: { type: 'integer' },
   };
-  const withoutPatterns = (key: string, value: unknown): unknown =>
-    key === 'pattern' && value === '\\S' ? undefined : value;
+  // The description of a number gives its range.
+  const withoutIdleRules = (key: string, value: unknown): unknown =>
+    (key === 'pattern' && value === '\\S') || key === 'minimum' || key === 'maximum' ? undefined : value;
   return JSON.parse(
-    JSON.stringify({ type: 'object', properties, required: schema.required }, withoutPatterns),
+    JSON.stringify({ type: 'object', properties, required: schema.required }, withoutIdleRules),
   ) as Tool['inputSchema'];
 }
 

@@ -22,8 +22,8 @@ const itemFields = once(() => ({
   source_repo: text('The repo that it is about'),
   source_commit: text('Any git revision; on closing, the commit that did the work'),
   source_pr: text('The pull request that did the work'),
-  because: text('On closing: how the commit did the work, when nothing else ties it to the item'),
-  source: texts('Add and pin a source: a file, folder, glob, path#Symbol, path:10-20 or [[note]]'),
+  because: text('On closing: how an untied commit did the work'),
+  source: texts('Pin a source: a file, folder, glob, path#Symbol, path:10-20 or [[note]]'),
   superseded_by: text('The note that replaces it'),
   ready_for_agent: flag('An agent may take it'),
   needs_decision: flag('It waits for a decision'),
@@ -34,7 +34,7 @@ function oneOrMoreNotes(): z.ZodMiniType<string | string[], string | string[]> {
   const one = z.string({ error }).check(z.regex(/\S/, { error }));
   return z
     .union([one, z.array(one).check(z.minLength(1, { error }))], { error })
-    .check(z.describe('One note or several: ids, or paths in the vault'));
+    .check(z.describe('One note or several, by id or path'));
 }
 
 export const backlogAdd = defineOperation({

@@ -12,7 +12,7 @@ export const canComplete = defineOperation({
       source_commit: text('The commit that did the work: any git revision'),
       source_pr: text('The pull request that did the work'),
       source_repo: text("The repo of that commit or pull request, if it is not the item's own"),
-      because: text('How the commit did the work, when nothing else ties it to the item'),
+      because: text('How an untied commit did the work'),
     }),
   argument: NOTE,
   examples: ['ERP-12', 'ERP-12 --source-commit HEAD', 'ERP-12 --status pr_merged --source-pr 42'],

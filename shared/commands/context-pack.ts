@@ -10,7 +10,7 @@ export const contextPack = defineOperation({
     z.object({
       backlog_id: backlogId(),
       budget: number(200, 10_000_000, 'The most characters to print (default: 8000)'),
-      check: flag('Only say whether the saved pack is fresh; exit 1 when it is stale or missing'),
+      check: flag('Only exit 1 if the saved pack is stale or missing'),
     }),
   needsNoVault: 'repo',
   examples: ['', '--repo erp --backlog-id ERP-12', '--allow-write', '--check'],

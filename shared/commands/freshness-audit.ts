@@ -11,8 +11,8 @@ export const freshnessAudit = defineOperation({
   summary: 'Hold every note against git, and say how far each can be trusted',
   input: () =>
     z.object({
-      strict: flag('Apply the age and HEAD rules to every live note, whatever its status, policy or sources'),
-      fail_on: words([...STATES, ...IMPACTS], 'Exit 1 when a note has one of these states or impacts'),
+      strict: flag('Apply the age and HEAD rules to every live note'),
+      fail_on: words([...STATES, ...IMPACTS], 'Exit 1 on these states or impacts'),
       since: sinceInput(),
       format: formatInput(),
       label: flag('Write authority_level: stale_needs_review into the stale notes'),

@@ -70,9 +70,8 @@ export function words(choices: readonly string[], description: string): Optional
 
 export const NOTE = { key: 'id', label: 'NOTE' } as const;
 export const NOTES = { key: 'ids', label: 'NOTE' } as const;
-export const noteInput = (): z.ZodMiniString<string> =>
-  requiredText('A note: its id, or its path in the vault');
-export const notesInput = (): Optional<string[]> => texts('Notes: their ids, or their paths in the vault');
+export const noteInput = (): z.ZodMiniString<string> => requiredText('A note, by id or path');
+export const notesInput = (): Optional<string[]> => texts('Notes, by id or path');
 export const sinceInput = (): Optional<string> => text('Only what is new since HEAD left this revision');
 export const formatInput = (): Optional<string> =>
   word(['text', 'github', 'sarif', 'gitlab'], 'Print text, or a report for CI');

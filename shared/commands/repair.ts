@@ -8,9 +8,7 @@ export const repair = defineOperation({
   input: () =>
     z.object({
       paths: texts('Notes, files or folders to repair (default: all that check covers)'),
-      keep: texts(
-        'Say that this mention is meant, in the files that are named, so that it is no longer reported',
-      ),
+      keep: texts('Say that this mention is meant, in the named files'),
       likely: flag('Also repair the references that are only likely to be wrong'),
       interactive: flag('Then ask about each line that is left: guess, keep, edit, archive or skip'),
     }),

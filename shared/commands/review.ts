@@ -19,7 +19,7 @@ const LIMIT = { error: 'a whole number, 0 or more' };
 const input = once(() =>
   z.object({
     paths: texts('Files or folders (default: all live Markdown)'),
-    since: text('Only what changes since this revision put in doubt'),
+    since: text('Only what is in doubt since this revision'),
     limit: z.optional(z.int(LIMIT).check(z.gte(0, LIMIT))).check(z.describe('The most blocks to give')),
     record: text('Record the verdicts in this file, one JSON object on each line; - reads standard input'),
     verdicts: z

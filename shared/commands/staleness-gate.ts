@@ -7,7 +7,7 @@ export const stalenessGate = defineOperation({
   summary: 'Before work starts on a design document, exit 1 when it is old or the code has moved on',
   input: () =>
     z.object({
-      doc: requiredText('The document: a path, in the vault or outside it, or the id of a note'),
+      doc: requiredText('The document: any path, or the id of a note'),
       resume: flag('Work on it has already begun, so skip the check'),
       resume_if_branch: text('Skip the check when a local branch matches this glob'),
       refine: text('A command line to run once on a stale document, with its path as the last argument'),

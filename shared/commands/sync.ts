@@ -4,7 +4,7 @@ import type { Optional } from './inputs';
 import { defineOperation } from './operation';
 
 const sessionId = (): Optional<string> => text('The session (default: the only open one)');
-export const backlogId = (): Optional<string> => text('The item to work on: its id or path');
+export const backlogId = (): Optional<string> => text('The item, by id or path');
 
 export const syncStart = defineOperation({
   name: 'sync start',

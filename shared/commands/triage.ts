@@ -5,7 +5,7 @@ import { defineOperation } from './operation';
 
 export const triageFields = once(() => ({
   ids: notesInput(),
-  idle_days: number(0, 100_000, 'Days without a change after which an item is idle (default: 14)'),
+  idle_days: number(0, 100_000, 'Days until an unchanged item is idle (default: 14)'),
   judge: text('A command line to ask about each item that the rules leave open'),
   judge_timeout: number(0.1, 86_400, 'Seconds that the judge has for each item (default: 120)'),
 }));

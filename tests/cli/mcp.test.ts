@@ -33,7 +33,7 @@ test('offers every operation, with true annotations, and nothing that names a pr
   const { vault } = project();
   vault.write({ 'Backlog/a.md': item({ last_touched: daysAgo(30) }) });
   const { tools, call, instructions } = await connect(vault);
-  expect(JSON.stringify({ tools }).length).toBeLessThanOrEqual(26_000);
+  expect(JSON.stringify({ tools }).length).toBeLessThanOrEqual(25_000);
   const named = Object.fromEntries(tools.map((tool) => [tool.name.replace('obsidian_creation_', ''), tool]));
   const offered = Object.values(operations).map(({ name }) => name.replace(/[ -]/g, '_'));
   expect(Object.keys(named).sort()).toEqual(
