@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
+import { brotliDecompressSync } from 'node:zlib';
 import { WebSocketServer } from 'ws';
+import { pack, unpack } from './page/wire.mjs';
 import { watchFolder } from './watch.mjs';
 
 /** Only such a page gets shared memory. */
@@ -15,18 +17,18 @@ const ISOLATED = {
 const kindOf = (entry) =>
   entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'other';
 
+const CALLS = { ...fs, spawnSync, brotliDecompressSync };
+
 function toWire(value) {
-  if (Buffer.isBuffer(value)) return { bytes: value.toString('base64') };
+  if (Buffer.isBuffer(value)) return new Uint8Array(value.buffer, value.byteOffset, value.length);
   if (value instanceof fs.Stats) return { ...value, kind: kindOf(value) };
   if (value instanceof fs.Dirent) return { name: value.name, kind: kindOf(value) };
   return Array.isArray(value) ? value.map(toWire) : value;
 }
 
-function callFs({ method, args }) {
+function callNode({ method, args }) {
   try {
-    if (method === 'spawnSync') return { value: spawnSync(...args) };
-    const given = args.map((arg) => (arg?.bytes === undefined ? arg : Buffer.from(arg.bytes, 'base64')));
-    return { value: toWire(fs[method](...given)) };
+    return { value: toWire(CALLS[method](...args)) };
   } catch (error) {
     return { error: { message: error.message, code: error.code } };
   }
@@ -35,7 +37,7 @@ function callFs({ method, args }) {
 function startProcess({ id, command, args, options }, send) {
   const child = spawn(command, args, options);
   for (const stream of ['stdout', 'stderr']) {
-    child[stream].on('data', (chunk) => send({ type: 'output', id, stream }, chunk));
+    child[stream].on('data', (chunk) => send({ type: 'output', id, stream, bytes: toWire(chunk) }));
   }
   child.stdin.on('error', () => {});
   child.on('error', ({ message, code }) => send({ type: 'failed', id, error: { message, code } }));
@@ -44,15 +46,28 @@ function startProcess({ id, command, args, options }, send) {
 }
 
 /**
- * Lends a page the file system and processes that Electron would give it: synchronous calls over
- * one socket, the rest over another. It listens on loopback, under a path that only the page knows.
+ * Lends a page the file system and processes that Electron would give it. It listens on loopback, under a path that
+ * only the page knows. The page sends over sockets. Only synchronous calls are answered there, and all else in one
+ * endless response: Playwright is sent a copy of what a socket carries, which for git's output costs more than the audit.
  */
 export async function startBridge(vault, files) {
   const base = `/${randomUUID()}/`;
   const running = new Map();
   const started = [];
+  let messages;
+  const send = (message) => messages.write(pack(message));
 
   const server = createServer((request, response) => {
+    if (request.url === `${base}messages`) {
+      messages = response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'cache-control': 'no-store',
+      });
+      return response.on(
+        'close',
+        watchFolder(vault, (entries) => send({ type: 'entries', entries })),
+      );
+    }
     const file = request.url.startsWith(base) ? files[request.url.slice(base.length)] : undefined;
     if (!file) return response.writeHead(404).end();
     return response
@@ -63,16 +78,9 @@ export async function startBridge(vault, files) {
   const sockets = new WebSocketServer({ server, verifyClient: ({ req }) => req.url.startsWith(base) });
   sockets.on('connection', (socket, { url }) => {
     if (url.endsWith('/sync'))
-      return socket.on('message', (data) =>
-        socket.send(Buffer.from(JSON.stringify(callFs(JSON.parse(data))))),
-      );
-    // Bytes travel in a frame of their own, just before their message.
-    const send = (message, bytes) => {
-      if (bytes) socket.send(bytes);
-      socket.send(JSON.stringify(message));
-    };
+      return socket.on('message', (frame) => socket.send(pack(callNode(unpack(frame, Buffer.from)))));
     const handlers = {
-      fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callFs) }),
+      fs: ({ calls }) => send({ type: 'replies', replies: calls.map(callNode) }),
       spawn: (call) => {
         started.push(call.args);
         const child = startProcess(call, send);
@@ -83,12 +91,10 @@ export async function startBridge(vault, files) {
       end: ({ id }) => running.get(id)?.stdin.end(),
       kill: ({ id, signal }) => running.get(id)?.kill(signal),
     };
-    socket.on('message', (data) => {
-      const message = JSON.parse(data);
+    socket.on('message', (frame) => {
+      const message = unpack(frame, Buffer.from);
       handlers[message.type](message);
     });
-    const stopWatching = watchFolder(vault, (entries) => send({ type: 'entries', entries }));
-    socket.on('close', stopWatching);
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');

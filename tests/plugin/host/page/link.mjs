@@ -1,5 +1,6 @@
 import { EventEmitter } from 'events';
 import { Buffer } from './buffer.mjs';
+import { framesOf, pack, unpack } from './wire.mjs';
 
 /** The page's end of the bridge. Emits each message under its type. */
 export const link = new EventEmitter();
@@ -12,29 +13,25 @@ let socket;
 let lastId = 0;
 
 export const nextId = () => ++lastId;
-export const send = (message) => socket.send(JSON.stringify(message));
+export const send = (message) => socket.send(pack(message));
 export const toError = ({ message, code }) => Object.assign(new Error(message), { code });
 
-function fromBase64(text) {
-  const binary = atob(text);
-  const bytes = Buffer.allocUnsafe(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
+async function receive() {
+  const { body } = await fetch('messages');
+  for await (const frame of framesOf(body)) {
+    const message = unpack(frame, Buffer.from);
+    link.emit(message.type, message);
+  }
 }
 
 /** Resolves once the vault's files have been reported. */
 export function connect() {
   socket = new WebSocket(new URL('socket', location.href.replace('http', 'ws')));
-  socket.binaryType = 'arraybuffer';
-  let bytes;
-  socket.onmessage = ({ data }) => {
-    if (typeof data !== 'string') return void (bytes = Buffer.from(data));
-    const message = JSON.parse(data);
-    link.emit(message.type, message, bytes);
-  };
   worker.postMessage({ url: new URL('sync', socket.url).href, memory });
+  void receive();
   return Promise.all([
     new Promise((resolve) => link.once('entries', resolve)),
+    new Promise((resolve) => (socket.onopen = resolve)),
     new Promise((resolve) => (worker.onmessage = resolve)),
   ]);
 }
@@ -43,9 +40,10 @@ link.on('replies', ({ replies }) => {
   for (const reply of replies) waiting.shift()(reply);
 });
 
+const toWire = (arg) => (Buffer.isBuffer(arg) ? new Uint8Array(arg.buffer, arg.byteOffset, arg.length) : arg);
+
 function fromWire(value) {
   if (Array.isArray(value)) return value.map(fromWire);
-  if (value?.bytes !== undefined) return fromBase64(value.bytes);
   if (!value?.kind) return value;
   const is = (kind) => () => value.kind === kind;
   return { ...value, isFile: is('file'), isDirectory: is('folder'), isSymbolicLink: is('link') };
@@ -61,13 +59,13 @@ export function fsSync(method, ...args) {
   const length = new Int32Array(memory, 0, 1);
   const start = performance.now();
   Atomics.store(length, 0, 0);
-  const toWire = (arg) => (Buffer.isBuffer(arg) ? { bytes: arg.toString('base64') } : arg);
-  worker.postMessage(JSON.stringify({ method, args: args.map(toWire) }));
+  const frame = pack({ method, args: args.map(toWire) });
+  worker.postMessage(frame, [frame.buffer]);
   while (Atomics.load(length, 0) === 0);
   try {
-    return unwrap(JSON.parse(new TextDecoder().decode(new Uint8Array(memory, 4, length[0]).slice())));
+    return unwrap(unpack(new Uint8Array(memory, 4, length[0]).slice(), Buffer.from));
   } finally {
-    performance.measure('file call', { start });
+    performance.measure('file call', { start, detail: method });
   }
 }
 

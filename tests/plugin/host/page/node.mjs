@@ -31,7 +31,7 @@ function spawn(command, args, { cwd, env }) {
   return child;
 }
 
-link.on('output', ({ id, stream }, bytes) => children.get(id)[stream].emit('data', bytes));
+link.on('output', ({ id, stream, bytes }) => children.get(id)[stream].emit('data', bytes));
 link.on('failed', ({ id, error }) => children.get(id).emit('error', toError(error)));
 link.on('closed', ({ id, code, signal }) => {
   const child = children.get(id);
@@ -101,5 +101,6 @@ export function nodeModules(machine) {
     timers: { setTimeout: (...args) => setTimeout(...args), clearTimeout: (id) => clearTimeout(id) },
     tty: { isatty: () => false },
     util: { deprecate: (callback) => callback },
+    zlib: { brotliDecompressSync: fsSync.bind(null, 'brotliDecompressSync') },
   };
 }
