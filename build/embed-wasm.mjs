@@ -1,23 +1,25 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { transform } from 'esbuild';
 
-// `import data from 'embedded:PACKAGE/FILE'` gives the file gzipped, in base64. Obsidian installs a
+// `import data from 'embedded:PACKAGE/FILE'` gives the file packed by Brotli, in base64. Obsidian installs a
 // plugin's main.js and no other code, so the parsers have to travel inside it.
 const EMBEDDED = /^embedded:/;
 
 async function packed(specifier) {
   const file = createRequire(import.meta.url).resolve(specifier.replace(EMBEDDED, ''));
-  return gzipSync(await readFile(file), { level: 9 }).toString('base64');
+  // The default quality, which is the best, takes many seconds of each build.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
+  return brotliCompressSync(await readFile(file), { params }).toString('base64');
 }
 
 const embed = async (specifier) => `export default "${await packed(specifier)}";`;
 
 /** The command keeps them in files beside it, as it would otherwise read them all on every start. */
 async function keepBeside(specifier, folder) {
-  const name = `${basename(specifier)}.gz.txt`;
+  const name = `${basename(specifier)}.br.txt`;
   await mkdir(`${folder}/parsers`, { recursive: true });
   await writeFile(`${folder}/parsers/${name}`, await packed(specifier));
   return `export default require('node:fs').readFileSync(__dirname + '/parsers/${name}', 'latin1');`;

@@ -1,3 +1,4 @@
+import { brotliDecompressSync } from 'node:zlib';
 import runtime from 'embedded:web-tree-sitter/web-tree-sitter.wasm';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { Syntax } from './syntax';
@@ -6,25 +7,18 @@ const IGNORED = /comment$|^line_continuation$/;
 
 let started: Promise<void> | undefined;
 
-/** Unpacks an embedded file. `Response` would do it in one line, but it makes Node load its slow HTTP client. */
-async function inflate(embedded: string): Promise<ArrayBuffer> {
-  const binary = atob(embedded);
-  const gzipped = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
-  const reader = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream('gzip')).getReader();
-  const chunks: BlobPart[] = [];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) chunks.push(read.value);
-  return new Blob(chunks).arrayBuffer();
+function unpack(embedded: string): Buffer {
+  return brotliDecompressSync(Buffer.from(embedded, 'base64'));
 }
 
 async function start(): Promise<void> {
   // Without `locateFile`, tree-sitter builds a URL for the file, even though it was given the bytes.
-  await Parser.init({ wasmBinary: await inflate(runtime), locateFile: (name: string) => name });
+  await Parser.init({ wasmBinary: unpack(runtime), locateFile: (name: string) => name });
 }
 
 export async function loadParser(grammar: string): Promise<(text: string) => Syntax> {
-  const [bytes] = await Promise.all([inflate(grammar), (started ??= start())]);
-  const language = await Language.load(new Uint8Array(bytes));
+  await (started ??= start());
+  const language = await Language.load(unpack(grammar));
   const parser = new Parser().setLanguage(language);
   return (text) => {
     const tree = parser.parse(text);
