@@ -15,6 +15,7 @@ import { checkoutAround, checkoutAt } from '../../shared/repo/git/checkout';
 import { isConfigFolder } from '../../shared/vault/config-folder';
 import type { Io } from '../io';
 import { obsidianVaults } from './obsidian-vaults';
+import { DiskVault } from './vault';
 import type { VaultNeed } from '../../shared/commands/operation';
 
 type Place = Pick<Io, 'cwd' | 'env'>;
@@ -43,9 +44,10 @@ function holdsOnlyReviews(folder: string): boolean {
 
 /** The names of the folders inside this one that mark it as a vault. */
 function marksIn(folder: string, entries = namesIn(folder)): string[] {
+  const vault = new DiskVault(folder);
   return entries
     .flatMap(({ name, isFile }) => (isFile ? [] : name))
-    .filter((name) => (MARK.test(name) || isConfigFolder(folder, name)) && isFolder(join(folder, name)))
+    .filter((name) => (MARK.test(name) || isConfigFolder(vault, name)) && isFolder(join(folder, name)))
     .filter((name) => name !== '.obsx' || !holdsOnlyReviews(join(folder, name)));
 }
 

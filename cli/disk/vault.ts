@@ -24,6 +24,7 @@ function readLimited(path: string): string {
 
 /** A vault as plain files. Reads are synchronous, which is several times faster for many small files. */
 export class DiskVault implements Vault {
+  readonly configDir = '.obsidian';
   /** The files that were listed but cannot be opened, with the cause. Reading one is an error, unlike reading a missing file. */
   private readonly unreachable = new Map<string, string>();
   private readonly symlinks = new Set<string>();

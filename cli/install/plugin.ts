@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
 import { configFolderInUse } from '../../shared/vault/config-folder';
+import { DiskVault } from '../disk/vault';
 import { readText, setText } from './files';
 import type { Setup } from './files';
 import { SCRIPT } from './launch';
@@ -9,7 +10,7 @@ export const PLUGIN_ID = 'freshness-guard';
 const FILES = ['main.js', 'manifest.json', 'styles.css', 'versions.json'];
 
 export function pluginFolder(vault: string): string {
-  return join(configFolderInUse(vault), 'plugins', PLUGIN_ID);
+  return join(configFolderInUse(new DiskVault(vault)), 'plugins', PLUGIN_ID);
 }
 
 function builtFile(name: string): string {
@@ -33,6 +34,6 @@ export function installPlugin(vault: string): Setup {
 
 /** `.obsidian` stays, as it may be all that marks the folder as a vault. */
 export function uninstallPlugin(vault: string): Setup {
-  const extras = { isOpaque: true, tidyTo: configFolderInUse(vault) };
+  const extras = { isOpaque: true, tidyTo: configFolderInUse(new DiskVault(vault)) };
   return { steps: FILES.flatMap((name) => setText(join(pluginFolder(vault), name), null, extras)) };
 }

@@ -59,6 +59,10 @@ export class ObsidianVault implements Vault {
     return this.realRoot();
   }
 
+  get configDir(): string {
+    return this.app.vault.configDir;
+  }
+
   async list(enter: (folder: string) => boolean): Promise<string[]> {
     const { files, symlinks } = await listFiles(this.root, enter);
     if (this.symlinks.size > 0) for (const path of files) this.symlinks.delete(path);

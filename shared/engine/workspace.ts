@@ -138,6 +138,7 @@ export class Workspace {
     const synced = this.synced ?? new Map<string, string>();
     return new Repos({
       vaultRoot: vault.root,
+      configDir: vault.configDir,
       cwd,
       flags,
       settings: this.settings,

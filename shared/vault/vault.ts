@@ -21,6 +21,9 @@ export interface Vault {
   /** The absolute path of the vault's folder. */
   readonly root: string;
 
+  /** The name of Obsidian's settings folder: what the app says, or outside the app its default. */
+  readonly configDir: string;
+
   /**
    * The files at the root and in every folder that `enter` accepts, dot folders included.
    * A folder that cannot be read is listed itself, with a trailing slash.

@@ -9,7 +9,7 @@ import type { Layout } from './layouts';
 /** What the settings of the TaskNotes plugin say: where the tasks are, and which statuses mean done. */
 export async function readTaskNotes(vault: Vault): Promise<{ layout: Layout; doneWords: string[] }> {
   const stored = await vault
-    .read(`${basename(configFolderInUse(vault.root))}/plugins/tasknotes/data.json`)
+    .read(`${basename(configFolderInUse(vault))}/plugins/tasknotes/data.json`)
     .then((text) => parseJson(text ?? ''))
     .catch(() => null);
   const { tasksFolder, customStatuses } = isJsonObject(stored) ? stored : ({} as Record<string, unknown>);

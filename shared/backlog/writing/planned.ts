@@ -6,6 +6,7 @@ import type { Change, Vault } from '../../vault/vault';
 function withPlan(vault: Vault, plan: readonly Change[]): Vault {
   return {
     root: vault.root,
+    configDir: vault.configDir,
     list: (enter) => vault.list(enter),
     targetOf: (path) => vault.targetOf?.(path),
     read: async (path) => plan.find((change) => change.path === path)?.after ?? vault.read(path),

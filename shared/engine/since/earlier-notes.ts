@@ -53,6 +53,7 @@ function vaultBefore(vault: Vault, { added, removed, texts }: Difference): Vault
   const wasAbsent = (path: string): boolean => added.has(path.normalize());
   return {
     root: vault.root,
+    configDir: vault.configDir,
     async list(enter) {
       const isListed = (path: string): boolean => {
         const folder = posix.dirname(path);

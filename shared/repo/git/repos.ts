@@ -19,6 +19,7 @@ import { canonical } from '../../document/notes/vocabulary';
 
 export interface RepoSources extends GitOptions {
   readonly vaultRoot: string;
+  readonly configDir: string;
   readonly cwd: string | null;
   readonly settings: Settings;
   readonly cache?: Cache;
@@ -269,12 +270,13 @@ export class Repos {
   }
 
   private roles(checkout: Checkout): FileRoles {
-    const { vaultRoot, settings } = this.sources;
+    const { vaultRoot, configDir, settings } = this.sources;
     const { vault } = this.around;
     const vaultFolder = pathWithin(
       (vault?.commonDir === checkout.commonDir ? vault : checkout).root,
       vaultRoot,
     );
-    return fileRoles(vaultFolder, settings, vaultFolder === '' ? configFoldersOf(vaultRoot) : []);
+    const configFolders = vaultFolder === '' ? configFoldersOf({ root: vaultRoot, configDir }) : [];
+    return fileRoles(vaultFolder, settings, configFolders);
   }
 }

@@ -67,7 +67,7 @@ export class LinkTargets {
     this.view && this.present ? Sites.load(this.view, this.present, (files) => this.read(files)) : Sites.NONE,
   );
 
-  private readonly isObsidianVault = once(() => configFoldersOf(this.surroundings.vault.root).length > 0);
+  private readonly isObsidianVault = once(() => configFoldersOf(this.surroundings.vault).length > 0);
   private readonly vaultFiles = once(
     async () =>
       new FileIndex(
