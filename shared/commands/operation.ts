@@ -17,6 +17,11 @@ export interface Outcome<Data> {
    * the planner of what was agreed to, which stands in for the operation from then on.
    */
   readonly agree?: () => Promise<() => Promise<Outcome<Data>>>;
+  /**
+   * For slow work in parts: plans the next once this one is written, so that an interruption loses no finished part.
+   * The data of the last stands for all of them.
+   */
+  readonly next?: () => Promise<Outcome<Data>>;
 }
 
 /**
@@ -102,26 +107,33 @@ export async function perform<Schema extends z.ZodMiniObject, Data extends objec
 ): Promise<Data & Partial<Written>> {
   const input = validate(operation, given);
   if (!operation.takesAnyRepoName) workspace.repos.checkFlags();
-  const plan = async (): Promise<Outcome<Data>> => {
-    const outcome = await operation.run(workspace, input, now);
-    if (allowWrite && outcome.writeError) throw outcome.writeError;
-    return outcome;
-  };
-  let outcome = await plan();
-  if (!outcome.plan) return outcome.data;
-  if (allowWrite) {
-    const agreed = await outcome.agree?.();
-    if (agreed) outcome = await agreed();
-    outcome = await applyPlan(workspace.vault, outcome, () => {
+  const carryOut = async (part: () => Promise<Outcome<Data>>): Promise<Outcome<Data>> => {
+    const plan = async (): Promise<Outcome<Data>> => {
+      const outcome = await part();
+      if (allowWrite && outcome.writeError) throw outcome.writeError;
+      return outcome;
+    };
+    const first = await plan();
+    if (!first.plan || !allowWrite) return first;
+    const agreed = await first.agree?.();
+    const written = await applyPlan(workspace.vault, agreed ? await agreed() : first, () => {
       workspace.forgetNote();
       workspace.forgetRepos();
       return (agreed ?? plan)();
     });
-    for (const { path } of outcome.plan ?? []) workspace.forgetNote(path);
+    for (const { path } of written.plan ?? []) workspace.forgetNote(path);
+    return { ...written, plan: written.plan ?? [] };
+  };
+  let outcome = await carryOut(() => operation.run(workspace, input, now));
+  if (!outcome.plan) return outcome.data;
+  let planned = outcome.plan;
+  while (outcome.next) {
+    outcome = await carryOut(outcome.next);
+    planned = [...planned, ...(outcome.plan ?? [])];
   }
   const { unifiedDiff } = await import('../vault/diff');
   const changes: Written['changes'][number][] = [];
-  await eachPaced(outcome.plan ?? [], 'Comparing texts', workspace.pace, ({ path, before, after }) =>
+  await eachPaced(planned, 'Comparing texts', workspace.pace, ({ path, before, after }) =>
     changes.push({ path, diff: unifiedDiff(path, before, after) }),
   );
   return { ...outcome.data, dry_run: !allowWrite, changes };

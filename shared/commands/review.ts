@@ -44,26 +44,7 @@ export function refuseMixedModes(given: Readonly<Record<string, unknown>>): void
 }
 
 /** The rows to record, or null when the queue is asked for. */
-async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[] | null> {
-  const {
-    record,
-    verdicts,
-    judge,
-    judge_timeout: timeout = JUDGE_TIMEOUT_SECONDS,
-    paths,
-    since,
-    limit,
-  } = given;
-  const { host } = workspace;
-  if (judge !== undefined) {
-    const program = (await import('../engine/judge')).requireJudge(host, 'review', judge, timeout);
-    const { readQueue } = await import('../engine/review/queue');
-    const { blocks } = await readQueue(workspace, { paths, since, limit });
-    const rows = await (await import('../engine/review/judge')).askJudge(program, blocks);
-    workspace.forgetNote();
-    workspace.forgetRepos();
-    return rows;
-  }
+async function rowsOf({ host }: Workspace, { record, verdicts }: Input): Promise<NumberedRow[] | null> {
   if (record === undefined && verdicts === undefined) return null;
   const { rowsFromText, rowsFromValues } = await import('../review/rows');
   if (verdicts)
@@ -76,8 +57,14 @@ async function rowsOf(workspace: Workspace, given: Input): Promise<NumberedRow[]
 
 async function run(workspace: Workspace, given: Input, now: Date): Promise<Outcome<ReviewData>> {
   refuseMixedModes(given);
-  const { paths, since, limit, prune, record } = given;
+  const { paths, since, limit, prune, record, judge, judge_timeout: timeout = JUDGE_TIMEOUT_SECONDS } = given;
   if (prune) return (await import('../engine/review/prune')).planPruning(workspace);
+  if (judge !== undefined) {
+    const program = (await import('../engine/judge')).requireJudge(workspace.host, 'review', judge, timeout);
+    const { readQueue } = await import('../engine/review/queue');
+    const { blocks } = await readQueue(workspace, { paths, since, limit });
+    return (await import('../engine/review/judge')).planJudging(workspace, program, blocks, now);
+  }
   const rows = await rowsOf(workspace, given);
   if (rows) {
     const cwd = workspace.host.cwd ?? workspace.vault.root;

@@ -1,12 +1,16 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import { isJsonObject } from '../../base/objects';
 import { oneLine } from '../../base/text';
 import { rowsFromText } from '../../review/rows';
 import type { NumberedRow } from '../../review/rows';
+import type { Change } from '../../vault/vault';
 import { lastJsonBlock, whyProgramFailed } from '../judge';
 import type { Judge } from '../judge';
+import type { Workspace } from '../workspace';
 import { listBlocks, ROWS, RULES } from './brief';
 import type { QueuedBlock } from './queue';
+import { planRecording } from './record';
+import type { Recording } from './record';
 
 const PIECE_LENGTH = 12_000;
 
@@ -52,21 +56,51 @@ function heldTo(piece: readonly QueuedBlock[], numbered: NumberedRow): NumberedR
     : { ...numbered, row: 'the judge answered for a block that it was not asked about' };
 }
 
-/** Sends the queue to a program, piece by piece. A piece that gets no answer is one rejected row. */
-export async function askJudge(judge: Judge, blocks: readonly QueuedBlock[]): Promise<NumberedRow[]> {
-  const rows: NumberedRow[] = [];
-  for (const piece of piecesOf(blocks)) {
-    const { path, line } = piece[0] as QueuedBlock;
-    const input = promptFor(piece);
-    const result = await judge.run(judge.commandLine, { input, timeoutMs: judge.timeoutSeconds * 1000 });
-    const failure = whyProgramFailed(result);
-    const answer = lastJsonBlock(result.stdout) ?? result.stdout.match(/^\s*[[{][^]*[\]}]\s*$/)?.[0] ?? '';
-    const answers = failure === null ? rowsFromText(answer) : [];
-    const reason = `the judge ${failure ?? 'gave no fenced JSON block'}, for ${oneLine(path)} from line ${line}`;
-    for (const one of answers.length > 0 ? answers : [{ number: 0, given: { line }, row: reason }]) {
-      const given = { path, ...(isJsonObject(one.given) && one.given) };
-      rows.push({ ...heldTo(piece, one), given, number: rows.length + 1 });
-    }
-  }
-  return rows;
+/** The rows that a program gives for one piece, numbered on from `after`. No answer is one rejected row. */
+async function ask(judge: Judge, piece: readonly QueuedBlock[], after: number): Promise<NumberedRow[]> {
+  const { path, line } = piece[0] as QueuedBlock;
+  const input = promptFor(piece);
+  const result = await judge.run(judge.commandLine, { input, timeoutMs: judge.timeoutSeconds * 1000 });
+  const failure = whyProgramFailed(result);
+  const answer = lastJsonBlock(result.stdout) ?? result.stdout.match(/^\s*[[{][^]*[\]}]\s*$/)?.[0] ?? '';
+  const answers = failure === null ? rowsFromText(answer) : [];
+  const reason = `the judge ${failure ?? 'gave no fenced JSON block'}, for ${oneLine(path)} from line ${line}`;
+  return (answers.length > 0 ? answers : [{ number: 0, given: { line }, row: reason }]).map((one, index) => ({
+    ...heldTo(piece, one),
+    given: { path, ...(isJsonObject(one.given) && one.given) },
+    number: after + index + 1,
+  }));
+}
+
+/** The plan for one piece, with what all pieces so far have given. */
+interface JudgedPart {
+  readonly data: Recording;
+  readonly plan: readonly Change[];
+  readonly next?: () => Promise<JudgedPart>;
+}
+
+/** Sends the queue to a program, piece by piece, and plans to record each answer before the next is asked for. */
+export function planJudging(
+  workspace: Workspace,
+  judge: Judge,
+  blocks: readonly QueuedBlock[],
+  now: Date,
+): Promise<JudgedPart> {
+  const pieces = piecesOf(blocks);
+  const planFrom = async (index: number, earlier: Recording, rowCount: number): Promise<JudgedPart> => {
+    const piece = pieces[index];
+    if (!piece) return { data: earlier, plan: [] };
+    const rows = await ask(judge, piece, rowCount);
+    workspace.forgetNote();
+    workspace.forgetRepos();
+    const { data: latest, plan } = await planRecording(workspace, rows, { now });
+    const warnings = unique([...(earlier.warnings ?? []), ...(latest.warnings ?? [])]);
+    const data = {
+      recorded: [...earlier.recorded, ...latest.recorded],
+      rejected: [...earlier.rejected, ...latest.rejected],
+      ...(warnings.length > 0 && { warnings }),
+    };
+    return { data, plan, next: () => planFrom(index + 1, data, rowCount + rows.length) };
+  };
+  return planFrom(0, { recorded: [], rejected: [] }, 0);
 }

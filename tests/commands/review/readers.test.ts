@@ -34,6 +34,27 @@ test('a judge gets the queue, and what passes the same checks is recorded', asyn
   expect(await counts(repo)).toEqual({ holds: 1, no_claim: 1, unreviewed: 2 });
 });
 
+test("each of a judge's answers is stored before it is asked again", async () => {
+  const repo = guided({
+    'docs/a.md': 'Other.\n',
+    'judge.cjs': `
+      const fs = require('fs');
+      const [, id] = /^\\[(\\w{10})\\] /m.exec(fs.readFileSync(0, 'utf8'));
+      fs.appendFileSync('seen.txt', fs.existsSync('.obsx/reviews') ? 'stored ' : 'empty ');
+      console.log(JSON.stringify({ id, verdict: 'no_claim' }));`,
+  });
+  const { data } = await obsx(repo, ['--json', 'review', '--judge', 'node judge.cjs', '--allow-write']);
+  expect(repo.read('seen.txt')).toBe('empty stored ');
+  expect(data).toMatchObject({
+    recorded: [
+      { row: 1, path: 'AGENTS.md' },
+      { row: 2, path: 'docs/a.md' },
+    ],
+    changes: { length: 2 },
+  });
+  expect(await counts(repo)).toEqual({ no_claim: 2, unreviewed: 2 });
+});
+
 test.each([
   ['cat', 'not asked about'],
   ['exit 3', 'failed with exit code 3'],
