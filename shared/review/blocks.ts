@@ -3,9 +3,10 @@ import { composed } from '../base/text';
 import { parseMarkdown } from '../document/markdown/parse';
 import type { Block, Heading } from '../document/markdown/parse';
 import { lineStarts, positionFinder } from '../document/markdown/span';
+import { bodyStartOf, findBlock, splitEntries } from '../document/notes/frontmatter';
 import { shortHash } from './hash';
 
-/** A paragraph, a list item, a table row, a fence or a heading: what one verdict is about. */
+/** A paragraph, a list item, a table row, a fence, a heading or a description: what one verdict is about. */
 export interface TextBlock {
   /** Its whole lines, with any list marker or fence, as offsets into the text and as line numbers. */
   readonly start: number;
@@ -42,13 +43,46 @@ function wordsOf(text: string, { kind, isQuoted, start, end }: Block): string {
   return bare.replace(/(?<!\w) | (?!\w)/g, '');
 }
 
-/** The blocks of a text's body. A comment, a lone tag or a link's definition says nothing to a reader, and is none. */
+/**
+ * The frontmatter's `description`, which an agent reads before a skill or a rule, and a site shows above a page. Other
+ * keys are settings. How YAML quotes or folds it is no part of its words.
+ */
+function descriptionOf(text: string): Pick<TextBlock, 'start' | 'end' | 'words'> | null {
+  const frontmatter = bodyStartOf(text) > 0 ? findBlock(text) : null;
+  if (!frontmatter) return null;
+  const yaml = text.slice(frontmatter.start, frontmatter.end);
+  const entry = splitEntries(yaml).find(({ key }) => key?.toLowerCase() === 'description');
+  if (!entry) return null;
+  const value = composed(yaml.slice(entry.valueStart, entry.end)).replace(/^\s*[|>][-+\d]*\s/, '');
+  const words = value
+    .replace(/["'\\]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (words === '') return null;
+  const [start, end] = [entry.start, yaml.slice(0, entry.end).trimEnd().length];
+  return {
+    start: frontmatter.start + start,
+    end: frontmatter.start + end,
+    words: shortHash(`description: ${words}`),
+  };
+}
+
+/** The blocks of a text. A comment, a lone tag or a link's definition says nothing to a reader, and is none. */
 export function readBlocks(text: string, bodyStart: number): TextBlock[] {
   const starts = lineStarts(text);
   const positionOf = positionFinder(text);
   const textOfLine = (line: number): string => text.slice(starts[line - 1] ?? text.length, starts[line]);
   const indexes = new Map<Block | Heading | null, number>();
-  const blocks: TextBlock[] = [];
+  const description = descriptionOf(text.slice(0, bodyStart));
+  const blocks: TextBlock[] = description
+    ? [
+        {
+          ...description,
+          line: positionOf(description.start).line,
+          endLine: positionOf(description.end - 1).line,
+        },
+      ]
+    : [];
   for (const block of parseMarkdown(text, bodyStart).blocks) {
     const { kind, section, item, lead } = block;
     const words = kind === 'definition' ? '' : wordsOf(text, block);

@@ -22,31 +22,49 @@ const FILE_NAME = /^[\w./@-]*[\w-]\.[a-z]{1,5}$|\/./;
 const FILE_PATH = /^[\w-]+\/[\w./@-]*[\w-]\.[a-z]{1,5}$/;
 /** A word that only code would spell so: with an underscore or an inner capital. */
 const CODE_NAME = /\b(?:[A-Za-z]\w*_\w+|[A-Z]?[a-z][a-z\d]*[A-Z]\w*)\b/g;
+const FENCE = /```|~~~|^ {4}/m;
+const DECLARED =
+  /\b(?:const|let|var|val|function|func|fn|def|class|interface|struct|enum)\s+(?:mut\s+)?(\w+)/g;
 const MAX_MENTIONS = 12;
-const MAX_FILES = 20;
+/** A name that more files of the program have points nowhere. */
+const MAX_FILES = 2;
 
-/** The names in a block's code spans, or in its fence. */
-function namesIn(words: string): string[] {
-  const code = /```|~~~|^ {4}/m.test(words) ? words : (words.match(/`[^`]+`/g) ?? []).join(' ');
-  const withoutPaths = code.replace(URL, ' ').replace(TOKEN, (token) => (token.includes('/') ? ' ' : token));
-  return unique(withoutPaths.match(CODE_NAME) ?? []).filter((name) => name.length <= 80);
+/** The names in a block's code spans, or in its fence. Those of files, and those that a sample declares, are none. */
+function namesIn(words: string, files: FileIndex): string[] {
+  const code = FENCE.test(words) ? words : (words.match(/`[^`]+`/g) ?? []).join(' ');
+  const isPath = (token: string): boolean =>
+    token.includes('/') || (FILE_NAME.test(token) && files.endingIn(token).length > 0);
+  const withoutPaths = code.replace(URL, ' ').replace(TOKEN, (token) => (isPath(token) ? ' ' : token));
+  const declared = new Set(FENCE.test(words) ? [...code.matchAll(DECLARED)].map(([, name]) => name) : []);
+  return unique(withoutPaths.match(CODE_NAME) ?? []).filter(
+    (name) => name.length <= 80 && !declared.has(name),
+  );
 }
 
-const isProgram = (path: string): boolean => !isTest(path) && !isData(path);
-
-/** A name that only tests or data have may well be gone from the program, and one that is everywhere points nowhere. */
-function pointersOfName(name: string, paths: readonly string[]): string[] {
-  if (paths.length === 0 || paths.length > MAX_FILES) return [];
-  return [`${name} is ${paths.some(isProgram) ? 'in' : 'only in tests or data:'} ${someOf(paths, 1)}`];
+/** Where a name stands, if that is worth saying. One that only tests or data have may well be gone from the program. */
+function placeOfName(paths: readonly string[]): string | null {
+  const program = paths.filter((path) => !isTest(path) && !isData(path));
+  if (paths.length === 0 || program.length > MAX_FILES) return null;
+  return program.length > 0 ? `in ${program.join(' and ')}` : `only in tests or data: ${someOf(paths, 1)}`;
 }
 
+function pointersOfNames(names: readonly string[], pathsOf: (name: string) => readonly string[]): string[] {
+  return [...groupBy(names, (name) => placeOfName(pathsOf(name)))].flatMap(([place, group]) =>
+    place === null ? [] : `${someOf(group, MAX_MENTIONS)} ${group.length > 1 ? 'are' : 'is'} ${place}`,
+  );
+}
+
+/** A path gets a hint where it stands for one other, or for none. A sample's is made up unless its folder is there. */
 function pointersOfPaths(words: string, folder: string, files: FileIndex): string[] {
   const tokens = (words.replace(URL, ' ').match(TOKEN) ?? []).map((token) => token.replace(/[./]+$/, ''));
+  const resolve = (token: string): string | undefined =>
+    [posix.join(folder, token), posix.normalize(token)].find((path) => files.has(path));
   return unique(tokens.filter((token) => FILE_NAME.test(token))).flatMap((token) => {
-    const exact = [posix.join(folder, token), posix.normalize(token)].find((path) => files.has(path));
-    const found = exact === undefined ? files.endingIn(token) : [exact];
-    if (found.length === 0) return FILE_PATH.test(token) ? `no file is at ${token}` : [];
-    return found.length === 1 && found[0] === token ? `${token} exists` : `${token} is ${someOf(found, 2)}`;
+    const exact = resolve(token);
+    const [found, ...others] = exact === undefined ? files.endingIn(token) : [exact];
+    if (found !== undefined) return others.length > 0 || found === token ? [] : `${token} is ${found}`;
+    const isMeant = FILE_PATH.test(token) && (!FENCE.test(words) || resolve(token.replace(/\/.*/, '')));
+    return isMeant ? `no file is at ${token}` : [];
   });
 }
 
@@ -71,24 +89,17 @@ export async function findHints(watcher: Watcher, places: readonly Place[]): Pro
   for (const [repo, group] of groupBy(places, ({ text }) => text.repo)) {
     const code = await orFailure(watcher.codeOf(repo));
     if (!code || code instanceof GitFailure) continue;
-    const names = unique(group.flatMap((place) => namesIn(wordsOf(place))));
+    const { files } = await code.view.present();
+    const names = unique(group.flatMap((place) => namesIn(wordsOf(place), files)));
     const uses = await orFailure(findNames(repo, code.revision, names, code.view.surroundings.cache));
     if (uses instanceof GitFailure) continue;
-    const { files } = await code.view.present();
-    // Of the files that have a name, the one that has most of the text's other names is likeliest to be meant.
-    const shares = groupBy([...uses.values()].flat(), (path) => path);
-    const weightOf = (path: string): number => (isProgram(path) ? (shares.get(path)?.length ?? 0) : 0);
+    const pathsOf = (name: string): readonly string[] => uses.get(name) ?? [];
     for (const place of group) {
-      const own = namesIn(wordsOf(place));
-      const absent = own.filter((name) => !uses.get(name)?.length);
+      const own = namesIn(wordsOf(place), files);
+      const absent = own.filter((name) => pathsOf(name).length === 0);
       const found = [
         ...pointersOfPaths(wordsOf(place), posix.dirname(pathInRepo(repo, place.text) ?? ''), files),
-        ...own.flatMap((name) =>
-          pointersOfName(
-            name,
-            (uses.get(name) ?? []).toSorted((a, b) => weightOf(b) - weightOf(a)),
-          ),
-        ),
+        ...pointersOfNames(own, pathsOf),
       ];
       pointers.set(place, [
         ...(absent.length > 0 ? [`No code has ${someOf(absent, MAX_MENTIONS)}`] : []),

@@ -76,6 +76,38 @@ test('hints name a path that leads to no file, and a name that only data has', a
   ]);
 });
 
+test('hints pass over what a sample makes up, and over what points to many places', async () => {
+  const repo = guided({
+    ...Object.fromEntries(
+      ['a', 'b', 'c'].map((name) => [`src/${name}/util_file.ts`, `commonName(${name});\n`]),
+    ),
+    'AGENTS.md':
+      'See `src/auth.ts`, `util_file.ts` and `commonName`.\n\n```js\nconst myClient = openClient("path/to/a.ts", "src/b.ts");\n```\n',
+  });
+  expect((await queue(repo)).blocks.map(({ hints }) => hints)).toEqual([
+    [],
+    ['No code has openClient', 'no file is at src/b.ts'],
+  ]);
+});
+
+test("the frontmatter's description is a block, however YAML quotes or folds it", async () => {
+  const skill = (description) => `---\nname: login\ndescription: ${description}\nmodel: any\n---\n\nText.\n`;
+  const repo = guided({ 'AGENTS.md': skill('Sessions last half an hour.') });
+  expect((await queue(repo)).blocks.map(({ line, text }) => [line, text])).toEqual([
+    [3, 'description: Sessions last half an hour.'],
+    [7, 'Text.'],
+  ]);
+  await record(repo, holds(3));
+  for (const spelling of ['"Sessions last half an hour."', '>-\n  Sessions last\n  half an hour.']) {
+    repo.write({ 'AGENTS.md': `\uFEFF${skill(spelling).replaceAll('\n', '\r\n')}` });
+    expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 1 });
+  }
+  repo.write({ 'src/auth.ts': AUTH.replace('30', '45') });
+  expect(await pressing(repo)).toEqual(['AGENTS.md:3 evidence_changed']);
+  repo.write({ 'AGENTS.md': skill('""') });
+  expect(await counts(repo)).toEqual({ unreviewed: 1 });
+});
+
 test('a long queue comes in pieces, and goes on where the verdicts end', async () => {
   const text = Array.from({ length: 300 }, (_, n) => `Claim ${n} ${'is long '.repeat(10)}`).join('\n\n');
   const repo = guided({ 'AGENTS.md': text });
