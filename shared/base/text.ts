@@ -23,7 +23,18 @@ export function printable(text: string): string {
 
 /** Makes a user's text safe to show within one line, and shortens it to a limit. */
 export function oneLine(text: string, limit = 200): string {
-  const flat = printable(text.slice(0, limit * 4).replace(/\s+/g, ' ')).trim();
+  return exactLine(
+    text
+      .slice(0, limit * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    limit,
+  );
+}
+
+/** The same, for a text in which each space counts, such as a pattern. A line break is shown as `\n`. */
+export function exactLine(text: string, limit: number): string {
+  const flat = printable(text.slice(0, limit * 4)).replace(/[\n\u2028\u2029]/g, '\\n');
   return flat.length <= limit ? flat : `${flat.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { groupBy, unique } from '../../../shared/base/collections';
-import { oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
+import { exactLine, oneLine, plural, printable, shortSha, someOf } from '../../../shared/base/text';
 import type { CheckReport } from '../../../shared/engine/check-files';
 import type { Written } from '../../../shared/commands/operation';
 import type { Repaired } from '../../../shared/engine/repair/plan';
@@ -59,7 +59,7 @@ function statementLines(statement: Diagnostic, view: View): string[] {
   const { message, block = '', diff, removed_by: sha, removed_in: commit } = statement;
   const lines = printable(block).split('\n');
   return [
-    `${style.cyan(locationOf(statement, view))}: ${isCertain(statement) ? '' : style.yellow('likely: ')}${oneLine(message, 1000)}`,
+    `${style.cyan(locationOf(statement, view))}: ${isCertain(statement) ? '' : style.yellow('likely: ')}${exactLine(message, 2000)}`,
     ...lines.slice(0, MAX_BLOCK_LINES).map((line) => `    | ${line}`),
     ...(lines.length > MAX_BLOCK_LINES ? ['    | …'] : []),
     ...(sha !== null && commit

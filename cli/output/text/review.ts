@@ -1,6 +1,6 @@
 import { groupBy } from '../../../shared/base/collections';
 import { shellQuote } from '../../../shared/base/shell';
-import { oneLine, plural, someOf } from '../../../shared/base/text';
+import { exactLine, oneLine, plural, someOf } from '../../../shared/base/text';
 import type { Written } from '../../../shared/commands/operation';
 import type { ReviewData } from '../../../shared/commands/review';
 import { briefOf } from '../../../shared/engine/review/brief';
@@ -58,7 +58,7 @@ function queueText(queue: Queue, view: View): string {
 
 function rejectionLine({ row, id, path, line, reason }: RejectedRow, { style }: View): string {
   const place = id ?? (path === undefined ? undefined : `${path}${line === undefined ? '' : `:${line}`}`);
-  return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${oneLine(reason, 2000)}`;
+  return `${style.red('rejected')} row ${row}${place ? ` (${place})` : ''}: ${exactLine(reason, 6000)}`;
 }
 
 /** How much each glob and search matches, so that a reader can see that it was the one meant. Each is named once. */
@@ -82,7 +82,7 @@ function recordingText(
   const summary = `${isDry ? 'Would record' : 'Recorded'} ${plural(recorded.length, 'block')}${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`;
   return paragraphs(
     matchLines(recorded).map((line) => view.style.dim(line)),
-    warnings.map((warning) => `${view.style.yellow('warning:')} ${oneLine(warning, 1000)}`),
+    warnings.map((warning) => `${view.style.yellow('warning:')} ${exactLine(warning, 2000)}`),
     [
       ...rejected.slice(0, MAX_REJECTIONS).map((row) => rejectionLine(row, view)),
       ...(rejected.length > MAX_REJECTIONS

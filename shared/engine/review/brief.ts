@@ -29,12 +29,17 @@ Where it is close:
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
 have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
-think of the edit that would make it untrue, and cite what that edit must touch. A quote never notices an addition.
-- {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the words that decide it, copied exactly and in whole
-  words, up to a few lines. Quote where a thing is defined or decided, with its value, and no more than the block states.
-- {"glob": "src/tools/*.ts"}: for a list, a count or a tree of files, or that one file exists. End with / for folders.
-- {"grep": "^export function ", "in": "src/api"}: grep -E, in one file, folder or glob. It watches the set of matching
-  lines: use it for a list or a count of declared things, and for "there is no X". Keep both as narrow as the claim.
+think of the edit that would make it untrue, and cite what that edit must touch. Then think of the edits that would
+leave it true, such as a new member, argument or caller, or a refactoring, and cite nothing that those must touch.
+- {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the few words that decide it, copied exactly and in whole
+  words. Quote where a thing is declared, with no more than the block states: its name if the block only names it, and
+  its value if it gives one. For behaviour, quote the deciding condition or call, and not the lines around it.
+- {"glob": "src/tools/*.ts"}: watches which files match. Name one file to show that it exists. End with / for folders.
+- {"grep": "^export function ", "in": "src/api"}: grep -E, in one file, folder or glob. It watches each matching line
+  whole, so match declarations, and not uses.
+A quote never notices an addition, and a wildcard or a grep notices every one. So use those where one more would make the
+block untrue: a list of all members, an exact count, "only", "there is no X". For some members, "most" or a rough
+count, quote what is named.
 Paths start at the repo's root. The reviewed file and ignored files are no evidence.`;
 
 /** The form of a row. Its ids are none that a block can have, so a program that repeats its input records nothing. */

@@ -29,6 +29,8 @@ import { additionsOf } from './store-changes';
 import type { NewVerdict } from './store-changes';
 import { referencesIn } from './texts';
 import type { CheckedText } from './texts';
+import { adviceOnWidth } from './wide-evidence';
+import type { Matches } from './wide-evidence';
 
 export interface RecordedBlock {
   /** The number of the row, which is its line in the input. */
@@ -39,7 +41,7 @@ export interface RecordedBlock {
   readonly end_line: number;
   readonly verdict: VerdictWord;
   /** How many paths or lines each glob and each search matches, so that the reader can see that it was the one meant. */
-  readonly matches?: readonly { readonly evidence: string; readonly count: number }[];
+  readonly matches?: readonly Matches[];
 }
 
 export interface RejectedRow {
@@ -159,11 +161,23 @@ function settledBy({ row, text }: Accepted, { block, match }: ReviewedBlock): st
   return unique([...earlier, ...likely.map(({ fingerprint }) => fingerprint)]);
 }
 
-function reportOf({ number, row, text, blocks, evidence }: Accepted): RecordedBlock[] {
-  const matches = evidence.flatMap((one, index) => {
+function matchesOf({ row, evidence }: Accepted): Matches[] {
+  return evidence.flatMap((one, index) => {
     const count = 'glob' in one ? one.paths.length : 'grep' in one ? countLines(one.files) : null;
     return count === null ? [] : { evidence: describeGiven(row.evidence[index] as GivenEvidence), count };
   });
+}
+
+function adviceOn(one: Accepted): string[] {
+  const { row, text, blocks } = one;
+  if (row.verdict !== 'holds') return [];
+  const judged = blocks.map(({ block }) => block);
+  return adviceOnWidth(text.path, text.outline, judged, matchesOf(one));
+}
+
+function reportOf(one: Accepted): RecordedBlock[] {
+  const { number, row, text, blocks } = one;
+  const matches = matchesOf(one);
   return blocks.map(({ block }) => ({
     row: number,
     id: text.outline.idOf(block, text.path),
@@ -253,7 +267,7 @@ export async function planRecording(
     const result = results[index];
     return typeof result === 'string' ? rejectionOf(row, result) : [];
   });
-  const warnings = await ignoredStores(workspace, verdicts);
+  const warnings = [...accepted.flatMap(adviceOn), ...(await ignoredStores(workspace, verdicts))];
   const data = { recorded: accepted.flatMap(reportOf), rejected, ...(warnings.length > 0 && { warnings }) };
   return { data, plan: additionsOf(workspace.vault, verdicts) };
 }

@@ -1,8 +1,8 @@
 import { RE2JS } from 're2js';
 import { messageOf } from '../../base/errors';
 import { EvidenceFault } from './fault';
+import { MAX_PATTERN_LENGTH } from './pattern-text';
 
-const MAX_LENGTH = 1000;
 const MAX_PROGRAM_SIZE = 2000;
 /** The most steps that one line may take. A search can be stopped only between lines. */
 const MAX_STEPS = 50_000_000;
@@ -28,7 +28,8 @@ function translate(piece: string): string {
 
 /** Reads a regular expression as `grep -E` does. RE2 runs it, which never backtracks and is the same on every system. */
 export function compilePattern(pattern: string): (line: string) => boolean {
-  if (pattern.length > MAX_LENGTH) throw new EvidenceFault(`is over ${MAX_LENGTH} characters; shorten it`);
+  if (pattern.length > MAX_PATTERN_LENGTH)
+    throw new EvidenceFault(`is over ${MAX_PATTERN_LENGTH} characters; shorten it`);
   const translated = pattern.replace(PIECE, translate).replaceAll('\n', '|');
   let compiled: RE2JS;
   try {

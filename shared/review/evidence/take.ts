@@ -1,14 +1,15 @@
-import { isAbsolute, posix } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
 import { globBase } from '../../base/globs';
-import { pathWithin } from '../../base/paths';
+import { pathWithin, realPath } from '../../base/paths';
 import { didYouMean } from '../../base/suggest';
-import { oneLine, plural } from '../../base/text';
+import { composed, oneLine, plural } from '../../base/text';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import { findIgnored } from '../../repo/git/ignored';
 import { REVIEWS_FOLDER } from '../store';
 import type { Evidence, GivenEvidence, GlobEvidence, QuoteEvidence, SearchEvidence } from '../verdict';
 import type { Code } from './code';
 import { EvidenceFault } from './fault';
+import { showPattern } from './pattern-text';
 import { keyOfQuote, withoutSpace } from './quotes';
 import { countLines, MAX_MATCHES } from './search';
 
@@ -28,6 +29,17 @@ function placeIn(code: Code, typed: string): string {
   if (/^(?:\.\.|~|[a-z]:)(?:\/|$)/i.test(normal))
     throw new EvidenceFault("lies outside the repo; give a path from the repo's root");
   return normal;
+}
+
+/** To git a symlink is only the name of its target, so evidence is taken from where it leads, and watched there. */
+function throughLinks(code: Code, place: string): string {
+  const root = realPath(code.view.repo.root);
+  const real = pathWithin(root, realPath(join(root, place)));
+  if (real === null) throw new EvidenceFault('leads out of the repo through a symlink; cite a file in it');
+  const bare = place.replace(/\/$/, '');
+  // Some file systems answer with another case or Unicode form than git has, which is no symlink.
+  const isSame = composed(real).toLowerCase() === composed(bare).toLowerCase();
+  return isSame ? place : (real || '.') + place.slice(bare.length);
 }
 
 /** Git does not see an ignored place, so nothing that happens there could ever reopen the block. */
@@ -63,7 +75,7 @@ async function takeQuote(
   quote: string,
   own: readonly string[],
 ): Promise<QuoteEvidence> {
-  const path = placeIn(code, typed);
+  const path = throughLinks(code, placeIn(code, typed));
   if (quote.length > MAX_QUOTE_LENGTH)
     throw new EvidenceFault(
       `is over ${MAX_QUOTE_LENGTH} characters; quote only the few lines that decide it`,
@@ -90,7 +102,9 @@ async function takeQuote(
 }
 
 async function takeGlob(code: Code, typed: string, own: readonly string[]): Promise<GlobEvidence> {
-  const glob = placeIn(code, typed);
+  const place = placeIn(code, typed);
+  // A glob that names a symlink is about the link itself.
+  const glob = code.revision.files.has(place) ? place : throughLinks(code, place);
   const matches = code.listing().match(glob);
   const paths = matches.filter((path) => !own.includes(path));
   if (paths.length > MAX_MATCHES)
@@ -109,7 +123,7 @@ async function takeSearch(
   typed: string,
   own: readonly string[],
 ): Promise<SearchEvidence> {
-  const range = placeIn(code, typed);
+  const range = throughLinks(code, placeIn(code, typed));
   const covered = code.listing().filesIn(range);
   if (covered.length === 0) {
     await refuseIgnored(code, range);
@@ -127,7 +141,7 @@ async function takeSearch(
 export function describeGiven(given: GivenEvidence): string {
   if ('quote' in given) return `the quote "${oneLine(given.quote, 60)}" of ${oneLine(given.path, 120)}`;
   if ('glob' in given) return `the glob ${oneLine(given.glob, 120)}`;
-  return `the search /${oneLine(given.grep, 60)}/ in ${oneLine(given.in, 120)}`;
+  return `the search ${showPattern(given.grep)} in ${oneLine(given.in, 120)}`;
 }
 
 /** Checks a reader's evidence, and notes what it shows today. `own` has the paths that are no evidence. */

@@ -5,6 +5,7 @@ import { oneLine, plural, someOf } from '../../base/text';
 import type { Evidence, FileMatches, GlobEvidence, QuoteEvidence, SearchEvidence } from '../verdict';
 import type { Code } from './code';
 import { EvidenceFault } from './fault';
+import { showPattern } from './pattern-text';
 import { countLines, MAX_MATCHES } from './search';
 
 /** A file in which the lines that match a search are others than they were. */
@@ -149,7 +150,7 @@ async function watchSearch(
     countLines(after) > MAX_MATCHES
       ? `matches over ${MAX_MATCHES} lines`
       : `has ${plural(added.length, 'new match', 'new matches')}, and has lost ${removed.length}`;
-  const message = `/${oneLine(evidence.grep, 60)}/ in ${oneLine(target)} ${difference}`;
+  const message = `${showPattern(evidence.grep)} in ${oneLine(target)} ${difference}`;
   const identity = JSON.stringify([added.toSorted(), removed.toSorted()]);
   return { kind: 'search', evidence, added, removed, files, target, message, identity };
 }

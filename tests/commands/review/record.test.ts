@@ -77,13 +77,15 @@ test.each([
   [holds(3, quote('x'.repeat(5_000_000))), 'over 2000 characters'],
   [holds(3, quote('= 30', 'auth.ts')), 'Did you mean src/auth.ts?'],
   [holds(3, quote('Sessions', './AGENTS.md')), 'the reviewed file itself'],
-  [holds(3, quote('Sessions', 'CLAUDE.md')), 'is not in that file'],
+  [holds(3, quote('Sessions', 'CLAUDE.md')), 'the reviewed file itself'],
   [holds(3, quote('secret', '.env')), 'is ignored by git'],
   [holds(3, quote('core', '.git/config')), 'lies in .git'],
   [holds(3, quote('secret', '../outside.md')), 'outside the repo'],
   [holds(3, quote('secret', 'src/../../outside.md')), 'outside the repo'],
-  [holds(3, quote('secret', 'up/outside.md')), 'names no file of the repo'],
-  [holds(3, quote('secret', 'link.txt')), 'is not in that file;'],
+  [holds(3, quote('secret', 'up/outside.md')), 'out of the repo through a symlink'],
+  [holds(3, quote('secret', 'link.txt')), 'out of the repo through a symlink'],
+  [grep('secret', 'link.txt'), 'out of the repo through a symlink'],
+  [holds(3, quote('a', 'src/none.ts')), 'names no file of the repo'],
   [holds(3, { glob: '../*' }), 'outside the repo'],
   [holds(3, { glob: 'dist/*' }), 'is ignored by git'],
   [holds(3, { glob: 'AGENTS.md' }), 'can never change'],
@@ -116,6 +118,47 @@ test.each([
   expect([code, data.recorded.length]).toEqual([1, 1]);
   expect(data.rejected).toMatchObject([{ row: 1, reason: expect.stringContaining(reason) }]);
   expect(await counts(repo, 'AGENTS.md')).toEqual({ holds: 1, unreviewed: 2 });
+});
+
+test.each([
+  quote('= 30', 'auth-link.ts'),
+  quote('= 30', 'lib/auth.ts'),
+  { grep: 'MINUTES', in: 'auth-link.ts' },
+  { grep: 'MINUTES', in: 'lib/' },
+  { glob: 'lib/*.ts' },
+])('evidence through a symlink is watched where the link leads: %j', async (evidence) => {
+  const repo = guided();
+  symlinkSync('src/auth.ts', repo.at('auth-link.ts'));
+  symlinkSync('src', repo.at('lib'));
+  await record(repo, holds(3, evidence));
+  expect(await counts(repo)).toMatchObject({ holds: 1 });
+  repo.write({ 'src/auth.ts': 'export const SESSION_MINUTES = 45;\n', 'src/new.ts': '' });
+  expect(await counts(repo)).toMatchObject({ reopened: 1 });
+});
+
+test('a pattern is echoed whole, with its spaces', async () => {
+  const repo = guided();
+  const pattern = `^    (${'a_long_name|'.repeat(10)}b):  `;
+  const input = linesOf([grep(pattern, 'src'), grep(pattern, 'lib')]);
+  const { stdout } = await obsx(repo, ['review', '--record', '-', '--allow-write'], { input });
+  expect(stdout).toContain(`/${pattern}/ in src matches nothing`);
+  expect(stdout).toContain(`/${pattern}/ in lib covers no file`);
+  repo.write({ 'src/new.yml': '    b:  1\n' });
+  expect((await obsx(repo, ['check', '--all'])).stdout).toContain(`/${pattern}/ in src has 1 new match`);
+});
+
+test('a reader is told of evidence that watches far more than its block lists or counts', async () => {
+  const names = Array.from({ length: 14 }, (_, n) => `m${'x'.repeat(n)}`);
+  const repo = guided({
+    ...Object.fromEntries(names.map((name) => [`mods/${name}.py`, 'def run(): pass\n'])),
+    'AGENTS.md': `Most modules are small.\n\nThere are 14 modules.\n\nThe modules:\n\n- ${names.join('\n- ')}\n`,
+  });
+  const evidence = [{ glob: 'mods/*.py' }, { grep: '^def', in: 'mods' }];
+  const { warnings } = await record(repo, ...[1, 3, 5].map((line) => holds(line, evidence)));
+  expect(warnings).toEqual([
+    expect.stringContaining('AGENTS.md:1 neither lists nor counts the 14 matches of the glob mods/*.py'),
+    expect.stringContaining('AGENTS.md:1 neither lists nor counts the 14 matches of the search'),
+  ]);
 });
 
 test('a pattern on which other engines backtrack is simply run, and nothing goes to a shell', async () => {
