@@ -6,6 +6,8 @@ import { lookBack } from './timing';
 
 /** To find when one line was written takes about as long as to search this many commits. */
 const COMMITS_FOR_A_MENTION = 10;
+/** Each further document has its own versions to read, and makes it likelier that some line is as old as the repo. */
+const COMMITS_FOR_A_DOCUMENT = 1000;
 
 /**
  * Asks history about names that the code lacks. Most of them never existed. For a few, it is quickest to find their
@@ -22,7 +24,9 @@ export async function askAboutAbsent(
   const { log, mentions, declarations } = await view.past();
   const searched = declarations.searchedToTheRoot(citations.map(({ reference }) => reference.target));
   const unsearched = citations.filter(({ reference }) => !searched.has(reference.target));
-  const dated = new Set(unsearched.length * COMMITS_FOR_A_MENTION < log.ownCommits.length ? unsearched : []);
+  const documents = new Set(unsearched.map(({ subject }) => subject)).size;
+  const costOfDating = unsearched.length * COMMITS_FOR_A_MENTION + (documents - 1) * COMMITS_FOR_A_DOCUMENT;
+  const dated = new Set(costOfDating < log.ownCommits.length ? unsearched : []);
   await mentions.load([...dated]);
   const commitsToSkip = (citation: Citation): CommitSet => {
     const mention = dated.has(citation) && mentions.of(citation.subject, citation.reference);

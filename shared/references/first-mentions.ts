@@ -12,6 +12,7 @@ import { probeFor, probeForDate, probeForQuote, probesOf, readMentionHistories }
 import type { MentionHistory, Search } from './mention-history';
 import { findDepartures } from './moved-lines';
 import type { Arrival } from './moved-lines';
+import { NewPassages } from './new-passages';
 import { readNoteVersions } from './note-versions';
 import type { Citation } from './outcome';
 import type { Reference } from './reference';
@@ -42,6 +43,7 @@ export class FirstMentions {
   /** The notes that are in no commit, and not even staged. */
   private readonly outsideGit = new Set<MentionHistory>();
   private readonly index = once((): Promise<Tree> => readIndex(this.repo.git));
+  private readonly passages: NewPassages;
   private loading = Promise.resolve();
 
   constructor(
@@ -50,7 +52,9 @@ export class FirstMentions {
     private readonly renames: Renames,
     private readonly surroundings: Surroundings,
     private readonly pathOf: (subject: ReadSubject) => string | null,
-  ) {}
+  ) {
+    this.passages = new NewPassages(repo);
+  }
 
   /** Must have run for a reference before anything is asked about it. */
   load(citations: readonly Citation[]): Promise<void> {
@@ -117,7 +121,12 @@ export class FirstMentions {
       };
     };
     const searches = new Map(subjects.map((subject) => [subject, searchOf(subject)]));
-    for (const [subject, history] of await readMentionHistories(this.repo, this.surroundings, searches)) {
+    for (const [subject, history] of await readMentionHistories(
+      this.repo,
+      this.surroundings,
+      this.passages,
+      searches,
+    )) {
       const known = this.histories.get(subject);
       if (known) {
         Object.assign(known.firstVersions, history.firstVersions);
@@ -158,7 +167,7 @@ export class FirstMentions {
         const note = moved[0]?.[0].citation.subject.note;
         return note ? [[moved, { note, probes, versions }] as const] : [];
       });
-      const histories = await readMentionHistories(repo, surroundings, new Map(searches));
+      const histories = await readMentionHistories(repo, surroundings, this.passages, new Map(searches));
       open = [...histories].flatMap(([moved, history]) =>
         moved.flatMap(([arrival, { spelling }]) => {
           const mention = this.ofProbe(history, probeOf(arrival, spelling));

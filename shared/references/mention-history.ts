@@ -1,13 +1,12 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd } from '../base/collections';
-import { differingPieces } from '../repo/code/pieces';
 import type { LoggedChange } from '../repo/git/change-log';
 import type { Repo } from '../repo/git/repo';
-import { readContents } from '../repo/git/revision';
 import { parseCommit } from '../document/notes/identifiers';
 import { earliestDate, property } from '../document/notes/note';
 import type { Note } from '../document/notes/note';
 import { literalsOfSentence } from './literals';
+import type { NewPassages } from './new-passages';
 import type { Citation } from './outcome';
 import type { Reference } from './reference';
 import type { Surroundings } from './subject';
@@ -88,53 +87,35 @@ export function* placesOf(version: string, text: string, isLink: boolean): Gener
   }
 }
 
-/** Gives a function that tells whether one version holds a probe. The probes for one name's values share a search. */
-function probeTest(bytes: Buffer): (probe: string) => boolean {
-  const version = once(() => bytes.toString());
-  const unwrapped = once(() => onOneLine(version()));
+/** Gives a function that tells whether some text holds a probe. The probes for one name's values share a search. */
+function probeTest(version: string): (probe: string) => boolean {
+  const unwrapped = once(() => onOneLine(version));
   const literalsByName = new Map<string, string[]>();
   const literalsNear = (name: string): string[] =>
-    [...placesOf(version(), name, false)].flatMap((at) =>
-      literalsOfSentence(version().slice(Math.max(0, at - NEAR), at + name.length + NEAR)),
+    [...placesOf(version, name, false)].flatMap((at) =>
+      literalsOfSentence(version.slice(Math.max(0, at - NEAR), at + name.length + NEAR)),
     );
   return (probe) => {
     const [text = '', literal] = probe.slice(1).split('\n');
     return literal === undefined
-      ? !placesOf(text.includes(' ') ? unwrapped() : version(), text, probe.startsWith('(')).next().done
+      ? !placesOf(text.includes(' ') ? unwrapped() : version, text, probe.startsWith('(')).next().done
       : getOrAdd(literalsByName, text, () => literalsNear(text)).includes(literal);
   };
 }
 
-/** The passages in which a version differs from an earlier one, each with the text around it. */
-function newPassages(earlier: Buffer, bytes: Buffer): string {
-  const around = ({ byteOffset, length }: Buffer): string => {
-    const start = byteOffset - bytes.byteOffset;
-    return bytes.toString('utf8', Math.max(0, start - 2 * NEAR), start + length + 2 * NEAR);
-  };
-  return differingPieces(earlier, bytes).gained.map(around).join('\n');
-}
-
-/**
- * Gives a function that takes the versions of a note, in any order, and notes the first that holds each probe. A
- * long page has hundreds of both, so a probe that an earlier version lacked is looked for only in what is new.
- */
-function firstVersionFinder(
-  { probes, versions }: Search,
-  { firstVersions }: Findings,
-): (index: number, bytes: Buffer) => void {
-  const firstWords = probes.map((probe) => /[^ \n]*/.exec(probe.slice(1))?.[0] ?? '');
-  let last: { index: number; bytes: Buffer } | null = null;
-  let versionsLeft = versions.length;
-  return (index, bytes) => {
-    const news = last && last.index < index ? newPassages(last.bytes, bytes) : null;
-    last = --versionsLeft > 0 ? { index, bytes } : null;
-    const holds = probeTest(bytes);
-    probes.forEach((probe, place) => {
-      if ((firstVersions[probe] ?? Infinity) <= index || news?.includes(firstWords[place] ?? '') === false)
-        return;
-      if (holds(probe)) firstVersions[probe] = index;
-    });
-  };
+/** For each probe that a note has ever held, the oldest version that did. It first stood in what that one brought. */
+function findFirstVersions(
+  probes: readonly string[],
+  passages: readonly (string | null)[],
+): Record<string, number> {
+  const tests = passages.map((text) => once(() => probeTest(text ?? '')));
+  return Object.fromEntries(
+    probes.flatMap((probe) => {
+      const firstWord = /[^ \n]*/.exec(probe.slice(1))?.[0] ?? '';
+      const first = passages.findIndex((text, index) => text?.includes(firstWord) && tests[index]?.()(probe));
+      return first === -1 ? [] : [[probe, first]];
+    }),
+  );
 }
 
 /** All that may be asked about a reference. */
@@ -149,53 +130,34 @@ export function probesOf({ subject: { note, isTask }, reference }: Citation): st
 export async function readMentionHistories<Key>(
   repo: Repo,
   { cache, notes }: Surroundings,
+  passages: NewPassages,
   searches: ReadonlyMap<Key, Search>,
 ): Promise<Map<Key, MentionHistory>> {
   const table = cache.table<Findings & { probes: readonly string[] }>('mentions', repo.checkout.commonDir);
   const histories = new Map<Key, MentionHistory>();
-  const pending: {
-    subject: Key;
-    key: string;
-    probes: readonly string[];
-    findings: Findings;
-    versions: readonly LoggedChange[];
-  }[] = [];
-  const readersById = new Map<string, ((bytes: Buffer) => void)[]>();
-  for (const [subject, { note, probes, versions }] of searches) {
-    const findings: Findings = { origin: originOf(note), firstVersions: {} };
-    if (versions.length === 0) {
-      histories.set(subject, { versions, isComplete: true, ...findings });
-      continue;
-    }
-    // A date without a zone is local, so the zone is part of the question.
-    const zone = String(new Date(0).getTimezoneOffset());
-    const key = contentKey(zone, versions.map(({ after }) => after).join());
+  // A date without a zone is local, so the zone is part of the question.
+  const zone = String(new Date(0).getTimezoneOffset());
+  const pending = [...searches].flatMap(([subject, { note, probes, versions }]) => {
+    const key = versions.length === 0 ? '' : contentKey(zone, versions.map(({ after }) => after).join());
     // Each rule and each edit adds a few probes, so the answers to the others are kept from earlier searches.
-    const known = table.get(key);
+    const known = key === '' ? undefined : table.get(key);
     const answered = new Set(known?.probes);
     const unanswered = probes.filter((probe) => !answered.has(probe));
-    findings.origin = known?.origin ?? findings.origin;
-    Object.assign(findings.firstVersions, known?.firstVersions);
-    if (known && unanswered.length === 0) {
-      histories.set(subject, { versions, isComplete: true, ...findings });
-      continue;
-    }
-    pending.push({ subject, key, probes: [...answered, ...unanswered], findings, versions });
-    const find = firstVersionFinder({ note, probes: unanswered, versions }, findings);
-    for (const [index, { after, path }] of versions.entries()) {
-      getOrAdd(readersById, after ?? '', () => []).push((bytes) => {
-        if (index === 0 && !known) findings.origin = originOf(notes.parse(path, bytes.toString()));
-        find(index, bytes);
-      });
-    }
-  }
-  const unread = await readContents(repo, readersById.keys(), (id, bytes) => {
-    for (const read of readersById.get(id) ?? []) read(bytes);
+    const { origin = originOf(note), firstVersions = {} } = known ?? {};
+    const history = { versions, isComplete: true, origin, firstVersions };
+    histories.set(subject, history);
+    return key === '' || (known && unanswered.length === 0) ? [] : { key, known, unanswered, history };
   });
-  for (const { subject, key, probes, findings, versions } of pending) {
-    const isComplete = !versions.some(({ after }) => unread.has(after ?? ''));
-    if (isComplete) table.set(key, { ...findings, probes });
-    histories.set(subject, { versions, isComplete, ...findings });
+  await passages.load(pending.map(({ history }) => history.versions));
+  for (const { key, known, unanswered, history } of pending) {
+    const { versions, firstVersions } = history;
+    const texts = passages.of(versions);
+    if (!known && typeof texts[0] === 'string')
+      history.origin = originOf(notes.parse(versions[0]?.path ?? '', texts[0]));
+    Object.assign(firstVersions, findFirstVersions(unanswered, texts));
+    history.isComplete = !texts.includes(null);
+    const probes = [...(known?.probes ?? []), ...unanswered];
+    if (history.isComplete) table.set(key, { origin: history.origin, firstVersions, probes });
   }
   return histories;
 }

@@ -1,14 +1,12 @@
-import { groupBy } from '../../base/collections';
-import { once } from '../../base/once';
+import { getOrAdd, groupBy } from '../../base/collections';
 import type { LoggedChange, LoggedCommit } from '../git/change-log';
 import { readChanges } from '../git/read-changes';
 import type { Repo } from '../git/repo';
-import { flagsIn, sourceIn } from './declarations';
+import { sourceIn } from './declarations';
 import type { Declaration, DeclarationReader } from './declarations';
 import { declaresOwnNames } from './file-kinds';
-import { spellingsOfFlag } from './flags';
-import { differingPieces, gapIn } from './pieces';
-import { wordScanner } from './word-search';
+import { declarationsOf, suspectFinder } from './name-differences';
+import { differingPieces } from './pieces';
 
 /** A declaration that a commit removed, or gave another signature or value. */
 export interface DeclarationChange {
@@ -31,9 +29,6 @@ export interface Search {
   readonly isAsked: (name: string, commit: LoggedCommit) => boolean;
 }
 
-/** Commits are compared in groups of about this many files, so that few declarations are in memory at once. */
-const FILES_AT_ONCE = 8000;
-
 /** The changes of a commit that can touch a declaration: not those that only move a file. */
 export function codeChanges(commit: LoggedCommit): LoggedChange[] {
   const code = commit.changesWhere(declaresOwnNames);
@@ -46,151 +41,134 @@ export function codeChanges(commit: LoggedCommit): LoggedChange[] {
   return edits.some(({ before }) => before.length > 0) ? edits : [];
 }
 
-const isFlag = (name: string): boolean => name.startsWith('--');
-
-/**
- * Gives a function that finds, in some runs of pieces, the declarations of the names that are asked of a commit. Each
- * is given as a text. A flag's word may be as common as `all`, so a piece that has nothing else is read only for flags.
- */
-function pieceReader(
-  { names, isAsked }: Search,
-  reader: DeclarationReader,
-): (runs: readonly Buffer[], file: Buffer, commit: LoggedCommit) => Set<string> {
-  const spellings = names.flatMap((name) =>
-    (isFlag(name) ? spellingsOfFlag(name) : [name]).map((word) => ({ word, name })),
-  );
-  const byWord = groupBy(spellings, ({ word }) => word);
-  const scan = wordScanner([...byWord.keys()]);
-  return (runs, file, commit) => {
-    const pieces: { text: string; hasName: boolean }[] = [];
-    let gap: Buffer | undefined;
-    for (const run of runs) {
-      let end = 0;
-      scan(run, (word, offset) => {
-        for (const { name } of byWord.get(word) ?? []) {
-          if (!isAsked(name, commit)) continue;
-          if (offset >= end) {
-            gap ??= gapIn(file);
-            const [gapBefore, gapAfter] = [run.lastIndexOf(gap, offset), run.indexOf(gap, offset)];
-            end = gapAfter === -1 ? run.length : gapAfter;
-            pieces.push({
-              text: run.toString('latin1', gapBefore === -1 ? 0 : gapBefore + gap.length, end),
-              hasName: false,
-            });
-          }
-          const piece = pieces.at(-1);
-          if (piece && !isFlag(name)) piece.hasName = true;
-        }
-      });
-    }
-    const found = new Set<string>();
-    for (const { text, hasName } of pieces) {
-      for (const one of hasName ? reader.readPieces([text]) : flagsIn(text))
-        if (isAsked(one.name, commit)) found.add(`${one.name} ${one.form} ${one.text}`);
-    }
-    return found;
-  };
+/** What one change did to the declarations of asked names, as far as its own file shows. */
+interface Losses {
+  /** Those that the file no longer has, each with the one that took its place there. */
+  readonly changed: readonly (readonly [Declaration, Declaration])[];
+  /** Those whose name the file no longer declares at all. */
+  readonly removed: readonly Declaration[];
+  /** The forms of all that the file declares anew, where it removed something. */
+  readonly newForms: ReadonlySet<Declaration['form']>;
 }
 
-interface ComparedFile {
-  readonly change: LoggedChange;
-  /** Those of asked names that it no longer has, and all that it has of the same names. */
-  readonly lost: readonly Declaration[];
-  readonly left: readonly Declaration[];
-  readonly gained: readonly Declaration[];
+/** What the files of a commit gained, where one of them removed a declaration. */
+interface Gains {
+  readonly wanted: { readonly names: Set<string>; readonly forms: Set<Declaration['form']> };
+  readonly byChange: Map<LoggedChange, Declaration[]>;
+  readonly formsInNewFiles: Set<Declaration['form']>;
 }
 
-function compareFile(
-  change: LoggedChange,
-  [before = [], after = [], ...otherParents]: readonly Declaration[][],
-  isAsked: Search['isAsked'],
-): ComparedFile {
-  const [old, now] = [new Set(before), new Set(after)];
+function without(all: readonly Declaration[], others: readonly Declaration[]): Declaration[] {
+  const known = new Set(others);
+  return [...new Set(all)].filter((one) => !known.has(one));
+}
+
+const differs = (old: Declaration, next: Declaration | undefined): next is Declaration =>
+  next?.form === old.form && next.text !== old.text && old.text !== '' && next.text !== '';
+
+function compareFile([before = [], after = [], ...otherParents]: readonly Declaration[][]): Omit<
+  Losses,
+  'newForms'
+> {
   // A merge itself removed only what all of its parents still had.
-  const lost = [...old].filter(
-    (one) =>
-      !now.has(one) &&
-      isAsked(one.name, change.commit) &&
-      otherParents.every((parent) => parent.includes(one)),
-  );
-  const names = new Set(lost.map(({ name }) => name));
-  const left = [...now].filter(({ name }) => names.has(name));
-  return { change, lost, left, gained: [...now].filter((one) => !old.has(one)) };
-}
-
-function compareCommit(files: readonly ComparedFile[]): DeclarationChange[] {
-  const gainedAnywhere = new Map(files.flatMap(({ gained }) => gained).map((one) => [one.name, one]));
-  const formsInNewFiles = new Set(
-    files.flatMap(({ change, gained }) => (change.before.length === 0 ? gained.map(({ form }) => form) : [])),
-  );
-  return files.flatMap(({ change: { commit, path }, lost, left, gained }) => {
-    if (lost.length === 0) return [];
-    const [kept, changed] = [groupBy(left, ({ name }) => name), groupBy(gained, ({ name }) => name)];
-    return lost.flatMap(({ name, form, text }): DeclarationChange[] => {
-      const next = kept.has(name)
-        ? changed.get(name)?.find((one) => one.form === form)
-        : gainedAnywhere.get(name);
-      if (kept.get(name)?.some((one) => one.text === text)) return [];
-      if (next?.form === form && next.text !== text && text !== '' && next.text !== '')
-        return [{ commit, name, form, path, before: text, after: next.text, mayBeRenamed: false }];
-      if (kept.has(name)) return [];
-      const mayBeRenamed = formsInNewFiles.has(form) || gained.some((one) => one.form === form);
-      return [{ commit, name, form, path, before: '', after: null, mayBeRenamed }];
-    });
+  const lost = without(before, after).filter((one) => otherParents.every((parent) => parent.includes(one)));
+  const [kept, gained] = [after, without(after, before)].map((all) => groupBy(all, ({ name }) => name));
+  const changed = lost.flatMap((old): Losses['changed'] => {
+    const next = gained?.get(old.name)?.find(({ form }) => form === old.form);
+    const isStillThere = kept?.get(old.name)?.some(({ text }) => text === old.text);
+    return !isStillThere && differs(old, next) ? [[old, next]] : [];
   });
+  return { changed, removed: lost.filter(({ name }) => !kept?.has(name)) };
 }
 
-/** Gives a function that tells whether the pieces which a change took out, or put in, declare an asked name anew. */
-function differenceReader(
+/** Only the lines that differ between two versions are looked at, and only those with a name are read. */
+async function findLosses(
+  repo: Repo,
   reader: DeclarationReader,
-  search: Search,
-): (change: LoggedChange, before: Buffer, after: Buffer) => { loses: () => boolean; gains: () => boolean } {
-  const declarationsIn = pieceReader(search, reader);
-  return ({ commit, path }, beforeBytes, afterBytes) => {
-    const [before, after] = [sourceIn(path, beforeBytes), sourceIn(path, afterBytes)];
-    const pieces = differingPieces(before, after);
-    const lost = declarationsIn(pieces.lost, before, commit);
-    const gained = once(() => declarationsIn(pieces.gained, after, commit));
-    return {
-      loses: () => [...lost].some((one) => !gained().has(one)),
-      gains: () => [...gained()].some((one) => !lost.has(one)),
-    };
-  };
+  { names, isAsked }: Search,
+  changes: readonly LoggedChange[],
+): Promise<{ losses: Map<LoggedChange, Losses>; lacking: ReadonlySet<LoggedChange> }> {
+  const findSuspects = suspectFinder(names, reader);
+  const losses = new Map<LoggedChange, Losses>();
+  const lacking = await readChanges(repo, changes, (change, versions) => {
+    if (change.before.length === 0) return;
+    const sides = versions.map((bytes) => sourceIn(change.path, bytes));
+    const { lost, gained } = differingPieces(sides[0] as Buffer, sides[1] as Buffer);
+    const suspects = findSuspects({ own: lost, other: gained }, (name) => isAsked(name, change.commit));
+    if (suspects.size === 0) return;
+    const { changed, removed } = compareFile(sides.map((side) => declarationsOf(suspects, side, reader)));
+    const added = removed.length === 0 ? [] : without(reader.readRuns(gained), reader.readRuns(lost));
+    if (changed.length + removed.length > 0)
+      losses.set(change, { changed, removed, newForms: new Set(added.map(({ form }) => form)) });
+  });
+  return { losses, lacking };
 }
 
-/**
- * What some commits did to the declarations of some names, and the changes of which this clone lacks a version.
- * Only the pieces that differ between two versions are looked at, and only those with a name are read for
- * declarations. That leaves few commits, in which the files that matter are then compared whole.
- */
+/** A removed declaration may have gone to another file of the same commit, or have another name in a new one. */
+async function findGains(
+  repo: Repo,
+  reader: DeclarationReader,
+  losses: ReadonlyMap<LoggedChange, Losses>,
+  changes: readonly LoggedChange[],
+): Promise<Map<LoggedCommit, Gains>> {
+  const gains = new Map<LoggedCommit, Gains>();
+  for (const [{ commit }, { removed, newForms }] of losses) {
+    for (const { name, form, text } of removed) {
+      const { wanted } = getOrAdd(gains, commit, (): Gains => ({
+        wanted: { names: new Set(), forms: new Set() },
+        byChange: new Map(),
+        formsInNewFiles: new Set(),
+      }));
+      if (text !== '') wanted.names.add(name);
+      if (!newForms.has(form)) wanted.forms.add(form);
+    }
+  }
+  const mayGain = ({ commit, before, after }: LoggedChange): boolean => {
+    const { names, forms } = gains.get(commit)?.wanted ?? {};
+    return after !== null && (!!names?.size || (before.length === 0 && !!forms?.size));
+  };
+  await readChanges(repo, changes.filter(mayGain), (change, versions) => {
+    const { wanted, byChange, formsInNewFiles } = gains.get(change.commit) as Gains;
+    const [before, after] = versions.map((bytes) => sourceIn(change.path, bytes)) as [Buffer, Buffer];
+    if (change.before.length === 0 && [...wanted.forms].some((form) => !formsInNewFiles.has(form)))
+      for (const { form } of reader.readRuns([after])) formsInNewFiles.add(form);
+    const declared = declarationsOf(wanted.names, after, reader);
+    if (declared.length > 0)
+      byChange.set(change, without(declared, declarationsOf(wanted.names, before, reader)));
+  });
+  return gains;
+}
+
+/** What some commits did to the declarations of some names, and the changes of which this clone lacks a version. */
 export async function findDeclarationChanges(
   repo: Repo,
   reader: DeclarationReader,
   search: Search,
 ): Promise<{ found: DeclarationChange[]; lacking: ReadonlySet<LoggedChange> }> {
-  const differenceIn = differenceReader(reader, search);
   const all = search.commits.flatMap(codeChanges);
-  const suspects = new Set<LoggedCommit>();
-  const lacking = await readChanges(repo, all, (change, before, after) => {
-    if (before.length > 0 && differenceIn(change, before, after).loses()) suspects.add(change.commit);
-  });
-
-  const found: DeclarationChange[][] = [];
-  const byCommit = groupBy(all, ({ commit }) => (suspects.has(commit) ? commit : null));
-  let fileCount = 0;
-  const groups = groupBy(byCommit.values(), ({ length }) =>
-    Math.floor((fileCount += length) / FILES_AT_ONCE),
-  );
-  for (const group of groups.values()) {
-    const files = new Map<LoggedChange, ComparedFile>();
-    await readChanges(repo, group.flat(), (change, before, after, ...others) => {
-      // A new file loses nothing, but it may be where a name went.
-      const difference = change.before.length === 0 ? null : differenceIn(change, before, after);
-      if (difference && !difference.loses() && !difference.gains()) return;
-      const sides = [before, after, ...others].map((bytes) => reader.read(change.path, bytes));
-      files.set(change, compareFile(change, sides, search.isAsked));
+  const { losses, lacking } = await findLosses(repo, reader, search, all);
+  const gains = await findGains(repo, reader, losses, all);
+  const changedCommits = new Set([...losses.keys()].map(({ commit }) => commit));
+  const byCommit = groupBy(all, ({ commit }) => (changedCommits.has(commit) ? commit : null));
+  const found = [...byCommit].flatMap(([commit, changes]) => {
+    const { byChange, formsInNewFiles } = gains.get(commit) ?? {};
+    const elsewhere = new Map(
+      changes.flatMap((one) => byChange?.get(one) ?? []).map((one) => [one.name, one]),
+    );
+    return changes.flatMap((change): DeclarationChange[] => {
+      const { changed = [], removed = [], newForms } = losses.get(change) ?? {};
+      const resultOf = (old: Declaration, next: Declaration | undefined): DeclarationChange => {
+        const [{ name, form }, { path }] = [old, change];
+        if (differs(old, next))
+          return { commit, name, form, path, before: old.text, after: next.text, mayBeRenamed: false };
+        const mayBeRenamed = !!formsInNewFiles?.has(form) || !!newForms?.has(form);
+        return { commit, name, form, path, before: '', after: null, mayBeRenamed };
+      };
+      return [
+        ...changed.map(([old, next]) => resultOf(old, next)),
+        ...removed.map((old) => resultOf(old, elsewhere.get(old.name))),
+      ];
     });
-    for (const changes of group) found.push(compareCommit(changes.flatMap((one) => files.get(one) ?? [])));
-  }
-  return { found: found.flat(), lacking };
+  });
+  return { found, lacking };
 }

@@ -150,8 +150,12 @@ export class DeclarationReader {
   private pieceBytes = 0;
 
   read(path: string, bytes: Buffer): Declaration[] {
-    const source = sourceIn(path, bytes);
-    return this.readPieces(source.toString('latin1').split(gapIn(source).toString()));
+    return this.readRuns([sourceIn(path, bytes)]);
+  }
+
+  /** Each run is any number of whole pieces. */
+  readRuns(runs: readonly Buffer[]): Declaration[] {
+    return this.readPieces(runs.flatMap((run) => run.toString('latin1').split(gapIn(run).toString())));
   }
 
   /** The texts are the bytes of whole pieces, one character for each. */

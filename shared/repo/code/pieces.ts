@@ -4,9 +4,14 @@ const [LF_GAP, CRLF_GAP] = [Buffer.from('\n\n'), Buffer.from('\r\n\r\n')];
 /** A piece is looked for no further on than this, so that a file which was rewritten is not searched again and again. */
 const MAX_SHIFT = 32 * 1024;
 
-/** What stands between the pieces of a file. */
-export const gapIn = (bytes: Buffer): Buffer =>
-  bytes.includes(13) && bytes.includes('\r\n') ? CRLF_GAP : LF_GAP;
+/** What stands between the pieces of a file, going by its first line. */
+export const gapIn = (bytes: Buffer): Buffer => (bytes[bytes.indexOf(10) - 1] === 13 ? CRLF_GAP : LF_GAP);
+
+/** Where the piece that holds an offset starts and ends. */
+export function pieceAround(bytes: Buffer, offset: number, gap: Buffer): [start: number, end: number] {
+  const [before, after] = [bytes.lastIndexOf(gap, offset), bytes.indexOf(gap, offset)];
+  return [before === -1 ? 0 : before + gap.length, after === -1 ? bytes.length : after];
+}
 
 /** How many bytes two files have in common, each from an offset of its own. */
 function commonLength(one: Buffer, from: number, other: Buffer, otherFrom: number): number {
@@ -55,4 +60,18 @@ export function differingPieces(before: Buffer, after: Buffer): { lost: Buffer[]
     [from, otherFrom] = [start + gap.length, otherFrom + found + gap.length];
   }
   return { lost: [...lost, before.subarray(from)], gained: [...gained, after.subarray(otherFrom)] };
+}
+
+/** Where the newer of two versions differs from the older, as offsets. A range is empty where text was only taken out. */
+export function differingRanges(before: Buffer, after: Buffer): [start: number, end: number][] {
+  const { lost, gained } = differingPieces(before, after);
+  return gained.map((run, place) => {
+    const old = lost[place] as Buffer;
+    const start = commonLength(old, 0, run, 0);
+    let end = run.length;
+    for (let other = old.length; end > start && other > start && run[end - 1] === old[other - 1]; other--)
+      end--;
+    const offset = run.byteOffset - after.byteOffset;
+    return [offset + start, offset + end];
+  });
 }

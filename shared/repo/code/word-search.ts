@@ -2,16 +2,17 @@ import { groupBy } from '../../base/collections';
 import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
-/** All bits are set for a letter, a digit or an underscore, and none for any other byte. */
+const HASH_BITS = 0x3fffffff;
+/** The bits of a hash are set for a letter, a digit or an underscore, and none for any other byte. */
 const WORD_MASK = Int32Array.from({ length: 256 }, (_, byte) =>
-  /\w/.test(String.fromCharCode(byte)) ? -1 : 0,
+  /\w/.test(String.fromCharCode(byte)) ? HASH_BITS : 0,
 );
 const COMMENT_BEFORE = /^\s*(?:\/\*|\*(?:\s|$)|<!--|-- |;;)|(?:^|\s)(?:\/\/|#+ )/;
 const TEST_TITLE_BEFORE = /^\s*(?:describe|it|test|context)(?:\.\w+)*\(\s*(["'`])(?:(?!\1).)*$/;
 const MAX_LINE_BYTES = 400;
 const [DOLLAR, HYPHEN] = Buffer.from('$-');
 
-const nextHash = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) & 0x3fffffff;
+const nextHash = (hash: number, byte: number): number => (hash << 5) + (byte - hash);
 
 /** Whether the word at an offset stands in a comment, or in the title of a test. */
 function isOnlyTalk(path: string, bytes: Buffer, offset: number): boolean {
@@ -39,7 +40,7 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
     words
       .filter((word) => /\w/.test(word))
       .map((word) => ({ word, runEnd: word.indexOf(longestRunIn(word)) + longestRunIn(word).length })),
-    ({ word }) => Buffer.from(longestRunIn(word)).reduce(nextHash, 0),
+    ({ word }) => Buffer.from(longestRunIn(word)).reduce((hash, byte) => nextHash(hash, byte) & HASH_BITS, 0),
   );
   // Most words of a file are turned away here, which is much quicker than asking the map.
   const mayBeWanted = new Uint8Array(0x10000);
@@ -49,12 +50,12 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
       if (standsAt(word, bytes, end - runEnd)) onHit(word, end - runEnd);
   };
   return (bytes, onHit) => {
-    const { length } = bytes;
+    const [{ length }, masks] = [bytes, WORD_MASK];
     let hash = 0;
     // A branch at each end of a word would take as long as all the rest, so masks take its place.
     for (let at = 0; at < length; at++) {
       const byte = bytes[at] as number;
-      const mask = WORD_MASK[byte] as number;
+      const mask = masks[byte] as number;
       if (mayBeWanted[hash & ~mask & 0xffff] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
       hash = nextHash(hash, byte) & mask;
     }

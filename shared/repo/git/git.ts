@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { clearTimeout, setTimeout } from 'node:timers';
+import { getOrAdd } from '../../base/collections';
 import { messageOf } from '../../base/errors';
 import type { Pace } from '../../base/pace';
 import { findProgram } from '../../base/programs';
@@ -169,12 +170,12 @@ export class Git {
       controller.abort();
     };
     let silence: ReturnType<typeof setTimeout> | undefined;
-    const restartClock = (): void => {
-      clearTimeout(silence);
-      silence = setTimeout(() => {
-        this.hung.set(question, gitHung(this.folder, command, gitTimeoutMs));
-        stop(this.hung.get(question));
-      }, gitTimeoutMs);
+    let heardAt = 0;
+    // Output comes in many thousands of pieces, so the timer is set anew only when it has run out.
+    const watchSilence = (): void => {
+      const left = heardAt + gitTimeoutMs - performance.now();
+      if (left > 0) silence = setTimeout(watchSilence, left);
+      else stop(getOrAdd(this.hung, question, () => gitHung(this.folder, command, gitTimeoutMs)));
     };
     // What is asked on stdin is about commits and earlier files, unlike the listings of the present ones.
     const report = ({ length }: Buffer): ReturnType<Pace> =>
@@ -184,14 +185,15 @@ export class Git {
       try {
         if (!paced) void report(chunk);
         if (onChunk(chunk)) stop();
-        else restartClock();
+        else heardAt = performance.now();
       } catch (error) {
         stop(error);
       }
     };
     const paced = pacesGitOutput ? new PacedOutput(report, take, stop) : null;
     const readOutput = (stdout: Readable, stderr: Readable): void => {
-      restartClock();
+      heardAt = performance.now();
+      watchSilence();
       void stopped.then(() => [stdout, stderr].forEach((pipe) => pipe.destroy()));
       // This listener replaces the one with which simple-git would keep all the output and decode it as text.
       stdout
