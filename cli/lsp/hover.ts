@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MarkupKind } from 'vscode-languageserver/node';
 import type { Hover, Position } from 'vscode-languageserver/node';
-import { oneLine } from '../../shared/base/text';
+import { codeSpan, fenceFor } from '../../shared/base/text';
 import { contains } from '../../shared/document/markdown/span';
 import type { ShownBlock, ShownEvidence } from '../../shared/engine/review/show';
 import { isCertain, isStatement } from '../../shared/references/diagnostic';
@@ -18,38 +18,28 @@ const VERDICTS = {
   cannot_tell: 'A reader could not tell whether this holds',
 };
 
-const longestBackticks = (text: string): number =>
-  Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-
-/** A commit's subject or a file's name must not turn into a link, an image or HTML. */
-function code(text: string): string {
-  const flat = oneLine(text, 300);
-  const fence = '`'.repeat(longestBackticks(flat) + 1);
-  return fence.length === 1 ? `\`${flat}\`` : `${fence} ${flat} ${fence}`;
-}
-
 function causeLines(diagnostic: Diagnostic): string[] {
   const { text, removed_in: commit, successor, guess, signals } = diagnostic;
   const cause = causeOf(diagnostic);
-  const when = commit ? `on ${commit.date.slice(0, 10)} by ${code(cause ?? '')}` : `by ${cause}`;
+  const when = commit ? `on ${commit.date.slice(0, 10)} by ${codeSpan(cause ?? '')}` : `by ${cause}`;
   const doubts = signals.map((id) => ` ${SIGNALS[id].meaning}.`).join('');
   return [
-    cause === null ? `${code(text)} leads nowhere.` : `${code(text)} was broken ${when}.`,
-    ...(successor === undefined ? [] : [`It is now ${code(successor)}.`]),
-    ...(guess === undefined ? [] : [`It may now be ${code(guess)}.`]),
+    cause === null ? `${codeSpan(text)} leads nowhere.` : `${codeSpan(text)} was broken ${when}.`,
+    ...(successor === undefined ? [] : [`It is now ${codeSpan(successor)}.`]),
+    ...(guess === undefined ? [] : [`It may now be ${codeSpan(guess)}.`]),
     ...(isCertain(diagnostic) ? [] : [`Only a reader can say whether that matters.${doubts}`]),
   ];
 }
 
 function evidenceLine({ path, line, description, change }: ShownEvidence, repo: string | null): string {
   const place = repo !== null && line !== null && `<${pathToFileURL(join(repo, path)).href}#L${line}>`;
-  if (change !== null) return `- Changed: ${code(change)}`;
-  return place ? `- [${code(description)}](${place})` : `- ${code(description)}`;
+  if (change !== null) return `- Changed: ${codeSpan(change)}`;
+  return place ? `- [${codeSpan(description)}](${place})` : `- ${codeSpan(description)}`;
 }
 
 function changeLines({ diff, commit }: NonNullable<ShownBlock['change']>): string[] {
-  const fence = '`'.repeat(Math.max(3, longestBackticks(diff) + 1));
-  const by = commit && `${commit.date.slice(0, 10)} by ${code(commitName(commit.sha, commit.subject))}`;
+  const fence = fenceFor(diff, 3);
+  const by = commit && `${commit.date.slice(0, 10)} by ${codeSpan(commitName(commit.sha, commit.subject))}`;
   return [
     ...(by ? [`That was changed on ${by}.`] : []),
     ...(diff ? [`${fence}diff\n${diff}\n${fence}`] : []),
@@ -61,7 +51,7 @@ function verdictLines({ verdict, evidence, repo, change }: ShownBlock): string[]
   const { word, at, why, isEdited } = verdict;
   return [
     `${VERDICTS[word]}, on ${at.slice(0, 10)}.${isEdited ? ' It has been edited since.' : ''}`,
-    ...(why === null ? [] : [code(why)]),
+    ...(why === null ? [] : [codeSpan(why)]),
     ...(evidence.length > 0
       ? [`Evidence:\n${evidence.map((one) => evidenceLine(one, repo)).join('\n')}`]
       : []),

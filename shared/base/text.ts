@@ -38,6 +38,18 @@ export function exactLine(text: string, limit: number): string {
   return flat.length <= limit ? flat : `${flat.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** A run of backticks that is longer than any in a text, and so can stand around it in Markdown. */
+export function fenceFor(text: string, shortest = 1): string {
+  return '`'.repeat(Math.max(shortest, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)));
+}
+
+/** Shows a user's text within one line of Markdown, where it cannot turn into a link, an image or HTML. */
+export function codeSpan(text: string): string {
+  const flat = oneLine(text, 1000);
+  const fence = fenceFor(flat);
+  return fence.length === 1 ? `\`${flat}\`` : `${fence} ${flat} ${fence}`;
+}
+
 /** Names the first few items and counts the rest, as in "a, b and 3 more". */
 export function someOf(items: readonly string[], limit = 3): string {
   const shown = items.slice(0, limit).join(', ');

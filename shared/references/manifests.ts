@@ -5,7 +5,7 @@ import { isJsonObject } from '../base/objects';
 import { matchesOf, plainText } from '../base/text';
 import { readFacts } from './entry-history';
 import type { Outcome } from './outcome';
-import type { RepoView } from './repo-view';
+import { oncePerState } from './repo-view';
 
 /** What a manifest says, in any ecosystem. */
 export interface Manifest {
@@ -155,12 +155,12 @@ export function readManifest(text: string, path: string): Manifest | null {
 }
 
 /** The manifests of today, by path. One that cannot be read or parsed is null. */
-export async function readManifests(view: RepoView): Promise<Map<string, Manifest | null>> {
+export const readManifests = oncePerState(async (view): Promise<ReadonlyMap<string, Manifest | null>> => {
   const { files } = (await view.present()).revision;
   const versions = [...files].flatMap(([path, id]) => (isManifest(path) ? [[id, path] as const] : []));
   const read = await readFacts(view, 'manifests', versions, readManifest);
   return new Map(versions.map(([id, path]) => [path, read.get(id) ?? null]));
-}
+});
 
 /** For a reference that only this manifest could settle. */
 export function unreadableManifest(path: string): Outcome {

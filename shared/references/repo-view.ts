@@ -34,6 +34,24 @@ const presents = new WeakMap<Revision, Present>();
 const logs = new WeakMap<Revision, ChangeLog>();
 const pasts = new WeakMap<ChangeLog, Omit<Past, 'mentions'> & { readonly repo: Repo }>();
 
+/**
+ * Makes a reading of all of a repo's code or manifests happen once for each state of them, and not for each check.
+ * It must depend on no note, and on no other document. One that fails is tried again.
+ */
+export function oncePerState<Answer>(
+  read: (view: RepoView) => Promise<Answer>,
+): (view: RepoView) => Promise<Answer> {
+  const answers = new WeakMap<Present, { readonly repo: Repo; readonly answer: Answer }>();
+  return async (view) => {
+    const present = await view.present();
+    const kept = answers.get(present);
+    if (kept?.repo === view.repo) return kept.answer;
+    const answer = await read(view);
+    answers.set(present, { repo: view.repo, answer });
+    return answer;
+  };
+}
+
 /** One repo, as the notes about it need it. Each part is read when it is first asked for, and only once. */
 export class RepoView {
   readonly declarationReader = new DeclarationReader();

@@ -1,4 +1,4 @@
-import { oneLine, plural, printable } from '../../../shared/base/text';
+import { codeSpan, oneLine, plural, printable } from '../../../shared/base/text';
 import { LEVELS } from './problems';
 import type { Problem } from './problems';
 
@@ -47,13 +47,6 @@ function markdownText(text: string): string {
   return oneLine(text, 1000)
     .replace(/[\\`*_[\]|~$#@]|:(?=\S)|(?<=www)\./gi, '\\$&')
     .replace(/[&<>]/g, (character) => `&${{ '&': 'amp', '<': 'lt' }[character] ?? 'gt'};`);
-}
-
-function codeSpan(text: string): string {
-  const flat = oneLine(text, 1000);
-  const longestRun = Math.max(0, ...(flat.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
-  return `${fence}${gap}${flat}${gap}${fence}`;
 }
 
 /** The Markdown for the job's page: every problem, as far as `room` bytes allow, and a count of any others. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathWithin } from '../../base/paths';
-import { isCode } from '../../repo/code/file-kinds';
+import { isManifest } from '../../references/manifests';
+import { isCode, isLockFile } from '../../repo/code/file-kinds';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Repo } from '../../repo/git/repo';
 import { isStored, readRevision, withWritten, WORK_TREE } from '../../repo/git/revision';
@@ -21,6 +22,11 @@ interface Kept extends Reading {
   saved: Set<string> | null;
 }
 
+/** Whether what this file says is part of a repo's state, from which answers are worked out once and then kept. */
+function isCodeOrManifest(path: string): boolean {
+  return isCode(path) || isManifest(path) || isLockFile(path);
+}
+
 function changedPaths(before: Reading, after: Reading): string[] {
   const paths = new Set([...before.stamps.keys(), ...after.stamps.keys()]);
   return [...paths].filter((path) => before.stamps.get(path) !== after.stamps.get(path));
@@ -34,7 +40,7 @@ function hasSameHistory(before: Reading, after: Reading): boolean {
   const { commit, committed, files } = after.revision;
   const hasRemovals = [...after.stamps.keys()].some((path) => !files.has(path));
   const isEditedDocument = (path: string): boolean =>
-    !isCode(path) &&
+    !isCodeOrManifest(path) &&
     before.revision.files.get(path) === files.get(path) &&
     !isStored(files.get(path) ?? '') &&
     (committed.has(path) || !hasRemovals);

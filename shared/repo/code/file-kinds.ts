@@ -23,7 +23,8 @@ function remembered(test: PathTest): PathTest {
   const verdicts = new Map<string, boolean>();
   return (path) => {
     let verdict = verdicts.get(path);
-    if (verdict === undefined) verdicts.set(path, (verdict = test(path)));
+    // The key is a copy. A path that was cut out of git's output or out of a note keeps all of that text in memory.
+    if (verdict === undefined) verdicts.set(Buffer.from(path).toString(), (verdict = test(path)));
     return verdict;
   };
 }
@@ -34,6 +35,10 @@ export const isCode = remembered((path) => {
   const isDraftData = DATA.test(path) && NOTES_FOLDER.test(path);
   return !OUTPUT.test(path) && !BINARY.test(path) && !NOT_CODE_FOLDER.test(path) && !isDraftData;
 });
+
+export function isLockFile(path: string): boolean {
+  return /(?:\.lock|-lock\.(?:json|yaml))$/.test(path);
+}
 
 export function isTest(path: string): boolean {
   return TEST.test(path);

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { versionsIn } from '../../references/entry-history';
-import type { RepoView } from '../../references/repo-view';
+import { oncePerState } from '../../references/repo-view';
 import type { LoggedChange } from '../../repo/git/change-log';
 import { workspacesIn } from './present';
 import { hasScripts, loadScripts, PACKAGE_NAME } from './scripts';
@@ -27,7 +27,7 @@ function isTelling({ before, after }: LoggedChange, scripts: Scripts): boolean {
   return !now || before.length === 0 || !before.every((id) => keepsAll(scripts.get(id)));
 }
 
-export async function readScriptHistory(view: RepoView): Promise<ScriptHistory> {
+export const readScriptHistory = oncePerState(async (view): Promise<ScriptHistory> => {
   const { log } = await view.past();
   const findTelling = async (): Promise<{ places: [sha: string, path: string][]; isComplete: boolean }> => {
     const all = log.paths.flatMap((path) =>
@@ -61,4 +61,4 @@ export async function readScriptHistory(view: RepoView): Promise<ScriptHistory> 
     workspaces: workspacesIn(versions, scripts),
     isComplete: isComplete && versions.every(([id]) => scripts.has(id)),
   };
-}
+});

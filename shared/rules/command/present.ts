@@ -1,8 +1,9 @@
 import { getOrAdd } from '../../base/collections';
 import type { Citation } from '../../references/outcome';
+import { oncePerState } from '../../references/repo-view';
 import type { RepoView } from '../../references/repo-view';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
-import { ANY_SCRIPT, hasScripts, PACKAGE_NAME, programEntry, UNREADABLE } from './scripts';
+import { ANY_SCRIPT, hasScripts, loadScripts, PACKAGE_NAME, programEntry, UNREADABLE } from './scripts';
 import type { Scripts } from './scripts';
 import { isSelected, manifestsFor } from './workspaces';
 import type { Workspace } from './workspaces';
@@ -20,6 +21,14 @@ export function workspacesIn(
   const all = versions.map(([id, path]) => ({ path, name: scripts.get(id)?.get(PACKAGE_NAME) ?? '' }));
   return [...new Map(all.map((one) => [`${one.path} ${one.name}`, one])).values()];
 }
+
+/** The id of each of today's manifests, by its path, and what those versions have. */
+export const readPresentScripts = oncePerState(async (view) => {
+  const { files } = (await view.present()).revision;
+  const ids = new Map([...files].filter(([path]) => hasScripts(path)));
+  const versions = [...ids].map(([path, id]) => [id, path] as const);
+  return { ids, scripts: await loadScripts(view, versions) };
+});
 
 /** What today's manifests say of commands. */
 export class PresentScripts {

@@ -13,8 +13,8 @@ import { findCause, timesInARow, timingSignals } from '../../references/timing';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
 import { readScriptHistory } from './history';
 import type { ScriptHistory } from './history';
-import { mayRunProgram, PresentScripts } from './present';
-import { hasScripts, loadScripts, PACKAGE_NAME, UNREADABLE } from './scripts';
+import { mayRunProgram, PresentScripts, readPresentScripts } from './present';
+import { hasScripts, PACKAGE_NAME, UNREADABLE } from './scripts';
 import { isSelected, manifestsFor } from './workspaces';
 
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
@@ -130,16 +130,8 @@ export async function checkCommands(
   view: RepoView,
   outcomes: Outcomes,
 ): Promise<void> {
-  const { files } = (await view.present()).revision;
-  const ids = new Map([...files].filter(([path]) => hasScripts(path)));
-  const today = new PresentScripts(
-    view,
-    ids,
-    await loadScripts(
-      view,
-      [...ids].map(([path, id]) => [id, path]),
-    ),
-  );
+  const { ids, scripts } = await readPresentScripts(view);
+  const today = new PresentScripts(view, ids, scripts);
   const absent = citations.filter((citation) => {
     const { target, isMoot } = citation.reference;
     const unreadable = today

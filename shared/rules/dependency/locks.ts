@@ -2,10 +2,10 @@ import { unique } from '../../base/collections';
 import { matchesOf } from '../../base/text';
 import { whyNotOurs } from '../../document/genre/paths';
 import { readFacts } from '../../references/entry-history';
-import type { RepoView } from '../../references/repo-view';
+import { oncePerState } from '../../references/repo-view';
+import { isLockFile } from '../../repo/code/file-kinds';
 import { packageKey } from './tokens';
 
-const LOCK_FILE = /(?:\.lock|-lock\.(?:json|yaml))$/;
 /** How an entry starts: in TOML and composer.lock, in package-lock.json, and for pnpm and Yarn. */
 const ENTRY = /^ *"?name"?(?: =|:) "([^"]+)"|node_modules\/([^"\n]+)": \{|^ {0,2}["']?\/?(@?[\w./-]+)@/gm;
 
@@ -13,10 +13,10 @@ const packagesIn = (lock: string): string[] =>
   unique(matchesOf(lock, ENTRY).map((match) => packageKey(match[1] ?? match[2] ?? match[3] ?? '')));
 
 /** The keys of the packages that get installed, also those that only another package asks for. */
-export async function readLockedPackages(view: RepoView): Promise<Set<string>> {
+export const readLockedPackages = oncePerState(async (view): Promise<Set<string>> => {
   const { files } = (await view.present()).revision;
   const locks = [...files].flatMap(([path, id]) =>
-    LOCK_FILE.test(path) && whyNotOurs(path) === null ? [[id, path] as const] : [],
+    isLockFile(path) && whyNotOurs(path) === null ? [[id, path] as const] : [],
   );
   return new Set([...(await readFacts(view, 'locked-packages', locks, packagesIn)).values()].flat());
-}
+});

@@ -4,6 +4,7 @@ import { readManifests, unreadableManifest } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
 import { ABSENT, excused, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../../references/outcome';
+import { oncePerState } from '../../references/repo-view';
 import type { RepoView } from '../../references/repo-view';
 import { findCause } from '../../references/timing';
 import { findNames } from '../../repo/code/find-names';
@@ -13,6 +14,13 @@ import { readDependencyHistory } from './history';
 import { readLockedPackages } from './locks';
 import { packageKey } from './tokens';
 
+const readPresentPackages = oncePerState(async (view): Promise<Set<string>> => {
+  const names = [...(await readManifests(view)).values()].flatMap((one) =>
+    [one?.name ?? [], one?.dependencies ?? [], one?.indirect ?? [], one?.programs ?? []].flat(),
+  );
+  return new Set(names.map(packageKey));
+});
+
 /** A package is broken when a manifest of the project had it, and none has it now. */
 export async function checkDependencies(
   citations: readonly Citation[],
@@ -21,13 +29,7 @@ export async function checkDependencies(
 ): Promise<void> {
   const { repo, surroundings } = view;
   const manifests = await readManifests(view);
-  const present = new Set(
-    [...manifests.values()]
-      .flatMap((one) =>
-        [one?.name ?? [], one?.dependencies ?? [], one?.indirect ?? [], one?.programs ?? []].flat(),
-      )
-      .map(packageKey),
-  );
+  const present = await readPresentPackages(view);
   const absent = citations.filter((citation) => {
     if (present.has(citation.reference.target)) outcomes.set(citation, HOLDS);
     else if (citation.reference.isMoot) outcomes.set(citation, ABSENT);

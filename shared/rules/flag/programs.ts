@@ -3,6 +3,7 @@ import { tidyPath } from '../../base/globs';
 import { readFacts } from '../../references/entry-history';
 import { readManifests } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
+import { oncePerState } from '../../references/repo-view';
 import type { RepoView } from '../../references/repo-view';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
 import { hasScripts, loadScripts } from '../command/scripts';
@@ -19,7 +20,7 @@ const SCRIPT_FILE =
  * Gives a test of whether a flag goes to one of the project's own programs, from the words before it. `git push` and
  * `pnpm --filter` fail it. `shop sync`, `npx shop`, `./scripts/a.sh`, `python -m shop` and `cargo run --` pass.
  */
-export async function ownProgramTest(view: RepoView): Promise<(commandLine: readonly string[]) => boolean> {
+export const ownProgramTest = oncePerState(async (view): Promise<(commandLine: readonly string[]) => boolean> => {
   const { revision, files } = await view.present();
   const own = [...revision.files].filter(([path]) => declaresOwnNames(path));
   const manifests = [...(await readManifests(view))].flatMap(([path, one]) =>
@@ -66,7 +67,7 @@ export async function ownProgramTest(view: RepoView): Promise<(commandLine: read
     return false;
   };
   return (commandLine) => commandLine.length === 0 || isOwn(commandLine, true);
-}
+});
 
 /** Of some words, those that name a shell script which only starts another program with the same arguments. */
 export async function findWrappers(view: RepoView, words: readonly string[]): Promise<Set<string>> {

@@ -3,6 +3,7 @@ import { askAboutAbsent } from '../../references/absent-names';
 import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
 import { ABSENT, excused, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../../references/outcome';
+import { oncePerState } from '../../references/repo-view';
 import type { RepoView } from '../../references/repo-view';
 import { findCause } from '../../references/timing';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
@@ -26,7 +27,7 @@ function loadFlags(
 }
 
 /** The flags that the code declares today. A test suite may declare flags too, but a test that looks for one does not. */
-async function readPresentFlags(view: RepoView): Promise<Set<string>> {
+const readPresentFlags = oncePerState(async (view): Promise<Set<string>> => {
   const { files } = (await view.present()).revision;
   const mayDeclare = (path: string): boolean =>
     isCode(path) && !isData(path) && !isTest(path.slice(path.lastIndexOf('/') + 1));
@@ -35,7 +36,7 @@ async function readPresentFlags(view: RepoView): Promise<Set<string>> {
     [...files].flatMap(([path, id]) => (mayDeclare(path) ? [[id, path] as const] : [])),
   );
   return new Set([...flags.values()].flatMap((one) => [...one.keys()]));
-}
+});
 
 /** The flag that took over a removed one's help text in the same file and commit, through any number of renames. */
 async function findSuccessor(

@@ -2,7 +2,7 @@ import { parseJson } from '../../base/json';
 import { isJsonObject } from '../../base/objects';
 import { readEntries } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
-import type { RepoView } from '../../references/repo-view';
+import { oncePerState } from '../../references/repo-view';
 
 /** The specifiers that a package's `exports` offers, such as `shop/cart` and `shop/tins/*`. */
 function readSpecifiers(text: string): Entries {
@@ -19,7 +19,7 @@ function readSpecifiers(text: string): Entries {
 }
 
 /** Gives a test for what one of the repo's packages can be imported as, wherever the files behind it lie. */
-export async function exportTest(view: RepoView): Promise<(specifier: string) => boolean> {
+export const exportTest = oncePerState(async (view): Promise<(specifier: string) => boolean> => {
   const { files } = (await view.present()).revision;
   const manifests = [...files].flatMap(([path, id]) =>
     /(?:^|\/)package\.json$/.test(path) ? [[id, path] as const] : [],
@@ -32,4 +32,4 @@ export async function exportTest(view: RepoView): Promise<(specifier: string) =>
         end === undefined ? typed === start : typed.startsWith(start) && typed.endsWith(end),
       ),
     );
-}
+});
