@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openProject } from '../cli/open-project';
 import { checkFiles } from '../shared/engine/check-files';
@@ -43,6 +44,20 @@ describe('a project follows', () => {
     expect(await save(CODE)).toEqual([]);
   });
 
+  test('a lock file that is saved again and again, though it is no code', async () => {
+    const { repo, project } = open();
+    const manifest = '[dependencies]\nwhisk = "1"\n';
+    repo.commit('Depend', { 'AGENTS.md': 'We use `whisk`.\n', 'Cargo.toml': manifest, 'Cargo.lock': '' });
+    repo.commit('Drop', { 'Cargo.toml': '[dependencies]\n' });
+    const signalsWith = async (name) => {
+      repo.write({ 'Cargo.lock': `[[package]]\nname = "${name}"\n` });
+      project.apply({ kind: 'saved', file: repo.at('Cargo.lock') });
+      return (await project.check(repo.at('AGENTS.md'))).broken[0].signals;
+    };
+    expect(await signalsWith('ladle')).not.toContain('code-has-word');
+    expect(await signalsWith('whisk')).toContain('code-has-word');
+  });
+
   test('a folder that goes, a saved document, and the settings', async () => {
     const { repo, project, broken } = open();
     await broken();
@@ -83,6 +98,24 @@ test('an edited text starts no git, whether or not it is saved', async () => {
   }
   expect(await broken('Only `loadOrders`.\n')).toEqual([]);
   expect(git.takeQuestions()).toEqual([]);
+});
+
+test('a draft gets the result of a check afresh, whichever drafts came before it', async () => {
+  const { repo, project } = open();
+  repo.commit('Remove', { 'src/app.ts': null });
+  const piece = fc.constantFrom(
+    ...[GUIDE, 'src/app.ts', '`saveOrders`', '[it](src/app.ts)', '[a]: src/app.ts', 'Never use '],
+    ...['\n', '\n\n', '\n\n', '\r\n', '> ', '- ', '- [x] ', '    ', '`', '~~', '|a|\n|-|\n|', '\n---\n'],
+    ...['\n```\n', '\n```log\n', '\n## Examples\n', '<!-- obsx-ignore -->\n'],
+  );
+  const file = repo.at('AGENTS.md');
+  const pieces = [GUIDE];
+  for (const [added, place] of fc.sample(fc.tuple(piece, fc.nat()), 60)) {
+    pieces.splice(place % (pieces.length + 1), pieces.length > 15 ? 1 : 0, added);
+    const text = pieces.join('');
+    const draft = await project.check(file, text);
+    expect(draft).toEqual(await project.check(file, text, { isDraft: false }));
+  }
 });
 
 test('history is not walked again when the repos are read again and found as they were', async () => {

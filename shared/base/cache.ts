@@ -17,6 +17,9 @@ export interface Storable {
   trim?(): void;
 }
 
+/** Gives the answer that is known for a key, or else works it out. An answer must be plain data, and stay as it is. */
+export type Recall = <Answer>(key: string, workOut: () => Answer) => Answer;
+
 /** A table that grows past this many characters loses the answers that were used longest ago. */
 const MAX_TABLE_LENGTH = 48_000_000;
 const LONG_ANSWER = 4096;
@@ -133,7 +136,12 @@ export class Cache {
     return this.kept(kind, folder, (stored) => new CacheTable<Answer>(stored));
   }
 
-  /** The same for answers that have a form of their own. A file that fails its checksum counts as none. */
+  /** For the parts of one text. Only a project has this, for a text that is being typed, as a key changes one part. */
+  recallParts(): Recall | undefined {
+    return undefined;
+  }
+
+  /** Like `table`, for answers that have a form of their own. A file that fails its checksum counts as none. */
   kept<Kept extends Storable>(kind: string, folder: string, open: (stored: Buffer | null) => Kept): Kept {
     return getOrAdd(this.tables, `${kind} ${folder}`, () => {
       const file = this.store?.read(nameOf(`${kind} ${folder}`));

@@ -1,3 +1,4 @@
+import type { Recall } from '../base/cache';
 import { extended } from '../base/objects';
 import { finishAtOnce } from '../base/pace';
 import type { Steps } from '../base/pace';
@@ -132,13 +133,41 @@ function derivedFrom(text: string, mention: Mention, findSentence: () => Span): 
   );
 }
 
-function inBlock(text: string, block: Block, context: WordingReader, dialect: Dialect): Mention[] {
+/** What a block has in itself, whatever stands around it. */
+interface BlockReading {
+  /** The offset that the block had when it was read. */
+  readonly start: number;
+  readonly found: readonly Mention[];
+  /** Its text with `@` for each character of code, of a link's target and of a path. */
+  readonly masked: string;
+}
+
+function readBlock(text: string, block: Block, dialect: Dialect): BlockReading {
   const inlines = readInlines(text, block);
   const found = block.kind === 'code' ? inFence(text, block) : inProse(text, block, inlines, dialect);
-  if (found.length === 0) return found;
+  if (found.length === 0) return { start: block.start, found, masked: '' };
   const ticked = inlines.codeSpans.map(({ start, end }) => ({ start: start - 1, end: end + 1 }));
   const paths = found.filter(({ kind, place }) => kind === 'path' && place !== 'span');
   const masked = maskedText(text, block, [...ticked, ...inlines.links, ...paths], '@');
+  return { start: block.start, found, masked };
+}
+
+function recallBlock(text: string, block: Block, dialect: Dialect, recall: Recall): BlockReading {
+  const { kind, isQuoted, language, start, end } = block;
+  const key = `${dialect} ${kind} ${isQuoted} ${language} ${text.slice(start, end)}`;
+  const known = recall(key, () => readBlock(text, block, dialect));
+  const shift = start - known.start;
+  const found = known.found.map((one) => ({ ...one, start: one.start + shift, end: one.end + shift }));
+  return { start, found, masked: known.masked };
+}
+
+function inBlock(
+  text: string,
+  block: Block,
+  { found, masked }: BlockReading,
+  context: WordingReader,
+): Mention[] {
+  if (found.length === 0) return [];
   const struckOut = matchesOf(masked, STRUCK_OUT).map(({ index, 0: { length } }) => ({
     start: block.start + index,
     end: block.start + index + length,
@@ -202,7 +231,12 @@ export function extractReferences(text: string, bodyStart = 0, dialect: Dialect 
 }
 
 /** The same, a block at a time, so that a long note does not hold up an editor. */
-export function* extractInSteps(text: string, bodyStart: number, dialect: Dialect): Steps<Extraction> {
+export function* extractInSteps(
+  text: string,
+  bodyStart: number,
+  dialect: Dialect,
+  recall?: Recall,
+): Steps<Extraction> {
   const markdown = parseMarkdown(text, bodyStart, text.length, dialect);
   const { blocks, items } = markdown;
   const hidden = text.includes('%%') ? obsidianComments(markdown) : [];
@@ -211,7 +245,8 @@ export function* extractInSteps(text: string, bodyStart: number, dialect: Dialec
   const found = inFrontmatter(text.slice(0, bodyStart));
   for (const block of blocks) {
     yield;
-    for (const mention of inBlock(text, block, context, dialect))
+    const reading = recall ? recallBlock(text, block, dialect, recall) : readBlock(text, block, dialect);
+    for (const mention of inBlock(text, block, reading, context))
       found.push(ignored.has(block) ? { ...mention, signals: ['ignored'], saysMade: undefined } : mention);
   }
   // Kiro marks a task that may be skipped with a star after its box.

@@ -42,7 +42,8 @@ export async function readExtractions(
   if (unknown.length === 0) return extractions;
   const { extractInSteps } = await import('./extract');
   for (const [done, { note, key }] of unknown.entries()) {
-    const steps = extractInSteps(checkedPartOf(note.text), note.bodyStart, dialectOf(note.path));
+    const { text, bodyStart, path } = note;
+    const steps = extractInSteps(checkedPartOf(text), bodyStart, dialectOf(path), cache.recallParts());
     const extraction = await finishPaced(steps, () => pace('Finding references', done, unknown.length));
     extractions.set(note, tableOf(key).set(key, extraction));
   }

@@ -34,22 +34,31 @@ const presents = new WeakMap<Revision, Present>();
 const logs = new WeakMap<Revision, ChangeLog>();
 const pasts = new WeakMap<ChangeLog, Omit<Past, 'mentions'> & { readonly repo: Repo }>();
 
+type Reading<Answer> = (view: RepoView) => Promise<Answer>;
+
+function keptWith<Answer>(ownerOf: Reading<object>, read: Reading<Answer>): Reading<Answer> {
+  const answers = new WeakMap<object, { readonly repo: Repo; readonly answer: Answer }>();
+  return async (view) => {
+    const owner = await ownerOf(view);
+    const kept = answers.get(owner);
+    if (kept?.repo === view.repo) return kept.answer;
+    const answer = await read(view);
+    answers.set(owner, { repo: view.repo, answer });
+    return answer;
+  };
+}
+
 /**
  * Makes a reading of all of a repo's code or manifests happen once for each state of them, and not for each check.
  * It must depend on no note, and on no other document. One that fails is tried again.
  */
-export function oncePerState<Answer>(
-  read: (view: RepoView) => Promise<Answer>,
-): (view: RepoView) => Promise<Answer> {
-  const answers = new WeakMap<Present, { readonly repo: Repo; readonly answer: Answer }>();
-  return async (view) => {
-    const present = await view.present();
-    const kept = answers.get(present);
-    if (kept?.repo === view.repo) return kept.answer;
-    const answer = await read(view);
-    answers.set(present, { repo: view.repo, answer });
-    return answer;
-  };
+export function oncePerState<Answer>(read: Reading<Answer>): Reading<Answer> {
+  return keptWith((view) => view.present(), read);
+}
+
+/** The same for a reading of history, whose commits are those of one log. */
+export function oncePerLog<Answer>(read: Reading<Answer>): Reading<Answer> {
+  return keptWith(async (view) => (await view.past()).log, read);
 }
 
 /** One repo, as the notes about it need it. Each part is read when it is first asked for, and only once. */

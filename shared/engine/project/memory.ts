@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Cache, CacheTable } from '../../base/cache';
-import type { CacheStore } from '../../base/cache';
+import type { CacheStore, Recall } from '../../base/cache';
+import { getOrAdd } from '../../base/collections';
 import type { BlobMemory } from '../../repo/git/git';
 
 /** Room for the answers about the last few drafts, in characters of JSON. */
@@ -43,6 +44,7 @@ class DraftTable<Answer> extends CacheTable<Answer> {
  */
 export class ProjectMemory extends Cache {
   private isDrafting = false;
+  private lastParts = new Map<string, unknown>();
   private readonly draftAnswers = new LRUCache<string, string>({
     maxSize: MAX_DRAFT_ANSWERS,
     sizeCalculation: (json, key) => json.length + key.length,
@@ -77,6 +79,15 @@ export class ProjectMemory extends Cache {
     } finally {
       this.isDrafting = false;
     }
+  }
+
+  /** The parts of the last draft alone are kept. They are copies, since a piece of a text keeps all of it in memory. */
+  override recallParts(): Recall | undefined {
+    if (!this.isDrafting) return undefined;
+    const earlier = this.lastParts;
+    const parts = (this.lastParts = new Map<string, unknown>());
+    return <Answer>(key: string, workOut: () => Answer): Answer =>
+      getOrAdd(parts, key, () => earlier.get(key) ?? structuredClone(workOut())) as Answer;
   }
 
   override table<Answer>(kind: string, folder: string): CacheTable<Answer> {

@@ -101,12 +101,12 @@ export class DeclarationHistory {
         ({ commit }) => !inStored.has(commit) && !isAsked(name, commit),
       );
       const all = [...stored, ...earlier, ...(foundByName.get(name) ?? [])];
-      this.byName.set(
-        name,
-        all
-          .filter(({ path }) => !repo.roles.isGenerated(path))
-          .sort((a, b) => a.commit.index - b.commit.index),
-      );
+      const changes = all
+        .filter(({ path }) => !repo.roles.isGenerated(path))
+        .sort((a, b) => a.commit.index - b.commit.index);
+      // A half-typed name has no changes, and as a key it would keep the text that it was cut from in memory.
+      if (changes.length > 0) this.byName.set(name, changes);
+      else this.byName.delete(name);
     }
     for (const { commit, path } of lacking) if (isNamedLikeSource(path)) this.incomplete.add(commit);
     const partlyRead = new Set([...lacking].map(({ commit }) => commit));

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { versionsIn } from '../../references/entry-history';
-import { oncePerState } from '../../references/repo-view';
+import { oncePerLog } from '../../references/repo-view';
 import type { LoggedChange } from '../../repo/git/change-log';
 import { workspacesIn } from './present';
 import { hasScripts, loadScripts, PACKAGE_NAME } from './scripts';
@@ -27,7 +27,7 @@ function isTelling({ before, after }: LoggedChange, scripts: Scripts): boolean {
   return !now || before.length === 0 || !before.every((id) => keepsAll(scripts.get(id)));
 }
 
-export const readScriptHistory = oncePerState(async (view): Promise<ScriptHistory> => {
+export const readScriptHistory = oncePerLog(async (view): Promise<ScriptHistory> => {
   const { log } = await view.past();
   const findTelling = async (): Promise<{ places: [sha: string, path: string][]; isComplete: boolean }> => {
     const all = log.paths.flatMap((path) =>

@@ -33,6 +33,7 @@ export const readPresentScripts = oncePerState(async (view) => {
 /** What today's manifests say of commands. */
 export class PresentScripts {
   readonly workspaces: readonly Workspace[];
+  private readonly atRoot: readonly string[];
   private readonly meant = new Map<Citation, string[]>();
 
   constructor(
@@ -44,6 +45,7 @@ export class PresentScripts {
       [...ids].map(([path, id]) => [id, path]),
       scripts,
     );
+    this.atRoot = [...ids.keys()].filter((path) => !path.includes('/'));
   }
 
   manifestsFor(citation: Citation): string[] {
@@ -56,8 +58,12 @@ export class PresentScripts {
   }
 
   holds(citation: Citation, script: string): boolean {
-    const meant = this.manifestsFor(citation);
-    if (meant.some((path) => this.has(path, script) || this.has(path, ANY_SCRIPT))) return true;
+    const { workspace, program = 'npm' } = citation.reference.command ?? {};
+    const hasIt = (path: string): boolean => this.has(path, script) || this.has(path, ANY_SCRIPT);
+    // A command without a workspace may always mean the root, which saves searching its section for the others.
+    if (workspace === undefined && this.atRoot.some((path) => hasScripts(path, program) && hasIt(path)))
+      return true;
+    if (this.manifestsFor(citation).some(hasIt)) return true;
     // The programs that one workspace installs can often be run from the others.
     return (
       mayRunProgram(citation) && this.workspaces.some(({ path }) => this.has(path, programEntry(script)))

@@ -134,12 +134,14 @@ export async function checkCommands(
   const today = new PresentScripts(view, ids, scripts);
   const absent = citations.filter((citation) => {
     const { target, isMoot } = citation.reference;
-    const unreadable = today
-      .manifestsFor(citation)
-      .find((path) => today.has(path, UNREADABLE) && declaresOwnNames(path));
     if (today.holds(citation, target) && !today.lacksWorkspace(citation)) outcomes.set(citation, HOLDS);
     else if (isMoot) outcomes.set(citation, ABSENT);
-    else if (unreadable !== undefined) outcomes.set(citation, unreadableManifest(unreadable));
+    else {
+      const unreadable = today
+        .manifestsFor(citation)
+        .find((path) => today.has(path, UNREADABLE) && declaresOwnNames(path));
+      if (unreadable !== undefined) outcomes.set(citation, unreadableManifest(unreadable));
+    }
     return !outcomes.has(citation);
   });
   if (absent.length === 0) return;

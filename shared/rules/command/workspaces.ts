@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { getOrAdd } from '../../base/collections';
 import { isInside, tidyPath } from '../../base/globs';
 import type { Citation } from '../../references/outcome';
+import type { ReadSubject } from '../../references/subject';
 import { hasScripts } from './scripts';
 
 /** A manifest, with the name of its package. */
@@ -25,11 +26,15 @@ function isSpokenOf({ path, name }: Workspace, text: string): boolean {
   );
 }
 
-/** A section has many commands, and a large repo has hundreds of manifests. */
-const spokenOf = new WeakMap<readonly Workspace[], Map<string, Workspace[]>>();
+type BySection = Map<string, Workspace[]>;
 
-function findSpokenOf(workspaces: readonly Workspace[], section: string): Workspace[] {
-  const bySection = getOrAdd(spokenOf, workspaces, () => new Map<string, Workspace[]>());
+/** A section has many commands, and a large repo has hundreds of manifests. The answers last for one check. */
+const spokenOf = new WeakMap<ReadSubject, Map<readonly Workspace[], BySection>>();
+
+function findSpokenOf({ subject, reference }: Citation, workspaces: readonly Workspace[]): Workspace[] {
+  const section = sectionAround(subject.note.text, reference.start);
+  const byWorkspaces = getOrAdd(spokenOf, subject, () => new Map<readonly Workspace[], BySection>());
+  const bySection = getOrAdd(byWorkspaces, workspaces, (): BySection => new Map());
   return getOrAdd(bySection, section, () =>
     workspaces.filter((one) => one.path.includes('/') && isSpokenOf(one, section)),
   );
@@ -46,11 +51,11 @@ function sectionAround(text: string, offset: number): string {
  * inside a package means that package or one above it. Any other means the root, or a package that its section names.
  */
 export function manifestsFor(
-  { subject, reference }: Citation,
+  citation: Citation,
   own: string,
   workspaces: readonly Workspace[],
 ): string[] {
-  const { program = 'npm', workspace, goesElsewhere } = reference.command ?? {};
+  const { program = 'npm', workspace, goesElsewhere } = citation.reference.command ?? {};
   const all = workspaces.filter(({ path }) => hasScripts(path, program));
   const pathsOf = (some: readonly Workspace[]): string[] => [...new Set(some.map(({ path }) => path))];
   const selected = workspace === undefined ? [] : all.filter((one) => isSelected(one, workspace));
@@ -58,9 +63,8 @@ export function manifestsFor(
   const above = all.filter(({ path }) => !path.includes('/') || isInside(own, posix.dirname(path)));
   if (goesElsewhere || program === 'make' || program === 'just' || above.length === 0) return pathsOf(all);
   if (above.some(({ path }) => path.includes('/'))) return pathsOf(above);
-  const section = sectionAround(subject.note.text, reference.start);
   return pathsOf([
     ...above,
-    ...findSpokenOf(workspaces, section).filter(({ path }) => hasScripts(path, program)),
+    ...findSpokenOf(citation, workspaces).filter(({ path }) => hasScripts(path, program)),
   ]);
 }

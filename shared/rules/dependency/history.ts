@@ -1,9 +1,10 @@
 import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { isManifest, readManifest } from '../../references/manifests';
 import { versionsIn } from '../../references/entry-history';
+import { oncePerLog } from '../../references/repo-view';
 import type { RepoView } from '../../references/repo-view';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
-import type { ChangeLog, LoggedChange, LoggedCommit } from '../../repo/git/change-log';
+import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
 import { packageKey } from './tokens';
 
@@ -65,17 +66,11 @@ async function findDropped(
   return findings;
 }
 
-const histories = new WeakMap<ChangeLog, DependencyHistory>();
-
 /** What the project's own manifests have dropped. Those of its examples and fixtures show other projects. */
-export async function readDependencyHistory(view: RepoView): Promise<DependencyHistory> {
-  const { log } = await view.past();
-  const history = histories.get(log) ?? (await readDropped(view, log));
-  histories.set(log, history);
-  return history;
-}
+export const readDependencyHistory = oncePerLog(readDropped);
 
-async function readDropped(view: RepoView, log: ChangeLog): Promise<DependencyHistory> {
+async function readDropped(view: RepoView): Promise<DependencyHistory> {
+  const { log } = await view.past();
   const isOwnManifest = (path: string): boolean => isManifest(path) && declaresOwnNames(path);
   const committed = (): LoggedChange[] =>
     log.paths
