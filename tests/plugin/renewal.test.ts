@@ -78,3 +78,43 @@ test('triage leaves alone what is under way, asks for a restoring, or held befor
   await eventually(() => app.dialog.innerText()).toContain('1 of 4 idle items can be closed');
   expect(await app.dialog.locator('.fg-proposal').getAttribute('data-path')).toBe('Backlog/obsolete.md');
 });
+
+test('triage leaves alone an item that asked for the removal, and one whose code was folded into another file', async () => {
+  const code = (name) => `export function ${name}(address) {
+  const socket = connectWithRetries(address, '${name}');
+  socket.setKeepAlive(true, ${name.length}_000);
+  return wrapInProtocol(socket, '${name}');
+}
+`;
+  const { vault } = backlog(({ repo }) => {
+    const before = repo.from(daysAgo(60)).commit('Add connections', {
+      'src/gateway.ts': 'export const gatewayPort = 8080;\n',
+      'src/proxy.ts': code('openProxy'),
+      'src/net.ts': parser(0),
+    });
+    repo.from(daysAgo(20)).commit('Slim down', {
+      'src/gateway.ts': null,
+      'src/proxy.ts': null,
+      'src/net.ts': parser(0) + code('openProxy'),
+    });
+    const about = (source, title) => ({ ...old, source_commit: `"${before}"`, sources: [source], title });
+    return {
+      cleanup: item('C', about('src/gateway.ts', '[cleanup] Remove the gateway')),
+      folded: item('F', about('src/proxy.ts', 'Log slow connections')),
+      obsolete: item('O', about('src/gateway.ts', 'Raise the timeout')),
+    };
+  });
+  const app = await obsidian(vault);
+  await app.command('triage');
+  await eventually(() => app.dialog.innerText()).toContain('1 of 3 idle items can be closed');
+  await app.dialog.getByText('2 notes left alone').click();
+  const reasonFor = (title) =>
+    app.dialog.locator('.fg-left-alone .fg-choice', { hasText: title }).innerText();
+  expect(await reasonFor('[cleanup] Remove the gateway')).toContain('may be done');
+  expect(await reasonFor('Log slow connections')).toContain('lives on in src/net.ts');
+
+  await app.press('Close 1 item');
+  await app.sees('Closed 1 item');
+  const statusOf = (name) => /^status: (.*)/m.exec(vault.read(`Backlog/${name}.md`))[1];
+  expect(['cleanup', 'folded', 'obsolete'].map(statusOf)).toEqual(['ready', 'ready', 'archived']);
+});

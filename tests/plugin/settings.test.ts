@@ -131,7 +131,10 @@ test('the first run proposes settings from the vault, takes the repo from a pick
   ]);
   vault.write({ '.obsx': null, ...Object.fromEntries(tasks) });
   const app = await obsidian(vault);
+  await app.call('holdReads');
   await app.panel.getByRole('button', { name: 'Propose settings' }).click();
+  expect(await app.dialog.getByRole('button', { name: 'Save settings' }).isDisabled()).toBe(true);
+  await app.call('releaseReads');
   await app.sees('3 tasks');
   await app.press('Choose the repo…');
   await app.press('erp');
