@@ -48,7 +48,7 @@ test('Acknowledge shows its progress in the panel, and takes no cause that the p
 });
 
 /** What a git that reads earlier commits is asked. */
-const isWalk = (args) => args.some((arg) => ['log', 'diff-tree', 'blame'].includes(arg));
+const isWalk = (args) => args.some((arg) => ['log', 'rev-list', 'diff-tree', 'blame'].includes(arg));
 
 function movedCode() {
   const repo = new GitRepo().configure({});
@@ -76,6 +76,35 @@ test('a restart reads no history again, and neither does a refresh after an edit
   await app.sees('of Edited');
   expect(app.takeProcesses().filter(isWalk)).toEqual([]);
 });
+
+test.for(['the first audit', 'a restart'])(
+  'after %s, an edit of a stale item reads no commit and no earlier file',
+  async (start) => {
+    const repo = new GitRepo().from(daysAgo(60)).configure({});
+    const csv = (separator) => `export function toCsv(rows) {\n  return rows.join('${separator}');\n}\n`;
+    const task = (id, title, days, body) => item(id, { title, last_verified_at: daysAgo(days) }, body);
+    const quoting = task('task-1', 'Quote the cells', 50, '`toCsv` in `src/csv.ts` must quote.\n');
+    repo.commit('Start', { 'src/csv.ts': csv(','), 'Backlog/draft.md': quoting });
+    repo.from(daysAgo(40)).commit('Use tabs', {
+      'src/csv.ts': csv('\\t'),
+      'Backlog/draft.md': null,
+      'Backlog/a.md': quoting,
+      'Backlog/b.md': task('task-2', 'Add a header', 30, 'See `src/csv.ts`.\n'),
+    });
+    repo.from(daysAgo(10)).commit('task-1: quote the cells', { 'src/csv.ts': csv('","') });
+    if (start === 'a restart') await states(repo);
+    const app = await obsidian(repo);
+    await app.open('Backlog/a.md');
+    await eventually(() => app.banner.textContent()).toContain('probably done');
+
+    app.takeProcesses();
+    await app.call('armNextAudit');
+    repo.write({ 'Backlog/a.md': `${quoting}\nAlso the last cell.\n` });
+    await app.call('awaitNextAudit');
+    expect(app.takeProcesses().filter((args) => isWalk(args) || args.includes('--batch'))).toEqual([]);
+    expect(await app.banner.textContent()).toContain('probably done');
+  },
+);
 
 test('the plugin starts from what the command line has read', async () => {
   const repo = movedCode();

@@ -29,30 +29,44 @@ async function historyKey(workspace: Workspace, items: readonly Assessment[]): P
   return contentKey(JSON.stringify([tips, settings, names, sessionsOnItems]));
 }
 
-/** Searching history takes longer than an audit, so each item's answer is cached until a ref or a note changes. */
+type Search = (items: readonly Assessment[]) => Promise<Map<Note, SignsOfDone>>;
+
+/**
+ * Searching history takes longer than an audit, so each item's answer is cached until a ref moves or the item asks
+ * something else. It is looked up by the item's text first, as that is quicker to tell.
+ */
 async function searchCached(
   workspace: Workspace,
   question: string,
   items: readonly Assessment[],
-  search: (items: readonly Assessment[]) => Promise<Map<Note, SignsOfDone>>,
+  search: 'searchForSigns' | 'searchWhereMentioned',
 ): Promise<Map<Note, SignsOfDone>> {
   if (items.length === 0) return new Map();
   const table = workspace.cache.table<SignsOfDone>(question, workspace.vault.root);
   const history = await historyKey(workspace, items);
-  const keyOf = ({ path, text }: Note): string => contentKey(history ?? '', path, text);
-  const signs = new Map<Note, SignsOfDone>();
-  for (const { note } of items) {
-    const cached = table.get(keyOf(note));
-    if (cached) signs.set(note, cached);
-  }
-  const unknown = items.filter(({ note }) => !signs.has(note));
-  const found = unknown.length > 0 ? await search(unknown) : null;
-  for (const { note } of unknown) {
-    const one = found?.get(note) ?? { suggestions: [], obstacle: null };
-    signs.set(note, one);
-    if (history !== null && one.obstacle === null && !workspace.host.signal?.aborted)
-      table.set(keyOf(note), one);
-  }
+  const cachedBy =
+    (describe: (item: Assessment) => string, find: Search): Search =>
+    async (asked) => {
+      const keyed = asked.map((item) => {
+        const key = contentKey(history ?? '', item.note.path, describe(item));
+        return { item, key, cached: table.get(key) };
+      });
+      const unknown = keyed.flatMap(({ item, cached }) => (cached ? [] : item));
+      const found = unknown.length > 0 ? await find(unknown) : null;
+      const mayKeep = history !== null && !workspace.host.signal?.aborted;
+      return new Map(
+        keyed.map(({ item: { note }, key, cached }) => {
+          const signs = cached ?? found?.get(note) ?? { suggestions: [], obstacle: null };
+          if (!cached && mayKeep && signs.obstacle === null) table.set(key, signs);
+          return [note, signs];
+        }),
+      );
+    };
+  const searchChanged: Search = async (changed) => {
+    const searches = await import('./work-on-items');
+    return cachedBy(searches.questionOf, (unknown) => searches[search](workspace, unknown))(changed);
+  };
+  const signs = await cachedBy(({ note }) => note.text, searchChanged)(items);
   workspace.cache.save();
   return signs;
 }
@@ -62,9 +76,7 @@ export function findSignsOfDone(
   workspace: Workspace,
   items: readonly Assessment[],
 ): Promise<Map<Note, SignsOfDone>> {
-  return searchCached(workspace, 'signs-of-done', items, async (unknown) =>
-    (await import('./work-on-items')).searchForSigns(workspace, unknown),
-  );
+  return searchCached(workspace, 'signs-of-done', items, 'searchForSigns');
 }
 
 /** For those of some open items that are probably done, the commit that did them. It suits a whole backlog. */
@@ -72,9 +84,7 @@ export async function findProbableWork(
   workspace: Workspace,
   items: readonly Assessment[],
 ): Promise<Map<Note, Suggestion>> {
-  const signs = await searchCached(workspace, 'probable-work', items, async (unknown) =>
-    (await import('./work-on-items')).searchWhereMentioned(workspace, unknown),
-  );
+  const signs = await searchCached(workspace, 'probable-work', items, 'searchWhereMentioned');
   return new Map(
     [...signs].flatMap(([note, { suggestions }]) => {
       const commit = suggestions.find(({ probable }) => probable);

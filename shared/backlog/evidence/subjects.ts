@@ -52,7 +52,8 @@ export class Subjects {
     const load = async (): Promise<Subjects> => {
       const { head, landed } = await repo.refs();
       const tips = head === null ? landed : [head, ...landed];
-      return new Subjects(tips.length > 0 ? await listCommits(repo.git, tips, [`-${MAX_COMMITS}`]) : []);
+      const list = (): Promise<Commit[]> => listCommits(repo.git, tips, [`-${MAX_COMMITS}`]);
+      return new Subjects(tips.length > 0 ? await repo.remember('subjects', tips, list) : []);
     };
     const subjects = subjectsByRepo.get(repo) ?? load();
     subjectsByRepo.set(repo, subjects);

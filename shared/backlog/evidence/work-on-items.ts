@@ -6,10 +6,18 @@ import { askedChange, withAskedChange } from './asked-change';
 import type { VaultContext } from './context';
 import { itemId } from './item-ids';
 import { searchHistory } from './matches';
+import { NamedCode } from './named-code';
 import { ItemNaming } from './naming';
 import type { SignsOfDone } from './signs-of-done';
 import { Subjects } from './subjects';
 import { isSinceLastCheck, NOTE_HISTORY_COMMITS, suggestFromSearch } from './suggestions';
+
+/** All that the searches read of an item. Most edits of its words leave this as it was. */
+export function questionOf(item: Assessment): string {
+  const { id, title, properties, fields } = item.note;
+  const { paths } = new NamedCode(item.note);
+  return JSON.stringify([id, title, [...properties], fields, [...paths], askedChange(item)]);
+}
 
 export async function searchForSigns(
   context: VaultContext,

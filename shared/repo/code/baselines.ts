@@ -1,7 +1,7 @@
 import { getOrAdd, unique } from '../../base/collections';
 import type { Tree } from '../git/contents';
 import { History } from '../git/history';
-import type { Position } from '../git/history';
+import type { Commit, Position } from '../git/history';
 import type { Repo } from '../git/repo';
 import { Timeline } from '../git/timeline';
 import { lister } from './snapshot';
@@ -23,19 +23,30 @@ export interface Baseline extends Snapshot {
   matchesHead(ownPath: string | null): boolean;
 }
 
+interface StoredHistory {
+  readonly tips: string;
+  readonly commits: readonly Commit[];
+  readonly isWhole: boolean;
+}
+
 /** History as far back as some baselines. They need no messages, and without those it is small enough to cache. */
 async function readHistory(repo: Repo, shas: readonly string[], since: number): Promise<History> {
   const refs = await repo.refs();
-  const about = [refs.head ?? '', refs.landed.join(), String(since), ...shas];
-  const { commits, isWhole } = await repo.remember('baselines', about, async () => {
-    const history = await repo.history({ commits: shas, since });
-    const all = [...history.commits.values()];
-    return {
-      commits: all.map(({ sha, time, parents }) => ({ sha, time, parents, message: '' })),
-      isWhole: history.isWhole,
-    };
-  });
-  return new History(new Map(commits.map((commit) => [commit.sha, commit])), refs, isWhole);
+  const tips = [refs.head, ...refs.landed].join();
+  const reach = { commits: shas, since };
+  const historyOf = ({ commits, isWhole }: StoredHistory): History =>
+    new History(new Map(commits.map((commit) => [commit.sha, commit])), refs, isWhole);
+  const stored = await repo.remember<StoredHistory>(
+    'baselines',
+    [tips, String(since), ...shas],
+    async (earlier) => {
+      // What was read for all the notes serves for one that is checked again after an edit.
+      if (earlier?.tips === tips && historyOf(earlier).covers(reach, Infinity)) return earlier;
+      const { commits, isWhole } = await repo.history(reach);
+      return { tips, commits: [...commits.values()].map((commit) => ({ ...commit, message: '' })), isWhole };
+    },
+  );
+  return historyOf(stored);
 }
 
 /** The baselines of all the notes about one repo. However many there are, git is started only a few times. */

@@ -1,5 +1,5 @@
 import type { Cache } from '../../base/cache';
-import { groupBy, unique } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { NO_COMMITS } from '../git/ancestry';
 import type { CommitSet } from '../git/ancestry';
 import type { ChangeLog, LoggedCommit } from '../git/change-log';
@@ -25,6 +25,8 @@ export class DeclarationHistory {
   readonly incomplete = new Set<LoggedCommit>();
   private readonly byName = new Map<string, DeclarationChange[]>();
   private readonly memory: DeclarationMemory;
+  /** The names that were searched for in each commit whose answers cannot be stored, such as the uncommitted changes. */
+  private readonly unstored = new Map<LoggedCommit, Set<string>>();
   private expected: NameQuestion[] = [];
   private loading = Promise.resolve();
 
@@ -80,7 +82,8 @@ export class DeclarationHistory {
           const sets = unique(alike.map(({ seen }) => seen));
           const commits = memory
             .unsearched(searched)
-            .filter((commit) => sets.some((seen) => !seen.has(commit)));
+            .filter((commit) => sets.some((seen) => !seen.has(commit)))
+            .filter((commit) => !alike.every(({ name }) => this.unstored.get(commit)?.has(name)));
           return { names: unique(alike.map(({ name }) => name)), commits: new Set(commits) };
         }),
     );
@@ -112,7 +115,13 @@ export class DeclarationHistory {
     const partlyRead = new Set([...lacking].map(({ commit }) => commit));
     const isFinal = (commit: LoggedCommit): boolean =>
       commit.sha !== null && !partlyRead.has(commit) && !repo.shallowEdge.has(commit.sha);
-    for (const { names, commits } of groups)
+    for (const { names, commits } of groups) {
       memory.add(names, new Set([...commits].filter(isFinal)), foundByName);
+      for (const commit of [...commits].filter((one) => !isFinal(one))) {
+        const searched = getOrAdd(this.unstored, commit, () => new Set<string>());
+        // A copy does not keep the text that a name was cut from in memory.
+        for (const name of structuredClone(names)) searched.add(name);
+      }
+    }
   }
 }

@@ -30,6 +30,21 @@ async function pairRenames(
   return changes;
 }
 
+/** The same by each commit's SHA, from the cache as far as it has them. */
+async function readRenames(repo: Repo, commits: readonly Commit[]): Promise<Record<string, FileChange[]>> {
+  let isWhole = true;
+  const ask = async (earlier: Record<string, FileChange[]> = {}): Promise<Record<string, FileChange[]>> => {
+    const unknown = commits.filter(({ sha }) => !earlier[sha]);
+    const alike = await orFailure(pairRenames(repo, unknown, '-M'));
+    isWhole = !(alike instanceof GitFailure);
+    // Where contents are missing, as in a partial clone, files that moved unchanged can still be followed.
+    const paired = alike instanceof GitFailure ? await pairRenames(repo, unknown, '-M100%') : alike;
+    return { ...earlier, ...Object.fromEntries(unknown.map(({ sha }, index) => [sha, paired[index] ?? []])) };
+  };
+  const shas = commits.map(({ sha }) => sha);
+  return shas.length === 0 ? {} : repo.remember('markdown-renames', shas, ask, () => isWhole);
+}
+
 /** The Markdown files that each commit changed, with their renames, in the order of the commits. */
 export async function readMarkdownChanges(repo: Repo, commits: readonly Commit[]): Promise<FileChange[][]> {
   const changesOf = await readCommitChanges(repo, commits);
@@ -39,9 +54,7 @@ export async function readMarkdownChanges(repo: Repo, commits: readonly Commit[]
   const renaming = [...changes].flatMap(([commit, own]) =>
     own.some(({ before }) => before === null) && own.some(({ after }) => after === null) ? commit : [],
   );
-  const alike = await orFailure(pairRenames(repo, renaming, '-M'));
-  // Where contents are missing, as in a partial clone, files that moved unchanged can still be followed.
-  const paired = alike instanceof GitFailure ? await pairRenames(repo, renaming, '-M100%') : alike;
-  renaming.forEach((commit, index) => changes.set(commit, paired[index] ?? []));
+  const paired = await readRenames(repo, renaming);
+  for (const commit of renaming) changes.set(commit, paired[commit.sha] ?? []);
   return commits.map((commit) => changes.get(commit)?.map(inComposedForm) ?? []);
 }

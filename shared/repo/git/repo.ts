@@ -9,8 +9,8 @@ import { Blobs, listWorkingFiles, readTree } from './contents';
 import type { Tree } from './contents';
 import { Git } from './git';
 import type { GitOptions } from './git';
-import { loadHistory } from './history';
-import type { History, Reach } from './history';
+import { History, loadHistory } from './history';
+import type { Reach } from './history';
 import { readRefs, resolveCommits } from './refs';
 import type { Refs } from './refs';
 import { readRemotes } from './remotes';
@@ -18,6 +18,9 @@ import type { Remote } from './remotes';
 import type { FileRoles } from './roles';
 import { GuardError } from '../../base/errors';
 import { oneLine } from '../../base/text';
+
+/** The messages of a longer history would take too much of the cache. */
+const MAX_KEPT_COMMITS = 10_000;
 
 /** One work tree of a repo. Every answer from git is kept, so a later change needs a new `Repo` to be seen. */
 export class Repo {
@@ -130,7 +133,16 @@ export class Repo {
 
   async history(reach: Reach): Promise<History> {
     if (this.loadedHistory?.covers(reach, Infinity)) return this.loadedHistory;
-    return (this.loadedHistory = await loadHistory(this.git, await this.refs(), reach));
+    const refs = await this.refs();
+    const load = (): Promise<History> => loadHistory(this.git, refs, reach);
+    if (reach.since !== -Infinity || reach.commits?.length) return (this.loadedHistory = await load());
+    const commits = await this.remember(
+      'whole-history',
+      [refs.head ?? '', ...refs.landed],
+      async () => [...(await load()).commits.values()],
+      ({ length }) => length <= MAX_KEPT_COMMITS,
+    );
+    return (this.loadedHistory = new History(new Map(commits.map((one) => [one.sha, one])), refs, true));
   }
 }
 

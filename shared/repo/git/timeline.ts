@@ -11,6 +11,9 @@ interface Versions {
   readonly ids: (string | null)[];
 }
 
+/** The longest timeline of each repo. It serves for any of its commits, such as the baseline of a note that was edited. */
+const longest = new WeakMap<Repo, Timeline>();
+
 /**
  * What every file was at each of many commits, from one diff between each commit and the next.
  * The result is right in any order of the commits, but the diffs are smallest in the order of history.
@@ -24,6 +27,8 @@ export class Timeline {
 
   static async load(repo: Repo, head: string, newestFirst: readonly string[]): Promise<Timeline> {
     const commits = newestFirst.filter((sha) => sha !== head);
+    const known = longest.get(repo);
+    if (known && commits.every((sha) => known.indexOf.has(sha))) return known;
     const steps = commits.map((from, index) => ({ from, to: commits[index - 1] ?? head }));
     const differences = await changesIn(repo, steps);
     const timeline = new Timeline();
@@ -40,10 +45,11 @@ export class Timeline {
       timeline.indexOf.set(commits[index] ?? '', index);
       timeline.differing.push(differing.size <= 1 ? [...differing] : null);
     }
+    if (commits.length > (known?.indexOf.size ?? 0)) longest.set(repo, timeline);
     return timeline;
   }
 
-  /** The files that are not the same at all the commits. */
+  /** The files that are not the same at all its commits, which may be more than were asked for. */
   get paths(): Iterable<string> {
     return this.files.keys();
   }

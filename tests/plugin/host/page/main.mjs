@@ -170,6 +170,12 @@ window.host = {
   armStopwatch(selector) {
     this.lap = stopwatch(document.querySelector(selector), timers);
   },
+  armNextAudit() {
+    this.nextAudit = new Promise((resolve) => plugin.guard.onChange(plugin, resolve));
+  },
+  awaitNextAudit() {
+    return this.nextAudit;
+  },
   readStopwatch() {
     return this.lap;
   },
