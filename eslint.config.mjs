@@ -84,6 +84,8 @@ export default defineConfig(
         '**/cli/**',
         '**/plugin/**',
         ...(layer === 'repo' ? [] : ['simple-git']),
+        // A check reads through `base/disk`, which notes all that its result rests on.
+        ...(['base', 'review', 'backlog'].includes(layer) ? [] : ['node:fs', 'node:fs/*']),
         ...LAYERS.slice(index + 1).flatMap((later) => [`../${later}`, `../../${later}`]),
       ],
     ),

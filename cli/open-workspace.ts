@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { Observations } from '../shared/base/disk';
 import { GuardError } from '../shared/base/errors';
 import { once } from '../shared/base/once';
 import { realPath } from '../shared/base/paths';
@@ -14,6 +16,8 @@ export interface Where {
   readonly vault?: string;
   readonly repo?: readonly string[];
   readonly include?: readonly string[];
+  /** The workspace serves one command, which writes nothing. */
+  readonly onlyReads?: boolean;
 }
 
 function isFoundAnyway(root: string, place: Pick<Io, 'cwd' | 'env'>): boolean {
@@ -23,6 +27,14 @@ function isFoundAnyway(root: string, place: Pick<Io, 'cwd' | 'env'>): boolean {
     if (error instanceof GuardError) return false;
     throw error;
   }
+}
+
+/** Begins to note what a run reads from the disk, so that its results can be kept for as long as all that stays the same. */
+function observe(root: string, where: Where, { cwd }: Pick<Io, 'cwd'>): Observations {
+  // A date without a zone is local. The folders are where repos and git's list of ignored files are looked for.
+  const timeZone = [process.env.TZ, new Date(0).getTimezoneOffset()];
+  const folders = [root, cwd, homedir(), process.env.XDG_CONFIG_HOME];
+  return Observations.begin(JSON.stringify([timeZone, folders, where.repo, where.include]));
 }
 
 export function openWorkspace(
@@ -45,8 +57,9 @@ export function openWorkspace(
     ...(isFoundAnyway(root, place) ? [] : ['--vault', vault ?? root]),
     ...repo.flatMap((one) => ['--repo', one]),
   ]);
+  const cacheStore = diskCache(place.env, root);
   return Workspace.open({
-    vault: new DiskVault(root),
+    vault: new DiskVault(root, cacheStore && where.onlyReads ? observe(root, where, place) : undefined),
     cwd: realPath(place.cwd),
     user: USER ?? USERNAME ?? 'obsx',
     repos: repo,
@@ -54,7 +67,7 @@ export function openWorkspace(
     get commandFlags() {
       return needed().map(shellQuote).join(' ');
     },
-    cacheStore: diskCache(place.env, root),
+    cacheStore,
     gitTimeoutMs: Number(OBSX_GIT_TIMEOUT_MS) || undefined,
     ...extras,
   });

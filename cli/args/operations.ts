@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { GuardError } from '../../shared/base/errors';
 import { operations } from '../../shared/commands';
 import type { Operations } from '../../shared/commands';
+import { CI_FORMATS } from '../../shared/commands/inputs';
 import { flagOf, perform, shortName } from '../../shared/commands/operation';
 import type { Operation } from '../../shared/commands/operation';
 import { matchWord } from '../../shared/document/notes/vocabulary';
@@ -38,7 +39,8 @@ async function runOperation(
     return (questions ??= (await import('../programs')).openQuestions(io)).confirm(question);
   };
   restrainOptimiser();
-  const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), globals, io, {
+  const where = { ...globals, onlyReads: !mayWrite(globals) && !input.interactive };
+  const workspace = await openWorkspace(invocation.findVault(operation.needsNoVault), where, io, {
     // A line of progress would overwrite the questions.
     pace: input.interactive ? undefined : pace,
     mayLeaveVault: true,
@@ -55,11 +57,11 @@ async function runOperation(
       : (await import('../walk-repair')).walkRepair(workspace, io, input, options);
   const data = await work.finally(() => {
     done();
+    workspace.vault.observations?.end();
     questions?.close();
   });
   const exitCode = operation.exitCode?.(data) ?? 0;
-  const format =
-    typeof input.format === 'string' ? matchWord(input.format, ['github', 'sarif', 'gitlab']) : null;
+  const format = typeof input.format === 'string' ? matchWord(input.format, CI_FORMATS) : null;
   const text = async (style: Style): Promise<string> =>
     format === null
       ? (await import('../output/text')).render(key, data, { style, input, workspace })

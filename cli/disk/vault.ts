@@ -1,5 +1,7 @@
-import { closeSync, constants, openSync, readdirSync, readSync, rmSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes, readFolder } from '../../shared/base/disk';
+import type { Observations } from '../../shared/base/disk';
 import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
@@ -7,7 +9,7 @@ import type { Change, Vault } from '../../shared/vault/vault';
 let readBuffer: Buffer | undefined;
 
 /** Reads a file into a buffer that is one byte longer than the largest note, so even an endless file stops at the limit. */
-function readLimited(path: string): string {
+function readLimited(path: string): Buffer {
   const buffer = (readBuffer ??= Buffer.allocUnsafeSlow(MAX_NOTE_BYTES + 1));
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -16,7 +18,7 @@ function readLimited(path: string): string {
       if (length > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
       read = readSync(file, buffer, length, buffer.length - length, null);
     }
-    return buffer.toString('utf8', 0, length);
+    return buffer.subarray(0, length);
   } finally {
     closeSync(file);
   }
@@ -29,7 +31,10 @@ export class DiskVault implements Vault {
   private readonly unreachable = new Map<string, string>();
   private readonly symlinks = new Set<string>();
 
-  constructor(readonly root: string) {}
+  constructor(
+    readonly root: string,
+    readonly observations?: Observations,
+  ) {}
 
   targetOf(path: string): string | undefined {
     return (this.symlinks.has(path) && pathWithin(this.root, realPath(join(this.root, path)))) || undefined;
@@ -43,7 +48,7 @@ export class DiskVault implements Vault {
       if (seen.has(real)) return;
       seen.add(real);
       try {
-        for (const entry of readdirSync(real, { withFileTypes: true })) {
+        for (const entry of readFolder(real)) {
           const path = prefix + entry.name;
           const target = entry.isSymbolicLink() ? statOf(join(real, entry.name)) : entry;
           if (!target) this.unreachable.set(path, 'the file is a symlink that leads nowhere');
@@ -67,7 +72,7 @@ export class DiskVault implements Vault {
 
   read(path: string): Promise<string | null> {
     try {
-      return Promise.resolve(readLimited(`${this.root}/${path}`));
+      return Promise.resolve(readBytes(`${this.root}/${path}`, readLimited).toString());
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       if (this.unreachable.has(path)) return Promise.reject(new Error(this.unreachable.get(path)));

@@ -1,6 +1,6 @@
 import type { Pace } from '../../shared/base/pace';
 import { ProgressLine, READING_HISTORY } from '../../shared/base/progress';
-import { isCacheOff } from '../../shared/base/disk-cache';
+import { isCacheOff } from '../../shared/base/cache-switch';
 import type { Io } from '../io';
 
 const QUIET_MS = 1000;

@@ -27,7 +27,10 @@ const CHECKSUM_BYTES = 20;
 
 /** A short key that stands for some content. */
 export function contentKey(...parts: readonly string[]): string {
-  const content = parts.join('\0');
+  return keyOfBytes(parts.join('\0'));
+}
+
+export function keyOfBytes(content: string | Buffer): string {
   // Node has `hash` from 20.12 on. For a short text it takes half the time.
   return crypto.hash?.('sha1', content) ?? crypto.createHash('sha1').update(content).digest('hex');
 }

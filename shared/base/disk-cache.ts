@@ -2,18 +2,14 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { CacheStore } from './cache';
+import { isCacheOff } from './cache-switch';
+import type { Environment } from './cache-switch';
 import { pathWithin, realPath } from './paths';
 
 /** The version, and a hash of the source that was built; see build/build-id.mjs. */
 declare const BUILD_ID: string;
 
-type Environment = Readonly<Record<string, string | undefined>>;
-
 const MAX_CACHE_BYTES = 256 * 1024 * 1024;
-
-export function isCacheOff({ OBSX_NO_CACHE }: Environment): boolean {
-  return !!OBSX_NO_CACHE && OBSX_NO_CACHE !== '0';
-}
 
 function userCacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA, HOME }: Environment): string {
   if (XDG_CACHE_HOME && isAbsolute(XDG_CACHE_HOME)) return XDG_CACHE_HOME;

@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { readRealPath, readStats } from './disk';
 
 /** Resolves a path that a person typed, which may start with `~` for the home folder. */
 export function resolveUserPath(base: string, path: string): string {
@@ -11,7 +11,7 @@ export function resolveUserPath(base: string, path: string): string {
 /** Follows symlinks as far as the path exists. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    return readRealPath(path);
   } catch {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
@@ -20,7 +20,7 @@ export function realPath(path: string): string {
 /** Gives null for whatever cannot be reached, such as a missing file, a symlink loop or a name that is too long. */
 export function statOf(path: string): Stats | null {
   try {
-    return statSync(path, { throwIfNoEntry: false }) ?? null;
+    return readStats(path) ?? null;
   } catch {
     return null;
   }

@@ -73,5 +73,7 @@ export const NOTES = { key: 'ids', label: 'NOTE' } as const;
 export const noteInput = (): z.ZodMiniString<string> => requiredText('A note, by id or path');
 export const notesInput = (): Optional<string[]> => texts('Notes, by id or path');
 export const sinceInput = (): Optional<string> => text('Only what is new since HEAD left this revision');
+export const CI_FORMATS = ['github', 'sarif', 'gitlab'] as const;
+
 export const formatInput = (): Optional<string> =>
-  word(['text', 'github', 'sarif', 'gitlab'], 'Print text, or a report for CI');
+  word(['text', ...CI_FORMATS], 'Print text, or a report for CI');

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/collections';
+import { getOrAdd, groupBy, unique } from '../base/collections';
 import { extended } from '../base/objects';
 import { eachPaced } from '../base/pace';
 import { Locator } from '../repo/code/locate';
@@ -19,6 +19,7 @@ import { loadNoteBaselines } from '../references/note-baselines';
 import { RepoView } from '../references/repo-view';
 import { checkedPartOf, TOO_LONG } from '../references/size-limit';
 import type { ReadSubject, Subject, Surroundings } from '../references/subject';
+import { keptDrifts } from './kept-drifts';
 import { readSubjects } from './read-subjects';
 import { withReviews } from './review/drifts';
 
@@ -73,19 +74,19 @@ function combine(
   });
 }
 
-/**
- * The one function that says what has become of all that some notes name: the references in their text, and their
- * sources. The audit, `check`, `explain`, `affected`, the hooks, the staleness gate and triage differ only in what
- * they ask it to compare. The results are in the order of the subjects.
- */
-export async function checkReferences(
+function lookedAtTest({ comparisons, withOtherRepos }: CheckOptions): (repo: Repo | null) => boolean {
+  return (repo) => !comparisons || !!withOtherRepos || (repo !== null && comparisons.has(repo));
+}
+
+async function findDrifts(
   surroundings: Surroundings,
   given: readonly Subject[],
-  { comparisons, withOtherRepos, overlay }: CheckOptions = {},
+  options: CheckOptions,
+  views: Map<Repo, RepoView>,
 ): Promise<Drift[]> {
   const { pace, cache } = surroundings;
-  const isLookedAt = (repo: Repo | null): boolean =>
-    !comparisons || !!withOtherRepos || (repo !== null && comparisons.has(repo));
+  const { comparisons, overlay } = options;
+  const isLookedAt = lookedAtTest(options);
   const subjects = await readSubjects(surroundings, given, isLookedAt);
   const locator = new Locator(surroundings, overlay);
   const listed = new Map<ReadSubject, ListedSources>();
@@ -108,6 +109,7 @@ export async function checkReferences(
       const { after = WORK_TREE, since } = comparisons?.get(repo) ?? {};
       const own = byRepo.get(repo) ?? [];
       const view = new RepoView(repo, surroundings, own, after, since === undefined ? [] : [since]);
+      views.set(repo, view);
       const compared = unique([
         ...own.filter(
           ({ baseline, references }) => baseline && (baseline.isSourceCommit || references.length > 0),
@@ -153,10 +155,36 @@ export async function checkReferences(
     );
     drifts.push(combine(subject, text, listed.get(subject) ?? NO_SOURCES, outcomes));
   });
+  return drifts;
+}
+
+/**
+ * The one function that says what has become of all that some notes name: the references in their text, and their
+ * sources. The audit, `check`, `explain`, `affected`, the hooks, the staleness gate and triage differ only in what
+ * they ask it to compare. The results are in the order of the subjects.
+ */
+export async function checkReferences(
+  given: Surroundings,
+  subjects: readonly Subject[],
+  options: CheckOptions = {},
+): Promise<Drift[]> {
+  const { comparisons, overlay } = options;
+  const views = new Map<Repo, RepoView>();
+  const find = (surroundings: Surroundings): Promise<Drift[]> =>
+    findDrifts(surroundings, subjects, options, views);
+  const { drifts, surroundings } =
+    comparisons || overlay
+      ? { drifts: await find(given), surroundings: given }
+      : await keptDrifts(given, subjects, find);
+  const isLookedAt = lookedAtTest(options);
   const viewOf = (repo: Repo): RepoView | null =>
-    repos.get(repo)?.view ??
+    views.get(repo) ??
     (isLookedAt(repo)
-      ? new RepoView(repo, surroundings, [], comparisons?.get(repo)?.after ?? WORK_TREE, [])
+      ? getOrAdd(
+          views,
+          repo,
+          () => new RepoView(repo, surroundings, [], comparisons?.get(repo)?.after ?? WORK_TREE, []),
+        )
       : null);
-  return withReviews(surroundings, subjects, drifts, viewOf).finally(() => cache.save());
+  return withReviews(surroundings, subjects, drifts, viewOf).finally(() => surroundings.cache.save());
 }

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { readEntryStats } from '../base/disk';
 import { eachPaced } from '../base/pace';
 import { pathWithin, statOf } from '../base/paths';
 import { unreadableNote } from '../document/notes/note';
@@ -27,9 +27,7 @@ export async function readNotOnDisk(
   const read = async (): Promise<[Candidate, Note][]> => {
     const { files } = await readRevision(repo, WORK_TREE);
     // A symlink that leads nowhere is on disk itself, and its content in git is only its target.
-    const kept = absent.filter(
-      ({ path, file }) => files.has(path) && !lstatSync(file, { throwIfNoEntry: false }),
-    );
+    const kept = absent.filter(({ path, file }) => files.has(path) && !readEntryStats(file));
     const texts = await readTexts(
       repo,
       kept.flatMap(({ path }) => files.get(path) ?? []),

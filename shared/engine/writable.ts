@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes } from '../base/disk';
 import { pathWithin, realPath, statOf } from '../base/paths';
 import type { Note } from '../document/notes/note';
 import type { Change } from '../vault/vault';
@@ -20,7 +20,7 @@ export function whyNotWritable({ vault, repos }: Workspace, { path, text }: Note
   const stat = statOf(file);
   if (!stat) return `${path} is not on disk`;
   if ((stat.mode & 0o222) === 0) return `${path} is read-only`;
-  return text.includes('\uFFFD') && !isUtf8(readFileSync(file))
+  return text.includes('\uFFFD') && !isUtf8(readBytes(file))
     ? `${path} is not UTF-8, so an edit would damage it`
     : null;
 }

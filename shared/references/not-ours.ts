@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { readBytes } from '../base/disk';
 import { contentKey } from '../base/cache';
 import { unique } from '../base/collections';
 import { isInside, tidyPath } from '../base/globs';
@@ -21,7 +21,7 @@ const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]| >>? ?([\w/-]*\.[\w./-]
 export function projectNames(repo: Repo): Set<string> {
   const manifest = join(repo.root, 'package.json');
   const published = statOf(manifest)?.isFile()
-    ? /"name":\s*"(.*?)"/.exec(readFileSync(manifest, 'utf8'))?.[1]
+    ? /"name":\s*"(.*?)"/.exec(readBytes(manifest).toString())?.[1]
     : undefined;
   const names = [repo.name, published ?? '', ...repo.remotes().map(({ name }) => name)];
   return new Set(names.map((name) => name.toLowerCase()));
@@ -33,7 +33,7 @@ export function isInstalledSkill(root: string, path: string): boolean {
   if (folder === undefined) return false;
   if (['LICENSE', 'LICENSE.txt', 'LICENSE.md'].some((file) => statOf(join(root, folder, file)))) return true;
   const lock = join(root, 'skills-lock.json');
-  return !!statOf(lock)?.isFile() && readFileSync(lock, 'utf8').includes(`"${name}":`);
+  return !!statOf(lock)?.isFile() && readBytes(lock).toString().includes(`"${name}":`);
 }
 
 /** Gives a test for the paths in a submodule, or in a former folder of its name, from which it was presumably made. */

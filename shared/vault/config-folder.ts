@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readFolder } from '../base/disk';
 import { statOf } from '../base/paths';
 import type { Vault } from './vault';
 
@@ -20,7 +20,9 @@ export function isConfigFolder({ root, configDir }: Place, name: string): boolea
 /** The names of a vault's settings folders. A vault may have one for each device, or an old one left behind. */
 export function configFoldersOf(vault: Place): string[] {
   try {
-    return readdirSync(vault.root).filter((name) => isConfigFolder(vault, name));
+    return readFolder(vault.root)
+      .map(({ name }) => name)
+      .filter((name) => isConfigFolder(vault, name));
   } catch {
     return [];
   }

@@ -1,3 +1,5 @@
+import type { Observations } from '../base/disk';
+
 /** One file's part of a plan. Paths are relative to the vault, with forward slashes. */
 export interface Change {
   readonly path: string;
@@ -20,6 +22,8 @@ export const NOTE_TOO_LARGE = 'the note is over the limit of 10 MiB';
 export interface Vault {
   /** The absolute path of the vault's folder. */
   readonly root: string;
+  /** All that has been read from the disk since the vault was opened, where a short run that writes nothing notes that. */
+  readonly observations?: Observations;
 
   /** The name of Obsidian's settings folder: what the app says, or outside the app its default. */
   readonly configDir: string;

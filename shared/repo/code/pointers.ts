@@ -1,7 +1,7 @@
 // A source can change though the files that it leads to are the same as before: a symlink on its path is given
 // another target, or a submodule in its folder moves to another commit. Both are called pointers here.
-import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { readEntryStats, readLink } from '../../base/disk';
 import { upwardFrom } from '../../base/paths';
 import { sha256 } from '../../base/sha256';
 import { compareText } from '../../base/text';
@@ -14,7 +14,7 @@ const MAX_SYMLINKS = 40;
 
 function isSymlink(absolute: string): boolean {
   try {
-    return lstatSync(absolute).isSymbolicLink();
+    return !!readEntryStats(absolute)?.isSymbolicLink();
   } catch {
     return false;
   }
@@ -27,7 +27,7 @@ export function symlinksOnWayTo(absolute: string): string[] {
     const link = [...upwardFrom(path)].findLast(isSymlink);
     if (link === undefined) break;
     links.push(link);
-    path = resolve(dirname(link), readlinkSync(link), relative(link, path));
+    path = resolve(dirname(link), readLink(link), relative(link, path));
   }
   return links;
 }

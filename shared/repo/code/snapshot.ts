@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes, readEntryStats, readFolder, readLink } from '../../base/disk';
 import { getOrAdd } from '../../base/collections';
 import { isInside } from '../../base/globs';
 import type { PathTest } from '../../base/globs';
@@ -50,9 +50,9 @@ export function lister(paths: () => Iterable<string>): (pattern: Pattern) => rea
 /** As for git, the content of a symlink is the text of its target. It is never followed out of the repo. */
 function readEntry(absolute: string): Buffer | 'absent' | 'unreadable' {
   try {
-    const stat = lstatSync(absolute, { throwIfNoEntry: false });
-    if (stat?.isFile()) return readFileSync(absolute);
-    return stat?.isSymbolicLink() ? Buffer.from(readlinkSync(absolute)) : 'absent';
+    const stat = readEntryStats(absolute);
+    if (stat?.isFile()) return readBytes(absolute);
+    return stat?.isSymbolicLink() ? Buffer.from(readLink(absolute)) : 'absent';
   } catch (error) {
     const code = String((error as { code?: string }).code);
     return /ENOTDIR|ENAMETOOLONG|ELOOP|ERR_INVALID_ARG/.test(code) ? 'absent' : 'unreadable';
@@ -134,7 +134,7 @@ export class WorkTree implements Snapshot {
       this.list({ key: `\0${path}`, test: (file) => isInside(file, path) }).length > 0;
     if (!this.repo || !this.listing || isListed()) return false;
     return (
-      !!this.file(path) || (isFolder(join(this.root, path)) && readdirSync(join(this.root, path)).length > 0)
+      !!this.file(path) || (isFolder(join(this.root, path)) && readFolder(join(this.root, path)).length > 0)
     );
   }
 

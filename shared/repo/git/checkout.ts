@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { readBytes } from '../../base/disk';
 import { realPath, statOf, upwardFrom } from '../../base/paths';
 
 /** A work tree and its git folders. They are found by reading files, which needs no git and starts no process. */
@@ -12,7 +12,7 @@ export interface Checkout {
 
 function readGitFile(folder: string, name: string): string {
   try {
-    return readFileSync(join(folder, name), 'utf8').trim();
+    return readBytes(join(folder, name)).toString().trim();
   } catch {
     return '';
   }

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { getOrAdd } from '../../base/collections';
+import { Observations } from '../../base/disk';
 import { messageOf } from '../../base/errors';
 import type { Pace } from '../../base/pace';
 import { findProgram } from '../../base/programs';
@@ -75,7 +76,13 @@ export class Git {
       chunks.push(chunk);
       return false;
     };
-    await this.start(args, options, options.onChunk ?? keep);
+    Observations.current?.askedRepos.add(this.folder);
+    try {
+      await this.start(args, options, options.onChunk ?? keep);
+    } catch (error) {
+      Observations.current?.end();
+      throw error;
+    }
     return Buffer.concat(chunks);
   }
 
@@ -110,6 +117,7 @@ export class Git {
   textAtOnce(args: readonly string[]): string {
     const [command = ''] = args;
     const program = this.findGit(command);
+    Observations.current?.askedRepos.add(this.folder);
     if (typeof program !== 'string') return '';
     const timeout = this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS;
     const { status, signal, stdout, stderr } = spawnSync(program, args, {
@@ -121,6 +129,8 @@ export class Git {
       windowsHide: true,
     });
     if (status === 0) return stdout;
+    // Exit 1 says that there is nothing to print.
+    if (status !== 1) Observations.current?.end();
     if (signal === 'SIGKILL') this.hung.set(command, gitHung(this.folder, command, timeout));
     if (stderr) this.noteFailure(program, command, stderr);
     return '';

@@ -1,20 +1,19 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
+import { readBytes } from '../../base/disk';
 import { getOrAdd } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import type { PathTest } from '../../base/globs';
 import { isFolder, resolveUserPath, statOf } from '../../base/paths';
 import { plainText } from '../../base/text';
 import { checkoutAt } from './checkout';
+import { knownConfig } from './config';
 import type { Git } from './git';
 
 async function readSettings(git: Git): Promise<{ excludesFile: string; ignoreCase: boolean }> {
-  const args = ['config', '--null', '--get-regexp', String.raw`^core\.(excludesfile|ignorecase)$`];
-  const records = (await git.text(args, { mayFindNothing: true })).split('\0');
-  const settings = new Map(records.map((record) => record.split('\n') as [string, string]));
+  const settings = new Map(await knownConfig(git));
   const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
   return {
     excludesFile: resolveUserPath(git.folder, settings.get('core.excludesfile') ?? usual),
@@ -24,7 +23,7 @@ async function readSettings(git: Git): Promise<{ excludesFile: string; ignoreCas
 
 function readText(file: string): string {
   try {
-    return statOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
+    return statOf(file)?.isFile() ? readBytes(file).toString() : '';
   } catch {
     return '';
   }

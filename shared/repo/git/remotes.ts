@@ -1,3 +1,4 @@
+import { knownConfigAtOnce } from './config';
 import type { Git } from './git';
 
 /** Where a remote's URL points. For `git@example.com:acme/erp.git`: `example.com`, `acme` and `erp`. */
@@ -23,8 +24,9 @@ export function parseRemote(url: string): Remote {
   return { host: host?.toLowerCase() ?? null, owner: (host && folders.join('/')) || null, name };
 }
 
-/** The repo's own remotes, without those of its submodules. This starts git, so ask only when the answer matters. */
+/** The repo's own remotes, without those of its submodules. This may start git, so ask only when the answer matters. */
 export function readRemotes(git: Git): Remote[] {
-  const settings = git.textAtOnce(['config', '--null', '--get-regexp', '^remote\\..*\\.url$']);
-  return [...settings.matchAll(/\n([^\0]*)\0/g)].map(([, url = '']) => parseRemote(url.trim()));
+  return knownConfigAtOnce(git).flatMap(([key, url]) =>
+    key.startsWith('remote.') && url ? parseRemote(url.trim()) : [],
+  );
 }

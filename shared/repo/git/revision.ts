@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes, readEntryStats, readLink } from '../../base/disk';
 import { getOrAdd, unique } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { readIndex, readTree } from './contents';
@@ -49,9 +49,9 @@ export function blobIdOf(bytes: Buffer): string {
 /** As for git, a symlink is the text of its target. Null for a file that cannot be read. */
 function readFile(file: string): Buffer | null {
   try {
-    const stat = lstatSync(file);
-    if (stat.isSymbolicLink()) return Buffer.from(readlinkSync(file));
-    return stat.isFile() && stat.size <= MAX_COMPARED_BYTES ? readFileSync(file) : null;
+    const stat = readEntryStats(file);
+    if (stat?.isSymbolicLink()) return Buffer.from(readLink(file));
+    return stat?.isFile() && stat.size <= MAX_COMPARED_BYTES ? readBytes(file) : null;
   } catch {
     return null;
   }
@@ -59,7 +59,7 @@ function readFile(file: string): Buffer | null {
 
 function isFileOrLink(file: string): boolean {
   try {
-    return !lstatSync(file).isDirectory();
+    return readEntryStats(file)?.isDirectory() === false;
   } catch {
     return false;
   }
@@ -88,15 +88,20 @@ export async function withWritten(repo: Repo, known: Tree, written: Iterable<str
   return files;
 }
 
-async function readWorkTree(repo: Repo): Promise<Tree> {
+async function readWorkTree(repo: Repo, listed?: ReadonlySet<string>): Promise<Tree> {
   const [committed, written] = await Promise.all([
     repo.headTree(),
-    maybeUncommitted(repo, { withUntracked: true }),
+    listed ?? maybeUncommitted(repo, { withUntracked: true }),
   ]);
   return withWritten(repo, committed, written);
 }
 
-export async function readRevision(repo: Repo, name: RevisionName): Promise<Revision> {
+/** `written` is for a caller that has just asked git which files may be uncommitted. */
+export async function readRevision(
+  repo: Repo,
+  name: RevisionName,
+  written?: ReadonlySet<string>,
+): Promise<Revision> {
   if (name.kind === 'commit') {
     const { head } = await repo.refs();
     const files = await (name.sha === head ? repo.headTree() : readTree(repo.git, name.sha));
@@ -105,7 +110,7 @@ export async function readRevision(repo: Repo, name: RevisionName): Promise<Revi
   const [{ head }, committed, files] = await Promise.all([
     repo.refs(),
     repo.headTree(),
-    name.kind === 'index' ? readIndex(repo.git, name.indexFile) : readWorkTree(repo),
+    name.kind === 'index' ? readIndex(repo.git, name.indexFile) : readWorkTree(repo, written),
   ]);
   return { commit: head, committed, files, isOnDisk: name.kind === 'work-tree' };
 }

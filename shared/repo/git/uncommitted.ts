@@ -1,3 +1,4 @@
+import { readConfig } from './config';
 import type { Git } from './git';
 import type { Repo } from './repo';
 
@@ -6,8 +7,7 @@ import type { Repo } from './repo';
  * written in the same second as the index. Null when a filter has a name that no setting can be given for.
  */
 async function withoutFilters(git: Git): Promise<string[] | null> {
-  const args = ['config', '--null', '--name-only', '--get-regexp', '^filter\\.'];
-  const keys = (await git.text(args, { mayFindNothing: true })).split('\0').slice(0, -1);
+  const keys = (await readConfig(git)).flatMap(([key]) => (key.startsWith('filter.') ? key : []));
   if (keys.some((key) => key.includes('='))) return null;
   return keys.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`);
 }

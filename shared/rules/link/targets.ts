@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readBytes } from '../../base/disk';
 import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
 import { pathWithin, statOf, upwardFrom } from '../../base/paths';
@@ -116,7 +116,7 @@ export class LinkTargets {
     for (const file of unique(files)) {
       const id = storedId(file);
       try {
-        const text = id === undefined ? readFileSync(file, 'utf8') : stored?.get(id);
+        const text = id === undefined ? readBytes(file).toString() : stored?.get(id);
         if (text !== undefined) texts.set(file, text);
       } catch {
         // It is a folder, or a page that is reported when it is checked itself.

@@ -1,0 +1,127 @@
+// All that the core reads from the disk goes through here, so that a result can be kept with all that it rests on.
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
+import { contentKey, keyOfBytes } from './cache';
+
+/** One way to look at a path. */
+interface Way<Answer> {
+  readonly name: string;
+  ask(this: void, path: string): Answer;
+  /** A text that differs whenever the answer does. */
+  sumUp(this: void, answer: Answer): string;
+}
+
+/** A folder's size and all times are left out, since they change while everything says what it did. */
+const sumUpStats = (stats: Stats | undefined): string =>
+  stats ? `${stats.mode} ${stats.isDirectory() ? '' : stats.size}` : '';
+
+const STAT: Way<Stats | undefined> = {
+  name: 'stat',
+  ask: (path) => statSync(path, { throwIfNoEntry: false }),
+  sumUp: sumUpStats,
+};
+const ENTRY: Way<Stats | undefined> = {
+  name: 'entry',
+  ask: (path) => lstatSync(path, { throwIfNoEntry: false }),
+  sumUp: sumUpStats,
+};
+const REAL: Way<string> = { name: 'real', ask: (path) => realpathSync.native(path), sumUp: String };
+const LINK: Way<string> = { name: 'link', ask: (path) => readlinkSync(path), sumUp: String };
+const FOLDER: Way<Dirent[]> = {
+  name: 'folder',
+  ask: (path) => readdirSync(path, { withFileTypes: true }),
+  sumUp: (entries) =>
+    contentKey(entries.map((one) => `${one.name}/${+one.isDirectory()}${+one.isSymbolicLink()}`).join()),
+};
+const FILE: Way<Buffer> = {
+  name: 'file',
+  // A pipe or a device may have taken the place of a file since, and reading that might never end.
+  ask(path) {
+    const stats = statSync(path);
+    return stats.isFile() || stats.isDirectory() ? readFileSync(path) : Buffer.from('not a file');
+  },
+  sumUp: keyOfBytes,
+};
+const WAYS: readonly Way<unknown>[] = [STAT, ENTRY, REAL, LINK, FOLDER, FILE] as Way<unknown>[];
+
+let current: Observations | null = null;
+
+/** What a short run has seen on the disk since it began, and which repos it has asked git about. */
+export class Observations {
+  /** By the way of looking and the path. */
+  readonly seen = new Map<string, string>();
+  readonly askedRepos = new Set<string>();
+
+  /** `setting` stands for whatever else decides where the run looks, such as its flags and its environment. */
+  private constructor(readonly setting: string) {}
+
+  /** A process can follow one run at a time. */
+  static begin(setting: string): Observations {
+    return (current = new Observations(setting));
+  }
+
+  static get current(): Observations | null {
+    return current;
+  }
+
+  /** Whether nothing that the run has seen is missing here. */
+  get isWhole(): boolean {
+    return current === this;
+  }
+
+  /** Also for when something changed during the run, or git failed: the same run might then give another result. */
+  end(): void {
+    if (current === this) current = null;
+  }
+
+  add(question: string, answer: string): void {
+    const earlier = this.seen.get(question);
+    if (earlier === undefined) this.seen.set(question, answer);
+    else if (earlier !== answer) this.end();
+  }
+
+  /** Stands for today's answers to some questions. Those that this run has not asked yet are asked now. */
+  keyOf(questions: readonly string[]): string {
+    const answers = questions.map((question) => {
+      if (!this.seen.has(question)) ask(question);
+      return this.seen.get(question);
+    });
+    return contentKey(answers.join('\0'));
+  }
+}
+
+function look<Answer>({ name, ask, sumUp }: Way<Answer>, path: string, read = ask): Answer {
+  try {
+    const answer = read(path);
+    current?.add(`${name} ${path}`, sumUp(answer));
+    return answer;
+  } catch (error) {
+    current?.add(`${name} ${path}`, String((error as { code?: string }).code));
+    throw error;
+  }
+}
+
+function ask(question: string): void {
+  const way = WAYS.find(({ name }) => question.startsWith(`${name} `));
+  try {
+    if (way) look(way, question.slice(way.name.length + 1));
+  } catch {
+    // The error is the answer, and has been noted.
+  }
+}
+
+/** What a path leads to. Undefined when there is nothing. */
+export const readStats = (path: string): Stats | undefined => look(STAT, path);
+
+/** The same, without following a symlink. */
+export const readEntryStats = (path: string): Stats | undefined => look(ENTRY, path);
+
+export const readRealPath = (path: string): string => look(REAL, path);
+
+export const readLink = (path: string): string => look(LINK, path);
+
+export const readFolder = (path: string): Dirent[] => look(FOLDER, path);
+
+/** `read` is for a caller that has its own way to get the bytes. */
+export const readBytes = (path: string, read: (path: string) => Buffer = readFileSync): Buffer =>
+  look(FILE, path, read);
