@@ -5,18 +5,19 @@ import type { Io } from '../io';
 
 const QUIET_MS = 1000;
 const TICK_MS = 200;
+/** git stops once its pipe is full, which takes little longer than this. */
+const TURN_MS = 10;
 /** A log is told of a run only once it has taken this long, and has had more to read than a full cache leaves. */
 const QUIET_IN_LOG_MS = 2000;
 const MUCH_TO_READ: Readonly<Record<string, number>> = { 'Finding references': 100, [READING_HISTORY]: 5e6 };
 
-/** Shows progress on stderr once a run is long, and lets timers run, such as the one that keeps the lock. */
+/** Shows progress on stderr once a run is long, and lets git's output in and timers run, such as the one that keeps the lock. */
 export function progress({ stderr, env }: Io): { pace: Pace; done: () => void } {
   const [line, start] = [new ProgressLine(), Date.now()];
   let next = start + QUIET_MS;
   let hasSpoken = false;
-  const pace: Pace = (stage, done, total) => {
-    const now = Date.now();
-    if (now < next) return undefined;
+  let nextTurn = start + TURN_MS;
+  const show = (now: number, stage: string, done: number, total: number): void => {
     next = now + TICK_MS;
     if (stderr.isTTY) {
       line.report(stage, done, total);
@@ -30,6 +31,12 @@ export function progress({ stderr, env }: Io): { pace: Pace; done: () => void } 
       );
       hasSpoken = true;
     }
+  };
+  const pace: Pace = (stage, done, total) => {
+    const now = Date.now();
+    if (now >= next) show(now, stage, done, total);
+    if (now < nextTurn) return undefined;
+    nextTurn = now + TURN_MS;
     return new Promise((resolve) => setImmediate(resolve));
   };
   return { pace, done: () => void (hasSpoken && stderr.isTTY && stderr.write('\r\x1b[K')) };

@@ -3,6 +3,7 @@ import { contentKey } from '../base/cache';
 import type { CacheTable } from '../base/cache';
 import { extended } from '../base/objects';
 import { eachPaced, finishPaced } from '../base/pace';
+import { readAhead } from '../repo/git/change-log';
 import type { Repo } from '../repo/git/repo';
 import { dialectOf } from '../document/markdown/dialect';
 import type { Note } from '../document/notes/note';
@@ -21,10 +22,14 @@ import type { Settings } from '../vault/settings';
 
 type SpecStages = ReadonlyMap<string | null, 'open' | 'finished'>;
 
+/** So much Markdown takes a while to parse, and nearly always names something that only history can explain. */
+const MUCH_TEXT = 200_000;
+
 /** What each note's text refers to. The Markdown parser is loaded only when the cache lacks an answer. */
 export async function readExtractions(
   { cache, vault, pace }: Surroundings,
   notes: readonly Note[],
+  beforeLongParse?: () => void,
 ): Promise<Map<Note, Extraction>> {
   // These are most of the cache. They are kept in sixteen parts, so that a check of one file reads and writes one.
   const tableOf = (key: string): CacheTable<Extraction> =>
@@ -40,6 +45,7 @@ export async function readExtractions(
     else unknown.push({ note, key });
   });
   if (unknown.length === 0) return extractions;
+  if (unknown.reduce((length, { note }) => length + note.text.length, 0) > MUCH_TEXT) beforeLongParse?.();
   const { extractInSteps } = await import('./extract');
   for (const [done, { note, key }] of unknown.entries()) {
     const { text, bodyStart, path } = note;
@@ -121,6 +127,10 @@ export async function readSubjects(
   const extractions = await readExtractions(
     surroundings,
     subjects.flatMap(({ note, repo }) => (isLookedAt(repo) ? note : [])),
+    () => {
+      for (const repo of new Set(subjects.map((one) => one.repo)))
+        if (repo && isLookedAt(repo)) readAhead(repo);
+    },
   );
   const specs = await readSpecStages(surroundings, subjects);
   const isListedRecord = listedRecordTest(surroundings);

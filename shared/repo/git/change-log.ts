@@ -81,6 +81,21 @@ interface PathIndex {
   readonly commitOf: Int32Array;
 }
 
+const readingAhead = new WeakMap<Repo, Promise<unknown>>();
+
+/**
+ * Has git start on a history of which the cache knows nothing, for a caller that will be busy for a while and will then
+ * need it. A failure shows when it is loaded.
+ */
+export function readAhead(repo: Repo): void {
+  const read = async (): Promise<void> => {
+    if (repo.isShallow || repo.changes.rowCount > 0) return;
+    const { shas } = await readGraph(repo, (await repo.refs()).head, []);
+    await repo.changes.load(repo.git, shas);
+  };
+  void getOrAdd(readingAhead, repo, () => read().catch(() => null));
+}
+
 /** The one walk of history: every file that was added, changed or removed, on every branch that was merged. */
 export class ChangeLog {
   /** The commits are newest first, and none stands after one of its parents. */
@@ -111,6 +126,7 @@ export class ChangeLog {
   }
 
   static async load(repo: Repo, revision: Revision, { otherTips, oldest }: LogOptions): Promise<ChangeLog> {
+    await readingAhead.get(repo);
     const log = new ChangeLog(repo, revision, await readGraph(repo, revision.commit, otherTips, oldest));
     const steps = log.ownCommits.slice(1).map((commit) => log.stepOf(commit));
     await log.store.load(repo.git, steps);

@@ -1,5 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { versionsIn } from '../../references/entry-history';
+import { readManifestChanges } from '../../references/manifest-changes';
+import { isManifest } from '../../references/manifests';
 import { oncePerLog } from '../../references/repo-view';
 import type { LoggedChange } from '../../repo/git/change-log';
 import { workspacesIn } from './present';
@@ -17,7 +19,6 @@ export interface ScriptHistory {
   readonly isComplete: boolean;
 }
 
-/** Nearly all changes to a manifest only raise a version. */
 function isTelling({ before, after }: LoggedChange, scripts: Scripts): boolean {
   const now = scripts.get(after ?? '');
   const keepsAll = (old: ReadonlyMap<string, string> | undefined): boolean =>
@@ -30,9 +31,12 @@ function isTelling({ before, after }: LoggedChange, scripts: Scripts): boolean {
 export const readScriptHistory = oncePerLog(async (view): Promise<ScriptHistory> => {
   const { log } = await view.past();
   const findTelling = async (): Promise<{ places: [sha: string, path: string][]; isComplete: boolean }> => {
-    const all = log.paths.flatMap((path) =>
-      hasScripts(path) ? log.changesTo(path).filter(({ commit }) => commit.sha) : [],
-    );
+    const all = [
+      ...(await readManifestChanges(view)).filter(({ path }) => hasScripts(path)),
+      ...log.paths
+        .filter((path) => hasScripts(path) && !isManifest(path))
+        .flatMap((path) => log.changesTo(path).filter(({ commit }) => commit.sha)),
+    ];
     const versions = versionsIn(all);
     const scripts = await loadScripts(view, versions);
     return {

@@ -1,4 +1,5 @@
 import { getOrAdd, groupBy, unique } from '../../base/collections';
+import { readManifestChanges } from '../../references/manifest-changes';
 import { isManifest, readManifest } from '../../references/manifests';
 import { versionsIn } from '../../references/entry-history';
 import { oncePerLog } from '../../references/repo-view';
@@ -72,10 +73,8 @@ export const readDependencyHistory = oncePerLog(readDropped);
 async function readDropped(view: RepoView): Promise<DependencyHistory> {
   const { log } = await view.past();
   const isOwnManifest = (path: string): boolean => isManifest(path) && declaresOwnNames(path);
-  const committed = (): LoggedChange[] =>
-    log.paths
-      .filter(isOwnManifest)
-      .flatMap((path) => log.changesTo(path).filter(({ commit }) => commit.sha !== null));
+  const committed = async (): Promise<LoggedChange[]> =>
+    (await readManifestChanges(view)).filter(({ path }) => declaresOwnNames(path));
   const parts = [
     await findDropped(
       view,
@@ -84,7 +83,7 @@ async function readDropped(view: RepoView): Promise<DependencyHistory> {
     await view.repo.remember(
       'dropped-by-head',
       [log.head?.sha ?? ''],
-      () => findDropped(view, committed()),
+      async () => findDropped(view, await committed()),
       ({ incomplete }) => incomplete.length === 0,
     ),
   ];
