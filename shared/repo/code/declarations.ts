@@ -65,6 +65,8 @@ const LINE = new RegExp(
   String.raw`^([ \t]{0,40})(?=[\w$#"'])(${MODIFIERS})(?:${LINE_SHAPES.map(([, pattern]) => pattern).join('|')})`,
   'gm',
 );
+const FIRST_LINE = new RegExp(LINE.source);
+const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 /** An indented name that is simply assigned to is a local variable or an argument, unless it is a model's column. */
 const LOCAL_ASSIGNMENT =
   /^\s+[a-z_]\w* *:?=(?! *(?:\w+\.)?(?:\w*Field|Column|ForeignKey|mapped_column|relationship)\()/;
@@ -72,6 +74,7 @@ const ENUM_BODY = /\benum +\w+[^{\n]{0,80}\{([^}]{0,4000})/g;
 /** Environment variables, and the names under which tools, packages, options, the values of enums and the keys of JSON are registered. */
 const QUOTED_NAME =
   /(?:\benv\.|["']|\$\{(?=\w+:[-=?]))([A-Z][A-Z\d]*_[A-Z\d_]+)\b|(?:[tT]ool\(\s*|(?:\bn|N)ame(?::| =) +|[A-Z]{3} = |\bjson:|\((?=["']\w+["'],))["']([a-z]+_\w+)["',]/g;
+const BEFORE_QUOTED_NAME = /(?:env\.|["']|\$\{)$/;
 
 /** A name with hyphens, as a key, a target, a case, or the name under which a command, a rule or a tool is registered. */
 const HYPHENATED_NAME =
@@ -88,9 +91,23 @@ function inOneSpelling(code: string): string {
     .trim();
 }
 
+/** The first two groups are the indentation and the modifiers, and each shape has two more. */
+const shapeOf = (match: RegExpMatchArray): number =>
+  LINE_SHAPES.findIndex((_shape, index) => match[3 + 2 * index] !== undefined);
+
+/**
+ * Whether a name may be declared where it stands, at an offset of the first of some lines. These are bytes, one
+ * character for each. It misses the member of an enum, and a flag.
+ */
+export function mayDeclareAt(lines: string, offset: number, name: string): boolean {
+  if (name.includes('-') || (name.includes('_') && BEFORE_QUOTED_NAME.test(lines.slice(0, offset))))
+    return true;
+  const match = FIRST_LINE.exec(lines.replace(BYTE_ORDER_MARK, ''));
+  return !!match && match[3 + 2 * shapeOf(match)] === name;
+}
+
 function declarationOf(match: RegExpMatchArray): Declaration | null {
-  // The first two groups are the indentation and the modifiers, and each shape has two more.
-  const shape = LINE_SHAPES.findIndex((_shape, index) => match[3 + 2 * index] !== undefined);
+  const shape = shapeOf(match);
   const name = match[3 + 2 * shape] ?? '';
   const code = match[4 + 2 * shape] ?? '';
   let form = LINE_SHAPES[shape]?.[0] ?? 'field';

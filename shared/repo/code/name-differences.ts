@@ -1,5 +1,6 @@
 import { getOrAdd, groupBy } from '../../base/collections';
-import { flagsIn } from './declarations';
+import { once } from '../../base/once';
+import { flagsIn, mayDeclareAt } from './declarations';
 import type { Declaration, DeclarationReader } from './declarations';
 import { spellingsOfFlag } from './flags';
 import { gapIn, pieceAround } from './pieces';
@@ -7,8 +8,9 @@ import { wordScanner } from './word-search';
 
 /** What stands this far above a name can make it a declaration, as an attribute does for the field below it. */
 const LINES_ABOVE = { name: 1, flag: 5 };
-const LINES_BELOW = 1;
 const MAX_REACH_BYTES = 4000;
+/** A longer run was rewritten, and is not searched for each line that it may have kept. */
+const MAX_SEARCHED_BYTES = 64 * 1024;
 /** With more names than this, it is quicker to read all of a file than to look for each. */
 const MAX_NAMES_LOOKED_FOR = 20;
 const [LINE_END, OPENING, CLOSING] = [10, 40, 41];
@@ -16,19 +18,25 @@ const [LINE_END, OPENING, CLOSING] = [10, 40, 41];
 const isFlag = (name: string): boolean => name.startsWith('--');
 const wordsFor = (name: string): string[] => (isFlag(name) ? spellingsOfFlag(name) : [name]);
 
-/** The lines that decide what a word declares: its own, a few around it, and all of the brackets that follow it. */
-function linesAround(bytes: Buffer, offset: number, linesAbove: number): Buffer {
+/** The start of the line that is some lines above an offset's own. */
+function startAbove(bytes: Buffer, offset: number, linesAbove: number): number {
   let start = offset;
-  for (let lines = 0; start > Math.max(0, offset - MAX_REACH_BYTES); start--)
+  for (let lines = 0; start > 0 && offset - start < MAX_REACH_BYTES; start--)
     if (bytes[start - 1] === LINE_END && ++lines > linesAbove) break;
-  let end = offset;
-  for (let [lines, depth] = [0, 0]; end < Math.min(bytes.length, offset + MAX_REACH_BYTES); end++) {
-    const byte = bytes[end];
-    if (byte === LINE_END && depth === 0 && ++lines > LINES_BELOW) break;
-    if (byte === OPENING && lines === 0) depth++;
+  return start;
+}
+
+/** The end of the line below an offset's own, or below all of the brackets that follow it there. */
+function endBelow(bytes: Buffer, offset: number): number {
+  const limit = Math.min(bytes.length, offset + MAX_REACH_BYTES);
+  let [end, lines, depth] = [offset, 0, 0];
+  while (end < limit && lines < 2) {
+    const byte = bytes[end++];
+    if (byte === LINE_END && depth === 0) lines++;
+    else if (byte === OPENING && lines === 0) depth++;
     else if (byte === CLOSING && depth > 0) depth--;
   }
-  return bytes.subarray(start, end + 1);
+  return end;
 }
 
 /** Some runs of pieces that one version of a file has, each with what the other version has in its place. */
@@ -51,23 +59,29 @@ export function suspectFinder(
   return ({ own, other }, isAsked) => {
     const suspects = new Set<string>();
     own.forEach((run, place) => {
-      let flagsByPiece: Map<number, Declaration[]> | undefined;
-      const declarationsAt = (offset: number, lines: Buffer, name: string): Declaration[] => {
-        // A flag may belong to a table, and a name to an enum, that starts further up.
-        if (!isFlag(name) && !run.includes('enum ')) return reader.readPieces([lines.toString('latin1')]);
+      const otherRun = other[place] as Buffer;
+      const hasEnum = once(() => run.includes('enum '));
+      const pieces = new Map<string, ReadonlySet<string>>();
+      // A flag may belong to a table, and a name to an enum, that starts further up.
+      const isInPiece = (name: string, offset: number): boolean => {
         const [start, end] = pieceAround(run, offset, gapIn(run));
-        const text = (): string => run.toString('latin1', start, end);
-        return isFlag(name)
-          ? getOrAdd((flagsByPiece ??= new Map<number, Declaration[]>()), start, () => flagsIn(text()))
-          : reader.readPieces([text()]);
+        return getOrAdd(pieces, `${start} ${isFlag(name)}`, () => {
+          const text = run.toString('latin1', start, end);
+          return new Set((isFlag(name) ? flagsIn(text) : reader.readPieces([text])).map((one) => one.name));
+        }).has(name);
+      };
+      const isSuspect = (name: string, offset: number): boolean => {
+        const [start, end] = [startAbove(run, offset, 0), endBelow(run, offset)];
+        const isOnLine =
+          !isFlag(name) && mayDeclareAt(run.toString('latin1', start, end), offset - start, name);
+        if (!isOnLine && !isFlag(name) && !(/^[A-Z]/.test(name) && hasEnum())) return false;
+        const lines = run.subarray(startAbove(run, offset, LINES_ABOVE[isFlag(name) ? 'flag' : 'name']), end);
+        const isKept = otherRun.length <= MAX_SEARCHED_BYTES && otherRun.includes(lines);
+        return !isKept && (isOnLine || isInPiece(name, offset));
       };
       scan(run, (word, offset) => {
-        for (const { name } of byWord.get(word) ?? []) {
-          if (suspects.has(name) || !isAsked(name)) continue;
-          const lines = linesAround(run, offset, LINES_ABOVE[isFlag(name) ? 'flag' : 'name']);
-          if (other[place]?.includes(lines)) continue;
-          if (declarationsAt(offset, lines, name).some((one) => one.name === name)) suspects.add(name);
-        }
+        for (const { name } of byWord.get(word) ?? [])
+          if (!suspects.has(name) && isAsked(name) && isSuspect(name, offset)) suspects.add(name);
       });
     });
     return suspects;
@@ -83,7 +97,7 @@ export function declarationsOf(
   const isWanted = ({ name }: Declaration): boolean => names.has(name);
   if (names.size > MAX_NAMES_LOOKED_FOR) return reader.readRuns([source]).filter(isWanted);
   const [gap, pieces] = [gapIn(source), new Map<number, number>()];
-  for (const word of [...names].flatMap(wordsFor)) {
+  for (const word of [...names].flatMap(wordsFor).map((one) => Buffer.from(one))) {
     for (let at = source.indexOf(word); at !== -1;) {
       const [start, end] = pieceAround(source, at, gap);
       pieces.set(start, end);
