@@ -238,8 +238,7 @@ export class FirstMentions {
   }
 
   private landedBy(date: number): CommitSet {
-    let commit = this.log.head;
-    while (commit && commit.time >= date) commit = this.log.firstParent(commit);
+    const commit = this.log.reachedAt(date - 1, this.log.head);
     return commit ? this.log.ancestorsOf(commit) : NO_COMMITS;
   }
 }

@@ -52,9 +52,9 @@ async function findAnchors(
   const { log, mentions } = await view.past();
   await mentions.loadNotes(dated);
   await eachPaced(dated, 'Comparing with git', view.surroundings.pace, (subject) => {
-    let commit = mentions.commitOfDate(subject);
-    if (commit?.sha) datedIn.set(subject, commit.sha);
-    while (commit && commit.time > Number(anchors.get(subject))) commit = log.firstParent(commit);
+    const dating = mentions.commitOfDate(subject);
+    if (dating?.sha) datedIn.set(subject, dating.sha);
+    const commit = log.reachedAt(Number(anchors.get(subject)), dating);
     if (commit?.sha && !repo.shallowEdge.has(commit.sha)) anchors.set(subject, commit.sha);
   });
   return anchors;

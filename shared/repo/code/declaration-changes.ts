@@ -19,6 +19,8 @@ export interface DeclarationChange {
   readonly after: string | null;
   /** The commit declared something new of the same form, in the same file or in one that it added. */
   readonly mayBeRenamed: boolean;
+  /** The commit declared the same name in another file. */
+  readonly isMoved: boolean;
 }
 
 /** Which names to look for in which commits. */
@@ -113,20 +115,17 @@ async function findGains(
 ): Promise<Map<LoggedCommit, Gains>> {
   const gains = new Map<LoggedCommit, Gains>();
   for (const [{ commit }, { removed, newForms }] of losses) {
-    for (const { name, form, text } of removed) {
+    for (const { name, form } of removed) {
       const { wanted } = getOrAdd(gains, commit, (): Gains => ({
         wanted: { names: new Set(), forms: new Set() },
         byChange: new Map(),
         formsInNewFiles: new Set(),
       }));
-      if (text !== '') wanted.names.add(name);
+      wanted.names.add(name);
       if (!newForms.has(form)) wanted.forms.add(form);
     }
   }
-  const mayGain = ({ commit, before, after }: LoggedChange): boolean => {
-    const { names, forms } = gains.get(commit)?.wanted ?? {};
-    return after !== null && (!!names?.size || (before.length === 0 && !!forms?.size));
-  };
+  const mayGain = ({ commit, after }: LoggedChange): boolean => after !== null && gains.has(commit);
   await readChanges(repo, changes.filter(mayGain), (change, versions) => {
     const { wanted, byChange, formsInNewFiles } = gains.get(change.commit) as Gains;
     const [before, after] = versions.map((bytes) => sourceIn(change.path, bytes)) as [Buffer, Buffer];
@@ -160,9 +159,18 @@ export async function findDeclarationChanges(
       const resultOf = (old: Declaration, next: Declaration | undefined): DeclarationChange => {
         const [{ name, form }, { path }] = [old, change];
         if (differs(old, next))
-          return { commit, name, form, path, before: old.text, after: next.text, mayBeRenamed: false };
+          return {
+            commit,
+            name,
+            form,
+            path,
+            before: old.text,
+            after: next.text,
+            mayBeRenamed: false,
+            isMoved: false,
+          };
         const mayBeRenamed = !!formsInNewFiles?.has(form) || !!newForms?.has(form);
-        return { commit, name, form, path, before: '', after: null, mayBeRenamed };
+        return { commit, name, form, path, before: '', after: null, mayBeRenamed, isMoved: !!next };
       };
       return [
         ...changed.map(([old, next]) => resultOf(old, next)),

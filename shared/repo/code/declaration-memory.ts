@@ -97,9 +97,9 @@ export class DeclarationMemory {
       const { searched, changes } = this.recordOf(name);
       // Another check of the same program may have stored a commit's changes meanwhile.
       const stored = new Set(changes.map(({ sha }) => sha));
-      const newer = (found.get(name) ?? []).flatMap(({ commit, form, path, before, after, mayBeRenamed }) =>
+      const newer = (found.get(name) ?? []).flatMap(({ commit, name: _name, ...change }) =>
         commit.sha !== null && commits.has(commit) && !stored.has(commit.sha)
-          ? { sha: commit.sha, form, path, before, after, mayBeRenamed }
+          ? { sha: commit.sha, ...change }
           : [],
       );
       this.table.set(name, {

@@ -161,6 +161,13 @@ export class ChangeLog {
     return this.commits[commit.parents[0] ?? -1] ?? null;
   }
 
+  /** The newest of a commit and its first parents that is no later than a time. */
+  reachedAt(time: number, from: LoggedCommit | null): LoggedCommit | null {
+    let commit = from;
+    while (commit && commit.time > time) commit = this.firstParent(commit);
+    return commit;
+  }
+
   /** The commit and all that it builds on. */
   ancestorsOf(commit: LoggedCommit): CommitSet {
     return this.ancestry.of(commit);

@@ -1,8 +1,7 @@
-import { getOrAdd, unique } from '../../base/collections';
+import { getOrAdd } from '../../base/collections';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { moduleNameOf } from '../../repo/code/file-index';
 import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
-import { findNames } from '../../repo/code/find-names';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { isReusablePrompt, isPlanPath } from '../../document/genre/paths';
 import { isHyphenated, looksLikeCode, ownVariablesIn } from './tokens';
@@ -13,12 +12,10 @@ import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../referenc
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
 import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
-import { findNameSuccessors } from './successors';
-import type { NameSuccessor } from './successors';
+import { followRenames } from './renames';
 import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 
-const MAX_RENAMES = 5;
 /** A name that more tests than this use belongs to the tests. */
 const MAX_TESTS_LEFT_BEHIND = 3;
 
@@ -42,37 +39,6 @@ function mayAskFor({ subject, reference }: Citation): boolean {
 /** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
 function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
   return (form === 'field' && name === name.toUpperCase()) || (form !== 'function' && isData(path));
-}
-
-/** The name that each removed one has now, through any number of renames. */
-async function followRenames(
-  view: RepoView,
-  { log, declarations }: Past,
-  removals: readonly DeclarationChange[],
-): Promise<Map<DeclarationChange, NameSuccessor>> {
-  const { revision } = await view.present();
-  const arrived = new Map<DeclarationChange, NameSuccessor>();
-  let trails = unique(removals).map((first) => ({ first, last: first, isCertain: true }));
-  for (let step = 0; step < MAX_RENAMES && trails.length > 0; step++) {
-    const successors = await findNameSuccessors(view, unique(trails.map(({ last }) => last)));
-    const names = unique([...successors.values()].flatMap((successor) => successor?.name ?? []));
-    const files = await findNames(view.repo, revision, names, view.surroundings.cache);
-    // A successor that is absent too may have been renamed in its turn.
-    await declarations.load(
-      [...successors].flatMap(([{ commit }, next]) =>
-        next && !files.get(next.name)?.length ? { name: next.name, seen: log.ancestorsOf(commit) } : [],
-      ),
-    );
-    trails = trails.flatMap((trail) => {
-      const next = successors.get(trail.last);
-      if (!next) return [];
-      const isCertain = trail.isCertain && next.isCertain;
-      if (files.get(next.name)?.length) arrived.set(trail.first, { name: next.name, isCertain });
-      const last = declarations.changesTo(next.name).find(({ after }) => after === null);
-      return last && !arrived.has(trail.first) ? { first: trail.first, last, isCertain } : [];
-    });
-  }
-  return arrived;
 }
 
 /**
