@@ -12,6 +12,7 @@ import { clockOf } from '../args/globals';
 import type { FileWrite } from '../hosts/apply-patch';
 import type { Invocation } from '../invocation';
 import type { HookRun } from './agent';
+import { startDeadline } from './deadline';
 import { openForHook, pathInVault, vaultsOfFile } from './place';
 import { doubtLines, MOST_LISTED, nameOf, refusalLines } from './wording';
 
@@ -20,6 +21,7 @@ async function editsOf(
   cwd: string,
   writes: readonly FileWrite[],
 ): Promise<Map<Workspace, Edit[]>> {
+  const deadline = startDeadline(invocation.io.env);
   const opened = new Map<string, Promise<Workspace>>();
   const edits = new Map<Workspace, Edit[]>();
   // One patch may write a file twice.
@@ -29,7 +31,7 @@ async function editsOf(
     for (const root of vaultsOfFile(invocation, cwd, file)) {
       const path = pathInVault(root, file);
       if (path === null) continue;
-      const workspace = await getOrAdd(opened, root, () => openForHook(invocation, cwd, root));
+      const workspace = await getOrAdd(opened, root, () => openForHook(invocation, cwd, root, deadline));
       if (!inScope(workspace.scope)(path)) continue;
       const before = await new DiskVault(dirname(source)).read(basename(source));
       const after = write.apply(written.get(source) ?? before);

@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { built, creation, obsx, states, write } from '../helpers/cli';
-import { snapshot } from '../helpers/hooks';
+import { snapshot, writeScripts } from '../helpers/hooks';
 import { daysAgo, Folder, GitRepo, note, NOW, project, scratch } from '../helpers/repo';
 
 const ITEM = 'Backlog/login.md';
@@ -155,6 +155,21 @@ describe('pre-write', () => {
     expect(warned.additionalContext).toContain('has not landed');
     expect(warned.permissionDecision).toBeUndefined();
     expect((await close('a'.repeat(40))).permissionDecisionReason).toContain('was not found in erp');
+  });
+
+  test('says that the evidence is unchecked when its time is up, and is not cut off in silence', async () => {
+    const { repo, vault, first } = project();
+    vault.write({ [ITEM]: item() });
+    const bin = new Folder();
+    writeScripts(bin, { git: '#!/bin/sh\nexec sleep 600\n' });
+    const env = {
+      PATH: bin.path + delimiter + process.env.PATH,
+      OBSX_HOOK_TIMEOUT_MS: '1000',
+      OBSX_GIT_TIMEOUT_MS: '600000',
+    };
+    const start = (place, args, options) => built(place, args, { ...options, env });
+    const close = editOf(vault, 'ready', `done\nsource_commit: "${first}"`);
+    expect((await hook(repo, 'pre-write', close, [], start)).stdout).toContain('could not be checked');
   });
 
   test('sees through CRLF, a BOM, curly quotes and a link to the vault', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { differingPieces } from './pieces';
+import { differingPieces, differingRanges } from './pieces';
 
 const piecesOf = (text) =>
   text
@@ -40,4 +40,17 @@ test('a piece that only one version has is never taken away, nor cut', () => {
     },
   );
   fc.assert(property, { seed: 25, numRuns: 3000 });
+});
+
+test('every word that the newer version brought lies in one of its differing ranges', () => {
+  const lines = fc.array(fc.constantFrom('', '', 'a', 'b', 'ab', 'c'.repeat(40)), { maxLength: 30 });
+  const edit = fc.tuple(fc.nat(30), fc.nat(4), fc.array(fc.constantFrom('', 'a', 'NEW'), { maxLength: 4 }));
+  const property = fc.property(lines, fc.array(edit, { maxLength: 4 }), (old, edits) => {
+    const now = edits.reduce((all, [at, count, added]) => all.toSpliced(at, count, ...added), old).join('\n');
+    const ranges = differingRanges(Buffer.from(old.join('\n')), Buffer.from(now));
+    for (const { index } of now.matchAll(/NEW/g))
+      expect(ranges.some(([start, end]) => start <= index && index + 3 <= end)).toBe(true);
+    expect(ranges).toEqual(ranges.toSorted(([a], [b]) => a - b));
+  });
+  fc.assert(property, { seed: 26, numRuns: 3000 });
 });

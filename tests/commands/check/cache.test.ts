@@ -140,3 +140,30 @@ test('a name has the same result among few absent names as among many', async ()
     (await obsx(repo, ['check', '--json', ...paths], { env: { OBSX_NO_CACHE: '1' } })).data.broken.map(brief);
   expect([await check('README.md'), await check()]).toEqual([['justGone gone'], ['justGone gone']]);
 });
+
+test('a lost script is found among version bumps, after each commit and on each branch', async () => {
+  const [repo, cache] = [new GitRepo(), new Folder()];
+  const manifest = (version, ...names) => ({
+    'package.json': JSON.stringify({
+      version,
+      scripts: Object.fromEntries(names.map((name) => [name, name])),
+    }),
+  });
+  const readme = 'Run `npm run lint`, `npm run test:3.12` and `npm run unheard-of`.\n';
+  repo.commit('Start', { 'README.md': readme, ...manifest('1.0.0', 'lint', 'test:3.12') });
+  repo.commit('Bump', manifest('1.1.0', 'lint', 'test:3.12'));
+  const causes = async () => {
+    const { broken } = (await obsx(repo, ['check', '--json'], { env: { XDG_CACHE_HOME: cache.path } })).data;
+    return broken.flatMap(({ removed_in }) => removed_in?.subject ?? []);
+  };
+  expect(await causes()).toEqual([]);
+  repo.git('checkout', '-q', '-b', 'side');
+  repo.commit('Drop lint', manifest('1.2.0', 'test:3.12'));
+  expect(await causes()).toEqual(['Drop lint']);
+  repo.commit('Bump', manifest('1.3.0', 'test:3.12'));
+  expect(await causes()).toEqual(['Drop lint']);
+  repo.git('checkout', '-q', '-');
+  const bumped = manifest('1.1.1', 'lint', 'test:3.12')['package.json'].replaceAll('3.12', '3.13');
+  repo.commit('Test on 3.13', { 'package.json': bumped });
+  expect(await causes()).toEqual(['Test on 3.13']);
+});
