@@ -23,9 +23,13 @@ Where it is close:
 - A default, a limit or a required version must be exact. A count that only describes the project holds while it is
   near, and so does a round number.
 - "Not yet", "planned" and "TODO" are false once the thing exists. A plan or a wish is no_claim until then.
-- Loose wording, a simplification, a harmless omission, a slip in an inner detail and a dead anchor in a true sentence
-  are not false; mend them if you like. Give false only when you can name what someone who trusts the block would do
-  wrong or fail at, and say that in "why". Otherwise it holds.
+- Before you give false, follow a capable person who trusts the block to the end of their task. It is false if their
+  command or code fails, if they do or change the wrong thing, or if they are left with a wrong belief about what this
+  project does. Say which in "why".
+- If they only pause, and then end up right, it is a slip, and the block holds. These are slips: a loose label, heading
+  or description beside a path or command that is right; a near spelling with one obvious match; the wording of a
+  message; a dead name or anchor beside a live one that leads there; a step that is merely needless; a simplification,
+  a harmless omission or an inner detail. Mend a slip if you like, and never record it as false.
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
 have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
