@@ -25,6 +25,7 @@ export interface TextBlock {
 
 const COMMENT = /<!--(?:(?!<!--)[^])*?-->/g;
 const TAG = /<\/?[a-z][^<>]*>/gi;
+const EMPTY_ANCHOR = /<a\s[^<>]*(?:\/>|>\s*<\/a>)/gi;
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:```|~~~)/;
 
 /** In prose, white space counts only where it parts two words, so that padding a table changes nothing. */
@@ -34,6 +35,7 @@ function wordsOf(text: string, { kind, isQuoted, start, end }: Block): string {
   if (kind === 'code') return unquoted.replace(/\s+/g, ' ').trim();
   const visible = unquoted.replace(COMMENT, '').replace(/\s+/g, ' ').trim();
   if (kind === 'html' && visible.replace(TAG, '').trim() === '') return '';
+  if (kind === 'paragraph' && visible.replace(EMPTY_ANCHOR, '').trim() === '') return '';
   const bare =
     kind === 'row'
       ? visible.replace(/^\||\|$/g, '')
@@ -67,7 +69,10 @@ function descriptionOf(text: string): Pick<TextBlock, 'start' | 'end' | 'words'>
   };
 }
 
-/** The blocks of a text. A comment, a lone tag or a link's definition says nothing to a reader, and is none. */
+/**
+ * The blocks of a text. A comment, a lone tag, an empty anchor or a link's definition says nothing to a reader, and is
+ * none.
+ */
 export function readBlocks(text: string, bodyStart: number): TextBlock[] {
   const starts = lineStarts(text);
   const positionOf = positionFinder(text);

@@ -161,8 +161,10 @@ function settledBy({ row, text }: Accepted, { block, match }: ReviewedBlock): st
   return unique([...earlier, ...likely.map(({ fingerprint }) => fingerprint)]);
 }
 
+/** A glob that is just the path of a file holds no surprise, and is left out. */
 function matchesOf({ row, evidence }: Accepted): Matches[] {
   return evidence.flatMap((one, index) => {
+    if ('glob' in one && one.paths.length === 1 && one.paths[0] === one.glob) return [];
     const count = 'glob' in one ? one.paths.length : 'grep' in one ? countLines(one.files) : null;
     return count === null ? [] : { evidence: describeGiven(row.evidence[index] as GivenEvidence), count };
   });

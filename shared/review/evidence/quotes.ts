@@ -14,7 +14,9 @@ export interface Occurrence {
 
 const BASE = 1_000_003;
 /** Where a word, a number such as `1.25` or a name such as `dry-run` goes on. */
-const INSIDE_WORD = /(?<=\w)\w|(?<=\d)\.\d|(?<=\d\.)\d|(?<=[a-z])-[a-z]|(?<=[a-z]-)[a-z]/iy;
+const INSIDE_WORD = /(?<=\w)\w|(?<=\d)\.\d|(?<=[a-z])-[a-z]|(?<=[a-z]-)[a-z]/iy;
+/** A quote may end after a number's dot, as `^8.` does to watch only a major version, but may not start there. */
+const AFTER_DOT = /(?<=\d\.)\d/y;
 
 export const withoutSpace = (text: string): string => composed(text).replace(/\s+/g, '');
 
@@ -68,7 +70,8 @@ export class QuotedText {
     for (let at = 0; at + length <= bare.length; at++) {
       if (rolling === wanted) {
         const [start = 0, last = 0] = [this.offsets[at], this.offsets[at + length - 1]];
-        const isWhole = !this.isInsideWord(start) && !this.isInsideWord(last + 1);
+        const isWhole =
+          !this.isAt(INSIDE_WORD, start) && !this.isAt(AFTER_DOT, start) && !this.isAt(INSIDE_WORD, last + 1);
         if (isWhole && shortHash(bare.slice(at, at + length)) === hash.slice(8)) {
           const [line = 1, endLine = 1] = [this.lines[at], this.lines[at + length - 1]];
           found.push({ line, endLine, text: this.text.slice(start, last + 1) });
@@ -80,8 +83,8 @@ export class QuotedText {
     return found;
   }
 
-  private isInsideWord(offset: number): boolean {
-    INSIDE_WORD.lastIndex = offset;
-    return INSIDE_WORD.test(this.text);
+  private isAt(place: RegExp, offset: number): boolean {
+    place.lastIndex = offset;
+    return place.test(this.text);
   }
 }

@@ -94,6 +94,10 @@ async function takeQuote(
   if (!text) throw new EvidenceFault('is from a file that cannot be read here; cite another');
   const found = text.find(key);
   if (found[0]) return { path, line: found[0].line, ...key, count: found.length, blob };
+  if (text.find(keyOfQuote(`${quote}.`)).length > 0)
+    throw new EvidenceFault(
+      'ends inside a number; quote that one whole, or end with the dot after it to watch only this part of a version',
+    );
   if (text.includes(quote))
     throw new EvidenceFault('starts or ends inside a word or a number; quote that one whole');
   throw new EvidenceFault(

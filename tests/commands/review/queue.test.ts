@@ -11,6 +11,7 @@ test('a block is a paragraph, a list item, a table row, a fence or a heading', a
     '```sh\nmake\n\n```',
     '<!-- a comment -->',
     '<details>',
+    '<a name="end"></a>\n<a id="last" />',
     '[home]: https://example.com',
   ].join('\n\n');
   const { blocks, coverage } = await queue(guided({ 'AGENTS.md': text }));
@@ -39,6 +40,12 @@ test('a block is a paragraph, a list item, a table row, a fence or a heading', a
     reopened: 0,
     unreviewed: 7,
   });
+});
+
+test('an anchor with words, and a badge, are blocks, since each can be wrong', async () => {
+  const lines = ['<a name="a">Node 20</a>', '<a name="b"></a> Node 22', '![Node 18](node-18.svg)'];
+  const { blocks } = await queue(guided({ 'AGENTS.md': lines.join('\n\n') }));
+  expect(blocks.map(({ text }) => text)).toEqual(lines);
 });
 
 test('the queue needs no vault, writes nothing, exits 0, and covers what check covers', async () => {

@@ -136,6 +136,35 @@ test.each([
   expect(await counts(repo)).toMatchObject({ reopened: 1 });
 });
 
+test('a quote that ends with the dot of a version watches only the part before it', async () => {
+  const manifest = (version) => ({ 'package.json': `{ "dependencies": { "ajv": "^${version}" } }\n` });
+  const repo = guided(manifest('8.17.1'));
+  const rows = ['"ajv": "^8', '17.1', '"ajv": "^8.'].map((text) => holds(3, quote(text, 'package.json')));
+  const { recorded, rejected } = (await tryRecord(repo, rows)).data;
+  expect(recorded).toMatchObject([{ row: 3 }]);
+  expect(rejected.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining('end with the dot after it'),
+    expect.stringContaining('starts or ends inside a word or a number'),
+  ]);
+  for (const [version, state] of [
+    ['8.20.0', 'holds'],
+    ['9.0.0', 'reopened'],
+    ['80.1.0', 'reopened'],
+  ]) {
+    repo.write(manifest(version));
+    expect(await counts(repo)).toMatchObject({ [state]: 1 });
+  }
+});
+
+test('matches are not counted for a glob that is the path of a file', async () => {
+  const globs = ['./src/auth.ts', 'src/au*.ts', 'src/none.ts'].map((glob) => ({ glob }));
+  const { stdout } = await obsx(guided(), ['review', '--record', '-'], { input: linesOf([holds(3, globs)]) });
+  expect(stdout.match(/^the glob .*/gm)).toEqual([
+    'the glob src/au*.ts matches 1',
+    'the glob src/none.ts matches nothing',
+  ]);
+});
+
 test('a pattern is echoed whole, with its spaces', async () => {
   const repo = guided();
   const pattern = `^    (${'a_long_name|'.repeat(10)}b):  `;
