@@ -100,6 +100,16 @@ test('an edited text starts no git, whether or not it is saved', async () => {
   expect(git.takeQuestions()).toEqual([]);
 });
 
+test('no git starts for a typed name, however many came before it', async () => {
+  const git = watchGit();
+  const { repo, project, broken } = open();
+  for (let step = 0; step < 12; step++) repo.commit('Change', { 'src/other.ts': `let step${step};\n` });
+  await project.prepareForTyping(repo.at('AGENTS.md'), GUIDE);
+  git.takeQuestions();
+  expect(await broken(`${GUIDE}\nIt has \`firstName\`, \`secondName\` and \`thirdName\`.\n`)).toEqual([]);
+  expect(git.takeQuestions()).toEqual([]);
+});
+
 test('a draft gets the result of a check afresh, whichever drafts came before it', async () => {
   const { repo, project } = open();
   repo.commit('Remove', { 'src/app.ts': null });

@@ -125,6 +125,8 @@ const checksumOf = (bytes: Buffer): Buffer => crypto.createHash('sha1').update(b
 
 /** Keeps answers that content and history alone decide. Without a store, they last as long as this object. */
 export class Cache {
+  /** True while a project checks a text that is being typed. */
+  isDrafting = false;
   private readonly tables = new Map<string, Storable>();
 
   constructor(private readonly store?: CacheStore) {}

@@ -26,7 +26,9 @@ export async function askAboutAbsent(
   const unsearched = citations.filter(({ reference }) => !searched.has(reference.target));
   const documents = new Set(unsearched.map(({ subject }) => subject)).size;
   const costOfDating = unsearched.length * COMMITS_FOR_A_MENTION + (documents - 1) * COMMITS_FOR_A_DOCUMENT;
-  const dated = new Set(costOfDating < log.ownCommits.length ? unsearched : []);
+  // A name that has just been typed has seen every commit, so that its date leaves none to search.
+  const isDatingQuicker = view.surroundings.cache.isDrafting || costOfDating < log.ownCommits.length;
+  const dated = new Set(isDatingQuicker ? unsearched : []);
   await mentions.load([...dated]);
   const commitsToSkip = (citation: Citation): CommitSet => {
     const mention = dated.has(citation) && mentions.of(citation.subject, citation.reference);

@@ -10,7 +10,7 @@ import { submodulesOf } from '../repo/git/checkout';
 import { findIgnored } from '../repo/git/ignored';
 import type { Repo } from '../repo/git/repo';
 import { isStored, readContents } from '../repo/git/revision';
-import type { RepoView } from './repo-view';
+import { oncePerState } from './repo-view';
 
 /** The files that programs read and write, as opposed to those that they are made of. */
 const DATA_NAME = /^\.[\w.-]+$|\.config\.[cm]?[jt]s$|\.(?:md|txt|jsonc?|jsonl|ya?ml|toml|ini|db|log|csv)$/;
@@ -83,7 +83,7 @@ export function isDataName(name: string): boolean {
  * The names and paths of the data files that the code has in its strings. A tool's manual tells of the files that the tool
  * reads and writes in its users' projects, and that stays true when the tool's own repo no longer has one.
  */
-export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> {
+export const findDataNamesInCode = oncePerState(async (view): Promise<ReadonlySet<string>> => {
   const { repo, surroundings } = view;
   const { files } = (await view.present()).revision;
   const ids = [...files].flatMap(([path, id]) =>
@@ -103,4 +103,4 @@ export async function findDataNamesInCode(view: RepoView): Promise<Set<string>> 
   });
   if (unread.size === 0 && ids.every(isStored)) table.set(key, [...names]);
   return names;
-}
+});

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
-import { groupBy } from '../base/collections';
+import { getOrAdd, groupBy } from '../base/collections';
 import { statOf } from '../base/paths';
 import { oneLine, plainText } from '../base/text';
 import type { Obstacle } from '../repo/git/obstacle';
@@ -74,6 +74,9 @@ function readText(file: string): string | null {
   }
 }
 
+/** The stores that were last read, by their roots. An editor asks for one after each key, and it is seldom new. */
+const lastRead = new WeakMap<Cache, Map<string, Store>>();
+
 /**
  * The verdicts of one repo or vault. Each recording adds a file that is named after its content, and changes no
  * other. So writers need not wait for each other, and branches merge with no help from a merge driver.
@@ -89,8 +92,11 @@ export class Store {
   static async read(root: string, cache: Cache): Promise<Store> {
     const store = new Store(root);
     const folder = join(root, REVIEWS_FOLDER);
-    for (const name of store.list(folder)) {
-      const text = readText(join(folder, name));
+    const files = store.list(folder).map((name) => ({ name, text: readText(join(folder, name)) }));
+    const known = getOrAdd(lastRead, cache, () => new Map<string, Store>());
+    const earlier = known.get(root);
+    if (earlier && store.damages.length === 0 && earlier.consistsOf(files)) return earlier;
+    for (const { name, text } of files) {
       if (text === null) {
         store.damages.push(damageAt(name, 'cannot be read, or is over 10 MiB', null));
         continue;
@@ -99,11 +105,20 @@ export class Store {
       store.key = shortHash(store.key + key);
       store.add(name, text, new Map(table.get(key) ?? table.set(key, await findFaults(linesOf(text)))));
     }
+    known.set(root, store);
     return store;
   }
 
   get judgements(): Judgement[] {
     return this.files.flatMap((file) => file.judgements());
+  }
+
+  private consistsOf(files: readonly { name: string; text: string | null }[]): boolean {
+    return (
+      this.damages.length === 0 &&
+      this.files.length === files.length &&
+      this.files.every(({ name, text }, index) => name === files[index]?.name && text === files[index].text)
+    );
   }
 
   private list(folder: string): string[] {

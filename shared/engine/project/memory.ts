@@ -43,7 +43,6 @@ class DraftTable<Answer> extends CacheTable<Answer> {
  * outdated by the next keystroke, so they are not stored; and the next check will read the same blobs, so those are kept.
  */
 export class ProjectMemory extends Cache {
-  private isDrafting = false;
   private lastParts = new Map<string, unknown>();
   private readonly draftAnswers = new LRUCache<string, string>({
     maxSize: MAX_DRAFT_ANSWERS,

@@ -41,6 +41,7 @@ export class DeclarationMemory {
   /** The list of commits as it was last read. It may have grown since, but no commit ever changes its place. */
   private places: Map<string, number> | undefined;
   private ownPlaces: number[] | undefined;
+  private readonly unsearchedBy = new Map<string, readonly LoggedCommit[]>();
 
   constructor(
     private readonly openTable: () => CacheTable<NameRecord | string[]>,
@@ -65,7 +66,11 @@ export class DeclarationMemory {
   }
 
   /** Those of the revision's own commits that a record has not searched. */
-  unsearched(searched: string): LoggedCommit[] {
+  unsearched(searched: string): readonly LoggedCommit[] {
+    return getOrAdd(this.unsearchedBy, searched, () => this.findUnsearched(searched));
+  }
+
+  private findUnsearched(searched: string): LoggedCommit[] {
     const places = (this.places ??= this.readPlaces());
     const { ownCommits } = this.log;
     const placeOf = (this.ownPlaces ??= ownCommits.map((commit) => places.get(shortSha(commit)) ?? -1));
@@ -114,6 +119,7 @@ export class DeclarationMemory {
     if (known && shas.every((sha) => known.has(sha))) return known;
     const places = (this.places = this.readPlaces());
     this.ownPlaces = undefined;
+    this.unsearchedBy.clear();
     for (const sha of shas) getOrAdd(places, sha, () => places.size);
     this.table.setShared(COMMITS, [...places.keys()]);
     return places;

@@ -50,7 +50,7 @@ async function search(
   names: readonly string[],
 ): Promise<{ found: Map<string, number[]>; unread: ReadonlySet<string> }> {
   const found = new Map(names.map((name): [string, number[]] => [name, []]));
-  if (ids.length === 0) return { found, unread: new Set() };
+  if (ids.length === 0 || names.length === 0) return { found, unread: new Set() };
   const wordsIn = wordSearch(names);
   const unread = await readContents(repo, ids, (id, bytes) => {
     const index = indexOf.get(id) ?? 0;
@@ -59,8 +59,21 @@ async function search(
   return { found, unread };
 }
 
-/** Where each of some files stands among the present ones, or -1, and the ids of the present ones that are new. */
-function compare({ ids, paths }: Files, present: CodeFiles): { places: number[]; newer: string[] } {
+/** The files of a commit that was searched, as they compare with the present ones. */
+interface Comparison {
+  /** Stands for those files. */
+  readonly key: string;
+  /** Where each of them stands among the present ones, or -1. */
+  readonly places: readonly number[];
+  /** The ids of the present ones that are new. */
+  readonly newer: readonly string[];
+  /** For each name that has been asked for, the places of those new ones that use it. */
+  readonly inNewer: Map<string, number[]>;
+}
+
+const comparisons = new WeakMap<CodeFiles, Comparison>();
+
+function compare({ key, ids, paths }: Files & { key: string }, present: CodeFiles): Comparison {
   const isKnown = new Uint8Array(present.ids.length);
   const places = ids.map((id, index) => {
     const place = present.indexOf.get(id) ?? -1;
@@ -68,7 +81,7 @@ function compare({ ids, paths }: Files, present: CodeFiles): { places: number[];
     isKnown[place] = 1;
     return place;
   });
-  return { places, newer: present.ids.filter((_id, place) => !isKnown[place]) };
+  return { key, places, newer: present.ids.filter((_id, place) => !isKnown[place]), inNewer: new Map() };
 }
 
 /** For each name, the code files that use it outside a comment. The list is empty for a name that is absent. */
@@ -84,35 +97,34 @@ export async function findNames(
   const latest = cache.table<Files & { key: string }>('searched', repo.root);
 
   // The cache may answer for an earlier commit, as long as it has all the names and few files have changed since.
-  let searched = latest.get('latest') ?? { key: '', ids: [], paths: [] };
-  let { places, newer } = compare(searched, present);
+  let searched = getOrAdd(comparisons, present, () =>
+    compare(latest.get('latest') ?? { key: '', ids: [], paths: [] }, present),
+  );
   const lacks = (name: string): boolean => !table.has(`${searched.key} ${name}`);
   let inCommit = new Map<string, number[]>();
-  if (newer.filter(isStored).length > MAX_NEWER_FILES || names.some(lacks)) {
+  if (searched.newer.filter(isStored).length > MAX_NEWER_FILES || names.some(lacks)) {
     const committed = codeFilesOf(revision.committed);
     const { ids, paths } = committed;
     const key = contentKey(ids.join(), paths.join('\n')).slice(0, 20);
-    if (key !== searched.key) searched = latest.set('latest', { key, ids, paths });
-    ({ places, newer } = compare(searched, present));
-    const { found, unread } = await search(
-      repo,
-      committed,
-      names.some(lacks) ? ids : [],
-      names.filter(lacks),
-    );
+    if (key !== searched.key) searched = compare(latest.set('latest', { key, ids, paths }), present);
+    comparisons.set(present, searched);
+    const { found, unread } = await search(repo, committed, ids, names.filter(lacks));
     for (const [name, indexes] of found) table.set(`${key} ${name}`, indexes);
     const unreadPlaces = [...unread].flatMap((id) => committed.indexOf.get(id) ?? []);
     if (unread.size > 0) table.set(key, unique([...(table.get(key) ?? []), ...unreadPlaces]));
     inCommit = found;
   }
+  const { places, newer, inNewer } = searched;
+  const unasked = names.filter((name) => !inNewer.has(name));
+  for (const [name, found] of (await search(repo, present, newer, unasked)).found) inNewer.set(name, found);
   // The key alone stands for the files that a partial clone lacked. It may have fetched them since.
   const lacked = (table.get(searched.key) ?? []).flatMap((index) => present.ids[places[index] ?? -1] ?? []);
-  const inNewer = (await search(repo, present, newer.concat(lacked), names)).found;
+  const inLacked = (await search(repo, present, lacked, names)).found;
   const pathsWith = (name: string): string[] =>
     (inCommit.get(name) ?? table.get(`${searched.key} ${name}`) ?? [])
       .map((index) => places[index] ?? -1)
       .filter((place) => place !== -1)
-      .concat(inNewer.get(name) ?? [])
+      .concat(inNewer.get(name) ?? [], inLacked.get(name) ?? [])
       .sort((a, b) => a - b)
       .filter((place, index, all) => place !== all[index - 1])
       .slice(0, MAX_FILES_FOR_NAME)
@@ -124,6 +136,9 @@ export interface PlacedDeclaration extends Declaration {
   readonly path: string;
 }
 
+/** The declarations of the files that have been read, by their ids. Those that are only on disk are in no cache. */
+const declaredIn = new WeakMap<Tree, Map<string, Declaration[]>>();
+
 /** The signatures and values of some names, in the files that are listed for each. */
 export async function findDeclarations(
   repo: Repo,
@@ -134,10 +149,11 @@ export async function findDeclarations(
   const table = cache.table<Declaration[]>('declared', repo.checkout.commonDir);
   const paths = unique([...pathsByName.values()].flat()).filter(declaresOwnNames);
   const pathById = new Map(paths.map((path) => [files.get(path) ?? '', path]));
-  const [reader, read] = [new DeclarationReader(), new Map<string, Declaration[]>()];
+  const reader = new DeclarationReader();
+  const read = getOrAdd(declaredIn, files, () => new Map<string, Declaration[]>());
   await readContents(
     repo,
-    [...pathById.keys()].filter((id) => !table.has(id)),
+    [...pathById.keys()].filter((id) => !read.has(id) && !table.has(id)),
     (id, bytes) => {
       const declarations = unique(reader.read(pathById.get(id) ?? '', bytes)).filter(
         ({ text }) => text !== '',

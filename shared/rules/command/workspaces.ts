@@ -50,11 +50,7 @@ function sectionAround(text: string, offset: number): string {
  * The manifests that a command may mean. `own` is where its note is. One that names a workspace means that one. A note
  * inside a package means that package or one above it. Any other means the root, or a package that its section names.
  */
-export function manifestsFor(
-  citation: Citation,
-  own: string,
-  workspaces: readonly Workspace[],
-): string[] {
+export function manifestsFor(citation: Citation, own: string, workspaces: readonly Workspace[]): string[] {
   const { program = 'npm', workspace, goesElsewhere } = citation.reference.command ?? {};
   const all = workspaces.filter(({ path }) => hasScripts(path, program));
   const pathsOf = (some: readonly Workspace[]): string[] => [...new Set(some.map(({ path }) => path))];

@@ -20,54 +20,60 @@ const SCRIPT_FILE =
  * Gives a test of whether a flag goes to one of the project's own programs, from the words before it. `git push` and
  * `pnpm --filter` fail it. `shop sync`, `npx shop`, `./scripts/a.sh`, `python -m shop` and `cargo run --` pass.
  */
-export const ownProgramTest = oncePerState(async (view): Promise<(commandLine: readonly string[]) => boolean> => {
-  const { revision, files } = await view.present();
-  const own = [...revision.files].filter(([path]) => declaresOwnNames(path));
-  const manifests = [...(await readManifests(view))].flatMap(([path, one]) =>
-    one && declaresOwnNames(path) ? one : [],
-  );
-  const programs = new Set([
-    ...projectNames(view.repo),
-    ...manifests.flatMap(({ name = '', programs: installed = [] }) => [
-      name,
-      posix.basename(name),
-      ...installed,
-    ]),
-    ...own.flatMap(([path]) => PROGRAM_FILE.exec(path)?.[1] ?? []),
-  ]);
-  const versions = own.flatMap(([path, id]) => (hasScripts(path, 'npm') ? [[id, path] as const] : []));
-  const scripts = [...(await loadScripts(view, versions)).values()];
-  const isModule = (word: string): boolean =>
-    ['.py', '/__main__.py'].some((end) => files.endingIn(word.replaceAll('.', '/') + end).length > 0);
+export const ownProgramTest = oncePerState(
+  async (view): Promise<(commandLine: readonly string[]) => boolean> => {
+    const { revision, files } = await view.present();
+    const own = [...revision.files].filter(([path]) => declaresOwnNames(path));
+    const manifests = [...(await readManifests(view))].flatMap(([path, one]) =>
+      one && declaresOwnNames(path) ? one : [],
+    );
+    const programs = new Set([
+      ...projectNames(view.repo),
+      ...manifests.flatMap(({ name = '', programs: installed = [] }) => [
+        name,
+        posix.basename(name),
+        ...installed,
+      ]),
+      ...own.flatMap(([path]) => PROGRAM_FILE.exec(path)?.[1] ?? []),
+    ]);
+    const versions = own.flatMap(([path, id]) => (hasScripts(path, 'npm') ? [[id, path] as const] : []));
+    const scripts = [...(await loadScripts(view, versions)).values()];
+    const isModule = (word: string): boolean =>
+      ['.py', '/__main__.py'].some((end) => files.endingIn(word.replaceAll('.', '/') + end).length > 0);
 
-  const isOwn = (words: readonly string[], followsScripts: boolean): boolean => {
-    for (const [index, word] of words.entries()) {
-      const previous = words[index - 1];
-      if (previous === '-m') return isModule(word);
-      if (programs.has(word.replace(/(?<=.)@.*/, '')) && !previous?.startsWith('-')) {
-        // What follows a `--` is handed on to another program, but a launcher takes that `--` for itself.
-        return index > 0 || !words.includes('--');
+    const isOwn = (words: readonly string[], followsScripts: boolean): boolean => {
+      for (const [index, word] of words.entries()) {
+        const previous = words[index - 1];
+        if (previous === '-m') return isModule(word);
+        if (programs.has(word.replace(/(?<=.)@.*/, '')) && !previous?.startsWith('-')) {
+          // What follows a `--` is handed on to another program, but a launcher takes that `--` for itself.
+          return index > 0 || !words.includes('--');
+        }
+        if (word === '--') return words[0] === 'cargo' && words[1] === 'run';
+        if (
+          LAUNCHER.test(word) ||
+          word.startsWith('-') ||
+          (words[0] === 'cargo' && previous?.startsWith('-'))
+        )
+          continue;
+        const bodies = followsScripts && index > 0 ? scripts.flatMap((one) => one.get(word) ?? []) : [];
+        if (bodies.length === 0) return SCRIPT_FILE.test(word);
+        // A script hands its flags to its last command.
+        return bodies.some((body) =>
+          isOwn(
+            body
+              .split(/&&|;/)
+              .at(-1)
+              ?.match(/(?<!\S)[^\s=]+(?!\S)/g) ?? [],
+            false,
+          ),
+        );
       }
-      if (word === '--') return words[0] === 'cargo' && words[1] === 'run';
-      if (LAUNCHER.test(word) || word.startsWith('-') || (words[0] === 'cargo' && previous?.startsWith('-')))
-        continue;
-      const bodies = followsScripts && index > 0 ? scripts.flatMap((one) => one.get(word) ?? []) : [];
-      if (bodies.length === 0) return SCRIPT_FILE.test(word);
-      // A script hands its flags to its last command.
-      return bodies.some((body) =>
-        isOwn(
-          body
-            .split(/&&|;/)
-            .at(-1)
-            ?.match(/(?<!\S)[^\s=]+(?!\S)/g) ?? [],
-          false,
-        ),
-      );
-    }
-    return false;
-  };
-  return (commandLine) => commandLine.length === 0 || isOwn(commandLine, true);
-});
+      return false;
+    };
+    return (commandLine) => commandLine.length === 0 || isOwn(commandLine, true);
+  },
+);
 
 /** Of some words, those that name a shell script which only starts another program with the same arguments. */
 export async function findWrappers(view: RepoView, words: readonly string[]): Promise<Set<string>> {
