@@ -59,10 +59,10 @@ function readEntry(absolute: string): Buffer | 'absent' | 'unreadable' {
   }
 }
 
-function readAgain(absolute: string): () => Buffer | null {
+function readAgain(absolute: string, convert: (bytes: Buffer) => Buffer): () => Buffer | null {
   return () => {
     const entry = readEntry(absolute);
-    return typeof entry === 'string' ? null : entry;
+    return typeof entry === 'string' ? null : convert(entry);
   };
 }
 
@@ -139,7 +139,7 @@ export class WorkTree implements Snapshot {
   }
 
   file(path: string): Version | null {
-    return getOrAdd(this.onDisk, path, () => this.open(join(this.root, path)));
+    return getOrAdd(this.onDisk, path, () => this.open(path));
   }
 
   files(pattern: Pattern): readonly string[] {
@@ -169,15 +169,20 @@ export class WorkTree implements Snapshot {
     return getOrAdd(this.byBlobId, id, () => new Version(id, () => this.repo?.blobs.get(id) ?? null));
   }
 
-  private open(absolute: string): Version | null {
+  private open(path: string): Version | null {
+    const absolute = join(this.root, path);
     const planned = this.options.overlay.get(absolute);
     if (planned !== undefined) return new Version(null, () => Buffer.from(planned));
     const bytes = readEntry(absolute);
     if (bytes === 'absent') return null;
-    const version = new Version(null, readAgain(absolute));
+    const asStored = (onDisk: Buffer): Buffer => this.repo?.asStored(path, onDisk) ?? onDisk;
+    const version = new Version(null, readAgain(absolute, asStored));
     if (bytes === 'unreadable') return version;
+    // A pin is the hash of the file as it is on disk. Its text, and so its symbols and lines, are as git has them.
     version.takeHashes(bytes);
-    for (const form of new Set([bytes, normalised(bytes)])) this.byBlobId.set(blobIdOf(form), version);
+    const stored = asStored(bytes);
+    for (const form of new Set([bytes, stored, normalised(stored)]))
+      this.byBlobId.set(blobIdOf(form), version);
     return version;
   }
 }

@@ -120,7 +120,8 @@ export class Git {
     Observations.current?.askedRepos.add(this.folder);
     if (typeof program !== 'string') return '';
     const timeout = this.options.gitTimeoutMs ?? DEFAULT_TIMEOUT_MS;
-    const { status, signal, stdout, stderr } = spawnSync(program, args, {
+    const settings = GIT_CONFIG.flatMap((setting) => ['-c', setting]);
+    const { status, signal, stdout, stderr } = spawnSync(program, [...settings, ...args], {
       cwd: this.folder,
       env: this.env(),
       encoding: 'utf8',

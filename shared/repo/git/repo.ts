@@ -7,6 +7,7 @@ import { shallowEdge } from './checkout';
 import type { Checkout } from './checkout';
 import { Blobs, listWorkingFiles, readTree } from './contents';
 import type { Tree } from './contents';
+import { checkoutUndoer } from './conversions';
 import { Git } from './git';
 import type { GitOptions } from './git';
 import { History, loadHistory } from './history';
@@ -27,6 +28,8 @@ export class Repo {
   readonly git: Git;
   readonly root: string;
   readonly blobs: Blobs;
+  /** The bytes that git stores for a file on disk, but for its line ends. */
+  readonly asStored: (path: string, bytes: Buffer) => Buffer;
   readonly shallowEdge: ReadonlySet<string>;
   private readonly cache: Cache;
   private readonly commits = new Map<string, string | null>();
@@ -47,6 +50,7 @@ export class Repo {
     this.cache = options.cache ?? new Cache();
     this.git = new Git(checkout.root, options);
     this.blobs = new Blobs(this.git);
+    this.asStored = checkoutUndoer(this.git);
     this.shallowEdge = shallowEdge(checkout);
   }
 

@@ -65,9 +65,10 @@ function isFileOrLink(file: string): boolean {
   }
 }
 
-function holdsBlob(file: string, id: string): boolean {
-  const bytes = readFile(file);
-  if (!bytes) return false;
+function holdsBlob(repo: Repo, path: string, id: string): boolean {
+  const onDisk = readFile(join(repo.root, path));
+  if (!onDisk || blobIdOf(onDisk) === id) return !!onDisk;
+  const bytes = repo.asStored(path, onDisk);
   // git may have turned LF into CRLF when it checked the file out.
   const withLf = (): Buffer => Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
   return blobIdOf(bytes) === id || blobIdOf(withLf()) === id;
@@ -79,7 +80,8 @@ export async function withWritten(repo: Repo, known: Tree, written: Iterable<str
   const [files, absent] = [new Map(known), new Map<string, string>()];
   await eachPaced([...written], 'Reading uncommitted changes', repo.pace, (path) => {
     const [file, id] = [join(repo.root, path), committed.get(path)];
-    if (isFileOrLink(file)) files.set(path, id !== undefined && holdsBlob(file, id) ? id : ON_DISK + path);
+    if (isFileOrLink(file))
+      files.set(path, id !== undefined && holdsBlob(repo, path, id) ? id : ON_DISK + path);
     else if (files.delete(path) && id !== undefined) absent.set(path, id);
   });
   // A file of which this clone has no content was never checked out, so nobody deleted it.

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { creation, findings, states, text, write } from '../../helpers/cli';
 import { frontmatter, items, snapshot, verdicts } from '../../helpers/notes';
@@ -87,6 +87,46 @@ describe.each([false, true])('pinned: %s', (pinned) => {
     windows.write({ 'lib/a.js': '\uFEFFa\r\n' });
     expect(windows.read('src/cart.ts')).toContain('\r\n');
     expect(await notFresh(vault, '--repo', `erp=${windows.path}`)).toEqual([]);
+  });
+
+  test('a file that git converts on checkout is as it was until it is edited', async () => {
+    const forms = {
+      ident: 'ident',
+      wide: 'working-tree-encoding=UTF-16',
+      kana: 'working-tree-encoding=SHIFT-JIS',
+    };
+    const { repo, vault } = project({
+      '.gitattributes': Object.entries(forms)
+        .map(([name, form]) => `${name}/* ${form}\n`)
+        .join(''),
+    });
+    const writeAll = (code) => {
+      repo.write({
+        'ident/cart.ts': `// $Id$\n${code}`,
+        'wide/cart.ts': Buffer.from(`\uFEFF${code}`, 'utf16le'),
+        'kana/cart.ts': Buffer.from(`// \x82\xa0\n${code}`, 'latin1'),
+      });
+    };
+    writeAll(CART);
+    const source_commit = repo.commit('Convert');
+    rmSync(repo.at('ident'), { recursive: true });
+    repo.git('checkout', '--', 'ident');
+    expect(repo.read('ident/cart.ts')).toMatch(/\$Id: \w+ \$/);
+    const notes = { head: { source_commit } };
+    for (const name of Object.keys(forms)) {
+      utimesSync(repo.at(`${name}/cart.ts`), 1, 1);
+      for (const [id, end] of Object.entries({ folder: '', file: 'cart.ts', symbol: 'cart.ts#Cart.total' }))
+        notes[`${name}-${id}`] = { source_commit, sources: [`${name}/${end}`] };
+    }
+    vault.write(items(notes));
+    if (pinned) await write(vault, 'hash-sources');
+    expect(await notFresh(vault)).toEqual([]);
+    writeAll(CART.replace('0', '9'));
+    expect((await notFresh(vault)).map((line) => line.split(' ')[0]).filter((id) => id !== 'head')).toEqual(
+      Object.keys(notes)
+        .filter((id) => /file|folder/.test(id))
+        .sort(),
+    );
   });
 
   test('a move is followed by the audit and by verify', async () => {
