@@ -1,13 +1,17 @@
-import { join } from 'node:path';
-import { groupBy } from '../base/collections';
-import { isInside } from '../base/globs';
-import { statOf } from '../base/paths';
+import { join, relative } from 'node:path';
+import { groupBy, unique } from '../base/collections';
+import { isInside, tidyPath } from '../base/globs';
+import { pathWithin, statOf } from '../base/paths';
 import { sha256 } from '../base/sha256';
 import { compareText, lineEndOf, plainText } from '../base/text';
 import { stamp } from '../document/notes/dates';
 import type { Note } from '../document/notes/note';
-import type { Change, Vault } from '../vault/vault';
+import { RepoView } from '../references/repo-view';
+import { orFailure } from '../repo/git/git';
+import { WORK_TREE } from '../repo/git/revision';
+import type { Change } from '../vault/vault';
 import type { Diagnostic } from '../references/diagnostic';
+import type { Workspace } from './workspace';
 
 /**
  * Each run of `acknowledge` adds one sorted file here, named after its content. Two branches therefore never write
@@ -43,6 +47,8 @@ export interface Acknowledgement extends Cause {
   readonly path: string;
   /** The note's own id, by which it is found again after it has been moved. */
   readonly id?: string;
+  /** A note without an id is found again by git's history, or by this hash of its words. */
+  readonly words?: string;
 }
 
 interface StoredFile {
@@ -51,6 +57,9 @@ interface StoredFile {
   /** `entry` is null for a line that is blank or cannot be read. */
   readonly lines: readonly { readonly text: string; readonly entry: Acknowledgement | null }[];
 }
+
+const entriesIn = (files: readonly StoredFile[]): Acknowledgement[] =>
+  files.flatMap(({ lines }) => lines.flatMap(({ entry }) => entry ?? []));
 
 function parseLine(line: string): Acknowledgement | null {
   try {
@@ -63,26 +72,53 @@ function parseLine(line: string): Acknowledgement | null {
   }
 }
 
-export function acknowledgementOf(note: Note, { cause, about, fingerprint }: Cause): Acknowledgement {
-  return { path: note.path.normalize('NFC'), cause, about, fingerprint, id: note.fields.id ?? undefined };
+const hashOfWords = ({ text }: Note): string => sha256(text.replace(/\s+/g, '')).slice(0, 12);
+
+export function acknowledgementsOf(note: Note, causes: readonly Cause[]): Acknowledgement[] {
+  const { id } = note.fields;
+  const [path, own] = [note.path.normalize('NFC'), id === null ? { words: hashOfWords(note) } : { id }];
+  return causes.map(({ cause, about, fingerprint }) => ({ path, cause, about, fingerprint, ...own }));
+}
+
+/** Where git shows some absent notes to be now. All the paths start at the vault's root. */
+async function followNotes(workspace: Workspace, paths: readonly string[]): Promise<Map<string, string>> {
+  const { vault, repos } = workspace;
+  const found = new Map<string, string>();
+  for (const repo of paths.length === 0 ? [] : unique([repos.holder, repos.current, ...repos.known])) {
+    if (!repo) continue;
+    const own = new Map(paths.map((path) => [pathWithin(repo.root, join(vault.root, path)), path]));
+    const inRepo = [...own.keys()].filter((path) => path !== null);
+    const view = new RepoView(repo, workspace, [], WORK_TREE, []);
+    const trails =
+      inRepo.length > 0 && (await orFailure(view.past().then(({ renames }) => renames.follow(inRepo))));
+    for (const { from, to, isCertain } of trails instanceof Map ? trails.values() : [])
+      if (isCertain)
+        found.set(own.get(from) ?? '', tidyPath(relative(vault.root, join(repo.root, to))).normalize('NFC'));
+  }
+  return found;
 }
 
 /** The warnings that people have said they know of. A line that cannot be read acknowledges nothing. */
 export class Acknowledgements {
   readonly entries: readonly Acknowledgement[];
   private readonly byPath: ReadonlyMap<string, Acknowledgement[]>;
+  /** These two hold the entries whose notes are no longer where they were. */
   private readonly byId: ReadonlyMap<string, Acknowledgement[]>;
+  private readonly byWords: ReadonlyMap<string, Acknowledgement[]>;
 
   private constructor(
-    private readonly vault: Vault,
     private readonly files: readonly StoredFile[],
+    strays: readonly Acknowledgement[],
+    moves: ReadonlyMap<string, string>,
   ) {
-    this.entries = files.flatMap(({ lines }) => lines.flatMap(({ entry }) => entry ?? []));
-    this.byPath = groupBy(this.entries, ({ path }) => path);
-    this.byId = groupBy(this.entries, ({ id }) => id ?? null);
+    this.entries = entriesIn(files);
+    this.byPath = groupBy(this.entries, ({ path }) => moves.get(path) ?? path);
+    this.byId = groupBy(strays, ({ id }) => id ?? null);
+    this.byWords = groupBy(strays, ({ path, words }) => (moves.has(path) ? null : (words ?? null)));
   }
 
-  static async read(vault: Vault): Promise<Acknowledgements> {
+  static async read(workspace: Workspace): Promise<Acknowledgements> {
+    const { vault } = workspace;
     const paths = (await vault.list((folder) => isInside(ACKNOWLEDGED_FOLDER, folder))).filter(
       (path) => isInside(path, ACKNOWLEDGED_FOLDER) && path.endsWith('.jsonl'),
     );
@@ -93,7 +129,11 @@ export class Acknowledgements {
         return { path, text, lines: lines.map((line) => ({ text: line, entry: parseLine(line) })) };
       }),
     );
-    return new Acknowledgements(vault, files);
+    const strays = [...groupBy(entriesIn(files), ({ path }) => path)].flatMap(([path, entries]) =>
+      statOf(join(vault.root, path)) ? [] : entries,
+    );
+    const withoutId = unique(strays.flatMap(({ path, id }) => (id === undefined ? path : [])));
+    return new Acknowledgements(files, strays, await followNotes(workspace, withoutId));
   }
 
   /** Names the first line of each file that cannot be read, as `path:line`. */
@@ -105,12 +145,11 @@ export class Acknowledgements {
   }
 
   /** The entries of a note, with those that were recorded before it was moved. */
-  entriesOf({ path, fields: { id } }: Note): Acknowledgement[] {
-    const own = path.normalize('NFC');
-    const moved = ((id !== null && this.byId.get(id)) || []).filter(
-      (entry) => entry.path !== own && !statOf(join(this.vault.root, entry.path)),
-    );
-    return [...(this.byPath.get(own) ?? []), ...moved];
+  entriesOf(note: Note): Acknowledgement[] {
+    const { id } = note.fields;
+    const moved =
+      id !== null ? this.byId.get(id) : this.byWords.size > 0 && this.byWords.get(hashOfWords(note));
+    return unique([...(this.byPath.get(note.path.normalize('NFC')) ?? []), ...(moved || [])]);
   }
 
   /** Tells which causes of a note are acknowledged. It is null for a note that has no entry. */

@@ -151,7 +151,7 @@ export async function checkCandidates(
   const comparisons = repo && after ? new Map([[repo, { after }]]) : undefined;
   const drifts = await checkReferences(workspace, subjects, { comparisons, withOtherRepos: true });
 
-  const acknowledgements = await Acknowledgements.read(workspace.vault);
+  const acknowledgements = await Acknowledgements.read(workspace);
   const files: CheckedFile[] = [];
   const explained: Explained[][] = [];
   let references = 0;

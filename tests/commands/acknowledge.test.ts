@@ -2,7 +2,7 @@ import { readdirSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { creation, findings, obsx, text, write } from '../helpers/cli';
 import { brief, codeOf } from '../helpers/references';
-import { daysAgo, GitRepo, note } from '../helpers/repo';
+import { daysAgo, Folder, GitRepo, note } from '../helpers/repo';
 
 const FOLDER = '.obsx/acknowledged';
 const stored = (repo) => readdirSync(repo.at(FOLDER)).map((name) => repo.read(`${FOLDER}/${name}`));
@@ -69,6 +69,30 @@ describe('acknowledge', () => {
     repo.commit('Tidy', { 'AGENTS.md': `# Agents\n\n${repo.read('AGENTS.md')}` });
     expect(await failsOn(repo, 'stale,unproven', '--now', daysAgo(-2))).toBe(0);
     expect(await exitOf(repo, 'check')).toBe(0);
+  });
+
+  test('holds for a note without an id that was moved and edited, and not for another in its stead', async () => {
+    const repo = backlog();
+    repo.commit('Say more', {
+      'AGENTS.md': `${repo.read('AGENTS.md')}\nRun the tests before each commit.\n`,
+    });
+    await write(repo, 'acknowledge');
+    repo.commit('Move', { 'AGENTS.md': null, 'docs/start.md': `${repo.read('AGENTS.md')}\nThat is all.\n` });
+    expect(await exitOf(repo, 'check')).toBe(0);
+    repo.commit('Replace', {
+      'docs/start.md': null,
+      'docs/other.md': `${codeOf('x')}\nSee [it](/src/a.ts).\n`,
+    });
+    expect(await exitOf(repo, 'check')).toBe(1);
+  });
+
+  test('holds for a note without an id that was moved outside git', async () => {
+    const vault = new Folder().write({ 'Backlog/a.md': note({ status: 'done' }, 'Pay the bills.\n') });
+    await write(vault, 'acknowledge');
+    renameSync(vault.at('Backlog/a.md'), vault.at('Backlog/b.md'));
+    expect(await failsOn(vault, 'unproven')).toBe(0);
+    vault.write({ 'Backlog/b.md': note({ status: 'done' }, 'Send the mail.\n') });
+    expect(await failsOn(vault, 'unproven')).toBe(1);
   });
 
   test('a new cause brings a warning back, and only that line fails', async () => {

@@ -1,4 +1,4 @@
-import { acknowledgementOf, Acknowledgements, causeOfBroken } from '../../engine/acknowledgements';
+import { acknowledgementsOf, Acknowledgements, causeOfBroken } from '../../engine/acknowledgements';
 import { judgeNotes } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
 import { groupBy } from '../../base/collections';
@@ -85,7 +85,7 @@ export async function planAcknowledge(
   now: Date,
 ): Promise<{ data: Acknowledged; plan: Change[] }> {
   const { ids = [], state: states, impact: impacts, undo } = input;
-  const stored = await Acknowledgements.read(workspace.vault);
+  const stored = await Acknowledgements.read(workspace);
   const selection = await select(workspace, ids, new Set(undo ? stored.entries.map(({ path }) => path) : []));
   const { warned, uncheckedCount } = await readWarnings(workspace, selection, input, now);
   const chosen = warned.filter(
@@ -112,7 +112,7 @@ export async function planAcknowledge(
       `${plural(uncheckedCount, 'file')} could not be fully checked, and may have more warnings; obsx check says why`,
     );
   const acknowledged = added.map(({ note: { id, path }, ...rest }) => ({ id, path, ...rest }));
-  const entries = added.flatMap(({ note, causes }) => causes.map((cause) => acknowledgementOf(note, cause)));
+  const entries = added.flatMap(({ note, causes }) => acknowledgementsOf(note, causes));
   return {
     data: { acknowledged, already: chosen.length - added.length, undone: [], warnings },
     plan: stored.planAdding(entries, now),

@@ -96,7 +96,7 @@ export async function judgeNotes(
   const [factsOf, hasEnded, acknowledgements] = await Promise.all([
     gatherFacts(workspace, notes, { ...options, strict }),
     endedSessions(workspace, notes),
-    Acknowledgements.read(workspace.vault),
+    Acknowledgements.read(workspace),
   ]);
 
   const spellFix = fixSpeller(workspace, graph, strict);
