@@ -76,6 +76,7 @@ const OF_HISTORY = {
   'sample-variable': proof('A sample on the same page makes that variable itself'),
   'declared-anew': proof("The commit that removed the flag's declaration wrote it in another way"),
   'never-held': doubt('It did not hold when it was written either'),
+  'built-since': doubt('A task or a plan named the file, which was then made, and has gone since'),
   'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
   'example-project': doubt('Only an example project or a test had such a file'),
   'common-name': doubt('Many files have that name, so it may be that of a kind of file'),

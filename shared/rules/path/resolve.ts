@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { followMoves } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -14,13 +15,16 @@ import type { Loss } from './losses';
 import { settleByPresent } from './present';
 import type { OpenPath } from './present';
 import { isBareName, lossSignalFinder } from './signals';
-import { isSurelyPath } from './tokens';
+import { reportSquashed } from './squashed';
+import { isWholeFilePath } from './tokens';
 
 /** Finds what each open path has lost, and records an outcome for those that have lost nothing. */
 async function findLosses(open: readonly OpenPath[], view: RepoView, outcomes: Outcomes): Promise<Loss[]> {
   const { repo, surroundings } = view;
   const past = await view.past();
-  const suspects = open.filter((one) => repo.isShallow || formerPathsOf(one, past).length > 0);
+  const byPast = groupBy(open, (one) => repo.isShallow || formerPathsOf(one, past).length > 0);
+  const suspects = byPast.get(true) ?? [];
+  await reportSquashed(byPast.get(false) ?? [], view, outcomes);
   await past.mentions.load(suspects.map(({ citation }) => citation));
   const losses: Loss[] = [];
   await eachPaced(suspects, 'Checking paths', surroundings.pace, (one) => {
@@ -113,8 +117,7 @@ async function checkTickedBoxes(
   const neverMade = open.filter(({ citation, end }) => {
     const { target } = citation.reference;
     const name = posix.basename(end);
-    const isFile = isSurelyPath(target) && target.includes('/') && !target.endsWith('/');
-    return isFile && files.endingIn(name).length + former.endingIn(name).length === 0;
+    return isWholeFilePath(target) && files.endingIn(name).length + former.endingIn(name).length === 0;
   });
   const untracked = await findUntracked(
     view.repo,

@@ -80,6 +80,7 @@ export async function lossSignalFinder(
     const [name, move, ownPath] = [typedName(loss), moves.get(path), view.pathOf(subject)];
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
     const tests: Partial<Record<SignalId, boolean>> = {
+      'built-since': loss.wasPlanned,
       'own-name':
         ownNames.has(name.toLowerCase().replace(/^@/, '')) || (isBareName(loss) && move?.to === ownPath),
       'task-file': subject.isTask && isTaskFile(path),

@@ -104,6 +104,11 @@ export function isWholeSpanPath(span: string): boolean {
   return (hasSpacedName && FILE_NAME.test(span)) || /^[A-Z][a-z]+file$/.test(span);
 }
 
+/** A file with at least one of its folders. */
+export function isWholeFilePath(target: string): boolean {
+  return isSurelyPath(target) && target.includes('/') && !target.endsWith('/');
+}
+
 /** Whether a text can hardly be anything but a file or a folder of a repo, unlike `and/or` or `Node.js`. */
 export function isSurelyPath(target: string): boolean {
   if (!target.includes('/')) return CODE_FILE_NAME.test(target);

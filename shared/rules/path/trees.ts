@@ -7,11 +7,18 @@ export interface TreeEntry extends PathToken {
 }
 
 const BRANCH = /^(.*?(?:[├└][─━-]*|[|`+]--+) *)([\w.@[(][\w.@+()[\]/-]*)(?![*<{])(?=\s|$)/;
+/** In a diagram without lines, an entry stands further in than its folder. */
+const INDENTED = /^([ \t]+)([\w.@[(][\w.@+()[\]/-]*)(?![*<{])(?=\s|$)/;
+const FOLDER_WITH_ENTRY = /^([ \t]*)[\w.@/-]+\/(?:[ \t].*)?\r?\n\1[ \t]+[\w.]/m;
+/** A line with two words, where the second starts no remark. */
+const WORDS = /^[ \t]*(?!#|\/\/)\S+ [\w"'=|]/m;
 /** A diagram with such a top line shows the reader's own project or home folder. */
 const ELSEWHERE = /^(?:[~$<{%]|(?:your|my)[-_])/i;
 
+const hasBranches = (code: string): boolean => /[├└]|^[\s|]*[|`+]-- /m.test(code);
+
 export function isTreeDiagram(code: string): boolean {
-  return /[├└]|^[\s|]*[|`+]-- /m.test(code);
+  return hasBranches(code) || (FOLDER_WITH_ENTRY.test(code) && !WORDS.test(code));
 }
 
 /** The entries of a diagram of folders, and the paths in any other lines that are drawn beside them. */
@@ -19,8 +26,9 @@ export function findTreeEntries(code: string): { entries: TreeEntry[]; others: P
   const found = { entries: [] as TreeEntry[], others: [] as PathToken[] };
   let parents: { depth: number; name: string }[] = [];
   let treeTop = '';
+  const entry = hasBranches(code) ? BRANCH : INDENTED;
   for (const { index, 0: line } of code.matchAll(/^.+/gm)) {
-    const [, branches = '', name] = BRANCH.exec(line) ?? [];
+    const [, branches = '', name] = entry.exec(line) ?? [];
     if (name !== undefined) {
       parents = parents.filter(({ depth }) => depth < branches.length);
       const target = [...parents.map((parent) => parent.name), name].join('/');

@@ -58,6 +58,14 @@ const KINDS = [
   }),
 ];
 
+/** A file that is made, cited and moved on the branch, so that a squash leaves no trace of its first path. */
+const OF_BRANCH = {
+  word: 'fresh99',
+  line: 'Refunds are made by `src/fresh99.ts` within a day.',
+  made: { 'src/fresh99.ts': codeOf('fresh99x') },
+  change: { 'src/fresh99.ts': null, 'lib/fresh99.ts': codeOf('fresh99x') },
+};
+
 const merged = (lines, key) => Object.assign({}, ...lines.map((line) => line[key]));
 const wrapped = (paragraph, width) =>
   paragraph.replace(/\s+/g, ' ').replace(new RegExp(`(.{${width}}\\S*) `, 'g'), '$1\n');
@@ -82,6 +90,7 @@ class History {
       isOld: pick([true, false]),
       breaksOnMain: pick([true, false, false]),
     }));
+    if (!isOutsideGit) this.lines.push(OF_BRANCH);
     const add = (lines) => lines.forEach(({ line }) => this.edit(pick(this.paths), (all) => [...all, line]));
     for (const path of this.paths) this.vault.write({ [path]: `# The ${path.length} shops\n` });
     add(this.lines.filter(({ isOld }) => isOld));
@@ -96,7 +105,7 @@ class History {
     );
     repo.git('switch', '-q', 'work');
     add(this.lines.filter(({ isOld }) => !isOld));
-    repo.commit('Write');
+    repo.commit('Write', merged(this.lines, 'made'));
     repo.commit(
       'Break',
       merged(
