@@ -88,3 +88,9 @@ export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
 export function blanked(text: string, pattern: RegExp): string {
   return text.replace(pattern, (found) => ' '.repeat(found.length));
 }
+
+/** Whether one name has all the words of another, as `cache-pattern` and `cache` do. */
+export function differsByWords(one: string, other: string): boolean {
+  const [ours = [], theirs = []] = [one, other].map((name) => name.toLowerCase().split(/[-_. ]/));
+  return ours.every((word) => theirs.includes(word)) || theirs.every((word) => ours.includes(word));
+}

@@ -118,6 +118,7 @@ export function reportBroken(
         code,
         target,
         ...(movedTo !== undefined && { moved_to: movedTo }),
+        ...(breakage.heading !== undefined && { heading: breakage.heading }),
         message,
         file,
         line_text: textOfLine(position.line),

@@ -36,6 +36,8 @@ export interface Diagnostic {
   readonly target: string;
   /** Where that path is now, for `moved`. */
   readonly moved_to?: string;
+  /** For the anchor of a numbered heading that has moved: what the heading says now. */
+  readonly heading?: string;
   readonly message: string;
   /** For a `statement`: its whole block and that block's last line, the reader's reason, and the diff of its evidence. */
   readonly block?: string;

@@ -25,6 +25,7 @@ export interface Breakage {
   readonly guess?: string;
   readonly isByHand?: boolean;
   readonly movedTo?: string;
+  readonly heading?: string;
   /** What else tells it from another breakage of the same reference, such as a changed value. It goes into the fingerprint. */
   readonly identity?: string;
   /** How often it has broken since it was written. What held again and then broke again is new. */

@@ -7,6 +7,7 @@ import type { Block } from '../../document/markdown/parse';
 import type { Span } from '../../document/markdown/span';
 import type { Reference } from '../../references/reference';
 import type { ReadSubject } from '../../references/subject';
+import { lettersOf } from '../../rules/conventions/slugs';
 import type { Replacement } from './replacements';
 
 /** A replacement, with the reference that it is for. */
@@ -21,9 +22,6 @@ const SENTENCE_END = /[.!?]\s|\n(?![ \t]*(?:[a-z(]|`[^`]))/i;
 /** Words around a slash that do not end in a file's name. */
 const FOLDER = /(?<![\w./@-])[\w./@-]{0,200}\/[\w@-]*(?![\w/@-]|\.\w)/g;
 const CHECKOUT = /^\W*git (?:checkout|switch) (?!-|(?:main|master|develop)\s)\S+/m;
-
-/** Tools make a heading into an anchor in different ways, but all keep its letters and digits. */
-export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 /** A sentence that already holds the successor probably tells of the change, and a repair would garble it. */
 function isInSentence(text: string, { start, end, next }: Proposal): boolean {

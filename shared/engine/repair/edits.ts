@@ -26,9 +26,9 @@ export function spanOfBroken(
 export function repairEdits(text: string, broken: readonly Diagnostic[]): Map<Diagnostic, TextEdit[]> {
   const starts = lineStarts(text);
   const replacements = broken.flatMap((diagnostic) => {
-    const { kind, successor: next, target: from, moved_to: to } = diagnostic;
+    const { kind, successor: next, target: from, moved_to: to, heading } = diagnostic;
     const span = spanOfBroken(text, diagnostic, starts);
-    return span && next !== undefined ? { ...span, kind, next, from, to, diagnostic } : [];
+    return span && next !== undefined ? { ...span, kind, next, from, to, heading, diagnostic } : [];
   });
   return new Map([...editsFor(text, replacements)].map(([{ diagnostic }, edits]) => [diagnostic, edits]));
 }

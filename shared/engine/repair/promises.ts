@@ -2,8 +2,9 @@ import { groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import type { Breakage } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
+import { lettersOf } from '../../rules/conventions/slugs';
 import type { Broken } from '../diagnose';
-import { lettersOf, PassageDoubts } from './doubts';
+import { PassageDoubts } from './doubts';
 import type { Proposal } from './doubts';
 import { tryProposals } from './trial';
 import { GitFailure, orFailure } from '../../repo/git/git';
@@ -44,9 +45,9 @@ export async function keepPromises<One extends Broken>(
   for (const one of broken.toSorted((a, b) => a.reference.start - b.reference.start)) {
     const { reference, breakage } = one;
     const { start, end, kind } = reference;
+    const { target: from, movedTo: to, heading } = breakage;
     const next = breakage.successor ?? breakage.guess;
-    if (next !== undefined)
-      proposals.set(one, { reference, start, end, kind, next, from: breakage.target, to: breakage.movedTo });
+    if (next !== undefined) proposals.set(one, { reference, start, end, kind, next, from, to, heading });
   }
   const groups = groupBy(proposals, ([{ subject }]) => subject);
   const bySubject = new Map(

@@ -14,7 +14,11 @@ export interface Replacement extends Span {
   /** The path that it meant, and where that is now. */
   readonly from: string;
   readonly to: string | undefined;
+  /** What the numbered heading that it leads to says now. */
+  readonly heading?: string;
 }
+
+const isLink = ({ kind }: Replacement): boolean => kind === 'link' || kind === 'anchor';
 
 /** Finds the label of the link whose target starts at an offset. Each block is read once. */
 function labelFinder(text: string): (offset: number) => Span | null {
@@ -29,13 +33,34 @@ function labelFinder(text: string): (offset: number) => Span | null {
   };
 }
 
+const NUMBER = /\d+(?:\.\d+)*/;
+const digitsOf = (text: string): string => text.replace(/\D/g, '');
+
+/** A label such as "5. Release" or "see step 5" follows a heading that got another number, or lost it. */
+function renumbered(words: string, anchor: string, heading: string): string {
+  const [old] = NUMBER.exec(words) ?? [];
+  const digits = digitsOf(anchor.replace(/%[\da-f]{2}/gi, ''));
+  if (old === undefined || !digits.startsWith(digitsOf(old))) return words;
+  // The anchor does not show where the number ended, but the digits after it must be as they were.
+  const rest = digits.slice(digitsOf(old).length);
+  const [next = ''] = NUMBER.exec(heading) ?? [];
+  if (next !== '' && rest === digitsOf(heading.replace(NUMBER, ''))) return words.replace(NUMBER, next);
+  return rest === digitsOf(heading) ? words.replace(/^[\d.]+[):]? +(?=\S)/, '') : words;
+}
+
 /** A link's label often repeats its target, or the end of it. It then has to change with the target. */
-function labelEdit(text: string, label: Span, { start, end, next, from, to }: Replacement): TextEdit | null {
+function labelEdit(
+  text: string,
+  label: Span,
+  { start, end, next, from, to, heading }: Replacement,
+): TextEdit | null {
   const [, marks = '', words = ''] = /^([`*_]*)(.*?)[`*_]*$/s.exec(text.slice(label.start, label.end)) ?? [];
   const segments = words.replace(/\/$/, '').split('/').length;
   const slash = words.endsWith('/') ? '/' : '';
   let changed = words;
   if (words === text.slice(start, end)) changed = next;
+  else if (heading !== undefined)
+    changed = renumbered(words, text.slice(start, end).replace(/.*#/, ''), heading);
   else if (to === undefined || !/[./]/.test(words)) return null;
   else if (words === from + slash) changed = to + slash;
   else if (`${from}${slash}`.endsWith(`/${words}`))
@@ -52,13 +77,13 @@ export function editsFor<One extends Replacement>(
   text: string,
   replacements: readonly One[],
 ): Map<One, TextEdit[]> {
-  const findLabel = replacements.some(({ kind }) => kind === 'link') ? labelFinder(text) : null;
+  const findLabel = replacements.some(isLink) ? labelFinder(text) : null;
   const edits = new Map<One, TextEdit[]>();
   let reached = 0;
   for (const replacement of replacements.toSorted((a, b) => a.start - b.start)) {
-    const { start, end, kind, next } = replacement;
+    const { start, end, next } = replacement;
     if (start < reached) continue;
-    const label = kind === 'link' ? findLabel?.(start) : null;
+    const label = isLink(replacement) ? findLabel?.(start) : null;
     // A label that is a broken reference itself has been repaired already, as it stands before its target.
     const relabel = label && label.start >= reached ? labelEdit(text, label, replacement) : null;
     edits.set(replacement, [...(relabel ? [relabel] : []), { start, end, text: next }]);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../../base/collections';
+import { differsByWords } from '../../base/text';
 import type { LoggedChange } from './change-log';
 import { overlap, overlapFinder, partOf } from './similarity';
 import type { LineProfile } from './similarity';
@@ -20,10 +21,13 @@ export interface Exchange {
 /** As in git, a file is renamed when half of it is the same. Less will do for one that keeps its name. */
 export const SAME_FILE = 0.5;
 export const SAME_FILE_AND_NAME = 0.3;
+const NEARLY_ALL = 0.9;
 /** A file was split when a second one took over this much of it, and consists largely of that. */
 const SPLIT_OFF = 0.25;
 /** A second file whose score comes this close is as likely to be the one. */
 const CLOSE_SCORE = 0.05;
+/** Among more copies than this, none is taken for the file itself. */
+const MAX_COPIES = 20;
 /** The extensions of one group are spellings of one language. */
 const DIALECTS = [
   ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
@@ -55,23 +59,39 @@ export function commonEnd(a: string, b: string): number {
   return differs === -1 ? ours.length : differs;
 }
 
-/** The path, each shorter end of it, and last the empty end that all paths have. */
-function endsOf(path: string): string[] {
-  const parts = path.split('/');
-  return [...parts.map((_part, index) => parts.slice(index).join('/')), ''];
+/** The folder that a file left and the one that it came to, without the end that its path kept. Each ends in a slash. */
+export function foldersOf({ from, to }: Pick<Rename, 'from' | 'to'>): [string, string] {
+  const kept = Math.max(1, commonEnd(from, to));
+  const folderOf = (path: string): string => [...path.split('/').slice(0, -kept), ''].join('/');
+  return [folderOf(from), folderOf(to)];
 }
 
-/** Of several files with the same content, a file became the one whose path ends most like its own. */
+/** What another path may have in common with this one: each of its ends, then its folder, and last nothing. */
+function marksOf(path: string): string[] {
+  const parts = path.split('/');
+  return [...parts.map((_part, index) => parts.slice(index).join('/')), `${posix.dirname(path)}/`, ''];
+}
+
+/**
+ * Of several files with the same content, a file became the one whose path ends most like its own, or else
+ * the one in its own folder. Where that leaves several, it went the way that another file of its folder did.
+ */
 export function exactRenames({ removed, added }: Exchange): Rename[] {
-  const byEnd = new Map<string, string[]>();
+  const byMark = new Map<string, string[]>();
   for (const { path, after } of added)
-    for (const end of endsOf(path)) getOrAdd(byEnd, `${after} ${end}`, () => []).push(path);
-  return removed.flatMap(({ path: from, before: [id] }) => {
-    const [to, rival] =
-      endsOf(from)
-        .map((end) => byEnd.get(`${id} ${end}`))
-        .find((paths) => paths) ?? [];
-    return to === undefined ? [] : { from, to, isCertain: rival === undefined };
+    for (const mark of marksOf(path)) getOrAdd(byMark, `${after} ${mark}`, () => []).push(path);
+  const choices = removed.map(({ path: from, before: [id] }) => {
+    const paths = marksOf(from)
+      .map((mark) => byMark.get(`${id} ${mark}`))
+      .find((found) => found);
+    return (paths ?? []).slice(0, MAX_COPIES).map((to) => ({ from, to }));
+  });
+  const wayOf = (move: Pick<Rename, 'from' | 'to'>): string => foldersOf(move).join('\0');
+  const ways = new Set(choices.flatMap((moves) => (moves.length === 1 ? moves.map(wayOf) : [])));
+  return choices.flatMap((moves) => {
+    const along = moves.length < MAX_COPIES ? moves.filter((move) => ways.has(wayOf(move))) : [];
+    const [move, rival] = along.length > 0 ? along : moves;
+    return move ? { ...move, isCertain: rival === undefined } : [];
   });
 }
 
@@ -80,6 +100,26 @@ export function isSplitOff(old: LineProfile, heir: LineProfile, other: LineProfi
   const lost = partOf(old, (line) => !heir.lines.has(line));
   const taken = overlap(lost, other);
   return taken > 0 && taken >= old.size * SPLIT_OFF && taken >= other.size * SAME_FILE_AND_NAME;
+}
+
+/** Whether a file stayed in its folder, and its name only gained or lost words: `cache.md`, `cache-pattern.md`. */
+function keepsWordsOfName({ from, to }: Pick<Rename, 'from' | 'to'>): boolean {
+  const [old, next] = [posix.parse(from), posix.parse(to)];
+  return old.dir === next.dir && differsByWords(old.name, next.name);
+}
+
+/** How much two files have in common, with what their names add to that. */
+function scoreOf(
+  paths: Pick<Rename, 'from' | 'to'>,
+  shared: number,
+  old: LineProfile,
+  next: LineProfile,
+): number {
+  const share = shared / Math.max(old.size, next.size);
+  const bonus = SAME_FILE - SAME_FILE_AND_NAME;
+  if (!keepsName(paths)) return keepsWordsOfName(paths) ? share + bonus / 2 : share;
+  // A file that keeps its name and nearly all of its lines is the same, however much it has grown.
+  return Math.max(share + bonus, shared >= old.size * NEARLY_ALL ? SAME_FILE : 0);
 }
 
 /** Pairs the files that have most of their lines in common. The profiles are by path. */
@@ -94,8 +134,7 @@ export function editedRenames(
       const next = added.get(to);
       // Most pairs share only a line or two, which is too little for any of the rules below.
       if (!next || shared < old.size * SPLIT_OFF) continue;
-      const bonus = keepsName({ from, to }) ? SAME_FILE - SAME_FILE_AND_NAME : 0;
-      pairs.push({ from, to, score: shared / Math.max(old.size, next.size) + bonus, old, next });
+      pairs.push({ from, to, score: scoreOf({ from, to }, shared, old, next), old, next });
     }
   }
   pairs.sort((a, b) => b.score - a.score || commonEnd(b.from, b.to) - commonEnd(a.from, a.to));

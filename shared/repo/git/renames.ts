@@ -6,7 +6,7 @@ import type { CommitSet } from './ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from './change-log';
 import { OwnContent } from './own-content';
 import type { Common, FileVersion } from './own-content';
-import { commonEnd, editedRenames, exactRenames } from './rename-pairs';
+import { commonEnd, editedRenames, exactRenames, foldersOf } from './rename-pairs';
 import type { Exchange, Rename } from './rename-pairs';
 import type { Repo } from './repo';
 import { readContents } from './revision';
@@ -42,13 +42,6 @@ function without({ removed, added, ...batch }: Batch, renames: readonly Rename[]
 
 function versionsIn({ removed, added }: Batch): FileVersion[] {
   return removed.length === 0 || added.length === 0 ? [] : [...removed, ...added].map(versionOf);
-}
-
-/** The folder that a file left and the one that it came to, without the end that its path kept. Each ends in a slash. */
-function foldersOf({ from, to }: Rename): [string, string] {
-  const kept = Math.max(1, commonEnd(from, to));
-  const folderOf = (path: string): string => [...path.split('/').slice(0, -kept), ''].join('/');
-  return [folderOf(from), folderOf(to)];
 }
 
 /**

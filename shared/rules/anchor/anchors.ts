@@ -6,6 +6,7 @@ import type { Markdown } from '../../document/markdown/parse';
 import { renderedTextIn } from '../../document/markdown/rendered';
 import { bodyStartOf } from '../../document/notes/frontmatter';
 import type { Entries } from '../../references/entry-history';
+import { lettersOf } from '../conventions/slugs';
 import type { SlugStyle } from '../conventions/slugs';
 
 /** Among a page's anchors, this says that a generator adds headings to it, so that not all of them can be seen. */
@@ -100,6 +101,14 @@ export function readAnchors(text: string, style: SlugStyle, dialect: Dialect): E
   if (COMPONENT_OR_MACRO.test(outsideCode)) add(MORE_IDS, '');
   for (const [, title = ''] of matchesOf(outsideCode, COMPONENT_TITLE)) add(style.slugOf(title), '');
   return [...anchors];
+}
+
+/** What each heading of a page says, by its letters and digits. */
+export function readHeadings(text: string, dialect: Dialect): Map<string, string> {
+  const markdown = parseMarkdown(text, bodyStartOf(text), text.length, dialect);
+  const rendered = renderedTextIn(markdown);
+  const titles = titlesIn(markdown).map(({ source }) => rendered(source).trim());
+  return new Map(titles.map((title) => [lettersOf(title), title]));
 }
 
 /** The named parts of a file that an include may ask for, each with its first words. */

@@ -1,5 +1,6 @@
 import { contentKey } from '../../base/cache';
 import { getOrAdd, groupBy } from '../../base/collections';
+import { once } from '../../base/once';
 import { dialectOf } from '../../document/markdown/dialect';
 import { excused, goneOrMoved, HOLDS } from '../../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../../references/outcome';
@@ -10,15 +11,18 @@ import type { Entries } from '../../references/entry-history';
 import { timesInARow } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 import { INCLUDES } from '../conventions';
+import { lettersOf } from '../conventions/slugs';
 import { isPartial, isUnusedDefinition } from '../link/signals';
 import { escapedLike } from '../link/spelling';
 import type { LinkTargets, Trail } from '../link/targets';
 import { AnchorSet } from './anchor-set';
-import { MORE_HEADINGS, MORE_IDS, readAnchors, readRegions } from './anchors';
+import { MORE_HEADINGS, MORE_IDS, readAnchors, readHeadings, readRegions } from './anchors';
 
 /** The top of a page, a line, a footnote, or a fragment that a script or the browser reads. */
 const ALWAYS_THERE =
   /^(?:_?top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[:-]?\w+)$|^[/:!]|^__(?:tabbed|code)/i;
+const EMPTY_SECTION =
+  /^[\s\p{P}]*(?:(?:tb[acd]|todo|wip|none|nothing|n\/a|coming)\b[\w ]{0,12})?[\s\p{P}]*$/iu;
 const MARKDOWN = /\.(?:md[xc]?|markdown)$/i;
 
 /** One way to list the anchors of a file. Its name is that of its cache. */
@@ -38,6 +42,8 @@ interface Wanted extends Trail {
 /** An anchor that does not hold, with the anchors that its file has now. */
 interface Dead extends Wanted {
   readonly now: AnchorSet;
+  /** The text of that file. */
+  readonly text: string;
 }
 
 /** An include may also name a heading of a Markdown file. */
@@ -91,6 +97,12 @@ function missing(dead: Dead, path: string | null): Breakage {
   };
 }
 
+/** Any section may say no more than "TBD" or "None". Then its two headings must have a word in common. */
+function isSameSection(old: string, next: string, body: string): boolean {
+  const wordsOf = (anchor: string): string[] => anchor.toLowerCase().match(/\p{L}+/gu) ?? [];
+  return !EMPTY_SECTION.test(body) || wordsOf(old).some((word) => wordsOf(next).includes(word));
+}
+
 /** Adds what history knows about the dead anchors into one file. Gives those that it never had in this reader's way. */
 async function explainIn(
   path: string,
@@ -103,6 +115,7 @@ async function explainIn(
   const changes = log.changesTo(path);
   const entries = await readEntries(view, reader.name, versionsIn(changes), reader.read);
   const ever = new AnchorSet([...new Set([...entries.values()].flatMap((anchors) => [...anchors.keys()]))]);
+  const headings = once(() => readHeadings(dead[0]?.text ?? '', dialectOf(path)));
   return dead.filter((one) => {
     const { citation, fragment, page, now } = one;
     const name = one.isLoose ? ever.findLoosely(fragment) : ever.find(fragment);
@@ -121,6 +134,7 @@ async function explainIn(
     const anchor = successor !== null && now.find(successor) !== undefined ? successor : undefined;
     // An unknown tool surely spells only plain words as GitHub does.
     const isSure = !page.isOnSite || !!page.site || /^[a-z]+(?:-[a-z]+)*$/.test(anchor ?? '');
+    const body = entries.get(change.before[0] ?? '')?.get(name ?? '') ?? '';
     const guess = anchor ?? now.findLoosely(fragment);
     const next =
       guess === undefined
@@ -128,8 +142,9 @@ async function explainIn(
         : {
             name: citation.reference.include ? guess : `#${guess}`,
             text: withAnchor(one, guess),
-            isCertain: isSure && guess === anchor,
+            isCertain: isSure && guess === anchor && isSameSection(fragment, guess, body),
           };
+    const isNumbered = next && !citation.reference.include && /\d/.test(fragment);
     outcomes.set(citation, {
       code: 'broken_link',
       target: path,
@@ -139,6 +154,7 @@ async function explainIn(
         removals.map((each) => each.change.commit),
       ),
       signals: signalsOf(one),
+      heading: isNumbered ? headings().get(lettersOf(guess ?? '')) : undefined,
       ...goneOrMoved(`the ${nameOf(one, fragment)} of ${path}`, next, 'is now'),
     });
     return false;
@@ -215,8 +231,8 @@ export async function checkAnchors(
     );
     const holds = (one.isLoose ? now.findLoosely(fragment) : now.find(fragment)) !== undefined;
     const path = holds ? null : targets.inRepo(file);
-    outcomes.set(citation, holds ? HOLDS : missing({ ...one, now }, path));
-    if (path && !citation.reference.isMoot) dead.push({ ...one, now });
+    outcomes.set(citation, holds ? HOLDS : missing({ ...one, now, text }, path));
+    if (path && !citation.reference.isMoot) dead.push({ ...one, now, text });
   }
   if (targets.view && targets.present) await explainDeadAnchors(dead, targets, targets.view, outcomes);
 }

@@ -4,6 +4,7 @@ import { isInside } from '../../base/globs';
 import { someOf } from '../../base/text';
 import { isPlanPath, isAgentFile } from '../../document/genre/paths';
 import { removalsOfEntry } from '../../references/entry-history';
+import type { EntryRemoval } from '../../references/entry-history';
 import { unreadableManifest } from '../../references/manifests';
 import { submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
@@ -14,7 +15,8 @@ import { declaresOwnNames } from '../../repo/code/file-kinds';
 import { readScriptHistory } from './history';
 import type { ScriptHistory } from './history';
 import { mayRunProgram, PresentScripts, readPresentScripts } from './present';
-import { hasScripts, PACKAGE_NAME, UNREADABLE } from './scripts';
+import { hasScripts, isTellingCommand, PACKAGE_NAME, UNREADABLE } from './scripts';
+import type { Scripts } from './scripts';
 import { isSelected, manifestsFor } from './workspaces';
 
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
@@ -54,6 +56,14 @@ function findLostWorkspace({ subject, reference }: Citation, history: History): 
   return found && { ...found.cause, status: 'gone', code: 'cited_command_gone', message, identity: selector };
 }
 
+/** The two have one command. That must do some work, and npm must run the same before and after it. */
+function isSameScript(name: string, { change, successor }: EntryRemoval, scripts: Scripts): boolean {
+  const [before, after] = [change.before[0], change.after].map((id) => scripts.get(id ?? ''));
+  const keepsHook = (hook: string): boolean =>
+    !after?.has(successor ?? '') || before?.get(hook + name) === after.get(`${hook}${successor}`);
+  return isTellingCommand(before?.get(name) ?? '') && ['pre', 'post'].every(keepsHook);
+}
+
 /** For a script that was removed from a manifest which the command means. */
 function findLostScript(
   citation: Citation,
@@ -85,7 +95,9 @@ function findLostScript(
   // `npm test` needs no `run`, but a script of another name does.
   const start = text.slice(0, -target.length).replace(/^npm(?!.* run)( .*)$/, 'npm$1run ');
   const isThere = name !== null && (today.holds(citation, name) || today.has(change.path, name));
-  const next = isThere ? { name, text: start + name, isCertain: true } : null;
+  const next = isThere
+    ? { name, text: start + name, isCertain: isSameScript(target, removal, scripts) }
+    : null;
   const again = removals.flatMap((one) => (one.change.path === change.path ? one.change.commit : []));
   const words = goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now');
   const isInDoubt = others.length > 0 && command?.workspace === undefined && !next;

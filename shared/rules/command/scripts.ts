@@ -13,7 +13,7 @@ const MANIFESTS = {
 export const ANY_SCRIPT = '*';
 export const UNREADABLE = 'cannot be read';
 const RULE =
-  /^(?:alias +)?@?([\w.%/-]+(?: +[\w.%/-]+)*)[^:=\n#]*?(?:=[^:\n]*)?:(?:(?!=)|(?<=^alias .*)=).*((?:\r?\n[ \t]+.*)*)/gm;
+  /^(?:alias +)?@?([\w.%/-]+(?: +[\w.%/-]+)*)[^:=\n#]*?(?:=[^:\n]*)?:(?:(?!=)|(?<=^alias .*)=)([^#\r\n]*).*((?:\r?\n[ \t]+.*)*)/gm;
 
 /** The entry for a program that a package has or installs. No script has a space in its name. */
 export const programEntry = (name: string): string => `bin ${posix.basename(name)}`;
@@ -22,11 +22,13 @@ export const PACKAGE_NAME = 'package name';
 
 function readScripts(text: string, path: string): Entries {
   if (!MANIFESTS.npm.test(path)) {
-    return [...text.matchAll(RULE)].flatMap(([, names = '', recipe = '']) =>
+    return [...text.matchAll(RULE)].flatMap(([, names = '', needs = '', recipe = '']) =>
       names
         .split(/ +/)
         .slice(0, MANIFESTS.just.test(path) ? 1 : undefined)
-        .map((name) => [name === '%' ? ANY_SCRIPT : name, recipe.trim()] as const),
+        .map(
+          (name) => [name === '%' ? ANY_SCRIPT : name, `${recipe.trim()}\n${needs.trim()}`.trim()] as const,
+        ),
     );
   }
   try {
@@ -47,6 +49,17 @@ function readScripts(text: string, path: string): Entries {
   } catch {
     return [[UNREADABLE, '']];
   }
+}
+
+/** Commands that only print or exit, as a script has that is yet to be written. */
+const PLACEHOLDER = /^[\s@-]*(?:(?:echo|printf|exit|true|false)\b[^>|$`]*|:)?\s*$/;
+/** With one of these, the same command does other work under another name. */
+const READS_OWN_NAME = /\$[@*]|\$[({][@*]|npm_lifecycle_event/;
+
+/** Whether two scripts that have this command are one and the same. */
+export function isTellingCommand(command: string): boolean {
+  const steps = command.replace(/"[^"$`]*"|'[^']*'/g, '').split(/&&|\|\||[;\n]/);
+  return !READS_OWN_NAME.test(command) && !steps.every((step) => PLACEHOLDER.test(step));
 }
 
 /** The entries of some versions of manifests, by id. */

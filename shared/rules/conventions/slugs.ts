@@ -27,3 +27,6 @@ export function looseAnchor(anchor: string): string {
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
+
+/** Tools make a heading into an anchor in different ways, but all keep its letters and digits. */
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');

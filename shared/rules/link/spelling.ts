@@ -1,4 +1,4 @@
-import { extname, relative, sep } from 'node:path';
+import { basename, extname, relative, sep } from 'node:path';
 import { unique } from '../../base/collections';
 import { isRoute, PAGE, plainAddress } from '../conventions/common';
 import type { Resolver, Start } from '../conventions/convention';
@@ -53,6 +53,7 @@ export async function linkTo(
   const { link, resolver, citation } = trail;
   const { text, include } = citation.reference;
   const place = placeFor(file, trail);
+  if (place === null) return null;
   const isRelative = !/^[/@]/.test(link.target);
   const alike = resolver
     .startsOf(link)
@@ -61,9 +62,12 @@ export async function linkTo(
   const starts = from ? [from, ...(include || isRoute(link.target) || PAGE.test(file) ? alike : [])] : alike;
   // Only history may have shown which folder is served from the root.
   const startsOf: Resolver['startsOf'] = (one) => [...resolver.startsOf(one), ...(from ? [from] : [])];
-  for (const typed of place === null
-    ? []
-    : unique(starts.flatMap((start) => targetFrom(start, place, link.target) ?? []))) {
+  // The author's way to the folder is kept where it still leads there, as in `../guides/a.md` from within `guides/`.
+  const renamed = /^\.\.\/.*[^/]$/.test(link.target)
+    ? [link.target.replace(/[^/]+$/, () => basename(place))]
+    : [];
+  const shortest = starts.flatMap((start) => targetFrom(start, place, link.target) ?? []);
+  for (const typed of unique([...renamed, ...shortest])) {
     // A script takes a path without `./` for the name of a package.
     const target = include === 'mdx' && !/^\.\.?\/|^@/.test(typed) ? `./${typed}` : typed;
     const found = await targets.find({

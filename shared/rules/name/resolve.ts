@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../base/collections';
+import { differsByWords } from '../../base/text';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { moduleNameOf } from '../../repo/code/file-index';
 import { hasBorrowedKeys, isTest, isData } from '../../repo/code/file-kinds';
@@ -12,6 +13,7 @@ import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../referenc
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
 import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
+import type { NameSuccessor } from './swaps';
 import { followRenames } from './renames';
 import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
@@ -39,6 +41,11 @@ function mayAskFor({ subject, reference }: Citation): boolean {
 /** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
 function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
   return (form === 'field' && name === name.toUpperCase()) || (form !== 'function' && isData(path));
+}
+
+/** A name that only gained or lost words where the code reads it is the project's own. `OPENAI_KEY` may give way to another's. */
+function isRespelt(name: string, next: NameSuccessor | undefined): boolean {
+  return !!next?.isCertain && differsByWords(name, next.name);
 }
 
 /**
@@ -92,7 +99,7 @@ async function reportNames(
       times: timesInARow(past.log, again),
       signals: [
         ...timingSignals(commit, mention),
-        ...(isOnlyAString(removal) ? (['only-a-string'] as const) : []),
+        ...(isOnlyAString(removal) && !isRespelt(name, next) ? (['only-a-string'] as const) : []),
       ],
       ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),
       ...(!next && { message: `${name} is gone; it was in ${path}` }),

@@ -65,10 +65,13 @@ function placesOf(
     return [...new Set(words.filter((word) => names.has(word)))].flatMap((name) => {
       const shape = line.replace(WORD, (word) => (word === name ? '\0' : word));
       // A line that is only the name, as in a list of imports, would fit any new name.
-      return /[\w(]/.test(shape) ? { path, lines, index, name, shape } : [];
+      return /[\w("']/.test(shape) ? { path, lines, index, name, shape } : [];
     });
   });
 }
+
+/** A string alone on its line. It can bear out a swap that another line shows, but it would fit any new name. */
+const isListEntry = ({ shape }: Place): boolean => !/[\w(]/.test(shape);
 
 /** Judges the names of one commit: which new one stands where a removed one stood, and what shows it to be the same. */
 export class Swaps {
@@ -89,16 +92,22 @@ export class Swaps {
   }
 
   successorOf(name: string): NameSuccessor | null {
-    const places = this.removed.get(name) ?? [];
-    const swaps = places
-      .slice(0, MAX_SWAPS)
-      .flatMap((old) => (this.added.get(old.shape) ?? []).slice(0, MAX_SWAPS).map((next) => ({ old, next })));
+    const [places, entries] = [false, true].map((is) =>
+      (this.removed.get(name) ?? []).filter((place) => isListEntry(place) === is).slice(0, MAX_SWAPS),
+    ) as [Place[], Place[]];
+    const swapsOf = (some: readonly Place[]): { old: Place; next: Place }[] =>
+      some.flatMap((old) =>
+        (this.added.get(old.shape) ?? []).slice(0, MAX_SWAPS).map((next) => ({ old, next })),
+      );
+    const [swaps, listed] = [swapsOf(places), swapsOf(entries)];
     const candidates = [...groupBy(swaps, ({ next }) => next.name)].map(([other, own]) => {
       const votes = new Set(own.map(({ old }) => old)).size;
-      const isInMost = votes * 2 > Math.min(places.length, MAX_SWAPS);
+      const isInMost = votes * 2 > places.length;
       const declared = own.filter(({ old }) => this.isDeclaration(old));
       const uses = isInMost
-        ? own.filter(({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next))
+        ? [...own, ...listed.filter(({ next }) => next.name === other && areAlike(name, other))].filter(
+            ({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next),
+          )
         : [];
       const isProven =
         declared.some(({ old, next }) => this.haveLikeBodies(old, next)) || this.showRename(uses);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { creation } from '../../helpers/cli';
+import { creation, write } from '../../helpers/cli';
 import { codeOf, deleted, expectVerdicts } from '../../helpers/references';
 import { GitRepo } from '../../helpers/repo';
 
@@ -89,6 +89,115 @@ describe('a name', () => {
       before.map((name, n) => [name, after[n]]),
       code(before),
       code(after),
+    );
+  });
+});
+
+test('a registered name is succeeded by a like one that also took its place in a list', async () => {
+  const code = (listed, unlisted, other) => ({
+    'src/tools.ts': [listed, unlisted]
+      .map((name) => `add({\n  about: '${name.length}',\n  toolName: '${name}',\n});\n`)
+      .join(''),
+    'tests/tools.test.ts': `expect(names).toEqual([\n  'first',\n  '${listed}',\n  'last',\n  '${other}',\n]);\n`,
+  });
+  await expectSuccessors(
+    [['get_completion_guide', 'get_closing_guide'], ['drop_table']],
+    code('get_completion_guide', 'drop_table', 'drop_table'),
+    code('get_closing_guide', 'send_mail', 'send_mail'),
+  );
+});
+
+test('a variable that only gained or lost words is certain, and one that gave way to another is likely', async () => {
+  const code = (own, other) => ({
+    'src/a.ts': `if (getenv('${own}')) skip(cleanup, worktrees);\n\nconnect(client, getenv('${other}'));\n`,
+  });
+  await expectVerdicts(
+    [
+      ['own.md', 'Set `SKIP_ORPHAN_CLEANUP`.', 'SKIP_ORPHAN_CLEANUP moved SKIP_CLEANUP'],
+      ['other.md', 'Set `ACME_API_KEY`.', 'ACME_API_KEY moved OTHER_API_KEY?'],
+    ],
+    code('SKIP_ORPHAN_CLEANUP', 'ACME_API_KEY'),
+    code('SKIP_CLEANUP', 'OTHER_API_KEY'),
+  );
+});
+
+test('a script is succeeded only by one that does the same work', async () => {
+  const manifest = (scripts) => JSON.stringify({ scripts });
+  const rules = (names, need) =>
+    `${names[0]}: ${need}\n\t./deploy.sh\n${names[1]}:\n\t./run.sh $@\n${names[2]}: tools ## Help\n\tmkdocs build\n`;
+  await expectSuccessors(
+    [
+      ['npm run fax'],
+      ['npm run sweep'],
+      ['npm run staging'],
+      ['npm run lint', 'npm run style'],
+      ['npm run greet', 'npm run hello'],
+      ['make staging'],
+      ['make north'],
+      ['make docs', 'make site'],
+    ],
+    {
+      'package.json': manifest({
+        fax: 'echo todo',
+        sweep: 'echo "Error: no test; sorry" && exit 1',
+        prestaging: 'use staging',
+        staging: 'deploy',
+        lint: 'eslint .',
+        greet: 'echo hello > greeting.txt',
+      }),
+      Makefile: rules(['staging', 'north', 'docs'], 'test-keys'),
+    },
+    {
+      'package.json': manifest({
+        tax: 'echo todo',
+        mail: 'echo "Error: no test; sorry" && exit 1',
+        prelive: 'use live',
+        live: 'deploy',
+        style: 'eslint .',
+        hello: 'echo hello > greeting.txt',
+      }),
+      Makefile: rules(['live', 'south', 'site'], 'live-keys'),
+    },
+  );
+});
+
+describe('a heading', () => {
+  const page = (headings) =>
+    headings.map((words, n) => `## ${words}\n\nThis is part ${n} of it.\n`).join('\n');
+
+  test('that got another number takes the number in its links’ labels along', async () => {
+    const links = (rows) => rows.map(([label, anchor]) => `- [${label}](guide.md#${anchor})\n`).join('');
+    const rows = [
+      ['5. Release', '5-release', '6. Release', '6-release'],
+      ['**step 5**', '5-release', '**step 6**', '6-release'],
+      ['the release', '5-release', 'the release', '6-release'],
+      ['all 7 checks', '5-release', 'all 7 checks', '6-release'],
+      ['§2.9', '29-node-20', '§2.10', '210-node-20'],
+      ['Node 20', '29-node-20', 'Node 20', '210-node-20'],
+      ['8. Undo', '8-undo', 'Undo', 'undo'],
+    ];
+    const repo = new GitRepo();
+    repo.commit('Start', {
+      'guide.md': page(['5. Release', '2.9 Node 20', '8. Undo']),
+      'README.md': links(rows),
+    });
+    repo.commit('Renumber', { 'guide.md': page(['6. Release', '2.10 Node 20', 'Undo']) });
+    await write(repo, 'repair');
+    expect(repo.read('README.md')).toBe(links(rows.map((row) => row.slice(2))));
+  });
+
+  test('is not succeeded by another whose section is as empty', async () => {
+    await expectVerdicts(
+      [
+        [
+          'README.md',
+          '[a](a.md#fax) [b](a.md#old-risks)',
+          'a.md#fax gone',
+          'a.md#old-risks moved a.md#risks',
+        ],
+      ],
+      { 'a.md': '## Fax\n\nTBD\n\n## Old risks\n\nNone yet.\n' },
+      { 'a.md': '## Tax\n\nTBD\n\n## Risks\n\nNone yet.\n' },
     );
   });
 });
@@ -218,6 +327,55 @@ describe('a file', () => {
         'archive/setup.sh': codeOf('setup'),
         'app/server_impl.py': codeOf('serve'),
         'app/server/main.py': codeOf('main'),
+      },
+    );
+  });
+
+  test('is known by its folder among copies, and by its name where it grew or was edited', async () => {
+    const lines = (name, count) =>
+      Array.from({ length: count }, (_, n) => `const ${name}${n} = 'some value';\n`).join('');
+    const edited = (name, kept) => lines(name, kept) + lines(`${name}New`, 100 - kept);
+    await expectSuccessors(
+      [
+        ['art/logo.txt', 'art/mark.txt'],
+        ['old/grown.ts', 'new/grown.ts'],
+        ['old/poured.ts'],
+        ['src/cache.ts', 'src/cache-pattern.ts'],
+        ['src/user-create.ts'],
+      ],
+      {
+        'art/logo.txt': lines('logo', 60),
+        'old/grown.ts': lines('grown', 10),
+        'old/poured.ts': lines('poured', 10),
+        'src/cache.ts': lines('cache', 100),
+        'src/user-create.ts': lines('user', 100),
+      },
+      {
+        art: null,
+        old: null,
+        src: null,
+        'app/icon.txt': lines('logo', 60),
+        'art/mark.txt': lines('logo', 60),
+        'new/grown.ts': lines('grown', 80),
+        'new/all.ts': lines('poured', 80),
+        'src/cache-pattern.ts': edited('cache', 47),
+        'src/user-delete.ts': edited('user', 47),
+      },
+    );
+  });
+
+  test('that was copied to two folders went with the rest of its own', async () => {
+    await expectSuccessors(
+      [['web/logo.ts', 'apps/shop/logo.ts'], ['alone/icon.ts']],
+      { 'web/logo.ts': codeOf('logo'), 'web/page.ts': codeOf('page'), 'alone/icon.ts': codeOf('icon') },
+      {
+        web: null,
+        alone: null,
+        'apps/admin/logo.ts': codeOf('logo'),
+        'apps/admin/icon.ts': codeOf('icon'),
+        'apps/shop/logo.ts': codeOf('logo'),
+        'apps/shop/icon.ts': codeOf('icon'),
+        'apps/shop/page.ts': codeOf('page'),
       },
     );
   });

@@ -87,6 +87,23 @@ test('a file that was split after a line was written, and renamed then, is a gue
   ]);
 });
 
+test('a link keeps its way to a folder in which only the name changed', async () => {
+  await expectVerdicts(
+    [
+      [
+        'docs/guides/a.md',
+        '[b](../guides/b.md) [c](../guides/c.md)',
+        '../guides/b.md moved ../guides/b.mdx',
+        '../guides/c.md moved ../c.md',
+      ],
+    ],
+    ...moving([
+      ['docs/guides/b.md', 'docs/guides/b.mdx'],
+      ['docs/guides/c.md', 'docs/c.md'],
+    ]),
+  );
+});
+
 test('what is only likely is repaired only with --likely', async () => {
   const repo = new GitRepo();
   const [before, after] = moving([['src/a.ts', 'lib/a.ts']]);
