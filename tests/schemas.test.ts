@@ -8,7 +8,7 @@ import { note, project } from './helpers/repo';
 // `npx vitest run tests/schemas --update` writes the files anew.
 test.each([
   ['envelope', envelopeSchema, 'What obsx prints with --json'],
-  ['settings', settingsSchema, 'The settings of Freshness Guard, in .obsx/config.json'],
+  ['settings', settingsSchema(), 'The settings of Freshness Guard, in .obsx/config.json'],
 ])('the published %s schema is the zod definition', async (name, schema, title) => {
   const published = { title, ...z.toJSONSchema(schema, { io: 'input' }) };
   await expect(`${JSON.stringify(published, null, 2)}\n`).toMatchFileSnapshot(

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { join, sep } from 'node:path';
 import { GuardError } from '../../shared/base/errors';
 import {
@@ -24,13 +25,9 @@ const MARK = /^(?:\.obsidian|\.obsx|backlog)$/i;
 const SEARCH_DEPTH = 4;
 const NOT_SEARCHED = /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv)$/;
 
-function namesIn(folder: string): { name: string; isFolder: boolean; isFile: boolean }[] {
+function namesIn(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
-      name: entry.name,
-      isFolder: entry.isDirectory(),
-      isFile: entry.isFile(),
-    }));
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }
@@ -44,10 +41,13 @@ function holdsOnlyReviews(folder: string): boolean {
 
 /** The names of the folders inside this one that mark it as a vault. */
 function marksIn(folder: string, entries = namesIn(folder)): string[] {
-  const vault = new DiskVault(folder);
   return entries
-    .flatMap(({ name, isFile }) => (isFile ? [] : name))
-    .filter((name) => (MARK.test(name) || isConfigFolder(vault, name)) && isFolder(join(folder, name)))
+    .filter((entry) => !entry.isFile() && (entry.name.startsWith('.') || MARK.test(entry.name)))
+    .map(({ name }) => name)
+    .filter(
+      (name) =>
+        (MARK.test(name) || isConfigFolder(new DiskVault(folder), name)) && isFolder(join(folder, name)),
+    )
     .filter((name) => name !== '.obsx' || !holdsOnlyReviews(join(folder, name)));
 }
 
@@ -76,8 +76,10 @@ function isVaultAboveRepo(folder: string): boolean {
 function holdsMarkdown(folder: string, isSearched: (folder: string) => boolean = () => true): boolean | null {
   if (!isSearched(folder)) return null;
   let answer: boolean | null = null;
-  for (const { name, isFolder } of namesIn(folder).filter((entry) => !entry.name.startsWith('.'))) {
-    answer = (isFolder ? holdsMarkdown(join(folder, name), isSearched) : isMarkdown(name)) ?? answer;
+  for (const entry of namesIn(folder).filter(({ name }) => !name.startsWith('.'))) {
+    const { name } = entry;
+    answer =
+      (entry.isDirectory() ? holdsMarkdown(join(folder, name), isSearched) : isMarkdown(name)) ?? answer;
     if (answer) break;
   }
   return answer;
@@ -91,7 +93,7 @@ function vaultsBelow(folder: string, depth: number): string[] {
   const isOtherRepo = depth < SEARCH_DEPTH && entries.some(({ name }) => name === '.git');
   if (depth === 0 || (isOtherRepo && !isMarked)) return [];
   return entries
-    .filter((entry) => entry.isFolder && !NOT_SEARCHED.test(entry.name))
+    .filter((entry) => entry.isDirectory() && !NOT_SEARCHED.test(entry.name))
     .flatMap(({ name }) => vaultsBelow(folder + sep + name, depth - 1));
 }
 

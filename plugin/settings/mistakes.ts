@@ -22,7 +22,7 @@ function meantValue(key: string, raw: RawSettings, vaultRoot: string): unknown {
 
 export function findMistakes(raw: RawSettings, vaultRoot: string): Mistake[] {
   return Object.entries(raw).flatMap(([key, value]) => {
-    const issue = settingsSchema.safeParse({ [key]: value }).error?.issues[0];
+    const issue = settingsSchema().safeParse({ [key]: value }).error?.issues[0];
     if (!issue) return [];
     const meant = meantValue(key, raw, vaultRoot);
     const problem =

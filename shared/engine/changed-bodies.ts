@@ -1,6 +1,6 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd, groupBy } from '../base/collections';
-import { declarationAt, declaresAt, tokensOf } from '../repo/code/bodies';
+import { declarationAt, declaresAt, tokensOf, topStatementsOf } from '../repo/code/bodies';
 import { declaresOwnNames } from '../repo/code/file-kinds';
 import { loadOutliner } from '../repo/code/symbols/languages';
 import { normalised } from '../repo/code/version';
@@ -24,34 +24,57 @@ const MAX_FILES_OF_MOVE = 100;
 
 const keyOf = ({ id, name }: Place): string => `${id} ${name}`;
 
-/** A hash of each function without its layout and comments. It is null where the file lacks that function. */
-async function readBodies(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
-  const { repo, surroundings, declarationReader: reader } = view;
-  const table = surroundings.cache.table<string | null>('bodies', repo.checkout.commonDir);
-  const bodies = new Map(places.map((place) => [keyOf(place), table.get(keyOf(place)) ?? null]));
-  const unknown = groupBy(places, (place) => (table.has(keyOf(place)) ? null : place.id));
+/** Gives, for one version of a file, a text that stands for each function in it. That is empty for one that it lacks. */
+type Reading = (text: string, places: readonly Place[]) => Promise<(name: string) => string>;
+
+/** A hash of what a reading makes of each function, or null where the file lacks that function. */
+async function readHashes(
+  { repo, surroundings }: RepoView,
+  kind: string,
+  all: readonly Place[],
+  read: Reading,
+): Promise<Map<string, string | null>> {
+  const table = surroundings.cache.table<string | null>(kind, repo.checkout.commonDir);
+  const places = new Map(all.map((place) => [keyOf(place), place]));
+  const hashes = new Map([...places.keys()].map((key) => [key, table.get(key) ?? null]));
+  const unknown = groupBy(places.values(), (place) => (table.has(keyOf(place)) ? null : place.id));
   const texts = new Map<string, string>();
   await readContents(repo, unknown.keys(), (id, bytes) => texts.set(id, normalised(bytes).toString()));
   for (const [done, [id, text]] of [...texts].entries()) {
     await surroundings.pace('Comparing declarations', done, texts.size);
     const wanted = unknown.get(id) ?? [];
-    const hasAny = wanted.some(({ name }) => text.includes(name));
-    const outline = hasAny ? (await loadOutliner(wanted[0]?.path ?? ''))?.(text) : null;
+    const textOf = wanted.some(({ name }) => text.includes(name)) ? await read(text, wanted) : () => '';
+    for (const place of wanted) {
+      const found = textOf(place.name);
+      const hash = found === '' ? null : contentKey(found);
+      hashes.set(keyOf(place), isStored(id) ? table.set(keyOf(place), hash) : hash);
+    }
+  }
+  return hashes;
+}
+
+/** Each function without its layout and comments. */
+function readBodies(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
+  return readHashes(view, 'bodies', places, async (text, [place]) => {
+    const outline = (await loadOutliner(place?.path ?? ''))?.(text);
     const lines = text.split('\n');
     // In a language whose symbols are not read, a declaration reaches as far as its indentation.
     const asTyped = (name: string): string =>
       lines
         .flatMap((_line, index) =>
-          declaresAt(reader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : [],
+          declaresAt(view.declarationReader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : [],
         )
         .join(' ');
-    for (const place of new Map(wanted.map((one) => [one.name, one])).values()) {
-      const body = outline?.find(place.name)?.canonical ?? asTyped(place.name);
-      const hash = body === '' ? null : contentKey(body);
-      bodies.set(keyOf(place), isStored(id) ? table.set(keyOf(place), hash) : hash);
-    }
-  }
-  return bodies;
+    return (name) => outline?.find(name)?.canonical ?? asTyped(name);
+  });
+}
+
+/** All the statements that have each function's name, as they were typed. That takes no parser. */
+function readStatements(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
+  return readHashes(view, 'statements', places, (text) => {
+    const statements = topStatementsOf(text);
+    return Promise.resolve((name) => statements.filter((one) => one.includes(name)).join(''));
+  });
 }
 
 /** Those of some functions whose body is not what it was before the commits that are news. */
@@ -64,9 +87,16 @@ export async function findChangedBodies<One extends QuotedFunction>(
     log.changesTo(path).findLast(({ commit }) => isNews(commit));
   const placeBefore = (one: One, path: string): Place[] =>
     (firstNews(one, path)?.before ?? []).slice(0, 1).map((id) => ({ name: one.name, path, id }));
-  const edited = functions.filter((one) => firstNews(one, one.path));
-  const earlier = new Map(edited.map((one) => [one, placeBefore(one, one.path)]));
-  const bodies = await readBodies(view, [...edited, ...[...earlier.values()].flat()]);
+  const inEditedFile = functions.filter((one) => firstNews(one, one.path));
+  const earlier = new Map(inEditedFile.map((one) => [one, placeBefore(one, one.path)]));
+  const placesOf = (some: readonly One[]): Place[] =>
+    some.flatMap((one) => [one, ...(earlier.get(one) ?? [])]);
+  // Most edits of a file leave a given function just as it was typed.
+  const typed = await readStatements(view, placesOf(inEditedFile));
+  const edited = inEditedFile.filter(
+    (one) => !earlier.get(one)?.some((place) => typed.get(keyOf(place)) === typed.get(keyOf(one))),
+  );
+  const bodies = await readBodies(view, placesOf(edited));
 
   // A function that its file did not have then may have come from another file of the commit that first changed it.
   const othersBy = new Map<LoggedCommit, string[]>();

@@ -49,17 +49,13 @@ const withoutUrls = (text: string): string =>
 /** What all the rules find in a passage that starts at an offset. */
 function inPassage(start: number, passage: Passage): Mention[] {
   const place = passage.place === 'link' ? 'prose' : passage.place;
-  const found = allRules().flatMap(([kind, { find }]) =>
-    (find?.(passage) ?? []).map((token): Mention => ({
-      kind,
-      place,
-      ...token,
-      start: token.start + start,
-      end: token.end + start,
-    })),
-  );
+  const found: Mention[] = [];
+  for (const [kind, { find }] of allRules())
+    for (const token of find?.(passage) ?? [])
+      found.push({ kind, place, ...token, start: token.start + start, end: token.end + start });
   // An include speaks for the path in it.
   const includes = found.filter(({ include }) => include);
+  if (includes.length === 0) return found;
   return found.filter(({ include, start }) => include || !includes.some((one) => contains(one, start)));
 }
 

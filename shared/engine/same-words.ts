@@ -11,13 +11,31 @@ const MAY_BE_REFERENCE =
 /** A formatter may change any mark, so only letters and digits count. */
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}\0]+/gu, '');
 
+/** Two texts without the lines that both start and end with. */
+function differingLines(one: string, other: string): [string, string] {
+  const [ours, theirs] = [one.split('\n'), other.split('\n')];
+  const most = Math.min(ours.length, theirs.length);
+  let [start, end] = [0, 0];
+  while (start < most && ours[start] === theirs[start]) start++;
+  while (start + end < most && ours.at(-1 - end) === theirs.at(-1 - end)) end++;
+  const middleOf = (lines: readonly string[]): string => lines.slice(start, lines.length - end).join('\n');
+  return [middleOf(ours), middleOf(theirs)];
+}
+
+function haveSameLetters(one: string, other: string): boolean {
+  const [ours, theirs] = differingLines(one, other);
+  return lettersOf(ours) === lettersOf(theirs);
+}
+
 /** A text with one mark for each run of characters that holds a reference, such as a link with its label. */
 function withoutReferences(text: string): string {
-  const characters = text.split('');
-  for (const { start, end } of extractReferences(text, bodyStartOf(text)).references)
-    characters.fill(REFERENCE, start, end);
-  return characters
-    .join('')
+  let [marked, reached] = ['', 0];
+  for (const { start, end } of extractReferences(text, bodyStartOf(text)).references) {
+    if (end <= Math.max(start, reached)) continue;
+    marked += text.slice(reached, start) + REFERENCE;
+    reached = end;
+  }
+  return (marked + text.slice(reached))
     .replace(/\[[^\s[\]]{1,400}\](?=\(<?\0)/g, (label) => (/[./#]/.test(label) ? '' : label))
     .replace(/\0+/g, REFERENCE);
 }
@@ -39,8 +57,8 @@ function losesPlainWord(text: string, other: string): boolean {
  */
 export function sayTheSame(before: string, after: string): boolean {
   const [old = '', next = ''] = [before, after].map((text) => text.replace(GUARD_COMMENT, ''));
-  if (lettersOf(old) === lettersOf(next)) return true;
+  if (haveSameLetters(old, next)) return true;
   // This saves parsing most notes that were really edited.
   if (losesPlainWord(old, next) || losesPlainWord(next, old)) return false;
-  return lettersOf(withoutReferences(old)) === lettersOf(withoutReferences(next));
+  return haveSameLetters(withoutReferences(old), withoutReferences(next));
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { GuardError, messageOf } from '../base/errors';
 import { parseJson, updateJson } from '../base/json';
 import { isJsonObject } from '../base/objects';
+import { once } from '../base/once';
 import { didYouMean } from '../base/suggest';
 import type { Change, Vault } from './vault';
 import { KINDS } from '../base/kinds';
@@ -44,75 +45,77 @@ const POSITIVE = { error: 'a number above 0' };
 
 const ruleLevel = z.optional(z.enum(RULE_LEVELS, { error: `one of ${RULE_LEVELS.join(', ')}` }));
 
-export const settingsSchema = z.strictObject(
-  {
-    $schema: z.optional(text('a URL or a path')),
-    include: texts('Globs of the notes to audit. Default: Backlog/**/*.md'),
-    documents: texts(
-      'Globs of documents: notes that are judged by what they refer to, and are never open items',
-    ),
-    exclude: texts('Globs of notes and documents to leave out'),
-    keep: texts('Paths, names and commands that are mentioned on purpose, and never reported as broken'),
-    records: texts(
-      'Globs of files that tell of the past or of another project, whose references are not checked',
-    ),
-    rules: z
-      .optional(
-        z.strictObject(Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, ruleLevel])), {
-          error: 'an object such as {"name": "likely", "value": "off"}',
-        }),
-      )
-      .check(
-        z.describe(
-          'For each kind of reference: off, likely (at most that) or certain (whatever is reported)',
-        ),
+export const settingsSchema = once(() =>
+  z.strictObject(
+    {
+      $schema: z.optional(text('a URL or a path')),
+      include: texts('Globs of the notes to audit. Default: Backlog/**/*.md'),
+      documents: texts(
+        'Globs of documents: notes that are judged by what they refer to, and are never open items',
       ),
-    maxAgeDays: z
-      .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
-      .check(z.describe('Days before an open note is too old. Default: 7')),
-    repos: z
-      .optional(z.record(z.string(), text('a path'), { error: 'an object such as {"erp": "../erp"}' }))
-      .check(z.describe('Repo names and their paths, relative to the vault or starting with ~/')),
-    generated: texts('Globs of repo files whose changes never count'),
-    statuses: z
-      .optional(
-        z.strictObject(
-          {
-            open: texts('Words for open, which win over the built-in words'),
-            done: texts('More words for done'),
-            dropped: texts('More words for dropped'),
-          },
-          { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
+      exclude: texts('Globs of notes and documents to leave out'),
+      keep: texts('Paths, names and commands that are mentioned on purpose, and never reported as broken'),
+      records: texts(
+        'Globs of files that tell of the past or of another project, whose references are not checked',
+      ),
+      rules: z
+        .optional(
+          z.strictObject(Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, ruleLevel])), {
+            error: 'an object such as {"name": "likely", "value": "off"}',
+          }),
+        )
+        .check(
+          z.describe(
+            'For each kind of reference: off, likely (at most that) or certain (whatever is reported)',
+          ),
         ),
-      )
-      .check(z.describe('Your own status words, as lists under open, done and dropped')),
-    strict: toggle('Apply the age and HEAD rules to every live note'),
-    requireVerifiedEvidence: toggle(
-      'Refuse a completion whose evidence has not landed, or cannot be confirmed',
-    ),
-    requireTiedEvidence: toggle(
-      'Refuse a completion whose commit has no tie to the item, or is older than it',
-    ),
-  },
-  { error: 'a JSON object' },
+      maxAgeDays: z
+        .optional(z.number(POSITIVE).check(z.positive(POSITIVE)))
+        .check(z.describe('Days before an open note is too old. Default: 7')),
+      repos: z
+        .optional(z.record(z.string(), text('a path'), { error: 'an object such as {"erp": "../erp"}' }))
+        .check(z.describe('Repo names and their paths, relative to the vault or starting with ~/')),
+      generated: texts('Globs of repo files whose changes never count'),
+      statuses: z
+        .optional(
+          z.strictObject(
+            {
+              open: texts('Words for open, which win over the built-in words'),
+              done: texts('More words for done'),
+              dropped: texts('More words for dropped'),
+            },
+            { error: 'an object such as {"done": ["released"], "dropped": ["parked"]}' },
+          ),
+        )
+        .check(z.describe('Your own status words, as lists under open, done and dropped')),
+      strict: toggle('Apply the age and HEAD rules to every live note'),
+      requireVerifiedEvidence: toggle(
+        'Refuse a completion whose evidence has not landed, or cannot be confirmed',
+      ),
+      requireTiedEvidence: toggle(
+        'Refuse a completion whose commit has no tie to the item, or is older than it',
+      ),
+    },
+    { error: 'a JSON object' },
+  ),
 );
 
 /** The settings as they stand in the file. */
-export type StoredSettings = z.infer<typeof settingsSchema>;
+export type StoredSettings = z.infer<ReturnType<typeof settingsSchema>>;
 
 function settingsError(problem: string, hint = ''): GuardError {
   return new GuardError('SettingsError', `${SETTINGS_PATH}: ${problem}`, `Correct the file.${hint}`);
 }
 
 function validate(value: unknown): StoredSettings {
-  const result = settingsSchema.safeParse(value);
+  const result = settingsSchema().safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   if (issue.code !== 'unrecognized_keys') {
     throw settingsError(`${issue.path.join('.') || 'the file'} must be ${issue.message}`);
   }
   const innerKeys = issue.path[0] === 'rules' ? Object.keys(KINDS) : ['open', 'done', 'dropped'];
-  const known = issue.path.length > 0 ? innerKeys : Object.keys(settingsSchema.shape).slice(1);
+  const known = issue.path.length > 0 ? innerKeys : Object.keys(settingsSchema().shape).slice(1);
   const names = issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ');
   throw settingsError(
     `unknown key ${names}`,
@@ -159,7 +162,8 @@ function withDefaults(stored: StoredSettings): Settings {
 }
 
 export async function readSettings(vault: Vault): Promise<Settings> {
-  return withDefaults(validate((await readFile(vault)).value));
+  const { text, value } = await readFile(vault);
+  return withDefaults(text === null ? {} : validate(value));
 }
 
 /** The keys and values of the file, whether or not they are valid, for an editor that helps to mend them. */

@@ -73,11 +73,13 @@ export class TermIndex<Text> {
 
   /** A term that no text has weighs as much as one that a single text has. */
   weight(term: string): number {
-    return Math.log(1 + (this.size + 1) / Math.max(1, this.holding(term).length));
+    return Math.log(1 + (this.size + 1) / (this.holders.get(term)?.length ?? 1));
   }
 
   totalWeight(terms: Iterable<string>): number {
-    return [...terms].reduce((sum, term) => sum + this.weight(term), 0);
+    let total = 0;
+    for (const term of terms) total += this.weight(term);
+    return total;
   }
 
   /** Whether at most this share of the texts have a term. In a short history, a few texts always may. */

@@ -19,7 +19,8 @@ export function contains(outer: Span, offset: number): boolean {
 /** The offset at which each line starts. A line may end in LF, CRLF or CR. */
 export function lineStarts(text: string): number[] {
   const starts = [0];
-  for (const { index, 0: lineEnd } of text.matchAll(/\r\n?|\n/g)) starts.push(index + lineEnd.length);
+  const lineEnd = /\r\n?|\n/g;
+  while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
   return starts;
 }
 

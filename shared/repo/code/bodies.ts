@@ -38,6 +38,28 @@ export function declarationAt(lines: readonly string[], index: number): string {
   return [lines[index], ...below.slice(0, end === -1 ? undefined : end)].join('\n');
 }
 
+/** A blank line before a line that starts at the margin with a word, or before comments that lead to such a line. */
+const BEFORE_STATEMENT = /(?<=\n\n)(?=(?:(?:\/[/*]| \*|#).*\n){0,200}[A-Za-z@])/;
+
+/**
+ * Cuts code into runs of whole top-level statements, in any language and without a parser. It makes no cut inside
+ * braces or a string of several lines, so where it is in doubt, a run is longer than it need be.
+ */
+export function topStatementsOf(code: string): string[] {
+  const runs: string[] = [];
+  const openStrings = new Set<string>();
+  let depth = 0;
+  for (const piece of code.split(BEFORE_STATEMENT)) {
+    if (depth === 0 && openStrings.size === 0) runs.push(piece);
+    else runs[runs.length - 1] += piece;
+    for (const mark of piece.match(/[{}`]|"""|'''/g) ?? []) {
+      if (mark === '{' || mark === '}') depth += mark === '{' ? 1 : -1;
+      else if (!openStrings.delete(mark)) openStrings.add(mark);
+    }
+  }
+  return runs;
+}
+
 /** The words and operators of some code, without its comments. */
 export function tokensOf(code: string): string[] {
   const withoutComments = code.replace(STRING_OR_COMMENT, (all, docstring?: string, comment?: string) =>
