@@ -5,8 +5,9 @@ import type { PathTest } from '../../base/globs';
 import { parseEntry } from '../../repo/code/entry';
 import type { Note } from '../../document/notes/note';
 
+const LETTERS = String.raw`\w@\u00c0-\u1fff\u3040-\ud7ff-`;
 /** Whatever has a slash or a dot inside it may be a path. It counts only if a commit changes such a file. */
-const PATH_LIKE = /[\w.@/\u00c0-\u1fff\u3040-\ud7ff-]{1,300}/g;
+const PATH_LIKE = new RegExp(`(?<![./${LETTERS}])[${LETTERS}]{0,300}[./][./${LETTERS}]{1,300}`, 'g');
 const CODE_SPAN = /`([^`\n]{3,200})`/g;
 /** `parseOrder`, `MAX_AGE` and `OrderLine`, or any word that is called, as in `run()`; but not `Order` or `true`. */
 const NAME =
@@ -31,9 +32,9 @@ export class NamedCode {
 
   constructor(private readonly note: Note) {
     const { text, fields } = note;
-    const paths = (text.normalize('NFC').replaceAll('\\', '/').match(PATH_LIKE) ?? [])
-      .filter((token) => /[./]./.test(token))
-      .map((token) => token.replace(/^(?:@|\.{0,2}\/)+|[./]+$/g, ''));
+    const paths = (text.normalize('NFC').replaceAll('\\', '/').match(PATH_LIKE) ?? []).map((token) =>
+      token.replace(/^(?:@|\.{0,2}\/)+|[./]+$/g, ''),
+    );
     this.paths = new Set(paths.filter((path) => /[./]/.test(path)));
     this.byFileName = groupBy(this.paths, (path) => posix.basename(path));
     this.entries = [...fields.sources, ...fields.doneWhen]
