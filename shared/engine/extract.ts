@@ -170,10 +170,10 @@ function inBlock(
   }));
   return found.flatMap((bare) => {
     const wording = context.of(block, masked, bare, struckOut);
-    const signals = [...(bare.signals ?? []), ...(wording.signals ?? [])].filter(
-      (id) => !RULES[bare.kind].disregards?.includes(id),
-    );
-    const mention = extended(bare, { ...wording, signals: signals.length > 0 ? signals : undefined });
+    const { disregards } = RULES[bare.kind];
+    const fromWording = wording.signals?.filter((id) => !disregards?.includes(id)) ?? [];
+    const signals = fromWording.length > 0 ? (bare.signals ?? []).concat(fromWording) : bare.signals;
+    const mention = extended(bare, { ...wording, signals });
     return [mention, ...derivedFrom(text, mention, () => sentenceAround(masked, block, mention))];
   });
 }
@@ -221,6 +221,12 @@ function findIgnoredBlocks(text: string, blocks: readonly Block[]): Set<Block> {
   return ignored;
 }
 
+/** Most references are typed as their target, and then share its string. */
+function typedIn(text: string, { start, end, target }: Mention): string {
+  const typed = text.slice(start, end);
+  return typed === target ? target : typed;
+}
+
 /** Finds every reference in a note. `bodyStart` is where its frontmatter ends. */
 export function extractReferences(text: string, bodyStart = 0, dialect: Dialect = 'markdown'): Extraction {
   return finishAtOnce(extractInSteps(text, bodyStart, dialect));
@@ -252,7 +258,7 @@ export function* extractInSteps(
   return {
     references: found
       .filter(({ start }) => !hidden.some((comment) => contains(comment, start)))
-      .map((one) => extended(one, { text: text.slice(one.start, one.end) }))
+      .map((one) => extended(one, { text: typedIn(text, one) }))
       .sort((a, b) => a.start - b.start),
     kept: matchesOf(text, KEEP).map(([, kept = '']) => kept.replace(/^`(.+)`$/, '$1')),
     boxes: { open: boxes.length - ticked, ticked },

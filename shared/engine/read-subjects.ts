@@ -94,11 +94,13 @@ function withSignals(
   chosen: readonly SignalId[],
   isExplained: boolean,
 ): Reference {
-  if (!reference.signals && ofDocument.length + chosen.length === 0) return reference;
+  // A large manual has a hundred thousand references, and most of them need no copy.
+  const isAsRead = !reference.signals || (!reference.saysMade && weigh(reference.signals) !== 'hidden');
+  if (isAsRead && ofDocument.length + chosen.length === 0) return reference;
   // An open box is work that is left, so it takes proof to hide it with its document.
   const inherited = reference.isInOpenBox && !hasProof(ofDocument) ? ofDocument.slice(0, 1) : ofDocument;
   const others = [...inherited, ...chosen];
-  const signals = [...others, ...(reference.signals ?? [])];
+  const signals = others.concat(reference.signals ?? []);
   const isMoot = isExplained ? hasProof(signals) : weigh(signals) === 'hidden';
   // A ticked box which says that a file was made claims that much, even though it is done.
   return reference.saysMade && weigh(others) !== 'hidden'

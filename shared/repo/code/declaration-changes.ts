@@ -31,6 +31,9 @@ export interface Search {
   readonly isAsked: (name: string, commit: LoggedCommit) => boolean;
 }
 
+/** History is searched in portions of about this many changes, so that its length does not decide the memory needed. */
+const CHANGES_AT_ONCE = 16_000;
+
 /** The changes of a commit that can touch a declaration: not those that only move a file. */
 export function codeChanges(commit: LoggedCommit): LoggedChange[] {
   const code = commit.changesWhere(declaresOwnNames);
@@ -89,10 +92,10 @@ async function findLosses(
   reader: DeclarationReader,
   { names, isAsked }: Search,
   changes: readonly LoggedChange[],
-): Promise<{ losses: Map<LoggedChange, Losses>; lacking: ReadonlySet<LoggedChange> }> {
+): Promise<{ losses: Map<LoggedChange, Losses>; unread: ReadonlySet<LoggedChange> }> {
   const findSuspects = suspectFinder(names, reader);
   const losses = new Map<LoggedChange, Losses>();
-  const lacking = await readChanges(repo, changes, (change, versions) => {
+  const unread = await readChanges(repo, changes, (change, versions) => {
     if (change.before.length === 0) return;
     const sides = versions.map((bytes) => sourceIn(change.path, bytes));
     const { lost, gained } = differingPieces(sides[0] as Buffer, sides[1] as Buffer);
@@ -103,7 +106,7 @@ async function findLosses(
     if (changed.length + removed.length > 0)
       losses.set(change, { changed, removed, newForms: new Set(added.map(({ form }) => form)) });
   });
-  return { losses, lacking };
+  return { losses, unread };
 }
 
 /** A removed declaration may have gone to another file of the same commit, or have another name in a new one. */
@@ -138,18 +141,14 @@ async function findGains(
   return gains;
 }
 
-/** What some commits did to the declarations of some names, and the changes of which this clone lacks a version. */
-export async function findDeclarationChanges(
-  repo: Repo,
-  reader: DeclarationReader,
-  search: Search,
-): Promise<{ found: DeclarationChange[]; lacking: ReadonlySet<LoggedChange> }> {
-  const all = search.commits.flatMap(codeChanges);
-  const { losses, lacking } = await findLosses(repo, reader, search, all);
-  const gains = await findGains(repo, reader, losses, all);
+function resultsOf(
+  all: readonly LoggedChange[],
+  losses: ReadonlyMap<LoggedChange, Losses>,
+  gains: ReadonlyMap<LoggedCommit, Gains>,
+): DeclarationChange[] {
   const changedCommits = new Set([...losses.keys()].map(({ commit }) => commit));
   const byCommit = groupBy(all, ({ commit }) => (changedCommits.has(commit) ? commit : null));
-  const found = [...byCommit].flatMap(([commit, changes]) => {
+  return [...byCommit].flatMap(([commit, changes]) => {
     const { byChange, formsInNewFiles } = gains.get(commit) ?? {};
     const elsewhere = new Map(
       changes.flatMap((one) => byChange?.get(one) ?? []).map((one) => [one.name, one]),
@@ -178,5 +177,31 @@ export async function findDeclarationChanges(
       ];
     });
   });
-  return { found, lacking };
+}
+
+/** The changes of some commits to the code, in portions that each end with a commit. */
+function* portionsOf(commits: readonly LoggedCommit[]): Generator<LoggedChange[]> {
+  let portion: LoggedChange[] = [];
+  for (const commit of commits) {
+    for (const change of codeChanges(commit)) portion.push(change);
+    if (portion.length < CHANGES_AT_ONCE) continue;
+    yield portion;
+    portion = [];
+  }
+  if (portion.length > 0) yield portion;
+}
+
+/** What some commits did to the declarations of some names, and the changes of which this clone lacks a version. */
+export async function findDeclarationChanges(
+  repo: Repo,
+  reader: DeclarationReader,
+  search: Search,
+): Promise<{ found: DeclarationChange[]; lacking: LoggedChange[] }> {
+  const [found, lacking]: [DeclarationChange[][], LoggedChange[][]] = [[], []];
+  for (const changes of portionsOf(search.commits)) {
+    const { losses, unread } = await findLosses(repo, reader, search, changes);
+    found.push(resultsOf(changes, losses, await findGains(repo, reader, losses, changes)));
+    lacking.push([...unread]);
+  }
+  return { found: found.flat(), lacking: lacking.flat() };
 }

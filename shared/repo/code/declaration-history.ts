@@ -112,7 +112,7 @@ export class DeclarationHistory {
       else this.byName.delete(name);
     }
     for (const { commit, path } of lacking) if (isNamedLikeSource(path)) this.incomplete.add(commit);
-    const partlyRead = new Set([...lacking].map(({ commit }) => commit));
+    const partlyRead = new Set(lacking.map(({ commit }) => commit));
     const isFinal = (commit: LoggedCommit): boolean =>
       commit.sha !== null && !partlyRead.has(commit) && !repo.shallowEdge.has(commit.sha);
     for (const { names, commits } of groups) {

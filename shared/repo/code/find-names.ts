@@ -1,13 +1,14 @@
 import { contentKey } from '../../base/cache';
 import type { Cache } from '../../base/cache';
-import { getOrAdd, unique } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import type { Tree } from '../git/contents';
 import type { Repo } from '../git/repo';
 import { isStored, readContents } from '../git/revision';
 import type { Revision } from '../git/revision';
-import { DeclarationReader } from './declarations';
+import { DeclarationReader, sourceIn } from './declarations';
 import type { Declaration } from './declarations';
 import { declaresOwnNames, isCode } from './file-kinds';
+import { declarationsOf } from './name-differences';
 import { wordSearch } from './word-search';
 
 /** No more files than this are listed for one name. */
@@ -136,7 +137,7 @@ export interface PlacedDeclaration extends Declaration {
   readonly path: string;
 }
 
-/** The declarations of the files that have been read, by their ids. Those that are only on disk are in no cache. */
+/** The declarations that have been read, by file and name. Those of a file that is only on disk are in no cache. */
 const declaredIn = new WeakMap<Tree, Map<string, Declaration[]>>();
 
 /** The signatures and values of some names, in the files that are listed for each. */
@@ -147,25 +148,26 @@ export async function findDeclarations(
   cache: Cache,
 ): Promise<Map<string, PlacedDeclaration[]>> {
   const table = cache.table<Declaration[]>('declared', repo.checkout.commonDir);
-  const paths = unique([...pathsByName.values()].flat()).filter(declaresOwnNames);
-  const pathById = new Map(paths.map((path) => [files.get(path) ?? '', path]));
-  const reader = new DeclarationReader();
-  const read = getOrAdd(declaredIn, files, () => new Map<string, Declaration[]>());
-  await readContents(
-    repo,
-    [...pathById.keys()].filter((id) => !read.has(id) && !table.has(id)),
-    (id, bytes) => {
-      const declarations = unique(reader.read(pathById.get(id) ?? '', bytes)).filter(
-        ({ text }) => text !== '',
-      );
-      read.set(id, isStored(id) ? table.set(id, declarations) : declarations);
-    },
+  const places = [...pathsByName].flatMap(([name, paths]) =>
+    paths.filter(declaresOwnNames).map((path) => ({ name, path, id: files.get(path) ?? '' })),
   );
-  const found = new Map<string, PlacedDeclaration[]>();
-  for (const [id, path] of pathById) {
-    for (const declaration of read.get(id) ?? table.get(id) ?? [])
-      if (pathsByName.has(declaration.name))
-        getOrAdd(found, declaration.name, () => []).push({ path, ...declaration });
-  }
-  return found;
+  const keyOf = ({ id, name }: (typeof places)[number]): string => `${id} ${name}`;
+  const read = getOrAdd(declaredIn, files, () => new Map<string, Declaration[]>());
+  const isKnown = (key: string): boolean => read.has(key) || table.has(key);
+  const unknown = groupBy(places, (place) => (isKnown(keyOf(place)) ? null : place.id));
+  const reader = new DeclarationReader();
+  await readContents(repo, unknown.keys(), (id, bytes) => {
+    const asked = unknown.get(id) ?? [];
+    const source = sourceIn(asked[0]?.path ?? '', bytes);
+    const all = unique(declarationsOf(new Set(asked.map(({ name }) => name)), source, reader));
+    const byName = groupBy(all, ({ name, text }) => (text === '' ? null : name));
+    for (const place of asked) {
+      const own = byName.get(place.name) ?? [];
+      read.set(keyOf(place), isStored(id) ? table.set(keyOf(place), own) : own);
+    }
+  });
+  const found = places.flatMap((place) =>
+    (read.get(keyOf(place)) ?? table.get(keyOf(place)) ?? []).map((one) => ({ path: place.path, ...one })),
+  );
+  return groupBy(found, ({ name }) => name);
 }

@@ -18,7 +18,7 @@ export interface LoggedCommit extends GraphNode {
   readonly time: number;
   /** For a merge, only the files that differ from every parent: what the merge itself did. */
   readonly changes: readonly LoggedChange[];
-  /** Those of them whose path passes a test. The others are not even made, which on a long history saves much memory. */
+  /** Copies of those whose path passes a test. The log keeps none of them, which on a long history saves much memory. */
   changesWhere(test: PathTest): LoggedChange[];
 }
 
@@ -209,20 +209,23 @@ export class ChangeLog {
     return this.shallowEdge.size > 0 && this.shallowEdge.has(sha ?? '') ? sha + CUT_OFF : (sha ?? '');
   }
 
+  private copyAt(row: number, commit: LoggedCommit): LoggedChange {
+    const { path, before, after } = this.store.changeAt(row);
+    return { commit, path, before, after };
+  }
+
   /** One change is one object, however it is reached. */
   private changeAt(row: number, commit: LoggedCommit): LoggedChange {
-    return getOrAdd(this.byRow, row, () => {
-      const { path, before, after } = this.store.changeAt(row);
-      return { commit, path, before, after };
-    });
+    return getOrAdd(this.byRow, row, () => this.copyAt(row, commit));
   }
 
   private changesOf(commit: LoggedCommit, test?: PathTest): LoggedChange[] {
     const changes: LoggedChange[] = [];
     if (!this.ancestorsOf(this.uncommitted).has(commit)) return changes;
     this.store.eachRowOf(this.stepOf(commit), (row, path, isSubmodule) => {
-      if (!isSubmodule && (!test || test(this.store.paths[path] ?? '')))
-        changes.push(this.changeAt(row, commit));
+      if (isSubmodule) return;
+      if (!test) changes.push(this.changeAt(row, commit));
+      else if (test(this.store.paths[path] ?? '')) changes.push(this.copyAt(row, commit));
     });
     return changes;
   }

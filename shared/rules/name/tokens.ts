@@ -71,7 +71,13 @@ export function findNameTokens(passage: Passage): Token[] {
   const { place, text, language } = passage;
   const tokenOf = (span: Span): Token => ({ target: text.slice(span.start, span.end), ...span });
   const tentative = (spans: readonly Span[], signal: SignalId): Token[] =>
-    spans.map((span) => ({ ...tokenOf(span), isTentative: true, signals: [signal] }));
+    spans.map(({ start, end }) => ({
+      target: text.slice(start, end),
+      start,
+      end,
+      isTentative: true,
+      signals: [signal],
+    }));
   const toRun = (): Span[] => (text.includes('.') ? spansOf(text, DOTTED_TO_RUN) : []);
   if (place === 'span') {
     const whole = isHyphenated(text) ? [{ start: 0, end: text.length }] : spansOf(text, DOTTED_SPAN);

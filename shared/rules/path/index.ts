@@ -1,3 +1,4 @@
+import { extended } from '../../base/objects';
 import { blanked } from '../../base/text';
 import type { Passage, Rule, Token } from '../rule';
 import { checkPaths } from './resolve';
@@ -21,7 +22,7 @@ function inFence({ text, language }: Passage): Token[] {
   const isCommand = ({ start }: Token): boolean =>
     hasPrompts ? text.startsWith('$ ', text.lastIndexOf('\n', start) + 1) : isShell(language);
   return findPathTokens(blanked(text, IMPORT_PATH)).map((token) =>
-    isCommand(token) ? token : { ...token, signals: ['in-sample'] },
+    isCommand(token) ? token : extended(token, { signals: ['in-sample'] as const }),
   );
 }
 
