@@ -6,7 +6,7 @@ import { parseCommit } from '../document/notes/identifiers';
 import { earliestDate, property } from '../document/notes/note';
 import type { Note } from '../document/notes/note';
 import { literalsOfSentence } from './literals';
-import type { NewPassages } from './new-passages';
+import type { NewPassages, Passages } from './new-passages';
 import type { Citation } from './outcome';
 import type { Reference } from './reference';
 import type { Surroundings } from './subject';
@@ -106,13 +106,15 @@ function probeTest(version: string): (probe: string) => boolean {
 /** For each probe that a note has ever held, the oldest version that did. It first stood in what that one brought. */
 function findFirstVersions(
   probes: readonly string[],
-  passages: readonly (string | null)[],
+  passages: readonly (Passages | null)[],
 ): Record<string, number> {
-  const tests = passages.map((text) => once(() => probeTest(text ?? '')));
+  const tests = passages.map((one) => once(() => probeTest(one?.text() ?? '')));
   return Object.fromEntries(
     probes.flatMap((probe) => {
-      const firstWord = /[^ \n]*/.exec(probe.slice(1))?.[0] ?? '';
-      const first = passages.findIndex((text, index) => text?.includes(firstWord) && tests[index]?.()(probe));
+      const firstWord = Buffer.from(/[^ \n]*/.exec(probe.slice(1))?.[0] ?? '').toString('latin1');
+      const first = passages.findIndex(
+        (one, index) => one?.bytes.includes(firstWord) && tests[index]?.()(probe),
+      );
       return first === -1 ? [] : [[probe, first]];
     }),
   );
@@ -152,8 +154,7 @@ export async function readMentionHistories<Key>(
   for (const { key, known, unanswered, history } of pending) {
     const { versions, firstVersions } = history;
     const texts = passages.of(versions);
-    if (!known && typeof texts[0] === 'string')
-      history.origin = originOf(notes.parse(versions[0]?.path ?? '', texts[0]));
+    if (!known && texts[0]) history.origin = originOf(notes.parse(versions[0]?.path ?? '', texts[0].text()));
     Object.assign(firstVersions, findFirstVersions(unanswered, texts));
     history.isComplete = !texts.includes(null);
     const probes = [...(known?.probes ?? []), ...unanswered];

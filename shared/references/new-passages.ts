@@ -1,3 +1,4 @@
+import { once } from '../base/once';
 import { differingRanges } from '../repo/code/pieces';
 import type { LoggedChange } from '../repo/git/change-log';
 import { readChanges } from '../repo/git/read-changes';
@@ -24,7 +25,14 @@ function passagesIn(earlier: Buffer, bytes: Buffer): string {
     if (last && start <= last[1]) last[1] = end;
     else passages.push([start, end]);
   }
-  return passages.map((passage) => bytes.toString('utf8', ...passage)).join('\0');
+  return passages.map((passage) => bytes.toString('latin1', ...passage)).join('\0');
+}
+
+/** What one version brought. */
+export interface Passages {
+  /** One character for each byte, which takes half the memory of a text that has a single dash or emoji. */
+  readonly bytes: string;
+  readonly text: () => string;
 }
 
 const stepsOf = (versions: readonly LoggedChange[]): (Sides & { key: string })[] =>
@@ -50,7 +58,7 @@ export class NewPassages {
     );
     const keep = ({ key, before }: (typeof steps)[number], [earlier, bytes]: readonly Buffer[]): void => {
       if (earlier && bytes)
-        this.byStep.set(key, before.length === 0 ? bytes.toString() : passagesIn(earlier, bytes));
+        this.byStep.set(key, before.length === 0 ? bytes.toString('latin1') : passagesIn(earlier, bytes));
     };
     const lacking = await readChanges(this.repo, unread, keep);
     // Where this clone lacks the version before, all of the text counts as new.
@@ -59,7 +67,12 @@ export class NewPassages {
   }
 
   /** The first is the whole of the first version. Null stands for a version that this clone lacks. */
-  of(versions: readonly LoggedChange[]): (string | null)[] {
-    return stepsOf(versions).map(({ key }) => this.byStep.get(key) ?? null);
+  of(versions: readonly LoggedChange[]): (Passages | null)[] {
+    return stepsOf(versions).map(({ key }) => {
+      const bytes = this.byStep.get(key);
+      return typeof bytes === 'string'
+        ? { bytes, text: once(() => Buffer.from(bytes, 'latin1').toString()) }
+        : null;
+    });
   }
 }
