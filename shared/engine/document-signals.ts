@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
-import { orFailure } from '../repo/git/git';
+import { GitFailure, orFailure } from '../repo/git/git';
 import { isReusablePrompt, isEntryPage } from '../document/genre/paths';
+import { manualTest } from '../rules/link/manual';
 import { isCopiedPage } from '../rules/link/signals';
 import { isSurelyPath } from '../rules/path/tokens';
 import { isBreakage } from '../references/outcome';
@@ -68,6 +69,12 @@ function mustBeLinked({ note, isTask, isLive }: ReadSubject): boolean {
   return !isTask && !isLive && !isEntryPage(note.path) && !isKeptUp(note);
 }
 
+/** A link, a file or a script that a commit took away is wrong wherever it stands, unless its page is in doubt already. */
+function speaksForItself({ subject, reference: { kind, target } }: Citation, breakage: Breakage): boolean {
+  const isPlain = kind === 'path' ? /\w\.\w+$|\w\/\w/.test(target) : kind !== 'name' && kind !== 'value';
+  return isPlain && !!breakage.removedBy && subject.signals.length === 0;
+}
+
 /**
  * Adds to each breakage the signals that only its whole document, or the whole repo, can give. Skills, commands and
  * manuals are often copied from elsewhere, and one of their paths or names may happen to look like one that this repo had.
@@ -78,19 +85,20 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
   const bySubject = groupBy(outcomes, ([citation]) => citation.subject);
   const unlinked =
     view && [...broken.keys()].some(mustBeLinked) ? await orFailure(findUnlinkedPages(view)) : null;
+  const manualOf = view && (await orFailure(manualTest(view)));
   for (const subject of broken.keys()) {
     const checked = bySubject.get(subject) ?? [];
     const isChance = {
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
-      'copied-page': isCopiedPage(checked),
+      'copied-page': isCopiedPage(checked, !(manualOf instanceof GitFailure) && !!manualOf?.(subject)),
     };
     const isUnlinked =
       unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(view?.pathOf(subject) ?? '');
     for (const [citation, outcome] of checked) {
       if (!isBreakage(outcome)) continue;
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
-      if (isUnlinked) signals.push('unlinked');
+      if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
       outcomes.set(citation, { ...outcome, signals: [...(outcome.signals ?? []), ...signals] });
     }
   }

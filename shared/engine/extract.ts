@@ -16,7 +16,7 @@ import type { Reference } from '../references/reference';
 import { WordingReader, sentenceAround } from '../signals/wording';
 import { isExternal } from '../rules/link/tokens';
 import { allRules, RULES } from '../rules';
-import type { Passage } from '../rules/rule';
+import type { Passage } from '../document/markdown/passage';
 import type { BoxCount } from '../document/genre/specs';
 
 /** All that is read from a note's text. It depends on that text and its dialect alone, so it can be cached by them. */

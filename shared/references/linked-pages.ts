@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { isInside } from '../base/globs';
-import { isByConvention } from '../document/genre/conventions';
+import { isByConvention } from '../document/conventions';
 import { isDocumentPath, isEntryPage, whyNotOurs } from '../document/genre/paths';
 import { readEntries } from './entry-history';
 import type { Entries } from './entry-history';

@@ -1,9 +1,7 @@
+import type { IncludeSort } from '../document/conventions';
 import type { Span } from '../document/markdown/span';
 import type { RuleKind } from '../base/kinds';
 import type { Wording } from '../signals/wording';
-
-/** The ways to put a file into a page, each named after what reads it. */
-export type IncludeSort = 'agent' | 'mdbook' | 'mdx' | 'mkdocs' | 'vitepress';
 
 /** A piece of a note's text that says that something exists in the repo. Its span is where `text` stands. */
 export interface Reference extends Span, Wording {

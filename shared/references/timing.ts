@@ -38,6 +38,12 @@ export function timingSignals(removedBy: LoggedCommit, { seen }: FirstMention): 
   return seen.has(removedBy) ? ['written-after'] : [];
 }
 
+/** For how many milliseconds after a removal a page was still edited. Null if it has not been since. */
+export function keptFor(log: ChangeLog, page: string | null, removedBy: LoggedCommit): number | null {
+  const edit = log.changesTo(page ?? '').find(({ commit }) => commit.sha !== null)?.commit;
+  return edit && edit.index < removedBy.index ? edit.time - removedBy.time : null;
+}
+
 /** How often a file, or the last file of a folder, has been removed. */
 export function timesRemoved(changes: readonly LoggedChange[]): number {
   const present = new Set<string>();

@@ -1,24 +1,10 @@
-import type { Dialect } from '../document/markdown/dialect';
+import type { Passage } from '../document/markdown/passage';
 import type { Span } from '../document/markdown/span';
 import type { Citation, Outcomes } from '../references/outcome';
 import type { Reference } from '../references/reference';
 import type { Present, RepoView } from '../references/repo-view';
 import type { Surroundings } from '../references/subject';
 import type { SignalId } from '../signals/table';
-
-/** A stretch of a note that is read in one way. */
-export interface Passage {
-  /** A `link` is a link's target, and `prose` is a block without its code spans, link targets and comments. */
-  readonly place: 'prose' | 'span' | 'fence' | 'link' | 'frontmatter';
-  /** Spaces stand for what is left out, such as URLs, so each offset is as in the note. */
-  readonly text: string;
-  /** With nothing left out. */
-  readonly source: string;
-  /** For a fence. */
-  readonly language: string;
-  /** For prose. */
-  readonly dialect?: Dialect;
-}
 
 /** A reference as a rule finds it. Its offsets count from the start of the passage. */
 export type Token = Span & Pick<Reference, 'target'> & Partial<Omit<Reference, 'text' | 'kind'>>;

@@ -7,7 +7,7 @@ const { raw } = String;
 
 /** "Removes" is left out on purpose: "`tidy()` removes what `build()` wrote" tells of today's code. */
 const REMOVE = words(`remov(?:e|ing|al) delet(?:e|ing|ion) drop(?:ping)? renam(?:e|ing) mov(?:e|ing)
-  replac(?:e|es|ing) deprecat(?:e|ing) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing)
+  replac(?:e|es|ing) deprecat(?:e|ing|ion) retir(?:e|ing) supersedes? eliminat(?:e|ing) migrat(?:e|ing)
   consolidate rm(?:_-\\w+)? mv`);
 const REMOVED = words(`removed deleted dropped renamed moved replaced deprecated retired superseded eliminated
   migrated consolidated`);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { unique } from '../base/collections';
-import { isByConvention } from '../document/genre/conventions';
+import { isByConvention } from '../document/conventions';
 import { isAgentFile, isEntryPage, isPlanPath } from '../document/genre/paths';
+import { LONG_LIST } from '../document/genre/specs';
 import type { BoxCount } from '../document/genre/specs';
 import type { Note } from '../document/notes/note';
 import { planSignals } from './plans';
@@ -15,7 +16,9 @@ const CHANGELOG =
 const RECORD_FOLDER =
   /(?:^|\/)[._]?(?:history|releases|reports?|reviews|(?<=\.)\w+-review|audits|retros?|retrospectives?|post-?mortems?|incidents|journal|meetings?|sessions|handoffs|handovers|(?:dev|work)-?logs?)\//i;
 const LOG_NAME =
-  /^(?:(?:dev|work|progress|session)[-_]?log|journal|diary|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$|^(?:migration(?:[-_]guide)?|migrating.*|upgrading.*|upgrade(?:[-_]guide)?)$/i;
+  /^(?:(?:dev|work|progress|session)[-_]?log|journal|diary|changes|history|news|releases)(?:[._ -]|$)|^(?:updates|whats-new)$/i;
+/** A guide from one release to the next names what is gone on purpose. It may be a page, or a folder of them. */
+const MIGRATION = /(?<![a-z])(?:migrat(?:ion|ing)|upgrad(?:e|ing)|deprecations)(?![a-z])/i;
 /** A name or a title that ends in one of these words may be that of a report. */
 const REPORT =
   /(?:^|[._ -])(?:report|(?<=.)summary|results|findings|evidence|retro|retrospective|post-?mortem|completed?|handoff|handover|progress)$|(?:报告|報告書?|总结|總結|보고서)$/i;
@@ -24,6 +27,8 @@ const MAYBE_REPORT =
   /(?:\b|_)(?:analysis|assessment|audit|completion|evaluation|investigation|review|report|results|summary|validation|verification)(?:\b|_)/i;
 const DATED = /(?:^|\D)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)/;
 const DATE_LINE = /^\W*(?:\w+ )?(?:date|generated|reviewed|completed)\W+(?:\w+ (?:\d\d?, )?)?20\d\d\b/im;
+/** Unlike "Last updated", this is the day that the text tells of. A site's pages have one in their frontmatter for other ends. */
+const OWN_DATE = /^\W*date\W+(?:\w+ (?:\d\d?, )?)?20\d\d\b/im;
 /** A plan without boxes may be ticked off in its headings. */
 const DONE_HEADING = /^#+ .*(?:\bDONE\b|\bCOMPLETED?\b|✅)/gm;
 const RELEASE_HEADING = /^## (?:\[|v|version |release )*(?:\d+\.\d+\.\d+|20\d\d-\d\d-\d\d)\b/gim;
@@ -43,10 +48,14 @@ export interface GenreFacts {
 
 const when = (holds: boolean, id: SignalId): SignalId[] => (holds ? [id] : []);
 
+/** Agents keep their notes and plans beside their instructions, in folders that their tool does not load. */
+const AMONG_NOTES =
+  /(?:^|\/)(?:memory-bank\/|\.(?!\w*rules\/)\w+\/(?!(?:rules|commands?|agents?|skills?|prompts|workflows|instructions|steering)\b)[^/]+\/)/;
+
 /** A command or a skill is named after what it does, as `write-report.md` is. */
 function isInstruction(path: string): boolean {
-  const isAmongNotes = /(?:^|\/)(?:memory-bank|plans?|reports|sessions|handoffs)\//.test(path);
-  return isAgentFile(path) && (!isAmongNotes || /(?:^|\/)(?:skills\/|(?:AGENTS|CLAUDE)\.md$)/.test(path));
+  const isLoaded = /(?:^|\/)(?:skills\/|(?:AGENTS|CLAUDE)\.md$)/.test(path) || !AMONG_NOTES.test(path);
+  return isAgentFile(path) && isLoaded;
 }
 
 /** The proof in a path that its file tells of the past. Such a file need not even be read. */
@@ -87,13 +96,14 @@ function proofInText(note: Note, { isTask, boxes, spec }: GenreFacts): SignalId[
 }
 
 function hasRecordName(path: string, isTask: boolean): boolean {
-  const { name } = posix.parse(path);
+  const { dir, name } = posix.parse(path);
   const capitals = /[A-Z]{2,}[A-Z\d_-]+$/.exec(name)?.[0] ?? '';
   const isInCapitals = REPORT.test(`-${capitals}`) || MAYBE_REPORT.test(capitals.split(/[_-]/).at(-1) ?? '');
   // Tasks are often named after their subject, so only a name in capitals marks a report among them.
   if (isTask) return isInCapitals || LOG_NAME.test(capitals);
   const isInRecordFolder = RECORD_FOLDER.test(path) && !/(?:^|\/)(?:src|lib|app)\//.test(path);
-  return isInRecordFolder || LOG_NAME.test(name) || REPORT.test(name) || isInCapitals;
+  const isMigration = MIGRATION.test(`${posix.basename(dir)}/${name}`);
+  return isInRecordFolder || isMigration || LOG_NAME.test(name) || REPORT.test(name) || isInCapitals;
 }
 
 /** A title may say that the text is a report, or hint at that above a date. */
@@ -107,7 +117,11 @@ function reportSignals({ path, text, bodyStart, fields }: Note, isTask: boolean)
   // "Export the sales report" is a task, and "Bug report" is a form.
   const isReport = (part: string): boolean =>
     REPORT.test(part) && /[ \u3040-\ud7ff]/.test(part) && !/\b(?:bug|the|an?) /i.test(part);
-  return when(isTask ? /[ _-](?:results|findings)\.md$/i.test(path) : parts.some(isReport), 'record-name');
+  if (isTask) return when(/[ _-](?:results|findings)\.md$/i.test(path), 'record-name');
+  return [
+    ...when(parts.some(isReport), 'record-name'),
+    ...when(DATED.test(title) || OWN_DATE.test(head.slice(bodyStart)), 'paper-like'),
+  ];
 }
 
 /** Whether its own fields say that someone keeps a document up to date, which no word in its name can outweigh. */
@@ -123,7 +137,7 @@ export function isKeptUp({ fields }: Note): boolean {
 /** The one test of whether a note tells of today. It gives no signal for one that plainly does. */
 export function genreOf(note: Note, facts: GenreFacts): SignalId[] {
   const { path } = note;
-  const { isTask, spec } = facts;
+  const { isTask, boxes, spec } = facts;
   const proofs = [...proofInPath(path, isTask), ...proofInText(note, facts)];
   if (hasProof(proofs) || isInstruction(path) || isByConvention('navigation', path)) return unique(proofs);
   // The status of a dated paper is that of its day.
@@ -133,6 +147,8 @@ export function genreOf(note: Note, facts: GenreFacts): SignalId[] {
     ...when(hasRecordName(path, isTask), 'record-name'),
     ...when(!isTask && DATED.test(path), 'dated'),
     ...reportSignals(note, isTask),
+    // What is left of a long list of tasks has often been given up.
+    ...when(!isTask && spec === 'finished' && boxes.ticked >= LONG_LIST, 'paper-like'),
     // The plan of a spec is live for as long as its list of tasks is.
     ...(isTask || spec !== null ? [] : planSignals(note)),
   ]);

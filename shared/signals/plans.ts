@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { SignalId } from './table';
+import { specFolderOf } from '../document/genre/specs';
 import type { Note } from '../document/notes/note';
 
 /** What plans, reviews and the like are called, in the name of the file, of its folder, or in its title. */
@@ -15,21 +16,26 @@ const PAPER_PATH =
 const LIVING_NAME =
   /^(?:readme|contributing)\b|^(?:architecture|design|security|index|project|constitution|roadmap|todo)$/i;
 
+/** The sections that a text has only while its work is still ahead. */
+const PLANNING_SECTIONS = [
+  /non-?goals|out of scope|非目标|非目標/,
+  /^(?:implementation|execution|action|test|rollout) (?:plan|steps|order|strategy)|^rollout|实施|實作/,
+  /open questions|^blockers?\b/,
+  /^(?:files?|changes?) (?:to|changed|modified|affected|required)|^affected files|要修改/,
+];
 /** The sections in which a text argues for a change, or reports what it found. Each counts once. */
 const PAPER_SECTIONS = [
+  ...PLANNING_SECTIONS,
   /^(?:the )?problem|^issues? (?:found|\d)|^(?:问题|問題|課題)/,
   /root.cause|根因|原因/,
   /^(?:goals?|objectives?|motivation|why)$|^(?:目标|目標|目的|背景)/,
-  /non-?goals|out of scope|非目标|非目標/,
   /^(?:proposed|proposal|solution|the fix|fix\b|approach|option [a-d1-4]\b)|方案/,
   /^(?:phase|stage|milestone|sprint|wave) ?\d|^(?:阶段|階段|フェーズ)/,
-  /^(?:implementation|migration|execution|action|test|rollout|rollback) (?:plan|steps|order|strategy)|^rollout|实施|實作/,
+  /^(?:migration|rollback) (?:plan|steps|order|strategy)/,
   /^risks?\b|风险|風險|リスク/,
-  /open questions|^blockers?\b/,
   /^(?:key )?findings?\b|^(?:critical|high|medium|low)\b|^[a-z]\d{1,3}\b/,
   /^recommend|^conclusions?$|^verdict|^resolution\b|结论|結論|建议|建議/,
   /^(?:current|target|desired) (?:state|status|situation|behaviou?r)|现状|現状|現況/,
-  /^(?:files?|changes?) (?:to|changed|modified|affected|required)|^affected files|要修改/,
   /^(?:success|acceptance|exit) criteria|^definition of done|验收|驗收/,
   /^(?:executive summary|tl;?dr|timeline|estimated? effort)/,
 ];
@@ -49,12 +55,11 @@ const MIN_PAPER_LENGTH = 1500;
 
 const countDistinct = (text: string, pattern: RegExp): number => new Set(text.match(pattern)).size;
 
-function countPaperSections(body: string): number {
+function sectionsOf(body: string): RegExp[] {
   const headings = [...body.matchAll(/^#{2,4} +[^a-z\u3040-\ud7ff\n]*(.{1,80})/gim)].map(([, words = '']) =>
     words.toLowerCase().replace(/[\s*:]+$/, ''),
   );
-  const sections = PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading)));
-  return sections.length + (countDistinct(body, CITED_LINE) >= LINES_OF_SURVEY ? 1 : 0);
+  return PAPER_SECTIONS.filter((section) => headings.some((heading) => section.test(heading)));
 }
 
 /**
@@ -65,14 +70,21 @@ export function planSignals({ path, text, bodyStart }: Note): SignalId[] {
   const { dir, name } = posix.parse(path);
   const body = text.slice(bodyStart);
   const title = /^# (.*)/m.exec(body)?.[1] ?? '';
-  if (body.length < MIN_PAPER_LENGTH || MANUAL_TITLE.test(title)) return [];
-  const sections = countPaperSections(body);
-  if (DESIGN.test(path) && sections >= SECTIONS_OF_DESIGN) return ['plan-name', 'plan-sections'];
+  if (body.length < MIN_PAPER_LENGTH) return [];
+  const found = sectionsOf(body);
+  const sections = found.length + (countDistinct(body, CITED_LINE) >= LINES_OF_SURVEY ? 1 : 0);
+  const isManual = MANUAL_TITLE.test(title);
+  if (!isManual && DESIGN.test(path) && sections >= SECTIONS_OF_DESIGN) return ['plan-name', 'plan-sections'];
   if (LIVING_NAME.test(name)) return [];
   const isNamed =
     PAPER_PATH.test(path) || [name, title, posix.basename(dir)].some((one) => PAPER_NAME.test(one));
   const hasSections =
     sections >= (isNamed ? 1 : SECTIONS_OF_UNNAMED_PAPER) ||
     countDistinct(body, CITED_CHANGE) >= CHANGES_OF_LOG;
-  return [...(isNamed ? (['plan-name'] as const) : []), ...(hasSections ? (['plan-sections'] as const) : [])];
+  if (!isManual && isNamed) return hasSections ? ['plan-name', 'plan-sections'] : ['plan-name'];
+  if (!isManual && hasSections) return ['plan-sections'];
+  // Plans are often called guides too.
+  const isInSpec = specFolderOf(path) !== null;
+  const plansWork = found.some((section) => isInSpec || PLANNING_SECTIONS.includes(section));
+  return plansWork || sections >= SECTIONS_OF_UNNAMED_PAPER - 1 ? ['paper-like'] : [];
 }

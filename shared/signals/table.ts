@@ -35,6 +35,7 @@ const OF_DOCUMENT = {
   'plan-sections': doubt('The text has the sections of a plan, or cites many commits'),
   'any-project': doubt('It is a prompt whose paths this repo mostly never had'),
   'other-code': doubt('Two thirds of the names in the text were never in this repo'),
+  'paper-like': caution('The text opens with its date, has a section that plans work, or is a list that is mostly ticked'),
   unlinked: caution(
     "No README, agent's file or navigation leads to the page, in a repo whose pages are linked",
     'record-name',
@@ -74,7 +75,7 @@ const OF_HISTORY = {
   'inside-gone-folder': proof('The diagram shows it in a folder that is reported itself'),
   'reported-already': proof('The same text is reported as another kind of reference'),
   'sample-variable': proof('A sample on the same page makes that variable itself'),
-  'declared-anew': proof("The commit that removed the flag's declaration wrote it in another way"),
+  'still-in-code': proof('The code still has the flag or the word, in another form than the one that went'),
   'never-held': doubt('It did not hold when it was written either'),
   'built-since': doubt('A task or a plan named the file, which was then made, and has gone since'),
   'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
@@ -91,6 +92,8 @@ const OF_HISTORY = {
     'says-removed',
     'under-removal',
   ),
+  'long-kept': caution('Its page has been edited since and has kept it, so it may mean something else'),
+  'notes-folder': caution('The folder held only Markdown, and may be one that is made when something is put there'),
   'unproven-kind': caution('The corpus has not shown this kind of reference to be right nine times in ten'),
   'unknown-program': caution('Nothing shows which program takes the flag'),
   'rule-still-loads': caution('The rule has another glob that matches, or applies always'),
@@ -110,13 +113,12 @@ const OF_LINKS = {
     'A redirect, a rewrite, a template or another edition of the site may serve its address',
   ),
   'more-headings': doubt('A generator or an include adds headings to the page that it leads to'),
-  'other-spelling': caution('The page has such a heading, but its tool spells the anchor differently'),
   'copied-page': caution(
     'The page is a copy of another, or its source, and its links are meant for that one',
   ),
   'unused-definition': caution('No link of the page uses the definition that has this target'),
   'from-root': caution(
-    "It holds from the repo's root, where an agent starts, but not where the page is shown",
+    "It holds from another root: the repo's, where an agent starts, or one that its site may have",
   ),
   'new-sort': caution('Too few imports or includes of its sort have been measured'),
 };

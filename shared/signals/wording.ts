@@ -107,7 +107,8 @@ export class WordingReader {
     if (above && !isRealExample) signals.push(`under-${above}`);
 
     if (box?.isTicked || (!box && block.item && isFinishedBlock(masked))) {
-      const saysMade = !!box && signals.length === 0 && block.item?.box === box && BEFORE.made.test(before);
+      const isOwnBox = !!box && block.item?.box === box;
+      const saysMade = mention.kind === 'path' && isOwnBox && signals.length === 0 && BEFORE.made.test(before);
       return { signals: ['ticked', ...signals], ...(saysMade && { saysMade }) };
     }
     const isPlanned =

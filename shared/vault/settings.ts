@@ -43,7 +43,12 @@ function toggle(description: string): z.ZodMiniOptional<z.ZodMiniBoolean> {
 
 const POSITIVE = { error: 'a number above 0' };
 
-const ruleLevel = z.optional(z.enum(RULE_LEVELS, { error: `one of ${RULE_LEVELS.join(', ')}` }));
+const ruleLevel = z.optional(
+  z.pipe(
+    z.transform((value: unknown) => (typeof value === 'string' ? value.toLowerCase() : value)),
+    z.enum(RULE_LEVELS, { error: `one of ${RULE_LEVELS.join(', ')}` }),
+  ),
+);
 
 export const settingsSchema = once(() =>
   z.strictObject(

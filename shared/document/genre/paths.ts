@@ -1,9 +1,9 @@
-import { isByConvention } from './conventions';
+import { isByConvention } from '../conventions';
 
 const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
 const FRONT_PAGE = /(?:^|\/)(?:README|CONTRIBUTING)(?:[._-][\w-]+)?\.\w+$/i;
 const VENDORED =
-  /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|\.obsidian|\.trash)\//i;
+  /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party[\w-]*|site-packages|\.obsidian|\.trash)\//i;
 const FIXTURE =
   /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i;
 const AMONG_TESTS = /^(?!docs?\/)(?:.*\/)?tests?\/.*\.md[xc]?$/i;

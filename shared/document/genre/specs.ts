@@ -6,7 +6,7 @@ export interface BoxCount {
 }
 
 /** So many ticked boxes make a long list. */
-const LONG_LIST = 10;
+export const LONG_LIST = 10;
 
 /** The folder of the feature or change that a file belongs to, as spec-kit, Kiro and OpenSpec lay them out. */
 export function specFolderOf(path: string): string | null {

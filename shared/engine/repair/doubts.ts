@@ -7,7 +7,7 @@ import type { Block } from '../../document/markdown/parse';
 import type { Span } from '../../document/markdown/span';
 import type { Reference } from '../../references/reference';
 import type { ReadSubject } from '../../references/subject';
-import { lettersOf } from '../../rules/conventions/slugs';
+import { lettersOf } from '../../document/conventions/slugs';
 import type { Replacement } from './replacements';
 
 /** A replacement, with the reference that it is for. */

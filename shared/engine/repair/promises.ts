@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import type { Breakage } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
-import { lettersOf } from '../../rules/conventions/slugs';
+import { lettersOf } from '../../document/conventions/slugs';
 import type { Broken } from '../diagnose';
 import { PassageDoubts } from './doubts';
 import type { Proposal } from './doubts';

@@ -141,6 +141,13 @@ const SHAPES: readonly Shape[] = [
     read: (_match, rest) => stringsIn(rest),
     body: noBody,
   },
+  // An entry in a table of the project's own, which has the flag's spellings and then its help.
+  {
+    hint: /["']--[A-Za-z]/,
+    pattern:
+      /\b(?:flags?|names?|long)["']?\s*[:=]\s*[([]?\s*((?:["']-[\w-]+["'],?\s*){1,4})(?=[^]{0,300}?\b(?:help|description)["']?\s*[:=])/g,
+    read: ({ 1: spellings = '' }) => flagsIn(spellings),
+  },
   // A string that is a flag with its placeholder, wherever it is kept: `'-o, --out <file>'`.
   {
     hint: /--[\w-]+ [<[]/,

@@ -1,5 +1,5 @@
 import { once } from '../../base/once';
-import { looseAnchor } from '../conventions/slugs';
+import { looseAnchor } from '../../document/conventions/slugs';
 
 const folded = (anchor: string): string => anchor.normalize().toLowerCase();
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import GithubSlugger from 'github-slugger';
 import { expect, test } from 'vitest';
-import { GITHUB_SLUGS } from '../conventions/slugs';
+import { GITHUB_SLUGS } from '../../document/conventions/slugs';
 import { readAnchors } from './anchors';
 
 /** Each piece of a heading as it is typed, and as it is shown. */

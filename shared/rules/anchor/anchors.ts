@@ -6,8 +6,8 @@ import type { Markdown } from '../../document/markdown/parse';
 import { renderedTextIn } from '../../document/markdown/rendered';
 import { bodyStartOf } from '../../document/notes/frontmatter';
 import type { Entries } from '../../references/entry-history';
-import { lettersOf } from '../conventions/slugs';
-import type { SlugStyle } from '../conventions/slugs';
+import { lettersOf } from '../../document/conventions/slugs';
+import type { SlugStyle } from '../../document/conventions/slugs';
 
 /** Among a page's anchors, this says that a generator adds headings to it, so that not all of them can be seen. */
 export const MORE_HEADINGS = '*';

@@ -1,6 +1,7 @@
 import { contentKey } from '../../base/cache';
 import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
+import { isInContributorsTable } from '../../document/conventions/all-contributors';
 import { dialectOf } from '../../document/markdown/dialect';
 import { excused, goneOrMoved, HOLDS } from '../../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../../references/outcome';
@@ -10,8 +11,8 @@ import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry
 import type { Entries } from '../../references/entry-history';
 import { timesInARow } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
-import { INCLUDES } from '../conventions';
-import { lettersOf } from '../conventions/slugs';
+import { INCLUDES } from '../../document/conventions';
+import { lettersOf } from '../../document/conventions/slugs';
 import { isPartial, isUnusedDefinition } from '../link/signals';
 import { escapedLike } from '../link/spelling';
 import type { LinkTargets, Trail } from '../link/targets';
@@ -81,11 +82,11 @@ function missing(dead: Dead, path: string | null): Breakage {
   const { target, include } = citation.reference;
   const near = include ? undefined : now.findLoosely(fragment);
   const signals = signalsOf(dead);
-  if (near !== undefined) signals.push('other-spelling');
   const mayBeAdded = !page.site || page.renderer.runsPlugins || now.find(MORE_IDS);
   if (include) signals.push(...dead.resolver.doubtsAbout(dead.link));
   else if (page.isOnSite && mayBeAdded) signals.push('never-held');
   if (target === '' && isPartial(dead)) signals.push('partial');
+  if (isInContributorsTable(citation.subject.note.text, citation.reference.start)) signals.push('placeholder');
   if (isUnusedDefinition(citation)) signals.push('unused-definition');
   return {
     status: 'missing',

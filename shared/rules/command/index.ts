@@ -1,5 +1,6 @@
 import { isTreeDiagram } from '../path/trees';
-import type { Passage, Rule, Token } from '../rule';
+import type { Passage } from '../../document/markdown/passage';
+import type { Rule, Token } from '../rule';
 import { checkCommands } from './resolve';
 import { findCommandTokens } from './tokens';
 

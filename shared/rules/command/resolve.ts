@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unique } from '../../base/collections';
 import { isInside } from '../../base/globs';
 import { someOf } from '../../base/text';
-import { isPlanPath, isAgentFile } from '../../document/genre/paths';
+import { isAgentFile, isPlanPath } from '../../document/genre/paths';
 import { removalsOfEntry } from '../../references/entry-history';
 import type { EntryRemoval } from '../../references/entry-history';
 import { unreadableManifest } from '../../references/manifests';
@@ -12,6 +12,7 @@ import type { Breakage, Citation, Outcome, Outcomes } from '../../references/out
 import type { Past, RepoView } from '../../references/repo-view';
 import { findCause, timesInARow, timingSignals } from '../../references/timing';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
+import { manualTest } from '../link/manual';
 import { readScriptHistory } from './history';
 import type { ScriptHistory } from './history';
 import { mayRunProgram, PresentScripts, readPresentScripts } from './present';
@@ -117,6 +118,7 @@ function judgeUnknown(
   citation: Citation,
   today: PresentScripts,
   isInSubmodule: (path: string) => boolean,
+  isInManual: boolean,
 ): Outcome {
   const { subject, reference } = citation;
   const [manifest] = today.manifestsFor(citation);
@@ -132,8 +134,9 @@ function judgeUnknown(
     const message = `${manifest} has no script ${reference.target}; it is only in ${someOf(others)}`;
     return { ...missing, message, signals: ['other-workspace'] };
   }
-  // A guide may tell of a script in the reader's own project.
-  const signals = isForAgents ? [] : (['never-held'] as const);
+  // A manual may tell of a script in the reader's own project, and so may any guide of one as usual as `build`.
+  const isOwn = isForAgents || (!isInManual && /[:-]/.test(reference.target));
+  const signals = isOwn ? [] : (['never-held'] as const);
   return { ...missing, message: `no package.json has a script ${reference.target}`, signals };
 }
 
@@ -159,9 +162,10 @@ export async function checkCommands(
   if (absent.length === 0) return;
 
   const { log, mentions } = await view.past();
-  const [scriptHistory, isInSubmodule] = await Promise.all([
+  const [scriptHistory, isInSubmodule, manualOf] = await Promise.all([
     readScriptHistory(view),
     submoduleTest(view.repo),
+    manualTest(view),
     mentions.load(absent),
   ]);
   const history = { log, mentions, ...scriptHistory };
@@ -174,7 +178,7 @@ export async function checkCommands(
     if (lost) return lost;
     const isKnown = history.isComplete && mentions.of(subject, reference).isKnown;
     return isKnown || today.elsewhere(citation).length > 0
-      ? judgeUnknown(citation, today, isInSubmodule)
+      ? judgeUnknown(citation, today, isInSubmodule, !!manualOf(subject))
       : uncheckedIn(view.repo);
   };
   for (const citation of absent) outcomes.set(citation, judge(citation));

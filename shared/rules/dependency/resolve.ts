@@ -1,5 +1,4 @@
 import { unique } from '../../base/collections';
-import { isAgentFile } from '../../document/genre/paths';
 import { readManifests, unreadableManifest } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
 import { ABSENT, excused, HOLDS, uncheckedIn } from '../../references/outcome';
@@ -9,7 +8,7 @@ import type { RepoView } from '../../references/repo-view';
 import { findCause } from '../../references/timing';
 import { findNames } from '../../repo/code/find-names';
 import type { SignalId } from '../../signals/table';
-import { LinkTargets } from '../link/targets';
+import { manualTest } from '../link/manual';
 import { readDependencyHistory } from './history';
 import { readLockedPackages } from './locks';
 import { packageKey } from './tokens';
@@ -47,10 +46,10 @@ export async function checkDependencies(
 
   const [{ log, mentions }, { revision }] = await Promise.all([view.past(), view.present()]);
   const texts = unique(doubtful.map(({ reference }) => reference.text));
-  const [filesWith, locked, sites] = await Promise.all([
+  const [filesWith, locked, manualOf] = await Promise.all([
     findNames(repo, revision, texts, surroundings.cache),
     readLockedPackages(view),
-    new LinkTargets(surroundings, view, await view.present()).sites(),
+    manualTest(view),
     mentions.load(doubtful),
   ]);
   const ownNames = projectNames(repo);
@@ -66,9 +65,11 @@ export async function checkDependencies(
     const { removal, cause } = found;
     if (manifests.get(removal.path) === null) return unreadableManifest(removal.path);
     if (ownNames.has(target)) return excused('own-name');
+    // Without a scope, a package's name is also a word, such as `request`, that the code may use for anything.
+    if (isInCode && !text.includes('/')) return excused('still-in-code');
     const signals: SignalId[] = [...cause.signals, 'unproven-kind'];
     if (isInCode || locked.has(target)) signals.push('code-has-word');
-    if (sites.of(subject.file) && !isAgentFile(subject.note.path)) signals.push('in-manual');
+    if (manualOf(subject)) signals.push('in-manual');
     return {
       ...cause,
       status: 'gone',

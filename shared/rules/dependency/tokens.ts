@@ -1,6 +1,7 @@
 import { matchesOf } from '../../base/text';
 import { isShell } from '../../signals/wording';
-import type { Passage, Token } from '../rule';
+import type { Passage } from '../../document/markdown/passage';
+import type { Token } from '../rule';
 
 const PACKAGE = String.raw`(?:@[\w.-]+\/)?[A-Za-z][\w.-]*\w|[\w-]+(?:\.[\w-]+)*(?:\/[\w.-]+){1,4}`;
 const VERSION = String.raw`(?:\[[\w,-]+\])?(?:(?:@| ?[<>=~^]=? ?| v?(?=\d))[\w.^~*-]+)?`;

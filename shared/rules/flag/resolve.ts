@@ -85,7 +85,7 @@ async function judge(
     const { text, target, commandLine = [] } = citation.reference;
     const { isRewritten, successor: name } = fates.get(removal) ?? {};
     if (isRewritten) {
-      outcomes.set(citation, excused('declared-anew'));
+      outcomes.set(citation, excused('still-in-code'));
       continue;
     }
     // Where the text has another spelling than the usual one, the new flag may have too.
@@ -93,8 +93,8 @@ async function judge(
     const signals = [...cause.signals];
     if (commandLine.length === 0 || commandLine.some((word) => wrappers.has(word)))
       signals.push('unknown-program');
-    // Any code has a plain word such as `start`, so that counts only with its dashes.
-    if (!next && spellingsOfFlag(target).some((word) => /[-_A-Z]/.test(word) && isInCode(word)))
+    // Any code has a word such as `start`, and a variable such as `dryRun` outlives its flag. So it takes a hyphen.
+    if (!next && spellingsOfFlag(target).some((word) => word.includes('-') && isInCode(word)))
       signals.push('code-has-word');
     const words = goneOrMoved(`the flag ${text} of ${removal.path}`, next, 'is now');
     outcomes.set(citation, { ...cause, code: 'cited_flag_gone', signals, ...words });

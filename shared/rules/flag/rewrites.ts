@@ -6,8 +6,8 @@ import { flagName } from '../../repo/code/flags';
 import type { LoggedCommit } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
 
-/** A string that is a flag and nothing else, or a word that is the first argument of a call. */
-const FLAG_STRING = /["'`](--[A-Za-z][\w-]+)["'`]|\(\s*["']([a-z][\w-]+)["']/g;
+/** A string that is a flag, with or without its dashes, and nothing else. */
+const FLAG_STRING = /["'`]((?:--[A-Za-z]|[a-z])[\w-]+)["'`]/g;
 
 /** Each such string, with the text of its line before it. */
 function readFlagStrings(code: string): [flag: string, before: string][] {
@@ -15,7 +15,7 @@ function readFlagStrings(code: string): [flag: string, before: string][] {
     .split('\n')
     .flatMap((line) =>
       matchesOf(line.slice(0, 400), FLAG_STRING).map((match): [string, string] => [
-        flagName(match[1] ?? match[2] ?? ''),
+        flagName(match[1] ?? ''),
         line.slice(0, match.index).trim(),
       ]),
     );

@@ -1,7 +1,8 @@
 import { blanked, matchesOf } from '../../base/text';
 import { flagName } from '../../repo/code/flags';
 import { isShell } from '../../signals/wording';
-import type { Passage, Token } from '../rule';
+import type { Passage } from '../../document/markdown/passage';
+import type { Token } from '../rule';
 
 const FLAG = /(?<=^|[\s[|,(/])--[A-Za-z][\w-]*[A-Za-z\d](?![\w*<{-])/g;
 /** A flag in a comment or in an argument's text is not one that the command is given. */

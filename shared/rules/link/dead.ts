@@ -9,9 +9,10 @@ import { excused, goneOrMoved, isBreakage } from '../../references/outcome';
 import type { Breakage, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
 import { timesRemoved } from '../../references/timing';
-import { besidePage, isRoute } from '../conventions/common';
-import type { Start } from '../conventions/convention';
-import { isPartial } from './signals';
+import type { SignalId } from '../../signals/table';
+import { besidePage, isRoute } from '../../document/conventions/common';
+import type { Start } from '../../document/conventions/convention';
+import { fitsAnotherRoot, isPartial } from './signals';
 import { linkTo } from './spelling';
 import { readingsOf } from './targets';
 import type { LinkTargets, Trail } from './targets';
@@ -179,7 +180,8 @@ export async function explainDeadLinks(
     const { citation, link, page } = trail;
     const missing = outcomes.get(citation);
     const isRedirected = page.isOnSite && isRoute(link.target) && sites.mayRedirect(link.target);
-    const signals = isRedirected || trail.resolver.mayRoute?.(link) ? (['other-route'] as const) : [];
+    const signals: SignalId[] = isRedirected || trail.resolver.mayRoute?.(link) ? ['other-route'] : [];
+    if (fitsAnotherRoot(trail, targets.present?.files)) signals.push('from-root');
     if (former) {
       const { path, start } = former;
       const move = moves.get(path);

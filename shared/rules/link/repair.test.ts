@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { creation } from '../../../tests/helpers/cli';
 import { markOf, parseFixture, repoOfStream } from '../../../tests/helpers/fixture';
 
-const FOLDER = join(import.meta.dirname, '../conventions/fixtures');
+const FOLDER = join(import.meta.dirname, 'fixtures/tools');
 const fixtures = readdirSync(FOLDER)
   .map((name) => [name, parseFixture(readFileSync(join(FOLDER, name), 'utf8'))])
   .filter(([, { expected }]) => expected.some((mark) => mark.includes(' moved ')));

@@ -1,4 +1,5 @@
 import { getOrAdd, unique } from '../../base/collections';
+import { tidyPath } from '../../base/globs';
 import { matchesOf } from '../../base/text';
 import type { Note } from '../../document/notes/note';
 import type { FileIndex } from '../../repo/code/file-index';
@@ -6,6 +7,7 @@ import { isBreakage } from '../../references/outcome';
 import type { Citation, Outcome } from '../../references/outcome';
 import { SIGNALS } from '../../signals/table';
 import type { SignalId } from '../../signals/table';
+import { pagesAt } from '../../document/conventions/common';
 import type { Trail } from './targets';
 
 const MADE_UP = /(?:^|\/)path\/to\b|\b(?:x{3,}|n{3,})\b|^(?:\.\/)?(?:URL|LINK|TODO|TBD)$/i;
@@ -24,9 +26,9 @@ export function isPartial({ citation, page }: Trail): boolean {
   );
 }
 
-/** A long link from the root, whose first folder the repo lacks, leads into someone's disk or another project. */
+/** A link from the root, whose first folder the repo lacks, leads into a site, someone's disk or another project. */
 function leadsElsewhere({ link: { target }, page }: Trail, files: FileIndex | undefined): boolean {
-  const [, top] = /^\/([^/]+)\/[^/]+\/./.exec(target) ?? [];
+  const [, top] = /^\/([^/]+)\/./.exec(target) ?? [];
   return (
     !page.isOnSite &&
     top !== undefined &&
@@ -41,6 +43,13 @@ function isServed({ link: { target }, page }: Trail, files: FileIndex | undefine
   const isStatic = (path: string): boolean =>
     /(?:^|\/)(?:public|static)$/.test(path.slice(0, -target.length));
   return !page.isOnSite && target.startsWith('/') && !!files?.endingIn(target.slice(1)).some(isStatic);
+}
+
+/** Settings are read and never run, so a site may have a root that they do not show. Then a long address ends a file's path. */
+export function fitsAnotherRoot({ link: { target }, page }: Trail, files: FileIndex | undefined): boolean {
+  const [, end] = /^\/([^/]+\/.+?)\/?$/.exec(target) ?? [];
+  if (!page.isOnSite || end === undefined) return false;
+  return pagesAt(end).some((file) => files?.endingIn(tidyPath(file)).length);
 }
 
 const usedLabels = new WeakMap<Note, ReadonlySet<string>>();
@@ -62,7 +71,7 @@ export function isUnusedDefinition({ subject: { note }, reference: { start } }: 
 
 /** What speaks against reporting a link for which history has nothing to show. */
 export function neverHeldSignals(trail: Trail, files: FileIndex | undefined): SignalId[] {
-  const signals = trail.resolver.doubtsAbout(trail.link);
+  const signals: SignalId[] = trail.resolver.doubtsAbout(trail.link);
   if (MADE_UP.test(trail.link.target)) signals.push('placeholder');
   if (isPartial(trail)) signals.push('partial');
   if (leadsElsewhere(trail, files) || isServed(trail, files)) signals.push('site-route');
@@ -71,8 +80,8 @@ export function neverHeldSignals(trail: Trail, files: FileIndex | undefined): Si
   return unique(signals);
 }
 
-/** Whether a page came from another site: most of its anchors or its routes work there, and never did here. */
-export function isCopiedPage(checked: readonly (readonly [Citation, Outcome])[]): boolean {
+/** Whether a page's links are meant for elsewhere: most of its routes never worked here, or most of its anchors on a site. */
+export function isCopiedPage(checked: readonly (readonly [Citation, Outcome])[], isOnSite: boolean): boolean {
   const isMostlyForeign = (
     minimum: number,
     counts: (citation: Citation) => boolean,
@@ -89,7 +98,7 @@ export function isCopiedPage(checked: readonly (readonly [Citation, Outcome])[])
   return (
     isMostlyForeign(
       MIN_FOREIGN_ANCHORS,
-      ({ reference }) => reference.kind === 'anchor',
+      ({ reference }) => isOnSite && reference.kind === 'anchor',
       (signals) => signals.length === 0,
     ) ||
     isMostlyForeign(

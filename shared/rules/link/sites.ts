@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { getOrAdd } from '../../base/collections';
+import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import { pathWithin } from '../../base/paths';
 import { whyNotOurs } from '../../document/genre/paths';
@@ -7,9 +7,9 @@ import { bodyStartOf } from '../../document/notes/frontmatter';
 import { readEntries } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
 import type { Present, RepoView } from '../../references/repo-view';
-import { SITE_TOOLS } from '../conventions';
-import { isWithin, PAGE } from '../conventions/common';
-import type { Renderer, Site, SiteTool } from '../conventions/convention';
+import { SITE_TOOLS } from '../../document/conventions';
+import { isWithin, PAGE } from '../../document/conventions/common';
+import type { Renderer, Site, SiteTool } from '../../document/conventions/convention';
 
 /** A site of the repo that a known tool builds. */
 export interface KnownSite extends Pick<Site, 'contents' | 'includeRoots'> {
@@ -86,21 +86,22 @@ export class Sites {
       return [...found].map((file) => join(repoRoot, file));
     };
     // Of `mkdocs.yml` and `mkdocs.insiders.yml`, the shorter name has the site's own settings.
-    const sites = paths
-      .toSorted((a, b) => posix.basename(a).length - posix.basename(b).length)
-      .flatMap((path) =>
-        SETTINGS.flatMap(({ tool, pattern }): KnownSite | [] => {
-          const [at, text] = [path.search(pattern), texts.get(join(repoRoot, path)) ?? ''];
-          const site =
-            at !== -1 &&
-            tool.open({ folder: join(repoRoot, path.slice(0, at), '.'), text, repoRoot, filesIn });
+    const shortestFirst = paths.toSorted((a, b) => posix.basename(a).length - posix.basename(b).length);
+    const sites = SETTINGS.flatMap(({ tool, pattern }) => {
+      const folderOf = (path: string): string => join(repoRoot, path.slice(0, path.search(pattern)), '.');
+      const own = shortestFirst.filter((path) => pattern.test(path));
+      return [...groupBy(own, (path) => (tool.hasSplitSettings ? folderOf(path) : path)).values()].flatMap(
+        (parts): KnownSite | [] => {
+          const text = parts.map((path) => texts.get(join(repoRoot, path)) ?? '').join('\n');
+          const site = tool.open({ folder: folderOf(parts[0] ?? ''), text, repoRoot, filesIn });
           if (!site) return [];
           const renderer = once(async () =>
             site.renderer(tool.slugKeys ? await readSlugs(view, present, site, tool.slugKeys) : new Map()),
           );
           return { ...site, tool, renderer };
-        }),
+        },
       );
+    });
     return new Sites(sites, [...texts.values()]);
   }
 

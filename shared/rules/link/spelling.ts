@@ -1,7 +1,7 @@
 import { basename, extname, relative, sep } from 'node:path';
 import { unique } from '../../base/collections';
-import { isRoute, PAGE, plainAddress } from '../conventions/common';
-import type { Resolver, Start } from '../conventions/convention';
+import { isRoute, PAGE, plainAddress } from '../../document/conventions/common';
+import type { Resolver, Start } from '../../document/conventions/convention';
 import type { LinkTargets, Trail } from './targets';
 
 function percentEncoded(character: string): string {

@@ -10,12 +10,12 @@ import { readTexts } from '../../repo/git/revision';
 import type { Citation } from '../../references/outcome';
 import type { Present, RepoView } from '../../references/repo-view';
 import type { ReadSubject, Surroundings } from '../../references/subject';
-import { INCLUDES } from '../conventions';
-import { isWithin } from '../conventions/common';
-import type { Include, Link, Renderer, Resolver, Start } from '../conventions/convention';
-import { github } from '../conventions/github';
-import { obsidian } from '../conventions/obsidian-vault';
-import { isInOtherSite, otherSite } from '../conventions/other-site';
+import { INCLUDES } from '../../document/conventions';
+import { isWithin } from '../../document/conventions/common';
+import type { Include, Link, Renderer, Resolver, Start } from '../../document/conventions/convention';
+import { github } from '../../document/conventions/github';
+import { obsidian } from '../../document/conventions/obsidian-vault';
+import { isInOtherSite, otherSite } from '../../document/conventions/other-site';
 import type { Scene } from '../rule';
 import { Sites } from './sites';
 import type { KnownSite } from './sites';
@@ -146,7 +146,7 @@ export class LinkTargets {
       };
     if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
     if (view && present && mayBeOnSite && !isEntryPage(path) && isInOtherSite(path, present.files))
-      return { file, renderer: otherSite(view.repo.root), isOnSite: true };
+      return { file, renderer: otherSite(view.repo.root, path, present.files), isOnSite: true };
     return { file, renderer: plain, isOnSite: false };
   }
 

@@ -1,7 +1,8 @@
-import type { IncludeSort } from '../../references/reference';
-import { INCLUDES } from '../conventions';
-import { isLogseqTarget } from '../conventions/logseq';
-import type { Passage, Token } from '../rule';
+import type { IncludeSort } from '../../document/conventions';
+import { INCLUDES } from '../../document/conventions';
+import { isLogseqTarget } from '../../document/conventions/logseq';
+import type { Passage } from '../../document/markdown/passage';
+import type { Token } from '../rule';
 
 const ELSEWHERE = /^(?:[a-z][\w+.-]*:(?!\d)|\/\/|www\.|~)/i;
 /** A template fills in such a target, or the reader is meant to. */

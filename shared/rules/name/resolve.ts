@@ -12,10 +12,11 @@ import { projectNames, submoduleTest } from '../../references/not-ours';
 import { ABSENT, goneOrMoved, HOLDS, uncheckedIn, excused } from '../../references/outcome';
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
+import { manualTest } from '../link/manual';
 import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
 import type { NameSuccessor } from './swaps';
 import { followRenames } from './renames';
-import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
+import { keptFor, lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 
 /** A name that more tests than this use belongs to the tests. */
@@ -83,6 +84,7 @@ async function reportNames(
   outcomes: Outcomes,
 ): Promise<void> {
   const successors = await followRenames(view, past, [...removals.values()]);
+  const manualOf = await manualTest(view);
   for (const [citation, removal] of removals) {
     const { name, path, commit } = removal;
     const mention = past.mentions.of(citation.subject, citation.reference);
@@ -92,6 +94,11 @@ async function reportNames(
         one.after === null && one.path === path && !mention.seen.has(one.commit) ? one.commit : [],
       );
     const next = successors.get(removal);
+    // A manual also names what other libraries and earlier releases have. Those who edit a page see what is wrong on it.
+    const isKept =
+      !next?.isCertain &&
+      !!manualOf(citation.subject) &&
+      keptFor(past.log, view.pathOf(citation.subject), commit) !== null;
     outcomes.set(citation, {
       code: 'cited_name_gone',
       target: path,
@@ -99,6 +106,7 @@ async function reportNames(
       times: timesInARow(past.log, again),
       signals: [
         ...timingSignals(commit, mention),
+        ...(isKept ? (['long-kept'] as const) : []),
         ...(isOnlyAString(removal) && !isRespelt(name, next) ? (['only-a-string'] as const) : []),
       ],
       ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),

@@ -2,7 +2,8 @@ import { blanked, matchesOf } from '../../base/text';
 import type { Span } from '../../document/markdown/span';
 import type { SignalId } from '../../signals/table';
 import { isShell } from '../../signals/wording';
-import type { Passage, Token } from '../rule';
+import type { Passage } from '../../document/markdown/passage';
+import type { Token } from '../rule';
 
 export const WORD = /(?<![\w$\u00c0-\u024f])[A-Za-z_$\u00c0-\u024f][\w$\u00c0-\u024f]*/g;
 
@@ -11,7 +12,7 @@ const CALL_OR_MEMBER =
   /^(?:[\w$]+(?:\.|::|#))*([A-Za-z_$][\w$]+)\(.*\)$|^[A-Z][a-z]\w*(?:\.|::|#)([a-z]{5,})$/ds;
 /** What the reader fills in, as in `<taskId>`, `{task_id}` and `APP_*`, and the names of paths, flags and packages. */
 const NOT_NAMES =
-  /(?<![\w$])<[a-z]\w*>|\{[a-z]\w*\}|\{\{[^}]{0,80}\}\}|(?<!\w)\w*_[*{<]|\*_\w+|(?<!\S)(?:[^\s(#]*[/\\][^\s#]*|[\w.+-]+\.(?:[a-z]{1,4}|swift|scala|svelte|astro|proto|gradle|prisma|graphql|xcodeproj)(?=[:#\s]|$)|--?[\w-]+)/g;
+  /(?<![\w$])<[a-z]\w*>|\{[a-z]\w*\}|\{\{[^}]{0,80}\}\}|(?<!\w)(?:\w*_[*{<]|[A-Z_]+\*)|\*_\w+|(?<!\S)(?:[^\s(#]*[/\\][^\s#]*|[\w.+-]+\.(?:[a-z]{1,4}|swift|scala|svelte|astro|proto|gradle|prisma|graphql|xcodeproj)(?=[:#\s]|$)|--?[\w-]+)/g;
 
 const HYPHENATED = /^[a-z][a-z\d]*(?:-[a-z\d]+)+$/;
 /** A module, or something in one: alone in a span, after `python -m`, or before the `:` of an entry point. */

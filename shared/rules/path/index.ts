@@ -1,6 +1,7 @@
 import { extended } from '../../base/objects';
 import { blanked } from '../../base/text';
-import type { Passage, Rule, Token } from '../rule';
+import type { Passage } from '../../document/markdown/passage';
+import type { Rule, Token } from '../rule';
 import { checkPaths } from './resolve';
 import { findPathTokens, isWholeSpanPath } from './tokens';
 import { findTreeEntries, isTreeDiagram } from './trees';

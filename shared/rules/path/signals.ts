@@ -1,18 +1,22 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
-import { isAgentFile, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
+import { isDocumentPath, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
-import type { RepoView } from '../../references/repo-view';
+import type { Past, RepoView } from '../../references/repo-view';
+import { keptFor } from '../../references/timing';
 import { isTest } from '../../repo/code/file-kinds';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
 import { inScope } from '../../vault/listing';
-import { LinkTargets } from '../link/targets';
+import { manualTest } from '../link/manual';
 import type { Loss } from './losses';
 import { tidyPath } from '../../base/globs';
 
 /** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
 const NAMESAKES_OF_KIND = 3;
+
+/** The end of a path that outlasts its file by this long is apt to be that of a built or downloaded one. */
+const TWO_YEARS = 2 * 365 * 24 * 60 * 60 * 1000;
 
 const typedName = ({ citation }: Loss): string => citation.reference.target.replace(/\/$/, '');
 
@@ -39,9 +43,19 @@ function isOfExampleProject({ citation: { reference }, path, base }: Loss, ownPa
   return base === null && !isInside && (isInExampleProject(leftOut) || isHelperOfTests);
 }
 
-/** A path that fits only the end of a former one, or one in a tool's own folder, could be in any project. */
-function mayBeReaders(loss: Loss): boolean {
-  return loss.base === null || /^\.\w/.test(typedName(loss));
+/**
+ * A top folder such as `docs/`, a tool's own folder, and a path that fits only the end of a former one could be in any
+ * project. Any page may turn out to be in a site of an unknown tool, so there a file's name alone is not enough.
+ */
+function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
+  const isLoose = loss.base === null && (isKnownSite || !isBareName(loss));
+  return isLoose || /^\.\w|^(?:\.\/)?\w+$/.test(typedName(loss));
+}
+
+/** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
+function heldOnlyNotes({ citation, path }: Loss, { former }: Past): boolean {
+  const isFolder = former.file(path) === null && citation.reference.place !== 'tree';
+  return isFolder && former.filesAt(path).every((file) => isDocumentPath(file) || posix.basename(file).startsWith('.'));
 }
 
 /** Gives the signs that a lost file only shares a name with what its line is about. */
@@ -51,13 +65,16 @@ export async function lossSignalFinder(
   view: RepoView,
 ): Promise<(loss: Loss) => SignalId[]> {
   const { repo, surroundings } = view;
-  const present = await view.present();
+  const [present, past] = await Promise.all([view.present(), view.past()]);
   const { files } = present;
-  const sites = await new LinkTargets(surroundings, view, present).sites();
+  const manualOf = await manualTest(view);
   const isIncluded = inScope({ include: surroundings.settings.include, exclude: [] });
   const isTaskFile = (path: string): boolean =>
     repo.roles.isVaultFile(path) && isIncluded(posix.relative(`/${repo.roles.vaultFolder}`, `/${path}`));
   const ownNames = projectNames(repo);
+  // A tool puts together the name of its settings, such as `.shop.toml`, from its own.
+  const isOwnSettings = (name: string): boolean =>
+    isDataName(name) && !name.endsWith('.md') && ownNames.has(/^\.?([\w-]+)\.[^/]+$/.exec(name)?.[1] ?? '/');
   const inDiagrams = groupBy(losses, ({ citation: { subject, reference } }) =>
     reference.place === 'tree' ? subject : null,
   );
@@ -79,6 +96,7 @@ export async function lossSignalFinder(
     const { subject, reference } = citation;
     const [name, move, ownPath] = [typedName(loss), moves.get(path), view.pathOf(subject)];
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
+    const manual = manualOf(subject);
     const tests: Partial<Record<SignalId, boolean>> = {
       'built-since': loss.wasPlanned,
       'own-name':
@@ -88,9 +106,12 @@ export async function lossSignalFinder(
         reference.place === 'tree' &&
         inDiagrams.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
       'code-names-it':
-        dataNames.has(dataNameIn(loss) ?? '') || (!isBareName(loss) && dataNames.has(tidyPath(name))),
+        isOwnSettings(name) || dataNames.has(dataNameIn(loss) ?? '') || (!isBareName(loss) && dataNames.has(tidyPath(name))),
       'example-project': isOfExampleProject(loss, ownPath),
-      'in-manual': mayBeReaders(loss) && !!sites.of(subject.file) && !isAgentFile(subject.note.path),
+      'in-manual': !!manual && mayBeReaders(loss, manual === 'known'),
+      'long-kept':
+        loss.base === null && !move && (keptFor(past.log, ownPath, loss.removal.commit) ?? 0) > TWO_YEARS,
+      'notes-folder': !move && heldOnlyNotes(loss, past),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };
     return (Object.keys(tests) as SignalId[]).filter((id) => tests[id]);

@@ -133,6 +133,7 @@ describe('users settle the rest', () => {
   test.each([
     ['off', []],
     ['likely', ['src/a.ts gone?', 'src/a.ts gone?']],
+    ['Likely', ['src/a.ts gone?', 'src/a.ts gone?']],
     ['certain', ['src/a.ts gone', 'src/a.ts gone']],
   ])('with a rule that is %s', async (level, expected) => {
     const repo = afterRemoval({ 'a.md': `${PLAIN}\n${DOUBTED}` }).configure({ rules: { path: level } });

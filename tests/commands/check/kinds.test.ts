@@ -219,7 +219,7 @@ test('a command follows a renamed script or target, and only a package script ca
   ).toEqual([
     'npm run lint moved npm run check',
     'make docs moved make manual',
-    'npm run audit:all missing?',
+    'npm run audit:all missing',
   ]);
 });
 

@@ -1,8 +1,13 @@
 import { resolve } from 'node:path';
 import { besidePage, includesIn, isRoute, isWithin, pagesAt, valuesOf } from './common';
-import type { Include, Renderer, SiteTool } from './convention';
+import type { Convention, Include, Renderer, SiteTool } from './convention';
 import { SITE_SLUGS } from './slugs';
 import type { SlugStyle } from './slugs';
+
+/** An mdBook or a GitBook lists its chapters in SUMMARY.md. */
+export const mdbookFiles: Convention = {
+  navigation: /(?:^|\/)SUMMARY\.md$/,
+};
 
 /** With smart punctuation, `--` and `---` become dashes, which an anchor leaves out. */
 const SMART_SLUGS: SlugStyle = {

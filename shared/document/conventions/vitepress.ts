@@ -1,4 +1,5 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { unique } from '../../base/collections';
 import {
   asPrefix,
   besidePage,
@@ -11,8 +12,13 @@ import {
   startsAt,
   valuesOf,
 } from './common';
-import type { Include, Renderer, SiteTool } from './convention';
+import type { Convention, Include, Renderer, SiteTool } from './convention';
 import type { SlugStyle } from './slugs';
+
+/** VitePress and VuePress list their pages in their settings. */
+export const vitepressFiles: Convention = {
+  navigation: /(?:^|\/)\.(?:vitepress|vuepress)\/(?:config|sidebar)[\w./-]*$/,
+};
 
 /** VitePress turns each run of spaces and ASCII punctuation into one hyphen, and lets no anchor start with a digit. */
 const VITEPRESS_SLUGS: SlugStyle = {
@@ -29,10 +35,15 @@ const VITEPRESS_SLUGS: SlugStyle = {
 
 /** VitePress serves each page at its path in `srcDir`, and the files of `public` from the root. */
 export const vitepress: SiteTool = {
-  settingsFile: /\.vitepress\/config(?:\/index)?\.\w+$/,
+  settingsFile: /\.vitepress\/config(?:\/[\w.-]+)?\.\w+$/,
+  hasSplitSettings: true,
   open({ folder, text, filesIn }) {
     const source = resolve(folder, valuesOf('srcDir', text)[0] ?? '.');
-    const roots = [source, join(source, 'public')];
+    // A rewrite commonly serves one folder, such as that of a language or a release, from the root.
+    const rewritten = /\brewrites\b/.test(text)
+      ? unique(filesIn(source).map((file) => join(source, relative(source, file).split(sep)[0] ?? '')))
+      : [];
+    const roots = [source, join(source, 'public'), ...rewritten];
     const hasOtherRoutes = /\b(?:rewrites|ignoreDeadLinks)\b/.test(text);
     // A script makes any number of pages from a file such as `packages/[name].md`.
     const templated = filesIn(source).flatMap((file) => /^(.*?)[^/\\]*\[\w+\].*\.md$/.exec(file)?.[1] ?? []);

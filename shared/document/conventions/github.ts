@@ -1,9 +1,8 @@
-import type { SignalId } from '../../signals/table';
 import { besidePage, isRoute, pagesAt, startsAt } from './common';
-import type { Link, Renderer } from './convention';
+import type { Link, LinkDoubt, Renderer } from './convention';
 import { GITHUB_SLUGS } from './slugs';
 
-function doubtsAbout({ target }: Link): SignalId[] {
+function doubtsAbout({ target }: Link): LinkDoubt[] {
   if (target.startsWith('/') && isRoute(target)) return ['site-route'];
   // As in `[the docs](url)`.
   if (/^(?:\.\/)?[a-z-]+$/.test(target)) return ['placeholder'];

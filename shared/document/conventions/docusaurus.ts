@@ -12,8 +12,15 @@ import {
   startsAt,
   valuesOf,
 } from './common';
-import type { Link, SiteTool, Start } from './convention';
+import type { Convention, Link, SiteTool, Start } from './convention';
 import { SITE_SLUGS } from './slugs';
+
+/** Docusaurus copies the manual at each release, also for each translation. */
+export const docusaurusFiles: Convention = {
+  frozenManual: /(?:^|\/)(?:\w+_)?(?:versioned_docs|docusaurus-plugin-content-docs)\/version-[^/]+\//,
+  listsPages: /(?:^|\/)docusaurus\.config\.\w+$/,
+  navigation: /(?:^|\/)sidebars\.\w+$/,
+};
 
 /** `02-setup.md` is served as `setup`. A date or a version keeps its numbers. */
 const NUMBER_PREFIX = /(?<=^|[/\\])\d+\s*[-_.]+\s*(?=[^\d\s_./\\-])/g;

@@ -1,9 +1,27 @@
-import type { Span } from '../../document/markdown/span';
-import type { SignalId } from '../../signals/table';
-import type { Passage } from '../rule';
+import type { Passage } from '../markdown/passage';
+import type { Span } from '../markdown/span';
 import type { SlugStyle } from './slugs';
 
-// Every file and folder in these types is an absolute path.
+/** Where one tool keeps its Markdown, as its own manual says. Each pattern is tested on a path from the repo's root. */
+export interface Convention {
+  /** What the tool gives an agent as instructions, rules or skills. */
+  readonly instructions?: RegExp;
+  /** What the tool installs, and is the same in every project. */
+  readonly vendored?: RegExp;
+  readonly changelog?: RegExp;
+  readonly frozenManual?: RegExp;
+  /** Where an agent saves the plans and notes of one conversation. It does not come back to mark them as done. */
+  readonly scratch?: RegExp;
+  /** The files that list the pages of a site. */
+  readonly navigation?: RegExp;
+  /** The settings of a site that lists the pages in its folder by itself. */
+  readonly listsPages?: RegExp;
+}
+
+/** The signals by which a tool says that a link may work, though it leads to no file. */
+export type LinkDoubt = 'never-held' | 'site-route' | 'placeholder' | 'new-sort';
+
+// Every file and folder in the types below is an absolute path.
 
 export interface Link {
   /** The page that it stands in. */
@@ -33,7 +51,7 @@ export interface Resolver {
   /** Whether the site may serve a link from something other than the file that it seems to name, or used to. */
   readonly mayRoute?: (link: Link) => boolean;
   /** Why a link that leads to no file, and never did, may work all the same. */
-  readonly doubtsAbout: (link: Link) => SignalId[];
+  readonly doubtsAbout: (link: Link) => LinkDoubt[];
 }
 
 /** How one tool shows a page. */
@@ -67,6 +85,8 @@ export interface Site {
 export interface SiteTool {
   /** Matches the path of its settings from the site's folder on. */
   readonly settingsFile: RegExp;
+  /** Several such files of one site are parts of the same settings. */
+  readonly hasSplitSettings?: boolean;
   /** The keys of frontmatter that change a page's address. */
   readonly slugKeys?: readonly string[];
   /** Null where the settings turn out to be for another tool. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { MODULE_CODE } from '../../document/markdown/dialect';
+import { MODULE_CODE } from '../markdown/dialect';
 import { besidePage, includesIn, startsAt } from './common';
 import type { Include } from './convention';
 

@@ -10,8 +10,13 @@ import {
   startsAt,
   valuesOf,
 } from './common';
-import type { Include, Renderer, SiteTool } from './convention';
+import type { Convention, Include, Renderer, SiteTool } from './convention';
 import type { SlugStyle } from './slugs';
+
+/** MkDocs lists its pages under `nav`. */
+export const mkdocsFiles: Convention = {
+  navigation: /(?:^|\/)mkdocs[\w.-]*\.ya?ml$/,
+};
 
 /** Python-Markdown keeps only ASCII letters, digits and underscores, and joins the words with one hyphen. */
 const MKDOCS_SLUGS: SlugStyle = {

@@ -1,5 +1,12 @@
 import { besidePage, includesIn } from './common';
-import type { Include } from './convention';
+import type { Convention, Include } from './convention';
+
+/** Most agents read a file with a name in capitals, and keep rules, skills and plans in a folder of their own. */
+export const agentFiles: Convention = {
+  instructions:
+    /(?:^|\/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN|WARP|SKILL|CONVENTIONS)(?:\.\w+)?\.md$|\.\w+rules(?:$|\/)|\.(?:claude|cursor|codex|gemini|windsurf|roo|agents?|junie|continue|opencode|amazonq|serena)\/)/,
+  scratch: /(?:^|\/)\.\w+\/(?:(?:plans|drafts|notepads|evidence|scratch)\/|scratchpad\.md$)/,
+};
 
 /** A path with a folder and an extension, or a text or data file. So `@scope/package` and `@app.route` are none. */
 const IMPORT =

@@ -1,0 +1,84 @@
+import { join, posix } from 'node:path';
+import { upwardFrom } from '../../base/paths';
+import { besidePage, isRoute, pagesAt, plainAddress, startsAt } from './common';
+import type { Convention, Renderer } from './convention';
+import { SITE_SLUGS } from './slugs';
+
+/** Jekyll, Hugo, Starlight, Nextra, Mintlify and Docsify. A post tells of the day on which it was published. */
+export const otherSiteFiles: Convention = {
+  changelog: /(?:^|\/)(?:blog|_posts)\/(?!(?:.*\/)?(?:README|AGENTS|CLAUDE)\.md$)/i,
+  listsPages: /(?:^|\/)(?:hugo\.\w+|(?:astro|next)\.config\.\w+)$/,
+  navigation: /(?:^|\/)(?:(?:docs|mint)\.json|_sidebar\.md)$/,
+};
+
+/** The files and folders of a repo. */
+type Paths = Pick<ReadonlySet<string>, 'has'>;
+
+/** Every page below one of these belongs to its site. A folder that opens with `index.md` is not meant for GitHub. */
+const SITE_FILES = [
+  '_config.yml',
+  'hugo.toml',
+  'hugo.yaml',
+  'conf.py',
+  'docs.json',
+  'mint.json',
+  'book.json',
+  '.gitbook.yaml',
+  '.vuepress',
+  '.vitepress',
+  '_sidebar.md',
+  '.eleventy.js',
+  'eleventy.config.js',
+  'docfx.json',
+  '_quarto.yml',
+  '_index.md',
+  'index.mdx',
+];
+/** A framework of apps makes pages only of these folders. */
+const APP_SETTINGS = ['next', 'nuxt', 'astro', 'svelte'].flatMap((name) =>
+  ['js', 'mjs', 'ts'].map((end) => `${name}.config.${end}`),
+);
+const APP_PAGES = /^(?:content|pages|app|src)\//;
+const STATIC_FOLDERS = ['public', 'static'];
+
+/** Whether a page, given by its path in the repo, is part of a site whose tool the guard does not know. */
+export function isInOtherSite(page: string, files: Paths): boolean {
+  if (page.endsWith('.mdx')) return true;
+  return [...upwardFrom(posix.dirname(page))].some((folder) => {
+    const has = (name: string): boolean => files.has(posix.join(folder, name));
+    const opensWithIndex = folder !== '.' && has('index.md') && !has('README.md');
+    return (
+      opensWithIndex ||
+      SITE_FILES.some(has) ||
+      (APP_PAGES.test(posix.relative(folder, page)) && APP_SETTINGS.some(has))
+    );
+  });
+}
+
+/** A link holds if it would in any of the usual tools. Only history can show that one is wrong. */
+export function otherSite(repoRoot: string, page: string, files: Paths): Renderer {
+  const above = [...upwardFrom(posix.dirname(page))];
+  // Any folder above the page may be the site's root, and the site may be served under a folder of its own.
+  const roots = above.flatMap((folder) => ['', ...STATIC_FOLDERS].map((name) => join(repoRoot, folder, name)));
+  const docsifyRoots = above.flatMap((folder) =>
+    files.has(posix.join(folder, '_sidebar.md')) ? join(repoRoot, folder) : [],
+  );
+  return {
+    startsOf(link) {
+      const [base] = /^\/[^/]+\/(?=.)/.exec(link.target) ?? [];
+      return [
+        besidePage(link),
+        ...startsAt(link.isHtml || isRoute(link.target) ? [plainAddress(link.page)] : [], ''),
+        // Docsify follows a relative link from the site's root.
+        ...startsAt(docsifyRoots, ''),
+        ...startsAt(roots, '/'),
+        ...(base === undefined ? [] : startsAt(roots, base)),
+      ];
+    },
+    filesAt: (place) => [...pagesAt(place), join(place, '_index.md'), join(place, 'page.mdx')],
+    // A bare word may be a label, which in Sphinx any page or docstring of the site can set.
+    doubtsAbout: ({ target }) => (/^[\w-]+$/.test(target) ? ['site-route'] : ['never-held']),
+    slugs: [SITE_SLUGS],
+    hasLooseAnchors: true,
+  };
+}
