@@ -5,10 +5,25 @@ import { Buffer } from 'buffer';
 const { from } = Buffer;
 const { indexOf, toString } = Buffer.prototype;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder('utf-8', { ignoreBOM: true })];
+const decoderOfPairs = new TextDecoder('utf-16le');
 const isUtf8Name = (encoding = 'utf8') => encoding === 'utf8';
 
+const bufferOf = (...args) => Reflect.construct(Uint8Array, args, Buffer);
+const viewOf = (bytes, start, end) => {
+  const [from, to] = [start ?? 0, end ?? bytes.length].map((at) =>
+    Math.max(0, Math.min(bytes.length, at < 0 ? bytes.length + at : at)),
+  );
+  return [bytes.buffer, bytes.byteOffset + from, Math.max(0, to - from)];
+};
+const plainPart = (bytes, start, end) => new Uint8Array(...viewOf(bytes, start, end));
+
+Buffer.prototype.subarray = function (start, end) {
+  return bufferOf(...viewOf(this, start, end));
+};
+
 Buffer.from = (value, ...rest) => {
-  if (typeof value === 'string' && isUtf8Name(rest[0])) return from(encoder.encode(value).buffer);
+  if (typeof value === 'string' && isUtf8Name(rest[0])) return bufferOf(encoder.encode(value).buffer);
+  if (value instanceof ArrayBuffer || value instanceof Uint8Array) return bufferOf(value, ...rest);
   return from(value, ...rest);
 };
 
@@ -19,24 +34,30 @@ Buffer.concat = (pieces, length = pieces.reduce((sum, piece) => sum + piece.leng
     whole.set(at + piece.length > length ? piece.subarray(0, length - at) : piece, at);
     at = Math.min(length, at + piece.length);
   }
-  return from(whole.buffer);
+  return bufferOf(whole.buffer);
 };
 
 Buffer.prototype.toString = function (encoding, start, end) {
-  return isUtf8Name(encoding)
-    ? decoder.decode(this.subarray(start, end))
-    : toString.call(this, encoding, start, end);
+  if (!isUtf8Name(encoding) && encoding !== 'latin1') return toString.call(this, encoding, start, end);
+  const part = plainPart(this, start, end);
+  const text = decoder.decode(part);
+  // Only ASCII reads the same in both.
+  const isRight = encoding !== 'latin1' || (text.length === part.length && !text.includes('\uFFFD'));
+  return isRight ? text : decoderOfPairs.decode(new Uint16Array(part));
 };
 
 Buffer.prototype.indexOf = function (wanted, start = 0, encoding) {
-  const find = (byte, at) => Uint8Array.prototype.indexOf.call(this, byte, at);
-  if (typeof wanted === 'number') return find(wanted, start);
-  if (wanted.length === 0 || typeof start !== 'number' || encoding)
-    return indexOf.call(this, wanted, start, encoding);
+  if (typeof wanted === 'number') return Uint8Array.prototype.indexOf.call(this, wanted, start);
+  if (wanted.length === 0 || !(start >= 0) || encoding) return indexOf.call(this, wanted, start, encoding);
   const bytes = typeof wanted === 'string' ? encoder.encode(wanted) : wanted;
-  let at = find(bytes[0], start);
-  while (at !== -1 && !bytes.every((byte, index) => this[at + index] === byte)) at = find(bytes[0], at + 1);
-  return at;
+  const [first] = bytes;
+  for (let at = start, last = this.length - bytes.length; at <= last; at++) {
+    if (this[at] !== first) continue;
+    let same = 1;
+    while (same < bytes.length && this[at + same] === bytes[same]) same++;
+    if (same === bytes.length) return at;
+  }
+  return -1;
 };
 
 // The package copies all of `other` for each comparison.
