@@ -20,7 +20,7 @@ export class Refresher extends Component {
   }
 
   override onload(): void {
-    const { app, project, editors } = this.guard;
+    const { app, editors } = this.guard;
     editors.watch(this);
     this.registerEvent(app.vault.on('modify', ({ path }) => this.edited(path)));
     this.registerEvent(app.vault.on('create', ({ path }) => this.moved(path)));
@@ -30,12 +30,17 @@ export class Refresher extends Component {
     this.registerEvent(
       app.workspace.on('window-open', (_, win) => this.registerDomEvent(win, 'focus', () => this.focused())),
     );
-    this.registerInterval(window.setInterval(() => project.poll(), POLL_MS));
+    this.registerInterval(window.setInterval(() => this.poll(), POLL_MS));
     this.registerInterval(window.setInterval(() => this.lookAtRepos(), CLOCK_MS));
     this.register(() => this.auditSoon.cancel());
     this.register(() => this.saveSoon.cancel());
     this.guard.onChange(this, () => this.saveSoon());
     void this.guard.refresh().then(() => this.saveCache());
+  }
+
+  /** Work that is running goes on with the state that it began with, so a change can wait for its end. */
+  private poll(): void {
+    if (!this.guard.progress.activity) this.guard.project.poll();
   }
 
   /** If this fails, so does the audit, which says why. */
