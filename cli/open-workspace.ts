@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { Observations } from '../shared/base/disk';
 import { GuardError } from '../shared/base/errors';
 import { once } from '../shared/base/once';
@@ -29,14 +28,6 @@ function isFoundAnyway(root: string, place: Pick<Io, 'cwd' | 'env'>): boolean {
   }
 }
 
-/** Begins to note what a run reads from the disk, so that its results can be kept for as long as all that stays the same. */
-function observe(root: string, where: Where, { cwd }: Pick<Io, 'cwd'>): Observations {
-  // A date without a zone is local. The folders are where repos and git's list of ignored files are looked for.
-  const timeZone = [process.env.TZ, new Date(0).getTimezoneOffset()];
-  const folders = [root, cwd, homedir(), process.env.XDG_CONFIG_HOME];
-  return Observations.begin(JSON.stringify([timeZone, folders, where.repo, where.include]));
-}
-
 export function openWorkspace(
   root: string,
   where: Where,
@@ -58,8 +49,10 @@ export function openWorkspace(
     ...repo.flatMap((one) => ['--repo', one]),
   ]);
   const cacheStore = diskCache(place.env, root);
+  const observations =
+    cacheStore && where.onlyReads ? Observations.begin({ root, cwd: place.cwd, repo, include }) : undefined;
   return Workspace.open({
-    vault: new DiskVault(root, cacheStore && where.onlyReads ? observe(root, where, place) : undefined),
+    vault: new DiskVault(root, observations),
     cwd: realPath(place.cwd),
     user: USER ?? USERNAME ?? 'obsx',
     repos: repo,

@@ -209,6 +209,9 @@ export class Guard {
     const overview = await takeOverview(workspace, this.lastOverview);
     if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
     this.project.watchRepos(overview.report.repos.map(({ path }) => path));
+    // The next audit is then of all the notes, for which the cache has every answer. For one note it may not.
+    if (!this.lastOverview && this.vault.observations?.hasReusedResults)
+      this.project.apply({ kind: 'repos' });
     await workspace.pace('Drawing', 0, 0);
     [this.overview, this.lastOverview, this.failure] = [overview, overview, null];
     this.auditedCodeVersion = codeVersion;

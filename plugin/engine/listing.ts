@@ -1,5 +1,7 @@
+import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Observations, readFolder } from '../../shared/base/disk';
 import { realPath, statOf } from '../../shared/base/paths';
 
 export interface Listing {
@@ -7,6 +9,12 @@ export interface Listing {
   readonly files: string[];
   /** Those of the files that are symlinks, each with its real path. Null for one that leads nowhere. */
   readonly symlinks: Map<string, string | null>;
+}
+
+async function entriesOf(folder: string): Promise<Dirent[] | null> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => null);
+  if (!entries) Observations.current?.end();
+  return entries && readFolder(folder, () => entries);
 }
 
 /**
@@ -18,21 +26,23 @@ export async function listFiles(root: string, enter: (folder: string) => boolean
   const seen = new Set<string>();
   const linkedFolders: { prefix: string; real: string }[] = [];
 
-  const walk = async (prefix: string, real: string): Promise<void> => {
+  const walk = async (prefix: string, real: string, reading = entriesOf(real)): Promise<void> => {
     if (seen.has(real)) return;
     seen.add(real);
-    const entries = await readdir(real, { withFileTypes: true }).catch(() => null);
+    const entries = await reading;
     if (!entries) listing.files.push(prefix);
+    const folders: Parameters<typeof walk>[] = [];
     for (const entry of entries ?? []) {
-      const path = prefix + entry.name.normalize();
-      const target = entry.isSymbolicLink() ? statOf(join(real, entry.name)) : entry;
-      if (target !== entry && !target?.isDirectory())
-        listing.symlinks.set(path, target && realPath(join(real, entry.name)));
+      const [path, onDisk] = [prefix + entry.name.normalize(), join(real, entry.name)];
+      const target = entry.isSymbolicLink() ? statOf(onDisk) : entry;
+      if (target !== entry && !target?.isDirectory()) listing.symlinks.set(path, target && realPath(onDisk));
       if (!target?.isDirectory()) listing.files.push(path);
       else if (!enter(path)) continue;
-      else if (target === entry) await walk(`${path}/`, join(real, entry.name));
-      else linkedFolders.push({ prefix: `${path}/`, real: realPath(join(real, entry.name)) });
+      // A folder's own folders are all read at once, and then walked in their order.
+      else if (target === entry) folders.push([`${path}/`, onDisk, entriesOf(onDisk)]);
+      else linkedFolders.push({ prefix: `${path}/`, real: realPath(onDisk) });
     }
+    for (const folder of folders) await walk(...folder);
   };
 
   await walk('', root);

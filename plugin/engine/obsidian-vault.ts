@@ -2,9 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FileSystemAdapter } from 'obsidian';
 import type { App, DataWriteOptions } from 'obsidian';
+import { Observations, readBytes } from '../../shared/base/disk';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
-import { pathWithin, realPath } from '../../shared/base/paths';
+import { pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { WRITING_FILES } from '../../shared/base/progress';
 import { Queue } from '../../shared/base/queue';
 import { EVENTS_FOLDER } from '../../shared/backlog/writing/events';
@@ -12,7 +13,6 @@ import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE, TIME_STEP_MS } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
 import { listFiles } from './listing';
-import { nextTask } from './next-task';
 import type { Progress } from './progress';
 
 /** A change that has been written, with what it takes to undo it. */
@@ -40,6 +40,7 @@ async function orWriteFailure<T>(path: string, work: Promise<T>): Promise<T> {
 export class ObsidianVault implements Vault {
   /** What the latest call of `write` has written. Each call makes a new list. */
   latestWrite: readonly WrittenChange[] = [];
+  observations: Observations | undefined;
   private readonly writers = new Queue();
   private readonly symlinks = new Map<string, string | null>();
 
@@ -63,6 +64,15 @@ export class ObsidianVault implements Vault {
     return this.app.vault.configDir;
   }
 
+  /**
+   * Notes what the first audit reads, as a command in the vault's folder would, so that either can take the other's
+   * results while all that stays the same. Later audits keep theirs in memory.
+   */
+  observeFirstAudit(): void {
+    this.observations?.end();
+    this.observations ??= Observations.begin({ root: this.root, cwd: this.root });
+  }
+
   async list(enter: (folder: string) => boolean): Promise<string[]> {
     const { files, symlinks } = await listFiles(this.root, enter);
     if (this.symlinks.size > 0) for (const path of files) this.symlinks.delete(path);
@@ -82,18 +92,22 @@ export class ObsidianVault implements Vault {
    */
   async read(path: string): Promise<string | null> {
     const stat = await this.stat(path);
+    if (!stat || stat.size > MAX_NOTE_BYTES) this.observe(path, !!stat);
     if (!stat && this.symlinks.get(path) === null)
       throw new Error('the file is a symlink that leads nowhere');
     if (!stat) return null;
     if (stat.size > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
-    const bytes = await readFile(join(this.root, path)).catch(() => null);
-    // Many reads can end together, and their notes must not all be parsed in one task.
-    await nextTask();
-    return bytes?.length === stat.size ? bytes.toString() : this.app.vault.adapter.read(path);
+    const file = join(this.root, path);
+    const bytes = await readFile(file).catch(() => null);
+    if (bytes?.length === stat.size) return readBytes(file, () => bytes).toString();
+    this.observations?.end();
+    return this.app.vault.adapter.read(path);
   }
 
   async modified(path: string): Promise<number | null> {
-    return (await this.stat(path))?.mtime ?? null;
+    const stat = await this.stat(path);
+    this.observe(path, !!stat);
+    return stat?.mtime ?? null;
   }
 
   /** Every file is checked before the first is written, so that a refusal leaves all as they were. */
@@ -101,7 +115,7 @@ export class ObsidianVault implements Vault {
     const written: WrittenChange[] = [];
     this.latestWrite = written;
     for (const change of changes)
-      assertUnchanged(change, await orWriteFailure(change.path, this.readBytes(change.path)));
+      assertUnchanged(change, await orWriteFailure(change.path, this.storedBytes(change.path)));
     for (const change of changes) {
       this.observer.progress.report(WRITING_FILES, written.length + 1, changes.length);
       const mtimeBefore = await this.modified(change.path);
@@ -139,12 +153,17 @@ export class ObsidianVault implements Vault {
     return this.writers.run(work);
   }
 
+  /** Notes what the disk says of a file that Obsidian was asked about. If the two differ, no result is kept. */
+  private observe(path: string, exists: boolean): void {
+    if (this.observations?.isWhole && !!statOf(join(this.root, path)) !== exists) this.observations.end();
+  }
+
   private async stat(path: string): Promise<{ size: number; mtime: number } | null> {
     const { vault } = this.app;
     return vault.getFileByPath(path)?.stat ?? vault.adapter.stat(path);
   }
 
-  private async readBytes(path: string): Promise<Buffer | null> {
+  private async storedBytes(path: string): Promise<Buffer | null> {
     const { adapter } = this.app.vault;
     return (await adapter.exists(path)) ? Buffer.from(await adapter.readBinary(path)) : null;
   }

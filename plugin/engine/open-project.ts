@@ -28,8 +28,9 @@ export function openProject(
     onOutdated,
     cacheStore: diskCache(process.env, vault.root),
     savesCacheLater: true,
-    open: (kept) =>
-      Workspace.open({
+    open: (kept) => {
+      vault.observeFirstAudit();
+      return Workspace.open({
         ...kept,
         vault,
         cwd: null,
@@ -39,6 +40,7 @@ export function openProject(
         pace,
         pacesGitOutput: true,
         signal,
-      }),
+      });
+    },
   });
 }

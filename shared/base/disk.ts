@@ -1,6 +1,7 @@
 // All that the core reads from the disk goes through here, so that a result can be kept with all that it rests on.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import type { Dirent, Stats } from 'node:fs';
+import { homedir } from 'node:os';
 import { contentKey, keyOfBytes } from './cache';
 
 /** One way to look at a path. */
@@ -46,18 +47,31 @@ const WAYS: readonly Way<unknown>[] = [STAT, ENTRY, REAL, LINK, FOLDER, FILE] as
 
 let current: Observations | null = null;
 
+/** Where a run looks. `repo` and `include` are the flags of those names. */
+interface Outlook {
+  readonly root: string;
+  readonly cwd: string;
+  readonly repo?: readonly string[];
+  readonly include?: readonly string[];
+}
+
 /** What a short run has seen on the disk since it began, and which repos it has asked git about. */
 export class Observations {
   /** By the way of looking and the path. */
   readonly seen = new Map<string, string>();
   readonly askedRepos = new Set<string>();
+  /** The run took an earlier one's results, and so has not read what they were found from. */
+  hasReusedResults = false;
 
   /** `setting` stands for whatever else decides where the run looks, such as its flags and its environment. */
   private constructor(readonly setting: string) {}
 
   /** A process can follow one run at a time. */
-  static begin(setting: string): Observations {
-    return (current = new Observations(setting));
+  static begin({ root, cwd, repo = [], include = [] }: Outlook): Observations {
+    // A date without a zone is local. The folders are where repos and git's list of ignored files are looked for.
+    const timeZone = [process.env.TZ, new Date(0).getTimezoneOffset()];
+    const folders = [root, cwd, homedir(), process.env.XDG_CONFIG_HOME];
+    return (current = new Observations(JSON.stringify([timeZone, folders, repo, include])));
   }
 
   static get current(): Observations | null {
@@ -120,8 +134,8 @@ export const readRealPath = (path: string): string => look(REAL, path);
 
 export const readLink = (path: string): string => look(LINK, path);
 
-export const readFolder = (path: string): Dirent[] => look(FOLDER, path);
+/** In these two, `read` is for a caller that has its own way to get the answer. */
+export const readFolder = (path: string, read = FOLDER.ask): Dirent[] => look(FOLDER, path, read);
 
-/** `read` is for a caller that has its own way to get the bytes. */
 export const readBytes = (path: string, read: (path: string) => Buffer = readFileSync): Buffer =>
   look(FILE, path, read);

@@ -78,7 +78,11 @@ export async function keptDrifts(
 
   const readOnce: RevisionReader = (repo, name) =>
     (name.kind === 'work-tree' && states[used.indexOf(repo)]?.workTree()) || readRevision(repo, name);
-  const fixed = { vault, notes, repos, settings, cache, pace, readRevision: readOnce };
+  // A project has a reader of its own, which keeps what it has read for the later checks.
+  const fixed =
+    surroundings.readRevision === readRevision
+      ? { vault, notes, repos, settings, cache, pace, readRevision: readOnce }
+      : surroundings;
   const key = contentKey(
     observations.setting,
     JSON.stringify(settings),
@@ -89,6 +93,7 @@ export async function keptDrifts(
     const grounds = table.get('grounds') as Grounds | undefined;
     const isSame = grounds?.key === key && grounds.answers === observations.keyOf(grounds.questions);
     const kept = isSame && observations.isWhole && (table.get('drifts') as Drift[] | undefined);
+    observations.hasReusedResults = !!kept;
     if (kept) return { drifts: kept, surroundings: fixed };
 
     const drifts = await find(fixed);

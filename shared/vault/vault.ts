@@ -22,7 +22,7 @@ export const NOTE_TOO_LARGE = 'the note is over the limit of 10 MiB';
 export interface Vault {
   /** The absolute path of the vault's folder. */
   readonly root: string;
-  /** All that has been read from the disk since the vault was opened, where a short run that writes nothing notes that. */
+  /** All that has been read from the disk since the vault was opened, where that is noted for the sake of the first check. */
   readonly observations?: Observations;
 
   /** The name of Obsidian's settings folder: what the app says, or outside the app its default. */

@@ -94,15 +94,13 @@ test.for(['the first audit', 'a restart'])(
     repo.from(daysAgo(10)).commit('task-1: quote the cells', { 'src/csv.ts': csv('","') });
     if (start === 'a restart') await states(repo);
     const app = await obsidian(repo);
-    await app.open('Backlog/a.md');
-    await eventually(() => app.banner.textContent()).toContain('probably done');
-
     app.takeProcesses();
     await app.call('armNextAudit');
     repo.write({ 'Backlog/a.md': `${quoting}\nAlso the last cell.\n` });
     await app.call('awaitNextAudit');
     expect(app.takeProcesses().filter((args) => isWalk(args) || args.includes('--batch'))).toEqual([]);
-    expect(await app.banner.textContent()).toContain('probably done');
+    await app.open('Backlog/a.md');
+    await eventually(() => app.banner.textContent()).toContain('probably done');
   },
 );
 
@@ -112,4 +110,24 @@ test('the plugin starts from what the command line has read', async () => {
   const app = await obsidian(repo);
   expect(await app.rows('wrong')).toEqual(['Backlog/a.md']);
   expect(app.takeProcesses().filter(isWalk)).toEqual([]);
+});
+
+test('a restart shows what has changed meanwhile, also where git does not see it', async () => {
+  const repo = movedCode();
+  repo.commit('Link the notes', {
+    '.gitignore': 'private/\n',
+    'private/page.md': '# Setup\n',
+    'Backlog/b.md': item('B', {}, 'See [the setup](../private/page.md#setup).\n'),
+  });
+  const restart = async () => {
+    const app = await obsidian(repo);
+    await app.command('copy-pack');
+    await app.notice('context pack').waitFor();
+    const lines = await app.group('wrong').locator('.fg-group-count').textContent();
+    await app.call('unload');
+    return lines;
+  };
+  expect(await restart()).toBe('1');
+  repo.write({ 'private/page.md': '# Start\n' });
+  expect(await restart()).toBe('2');
 });

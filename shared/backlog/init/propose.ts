@@ -192,9 +192,7 @@ export async function proposeSettings(workspace: Workspace): Promise<{ proposal:
   const taskNotes = await readTaskNotes(vault);
   const { sorting, layouts } = await sortTasks(workspace, taskNotes.layout);
   const taskPaths = sorting.paths.filter((path) => sorting.kinds.get(path) === 'task');
-  const tasks = (await Promise.all(taskPaths.map((path) => notes.note(path)))).filter(
-    (note) => note !== null,
-  );
+  const tasks = (await notes.at(taskPaths)).filter((note) => note !== null);
   const repos = await proposeRepos(workspace, tasks);
   const storedRepos =
     repos.length > 0

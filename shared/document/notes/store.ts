@@ -9,7 +9,10 @@ import { parseNote, unreadableNote } from './note';
 import type { Note, Parsed } from './note';
 import type { StatusWords } from './status-words';
 
-const READ_AT_ONCE = 64;
+const READ_AHEAD = 128;
+
+/** Parses a note that has been read. Many reads end together, and their notes must not all be parsed without a pause. */
+type Fetched = () => Note | null;
 
 /** A vault's notes, each read and parsed once until it is forgotten. */
 export class NoteStore {
@@ -58,37 +61,50 @@ export class NoteStore {
 
   /** Reads one note, or gives null when there is no such file. */
   async note(path: string): Promise<Note | null> {
-    const known = this.notes.get(path);
-    if (known) return known;
-    const { generation } = this;
-    const note = await this.read(path);
-    if (!note) this.listings.clear();
-    else if (generation === this.generation) this.notes.set(path, note);
-    return note;
+    return this.notes.get(path) ?? (await this.fetch(path))();
   }
 
   async all(scope: Scope): Promise<Note[]> {
-    const paths = await this.paths(scope);
+    return this.at(await this.paths(scope));
+  }
+
+  /** The notes at some paths, without those that have no file. */
+  async at(paths: readonly string[]): Promise<Note[]> {
     const notes = paths.map((path) => this.notes.get(path) ?? null);
     const unread = [...paths.keys()].filter((index) => !notes[index]);
-    for (let from = 0; from < unread.length; from += READ_AT_ONCE) {
-      const batch = unread.slice(from, from + READ_AT_ONCE);
-      await Promise.all(batch.map(async (index) => (notes[index] = await this.note(paths[index] ?? ''))));
-      await this.pace('Reading notes', from + batch.length, unread.length);
+    const fetchAt = (index: number): Promise<Fetched> => this.fetch(paths[index] ?? '');
+    const fetching = unread.slice(0, READ_AHEAD).map(fetchAt);
+    for (const [done, index] of unread.entries()) {
+      // Half of them are asked for at once, so that the disk is busy while the other half is parsed.
+      if (fetching.length === READ_AHEAD / 2)
+        fetching.push(...unread.slice(done + READ_AHEAD / 2, done + READ_AHEAD).map(fetchAt));
+      notes[index] = (await fetching.shift())?.() ?? null;
+      await this.pace('Reading notes', done + 1, unread.length);
     }
     return notes.filter((note) => note !== null);
   }
 
-  private async read(path: string): Promise<Note | null> {
+  private async fetch(path: string): Promise<Fetched> {
+    const { generation } = this;
+    const read = await this.read(path);
+    return () => {
+      const table = this.cache.isStored ? this.cache.table<Parsed>('notes', this.vault.root) : undefined;
+      const note = typeof read === 'string' ? parseNote(path, read, this.statuses, table) : read;
+      if (!note) this.listings.clear();
+      else if (generation === this.generation) this.notes.set(path, note);
+      return note;
+    };
+  }
+
+  /** A note's text, or else the note that says why it cannot be read. */
+  private async read(path: string): Promise<string | Note | null> {
     if (path.endsWith('/')) return unreadableNote(path, '', 'the folder cannot be read', null);
-    let text: string | null;
     try {
-      text = await this.vault.read(path);
+      const text = await this.vault.read(path);
+      if (text !== null) return text;
     } catch (error) {
       return unreadableNote(path, '', messageOf(error), null);
     }
-    const table = this.cache.isStored ? this.cache.table<Parsed>('notes', this.vault.root) : undefined;
-    if (text !== null) return parseNote(path, text, this.statuses, table);
     if ((await this.vault.modified(placeholderOf(path))) === null) return null;
     return unreadableNote(path, '', 'iCloud has not downloaded this note; open it once', null);
   }
