@@ -19,6 +19,18 @@ export async function eachPaced<T>(
   }
 }
 
+/** The same for work with a result. */
+export async function mapPaced<T, Result>(
+  items: readonly T[],
+  stage: string,
+  pace: Pace,
+  work: (item: T) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await eachPaced(items, stage, pace, (item) => results.push(work(item)));
+  return results;
+}
+
 /** One piece of long work that yields wherever it may be paused, and returns its result. */
 export type Steps<Result> = Generator<void, Result, void>;
 

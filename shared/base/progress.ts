@@ -1,4 +1,5 @@
 export const READING_HISTORY = 'Reading history';
+export const READING_COMMITS = 'Reading commits';
 export const WRITING_FILES = 'Writing files';
 
 /** The stages that can take long, in the order in which a run goes through them. */

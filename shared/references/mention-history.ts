@@ -11,6 +11,7 @@ import type { Citation } from './outcome';
 import type { Reference } from './reference';
 import type { Surroundings } from './subject';
 import { once } from '../base/once';
+import { eachPaced } from '../base/pace';
 
 /** What a note says about the time of its writing, which may be long before it was committed. */
 interface Origin {
@@ -151,7 +152,7 @@ export async function readMentionHistories<Key>(
     return key === '' || (known && unanswered.length === 0) ? [] : { key, known, unanswered, history };
   });
   await passages.load(pending.map(({ history }) => history.versions));
-  for (const { key, known, unanswered, history } of pending) {
+  await eachPaced(pending, 'Finding first mentions', repo.pace, ({ key, known, unanswered, history }) => {
     const { versions, firstVersions } = history;
     const texts = passages.of(versions);
     if (!known && texts[0]) history.origin = originOf(notes.parse(versions[0]?.path ?? '', texts[0].text()));
@@ -159,6 +160,6 @@ export async function readMentionHistories<Key>(
     history.isComplete = !texts.includes(null);
     const probes = [...(known?.probes ?? []), ...unanswered];
     if (history.isComplete) table.set(key, { origin: history.origin, firstVersions, probes });
-  }
+  });
   return histories;
 }

@@ -66,7 +66,8 @@ export class Connections {
     ]);
     const recent = subjects.commits.slice(0, RECENT_COMMITS).filter(({ parents }) => parents.length === 1);
     const filesOf = await readCommitFiles(context, repo, [...commits, ...recent], notes.map(histories.of));
-    const recentFiles = new TermIndex(recent, (commit) => filesOf(commit).code.map(({ path }) => path));
+    const codeOf = (commit: Commit): string[] => filesOf(commit).code.map(({ path }) => path);
+    const recentFiles = await new TermIndex<Commit>().add(recent, codeOf, context.pace);
     return new Connections(repo, histories, naming, subjects, filesOf, isInSession, recentFiles);
   }
 

@@ -1,4 +1,5 @@
 import { once } from '../../base/once';
+import { eachPaced, mapPaced } from '../../base/pace';
 import type { Commit } from '../../repo/git/history';
 import { readMarkdownChanges } from '../../repo/git/markdown-changes';
 import { lacksNotes } from '../../repo/git/obstacle';
@@ -37,10 +38,12 @@ export interface NoteHistory {
 export interface NoteHistories {
   readonly of: (note: Note) => NoteHistory;
   /** All the notes that were deleted, or renamed and changed, as they were just before. */
-  readonly formerNotes: () => readonly Note[];
+  readonly formerNotes: () => Promise<readonly Note[]>;
   /** Why some versions could not be read. */
   readonly obstacle: Obstacle | null;
 }
+
+const STAGE = 'Following notes through history';
 
 function emptyHistory(note: Note): NoteHistory {
   return {
@@ -122,7 +125,7 @@ export async function readNoteHistories(
   notes: readonly Note[],
   { since = -Infinity, maxCommits = Infinity }: HowFarBack = {},
 ): Promise<NoteHistories> {
-  if (!repo) return { of: emptyHistory, formerNotes: () => [], obstacle: null };
+  if (!repo) return { of: emptyHistory, formerNotes: () => Promise.resolve([]), obstacle: null };
   const loaded = await repo.history({ since });
   const commits = [...loaded.commits.values()].filter(({ time }) => time >= since).slice(0, maxCommits);
   const changes = await readMarkdownChanges(repo, commits);
@@ -131,7 +134,9 @@ export async function readNoteHistories(
 
   const read = versionReader(context, repo);
   const trail = new FileTrail(new Map(notes.map((note) => [pathInRepo(repo, note), note])), read);
-  for (const [index, commit] of commits.entries()) trail.stepBack(commit, changes[index] ?? []);
+  await eachPaced([...commits.entries()], STAGE, context.pace, ([index, commit]) =>
+    trail.stepBack(commit, changes[index] ?? []),
+  );
   const blobs = [...trail.edits.values()]
     .flat()
     .flatMap(({ change }) => [change.before, change.after])
@@ -141,19 +146,20 @@ export async function readNoteHistories(
   const [tree] = await Promise.all([notes.some(isUnedited) ? repo.headTree() : null, repo.blobs.load(blobs)]);
 
   const byNote = new Map<Note, NoteHistory>();
-  for (const note of notes) {
+  await eachPaced(notes, STAGE, context.pace, (note) => {
     const history = summarise(context, note, trail.edits.get(note) ?? [], read);
     if (isUnedited(note)) history.isOlder = !!tree?.has(pathInRepo(repo, note));
     byNote.set(note, history);
-    await context.pace('Following notes through history', byNote.size, notes.length);
-  }
+  });
   return {
     of: (note) => byNote.get(note) ?? emptyHistory(note),
-    formerNotes: once(() =>
-      departures
-        .filter(({ before, after }) => before !== after)
-        .flatMap(({ path, movedFrom, before }) => read(movedFrom ?? path, before) ?? []),
-    ),
+    formerNotes: once(async () => {
+      const changed = departures.filter(({ before, after }) => before !== after);
+      const versions = await mapPaced(changed, STAGE, context.pace, ({ path, movedFrom, before }) =>
+        read(movedFrom ?? path, before),
+      );
+      return versions.filter((version) => version !== null);
+    }),
     obstacle: blobs.every((blob) => repo.blobs.get(blob)) ? null : lacksNotes(repo),
   };
 }

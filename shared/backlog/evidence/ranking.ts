@@ -1,4 +1,7 @@
 import { getOrAdd, unique } from '../../base/collections';
+import { eachPaced } from '../../base/pace';
+import type { Pace } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import type { Commit } from '../../repo/git/history';
 import { DAY } from '../../document/notes/dates';
 import type { Note } from '../../document/notes/note';
@@ -21,26 +24,28 @@ export interface Ranked {
 
 /** Ranks a repo's commits by how much each looks like the work on an item, without going by its id. */
 export class CommitRanking {
-  private readonly messages: TermIndex<Commit>;
-  private readonly files: TermIndex<Commit>;
+  private readonly messages = new TermIndex<Commit>();
+  private readonly files = new TermIndex<Commit>();
   private readonly codeBySha = new Map<string, readonly string[]>();
+  private readonly commits: Commit[] = [];
 
-  constructor(
-    private readonly connections: Connections,
-    private readonly commits: readonly Commit[],
-  ) {
-    for (const commit of commits)
-      this.codeBySha.set(
-        commit.sha,
-        connections.filesOf(commit).code.map(({ path }) => path),
-      );
-    this.messages = new TermIndex(commits, ({ message }) => connections.subjects.reader.read(message).keys());
+  private constructor(private readonly connections: Connections) {}
+
+  /** Takes those of some commits that change code, apart from a repo's first, which has every file that any note names. */
+  static async of(connections: Connections, given: readonly Commit[], pace: Pace): Promise<CommitRanking> {
+    const ranking = new CommitRanking(connections);
+    const { commits, codeBySha, messages, files } = ranking;
+    await eachPaced(given, READING_COMMITS, pace, (commit) => {
+      const code = commit.parents.length > 0 ? connections.filesOf(commit).code.map(({ path }) => path) : [];
+      codeBySha.set(commit.sha, code);
+      if (code.length > 0) commits.push(commit);
+    });
     const endings = new Map<string, string[]>();
-    this.files = new TermIndex(
-      commits,
-      (commit) =>
-        new Set(this.codeOf(commit).flatMap((path) => getOrAdd(endings, path, () => endingsOf(path)))),
-    );
+    const endingsIn = (commit: Commit): Set<string> =>
+      new Set(ranking.codeOf(commit).flatMap((path) => getOrAdd(endings, path, () => endingsOf(path))));
+    await messages.add(commits, ({ message }) => connections.subjects.reader.read(message).keys(), pace);
+    await files.add(commits, endingsIn, pace);
+    return ranking;
   }
 
   /** Best first. Commits that share nothing with the item, or are older than it, are left out. */

@@ -1,4 +1,7 @@
 import { getOrAdd, groupBy, unique } from '../../base/collections';
+import { eachPaced, mapPaced } from '../../base/pace';
+import type { Pace } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import type { Commit, History } from '../../repo/git/history';
 import { mergedPullRequest } from '../../repo/git/messages';
 import type { Repo } from '../../repo/git/repo';
@@ -58,10 +61,11 @@ function bestFirst(candidates: readonly Candidate[], closedAt: number): Candidat
 }
 
 /** The commits that name each id. */
-function commitsById(history: History, naming: ItemNaming): Map<string, Commit[]> {
+async function commitsById(history: History, naming: ItemNaming, pace: Pace): Promise<Map<string, Commit[]>> {
   const byId = new Map<string, Commit[]>();
-  for (const commit of history.commits.values())
+  await eachPaced([...history.commits.values()], READING_COMMITS, pace, (commit) => {
     for (const id of naming.namedBy(commit).places.keys()) getOrAdd(byId, id, () => []).push(commit);
+  });
   return byId;
 }
 
@@ -78,10 +82,14 @@ export async function searchRepo(
   ]);
   // Every note that has or had an id is needed, so that one item's commits are not taken for another's.
   const asked = new Set(notes.map(({ path }) => path));
-  const everyNote = [...notes, ...stored.filter(({ path }) => !asked.has(path)), ...histories.formerNotes()];
+  const everyNote = [
+    ...notes,
+    ...stored.filter(({ path }) => !asked.has(path)),
+    ...(await histories.formerNotes()),
+  ];
   const holders = groupBy(everyNote, itemId);
   const naming = new ItemNaming([...holders.keys(), ...idsOfNotes(notes, histories)]);
-  const byId = commitsById(history, naming);
+  const byId = await commitsById(history, naming, context.pace);
 
   const closingsOf = ({ closings }: NoteHistory): Commit[] =>
     [...closings].flatMap((sha) => history.commits.get(sha) ?? []);
@@ -120,5 +128,7 @@ export async function searchRepo(
       }),
     );
   };
-  return new Map(notes.map((note) => [note, matchesOf(note)]));
+  return new Map(
+    await mapPaced(notes, 'Weighing commits', context.pace, (note) => [note, matchesOf(note)] as const),
+  );
 }

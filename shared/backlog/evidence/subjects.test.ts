@@ -5,9 +5,9 @@ import { Subjects } from './subjects';
 const commit = (message, index, parents = ['a']) => ({ sha: String(index), message, parents, time: 0 });
 const BUSY = Array.from({ length: 40 }, (_, index) => `Restyle the orders page, part ${index}`);
 
-function sharedWords(title, message, parents) {
+async function sharedWords(title, message, parents) {
   const own = commit(message, 'own', parents);
-  const subjects = new Subjects([own, ...BUSY.map((one, index) => commit(one, index))]);
+  const subjects = await Subjects.of([own, ...BUSY.map((one, index) => commit(one, index))], () => undefined);
   return subjects.likeness(parseNote('a.md', `# ${title}\n`, { done: [], dropped: [] }), own).words;
 }
 
@@ -20,11 +20,11 @@ test.each([
   ['Add support for the scanner', 'Add support for the printer', []],
   ['Retry failed payments', 'Format payments in euros', []],
   ['Sort the orders page', 'Restyle the orders page', []],
-])('the title %j and the message %j share %j', (title, message, words) => {
-  expect(sharedWords(title, message)).toEqual(words);
+])('the title %j and the message %j share %j', async (title, message, words) => {
+  expect(await sharedWords(title, message)).toEqual(words);
 });
 
-test("a merge is read by its branch and its PR's title", () => {
+test("a merge is read by its branch and its PR's title", async () => {
   const message = 'Merge pull request #4 from ana/retry\n\nFailed payments';
-  expect(sharedWords('Retry failed payments', message, ['a', 'b'])).toHaveLength(3);
+  expect(await sharedWords('Retry failed payments', message, ['a', 'b'])).toHaveLength(3);
 });

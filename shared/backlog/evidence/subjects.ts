@@ -1,4 +1,5 @@
 import { getOrAdd, unique } from '../../base/collections';
+import type { Pace } from '../../base/pace';
 import { listCommits } from '../../repo/git/history';
 import type { Commit } from '../../repo/git/history';
 import { mergedPullRequest, subjectOf, titleOf } from '../../repo/git/messages';
@@ -38,13 +39,17 @@ const subjectsByRepo = new WeakMap<Repo, Promise<Subjects>>();
 /** The subjects of a repo's latest commits, which tell how rare each word is in that repo. */
 export class Subjects {
   readonly reader = new WordReader();
-  readonly index: TermIndex<Commit>;
+  readonly index = new TermIndex<Commit>();
   private readonly stemsBySha = new Map<string, ReadonlySet<string>[]>();
   private readonly titles = new WeakMap<Note, ReadonlyMap<string, string>>();
 
+  private constructor(readonly commits: readonly Commit[]) {}
+
   /** The commits are newest first. */
-  constructor(readonly commits: readonly Commit[]) {
-    this.index = new TermIndex(commits, (commit) => this.stemsOf(commit)[0] ?? []);
+  static async of(commits: readonly Commit[], pace: Pace): Promise<Subjects> {
+    const subjects = new Subjects(commits);
+    await subjects.index.add(commits, (commit) => subjects.stemsOf(commit)[0] ?? [], pace);
+    return subjects;
   }
 
   /** The same commits for every question, so that the gate and the audit weigh words alike. */
@@ -53,7 +58,7 @@ export class Subjects {
       const { head, landed } = await repo.refs();
       const tips = head === null ? landed : [head, ...landed];
       const list = (): Promise<Commit[]> => listCommits(repo.git, tips, [`-${MAX_COMMITS}`]);
-      return new Subjects(tips.length > 0 ? await repo.remember('subjects', tips, list) : []);
+      return Subjects.of(tips.length > 0 ? await repo.remember('subjects', tips, list) : [], repo.pace);
     };
     const subjects = subjectsByRepo.get(repo) ?? load();
     subjectsByRepo.set(repo, subjects);

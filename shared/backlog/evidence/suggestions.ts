@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Commit } from '../../repo/git/history';
 import { subjectOf } from '../../repo/git/messages';
@@ -80,20 +81,14 @@ async function findLookalikes(
     .flatMap(({ sha }) => history.commits.get(sha) ?? [])
     .filter((commit) => mayHoldWork(history, commit));
   const connections = await Connections.read(context, repo, notes, latest, histories);
-  // A repo's first commit has every file that any note names.
-  const ranking = new CommitRanking(
-    connections,
-    latest.filter((commit) => commit.parents.length > 0 && connections.filesOf(commit).code.length > 0),
-  );
-  const leaders = [];
-  for (const note of notes) {
+  const ranking = await CommitRanking.of(connections, latest, context.pace);
+  const leaders = await mapPaced(notes, 'Looking for likely commits', context.pace, (note) => {
     const own = histories.of(note);
     const ranked = ranking
       .rank(note, itemDates(note, own))
       .filter(({ commit }) => commit.time > (own.reopening?.time ?? -Infinity));
-    leaders.push({ note, ranked: ranked.slice(0, limit + SPARE_CANDIDATES) });
-    await context.pace('Looking for likely commits', leaders.length, notes.length);
-  }
+    return { note, ranked: ranked.slice(0, limit + SPARE_CANDIDATES) };
+  });
   const commits = unique(leaders.flatMap(({ ranked }) => ranked.map(({ commit }) => commit)));
   const work = await findWorkCommits(context, repo, history, commits, connections.filesOf);
 
@@ -117,7 +112,7 @@ async function findLookalikes(
     return [{ suggestion: { ...describe(repo, commit), why, tie, probable }, score }];
   };
   return new Map(
-    leaders.map(({ note, ranked }) => [
+    await mapPaced(leaders, 'Weighing commits', context.pace, ({ note, ranked }): [Note, Scored[]] => [
       note,
       ranked.flatMap(({ commit, score }) => suggest(note, commit, score)),
     ]),

@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import { hasLanded, withMergedCommits } from '../../repo/git/containment';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Commit, History } from '../../repo/git/history';
@@ -99,13 +100,18 @@ async function readByHistory(
   // After a plain merge of the branch on which the item was closed, the work stands beside the completion.
   const wasMerged = ({ note, commit }: OfferedCommit): boolean =>
     !!branchRecordOf(note)?.branch && isLanded(commit) && histories.of(note).claims.some(isLanded);
-  const tied = offers.map((offer): { offer: OfferedCommit; tie: Tie; isForOtherItems: boolean } => {
-    const parts = (partsOf.get(offer) ?? []).map((part) => connections.between(offer.note, part));
-    const tie = strongest(parts.map((connection) => tieOf(connection, isAttested(offer))));
-    const isForOtherItems = !!parts[0]?.isForOtherItems;
-    const arrival = offer.arrival ?? (wasMerged(offer) ? 'beside' : null);
-    return { offer, tie: withArrival(tie, arrival, isForOtherItems), isForOtherItems };
-  });
+  const tied = await mapPaced(
+    offers,
+    'Weighing commits',
+    context.pace,
+    (offer): { offer: OfferedCommit; tie: Tie; isForOtherItems: boolean } => {
+      const parts = (partsOf.get(offer) ?? []).map((part) => connections.between(offer.note, part));
+      const tie = strongest(parts.map((connection) => tieOf(connection, isAttested(offer))));
+      const isForOtherItems = !!parts[0]?.isForOtherItems;
+      const arrival = offer.arrival ?? (wasMerged(offer) ? 'beside' : null);
+      return { offer, tie: withArrival(tie, arrival, isForOtherItems), isForOtherItems };
+    },
+  );
   const weak = tied.filter(({ tie }) => isWeakerThan(tie, 'touches_named')).map(({ offer }) => offer);
   const changingNames = await thoseChangingNames(repo, weak, connections);
   return new Map(

@@ -1,5 +1,8 @@
 import { stemmer } from 'stemmer';
 import { getOrAdd } from '../../base/collections';
+import { eachPaced } from '../../base/pace';
+import type { Pace } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import type { Note } from '../../document/notes/note';
 
 /** Words that any title or subject may have, so that sharing them shows nothing even in a short history. */
@@ -59,12 +62,14 @@ export function isAllAbout({ title, id }: Note, texts: readonly string[]): boole
 /** Which of some texts have each term. A term weighs more the fewer of them have it. */
 export class TermIndex<Text> {
   private readonly holders = new Map<string, Text[]>();
-  private readonly size: number;
+  private size = 0;
 
-  constructor(texts: readonly Text[], termsOf: (text: Text) => Iterable<string>) {
-    this.size = texts.length;
-    for (const text of texts)
+  async add(texts: readonly Text[], termsOf: (text: Text) => Iterable<string>, pace: Pace): Promise<this> {
+    this.size += texts.length;
+    await eachPaced(texts, READING_COMMITS, pace, (text) => {
       for (const term of termsOf(text)) getOrAdd(this.holders, term, () => []).push(text);
+    });
+    return this;
   }
 
   holding(term: string): readonly Text[] {

@@ -1,4 +1,6 @@
 import { groupBy } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import type { Note } from '../../document/notes/note';
 import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Assessment } from '../audit/assessment';
@@ -37,18 +39,25 @@ export async function searchForSigns(
 }
 
 /** The items that a commit since their last check names, shares several rare words with, or made the change of. */
-function thoseMentioned(subjects: Subjects, items: readonly Assessment[]): Assessment[] {
+async function thoseMentioned(
+  { pace }: VaultContext,
+  subjects: Subjects,
+  items: readonly Assessment[],
+): Promise<Assessment[]> {
   const naming = new ItemNaming(items.map(({ note }) => itemId(note)));
-  const mentions = subjects.commits.flatMap((commit) =>
+  const mentions = await mapPaced(subjects.commits, READING_COMMITS, pace, (commit) =>
     [...naming.namedBy(commit).places.keys()].map((id) => ({ id, commit })),
   );
-  const byId = groupBy(mentions, ({ id }) => id);
+  const byId = groupBy(mentions.flat(), ({ id }) => id);
   const isMentioned = (note: Note): boolean =>
     byId.get(itemId(note))?.some(({ commit }) => isSinceLastCheck(note, commit)) ||
     subjects
       .sharingRareWord(note)
       .some((commit) => isSinceLastCheck(note, commit) && subjects.likeness(note, commit).words.length > 1);
-  return items.filter((item) => askedChange(item) !== null || isMentioned(item.note));
+  const mentioned = await mapPaced(items, 'Weighing commits', pace, (item) =>
+    askedChange(item) !== null || isMentioned(item.note) ? [item] : [],
+  );
+  return mentioned.flat();
 }
 
 /**
@@ -61,7 +70,7 @@ export async function searchWhereMentioned(
   const mentioned: Assessment[][] = [];
   for (const [repo, group] of groupBy(items, ({ facts }) => facts.placement.repo)) {
     const subjects = await orFailure(Subjects.read(repo));
-    mentioned.push(subjects instanceof GitFailure ? group : thoseMentioned(subjects, group));
+    mentioned.push(subjects instanceof GitFailure ? group : await thoseMentioned(context, subjects, group));
   }
   return mentioned.flat().length > 0 ? searchForSigns(context, mentioned.flat()) : new Map();
 }

@@ -3,6 +3,7 @@ import { unique } from '../../base/collections';
 import { RawDiffReader } from './diffs';
 import type { FileChange } from './diffs';
 import type { Repo } from './repo';
+import { eachPaced } from '../../base/pace';
 import { isMarkdown } from '../../base/paths';
 import { readTexts } from './revision';
 
@@ -110,7 +111,8 @@ async function searchHistory(
     const ids = steps.flatMap(([, step]) => versionsBefore(step).flatMap(([, id]) => [id, step.after]));
     const texts = await readTexts(repo, ids);
     const sayTheSame = ids.length > 0 ? await loadTest() : null;
-    open = steps.flatMap(([today, step]) => {
+    open = [];
+    await eachPaced(steps, 'Dating notes', repo.pace, ([today, step]) => {
       const { sha, time, path, after } = step;
       found.set(today, { sha, time });
       const [pathBefore] =
@@ -118,9 +120,9 @@ async function searchHistory(
           const [old, next] = [texts.get(id), texts.get(after)];
           return old !== undefined && next !== undefined && sayTheSame?.(old, next);
         }) ?? [];
-      if (pathBefore === undefined) return [];
+      if (pathBefore === undefined) return;
       pathsBefore.set(keyOf(sha, path), pathBefore);
-      return today;
+      open.push(today);
     });
   }
   return paths.flatMap((path) => {

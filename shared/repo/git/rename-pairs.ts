@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../../base/collections';
+import type { Steps } from '../../base/pace';
 import { differsByWords } from '../../base/text';
 import type { LoggedChange } from './change-log';
 import { overlap, overlapFinder, partOf } from './similarity';
@@ -123,13 +124,14 @@ function scoreOf(
 }
 
 /** Pairs the files that have most of their lines in common. The profiles are by path. */
-export function editedRenames(
+export function* editedRenames(
   removed: ReadonlyMap<string, LineProfile>,
   added: ReadonlyMap<string, LineProfile>,
-): Rename[] {
+): Steps<Rename[]> {
   const overlapsOf = overlapFinder(added);
   const pairs: { from: string; to: string; score: number; old: LineProfile; next: LineProfile }[] = [];
   for (const [from, old] of removed) {
+    yield;
     for (const [to, shared] of overlapsOf(old)) {
       const next = added.get(to);
       // Most pairs share only a line or two, which is too little for any of the rules below.

@@ -1,6 +1,6 @@
 import type { Cache } from '../../base/cache';
 import { getOrAdd, groupBy, unique } from '../../base/collections';
-import { eachPaced } from '../../base/pace';
+import { finishPaced } from '../../base/pace';
 import type { Pace } from '../../base/pace';
 import type { CommitSet } from './ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from './change-log';
@@ -203,15 +203,14 @@ export class Renames {
             .map(versionOf)
             .flatMap(([path, id]) => (profiles.has(id) ? [[path, profiles.get(id) as LineProfile]] : [])),
         );
-      await eachPaced(rest, 'Following renames', this.pace, (batch) => {
-        const renames = [
-          ...batch.exact,
-          ...editedRenames(profilesOf(batch.removed), profilesOf(batch.added)),
-        ];
+      for (const batch of rest) {
+        const pairing = editedRenames(profilesOf(batch.removed), profilesOf(batch.added));
+        const edited = await finishPaced(pairing, () => this.pace('Following renames', 0, 0));
+        const renames = [...batch.exact, ...edited];
         remember(batch.key, renames);
         const isComplete = !versionsIn(batch).some(([, id]) => unread.has(id));
         if (batch.commit.sha !== null && isComplete) table.set(batch.key, renames);
-      });
+      }
     }
   }
 }

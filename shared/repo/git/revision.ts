@@ -135,11 +135,12 @@ export async function readContents(
 ): Promise<Set<string>> {
   const wanted = unique(ids);
   const unread = await readBlobs(repo.git, wanted.filter(isStored), take, allocate);
-  for (const id of wanted.filter((one) => !isStored(one))) {
+  const onDisk = wanted.filter((one) => !isStored(one));
+  await eachPaced(onDisk, 'Reading uncommitted changes', repo.pace, (id) => {
     const bytes = readFile(join(repo.root, id.slice(ON_DISK.length)));
     if (bytes) take(id, bytes);
     else unread.add(id);
-  }
+  });
   return unread;
 }
 

@@ -1,4 +1,7 @@
 import { getOrAdd, groupBy } from '../../base/collections';
+import { finishPaced } from '../../base/pace';
+import type { Steps } from '../../base/pace';
+import { Queue } from '../../base/queue';
 import { codeChanges } from '../../repo/code/declaration-history';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import type { DeclarationReader } from '../../repo/code/declarations';
@@ -24,12 +27,12 @@ function changesToRead(commit: LoggedCommit): LoggedChange[] {
   return code.length + tests.length <= MAX_FILES ? [...code, ...tests] : code;
 }
 
-function vote(
+function* vote(
   removals: readonly DeclarationChange[],
   all: readonly LoggedChange[],
   contents: ReadonlyMap<string, Buffer>,
   reader: DeclarationReader,
-): (NameSuccessor | null)[] {
+): Steps<(NameSuccessor | null)[]> {
   const wanted = new Set(removals.map(({ name }) => name));
   const bytesOf = (id: string | null | undefined): Buffer => contents.get(id ?? '') ?? Buffer.alloc(0);
   const linesOf = (id: string | null | undefined): string[] => bytesOf(id).toString().split(/\r?\n/);
@@ -39,10 +42,13 @@ function vote(
   const changes = all.filter(
     ({ before: [id] }) => id === undefined || [...wanted].some((name) => bytesOf(id).includes(name)),
   );
-  const oldNames = new Set(changes.flatMap(({ path, before }) => declared(path, before[0])));
-  const newNames = new Set(
-    changes.flatMap(({ path, after }) => declared(path, after)).filter((name) => !oldNames.has(name)),
-  );
+  const [oldNames, laterNames] = [new Set<string>(), new Set<string>()];
+  for (const { path, before, after } of changes) {
+    for (const name of declared(path, before[0])) oldNames.add(name);
+    for (const name of declared(path, after)) laterNames.add(name);
+    yield;
+  }
+  const newNames = new Set([...laterNames].filter((name) => !oldNames.has(name)));
   if (newNames.size === 0) return removals.map(() => null);
   const edits = changes.map(({ path, before, after }) => ({
     path,
@@ -75,18 +81,32 @@ export async function findNameSuccessors(
     for (const id of changes.length <= MAX_FILES ? job.unread : []) getOrAdd(waiting, id, () => []).push(job);
   }
   const contents = new Map<string, Buffer>();
+  const settle = async (
+    commit: LoggedCommit,
+    changes: LoggedChange[],
+    files: typeof contents,
+  ): Promise<void> => {
+    const own = byCommit.get(commit) ?? [];
+    const successors = await finishPaced(vote(own, changes, files, reader), () =>
+      repo.pace('Following names', 0, 0),
+    );
+    for (const [index, removal] of own.entries()) {
+      const successor = successors[index] ?? null;
+      found.set(removal, commit.sha === null ? successor : table.set(keyOf(removal), successor));
+    }
+  };
+  const settling = new Queue();
+  const settled: Promise<unknown>[] = [];
   await readContents(repo, waiting.keys(), (id, bytes) => {
     contents.set(id, Buffer.from(bytes));
     for (const { commit, changes, unread } of waiting.get(id) ?? []) {
       if (!unread.delete(id) || unread.size > 0) continue;
-      const own = byCommit.get(commit) ?? [];
-      vote(own, changes, contents, reader).forEach((successor, index) => {
-        const removal = own[index] as DeclarationChange;
-        found.set(removal, commit.sha === null ? successor : table.set(keyOf(removal), successor));
-      });
+      const files = new Map(contents);
+      settled.push(settling.run(() => settle(commit, changes, files)));
     }
     for (const one of contents.keys())
       if (waiting.get(one)?.every(({ unread }) => unread.size === 0)) contents.delete(one);
   });
+  await Promise.all(settled);
   return new Map([...found].map(([removal, successor]) => [removal, successor ?? null]));
 }
