@@ -11,7 +11,8 @@ That a name exists is not enough: read what it does, and count what the text cou
 - holds: you found every claim in it true.
 - false: someone who acts on it would go wrong, or believe something untrue of this project. One such claim is
   enough. Say in "why" what is true instead.
-- no_claim: it says nothing that this repo could make untrue: most headings, advice, rules of conduct, history.
+- no_claim: it says nothing that this repo could make untrue: most headings, advice, rules of conduct, history. A
+  heading or badge that names a tool, a file or a command claims that the project has it, so give it evidence.
 - cannot_tell: the repo does not show it, such as how another product works, or a claim too broad to check. It is no
   way to skip work. Where the repo shows some of a block's claims, judge it by those.
 
@@ -42,8 +43,9 @@ leave it true, such as a new member, argument or caller, or a refactoring, and c
 - {"grep": "^export function ", "in": "src/api"}: grep -E, in one file, folder or glob. It watches each matching line
   whole, so match declarations, and not uses.
 A quote never notices an addition, and a wildcard or a grep notices every one. So use those where one more would make the
-block untrue: a list of all members, an exact count, "only", "there is no X". For some members, "most" or a rough
-count, quote what is named.
+block untrue or out of date: a list that names every member today, an exact count, "only", "not yet", "there is no X".
+For a few of the members, "most" or a rough count, quote what is named. A limit or a quirk ends when someone adds code,
+so grep for the place where that code would go. To miss a change is worse than to be asked again.
 Paths start at the repo's root. The reviewed file and ignored files are no evidence.`;
 
 /** The form of a row. Its ids are none that a block can have, so a program that repeats its input records nothing. */
