@@ -27,6 +27,15 @@ export const parser = once(() => {
   );
   addSiteSyntax(markdown);
   markdown.normalizeLink = (target) => target;
+  // markdown-it's own tokens are slow to make, and a long table has three for each cell.
+  markdown.block.State = class extends markdown.block.State {
+    override push(type: string, tag: string, nesting: 1 | 0 | -1): Token {
+      const level = nesting < 0 ? --this.level : nesting > 0 ? this.level++ : this.level;
+      const token = { type, tag, nesting, level, map: null, content: '', info: '', markup: '' } as Token;
+      this.tokens.push(token);
+      return token;
+    }
+  };
   markdown.inline.State = class extends markdown.inline.State {
     override push(...args: [type: string, tag: string, nesting: 1 | 0 | -1]): Token {
       const token = super.push(...args);

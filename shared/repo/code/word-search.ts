@@ -63,13 +63,17 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
   };
 }
 
-/** Whether a word stands whole at an offset. A hyphen goes on with a word only if the word has one itself. */
+/**
+ * Whether a word stands whole at an offset. A hyphen goes on with a word only if the word has one itself, and
+ * `$HOME_DIR` is a use of `HOME_DIR`.
+ */
 function standsAt(word: string, bytes: Buffer, start: number): boolean {
   const end = start + word.length;
   const goesOn = (byte = 0): boolean =>
     !!WORD_MASK[byte] || byte === DOLLAR || (byte === HYPHEN && word.includes('-'));
   for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word.charCodeAt(at)) return false;
-  return !goesOn(bytes[start - 1]) && !goesOn(bytes[end]);
+  const isVariable = bytes[start - 1] === DOLLAR && word === word.toUpperCase();
+  return (isVariable || !goesOn(bytes[start - 1])) && !goesOn(bytes[end]);
 }
 
 /** Gives a function that finds which of some words a code file uses. A word may be like `$scope` or `--dry-run`. */
