@@ -1,3 +1,5 @@
+import type { PathTest } from '../base/globs';
+import type { Tree } from '../repo/git/contents';
 import { getOrAdd, groupBy } from '../base/collections';
 import type { LoggedChange } from '../repo/git/change-log';
 import { isStored, readContents } from '../repo/git/revision';
@@ -42,6 +44,13 @@ export async function readEntries(
 ): Promise<Map<string, ReadonlyMap<string, string>>> {
   const facts = await readFacts(view, kind, versions, read);
   return new Map([...facts].map(([id, entries]) => [id, new Map(entries)]));
+}
+
+/** The versions of those files of a tree whose paths pass a test. */
+export function versionsWhere(files: Tree, test: PathTest): [id: string, path: string][] {
+  const versions: [id: string, path: string][] = [];
+  files.forEach((id, path) => test(path) && versions.push([id, path]));
+  return versions;
 }
 
 export function versionsIn(changes: readonly LoggedChange[]): [id: string, path: string][] {

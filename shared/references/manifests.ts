@@ -3,7 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import { parseJson } from '../base/json';
 import { isJsonObject } from '../base/objects';
 import { matchesOf, plainText } from '../base/text';
-import { readFacts } from './entry-history';
+import { readFacts, versionsWhere } from './entry-history';
 import type { Outcome } from './outcome';
 import { oncePerState } from './repo-view';
 
@@ -157,7 +157,7 @@ export function readManifest(text: string, path: string): Manifest | null {
 /** The manifests of today, by path. One that cannot be read or parsed is null. */
 export const readManifests = oncePerState(async (view): Promise<ReadonlyMap<string, Manifest | null>> => {
   const { files } = (await view.present()).revision;
-  const versions = [...files].flatMap(([path, id]) => (isManifest(path) ? [[id, path] as const] : []));
+  const versions = versionsWhere(files, isManifest);
   const read = await readFacts(view, 'manifests', versions, readManifest);
   return new Map(versions.map(([id, path]) => [path, read.get(id) ?? null]));
 });

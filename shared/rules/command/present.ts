@@ -1,3 +1,4 @@
+import { versionsWhere } from '../../references/entry-history';
 import { getOrAdd } from '../../base/collections';
 import type { Citation } from '../../references/outcome';
 import { oncePerState } from '../../references/repo-view';
@@ -25,8 +26,8 @@ export function workspacesIn(
 /** The id of each of today's manifests, by its path, and what those versions have. */
 export const readPresentScripts = oncePerState(async (view) => {
   const { files } = (await view.present()).revision;
-  const ids = new Map([...files].filter(([path]) => hasScripts(path)));
-  const versions = [...ids].map(([path, id]) => [id, path] as const);
+  const versions = versionsWhere(files, hasScripts);
+  const ids = new Map(versions.map(([id, path]) => [path, id]));
   return { ids, scripts: await loadScripts(view, versions) };
 });
 

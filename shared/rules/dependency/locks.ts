@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections';
 import { matchesOf } from '../../base/text';
 import { whyNotOurs } from '../../document/genre/paths';
-import { readFacts } from '../../references/entry-history';
+import { readFacts, versionsWhere } from '../../references/entry-history';
 import { oncePerState } from '../../references/repo-view';
 import { isLockFile } from '../../repo/code/file-kinds';
 import { packageKey } from './tokens';
@@ -15,8 +15,6 @@ const packagesIn = (lock: string): string[] =>
 /** The keys of the packages that get installed, also those that only another package asks for. */
 export const readLockedPackages = oncePerState(async (view): Promise<Set<string>> => {
   const { files } = (await view.present()).revision;
-  const locks = [...files].flatMap(([path, id]) =>
-    isLockFile(path) && whyNotOurs(path) === null ? [[id, path] as const] : [],
-  );
+  const locks = versionsWhere(files, (path) => isLockFile(path) && whyNotOurs(path) === null);
   return new Set([...(await readFacts(view, 'locked-packages', locks, packagesIn)).values()].flat());
 });

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import type { PathTest } from '../../base/globs';
 import { tidyPath } from '../../base/globs';
-import { readFacts } from '../../references/entry-history';
+import { readFacts, versionsWhere } from '../../references/entry-history';
 import { readManifests } from '../../references/manifests';
 import { projectNames } from '../../references/not-ours';
 import { oncePerState } from '../../references/repo-view';
@@ -23,7 +24,8 @@ const SCRIPT_FILE =
 export const ownProgramTest = oncePerState(
   async (view): Promise<(commandLine: readonly string[]) => boolean> => {
     const { revision, files } = await view.present();
-    const own = [...revision.files].filter(([path]) => declaresOwnNames(path));
+    const own = (test: PathTest): [id: string, path: string][] =>
+      versionsWhere(revision.files, (path) => test(path) && declaresOwnNames(path));
     const manifests = [...(await readManifests(view))].flatMap(([path, one]) =>
       one && declaresOwnNames(path) ? one : [],
     );
@@ -34,9 +36,9 @@ export const ownProgramTest = oncePerState(
         posix.basename(name),
         ...installed,
       ]),
-      ...own.flatMap(([path]) => PROGRAM_FILE.exec(path)?.[1] ?? []),
+      ...own((path) => PROGRAM_FILE.test(path)).flatMap(([, path]) => PROGRAM_FILE.exec(path)?.[1] ?? []),
     ]);
-    const versions = own.flatMap(([path, id]) => (hasScripts(path, 'npm') ? [[id, path] as const] : []));
+    const versions = own((path) => hasScripts(path, 'npm'));
     const scripts = [...(await loadScripts(view, versions)).values()];
     const isModule = (word: string): boolean =>
       ['.py', '/__main__.py'].some((end) => files.endingIn(word.replaceAll('.', '/') + end).length > 0);

@@ -1,6 +1,6 @@
 import { unique } from '../../base/collections';
 import { askAboutAbsent } from '../../references/absent-names';
-import { readEntries, removalsOfEntry, versionsIn } from '../../references/entry-history';
+import { readEntries, removalsOfEntry, versionsIn, versionsWhere } from '../../references/entry-history';
 import { ABSENT, excused, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Citation, Outcome, Outcomes } from '../../references/outcome';
 import { oncePerState } from '../../references/repo-view';
@@ -31,10 +31,7 @@ const readPresentFlags = oncePerState(async (view): Promise<Set<string>> => {
   const { files } = (await view.present()).revision;
   const mayDeclare = (path: string): boolean =>
     isCode(path) && !isData(path) && !isTest(path.slice(path.lastIndexOf('/') + 1));
-  const flags = await loadFlags(
-    view,
-    [...files].flatMap(([path, id]) => (mayDeclare(path) ? [[id, path] as const] : [])),
-  );
+  const flags = await loadFlags(view, versionsWhere(files, mayDeclare));
   return new Set([...flags.values()].flatMap((one) => [...one.keys()]));
 });
 
