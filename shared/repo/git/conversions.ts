@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { Observations } from '../../base/disk';
 import { once } from '../../base/once';
 import type { Git } from './git';
 
@@ -9,6 +10,8 @@ const PATHS_AT_ONCE = 100;
 const EXPANDED_ID = /\$Id: [0-9a-f]{40,64} \$/g;
 
 function readEncodings(git: Git): Map<string, string> {
+  // git reads the attributes from files that are not observed, so no result that rests on them may be kept.
+  Observations.current?.end();
   const paths =
     git.textAtOnce(['ls-files', '-z', '--', `:(exclude,attr:!${ENCODING})`]).match(/[^\0]+/g) ?? [];
   const encodings = new Map<string, string>();
