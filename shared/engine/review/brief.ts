@@ -9,7 +9,7 @@ tables and diagrams. Only code and configuration show what is true. Other docume
 That a name exists is not enough: read what it does, and count what the text counts.
 
 - holds: you found every claim in it true.
-- false: someone who acts on it would go wrong, or believe something untrue of this project. One such claim is
+- false: someone who acts on it would go wrong, or believe something untrue that matters. One such claim is
   enough. Say in "why" what is true instead.
 - no_claim: it says nothing that this repo could make untrue: most headings, advice, rules of conduct, history. A
   heading or badge that names a tool, a file or a command claims that the project has it, so give it evidence.
@@ -24,13 +24,15 @@ Where it is close:
 - A default, a limit or a required version must be exact. A count that only describes the project holds while it is
   near, and so does a round number.
 - "Not yet", "planned" and "TODO" are false once the thing exists. A plan or a wish is no_claim until then.
-- Before you give false, follow a capable person who trusts the block to the end of their task. It is false if their
-  command or code fails, if they do or change the wrong thing, or if they are left with a wrong belief about what this
-  project does. Say which in "why".
-- If they only pause, and then end up right, it is a slip, and the block holds. These are slips: a loose label, heading
-  or description beside a path or command that is right; a near spelling with one obvious match; the wording of a
-  message; a dead name or anchor beside a live one that leads there; a step that is merely needless; a simplification,
-  a harmless omission or an inner detail. Mend a slip if you like, and never record it as false.
+- Before you give false, follow a capable person who reads the block in its place, with the text and samples around it,
+  and does what the passage is there for. It is false if their command or code fails, if they do or change the wrong
+  thing, or if they come away wrong about the passage's main point. Say which in "why".
+- If they end up right all the same, it is a slip, and the block holds. These are slips: a detail that the sample or
+  sentence beside it puts right; a side remark, or a line of sample output, that the passage does not turn on; a loose
+  label, heading, badge or description; a near spelling with one obvious match; a warning or a step that is merely
+  needless; a failure that takes a use which the document never shows; a simplification or a harmless omission.
+- Then argue the other side of each false, as the author would: "true, but who would be misled?" If you cannot answer
+  with a likely person and task, it is a slip. Never record a slip as false.
 
 holds and false need evidence, which obsx checks now and watches from then on. Give the least evidence that will
 have changed if the block becomes untrue, and that changes as seldom as possible otherwise. Cover each of its claims:
@@ -53,7 +55,7 @@ export const ROWS = `{"id": "ID", "verdict": "holds", "evidence": [{"path": "src
 {"id": "ID", "verdict": "false", "why": "The flag is now --out.", "evidence": [{"grep": "--out(put)?", "in": "src/cli.ts"}]}
 {"id": ["ID", "ID", "ID"], "verdict": "no_claim"}`;
 
-export const MENDING = `Record false first. Then mend those blocks, unless you were asked only to report: change what is wrong and no
+export const MENDING = `Record false first. Then mend those blocks and the slips, unless you were asked only to report: change what is wrong and no
 more, and remove what is gone. Record each mended block again, with its evidence; also a lead-in that you mended by
 adding rows. Where the text is what was meant and the code is at fault, leave the block false, and tell the user.`;
 
