@@ -35,7 +35,9 @@ const OF_DOCUMENT = {
   'plan-sections': doubt('The text has the sections of a plan, or cites many commits'),
   'any-project': doubt('It is a prompt whose paths this repo mostly never had'),
   'other-code': doubt('Two thirds of the names in the text were never in this repo'),
-  'paper-like': caution('The text opens with its date, has a section that plans work, or is a list that is mostly ticked'),
+  'paper-like': caution(
+    'The text opens with its date, has a section that plans work, or is a list that is mostly ticked',
+  ),
   unlinked: caution(
     "No README, agent's file or navigation leads to the page, in a repo whose pages are linked",
     'record-name',
@@ -93,7 +95,9 @@ const OF_HISTORY = {
     'under-removal',
   ),
   'long-kept': caution('Its page has been edited since and has kept it, so it may mean something else'),
-  'notes-folder': caution('The folder held only Markdown, and may be one that is made when something is put there'),
+  'notes-folder': caution(
+    'The folder held only Markdown, and may be one that is made when something is put there',
+  ),
   'unproven-kind': caution('The corpus has not shown this kind of reference to be right nine times in ten'),
   'unknown-program': caution('Nothing shows which program takes the flag'),
   'rule-still-loads': caution('The rule has another glob that matches, or applies always'),

@@ -108,7 +108,8 @@ export class WordingReader {
 
     if (box?.isTicked || (!box && block.item && isFinishedBlock(masked))) {
       const isOwnBox = !!box && block.item?.box === box;
-      const saysMade = mention.kind === 'path' && isOwnBox && signals.length === 0 && BEFORE.made.test(before);
+      const saysMade =
+        mention.kind === 'path' && isOwnBox && signals.length === 0 && BEFORE.made.test(before);
       return { signals: ['ticked', ...signals], ...(saysMade && { saysMade }) };
     }
     const isPlanned =

@@ -15,7 +15,21 @@ import { specKit } from './spec-kit';
 import { starlight } from './starlight';
 import { vitepress, vitepressFiles, vitepressInclude } from './vitepress';
 
-const CONVENTIONS: readonly Convention[] = [agentFiles, bmad, changesets, cline, copilot, docusaurusFiles, kiro, mdbookFiles, mkdocsFiles, openspec, otherSiteFiles, specKit, vitepressFiles];
+const CONVENTIONS: readonly Convention[] = [
+  agentFiles,
+  bmad,
+  changesets,
+  cline,
+  copilot,
+  docusaurusFiles,
+  kiro,
+  mdbookFiles,
+  mkdocsFiles,
+  openspec,
+  otherSiteFiles,
+  specKit,
+  vitepressFiles,
+];
 
 export const SITE_TOOLS: readonly SiteTool[] = [docusaurus, mdbook, mkdocs, starlight, vitepress];
 

@@ -59,7 +59,9 @@ export function isInOtherSite(page: string, files: Paths): boolean {
 export function otherSite(repoRoot: string, page: string, files: Paths): Renderer {
   const above = [...upwardFrom(posix.dirname(page))];
   // Any folder above the page may be the site's root, and the site may be served under a folder of its own.
-  const roots = above.flatMap((folder) => ['', ...STATIC_FOLDERS].map((name) => join(repoRoot, folder, name)));
+  const roots = above.flatMap((folder) =>
+    ['', ...STATIC_FOLDERS].map((name) => join(repoRoot, folder, name)),
+  );
   const docsifyRoots = above.flatMap((folder) =>
     files.has(posix.join(folder, '_sidebar.md')) ? join(repoRoot, folder) : [],
   );

@@ -86,7 +86,8 @@ function missing(dead: Dead, path: string | null): Breakage {
   if (include) signals.push(...dead.resolver.doubtsAbout(dead.link));
   else if (page.isOnSite && mayBeAdded) signals.push('never-held');
   if (target === '' && isPartial(dead)) signals.push('partial');
-  if (isInContributorsTable(citation.subject.note.text, citation.reference.start)) signals.push('placeholder');
+  if (isInContributorsTable(citation.subject.note.text, citation.reference.start))
+    signals.push('placeholder');
   if (isUnusedDefinition(citation)) signals.push('unused-definition');
   return {
     status: 'missing',

@@ -5,7 +5,9 @@ import { isInOtherSite } from '../../document/conventions/other-site';
 import { LinkTargets } from './targets';
 
 /** Gives a test of whether a page is part of a site's manual, and whether that site's tool is known. */
-export async function manualTest(view: RepoView): Promise<(subject: ReadSubject) => 'known' | 'other' | null> {
+export async function manualTest(
+  view: RepoView,
+): Promise<(subject: ReadSubject) => 'known' | 'other' | null> {
   const present = await view.present();
   const sites = await new LinkTargets(view.surroundings, view, present).sites();
   return (subject) => {

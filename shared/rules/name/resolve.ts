@@ -16,7 +16,14 @@ import { manualTest } from '../link/manual';
 import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
 import type { NameSuccessor } from './swaps';
 import { followRenames } from './renames';
-import { keptFor, lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
+import {
+  keptFor,
+  lastRemoval,
+  lookBack,
+  timesInARow,
+  timesRemoved,
+  timingSignals,
+} from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 
 /** A name that more tests than this use belongs to the tests. */

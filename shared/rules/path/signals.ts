@@ -55,7 +55,10 @@ function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
 function heldOnlyNotes({ citation, path }: Loss, { former }: Past): boolean {
   const isFolder = former.file(path) === null && citation.reference.place !== 'tree';
-  return isFolder && former.filesAt(path).every((file) => isDocumentPath(file) || posix.basename(file).startsWith('.'));
+  return (
+    isFolder &&
+    former.filesAt(path).every((file) => isDocumentPath(file) || posix.basename(file).startsWith('.'))
+  );
 }
 
 /** Gives the signs that a lost file only shares a name with what its line is about. */
@@ -106,7 +109,9 @@ export async function lossSignalFinder(
         reference.place === 'tree' &&
         inDiagrams.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
       'code-names-it':
-        isOwnSettings(name) || dataNames.has(dataNameIn(loss) ?? '') || (!isBareName(loss) && dataNames.has(tidyPath(name))),
+        isOwnSettings(name) ||
+        dataNames.has(dataNameIn(loss) ?? '') ||
+        (!isBareName(loss) && dataNames.has(tidyPath(name))),
       'example-project': isOfExampleProject(loss, ownPath),
       'in-manual': !!manual && mayBeReaders(loss, manual === 'known'),
       'long-kept':

@@ -216,11 +216,7 @@ test('a command follows a renamed script or target, and only a package script ca
     'Run `npm run lint`, `pnpm build` and `make sure`.\n\n```sh\nmake docs\nnpm run audit:all\nyarn tsc\n```\n\n- [ ] `npm run later` passes\n';
   expect(
     await brokenIn(after({ 'README.md': doc, ...manifests('lint', 'docs') }, manifests('check', 'manual'))),
-  ).toEqual([
-    'npm run lint moved npm run check',
-    'make docs moved make manual',
-    'npm run audit:all missing',
-  ]);
+  ).toEqual(['npm run lint moved npm run check', 'make docs moved make manual', 'npm run audit:all missing']);
 });
 
 test('a value is changed only where the sentence gives the old one and lacks the new', async () => {
