@@ -2,7 +2,7 @@ import type { PathTest } from '../../base/globs';
 
 const PROSE =
   /\.(?:mdx?|mdc|markdown|rst|adoc|txt|org|tex|pdf|docx?|canvas|base|excalidraw|mmd|puml|drawio)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|\.\w+rules)$/i;
-const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|requirements[\w-]*)\.txt$/;
+const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|requirements\/?[\w.-]*)\.txt$/;
 const OUTPUT =
   /\.(?:lock|lockb|sum|log|out|snap|map|csv|tsv|jsonl|ndjson|patch|diff|bak|orig|old|backup|disabled|tsbuildinfo|har|cpuprofile)$|(?:-lock|shrinkwrap)\.(?:json|ya?ml)$/i;
 const BINARY =
