@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isFalse, queueOf, readRows, share, withVerdicts } from './sets.mjs';
+import { git, isFalse, queueOf, readRows, share, withVerdicts } from './sets.mjs';
 
 const [set, answers, sheet] = process.argv.slice(2);
 const QUESTION = `# Verdicts to doubt
@@ -17,6 +17,14 @@ const SHEET_SIZE = 40;
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
+/** Whether the reader's edits replaced or removed a line of the document as it was handed out. */
+function wasEdited({ folder, at, path }, line) {
+  const diff = git(join(set, folder), 'diff', '--no-color', '-U0', at, '--', path);
+  return [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))? /gm)].some(
+    ([, first, count = 1]) => Number(first) <= line && line < Number(first) + Number(count),
+  );
+}
+
 function score(document) {
   const { folder, path, corrections } = document;
   const copy = withVerdicts(set, document);
@@ -26,14 +34,18 @@ function score(document) {
   const missed = corrections.filter(
     ({ line }) => !refuted.some((one) => one.line <= line && line <= one.end_line),
   );
+  const edited = missed.filter(({ line }) => wasEdited(document, line));
   const log = join(set, folder, '.git/obsx-calls.jsonl');
   const calls = existsSync(log) ? readRows(log) : [];
   const found = corrections.length - missed.length;
+  const misses = missed.map(
+    (one) => `, missed line ${one.line} (${one.kind}${edited.includes(one) ? ', edited' : ''})`,
+  );
   console.log(
-    `${folder} ${path}: found ${found} of ${corrections.length}${missed.map(({ line, kind }) => `, missed line ${line} (${kind})`).join('')};`,
+    `${folder} ${path}: found ${found} of ${corrections.length}${misses.join('')};`,
     `${refuted.length} false and ${coverage.cannot_tell} cannot_tell of ${coverage.blocks} blocks, ${coverage.unreviewed} unreviewed`,
   );
-  return { ...document, refuted, found, calls };
+  return { ...document, refuted, found, edited, calls };
 }
 
 const scored = readRows(answers).map(score);
@@ -44,6 +56,7 @@ Corrections found: ${share(
   sum(scored, (one) => one.found),
   sum(scored, (one) => one.corrections.length),
 )}
+Corrections not called false, but whose line the reader edited: ${sum(scored, (one) => one.edited.length)}
 False verdicts: ${sum(scored, (one) => one.refuted.length)}
 For one document: ${each(calls.length)} calls of obsx, ${each(sum(calls, (call) => call.printed))} characters read, ${each(sum(calls, (call) => call.sent))} sent, ${each(sum(calls, (call) => call.rejected.length))} rows rejected`);
 
