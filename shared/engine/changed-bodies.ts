@@ -1,5 +1,7 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd, groupBy } from '../base/collections';
+import { finishPaced } from '../base/pace';
+import type { Pace } from '../base/pace';
 import { declarationAt, declaresAt, tokensOf, topStatementsOf } from '../repo/code/bodies';
 import { declaresOwnNames } from '../repo/code/file-kinds';
 import { loadOutliner } from '../repo/code/symbols/languages';
@@ -56,7 +58,9 @@ async function readHashes(
 /** Each function without its layout and comments. */
 function readBodies(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
   return readHashes(view, 'bodies', places, async (text, [place]) => {
-    const outline = (await loadOutliner(place?.path ?? ''))?.(text);
+    const outliner = await loadOutliner(place?.path ?? '');
+    const pace = (): ReturnType<Pace> => view.repo.pace('Comparing declarations', 0, 0);
+    const outline = outliner?.inSteps ? await finishPaced(outliner.inSteps(text), pace) : outliner?.(text);
     const lines = text.split('\n');
     // In a language whose symbols are not read, a declaration reaches as far as its indentation.
     const asTyped = (name: string): string =>

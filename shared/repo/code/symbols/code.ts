@@ -1,3 +1,5 @@
+import { finishAtOnce } from '../../../base/pace';
+import type { Steps } from '../../../base/pace';
 import { compareText, lineAt } from '../../../base/text';
 import { canonicalText } from './canonical';
 import type { Declaration, Dialect, Scope } from './dialect';
@@ -12,8 +14,8 @@ interface Entry extends Omit<Declaration, 'names'> {
 
 export async function codeOutliner(grammar: string, dialect: Dialect): Promise<Outliner> {
   const parse = await loadParser(grammar);
-  return (text): Outline => {
-    const entries = collect(parse(text), dialect);
+  function* inSteps(text: string): Steps<Outline> {
+    const entries = collect(yield* parse(text), dialect);
     return {
       names: [...new Set(entries.map(({ name }) => name))],
       find(name) {
@@ -21,7 +23,8 @@ export async function codeOutliner(grammar: string, dialect: Dialect): Promise<O
         return found.length > 0 ? { ...linesOf(found, text), canonical: jointText(found, dialect) } : null;
       },
     };
-  };
+  }
+  return Object.assign((text: string) => finishAtOnce(inSteps(text)), { inSteps });
 }
 
 function collect(root: Syntax, dialect: Dialect): Entry[] {

@@ -1,3 +1,5 @@
+import type { Steps } from '../../../base/pace';
+
 export interface SymbolSpan {
   /** Lines count from 1, and the span includes both ends. */
   readonly startLine: number;
@@ -15,4 +17,8 @@ export interface Outline {
 }
 
 /** Reads the symbols of a file. The text must have LF line ends and no BOM. */
-export type Outliner = (text: string) => Outline;
+export interface Outliner {
+  (text: string): Outline;
+  /** The same, for a language whose files take long to parse. */
+  readonly inSteps?: (text: string) => Steps<Outline>;
+}

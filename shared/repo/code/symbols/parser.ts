@@ -1,9 +1,12 @@
 import { brotliDecompressSync } from 'node:zlib';
 import runtime from 'embedded:web-tree-sitter/web-tree-sitter.wasm';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
+import type { Steps } from '../../../base/pace';
 import { Syntax } from './syntax';
 
 const IGNORED = /comment$|^line_continuation$/;
+
+const NODES_IN_STEP = 2000;
 
 let started: Promise<void> | undefined;
 
@@ -16,16 +19,16 @@ async function start(): Promise<void> {
   await Parser.init({ wasmBinary: unpack(runtime), locateFile: (name: string) => name });
 }
 
-export async function loadParser(grammar: string): Promise<(text: string) => Syntax> {
+export async function loadParser(grammar: string): Promise<(text: string) => Steps<Syntax>> {
   await (started ??= start());
   const language = await Language.load(unpack(grammar));
   const parser = new Parser().setLanguage(language);
-  return (text) => {
+  return function* (text) {
     const tree = parser.parse(text);
     if (!tree) throw new Error('The parser gave no syntax tree.');
     const cursor = tree.walk();
     try {
-      return copyTree(cursor, text);
+      return yield* copyTree(cursor, text);
     } finally {
       cursor.delete();
       tree.delete();
@@ -33,7 +36,7 @@ export async function loadParser(grammar: string): Promise<(text: string) => Syn
   };
 }
 
-function copyTree(cursor: TreeCursor, source: string): Syntax {
+function* copyTree(cursor: TreeCursor, source: string): Steps<Syntax> {
   const read = (parent?: Syntax): Syntax => {
     const { nodeType, nodeIsNamed, currentFieldName, startIndex, endIndex } = cursor;
     return new Syntax(source, parent, nodeType, nodeIsNamed, currentFieldName ?? '', startIndex, endIndex);
@@ -49,7 +52,8 @@ function copyTree(cursor: TreeCursor, source: string): Syntax {
     covered = end;
   };
 
-  for (let more = cursor.gotoFirstChild(); more;) {
+  for (let more = cursor.gotoFirstChild(), count = 0; more; count++) {
+    if (count % NODES_IN_STEP === 0) yield;
     const node = read(parent);
     coverUpTo(node.start);
     if (!(node.named && IGNORED.test(node.type))) {
