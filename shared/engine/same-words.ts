@@ -1,5 +1,6 @@
+import type { Steps } from '../base/pace';
 import { bodyStartOf } from '../document/notes/frontmatter';
-import { extractReferences } from './extract';
+import { extractInSteps } from './extract';
 
 const GUARD_COMMENT = /<!--\s*obsx-(?:keep|ignore)\b.{0,600}?-->/gi;
 const REFERENCE = '\0';
@@ -28,9 +29,10 @@ function haveSameLetters(one: string, other: string): boolean {
 }
 
 /** A text with one mark for each run of characters that holds a reference, such as a link with its label. */
-function withoutReferences(text: string): string {
+function* withoutReferences(text: string): Steps<string> {
+  const { references } = yield* extractInSteps(text, bodyStartOf(text), 'markdown');
   let [marked, reached] = ['', 0];
-  for (const { start, end } of extractReferences(text, bodyStartOf(text)).references) {
+  for (const { start, end } of references) {
     if (end <= Math.max(start, reached)) continue;
     marked += text.slice(reached, start) + REFERENCE;
     reached = end;
@@ -55,10 +57,10 @@ function losesPlainWord(text: string, other: string): boolean {
  * Whether an edit of a note only repaired or kept references, or changed its layout. Nobody need have read the note
  * for that, so such an edit does not renew it.
  */
-export function sayTheSame(before: string, after: string): boolean {
+export function* sayTheSame(before: string, after: string): Steps<boolean> {
   const [old = '', next = ''] = [before, after].map((text) => text.replace(GUARD_COMMENT, ''));
   if (haveSameLetters(old, next)) return true;
   // This saves parsing most notes that were really edited.
   if (losesPlainWord(old, next) || losesPlainWord(next, old)) return false;
-  return haveSameLetters(withoutReferences(old), withoutReferences(next));
+  return haveSameLetters(yield* withoutReferences(old), yield* withoutReferences(next));
 }

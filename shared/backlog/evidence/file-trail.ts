@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
+import type { Steps } from '../../base/pace';
 import type { FileChange } from '../../repo/git/diffs';
 import type { Commit } from '../../repo/git/history';
 import type { Note } from '../../document/notes/note';
@@ -24,8 +25,8 @@ export class FileTrail {
     private readonly read: VersionReader,
   ) {}
 
-  /** Takes the commits newest first. */
-  stepBack(commit: Commit, files: readonly FileChange[]): void {
+  /** Takes the commits newest first. There is a step for each earlier version that may have to be parsed. */
+  *stepBack(commit: Commit, files: readonly FileChange[]): Steps<void> {
     const deleted = files.filter(({ after }) => after === null);
     const own = files.flatMap((change) => {
       const note = change.after === null ? undefined : this.owners.get(change.path);
@@ -36,9 +37,11 @@ export class FileTrail {
       for (const { path, after, movedFrom } of files) {
         if (after === null || movedFrom !== null) this.owners.delete(movedFrom ?? path);
       }
-      for (const deletion of deleted) this.joinLaterArrival(deletion);
+      for (const deletion of deleted) yield this.joinLaterArrival(deletion);
     }
     const versionOf = ({ path, before }: FileChange): Note | null => this.read(path, before);
+    if (own.some(({ edit }) => edit.change.before === null))
+      for (const deletion of deleted) yield void versionOf(deletion);
     const byId = once(() => groupBy(deleted, (deletion) => versionOf(deletion)?.id.toLowerCase() ?? null));
     const byTitle = once(() => groupBy(deleted, (deletion) => versionOf(deletion)?.title ?? null));
     for (const { note, edit } of own) {

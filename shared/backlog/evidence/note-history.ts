@@ -1,5 +1,5 @@
 import { once } from '../../base/once';
-import { eachPaced, mapPaced } from '../../base/pace';
+import { eachPaced, finishPaced, mapPaced } from '../../base/pace';
 import type { Commit } from '../../repo/git/history';
 import { readMarkdownChanges } from '../../repo/git/markdown-changes';
 import { lacksNotes } from '../../repo/git/obstacle';
@@ -134,9 +134,8 @@ export async function readNoteHistories(
 
   const read = versionReader(context, repo);
   const trail = new FileTrail(new Map(notes.map((note) => [pathInRepo(repo, note), note])), read);
-  await eachPaced([...commits.entries()], STAGE, context.pace, ([index, commit]) =>
-    trail.stepBack(commit, changes[index] ?? []),
-  );
+  for (const [index, commit] of commits.entries())
+    await finishPaced(trail.stepBack(commit, changes[index] ?? []), () => context.pace(STAGE, 0, 0));
   const blobs = [...trail.edits.values()]
     .flat()
     .flatMap(({ change }) => [change.before, change.after])

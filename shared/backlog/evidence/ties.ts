@@ -141,7 +141,8 @@ export async function readTies(
   const naming = new ItemNaming(offers.map(({ note }) => itemId(note)));
   const isPlainlyNamed = ({ note, commit }: OfferedCommit): boolean =>
     naming.namedBy(commit).places.get(itemId(note)) === 'subject' && !saysFiling(subjectOf(commit.message));
-  const others = offers.filter((offer) => !isPlainlyNamed(offer));
+  const areNamed = await mapPaced(offers, 'Weighing commits', context.pace, isPlainlyNamed);
+  const others = offers.filter((_offer, index) => !areNamed[index]);
   const ties = others.length > 0 ? await readByHistory(context, repo, history, others) : null;
   return new Map(offers.map((offer) => [offer, ties?.get(offer) ?? NAMED]));
 }

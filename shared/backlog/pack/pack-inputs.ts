@@ -1,4 +1,6 @@
 import { unique } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
+import type { Pace } from '../../base/pace';
 import { sha256 } from '../../base/sha256';
 import { plainText } from '../../base/text';
 import type { Assessment } from '../audit/assessment';
@@ -123,8 +125,8 @@ export async function packInputs(
  * A hash of what a saved pack rests on. It leaves out the clock, ages, distances and HEAD's id, so that a commit,
  * a clone or a skewed clock does not make the pack stale.
  */
-export function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInputs): string {
-  const notes = assessments.map(({ note, finding }) => {
+export async function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInputs, pace: Pace): Promise<string> {
+  const notes = await mapPaced(assessments, 'Making the pack', pace, ({ note, finding }) => {
     const codes = unique(finding.reasons.map(({ code }) => code)).sort();
     return [
       note.path.normalize('NFC'),

@@ -29,10 +29,10 @@ function textHash(markdown: string): string {
 }
 
 async function readPack(
-  { vault, notes }: Workspace,
+  { vault, notes, pace }: Workspace,
   inputs: PackInputs,
 ): Promise<{ saved: SavedPack; text: string | null }> {
-  const [path, hash] = [pathOf(inputs.only), inputsHash(inputs)];
+  const [path, hash] = [pathOf(inputs.only), await inputsHash(inputs, pace)];
   const text = await vault.read(path).catch(() => '');
   const note = text === null ? null : notes.parse(path, text);
   const isFresh =

@@ -3,7 +3,8 @@ import { unique } from '../../base/collections';
 import { RawDiffReader } from './diffs';
 import type { FileChange } from './diffs';
 import type { Repo } from './repo';
-import { eachPaced } from '../../base/pace';
+import { finishPaced } from '../../base/pace';
+import type { Steps } from '../../base/pace';
 import { isMarkdown } from '../../base/paths';
 import { readTexts } from './revision';
 
@@ -30,7 +31,7 @@ interface Dates {
 }
 
 /** Tells whether two versions of a file say the same, so that the commit between them is no change. */
-export type SayTheSame = (before: string, after: string) => boolean;
+export type SayTheSame = (before: string, after: string) => Steps<boolean>;
 
 /** A commit's change to a file, with the versions that the file may have had before it, by their paths. */
 interface Step extends LastChange {
@@ -112,18 +113,18 @@ async function searchHistory(
     const texts = await readTexts(repo, ids);
     const sayTheSame = ids.length > 0 ? await loadTest() : null;
     open = [];
-    await eachPaced(steps, 'Dating notes', repo.pace, ([today, step]) => {
+    for (const [today, step] of steps) {
       const { sha, time, path, after } = step;
       found.set(today, { sha, time });
-      const [pathBefore] =
-        versionsBefore(step).find(([, id]) => {
-          const [old, next] = [texts.get(id), texts.get(after)];
-          return old !== undefined && next !== undefined && sayTheSame?.(old, next);
-        }) ?? [];
-      if (pathBefore === undefined) return;
-      pathsBefore.set(keyOf(sha, path), pathBefore);
-      open.push(today);
-    });
+      for (const [pathBefore, id] of versionsBefore(step)) {
+        const [old, next] = [texts.get(id), texts.get(after)];
+        if (old === undefined || next === undefined || !sayTheSame) continue;
+        if (!(await finishPaced(sayTheSame(old, next), () => repo.pace('Dating notes', 0, 0)))) continue;
+        pathsBefore.set(keyOf(sha, path), pathBefore);
+        open.push(today);
+        break;
+      }
+    }
   }
   return paths.flatMap((path) => {
     const change = found.get(trackedAs(path));
