@@ -39,8 +39,9 @@ async function timeStart(browser) {
   return ms;
 }
 
-async function editOneNote({ page, takeProcesses }) {
-  const path = await page.locator('.fg-row[data-path]').first().getAttribute('data-path');
+/** Obsidian has no events for the notes in dot folders. */
+async function editOneNote({ page, takeProcesses }, { stale, fresh }) {
+  const { path } = [...stale, ...fresh].find((one) => !one.path.startsWith('.'));
   takeProcesses();
   appendFileSync(join(vault, path), '\nOne more line.\n');
   for (const state of ['attached', 'detached']) await page.locator('.is-auditing').waitFor({ state });
@@ -74,9 +75,8 @@ export async function timeReal(browser, repo) {
   run(obsx(vault, 'init', '--allow-write'));
   const audit = obsx(vault, 'audit', '--json');
   const [cold, cached] = [run({ ...audit, before: emptyCache }), run(audit)];
-  console.log(
-    `The plugin on ${JSON.parse(cold.stdout).data.checked} notes, in Chromium ${browser.version()}`,
-  );
+  const report = JSON.parse(cold.stdout).data;
+  console.log(`The plugin on ${report.checked} notes, in Chromium ${browser.version()}`);
   emptyCache();
   compare('first audit', await timeStart(browser), cold);
   compare('restart with the cache', await timeStart(browser), cached);
@@ -85,7 +85,7 @@ export async function timeReal(browser, repo) {
   const host = await open(browser);
   const { page, call } = host;
   await traced('the first audit and a context pack', page, () => start(host));
-  await editOneNote(host);
+  await editOneNote(host, report);
   await bulkWrite('Acknowledge', host, () => call('command', 'acknowledge-all'));
   await bulkWrite('Find evidence', host, async () => {
     await call('command', 'find-evidence');

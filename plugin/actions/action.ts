@@ -1,8 +1,9 @@
 import type { PaneType } from 'obsidian';
 import { GuardError } from '../../shared/base/errors';
 import type { Guard } from '../engine/guard';
+import { isHidden } from '../engine/hidden-notes';
 import type { Action } from '../ui/elements';
-import { noticeFailure } from '../ui/notices';
+import { noticeFailure, showNotice } from '../ui/notices';
 
 /** An action whose failure becomes a notice. */
 export function action(guard: Guard, label: string, icon: string, run: Action['run']): Action {
@@ -17,6 +18,11 @@ export async function openNote(
   line?: number,
 ): Promise<void> {
   const file = app.vault.getFileByPath(path);
+  if (!file && isHidden(path))
+    return showNotice([
+      `\`${path}\` lies in a dot folder, which Obsidian does not show.`,
+      'Open it in another editor.',
+    ]);
   if (!file) throw new GuardError('NoteNotFound', `Obsidian cannot open ${path}`, '');
   const eState = line === undefined ? undefined : { line: line - 1 };
   await app.workspace.getLeaf(where).openFile(file, { active: true, eState });

@@ -76,7 +76,7 @@ export class Guard {
     this.editors = new Editors(app);
     const { progress } = this;
     this.vault = new ObsidianVault(app, {
-      onWritten: (path, hasMoved) => this.noteChanged(hasMoved ? 'moved' : 'saved', path),
+      onChanged: (path, hasMoved) => this.noteChanged(hasMoved ? 'moved' : 'saved', path),
       progress,
     });
     this.project = openProject(app, this.vault, signal, { progress, onOutdated: () => void this.refresh() });
@@ -125,6 +125,7 @@ export class Guard {
   /** Works on the notes as the user sees them, unsaved edits included. The panel shows `title` if that takes long. */
   async use<T>(work: (workspace: Workspace) => Promise<T>, title = 'Checking'): Promise<T> {
     await this.editors.save();
+    await this.vault.lookAtHiddenNotes();
     this.project.apply({ kind: 'work-tree' });
     return this.project.use((workspace) => this.progress.during(title, () => work(workspace)), this.signal);
   }
@@ -185,6 +186,7 @@ export class Guard {
   private async audit(): Promise<void> {
     let hasStarted = false;
     try {
+      await this.vault.lookAtHiddenNotes();
       await this.project.use((workspace) => {
         hasStarted = true;
         this.waitingAudit = null;

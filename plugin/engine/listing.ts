@@ -9,6 +9,8 @@ export interface Listing {
   readonly files: string[];
   /** Those of the files that are symlinks, each with its real path. Null for one that leads nowhere. */
   readonly symlinks: Map<string, string | null>;
+  /** The names in each folder, by its path with a trailing slash. */
+  readonly folders: Map<string, string[]>;
 }
 
 async function entriesOf(folder: string): Promise<Dirent[] | null> {
@@ -22,7 +24,7 @@ async function entriesOf(folder: string): Promise<Dirent[] | null> {
  * leaves out dot folders, and `adapter.list` fails for a whole folder when one link in it dangles.
  */
 export async function listFiles(root: string, enter: (folder: string) => boolean): Promise<Listing> {
-  const listing: Listing = { files: [], symlinks: new Map() };
+  const listing: Listing = { files: [], symlinks: new Map(), folders: new Map() };
   const seen = new Set<string>();
   const linkedFolders: { prefix: string; real: string }[] = [];
 
@@ -31,6 +33,7 @@ export async function listFiles(root: string, enter: (folder: string) => boolean
     seen.add(real);
     const entries = await reading;
     if (!entries) listing.files.push(prefix);
+    listing.folders.set(prefix, entries?.map(({ name }) => name) ?? []);
     const folders: Parameters<typeof walk>[] = [];
     for (const entry of entries ?? []) {
       const [path, onDisk] = [prefix + entry.name.normalize(), join(real, entry.name)];

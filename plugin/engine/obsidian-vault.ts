@@ -5,13 +5,14 @@ import type { App, DataWriteOptions } from 'obsidian';
 import { Observations, readBytes } from '../../shared/base/disk';
 import { GuardError, messageOf } from '../../shared/base/errors';
 import { once } from '../../shared/base/once';
-import { pathWithin, realPath, statOf } from '../../shared/base/paths';
+import { isMarkdown, pathWithin, realPath, statOf } from '../../shared/base/paths';
 import { WRITING_FILES } from '../../shared/base/progress';
 import { Queue } from '../../shared/base/queue';
 import { EVENTS_FOLDER } from '../../shared/backlog/writing/events';
 import { assertUnchanged, writeConflict } from '../../shared/vault/plan';
 import { MAX_NOTE_BYTES, NOTE_TOO_LARGE, TIME_STEP_MS } from '../../shared/vault/vault';
 import type { Change, Vault } from '../../shared/vault/vault';
+import { HiddenNotes, isHidden } from './hidden-notes';
 import { listFiles } from './listing';
 import type { Progress } from './progress';
 
@@ -20,9 +21,9 @@ export interface WrittenChange extends Change {
   readonly mtimeBefore: number | null;
 }
 
-export interface WriteObserver {
+export interface VaultObserver {
   /** `hasMoved` is true for a file that came or went. */
-  readonly onWritten: (path: string, hasMoved: boolean) => void;
+  readonly onChanged: (path: string, hasMoved: boolean) => void;
   readonly progress: Progress;
 }
 
@@ -41,6 +42,7 @@ export class ObsidianVault implements Vault {
   /** What the latest call of `write` has written. Each call makes a new list. */
   latestWrite: readonly WrittenChange[] = [];
   observations: Observations | undefined;
+  private readonly hidden = new HiddenNotes();
   private readonly writers = new Queue();
   private readonly symlinks = new Map<string, string | null>();
 
@@ -53,7 +55,7 @@ export class ObsidianVault implements Vault {
 
   constructor(
     private readonly app: App,
-    private readonly observer: WriteObserver,
+    private readonly observer: VaultObserver,
   ) {}
 
   get root(): string {
@@ -74,10 +76,16 @@ export class ObsidianVault implements Vault {
   }
 
   async list(enter: (folder: string) => boolean): Promise<string[]> {
-    const { files, symlinks } = await listFiles(this.root, enter);
+    const { files, symlinks, folders } = await listFiles(this.root, enter);
+    for (const [prefix, names] of folders) if (isHidden(prefix)) this.hidden.addFolder(prefix, names);
     if (this.symlinks.size > 0) for (const path of files) this.symlinks.delete(path);
     for (const [path, target] of symlinks) this.symlinks.set(path, target);
     return files;
+  }
+
+  /** Tells the observer of the changes in dot folders, for which Obsidian has no events. */
+  lookAtHiddenNotes(): Promise<void> {
+    return this.hidden.findChanges(this.root, this.app.vault.adapter, this.observer.onChanged);
   }
 
   targetOf(path: string): string | undefined {
@@ -96,6 +104,7 @@ export class ObsidianVault implements Vault {
     if (!stat && this.symlinks.get(path) === null)
       throw new Error('the file is a symlink that leads nowhere');
     if (!stat) return null;
+    if (isHidden(path) && isMarkdown(path)) this.hidden.addNote(path, stat);
     if (stat.size > MAX_NOTE_BYTES) throw new Error(NOTE_TOO_LARGE);
     const file = join(this.root, path);
     const bytes = await readFile(file).catch(() => null);
@@ -125,7 +134,7 @@ export class ObsidianVault implements Vault {
         change.before === null ? this.create(change) : this.replace(change, { mtime }),
       );
       written.push({ ...change, mtimeBefore });
-      this.observer.onWritten(change.path, change.before === null);
+      this.observer.onChanged(change.path, change.before === null);
     }
   }
 
@@ -145,7 +154,7 @@ export class ObsidianVault implements Vault {
       const work =
         before === null ? this.remove(path) : this.replace({ path, before: after, after: before }, options);
       await orWriteFailure(path, work);
-      this.observer.onWritten(path, before === null);
+      this.observer.onChanged(path, before === null);
     }
   }
 
@@ -171,7 +180,7 @@ export class ObsidianVault implements Vault {
   private async create({ path, after }: Change): Promise<void> {
     const { vault } = this.app;
     if (path.includes('/')) await vault.adapter.mkdir(path.slice(0, path.lastIndexOf('/')));
-    await (/(?:^|\/)\./.test(path) ? vault.adapter.write(path, after) : vault.create(path, after));
+    await (isHidden(path) ? vault.adapter.write(path, after) : vault.create(path, after));
   }
 
   private async replace({ path, before, after }: Change, options?: DataWriteOptions): Promise<void> {

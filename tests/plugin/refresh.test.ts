@@ -65,6 +65,21 @@ test('an uncommitted edit of a pinned symbol shows when the window regains the f
   await eventually(() => app.rows('direct')).toEqual([PATH]);
 });
 
+test('notes in a dot folder, which Obsidian does not watch, are looked at when the window regains the focus', async () => {
+  const { vault } = backlog(() => ({}));
+  vault.configure({ repos: { erp: '../erp' }, include: ['.beans/**/*.md'] });
+  vault.write({ '.beans/a.md': item('A'), '.beans/b.md': item('B') });
+  const app = await obsidian(vault);
+  await app.sees('All fresh');
+
+  const done = { status: 'done' };
+  vault.write({ '.beans/a.md': item('A', done), '.beans/b.md': null, '.beans/new/c.md': item('C', done) });
+  await app.page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await app.sees('2 of 2 urgent');
+  await app.row('.beans/a.md').locator('.fg-row-name').click();
+  await app.notice('lies in a dot folder').waitFor();
+});
+
 test('an edit has no repo read again, nor has the focus while the code is as it was', async () => {
   const body = 'See `src/app.ts` and `src/more.ts`.\n';
   const { vault, repo } = backlog(({ repo }) => {
