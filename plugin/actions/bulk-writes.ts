@@ -71,7 +71,11 @@ interface Left {
 }
 
 function leftAlone({ path, reason, suggestions: [best] = [] }: Left): Item {
-  const hint = best && `${best.probable ? 'Probably done by' : 'May be related:'} ${suggestionLine(best)}`;
+  const isNamed = !!best && reason.includes(shortSha(best.source_commit));
+  const commit = best && (isNamed ? 'that commit' : suggestionLine(best));
+  const hint = best?.probable
+    ? `Probably done by ${commit}`
+    : !isNamed && commit && `May be related: ${commit}`;
   return { path, detail: [withoutCommands(reason), hint].filter(Boolean).join('. ') };
 }
 
@@ -136,7 +140,7 @@ export function triage(): BulkWrite {
         intro:
           verdicts.length === 0
             ? 'No open item is idle.'
-            : `${closed.length} of ${plural(verdicts.length, 'idle item')} can be closed as already done or obsolete. Age alone closes nothing.`,
+            : `${closed.length || 'None'} of ${plural(verdicts.length, 'idle item')} can be closed as already done or obsolete. Age alone closes nothing.`,
         items: closed.map(({ path, verdict, reason }) => ({
           path,
           detail: `${verdict === 'obsolete' ? 'Obsolete' : 'Already done'}: ${reason}`,

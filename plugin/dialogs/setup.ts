@@ -107,7 +107,8 @@ export class SetupDialog extends Dialog {
     for (const name of [...names, ...lacking]) {
       const row = this.bodyEl.createDiv({ cls: 'fg-repo-choice', attr: { 'data-repo': name } });
       const path = repos[name];
-      drawChoice(row, name, path === undefined ? 'No repo was found for this project' : `\`${path}\``);
+      const place = path === '.' ? "The vault's own folder" : `\`${path}\``;
+      drawChoice(row, name, path === undefined ? 'No repo was found for this project' : place);
       this.drawFolderButton(row, path === undefined ? 'Choose…' : 'Change…', name);
     }
     this.drawFolderButton(this.bodyEl, names.length > 0 ? 'Add another repo…' : 'Choose the repo…');

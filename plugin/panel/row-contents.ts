@@ -7,7 +7,7 @@ import { markAsRecord } from '../actions/records';
 import { repairAction } from '../actions/repairs';
 import type { Guard } from '../engine/guard';
 import { newlyBroken } from '../engine/urgency';
-import { countLines, idOf, shortChange, withShortPaths } from '../ui/wording';
+import { countLines, idOf, shortChange, withShortPaths, wordsOfBlock } from '../ui/wording';
 import type { Breakage } from './breakages';
 import type { RowContent } from './row';
 import { isRepairable } from '../../shared/references/diagnostic';
@@ -70,15 +70,15 @@ export class RowContents {
 
   /** A false or a reopened block. Nothing settles it from here, as its row does not show the evidence. */
   ofBlock({ path, line, text, block = text, why, message }: Diagnostic): RowContent {
-    const { id, title, ...opening } = this.opening(path, line);
     const repo = this.repoLabel(this.guard.findingAt(path)?.source_repo);
     return {
-      ...opening,
+      ...this.opening(path, line),
+      id: null,
       key: `${line} ${path}`,
       level: 2,
-      title: oneLine(block.replace(/^[\s>#*+|-]+|`/g, ''), 200),
+      title: oneLine(wordsOfBlock(block).replace(/^\s*\||`/g, ''), 200),
       cause: withShortPaths(oneLine(why ?? message.replace(/^reopened: /, ''), 300)),
-      details: joinDetails(repo, `line ${line} of ${id ?? title}`),
+      details: joinDetails(repo, `line ${line} of ${this.nameOf(path)}`),
       mainAction: { ...this.notes.showEvidence(path, line), label: 'Read' },
       actions: [this.notes.copyBrief(path)],
     };
@@ -99,10 +99,10 @@ export class RowContents {
     const lineCount = countLines(references);
     const date = commit?.date.slice(0, 10);
     if (first && byNote.length === 1) {
-      const { id, title, ...opening } = this.opening(first.path, first.line);
+      const opening = this.opening(first.path, first.line);
       const lines = lineCount > 1 ? `${lineCount} lines in` : `line ${first.line} of`;
-      const details = joinDetails(this.repoLabel(repo), `${lines} ${id ?? title}`, date);
-      return [{ ...row, ...opening, details, actions: [this.notes.showChanges(first.path, first)] }];
+      const details = joinDetails(this.repoLabel(repo), `${lines} ${this.nameOf(first.path)}`, date);
+      return [{ ...opening, ...row, details, actions: [this.notes.showChanges(first.path, first)] }];
     }
     const details = joinDetails(
       this.repoLabel(repo),
@@ -141,6 +141,14 @@ export class RowContents {
   /** A row names its repo where there are several. */
   private repoLabel(repo: string | null | undefined): string | null | undefined {
     return (this.guard.report?.repos.length ?? 0) > 1 ? repo : null;
+  }
+
+  /** A document's first heading is often no more than "Overview". */
+  private nameOf(path: string): string {
+    const finding = this.guard.findingAt(path);
+    return finding?.kind === 'task'
+      ? (idOf(finding) ?? oneLine(finding.title))
+      : withShortPaths(oneLine(path));
   }
 
   private opening(path: string, line?: number): Pick<RowContent, 'path' | 'id' | 'title' | 'onPress'> {

@@ -10,7 +10,7 @@ import { Dialog } from '../dialogs/dialog';
 import { judgeAgain } from '../engine/as-shown';
 import type { Guard } from '../engine/guard';
 import { drawButton, drawIcon, drawPaged, drawText, sentence, STATE_ICONS } from '../ui/elements';
-import { fullCoverageLine, titleWithId } from '../ui/wording';
+import { fullCoverageLine, titleWithId, wordsOfBlock } from '../ui/wording';
 import { copyBrief, goToLine, readBlocks, recordStillTrue } from './actions';
 import { drawBeside, drawObjection } from './statement';
 
@@ -39,7 +39,7 @@ export class EvidenceDialog extends Dialog {
     private readonly line?: number,
   ) {
     const finding = guard.findingAt(path);
-    super(guard, finding ? titleWithId(finding) : oneLine(path));
+    super(guard, finding?.kind === 'task' ? titleWithId(finding) : oneLine(path));
   }
 
   protected draw(): void {
@@ -81,7 +81,7 @@ export class EvidenceDialog extends Dialog {
     const label = summary.createSpan('fg-state');
     drawIcon(label, icon);
     label.appendText(word);
-    drawText(summary.createSpan('fg-block-start'), oneLine(text, 200));
+    drawText(summary.createSpan('fg-block-start'), oneLine(wordsOfBlock(text), 200));
     summary.createSpan({ cls: 'fg-remark', text: `line ${line}` });
     return details;
   }

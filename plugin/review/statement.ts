@@ -2,6 +2,7 @@ import { oneLine, printable } from '../../shared/base/text';
 import type { Diagnostic } from '../../shared/references/diagnostic';
 import { drawEvidenceDiff } from '../ui/diff';
 import { drawCommit, drawText } from '../ui/elements';
+import { wordsOfBlock } from '../ui/wording';
 
 /** Draws a block's words, and gives the column beside them. */
 export function drawBeside(parent: HTMLElement, words: string): HTMLElement {
@@ -9,7 +10,7 @@ export function drawBeside(parent: HTMLElement, words: string): HTMLElement {
   const isCode = /^\s*(?:```|~~~)/.test(words);
   const quote = columns.createEl('blockquote', { cls: ['fg-block-words', ...(isCode ? ['fg-code'] : [])] });
   if (isCode) quote.setText(printable(words));
-  else drawText(quote, printable(words));
+  else drawText(quote, printable(wordsOfBlock(words)));
   return columns.createDiv('fg-block-evidence');
 }
 

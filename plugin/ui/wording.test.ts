@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortChange, withShortPaths } from './wording';
+import { shortChange, withShortPaths, wordsOfBlock } from './wording';
 
 const DEEP = 'packages/core/src/indexing/queries';
 
@@ -22,4 +22,16 @@ test('a cause keeps the ends of its long paths, and all of a web address', () =>
   expect(withShortPaths(`run changed in ${DEEP}/a.ts; see ${url}`)).toBe(
     `run changed in …/queries/a.ts; see ${url}`,
   );
+});
+
+test.each([
+  ['## Local development', 'Local development'],
+  [
+    '> - **Build** with `src/**/*.ts`, as [the `make` guide](docs/make.md) says',
+    'Build with `src/**/*.ts`, as the `make` guide says',
+  ],
+  ['-1 is returned for 2 * 3', '-1 is returned for 2 * 3'],
+  ['```bash\nbun install\nbun test\n```', '`bun install bun test`'],
+])('the block %j reads %j', (markdown, words) => {
+  expect(wordsOfBlock(markdown)).toBe(words);
 });

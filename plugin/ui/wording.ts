@@ -80,6 +80,7 @@ export function asCode(text: string): string {
   return `\`${oneLine(text, 120).replaceAll('`', '')}\``;
 }
 
+const MOST_OF_FENCE = 1000;
 const LONG_PATH = 30;
 
 /** Leaves out the folders that two long paths share at their start. */
@@ -108,7 +109,9 @@ export function withShortPaths(text: string): string {
 export function shortChange({ text, status, successor, moved_to, message }: Diagnostic): string {
   const fate = moved_to === undefined ? 'is gone' : 'has moved';
   if (successor === undefined)
-    return status === 'gone' ? `${asCode(shortPath(text))} ${fate}` : oneLine(message);
+    return status === 'gone'
+      ? `${asCode(shortPath(text))} ${fate}`
+      : oneLine(message).replace(/^reopened: /, '');
   // A link from the wrong folder only gains or loses its start.
   if (successor.endsWith(text) && text.length > LONG_PATH)
     return `${asCode(shortPath(text))} needs ${asCode(successor.slice(0, -text.length))} before it`;
@@ -118,4 +121,16 @@ export function shortChange({ text, status, successor, moved_to, message }: Diag
 /** Whether no change broke it: it led nowhere when it was written. */
 export function isWrongFromStart({ status, kind, code }: Diagnostic): boolean {
   return status === 'missing' || (kind === 'link' && code === 'broken_link');
+}
+
+/** A block as it reads: without its markers, the stars of its emphasis and the targets of its links. Code is kept in backticks. */
+export function wordsOfBlock(markdown: string): string {
+  const fenced = /^\s*(?:```|~~~).*\n([^]*?)\s*(?:[`~]{3,}\s*)?$/.exec(markdown.slice(0, MOST_OF_FENCE));
+  if (fenced) return `\`${oneLine(fenced[1] ?? '', 190).replaceAll('`', "'")}\``;
+  return markdown
+    .replace(/^(?:[ \t]*(?:>|(?:#{1,6}|[-*+]|\d{1,9}[.)]) ))+[ \t]*/gm, '')
+    .replace(
+      /(`[^`\n]+`)|\*\*|!?\[([^[\]]{1,400})\]\([^()\s]*\)/g,
+      (_all, code?: string, label?: string) => code ?? label ?? '',
+    );
 }
