@@ -125,7 +125,10 @@ export async function packInputs(
  * A hash of what a saved pack rests on. It leaves out the clock, ages, distances and HEAD's id, so that a commit,
  * a clone or a skewed clock does not make the pack stale.
  */
-export async function inputsHash({ assessments, documents, hasOneRepo, stop }: PackInputs, pace: Pace): Promise<string> {
+export async function inputsHash(
+  { assessments, documents, hasOneRepo, stop }: PackInputs,
+  pace: Pace,
+): Promise<string> {
   const notes = await mapPaced(assessments, 'Making the pack', pace, ({ note, finding }) => {
     const codes = unique(finding.reasons.map(({ code }) => code)).sort();
     return [
