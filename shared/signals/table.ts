@@ -79,7 +79,6 @@ const OF_HISTORY = {
   'sample-variable': proof('A sample on the same page makes that variable itself'),
   'still-in-code': proof('The code still has the flag or the word, in another form than the one that went'),
   'never-held': doubt('It did not hold when it was written either'),
-  'built-since': doubt('A task or a plan named the file, which was then made, and has gone since'),
   'code-names-it': doubt('The code names the file, so a program may write it or look for it'),
   'example-project': doubt('Only an example project or a test had such a file'),
   'common-name': doubt('Many files have that name, so it may be that of a kind of file'),

@@ -20,8 +20,6 @@ export interface Loss extends FormerPath {
   readonly removal: LoggedChange;
   /** The other files that the reference fitted, which are all gone too. */
   readonly others: readonly string[];
-  /** A task or a plan named it before it was made. */
-  readonly wasPlanned?: boolean;
 }
 
 type Removed = FormerPath & { readonly removal: LoggedChange };
@@ -71,7 +69,7 @@ function earlierLossOf(open: OpenPath, past: Past, mention: FirstMention): Loss 
   return newestOf(citation, exact ? [exact] : removed);
 }
 
-/** What a reference has lost. It is `planned` where a guide has its reader make a file, which the repo then had for a time. */
+/** What a reference has lost. It is `planned` where the line asked for a file that was made, and removed again later. */
 export function lossOf(open: OpenPath, past: Past, mention: FirstMention): Loss | 'planned' | null {
   const { citation, leadsToAnother } = open;
   const { reference, subject } = citation;
@@ -92,8 +90,6 @@ export function lossOf(open: OpenPath, past: Past, mention: FirstMention): Loss 
   if (exact) return newestOf(citation, [exact]);
   if (leadsToAnother) return null;
   if (heldWhenWritten.length > 0) return newestOf(citation, heldWhenWritten);
-  const isWork = subject.isTask || isPlanPath(subject.note.path);
-  if (reference.isPlanned && !isWork) return 'planned';
-  const loss = newestOf(citation, removedSince);
-  return loss && { ...loss, wasPlanned: isWork && (!!commit || reference.isPlanned) };
+  const asksForWork = reference.isPlanned || (!!commit && (subject.isTask || isPlanPath(subject.note.path)));
+  return asksForWork ? 'planned' : newestOf(citation, removedSince);
 }

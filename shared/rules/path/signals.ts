@@ -101,7 +101,6 @@ export async function lossSignalFinder(
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
     const manual = manualOf(subject);
     const tests: Partial<Record<SignalId, boolean>> = {
-      'built-since': loss.wasPlanned,
       'own-name':
         ownNames.has(name.toLowerCase().replace(/^@/, '')) || (isBareName(loss) && move?.to === ownPath),
       'task-file': subject.isTask && isTaskFile(path),
