@@ -50,7 +50,7 @@ function queueText(queue: Queue, view: View): string {
     warnings,
     [briefOf(queue, commandOf(view))],
     [
-      `That is ${blocks.length} of ${coverageLine(coverage)}.`,
+      `Listed: ${blocks.length}. In all, ${coverageLine(coverage)}.`,
       `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
     ],
   );

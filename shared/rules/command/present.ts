@@ -58,6 +58,10 @@ export class PresentScripts {
     return this.scripts.get(this.ids.get(path) ?? '')?.has(entry) ?? entry === UNREADABLE;
   }
 
+  commandOf(path: string, script: string): string | undefined {
+    return this.scripts.get(this.ids.get(path) ?? '')?.get(script);
+  }
+
   holds(citation: Citation, script: string): boolean {
     const { workspace, program = 'npm' } = citation.reference.command ?? {};
     const hasIt = (path: string): boolean => this.has(path, script) || this.has(path, ANY_SCRIPT);

@@ -12,6 +12,7 @@ import type { Breakage, Citation, Outcome, Outcomes } from '../../references/out
 import type { Past, RepoView } from '../../references/repo-view';
 import { findCause, timesInARow, timingSignals } from '../../references/timing';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
+import { likeness } from '../../repo/git/similarity';
 import { manualTest } from '../link/manual';
 import { readScriptHistory } from './history';
 import type { ScriptHistory } from './history';
@@ -20,6 +21,7 @@ import { hasScripts, isTellingCommand, PACKAGE_NAME, UNREADABLE } from './script
 import type { Scripts } from './scripts';
 import { isSelected, manifestsFor } from './workspaces';
 
+const LIKE_COMMAND = 0.65;
 const STARTS_PROJECT = /\b(?:npx|bunx|dlx) \S*create-|\b(?:npm|pnpm|yarn|bun) (?:create|init)\b/;
 
 /** A page that shows a script's own entry is telling its reader to add it. */
@@ -57,12 +59,25 @@ function findLostWorkspace({ subject, reference }: Citation, history: History): 
   return found && { ...found.cause, status: 'gone', code: 'cited_command_gone', message, identity: selector };
 }
 
-/** The two have one command. That must do some work, and npm must run the same before and after it. */
-function isSameScript(name: string, { change, successor }: EntryRemoval, scripts: Scripts): boolean {
+/** The two had one command, and much the same one today. It must do some work, and npm must run the same around it. */
+function isSameScript(
+  name: string,
+  { change, successor }: EntryRemoval,
+  scripts: Scripts,
+  today: PresentScripts,
+): boolean {
   const [before, after] = [change.before[0], change.after].map((id) => scripts.get(id ?? ''));
   const keepsHook = (hook: string): boolean =>
     !after?.has(successor ?? '') || before?.get(hook + name) === after.get(`${hook}${successor}`);
-  return isTellingCommand(before?.get(name) ?? '') && ['pre', 'post'].every(keepsHook);
+  const command = before?.get(name) ?? '';
+  const [then, now] = [command, today.commandOf(change.path, successor ?? '') ?? command].map((one) =>
+    one.split(/\s+/),
+  );
+  return (
+    isTellingCommand(command) &&
+    ['pre', 'post'].every(keepsHook) &&
+    likeness(then ?? [], now ?? []) >= LIKE_COMMAND
+  );
 }
 
 /** For a script that was removed from a manifest which the command means. */
@@ -97,7 +112,7 @@ function findLostScript(
   const start = text.slice(0, -target.length).replace(/^npm(?!.* run)( .*)$/, 'npm$1run ');
   const isThere = name !== null && (today.holds(citation, name) || today.has(change.path, name));
   const next = isThere
-    ? { name, text: start + name, isCertain: isSameScript(target, removal, scripts) }
+    ? { name, text: start + name, isCertain: isSameScript(target, removal, scripts, today) }
     : null;
   const again = removals.flatMap((one) => (one.change.path === change.path ? one.change.commit : []));
   const words = goneOrMoved(`the script ${target} of ${change.path}`, next, 'is now');
