@@ -50,12 +50,18 @@ Buffer.prototype.indexOf = function (wanted, start = 0, encoding) {
   if (typeof wanted === 'number') return Uint8Array.prototype.indexOf.call(this, wanted, start);
   if (wanted.length === 0 || !(start >= 0) || encoding) return indexOf.call(this, wanted, start, encoding);
   const bytes = typeof wanted === 'string' ? encoder.encode(wanted) : wanted;
-  const [first] = bytes;
-  for (let at = start, last = this.length - bytes.length; at <= last; at++) {
-    if (this[at] !== first) continue;
-    let same = 1;
-    while (same < bytes.length && this[at + same] === bytes[same]) same++;
-    if (same === bytes.length) return at;
+  const [all, last] = [plainPart(this), bytes.length - 1];
+  const [first, final] = [bytes[0], bytes[last]];
+  for (let at = start; at + last < all.length; at++) {
+    const byte = all[at + last];
+    if (byte !== final) {
+      // Of two bytes, such as a blank line, the next place would have to start with this one.
+      if (last === 1 && byte !== first) at++;
+      continue;
+    }
+    let same = 0;
+    while (same < last && all[at + same] === bytes[same]) same++;
+    if (same === last) return at;
   }
   return -1;
 };
@@ -69,9 +75,12 @@ Buffer.prototype.compare = function (
   end = this.length,
 ) {
   const length = Math.min(end - start, otherEnd - otherStart);
-  for (let at = 0; at < length; at++)
-    if (this[start + at] !== other[otherStart + at])
-      return Math.sign(this[start + at] - other[otherStart + at]);
+  const ours = new DataView(this.buffer, this.byteOffset + start);
+  const theirs = new DataView(other.buffer, other.byteOffset + otherStart);
+  let at = 0;
+  while (at + 4 <= length && ours.getInt32(at) === theirs.getInt32(at)) at += 4;
+  while (at < length && ours.getUint8(at) === theirs.getUint8(at)) at++;
+  if (at < length) return Math.sign(ours.getUint8(at) - theirs.getUint8(at));
   return Math.sign(end - start - (otherEnd - otherStart));
 };
 

@@ -65,7 +65,9 @@ export function fsSync(method, ...args) {
   try {
     return unwrap(unpack(new Uint8Array(memory, 4, length[0]).slice(), Buffer.from));
   } finally {
-    performance.measure('file call', { start, detail: method });
+    performance.measure('file call', { start });
+    // A trace has it by now, and thousands of them would lengthen each collection of garbage.
+    performance.clearMeasures();
   }
 }
 
