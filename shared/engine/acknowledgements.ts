@@ -130,7 +130,7 @@ export class Acknowledgements {
       }),
     );
     const strays = [...groupBy(entriesIn(files), ({ path }) => path)].flatMap(([path, entries]) =>
-      statOf(join(vault.root, path)) ? [] : entries,
+      workspace.notes.has(path) || statOf(join(vault.root, path)) ? [] : entries,
     );
     const withoutId = unique(strays.flatMap(({ path, id }) => (id === undefined ? path : [])));
     return new Acknowledgements(files, strays, await followNotes(workspace, withoutId));

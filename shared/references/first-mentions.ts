@@ -1,6 +1,7 @@
 import { getOrAdd, groupBy, unique } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { once } from '../base/once';
+import { mapPaced } from '../base/pace';
 import { NO_COMMITS } from '../repo/git/ancestry';
 import type { CommitSet } from '../repo/git/ancestry';
 import type { ChangeLog, LoggedCommit } from '../repo/git/change-log';
@@ -120,7 +121,14 @@ export class FirstMentions {
         versions,
       };
     };
-    const searches = new Map(subjects.map((subject) => [subject, searchOf(subject)]));
+    const searches = new Map(
+      await mapPaced(
+        subjects,
+        'Finding first mentions',
+        this.repo.pace,
+        (one) => [one, searchOf(one)] as const,
+      ),
+    );
     for (const [subject, history] of await readMentionHistories(
       this.repo,
       this.surroundings,

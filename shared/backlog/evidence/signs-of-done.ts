@@ -1,5 +1,6 @@
 import { contentKey } from '../../base/cache';
 import { unique } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import type { Note } from '../../document/notes/note';
 import { readSessions } from '../../document/notes/session';
 import type { Workspace } from '../../engine/workspace';
@@ -47,7 +48,7 @@ async function searchCached(
   const cachedBy =
     (describe: (item: Assessment) => string, find: Search): Search =>
     async (asked) => {
-      const keyed = asked.map((item) => {
+      const keyed = await mapPaced(asked, 'Looking in the cache', workspace.pace, (item) => {
         const key = contentKey(history ?? '', item.note.path, describe(item));
         return { item, key, cached: table.get(key) };
       });

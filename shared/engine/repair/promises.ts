@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { once } from '../../base/once';
+import { mapPaced } from '../../base/pace';
 import type { Breakage } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import { lettersOf } from '../../document/conventions/slugs';
@@ -82,5 +83,5 @@ export async function keepPromises<One extends Broken>(
       };
     return passage?.concern(proposal) ? asGuess(breakage, proposal.next) : breakage;
   };
-  return broken.map((one) => ({ ...one, breakage: judged(one) }));
+  return mapPaced(broken, 'Trying repairs', view.repo.pace, (one) => ({ ...one, breakage: judged(one) }));
 }

@@ -199,6 +199,7 @@ export async function findDeclarationChanges(
 ): Promise<{ found: DeclarationChange[]; lacking: LoggedChange[] }> {
   const [found, lacking]: [DeclarationChange[][], LoggedChange[][]] = [[], []];
   for (const changes of portionsOf(search.commits)) {
+    await repo.pace('Comparing declarations', 0, 0);
     const { losses, unread } = await findLosses(repo, reader, search, changes);
     found.push(resultsOf(changes, losses, await findGains(repo, reader, losses, changes)));
     lacking.push([...unread]);

@@ -3,6 +3,7 @@ import { contentKey } from '../../base/cache';
 import type { Cache } from '../../base/cache';
 import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
+import { mapPaced } from '../../base/pace';
 import type { LoggedChange } from './change-log';
 import { commonEnd, dialectsOf, isSplitOff, keepsName, SAME_FILE_AND_NAME } from './rename-pairs';
 import type { Repo } from './repo';
@@ -128,7 +129,7 @@ export class OwnContent {
     await readContents(this.repo, pathById.keys(), (id, bytes) =>
       textById.set(id, ownTextOf(pathById.get(id) ?? '', bytes)),
     );
-    return questions.map((versions, index) => {
+    return mapPaced([...questions.entries()], 'Following renames', this.repo.pace, ([index, versions]) => {
       const key = keys[index] ?? '';
       if (table.has(key)) return table.get(key);
       const texts = versions.flatMap(([, id]) => textById.get(id) ?? []);

@@ -1,6 +1,6 @@
 import type { Cache } from '../../base/cache';
 import { getOrAdd, groupBy, unique } from '../../base/collections';
-import { finishPaced } from '../../base/pace';
+import { finishPaced, mapPaced } from '../../base/pace';
 import type { Pace } from '../../base/pace';
 import type { CommitSet } from './ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from './change-log';
@@ -188,7 +188,7 @@ export class Renames {
       Math.floor((fileCount += versionsIn(batch).length) / FILES_AT_ONCE),
     );
     for (const group of groups.values()) {
-      const rest = group.map((batch) => {
+      const rest = await mapPaced(group, 'Following renames', this.pace, (batch) => {
         const exact = exactRenames(batch);
         return { ...without(batch, exact), exact };
       });

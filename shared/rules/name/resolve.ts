@@ -1,4 +1,5 @@
 import { getOrAdd } from '../../base/collections';
+import { eachPaced } from '../../base/pace';
 import { differsByWords } from '../../base/text';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
 import { moduleNameOf } from '../../repo/code/file-index';
@@ -92,7 +93,7 @@ async function reportNames(
 ): Promise<void> {
   const successors = await followRenames(view, past, [...removals.values()]);
   const manualOf = await manualTest(view);
-  for (const [citation, removal] of removals) {
+  await eachPaced([...removals], 'Checking names', view.repo.pace, ([citation, removal]) => {
     const { name, path, commit } = removal;
     const mention = past.mentions.of(citation.subject, citation.reference);
     const again = past.declarations
@@ -119,7 +120,7 @@ async function reportNames(
       ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),
       ...(!next && { message: `${name} is gone; it was in ${path}` }),
     });
-  }
+  });
 }
 
 async function reportModules(

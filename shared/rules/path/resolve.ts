@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { followMoves } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -22,9 +21,11 @@ import { isWholeFilePath } from './tokens';
 async function findLosses(open: readonly OpenPath[], view: RepoView, outcomes: Outcomes): Promise<Loss[]> {
   const { repo, surroundings } = view;
   const past = await view.past();
-  const byPast = groupBy(open, (one) => repo.isShallow || formerPathsOf(one, past).length > 0);
-  const suspects = byPast.get(true) ?? [];
-  await reportSquashed(byPast.get(false) ?? [], view, outcomes);
+  const [suspects, neverThere]: [OpenPath[], OpenPath[]] = [[], []];
+  await eachPaced(open, 'Checking paths', surroundings.pace, (one) =>
+    (repo.isShallow || formerPathsOf(one, past).length > 0 ? suspects : neverThere).push(one),
+  );
+  await reportSquashed(neverThere, view, outcomes);
   await past.mentions.load(suspects.map(({ citation }) => citation));
   const losses: Loss[] = [];
   await eachPaced(suspects, 'Checking paths', surroundings.pace, (one) => {
@@ -97,14 +98,14 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     return isWrong;
   });
   const signalsOf = await lossSignalFinder(wrong, moves, view);
-  for (const loss of wrong) {
+  await eachPaced(wrong, 'Checking paths', view.repo.pace, (loss) => {
     const { subject, reference } = loss.citation;
     const timing = timingSignals(loss.removal.commit, past.mentions.of(subject, reference));
     outcomes.set(loss.citation, {
       ...breakageOf(loss, moves, present, past),
       signals: [...signalsOf(loss), ...timing],
     });
-  }
+  });
 }
 
 /** A ticked box which says that it made a file is wrong if no commit has ever had a file of that name. */
