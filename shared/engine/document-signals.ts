@@ -7,6 +7,7 @@ import { isCopiedPage } from '../rules/link/signals';
 import { isSurelyPath } from '../rules/path/tokens';
 import { isBreakage } from '../references/outcome';
 import type { Breakage, Citation, Outcome, Outcomes } from '../references/outcome';
+import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
 import { isKeptUp } from '../signals/genre';
@@ -64,6 +65,20 @@ function testsFor({ reference: { kind, target } }: Citation, breakage: Breakage)
   return isLoose ? ['any-project'] : [];
 }
 
+/**
+ * Gives a test of whether the reader has been told, further up the page, that a thing was removed. An `rm` in a fence
+ * tells nothing of the sort, and a link is followed whatever the page says elsewhere.
+ */
+function bannerTest(checked: Checked): (reference: Reference) => boolean {
+  const told = checked.flatMap(([{ reference }]) =>
+    reference.signals?.includes('says-removed') && ['span', 'prose'].includes(reference.place)
+      ? reference
+      : [],
+  );
+  return ({ kind, target, start, signals }) =>
+    !isWorded(signals) && told.some((one) => one.kind === kind && one.target === target && one.start < start);
+}
+
 /** Only a page that nothing else vouches for depends on being linked. */
 function mustBeLinked({ note, isTask, isLive }: ReadSubject): boolean {
   return !isTask && !isLive && !isEntryPage(note.path) && !isKeptUp(note);
@@ -95,10 +110,12 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
     };
     const isUnlinked =
       unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(view?.pathOf(subject) ?? '');
+    const isUnderBanner = bannerTest(checked);
     for (const [citation, outcome] of checked) {
       if (!isBreakage(outcome)) continue;
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
       if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
+      if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
       outcomes.set(citation, { ...outcome, signals: [...(outcome.signals ?? []), ...signals] });
     }
   }

@@ -64,6 +64,7 @@ const OF_WORDING = {
   'under-ban': doubt('The heading or lead-in above it forbids or rejects what follows'),
   'under-example': doubt('The heading or lead-in above it announces an example'),
   'under-log': doubt('The heading or lead-in above it is that of a log'),
+  'page-says-removed': caution('An earlier sentence of its page tells of its removal'),
   reviewed: caution("It rests on a reader's verdict, which git cannot prove"),
   'rule-likely': caution('The setting "rules" lowers its kind'),
 };
@@ -94,6 +95,9 @@ const OF_HISTORY = {
     'under-removal',
   ),
   'long-kept': caution('Its page has been edited since and has kept it, so it may mean something else'),
+  'name-alone': caution(
+    "It is a file's name alone in a site's manual, or a folder's in a prompt, and may be the reader's own",
+  ),
   'notes-folder': caution(
     'The folder held only Markdown, and may be one that is made when something is put there',
   ),

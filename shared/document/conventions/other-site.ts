@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import { upwardFrom } from '../../base/paths';
+import { matchesOf } from '../../base/text';
 import { besidePage, isRoute, pagesAt, plainAddress, startsAt } from './common';
 import type { Convention, Renderer } from './convention';
 import { SITE_SLUGS } from './slugs';
@@ -14,8 +15,8 @@ export const otherSiteFiles: Convention = {
 /** The files and folders of a repo. */
 type Paths = Pick<ReadonlySet<string>, 'has'>;
 
-/** Every page below one of these belongs to its site. A folder that opens with `index.md` is not meant for GitHub. */
-const SITE_FILES = [
+/** Every page below one of these belongs to its site. */
+const SITE_SETTINGS = [
   '_config.yml',
   'hugo.toml',
   'hugo.yaml',
@@ -31,8 +32,6 @@ const SITE_FILES = [
   'eleventy.config.js',
   'docfx.json',
   '_quarto.yml',
-  '_index.md',
-  'index.mdx',
 ];
 /** A framework of apps makes pages only of these folders. */
 const APP_SETTINGS = ['next', 'nuxt', 'astro', 'svelte'].flatMap((name) =>
@@ -41,18 +40,37 @@ const APP_SETTINGS = ['next', 'nuxt', 'astro', 'svelte'].flatMap((name) =>
 const APP_PAGES = /^(?:content|pages|app|src)\//;
 const STATIC_FOLDERS = ['public', 'static'];
 
-/** Whether a page, given by its path in the repo, is part of a site whose tool the guard does not know. */
-export function isInOtherSite(page: string, files: Paths): boolean {
-  if (page.endsWith('.mdx')) return true;
-  return [...upwardFrom(posix.dirname(page))].some((folder) => {
+/** The outermost folder above a page, given by its path in the repo, that has the settings of a site's tool. */
+export function otherSiteFolder(page: string, files: Paths): string | undefined {
+  return [...upwardFrom(posix.dirname(page))].findLast((folder) => {
     const has = (name: string): boolean => files.has(posix.join(folder, name));
-    const opensWithIndex = folder !== '.' && has('index.md') && !has('README.md');
     return (
-      opensWithIndex ||
-      SITE_FILES.some(has) ||
-      (APP_PAGES.test(posix.relative(folder, page)) && APP_SETTINGS.some(has))
+      SITE_SETTINGS.some(has) || (APP_PAGES.test(posix.relative(folder, page)) && APP_SETTINGS.some(has))
     );
   });
+}
+
+/** Whether a page is part of a site whose tool the guard does not know. A folder that opens with `index.md` is not meant for GitHub. */
+export function isInOtherSite(page: string, files: Paths): boolean {
+  if (page.endsWith('.mdx') || otherSiteFolder(page, files) !== undefined) return true;
+  return [...upwardFrom(posix.dirname(page))].some((folder) => {
+    const has = (name: string): boolean => files.has(posix.join(folder, name));
+    return has('_index.md') || has('index.mdx') || (folder !== '.' && has('index.md') && !has('README.md'));
+  });
+}
+
+/** Jekyll's and Hugo's keys, each with its value and the lines of a list below it. */
+const ADDRESS_KEYS = /^(?:permalink|redirect_from|url|aliases):(.*(?:\r?\n[ \t-].*)*)/gm;
+
+/** One spelling for `/help`, `/help/`, `help.html` and `/help/index.html`. */
+export const routeOf = (address: string): string =>
+  address.replace(/(?:\/index)?\.html?$|\/$/, '').replace(/^\/?/, '/');
+
+/** The routes that a page's frontmatter gives it, or sends on to it. */
+export function declaredRoutes(frontmatter: string): string[] {
+  return matchesOf(frontmatter, ADDRESS_KEYS).flatMap(({ 1: values = '' }) =>
+    (values.replace(/\s#.*/g, '').match(/[\w/][^\s"',\]]*/g) ?? []).map(routeOf),
+  );
 }
 
 /** A link holds if it would in any of the usual tools. Only history can show that one is wrong. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { unique } from '../../base/collections';
 import { askAboutAbsent } from '../../references/absent-names';
 import { readEntries, removalsOfEntry, versionsIn, versionsWhere } from '../../references/entry-history';
@@ -16,6 +17,8 @@ import { flagsWrittenBy } from './rewrites';
 
 /** A larger file is a bundle. */
 const MAX_SOURCE_LENGTH = 1024 * 1024;
+/** Nothing but a test has such a name. */
+const SURELY_TEST = /\.(?:test|spec)\.|_test\.go$/;
 
 function loadFlags(
   view: RepoView,
@@ -34,6 +37,24 @@ const readPresentFlags = oncePerState(async (view): Promise<Set<string>> => {
   const flags = await loadFlags(view, versionsWhere(files, mayDeclare));
   return new Set([...flags.values()].flatMap((one) => [...one.keys()]));
 });
+
+/**
+ * A program may be named like a test, as `smoke_test.py` or the command `test_tool.rs` is. It lies outside the folders
+ * of tests, and gives its flags a help text. These are the flags of such programs among some files.
+ */
+async function flagsOfTestLikePrograms(view: RepoView, paths: readonly string[]): Promise<Set<string>> {
+  const { files } = (await view.present()).revision;
+  const programs = new Set(
+    paths.filter((path) => isTest(path) && !isTest(`${posix.dirname(path)}/`) && !SURELY_TEST.test(path)),
+  );
+  const flags = await loadFlags(
+    view,
+    versionsWhere(files, (path) => programs.has(path)),
+  );
+  return new Set(
+    [...flags.values()].flatMap((one) => [...one].flatMap(([name, help]) => (help ? name : []))),
+  );
+}
 
 /** The flag that took over a removed one's help text in the same file and commit, through any number of renames. */
 async function findSuccessor(
@@ -67,6 +88,7 @@ async function judge(
   const spellings = unique(lost.flatMap(({ citation }) => spellingsOfFlag(citation.reference.target)));
   const filesWith = await findNames(view.repo, revision, spellings, view.surroundings.cache);
   const isInCode = (word: string): boolean => !!filesWith.get(word)?.some(declaresOwnNames);
+  const stillTaken = await flagsOfTestLikePrograms(view, [...filesWith.values()].flat());
   const fates = new Map<DeclarationChange, { isRewritten: boolean; successor: string | null }>();
   for (const removal of unique(lost.map((one) => one.removal))) {
     const { name, commit, mayBeRenamed } = removal;
@@ -81,7 +103,7 @@ async function judge(
   for (const { citation, removal, cause } of lost) {
     const { text, target, commandLine = [] } = citation.reference;
     const { isRewritten, successor: name } = fates.get(removal) ?? {};
-    if (isRewritten) {
+    if (isRewritten || stillTaken.has(target)) {
       outcomes.set(citation, excused('still-in-code'));
       continue;
     }

@@ -49,6 +49,7 @@ export async function checkLinks(
     const found = await targets.find(trail);
     const path = found === null ? deadPath(trail, targets, vault.root) : null;
     if (found !== null) outcomes.set(citation, holdsAt(targets.inRepo(found)));
+    else if (await targets.isDeclared(trail)) outcomes.set(citation, HOLDS);
     else if (path === null) outcomes.set(citation, excused('outside-repo'));
     else if (citation.reference.isMoot) outcomes.set(citation, ABSENT);
     else {

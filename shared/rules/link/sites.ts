@@ -4,11 +4,12 @@ import { once } from '../../base/once';
 import { pathWithin } from '../../base/paths';
 import { whyNotOurs } from '../../document/genre/paths';
 import { bodyStartOf } from '../../document/notes/frontmatter';
-import { readEntries } from '../../references/entry-history';
+import { readEntries, readFacts, versionsWhere } from '../../references/entry-history';
 import type { Entries } from '../../references/entry-history';
 import type { Present, RepoView } from '../../references/repo-view';
 import { SITE_TOOLS } from '../../document/conventions';
 import { isWithin, PAGE } from '../../document/conventions/common';
+import { declaredRoutes } from '../../document/conventions/other-site';
 import type { Renderer, Site, SiteTool } from '../../document/conventions/convention';
 
 /** A site of the repo that a known tool builds. */
@@ -64,6 +65,22 @@ async function readSlugs(
     readOwnAddress(text, keys),
   );
   return new Map(pages.map(([path, id]) => [join(root, path), entries.get(id) ?? new Map<string, string>()]));
+}
+
+/** The routes that the pages in a folder of the repo declare in their frontmatter. */
+export async function readDeclaredRoutes(
+  view: RepoView,
+  { revision }: Present,
+  folder: string,
+): Promise<Set<string>> {
+  const pages = versionsWhere(
+    revision.files,
+    (path) => /\.(?:md|markdown|html)$/i.test(path) && (folder === '.' || path.startsWith(`${folder}/`)),
+  );
+  const routes = await readFacts(view, 'page-routes', pages, (text) =>
+    declaredRoutes(text.slice(0, bodyStartOf(text))),
+  );
+  return new Set([...routes.values()].flat());
 }
 
 /** The sites of a repo, as its settings files show them. */

@@ -11,13 +11,13 @@ import type { Citation } from '../../references/outcome';
 import type { Present, RepoView } from '../../references/repo-view';
 import type { ReadSubject, Surroundings } from '../../references/subject';
 import { INCLUDES } from '../../document/conventions';
-import { isWithin } from '../../document/conventions/common';
+import { isRoute, isWithin } from '../../document/conventions/common';
 import type { Include, Link, Renderer, Resolver, Start } from '../../document/conventions/convention';
 import { github } from '../../document/conventions/github';
 import { obsidian } from '../../document/conventions/obsidian-vault';
-import { isInOtherSite, otherSite } from '../../document/conventions/other-site';
+import { isInOtherSite, otherSite, otherSiteFolder, routeOf } from '../../document/conventions/other-site';
 import type { Scene } from '../rule';
-import { Sites } from './sites';
+import { readDeclaredRoutes, Sites } from './sites';
 import type { KnownSite } from './sites';
 
 /** A page, with the tool that shows it. */
@@ -56,6 +56,7 @@ export function readingsOf(link: Link, { startsOf, filesAt }: Resolver): Reading
 /** Finds the files that links lead to. Where git cannot list the repo, it looks at the disk alone. */
 export class LinkTargets {
   private readonly pages = new Map<ReadSubject, Promise<Page>>();
+  private readonly routesBySite = new Map<string, Promise<ReadonlySet<string>>>();
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -101,6 +102,17 @@ export class LinkTargets {
     const files = await this.vaultFiles();
     const [named] = [target, `${target}.md`].flatMap((end) => files.endingIn(end));
     return named === undefined ? null : join(this.surroundings.vault.root, named);
+  }
+
+  /** Whether some page on a site of an unknown tool declares the address that a link has. */
+  async isDeclared({ link: { target }, page }: Trail): Promise<boolean> {
+    const { view, present } = this;
+    if (!view || !present || !page.isOnSite || page.site || !target.startsWith('/') || !isRoute(target))
+      return false;
+    const folder = otherSiteFolder(this.inRepo(page.file) ?? '', present.files);
+    if (folder === undefined) return false;
+    const routes = await getOrAdd(this.routesBySite, folder, () => readDeclaredRoutes(view, present, folder));
+    return routes.has(routeOf(target));
   }
 
   /** The texts of some files, as the revision that is being checked has them. One that cannot be read is left out. */

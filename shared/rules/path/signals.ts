@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
+import { otherSiteFolder } from '../../document/conventions/other-site';
 import { isDocumentPath, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { Past, RepoView } from '../../references/repo-view';
@@ -52,6 +53,13 @@ function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
   return isLoose || /^\.\w|^(?:\.\/)?\w+$/.test(typedName(loss));
 }
 
+/** Any project has files at its root, and whatever a prompt makes has folders. So such a name alone may be theirs. */
+function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean): boolean {
+  const { subject, reference } = loss.citation;
+  if (reference.place === 'tree' || !/^(?:\.\/)?[^/]+$/.test(typedName(loss))) return false;
+  return reference.target.endsWith('/') ? isReusablePrompt(subject.note.path) : hasSiteSettings;
+}
+
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
 function heldOnlyNotes({ citation, path }: Loss, { former }: Past): boolean {
   const isFolder = former.file(path) === null && citation.reference.place !== 'tree';
@@ -100,6 +108,9 @@ export async function lossSignalFinder(
     const [name, move, ownPath] = [typedName(loss), moves.get(path), view.pathOf(subject)];
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
     const manual = manualOf(subject);
+    const isInManual = !!manual && mayBeReaders(loss, manual === 'known');
+    const hasSiteSettings =
+      manual === 'known' || (!!manual && otherSiteFolder(ownPath ?? '', files) !== undefined);
     const tests: Partial<Record<SignalId, boolean>> = {
       'own-name':
         ownNames.has(name.toLowerCase().replace(/^@/, '')) || (isBareName(loss) && move?.to === ownPath),
@@ -112,7 +123,8 @@ export async function lossSignalFinder(
         dataNames.has(dataNameIn(loss) ?? '') ||
         (!isBareName(loss) && dataNames.has(tidyPath(name))),
       'example-project': isOfExampleProject(loss, ownPath),
-      'in-manual': !!manual && mayBeReaders(loss, manual === 'known'),
+      'in-manual': isInManual,
+      'name-alone': !isInManual && !move?.isCertain && isNameInAnyProject(loss, hasSiteSettings),
       'long-kept':
         loss.base === null && !move && (keptFor(past.log, ownPath, loss.removal.commit) ?? 0) > TWO_YEARS,
       'notes-folder': !move && heldOnlyNotes(loss, past),
