@@ -96,7 +96,7 @@ const OF_HISTORY = {
   ),
   'long-kept': caution('Its page has been edited since and has kept it, so it may mean something else'),
   'name-alone': caution(
-    "It is a file's name alone in a site's manual, or a folder's in a prompt, and may be the reader's own",
+    "It is a top file's name in a site's manual, or a bare folder in a prompt, and may be the reader's own",
   ),
   'notes-folder': caution(
     'The folder held only Markdown, and may be one that is made when something is put there',

@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { otherSiteFolder } from '../../document/conventions/other-site';
-import { isDocumentPath, isInExampleProject, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
+import {
+  isDocumentPath,
+  isEntryPage,
+  isInExampleProject,
+  isPlanPath,
+  isReusablePrompt,
+} from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { Past, RepoView } from '../../references/repo-view';
 import { keptFor } from '../../references/timing';
@@ -57,7 +63,9 @@ function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
 function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean): boolean {
   const { subject, reference } = loss.citation;
   if (reference.place === 'tree' || !/^(?:\.\/)?[^/]+$/.test(typedName(loss))) return false;
-  return reference.target.endsWith('/') ? isReusablePrompt(subject.note.path) : hasSiteSettings;
+  if (reference.target.endsWith('/')) return isReusablePrompt(subject.note.path);
+  // A page for contributors is about this repo, wherever it is shown.
+  return hasSiteSettings && loss.base !== null && !isEntryPage(subject.note.path);
 }
 
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
