@@ -24,8 +24,8 @@ export const REPOSITORIES = [
     limits: { cold: 1.5, cached: 0.4 },
     command: 'audit',
   },
-  { name: 'pydantic+pydantic-ai', commit: '4fda3898', file: 'AGENTS.md', limits: {} },
-  { name: 'steveyegge+beads', commit: 'fbcee6c6', file: 'AGENTS.md', limits: {} },
+  { name: 'jdx+mise', commit: '70e94a1f', file: 'AGENTS.md', limits: {} },
+  { name: 'sveltejs+kit', commit: 'aa810a04', file: 'AGENTS.md', limits: {} },
 ];
 
 const HOOK_LIMIT = { ms: 20_000, name: 'its limit' };
