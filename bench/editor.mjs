@@ -27,6 +27,8 @@ const [trace, probe, usage] = ['trace', 'probe.cjs', 'usage'].map((name) => join
 writeFileSync(
   probe,
   `process.on('SIGUSR2', () => {
+    // The bytes of dead buffers are counted until a second collection.
+    gc();
     gc();
     require('fs').writeFileSync(${JSON.stringify(usage)}, JSON.stringify(process.memoryUsage()));
   });`,

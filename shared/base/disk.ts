@@ -1,4 +1,4 @@
-// All that the core reads from the disk goes through here, so that a result can be kept with all that it rests on.
+// All that the rules read from the disk goes through here, so that a result can be kept with all that it rests on.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import type { Dirent, Stats } from 'node:fs';
 import { homedir } from 'node:os';
