@@ -1,10 +1,12 @@
 import { contentKey } from '../base/cache';
 import { getOrAdd, groupBy } from '../base/collections';
+import { once } from '../base/once';
 import { finishPaced } from '../base/pace';
 import type { Pace } from '../base/pace';
 import { declarationAt, declaresAt, tokensOf, topStatementsOf } from '../repo/code/bodies';
 import { declaresOwnNames } from '../repo/code/file-kinds';
 import { loadOutliner } from '../repo/code/symbols/languages';
+import type { Outline } from '../repo/code/symbols/outline';
 import { normalised } from '../repo/code/version';
 import type { ChangeLog, LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import { isStored, readContents } from '../repo/git/revision';
@@ -26,8 +28,8 @@ const MAX_FILES_OF_MOVE = 100;
 
 const keyOf = ({ id, name }: Place): string => `${id} ${name}`;
 
-/** Gives, for one version of a file, a text that stands for each function in it. That is empty for one that it lacks. */
-type Reading = (text: string, places: readonly Place[]) => Promise<(name: string) => string>;
+/** Gives a text that stands for a function, from the statements of its file that have its name. It is empty if they lack it. */
+type Reading = (statements: string, place: Place) => string | Promise<string>;
 
 /** A hash of what a reading makes of each function, or null where the file lacks that function. */
 async function readHashes(
@@ -44,10 +46,10 @@ async function readHashes(
   await readContents(repo, unknown.keys(), (id, bytes) => texts.set(id, normalised(bytes).toString()));
   for (const [done, [id, text]] of [...texts].entries()) {
     await surroundings.pace('Comparing declarations', done, texts.size);
-    const wanted = unknown.get(id) ?? [];
-    const textOf = wanted.some(({ name }) => text.includes(name)) ? await read(text, wanted) : () => '';
-    for (const place of wanted) {
-      const found = textOf(place.name);
+    const statements = once(() => topStatementsOf(text));
+    for (const place of unknown.get(id) ?? []) {
+      const hasName = (code: string): boolean => code.includes(place.name);
+      const found = hasName(text) ? await read(statements().filter(hasName).join(''), place) : '';
       const hash = found === '' ? null : contentKey(found);
       hashes.set(keyOf(place), isStored(id) ? table.set(keyOf(place), hash) : hash);
     }
@@ -57,27 +59,20 @@ async function readHashes(
 
 /** Each function without its layout and comments. */
 function readBodies(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
-  return readHashes(view, 'bodies', places, async (text, [place]) => {
-    const outliner = await loadOutliner(place?.path ?? '');
-    const pace = (): ReturnType<Pace> => view.repo.pace('Comparing declarations', 0, 0);
-    const outline = outliner?.inSteps ? await finishPaced(outliner.inSteps(text), pace) : outliner?.(text);
+  const pace = (): ReturnType<Pace> => view.repo.pace('Comparing declarations', 0, 0);
+  let last: { text: string; outline: Outline | undefined } | undefined;
+  return readHashes(view, 'bodies', places, async (text, { name, path }) => {
+    // The methods of a class share its statement.
+    if (last?.text !== text) {
+      const outliner = await loadOutliner(path);
+      const outline = outliner?.inSteps ? await finishPaced(outliner.inSteps(text), pace) : outliner?.(text);
+      last = { text, outline };
+    }
     const lines = text.split('\n');
     // In a language whose symbols are not read, a declaration reaches as far as its indentation.
-    const asTyped = (name: string): string =>
-      lines
-        .flatMap((_line, index) =>
-          declaresAt(view.declarationReader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : [],
-        )
-        .join(' ');
-    return (name) => outline?.find(name)?.canonical ?? asTyped(name);
-  });
-}
-
-/** All the statements that have each function's name, as they were typed. That takes no parser. */
-function readStatements(view: RepoView, places: readonly Place[]): Promise<Map<string, string | null>> {
-  return readHashes(view, 'statements', places, (text) => {
-    const statements = topStatementsOf(text);
-    return Promise.resolve((name) => statements.filter((one) => one.includes(name)).join(''));
+    const asTyped = (_line: string, index: number): string[] =>
+      declaresAt(view.declarationReader, lines, index, name) ? tokensOf(declarationAt(lines, index)) : [];
+    return last.outline?.find(name)?.canonical ?? lines.flatMap(asTyped).join(' ');
   });
 }
 
@@ -96,7 +91,7 @@ export async function findChangedBodies<One extends QuotedFunction>(
   const placesOf = (some: readonly One[]): Place[] =>
     some.flatMap((one) => [one, ...(earlier.get(one) ?? [])]);
   // Most edits of a file leave a given function just as it was typed.
-  const typed = await readStatements(view, placesOf(inEditedFile));
+  const typed = await readHashes(view, 'statements', placesOf(inEditedFile), (statements) => statements);
   const edited = inEditedFile.filter(
     (one) => !earlier.get(one)?.some((place) => typed.get(keyOf(place)) === typed.get(keyOf(one))),
   );

@@ -2,6 +2,7 @@ import { getOrAdd, unique } from '../base/collections';
 import { eachPaced } from '../base/pace';
 import type { DeclarationChange } from '../repo/code/declaration-history';
 import { findDeclarations, MAX_FILES_FOR_NAME } from '../repo/code/find-names';
+import type { PlacedDeclaration } from '../repo/code/find-names';
 import type { ChangedName } from '../references/drift';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
@@ -11,6 +12,8 @@ import { findQuotes } from './news';
 import type { Quote, Quoting } from './news';
 
 export type { Quoting };
+
+const COMPARED_FORMS = ['function', 'constant'];
 
 /**
  * The quoted names whose signature, value or body has changed since their lines were written or verified. An
@@ -30,17 +33,26 @@ export async function findChangedNames(
   const filesOf = (name: string): string[] => filesWithName.get(name) ?? [];
   const counts = ({ seen }: Quote, { commit }: Pick<DeclarationChange, 'commit'>): boolean =>
     !seen.has(commit) && (countsUncommitted || commit.sha !== null);
-  const quotes = found.quotes.filter((quote) =>
+  const inEditedFiles = found.quotes.filter((quote) =>
     filesOf(quote.name).some((path) => log.changesTo(path).some((change) => counts(quote, change))),
   );
-  await declarations.load(quotes);
-  const names = unique(quotes.map(({ name }) => name));
   const present = await findDeclarations(
     view.repo,
     revision,
-    new Map(names.map((name) => [name, filesOf(name)])),
+    new Map(inEditedFiles.map(({ name }) => [name, filesOf(name)])),
     cache,
   );
+  // Where several files declare a name, only one that the task names can be the one that it means.
+  const isOnlyOne = (name: string, all: readonly PlacedDeclaration[]): boolean =>
+    unique(all.map(({ path }) => path)).length === 1 && filesOf(name).length < MAX_FILES_FOR_NAME;
+  const declaredAs = (form: string, name: string): PlacedDeclaration[] =>
+    (present.get(name) ?? []).filter((one) => one.form === form);
+  const quotes = inEditedFiles.filter(({ task, name }) =>
+    COMPARED_FORMS.map((form) => declaredAs(form, name)).some(
+      (all) => isOnlyOne(name, all) || all.some(({ path }) => task.files.includes(path)),
+    ),
+  );
+  await declarations.load(quotes);
 
   const add = ({ task }: Quote, change: ChangedName): void =>
     void getOrAdd(changed, task.subject, () => []).push(change);
@@ -49,14 +61,9 @@ export async function findChangedNames(
     const { task, name, isNews } = quote;
     const changes = declarations
       .changesTo(name)
-      .filter(
-        (one) =>
-          one.after !== null && (one.form === 'function' || one.form === 'constant') && counts(quote, one),
-      );
-    const all = (present.get(name) ?? []).filter(({ form }) => form === (changes[0]?.form ?? 'function'));
-    // Where several files declare the name, only one that the task names can be the one that it means.
-    const isUnique =
-      unique(all.map(({ path }) => path)).length === 1 && filesOf(name).length < MAX_FILES_FOR_NAME;
+      .filter((one) => one.after !== null && COMPARED_FORMS.includes(one.form) && counts(quote, one));
+    const all = declaredAs(changes[0]?.form ?? 'function', name);
+    const isUnique = isOnlyOne(name, all);
     const isMeant = ({ path }: { readonly path: string }): boolean => isUnique || task.files.includes(path);
     const news = changes.findLast((one) => isMeant(one) && isNews(one.commit));
     const first = news ?? (quote.isUnplaced ? changes.find(isMeant) : undefined);

@@ -124,9 +124,11 @@ function derivedFrom(text: string, mention: Mention, findSentence: () => Span): 
     const { start, end } = findSentence();
     return { whole: text.slice(start, end), before: text.slice(start, mention.start) };
   };
-  return allRules().flatMap(([kind, { derive }]) =>
-    (derive?.(mention, readSentence) ?? []).map((more) => extended(mention, { ...more, kind })),
-  );
+  const derived: Mention[] = [];
+  for (const [kind, { derive }] of allRules())
+    for (const more of derive?.(mention, readSentence) ?? [])
+      derived.push(extended(mention, { ...more, kind }));
+  return derived;
 }
 
 /** What a block has in itself, whatever stands around it. */
@@ -173,7 +175,7 @@ function inBlock(
     const { disregards } = RULES[bare.kind];
     const fromWording = wording.signals?.filter((id) => !disregards?.includes(id)) ?? [];
     const signals = fromWording.length > 0 ? (bare.signals ?? []).concat(fromWording) : bare.signals;
-    const mention = extended(bare, { ...wording, signals });
+    const mention = Object.assign(extended(bare, wording), { signals });
     return [mention, ...derivedFrom(text, mention, () => sentenceAround(masked, block, mention))];
   });
 }

@@ -25,7 +25,10 @@ function differingLines(one: string, other: string): [string, string] {
 
 function haveSameLetters(one: string, other: string): boolean {
   const [ours, theirs] = differingLines(one, other);
-  return lettersOf(ours) === lettersOf(theirs);
+  // Most texts differ in their first words already.
+  const [ourStart, theirStart] = [lettersOf(ours.slice(0, 200)), lettersOf(theirs.slice(0, 200))];
+  const startAlike = ourStart.startsWith(theirStart) || theirStart.startsWith(ourStart);
+  return startAlike && lettersOf(ours) === lettersOf(theirs);
 }
 
 /** A text with one mark for each run of characters that holds a reference, such as a link with its label. */

@@ -37,7 +37,12 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|\d))[.!?][*_)]*\s|[。！？]|\n
 export function sentenceAround(masked: string, block: Block, { start, end }: Span): Span {
   const [from, to] = [Math.max(block.start, start - REACH), Math.min(block.end, end + REACH)];
   const nearby = masked.slice(from - block.start, to - block.start);
-  const breaks = block.kind === 'row' ? [] : matchesOf(nearby, block.kind === 'code' ? /\n/g : SENTENCE_END);
+  if (block.kind === 'code') {
+    const lineEnd = nearby.indexOf('\n', end - from);
+    const lineStart = from + nearby.slice(0, start - from).lastIndexOf('\n') + 1;
+    return { start: lineStart, end: lineEnd === -1 ? to : from + lineEnd };
+  }
+  const breaks = block.kind === 'row' ? [] : matchesOf(nearby, SENTENCE_END);
   const last = breaks.findLast(({ index }) => from + index < start);
   const next = breaks.find(({ index }) => from + index >= end);
   return { start: last ? from + last.index + last[0].length : from, end: next ? from + next.index : to };
@@ -77,6 +82,7 @@ function nearestBox(item: ListItem | null): ListItem['box'] {
 /** Tells, from the words around a mention and above it, whether it claims that the thing exists today. */
 export class WordingReader {
   private readonly bySection = new Map<Heading, Cue | null>();
+  private readonly byBlock = new Map<Block, Cue | null>();
   private readonly byLead = new Map<Block, Cue | null>();
 
   constructor(private readonly text: string) {}
@@ -99,7 +105,7 @@ export class WordingReader {
     const own = isQuotedLink
       ? 'example'
       : (this.inSentence(before, after) ?? this.inComment(block, sentence) ?? this.inDatedEntry(block));
-    const above = this.above(block);
+    const above = getOrAdd(this.byBlock, block, () => this.above(block));
     const isRealExample = above === 'example' && (isLongPath(mention) || isWorkingExample(mention, block));
     const signals: SignalId[] = own ? [IN_SENTENCE[own]] : [];
     if (this.isSupposed(block, before, after)) signals.push('optional');

@@ -71,13 +71,15 @@ function without(all: readonly Declaration[], others: readonly Declaration[]): D
 const differs = (old: Declaration, next: Declaration | undefined): next is Declaration =>
   next?.form === old.form && next.text !== old.text && old.text !== '' && next.text !== '';
 
-function compareFile([before = [], after = [], ...otherParents]: readonly Declaration[][]): Omit<
-  Losses,
-  'newForms'
-> {
+/** `went` and `came` are those of the pieces that differ. The others are those of whole files. */
+function compareFile(
+  went: readonly Declaration[],
+  came: readonly Declaration[],
+  [after = [], ...otherParents]: readonly Declaration[][],
+): Omit<Losses, 'newForms'> {
   // A merge itself removed only what all of its parents still had.
-  const lost = without(before, after).filter((one) => otherParents.every((parent) => parent.includes(one)));
-  const [kept, gained] = [after, without(after, before)].map((all) => groupBy(all, ({ name }) => name));
+  const lost = without(went, after).filter((one) => otherParents.every((parent) => parent.includes(one)));
+  const [kept, gained] = [after, without(came, went)].map((all) => groupBy(all, ({ name }) => name));
   const changed = lost.flatMap((old): Losses['changed'] => {
     const next = gained?.get(old.name)?.find(({ form }) => form === old.form);
     const isStillThere = kept?.get(old.name)?.some(({ text }) => text === old.text);
@@ -101,8 +103,15 @@ async function findLosses(
     const { lost, gained } = differingPieces(sides[0] as Buffer, sides[1] as Buffer);
     const suspects = findSuspects({ own: lost, other: gained }, (name) => isAsked(name, change.commit));
     if (suspects.size === 0) return;
-    const { changed, removed } = compareFile(sides.map((side) => declarationsOf(suspects, side, reader)));
-    const added = removed.length === 0 ? [] : without(reader.readRuns(gained), reader.readRuns(lost));
+    const [went, came] = [declarationsOf(suspects, lost, reader), declarationsOf(suspects, gained, reader)];
+    const touched = new Set(without(went, came).map(({ name }) => name));
+    const { changed, removed } = compareFile(
+      went.filter(({ name }) => touched.has(name)),
+      came,
+      sides.slice(1).map((side) => declarationsOf(touched, [side], reader)),
+    );
+    const mayBeRenamed = removed.length > 0 && change.after !== null;
+    const added = mayBeRenamed ? without(reader.readRuns(gained), reader.readRuns(lost)) : [];
     if (changed.length + removed.length > 0)
       losses.set(change, { changed, removed, newForms: new Set(added.map(({ form }) => form)) });
   });
@@ -134,9 +143,9 @@ async function findGains(
     const [before, after] = versions.map((bytes) => sourceIn(change.path, bytes)) as [Buffer, Buffer];
     if (change.before.length === 0 && [...wanted.forms].some((form) => !formsInNewFiles.has(form)))
       for (const { form } of reader.readRuns([after])) formsInNewFiles.add(form);
-    const declared = declarationsOf(wanted.names, after, reader);
-    if (declared.length > 0)
-      byChange.set(change, without(declared, declarationsOf(wanted.names, before, reader)));
+    const declared = declarationsOf(wanted.names, differingPieces(before, after).gained, reader);
+    const names = new Set(declared.map(({ name }) => name));
+    if (names.size > 0) byChange.set(change, without(declared, declarationsOf(names, [before], reader)));
   });
   return gains;
 }

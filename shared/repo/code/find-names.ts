@@ -159,7 +159,7 @@ export async function findDeclarations(
   await readContents(repo, unknown.keys(), (id, bytes) => {
     const asked = unknown.get(id) ?? [];
     const source = sourceIn(asked[0]?.path ?? '', bytes);
-    const all = unique(declarationsOf(new Set(asked.map(({ name }) => name)), source, reader));
+    const all = unique(declarationsOf(new Set(asked.map(({ name }) => name)), [source], reader));
     const byName = groupBy(all, ({ name, text }) => (text === '' ? null : name));
     for (const place of asked) {
       const own = byName.get(place.name) ?? [];

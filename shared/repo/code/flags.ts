@@ -175,8 +175,11 @@ function hasTableOfOptions(code: string): boolean {
   return /parseArgs|\.options\(|(?:flags|args|builder|options)(?:: \w+)? *[:=] *\{/i.test(code);
 }
 
+const ANY_HINT = new RegExp(SHAPES.map(({ hint }) => hint.source).join('|'));
+
 /** The flags that some code declares, in any language. */
 export function readFlags(code: string): DeclaredFlag[] {
+  if (!ANY_HINT.test(code)) return [];
   return SHAPES.filter(({ hint }) => hint.test(code)).flatMap(({ pattern, read, body }) =>
     matchesOf(code, pattern).flatMap((match) => {
       const { index, 0: start } = match;

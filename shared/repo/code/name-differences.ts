@@ -11,8 +11,8 @@ const LINES_ABOVE = { name: 1, flag: 5 };
 const MAX_REACH_BYTES = 4000;
 /** A longer run was rewritten, and is not searched for each line that it may have kept. */
 const MAX_SEARCHED_BYTES = 64 * 1024;
-/** With more names than this, it is quicker to read all of a file than to look for each. */
-const MAX_NAMES_LOOKED_FOR = 20;
+/** With more words than this, it is quicker to read all of a file than to look for each. */
+const MAX_WORDS_LOOKED_FOR = 60;
 const [LINE_END, OPENING, CLOSING] = [10, 40, 41];
 
 const isFlag = (name: string): boolean => name.startsWith('--');
@@ -88,22 +88,18 @@ export function suspectFinder(
   };
 }
 
-/** The declarations of some names in one version of a file. Only the pieces that have one of the names are read. */
+/** The declarations of some names in a file, or in some runs of its pieces. Only the pieces that have one of the names are read. */
 export function declarationsOf(
   names: ReadonlySet<string>,
-  source: Buffer,
+  runs: readonly Buffer[],
   reader: DeclarationReader,
 ): Declaration[] {
-  const isWanted = ({ name }: Declaration): boolean => names.has(name);
-  if (names.size > MAX_NAMES_LOOKED_FOR) return reader.readRuns([source]).filter(isWanted);
-  const [gap, pieces] = [gapIn(source), new Map<number, number>()];
-  for (const word of [...names].flatMap(wordsFor).map((one) => Buffer.from(one))) {
-    for (let at = source.indexOf(word); at !== -1;) {
-      const [start, end] = pieceAround(source, at, gap);
-      pieces.set(start, end);
-      at = source.indexOf(word, end);
-    }
-  }
-  const inOrder = [...pieces].sort(([a], [b]) => a - b);
-  return reader.readPieces(inOrder.map((piece) => source.toString('latin1', ...piece))).filter(isWanted);
+  const words = [...names].flatMap(wordsFor);
+  const hasWord = (text: string): boolean =>
+    words.length > MAX_WORDS_LOOKED_FOR || words.some((word) => text.includes(word));
+  const pieces = (words.length === 0 ? [] : runs).flatMap((run) => {
+    const text = run.toString('latin1');
+    return hasWord(text) ? text.split(gapIn(run).toString()).filter(hasWord) : [];
+  });
+  return reader.readPieces(pieces).filter(({ name }) => names.has(name));
 }

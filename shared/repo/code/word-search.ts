@@ -3,6 +3,7 @@ import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
 const HASH_BITS = 0x3fffffff;
+const FILTER_BITS = 0xfffff;
 /** The bits of a hash are set for a letter, a digit or an underscore, and none for any other byte. */
 const WORD_MASK = Int32Array.from({ length: 256 }, (_, byte) =>
   /\w/.test(String.fromCharCode(byte)) ? HASH_BITS : 0,
@@ -43,8 +44,8 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
     ({ word }) => Buffer.from(longestRunIn(word)).reduce((hash, byte) => nextHash(hash, byte) & HASH_BITS, 0),
   );
   // Most words of a file are turned away here, which is much quicker than asking the map.
-  const mayBeWanted = new Uint8Array(0x10000);
-  for (const hash of byHash.keys()) mayBeWanted[hash & 0xffff] = 1;
+  const mayBeWanted = new Uint8Array(FILTER_BITS + 1);
+  for (const hash of byHash.keys()) mayBeWanted[hash & FILTER_BITS] = 1;
   const confirm = (bytes: Buffer, end: number, hash: number, onHit: OnHit): void => {
     for (const { word, runEnd } of byHash.get(hash) ?? [])
       if (standsAt(word, bytes, end - runEnd)) onHit(word, end - runEnd);
@@ -56,7 +57,7 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
     for (let at = 0; at < length; at++) {
       const byte = bytes[at] as number;
       const mask = masks[byte] as number;
-      if (mayBeWanted[hash & ~mask & 0xffff] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
+      if (mayBeWanted[hash & ~mask & FILTER_BITS] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
       hash = nextHash(hash, byte) & mask;
     }
     confirm(bytes, length, hash, onHit);

@@ -1,19 +1,22 @@
+import { getOrAdd } from '../../base/collections';
 import { isAgentFile, isEntryPage } from '../../document/genre/paths';
 import type { RepoView } from '../../references/repo-view';
 import type { ReadSubject } from '../../references/subject';
 import { isInOtherSite } from '../../document/conventions/other-site';
 import { LinkTargets } from './targets';
 
+type Manual = 'known' | 'other' | null;
+
 /** Gives a test of whether a page is part of a site's manual, and whether that site's tool is known. */
-export async function manualTest(
-  view: RepoView,
-): Promise<(subject: ReadSubject) => 'known' | 'other' | null> {
+export async function manualTest(view: RepoView): Promise<(subject: ReadSubject) => Manual> {
   const present = await view.present();
   const sites = await new LinkTargets(view.surroundings, view, present).sites();
-  return (subject) => {
+  const manualOf = (subject: ReadSubject): Manual => {
     const path = view.pathOf(subject);
     if (path === null || isAgentFile(path)) return null;
     if (sites.of(subject.file)) return 'known';
     return !isEntryPage(path) && isInOtherSite(path, present.files) ? 'other' : null;
   };
+  const known = new Map<ReadSubject, Manual>();
+  return (subject) => getOrAdd(known, subject, () => manualOf(subject));
 }
