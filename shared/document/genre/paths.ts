@@ -6,7 +6,8 @@ const VENDORED =
   /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party[\w-]*|site-packages|\.obsidian|\.trash)\//i;
 const FIXTURE =
   /(?:^|\/)(?:_*fixtures?_*|test[-_]?(?:data|files|fixtures?|vault)|__snapshots__|__tests__|golden|dummy)\//i;
-const AMONG_TESTS = /^(?!docs?\/)(?:.*\/)?tests?\/.*\.md[xc]?$/i;
+/** Among a package's resources, a suite may be named after its runner, as `resources/doctests/` is. */
+const AMONG_TESTS = /^(?!docs?\/)(?:.*\/)?(?:resources\/(?!latest)[\w-]*)?tests?\/.*\.md[xc]?$/i;
 const TEMPLATE =
   /(?:^|\/)(?:[._]?|[\w-]+[-_])templates?\/|(?:^|[/._-])(?:template|tmpl)\.md$|(?:^|[/.])(?:example|sample)\.md$/i;
 const PLAN =

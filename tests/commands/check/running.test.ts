@@ -29,6 +29,7 @@ describe('the files that it reads', () => {
     '.agents/skills/locked/SKILL.md': 'vendored',
     '.claude/skills/licensed/SKILL.md': 'vendored',
     'CHANGELOG.md': 'record',
+    'parser/resources/doctests/a.md': 'fixture',
     'templates/task.md': 'template',
     'tests/fixtures/a.md': 'fixture',
   };
