@@ -11,7 +11,9 @@ import type { Citation, Outcome, Outcomes } from '../references/outcome';
 import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject, Surroundings } from '../references/subject';
-import { allRules } from '../rules';
+import { allRules, RULES } from '../rules';
+import type { Scene } from '../rules/rule';
+import type { RuleKind } from '../base/kinds';
 
 /** For a reference that git gave no answer on. A file that is on disk is still known to be there. */
 function withoutGit({ subject, reference }: Citation, obstacle: Obstacle, vaultRoot: string): Outcome {
@@ -41,25 +43,20 @@ function dropRepeats(outcomes: Outcomes): void {
   }
 }
 
-/** Checks the references in the text of some notes about one repo. Without a repo, only links can be checked. */
-export async function checkMentions(
-  surroundings: Surroundings,
-  view: RepoView | null,
-  citations: readonly Citation[],
+/** Runs some rules in turn, and then the steps that they left for later. */
+async function runInTurn(
+  kinds: readonly RuleKind[],
+  byKind: ReadonlyMap<string, readonly Citation[]>,
+  scene: Scene,
 ): Promise<Outcomes> {
+  const { pace, vault } = scene.surroundings;
   const outcomes: Outcomes = new Map();
-  if (citations.length === 0) return outcomes;
-  const present = view && (await orFailure(view.present()));
-  const scene = { surroundings, view, present: present instanceof GitFailure ? null : present };
-  const vaultRoot = surroundings.vault.root;
-  await surroundings.pace('Checking references', 0, 0);
-  const byKind = groupBy(citations, ({ reference }) => reference.kind);
-  const steps = allRules().flatMap(([kind, rule]) => {
+  const steps = kinds.flatMap((kind) => {
     const some = byKind.get(kind);
-    return some ? { some, run: () => rule.resolve(some, scene, outcomes) } : [];
+    return some ? { some, run: () => RULES[kind].resolve(some, scene, outcomes) } : [];
   });
   for (const { some, run } of steps) {
-    await surroundings.pace('Checking references', 0, 0);
+    await pace('Checking references', 0, 0);
     const result = await orFailure(Promise.resolve(run()));
     if (typeof result === 'function') {
       steps.push({ some, run: result });
@@ -69,8 +66,30 @@ export async function checkMentions(
       result instanceof GitFailure ? failed(result) : (obstacle ?? NO_REPO);
     for (const citation of some)
       if (!outcomes.has(citation))
-        outcomes.set(citation, withoutGit(citation, why(citation.subject), vaultRoot));
+        outcomes.set(citation, withoutGit(citation, why(citation.subject), vault.root));
   }
+  return outcomes;
+}
+
+/** Checks the references in the text of some notes about one repo. Without a repo, only links can be checked. */
+export async function checkMentions(
+  surroundings: Surroundings,
+  view: RepoView | null,
+  citations: readonly Citation[],
+): Promise<Outcomes> {
+  if (citations.length === 0) return new Map();
+  const present = view && (await orFailure(view.present()));
+  const scene = { surroundings, view, present: present instanceof GitFailure ? null : present };
+  await surroundings.pace('Checking references', 0, 0);
+  const byKind = groupBy(citations, ({ reference }) => reference.kind);
+  const kindsThat = (searches: boolean): RuleKind[] =>
+    allRules().flatMap(([kind, rule]) => (!!rule.searchesDeclarations === searches ? kind : []));
+  // Each half often waits for git, and the other can work meanwhile.
+  const [outcomes, ofDeclarations] = await Promise.all([
+    runInTurn(kindsThat(false), byKind, scene),
+    runInTurn(kindsThat(true), byKind, scene),
+  ]);
+  ofDeclarations.forEach((outcome, citation) => outcomes.set(citation, outcome));
   dropRepeats(outcomes);
   await addDocumentSignals(outcomes, view);
   return outcomes;

@@ -30,6 +30,8 @@ export interface Rule {
   ) => readonly Partial<Reference>[];
   /** The signals of wording that say nothing about this kind. */
   readonly disregards?: readonly SignalId[];
+  /** It asks history about declarations. Such rules share one search, which runs beside the other rules. */
+  readonly searchesDeclarations?: true;
   /** Records an outcome for each citation. One that is left without, as when git fails, is `unchecked`. */
   readonly resolve: (
     citations: readonly Citation[],

@@ -5,5 +5,6 @@ import { findFlagTokens } from './tokens';
 /** A flag holds when the project's own code declares it. */
 export const flagRule: Rule = {
   find: findFlagTokens,
+  searchesDeclarations: true,
   resolve: (citations, { view }, outcomes) => view && checkFlags(citations, view, outcomes),
 };

@@ -6,6 +6,7 @@ import { findNameTokens, isDotted } from './tokens';
 /** A name holds when some code file uses it, and a dotted one when its module is there. */
 export const nameRule: Rule = {
   find: findNameTokens,
+  searchesDeclarations: true,
   async resolve(citations, { view }, outcomes) {
     if (!view) return;
     const dotted = citations.filter(({ reference }) => isDotted(reference.target));

@@ -18,5 +18,6 @@ export const valueRule: Rule = {
       .slice(0, MAX_VALUES_FOR_NAME)
       .map((literal) => ({ literals: [literal, ...literals.filter((other) => other !== literal)] }));
   },
+  searchesDeclarations: true,
   resolve: (citations, { view }, outcomes) => view && checkValues(citations, view, outcomes),
 };
