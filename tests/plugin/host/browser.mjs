@@ -16,5 +16,8 @@ export function findBrowser() {
 export function launchBrowser() {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error(NO_BROWSER);
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic', '--js-flags=--allow-natives-syntax'],
+  });
 }

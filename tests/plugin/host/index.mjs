@@ -84,7 +84,7 @@ export async function openHost(browser, vault, options = {}) {
       page.evaluate(([name, values]) => globalThis.host[name](...values), [method, args]),
     async close() {
       await windows.close();
-      bridge.close();
+      await bridge.close();
     },
   };
 }

@@ -5,6 +5,11 @@ import { framesOf, pack, unpack } from './wire.mjs';
 /** The page's end of the bridge. Emits each message under its type. */
 export const link = new EventEmitter();
 
+// V8 lets only a worker sleep, unless it is told otherwise.
+window.eval('%SetAllowAtomicsWait(true)');
+
+/** Where the shared memory has the length of a synchronous call, and of its reply. */
+const [CALL, REPLY] = [0, 1];
 const waiting = [];
 const unsent = [];
 const memory = new SharedArrayBuffer(128 * 1024 * 1024);
@@ -54,16 +59,18 @@ function unwrap({ value, error }) {
   return fromWire(value);
 }
 
-/** A page may not sleep, so it spins until the worker has the reply. A synchronous request takes ten times as long. */
+/** Sleeps until the worker has the reply, as in a call to the system. A synchronous request takes ten times as long. */
 export function fsSync(method, ...args) {
-  const length = new Int32Array(memory, 0, 1);
   const start = performance.now();
-  Atomics.store(length, 0, 0);
   const frame = pack({ method, args: args.map(toWire) });
-  worker.postMessage(frame, [frame.buffer]);
-  while (Atomics.load(length, 0) === 0);
+  const [lengths, bytes] = [new Int32Array(memory, 0, 2), new Uint8Array(memory, 8)];
+  bytes.set(frame);
+  Atomics.store(lengths, REPLY, 0);
+  Atomics.store(lengths, CALL, frame.length);
+  Atomics.notify(lengths, CALL);
+  while (Atomics.load(lengths, REPLY) === 0) Atomics.wait(lengths, REPLY, 0);
   try {
-    return unwrap(unpack(new Uint8Array(memory, 4, length[0]).slice(), Buffer.from));
+    return unwrap(unpack(bytes.slice(0, lengths[REPLY]), Buffer.from));
   } finally {
     performance.measure('file call', { start });
     // A trace has it by now, and thousands of them would lengthen each collection of garbage.

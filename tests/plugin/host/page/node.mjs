@@ -4,13 +4,54 @@ import { EventEmitter } from 'events';
 import path from 'path-browserify';
 import { Buffer, isUtf8 } from './buffer.mjs';
 import { fsAsync, fsSync, link, nextId, send, toError } from './link.mjs';
+import { PIPE_BYTES } from './wire.mjs';
 
 const children = new Map();
 
-/** It cannot hold a process back, so its output goes on while it is paused. */
-function outputStream() {
-  const stream = new EventEmitter();
-  return Object.assign(stream, { destroy: () => stream.removeAllListeners('data'), pause() {}, resume() {} });
+/** While it is paused it takes no more, and the bridge soon holds the process back, as a full pipe does. */
+class OutputStream extends EventEmitter {
+  chunks = [];
+  isPaused = false;
+  untold = 0;
+  onEmpty = null;
+
+  constructor(tellTaken) {
+    super();
+    this.tellTaken = tellTaken;
+  }
+  add(chunk) {
+    this.chunks.push(chunk);
+    this.flow();
+  }
+  pause() {
+    this.isPaused = true;
+  }
+  resume() {
+    this.isPaused = false;
+    this.flow();
+  }
+  destroy() {
+    this.removeAllListeners('data');
+    this.resume();
+  }
+  flow() {
+    while (!this.isPaused && this.chunks.length > 0) {
+      this.untold += this.chunks[0].length;
+      this.emit('data', this.chunks.shift());
+    }
+    if (this.untold >= PIPE_BYTES / 2) {
+      this.tellTaken(this.untold);
+      this.untold = 0;
+    }
+    if (this.chunks.length === 0) this.onEmpty?.();
+  }
+  /** Resolves when all that has arrived was taken. */
+  end() {
+    return new Promise((resolve) => {
+      this.onEmpty = resolve;
+      this.flow();
+    }).then(() => this.emit('end'));
+  }
 }
 
 function spawn(command, args, { cwd, env }) {
@@ -20,10 +61,11 @@ function spawn(command, args, { cwd, env }) {
     if (data !== undefined) write(data);
     send({ type: 'end', id });
   };
+  const outputStream = (stream) => new OutputStream((length) => send({ type: 'taken', id, stream, length }));
   const child = Object.assign(new EventEmitter(), {
     stdin: Object.assign(new EventEmitter(), { write, end }),
-    stdout: outputStream(),
-    stderr: outputStream(),
+    stdout: outputStream('stdout'),
+    stderr: outputStream('stderr'),
     kill: (signal) => send({ type: 'kill', id, signal }),
   });
   children.set(id, child);
@@ -31,12 +73,12 @@ function spawn(command, args, { cwd, env }) {
   return child;
 }
 
-link.on('output', ({ id, stream, bytes }) => children.get(id)[stream].emit('data', bytes));
+link.on('output', ({ id, stream, bytes }) => children.get(id)[stream].add(bytes));
 link.on('failed', ({ id, error }) => children.get(id).emit('error', toError(error)));
-link.on('closed', ({ id, code, signal }) => {
+link.on('closed', async ({ id, code, signal }) => {
   const child = children.get(id);
   children.delete(id);
-  for (const stream of [child.stdout, child.stderr]) stream.emit('end');
+  await Promise.all([child.stdout.end(), child.stderr.end()]);
   for (const event of ['exit', 'close']) child.emit(event, code, signal);
 });
 

@@ -1,6 +1,9 @@
 // How a message travels between the page and the bridge: its whole length, the length of its JSON, the JSON, and
 // then the bytes that it holds, as they are.
 
+/** How much of a process's output may be on its way, or waiting in the page. */
+export const PIPE_BYTES = 2 * 1024 * 1024;
+
 const HEADER_BYTES = 8;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 const numberAt = (bytes, at) => new DataView(bytes.buffer, bytes.byteOffset).getUint32(at);
