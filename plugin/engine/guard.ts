@@ -208,8 +208,9 @@ export class Guard {
     }
     this.auditStart.call(hasNewSettings);
     const { codeVersion } = this.project;
+    // This may write a file. After the audit, that would outdate the results which are kept for the next start.
+    if (workspace.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
     const overview = await takeOverview(workspace, this.lastOverview);
-    if (overview.settings !== this.lastOverview?.settings) await this.settingsCopy.compare();
     this.project.watchRepos(overview.report.repos.map(({ path }) => path));
     // The next audit is then of all the notes, for which the cache has every answer. For one note it may not.
     if (!this.lastOverview && this.vault.observations?.hasReusedResults)

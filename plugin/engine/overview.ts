@@ -35,17 +35,18 @@ export interface Overview {
 }
 
 export async function takeOverview(workspace: Workspace, previous: Overview | null): Promise<Overview> {
-  const { vault, notes, scope, settings, pace } = workspace;
+  const { vault, notes, settings, pace } = workspace;
   const { report, assessments } = await audit(workspace, new Date());
-  const sessions = (await readSessions(vault, notes)).filter(({ isOpen }) => isOpen);
+  const [sessions, settingsTime] = await Promise.all([
+    readSessions(vault, notes),
+    vault.modified(SETTINGS_PATH),
+  ]);
   const justUnproven = report.unproven.filter(({ path, status }) => {
     const before = previous?.items.get(path);
     return before?.stage === 'open' && !before.damage && before.fields.status !== status;
   });
   const newClaims = new Set([...(previous?.newClaims ?? []), ...justUnproven.map(({ path }) => path)]);
 
-  const items = new Map<string, Note>();
-  await eachPaced(await notes.all(scope), 'Drawing', pace, (note) => items.set(note.path, note));
   const findings = new Map<string, Finding>();
   const groups = Object.fromEntries(GROUPS.map((key) => [key, [] as Finding[]])) as Record<
     GroupKey,
@@ -55,10 +56,11 @@ export async function takeOverview(workspace: Workspace, previous: Overview | nu
     findings.set(finding.path, finding);
     for (const key of groupsFor(finding, settings.maxAgeDays, newClaims.has(finding.path)))
       groups[key].push(finding);
-    if (finding.kind === 'document') items.delete(finding.path);
   });
   const coverages = new Map<string, Coverage>();
+  const items = new Map<string, Note>();
   for (const { note, facts } of assessments) {
+    if (facts.kind === 'task') items.set(note.path, note);
     const coverage = facts.drift?.review?.coverage;
     if (coverage && coverage.unreviewed < coverage.blocks) coverages.set(note.path, coverage);
   }
@@ -70,9 +72,9 @@ export async function takeOverview(workspace: Workspace, previous: Overview | nu
     items,
     groups,
     urgentCount: new Set(URGENT_GROUPS.flatMap((key) => groups[key])).size,
-    sessions,
+    sessions: sessions.filter(({ isOpen }) => isOpen),
     justUnproven,
     newClaims,
-    hasSettingsFile: (await vault.modified(SETTINGS_PATH)) !== null,
+    hasSettingsFile: settingsTime !== null,
   };
 }

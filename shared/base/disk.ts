@@ -26,6 +26,11 @@ const ENTRY: Way<Stats | undefined> = {
   ask: (path) => lstatSync(path, { throwIfNoEntry: false }),
   sumUp: sumUpStats,
 };
+const KIND: Way<boolean> = {
+  name: 'kind',
+  ask: (path) => ENTRY.ask(path)?.isDirectory() === false,
+  sumUp: String,
+};
 const REAL: Way<string> = { name: 'real', ask: (path) => realpathSync.native(path), sumUp: String };
 const LINK: Way<string> = { name: 'link', ask: (path) => readlinkSync(path), sumUp: String };
 const FOLDER: Way<Dirent[]> = {
@@ -43,7 +48,7 @@ const FILE: Way<Buffer> = {
   },
   sumUp: keyOfBytes,
 };
-const WAYS: readonly Way<unknown>[] = [STAT, ENTRY, REAL, LINK, FOLDER, FILE] as Way<unknown>[];
+const WAYS: readonly Way<unknown>[] = [STAT, ENTRY, KIND, REAL, LINK, FOLDER, FILE] as Way<unknown>[];
 
 let current: Observations | null = null;
 
@@ -130,6 +135,9 @@ export const readStats = (path: string): Stats | undefined => look(STAT, path);
 /** The same, without following a symlink. */
 export const readEntryStats = (path: string): Stats | undefined => look(ENTRY, path);
 
+/** Whether a file or a symlink is there. Unlike its stats, that stays the same when it is edited. */
+export const readIsFile = (path: string): boolean => look(KIND, path);
+
 export const readRealPath = (path: string): string => look(REAL, path);
 
 export const readLink = (path: string): string => look(LINK, path);
@@ -139,3 +147,17 @@ export const readFolder = (path: string, read = FOLDER.ask): Dirent[] => look(FO
 
 export const readBytes = (path: string, read: (path: string) => Buffer = readFileSync): Buffer =>
   look(FILE, path, read);
+
+/**
+ * A stamp is a text that changes whenever the thing that it stands for does. This one is empty for no file. No result
+ * rests on a stamp, so the look is not observed.
+ */
+export function fileStamp(file: string): string {
+  try {
+    const stat = statSync(file, { throwIfNoEntry: false });
+    // Some tools put a file's time of modification back after an edit, but none can put back its `ctime`.
+    return stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
+  } catch {
+    return '';
+  }
+}

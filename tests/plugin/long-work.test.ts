@@ -112,6 +112,20 @@ test('the plugin starts from what the command line has read', async () => {
   expect(app.takeProcesses().filter(isWalk)).toEqual([]);
 });
 
+test('a restart takes the kept results, although Obsidian has written its own files meanwhile', async () => {
+  const repo = movedCode();
+  const start = async (layout) => {
+    repo.write({ '.obsidian/workspace.json': JSON.stringify(layout) });
+    const app = await obsidian(repo);
+    await app.command('copy-pack');
+    await app.notice('context pack').waitFor();
+    const hasReusedResults = await app.call('hasReusedResults');
+    await app.call('unload');
+    return hasReusedResults;
+  };
+  expect([await start({}), await start({ active: 'Backlog/a.md' })]).toEqual([false, true]);
+});
+
 test('a restart shows what has changed meanwhile, also where git does not see it', async () => {
   const repo = movedCode();
   repo.commit('Link the notes', {

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { contentKey } from '../../base/cache';
+import { fileStamp } from '../../base/disk';
 import { eachPaced } from '../../base/pace';
-import { statOf } from '../../base/paths';
 import { headStamp } from '../../repo/git/checkout';
 import type { Repo } from '../../repo/git/repo';
 import { WORK_TREE } from '../../repo/git/revision';
@@ -11,13 +11,6 @@ import { SETTINGS_PATH } from '../../vault/settings';
 import { ACKNOWLEDGED_FOLDER } from '../acknowledgements';
 import type { Workspace } from '../workspace';
 import { REVIEWS_FOLDER } from '../../review/store';
-
-/** A stamp is a text that changes whenever the thing that it stands for does. This one is empty for no file. */
-export function fileStamp(file: string): string {
-  const stat = statOf(file);
-  // Some tools put a file's time of modification back after an edit, but none can put back its `ctime`.
-  return stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
-}
 
 export function settingsStamp(vaultRoot: string): string {
   return [SETTINGS_PATH, SYNC_CONFIG_PATH].map((path) => fileStamp(join(vaultRoot, path))).join();

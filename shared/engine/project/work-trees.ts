@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileStamp } from '../../base/disk';
 import { pathWithin } from '../../base/paths';
 import { isManifest } from '../../references/manifests';
 import { isCode, isLockFile } from '../../repo/code/file-kinds';
@@ -6,7 +7,7 @@ import { GitFailure, orFailure } from '../../repo/git/git';
 import type { Repo } from '../../repo/git/repo';
 import { isStored, readRevision, withWritten, WORK_TREE } from '../../repo/git/revision';
 import type { Revision, RevisionName } from '../../repo/git/revision';
-import { fileStamp, uncommittedStamps } from './stamps';
+import { uncommittedStamps } from './stamps';
 
 interface Reading {
   readonly revision: Revision;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { readBytes, readEntryStats, readLink } from '../../base/disk';
+import { readBytes, readEntryStats, readIsFile, readLink } from '../../base/disk';
 import { getOrAdd, unique } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { readIndex, readTree } from './contents';
@@ -59,7 +59,7 @@ function readFile(file: string): Buffer | null {
 
 function isFileOrLink(file: string): boolean {
   try {
-    return readEntryStats(file)?.isDirectory() === false;
+    return readIsFile(file);
   } catch {
     return false;
   }

@@ -166,6 +166,7 @@ window.host = {
     const { reads, base } = app.vault.adapter;
     return [...reads.splice(0), ...diskReads.splice(0).map((file) => file.replace(`${base}/`, ''))];
   },
+  hasReusedResults: () => plugin.guard.vault.observations.hasReusedResults,
   timerCount: () => timers.due.size,
   armStopwatch(selector) {
     this.lap = stopwatch(document.querySelector(selector), timers);
