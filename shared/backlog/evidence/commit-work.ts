@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import type { PathTest } from '../../base/globs';
 import { readCommitChanges } from '../../repo/git/diffs';
 import type { FileChange } from '../../repo/git/diffs';
@@ -85,10 +86,8 @@ export async function findWorkCommits(
 ): Promise<Set<string>> {
   const landed = commits.filter((commit) => history.landed.has(commit));
   // A backlog may once have been kept in a folder to which nothing leads today. Its items still look like items.
-  const doubtful = commits
-    .map((commit) => filesOf(commit).code)
-    .filter(isAllMarkdown)
-    .flat();
+  const changed = await mapPaced(commits, 'Tracing commits', repo.pace, (commit) => filesOf(commit).code);
+  const doubtful = changed.filter(isAllMarkdown).flat();
   const unlanded = commits.filter((commit) => !history.landed.has(commit));
   const [landings, undoneOnBranch] = await Promise.all([
     readLandings(repo, history, landed),

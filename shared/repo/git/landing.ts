@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import { readCommitChanges } from './diffs';
 import { findLandedEquivalents } from './equivalents';
 import type { Commit, History } from './history';
@@ -44,5 +45,7 @@ export async function readLandings(
       ? { kind: 'notes_only' }
       : { kind: 'landed', sha: landed.sha };
   };
-  return new Map(commits.map((commit) => [commit, landingOf(commit)]));
+  return new Map(
+    await mapPaced(commits, 'Tracing commits', repo.pace, (commit) => [commit, landingOf(commit)]),
+  );
 }
