@@ -72,15 +72,28 @@ test('a document that moves keeps its own links, and those within a moved folder
       '# Steps\n\n[Up](../README.md), [beside](./README.md), [code](../src/), [dead](../none.md).\n',
   });
   expect((await planned(repo, 'docs', 'site/pages'))['README.md']).toContain('in `site/pages/`');
-  // With a space in it, the span would no longer be read as a path.
   expect(await planned(repo, 'docs', 'site/my pages')).toEqual({
-    'README.md': 'Read [the flow](site/my%20pages/flow.md#steps), in `docs/`.\n',
+    'README.md': 'Read [the flow](site/my%20pages/flow.md#steps), in `site/my pages/`.\n',
     'docs/flow.md':
       '# Steps\n\n[Up](../../README.md), [beside](./README.md), [code](../../src/), [dead](../none.md).\n',
   });
   const moved = await planned(repo, 'docs/flow.md', 'flow.md');
   expect(moved['docs/flow.md']).toContain('[Up](README.md), [beside](./docs/README.md), [code](src/)');
 });
+
+test.for(['src/my orders.ts', 'src/old code/orders.ts', 'old code/orders.ts'])(
+  'a code span follows its file to %s, and a command, which would need quotes, stays',
+  async (to) => {
+    const text = 'See `src/orders.ts`.\n';
+    const { repo } = shop({ 'AGENTS.md': text, 'README.md': 'Run `node src/orders.ts`.\n' });
+    const edited = await planned(repo, 'src/orders.ts', to);
+    expect(edited).toEqual({ 'AGENTS.md': text.replace('src/orders.ts', to) });
+    repo.commit('Move the orders', { ...edited, 'src/orders.ts': null, [to]: ORDERS });
+    const editor = await startEditor(repo);
+    await editor.open(repo.at('AGENTS.md'));
+    expect(await editor.diagnostics(repo.at('AGENTS.md'))).toEqual([]);
+  },
+);
 
 test('what history could only guess is known: an empty file, a copy, an edited file and a new one', async () => {
   const text = 'See `pkg/__init__.py`, `src/orders.ts` and `src/gone.ts`.\n';

@@ -27,6 +27,12 @@ function showsAsTyped({ reference: { kind, place, text }, next }: Proposal): boo
   return kind !== 'path' || place !== 'prose' || tagsOf(next) === tagsOf(text);
 }
 
+/** A code span with a space in it may be a command, so not every path that fills one can be read back. */
+function fillsSpanWithSpaces(text: string, { reference, start, end, next }: Proposal): boolean {
+  const isWholeSpan = reference.place === 'span' && text[start - 1] === '`' && text[end] === '`';
+  return reference.kind === 'path' && isWholeSpan && /^[^`|]+ [^`|]+$/.test(next);
+}
+
 interface Reading {
   /** The note with the edits made. */
   readonly subject: ReadSubject;
@@ -113,13 +119,18 @@ export async function tryProposals(
     citations,
   );
   const outcomeOf = new Map([...outcomes].map(([{ reference }, outcome]) => [reference, outcome]));
-  return new Set(
-    readings.flatMap(({ readBack }) =>
+  // An editor that renames a file has said where it goes, and then nothing is left to try in such a span.
+  const told = [...(revision.plannedPath ? bySubject : [])].flatMap(([{ note }, proposals]) =>
+    proposals.filter((proposal) => fillsSpanWithSpaces(note.text, proposal)),
+  );
+  return new Set([
+    ...told,
+    ...readings.flatMap(({ readBack }) =>
       [...readBack].flatMap(([proposal, references]) =>
         references.every((reference) => leadsToSuccessor(proposal, reference, outcomeOf.get(reference)))
           ? proposal
           : [],
       ),
     ),
-  );
+  ]);
 }
