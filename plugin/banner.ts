@@ -44,7 +44,11 @@ function causesFor(finding: Finding, report: Report): Cause[] {
   if (leadsWithLines(finding)) {
     const broken = newlyBroken(finding).sort((a, b) => compareImpact(impactOfBroken(a), impactOfBroken(b)));
     const shown = broken.length > MOST_CAUSES ? broken.slice(0, MOST_CAUSES - 1) : broken;
-    const lines = shown.map((reference) => ({ line: reference.line, text: shortChange(reference) }));
+    const doubts = new Set(newlyBroken(finding, 'likely'));
+    const lines = shown.map((reference) => ({
+      line: reference.line,
+      text: shortChange(reference) + (doubts.has(reference) ? ' (it may be meant)' : ''),
+    }));
     const left = broken.length - shown.length;
     return left > 0 ? [...lines, { text: `And ${left} more, which are marked` }] : lines;
   }

@@ -22,8 +22,9 @@ export class FolderDialog extends Dialog {
   constructor(
     guard: Guard,
     private readonly onChoose: (name: string, path: string) => void,
+    project?: string,
   ) {
-    super(guard, 'Choose the folder of a repo');
+    super(guard, project === undefined ? 'Choose the folder of a repo' : `Choose the repo of ${project}`);
   }
 
   protected draw(): void {

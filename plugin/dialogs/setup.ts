@@ -101,7 +101,7 @@ export class SetupDialog extends Dialog {
     this.bodyEl.createDiv({ cls: 'fg-label', text: 'Code' });
     this.drawRemark(
       names.length > 0
-        ? `The notes are checked against ${names.map((name) => `\`${name}\``).join(' and ')}.`
+        ? `The notes are checked against ${names.length > 1 ? 'these repos' : 'this repo'}.`
         : 'This vault is not in a repo. Without one, only the age of notes is checked.',
     );
     for (const name of [...names, ...lacking]) {
@@ -123,7 +123,7 @@ export class SetupDialog extends Dialog {
     drawButton(parent, {
       label,
       icon: 'folder-git-2',
-      run: () => new FolderDialog(this.guard, choose).open(),
+      run: () => new FolderDialog(this.guard, choose, project).open(),
     });
   }
 

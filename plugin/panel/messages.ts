@@ -90,7 +90,7 @@ function aboutSetup(guard: Guard): Message | null {
     state: 'unknown',
     icon: 'wand-sparkles',
     title: 'This vault has no settings yet',
-    text: 'Freshness Guard can find your tasks and documents, and ask for your repo. Settings from another device do not come with Obsidian Sync, unless it syncs plugins.',
+    text: 'Freshness Guard can find your tasks and documents, and the repos that they are about. If you have set it up on another device, turn on the sync of community plugins instead.',
     actions: [vaultAction(guard, 'set-up'), decline],
   };
 }

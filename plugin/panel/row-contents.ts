@@ -7,6 +7,7 @@ import { markAsRecord } from '../actions/records';
 import { repairAction } from '../actions/repairs';
 import type { Guard } from '../engine/guard';
 import { newlyBroken } from '../engine/urgency';
+import { sentence } from '../ui/elements';
 import { countLines, idOf, shortChange, withShortPaths, wordsOfBlock } from '../ui/wording';
 import type { Breakage } from './breakages';
 import type { RowContent } from './row';
@@ -77,7 +78,7 @@ export class RowContents {
       key: `${line} ${path}`,
       level: 2,
       title: oneLine(wordsOfBlock(block).replace(/^\s*\||`/g, ''), 200),
-      cause: withShortPaths(oneLine(why ?? message.replace(/^reopened: /, ''), 300)),
+      cause: withShortPaths(oneLine(why ?? sentence(message.replace(/^reopened: /, '')), 300)),
       details: joinDetails(repo, `line ${line} of ${this.nameOf(path)}`),
       mainAction: { ...this.notes.showEvidence(path, line), label: 'Read' },
       actions: [this.notes.copyBrief(path)],
@@ -94,20 +95,19 @@ export class RowContents {
       id: origin in TITLES ? null : shortSha(origin),
       title: TITLES[origin] ?? oneLine(commit?.subject ?? ''),
       cause: summarise(references),
+      date: commit?.date.slice(0, 10),
       mainAction: references.some(isRepairable) ? repairAction(this.guard, references) : undefined,
     } as const;
     const lineCount = countLines(references);
-    const date = commit?.date.slice(0, 10);
     if (first && byNote.length === 1) {
       const opening = this.opening(first.path, first.line);
       const lines = lineCount > 1 ? `${lineCount} lines in` : `line ${first.line} of`;
-      const details = joinDetails(this.repoLabel(repo), `${lines} ${this.nameOf(first.path)}`, date);
+      const details = joinDetails(this.repoLabel(repo), `${lines} ${this.nameOf(first.path)}`);
       return [{ ...opening, ...row, details, actions: [this.notes.showChanges(first.path, first)] }];
     }
     const details = joinDetails(
       this.repoLabel(repo),
       `${plural(lineCount, 'line')} in ${plural(byNote.length, 'note')}`,
-      date,
     );
     const isExpanded = this.expanded.has(key);
     const shown = isExpanded ? byNote.slice(0, MOST_NOTES) : [];

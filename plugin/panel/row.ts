@@ -15,6 +15,8 @@ export interface RowContent {
   readonly title: string;
   readonly cause: string;
   readonly details: string;
+  /** Follows the details where there is room for all of it. */
+  readonly date?: string;
   /** Always shown, with its label. */
   readonly mainAction?: Action;
   /** Shown as icons, under the pointer or with the focus. */
@@ -43,7 +45,7 @@ export class Row {
 
   show(content: RowContent): void {
     const { element } = this;
-    const { level, path, id, title, cause, details, mainAction, actions, isExpanded } = content;
+    const { level, path, id, title, cause, details, date, mainAction, actions, isExpanded } = content;
     this.content = content;
     const drawn = JSON.stringify(content);
     if (drawn === this.drawn) return;
@@ -58,7 +60,10 @@ export class Row {
     drawText(element.createDiv('fg-row-cause'), cause);
     const foot = element.createDiv('fg-row-foot');
     if (isExpanded !== undefined) drawIcon(foot, 'chevron-down').addClass('fg-fold');
-    foot.createSpan({ cls: 'fg-row-meta', text: details });
+    const meta = foot.createDiv('fg-row-meta');
+    meta.createSpan({ text: details });
+    if (date) meta.createSpan({ text: ` · ${date}` });
+    setTooltip(meta, meta.getText());
     const icons = foot.createDiv('fg-row-actions');
     for (const action of actions) drawIconButton(icons, action);
     if (mainAction) drawButton(foot, mainAction);

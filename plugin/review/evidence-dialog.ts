@@ -22,7 +22,7 @@ const LOOKS: Readonly<Record<BlockState, readonly [word: string, State, icon?: s
   false: ['False', 'unproven', 'circle-x'],
   reopened: ['Reopened', 'stale'],
   no_claim: ['No claim', 'deprecated', 'minus'],
-  cannot_tell: ['Cannot tell', 'unknown'],
+  cannot_tell: ['Undecided', 'unknown'],
   unreviewed: ['Unreviewed', 'deprecated', 'circle-dashed'],
 };
 

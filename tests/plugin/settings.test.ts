@@ -139,7 +139,7 @@ test('the first run proposes settings from the vault, takes the repo from a pick
   await app.press('Choose the repo…');
   await app.press('erp');
   await app.press('Use this repo');
-  await app.sees('The notes are checked against erp');
+  await app.dialog.locator('[data-repo="erp"]').waitFor();
   expect(vault.has(CONFIG)).toBe(false);
 
   await app.press('Save settings');
