@@ -76,10 +76,21 @@ function inContext(repo, { path, line, text }, verdict) {
 
 const placeOf = ({ path, line, text }) => `${path}:${line} ${text}`;
 
+const RESULTS = ['same_repair', 'same_if_likely', 'other_repair', 'same_guess', 'no_successor', 'no_alarm'];
+
+/** Whether a plain repair makes the maintainers' edit, or else what stands in its way. */
+function resultOf({ lineText, next }, alarm) {
+  if (!alarm) return 'no_alarm';
+  const gives = (text) => text !== undefined && lineText.replaceAll(alarm.text, text).includes(next.text);
+  if (gives(alarm.successor)) return alarm.confidence === 'likely' ? 'same_if_likely' : 'same_repair';
+  if (alarm.successor !== undefined) return 'other_repair';
+  return gives(alarm.guess) ? 'same_guess' : 'no_successor';
+}
+
 /** Checks the documents as they were just before each mend, against the code as the mend found or left it. */
 function replay(repo, isLate) {
   const all = mined(repo, findMended).filter((one) => one.isLate === isLate);
-  const counts = { mended: 0, found: 0, same_repair: 0, same_if_likely: 0, other_repair: 0 };
+  const counts = Object.fromEntries(['mended', ...RESULTS].map((name) => [name, 0]));
   if (all.length === 0) return counts;
   const clone = join(mkdtempSync(join(tmpdir(), 'obsx-accuracy-')), basename(repo));
   git(repo, 'clone', '--shared', '--no-checkout', '.', clone);
@@ -93,16 +104,12 @@ function replay(repo, isLate) {
     const { broken } = obsx(clone, 'check');
     for (const one of cases) {
       const alarm = alarmFor(broken, one);
-      const repaired = alarm?.successor && one.lineText.replaceAll(alarm.text, alarm.successor);
-      const isSame = !!repaired && repaired.includes(one.next.text);
+      const result = resultOf(one, alarm);
       counts.mended++;
-      if (alarm) counts.found++;
-      const same = alarm?.confidence === 'likely' ? 'same_if_likely' : 'same_repair';
-      if (repaired) counts[isSame ? same : 'other_repair']++;
-      const verdict = !alarm ? 'MISSED' : repaired ? `OTHER REPAIR ${alarm.successor}` : alarm.message;
-      const shown = isSame ? `LIKELY (${alarm.signals})` : verdict;
-      if (!isSame || same === 'same_if_likely')
-        console.log(inContext(clone, one, `${shown}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
+      counts[result]++;
+      const said = alarm ? ` (${[alarm.confidence, ...alarm.signals]}) ${alarm.message}` : '';
+      if (result !== 'same_repair')
+        console.log(inContext(clone, one, `${result}${said}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
     }
   }
   rmSync(join(clone, '..'), { recursive: true });
