@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
@@ -12,10 +13,24 @@ const PATIENCE_MS = 120_000;
 // The lock library would end the process on this signal; left alone, a write past a file size limit is an error.
 process.on('SIGXFSZ', () => undefined);
 
+/**
+ * The library removes the locks that it holds when a signal ends the process, but forgets one as soon as it starts to
+ * release it. So the folder must go in that same step.
+ */
+function rmdir(path: string, done: (error?: unknown) => void): void {
+  try {
+    fs.rmdirSync(path);
+  } catch (error) {
+    return done(error);
+  }
+  done();
+}
+
 async function acquire(root: string): Promise<() => Promise<void>> {
   // A lock that was lost does no harm: each file is compared with the plan just before it is replaced.
   const options = {
     lockfilePath: join(root, LOCK_NAME),
+    fs: { ...fs, rmdir },
     stale: STALE_MS,
     update: 1000,
     onCompromised: () => undefined,

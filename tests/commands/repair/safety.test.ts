@@ -25,7 +25,7 @@ test('nothing is written through a symlink that leads out of the repo', async ()
   expect([far.read('far.md'), far.read('tasks/task.md')]).toEqual([LINE, LINE]);
 });
 
-test.skipIf(process.platform === 'win32').each(['SIGINT', 'SIGTERM'])(
+test.skipIf(process.platform === 'win32').each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
   'a repair that %s ends leaves no file behind',
   async (signal) => {
     const repo = new GitRepo();
