@@ -5,8 +5,10 @@ import type { CommitSet } from '../repo/git/ancestry';
 import type { LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { Rename } from '../repo/git/renames';
 import type { Past, RepoView } from './repo-view';
+import { findRewrites } from './rewritten-files';
 import { dialectsOf } from '../repo/git/rename-pairs';
-import { isInArchive } from '../document/notes/note';
+import { isInExampleProject, whyNotOurs } from '../document/genre/paths';
+import { isTest } from '../repo/code/file-kinds';
 import { sortOf } from '../repo/git/similarity';
 
 /** The files that each commit added, by their spelling. */
@@ -20,6 +22,8 @@ const MAX_GROWTH = 4;
 
 /** A file that was only put aside is no successor. */
 const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+[-_](?:old|backup))\//;
+
+const RETIRED = /(?:^|\/)[._]?(?:archive[ds]?|attic|deprecated|legacy|obsolete)\//i;
 
 /** The changes that removed a file, or the files of a folder, newest first. */
 export function removalsAt({ log, former }: Past, path: string): LoggedChange[] {
@@ -36,6 +40,9 @@ export function existedAfter({ log, former }: Past, path: string, commits: Commi
     .some((file) => !!log.changesTo(file).find(({ commit }) => commits.has(commit))?.after);
 }
 
+/** A path without its style, which a port to another language or a new convention changes. */
+const spelled = (path: string): string => path.replace(/\.\w+$|[-_]/g, '').toLowerCase();
+
 /** A folder has moved to where most of its last files went under their own names. */
 function folderMove(
   folder: string,
@@ -51,9 +58,9 @@ function folderMove(
   );
   if (votes.length === 0) return null;
   const arrived = files.filter((file) => moves.get(file)?.to.startsWith(`${to}/`));
-  // Half will do for a folder that keeps its name.
+  // Half will do for a folder that keeps its name. One that was respelt may have had its files respelt too.
   const isMost =
-    votes.length * 2 >= files.length &&
+    (votes.length * 2 >= files.length || spelled(folder) === spelled(to)) &&
     arrived.length * 2 + Number(posix.basename(folder) === posix.basename(to)) > files.length;
   const isCertain = isMost && votes.some((vote) => vote.isCertain) && rivalVotes.length * 4 < files.length;
   return isCertain || votes.length * 4 >= files.length ? { from: folder, to, isCertain } : null;
@@ -67,8 +74,19 @@ function wasPouredInto(past: Past, { from, to }: Rename, count: number): boolean
   return posix.basename(from) !== posix.basename(to) && arrived.length > count * MAX_GROWTH;
 }
 
-/** What went into an archive no longer does what a line says of it. */
-const isPutAway = ({ from, to }: Rename): boolean => isInArchive(`${to}/`) && !isInArchive(`${from}/`);
+/** The roles that a path gives a file, other than that of the product's own code or text. */
+const sideRolesOf = (path: string): boolean[] => [
+  RETIRED.test(path),
+  isTest(path),
+  isInExampleProject(path),
+  whyNotOurs(`${posix.dirname(path)}/`) !== null,
+];
+
+/** What went into an archive, the tests, an example or a fixture no longer does what a line says of it. */
+function isPutAway({ from, to }: Rename, isFolder: boolean): boolean {
+  const [old = [], next = []] = [from, to].map((path) => sideRolesOf(isFolder ? `${path}/*` : path));
+  return !old.includes(true) ? next.includes(true) : !old[0] && !!next[0];
+}
 
 /** A module `server.py` that is now the folder `server/` lives on there, wherever its old content went. */
 function becameFolder({ from, to }: Rename, files: FileIndex): boolean {
@@ -90,9 +108,6 @@ function leftItsFolder({ from, to }: Rename, files: FileIndex): boolean {
     !next.startsWith(`${folder}/`)
   );
 }
-
-/** A script that is ported to another language keeps its name, in that language's spelling. */
-const spelled = (path: string): string => path.replace(/\.\w+$|[-_]/g, '').toLowerCase();
 
 /** A file that was rewritten as it moved is guessed by its name: `a.py` is now `a.rs`, or in another folder. */
 function guessByName(from: string, { log }: Past, files: FileIndex, added: Additions): Rename | null {
@@ -152,10 +167,13 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
   const lost = [...lastFiles.keys()]
     .flatMap((path) => past.former.file(path) ?? [])
     .filter((file) => !isUsable(file));
-  const conversions = await findConversions(lost, past, present.files);
+  const [conversions, rewrites] = await Promise.all([
+    findConversions(lost, past, present.files),
+    findRewrites(lost, view),
+  ]);
   const added: Additions = new Map();
   const fileMove = (file: string): Rename | null =>
-    (isUsable(file) ? moves.get(file) : conversions.get(file)) ??
+    (isUsable(file) ? moves.get(file) : (conversions.get(file) ?? rewrites.get(file))) ??
     guessByName(file, past, present.files, added);
   const found = new Map<string, Rename>();
   for (const [path, files] of lastFiles) {
@@ -168,7 +186,7 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
     const move = file === null ? folderMove(path, files, moves) : fileMove(file);
     if (!move) continue;
     const isInDoubt =
-      isPutAway(move) ||
+      isPutAway(move, file === null) ||
       (file === null
         ? wasPouredInto(past, move, files.length)
         : becameFolder(move, present.files) || leftItsFolder(move, present.files));

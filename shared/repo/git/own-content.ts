@@ -80,6 +80,27 @@ export class OwnContent {
     return this.answer('words', pairs, ([old, next]) => likeness(wordsOf(old), wordsOf(next)) >= LIKE_WORDS);
   }
 
+  /** Whether some edits put the name of a new file into a line that had that of an old one, and is otherwise the same. */
+  async hasSwappedMention(
+    files: readonly [FileVersion, FileVersion],
+    edits: readonly LoggedChange[],
+  ): Promise<boolean> {
+    const [old = '', next = ''] = files.map(([path]) => posix.basename(path));
+    const questions = edits.map(({ path, before, after }): FileVersion[] => [
+      [path, before[0] ?? ''],
+      [path, after ?? ''],
+    ]);
+    const answers = await this.answer(`mention ${old} ${next}`, questions, ([before = '', after = '']) =>
+      before
+        .split('\n')
+        .some(
+          (line) =>
+            line.includes(old) && after.includes(line.split(old).join(next)) && !before.includes(next),
+        ),
+    );
+    return answers.includes(true);
+  }
+
   /** Whether each of these edits moved a good part of its file into a new one. */
   areSplits(edits: readonly LoggedChange[]): Promise<(boolean | undefined)[]> {
     const questions = edits.map(({ commit, path, before: [id], after }): FileVersion[] => {

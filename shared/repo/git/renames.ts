@@ -116,7 +116,7 @@ export class Renames {
    * The renames that some removals were. An empty file, or a few settings, would fit any folder. So such a file has
    * moved only if another of its folder went along or, for settings, if its folder lost no other.
    */
-  private async renamesOf(removals: readonly LoggedChange[]): Promise<Map<LoggedChange, Rename>> {
+  async renamesOf(removals: readonly LoggedChange[]): Promise<Map<LoggedChange, Rename>> {
     const common = await this.weigh(removals);
     const weak = removals.filter((one) => ['settings', 'nothing'].includes(common.get(one) ?? ''));
     const companions = new Map(weak.map((one) => [one, this.companionsOf(one)]));

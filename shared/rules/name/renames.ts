@@ -55,7 +55,7 @@ export async function followRenames(
   const arrived = new Map<DeclarationChange, NameSuccessor>();
   let trails = unique(removals).map((first) => ({ first, last: first, isCertain: true }));
   for (let step = 0; step < MAX_RENAMES && trails.length > 0; step++) {
-    const successors = await findNameSuccessors(view, unique(trails.map(({ last }) => last)));
+    const successors = await findNameSuccessors(view, past, unique(trails.map(({ last }) => last)));
     const names = unique([...successors.values()].flatMap((successor) => successor?.name ?? []));
     const files = await findNames(view.repo, revision, names, view.surroundings.cache);
     const isInCode = ({ name }: NameSuccessor): boolean => !!files.get(name)?.length;

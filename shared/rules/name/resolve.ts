@@ -52,9 +52,13 @@ function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
   return (form === 'field' && name === name.toUpperCase()) || (form !== 'function' && isData(path));
 }
 
-/** A name that only gained or lost words where the code reads it is the project's own. `OPENAI_KEY` may give way to another's. */
+/**
+ * A name that keeps its prefix, or only gains or loses words, where the code reads it is the project's own.
+ * `OPENAI_KEY` may give way to another's.
+ */
 function isRespelt(name: string, next: NameSuccessor | undefined): boolean {
-  return !!next?.isCertain && differsByWords(name, next.name);
+  const prefixOf = (one: string): string | undefined => one.split(/[-_]/)[0];
+  return !!next?.isCertain && (differsByWords(name, next.name) || prefixOf(name) === prefixOf(next.name));
 }
 
 /**
@@ -96,12 +100,21 @@ async function reportNames(
   await eachPaced([...removals], 'Checking names', view.repo.pace, ([citation, removal]) => {
     const { name, path, commit } = removal;
     const mention = past.mentions.of(citation.subject, citation.reference);
-    const again = past.declarations
+    const since = past.declarations
       .changesTo(name)
-      .flatMap((one) =>
-        one.after === null && one.path === path && !mention.seen.has(one.commit) ? one.commit : [],
-      );
-    const next = successors.get(removal);
+      .filter((one) => one.after === null && !mention.seen.has(one.commit));
+    const again = since.flatMap((one) => (one.path === path ? one.commit : []));
+    // Many types have a field of one name. The line may mean one that lost it earlier, without this rename.
+    const hadNamesake = since.some(
+      (one) =>
+        one.form === 'field' &&
+        name !== name.toUpperCase() &&
+        !one.isMoved &&
+        one.path !== path &&
+        one.commit !== commit,
+    );
+    const found = successors.get(removal);
+    const next = found && { ...found, isCertain: found.isCertain && !hadNamesake };
     // A manual also names what other libraries and earlier releases have. Those who edit a page see what is wrong on it.
     const isKept =
       !next?.isCertain &&
@@ -133,12 +146,15 @@ async function reportModules(
     view,
     [...removals.values()].map(({ path }) => path),
   );
+  const manualOf = await manualTest(view);
   for (const [citation, { path, commit }] of removals) {
     const name = citation.reference.target;
     const move = moves.get(path);
     // A module that became `index.ts` has no name that could take the place of its old one.
     const newName = moduleNameOf(move?.to ?? '');
-    const next = move && mayNameModule(newName) ? { ...move, name: newName, text: newName } : null;
+    // A manual's word is apt to be that of a parameter or an idea, for which the module was only named.
+    const isCertain = !!move?.isCertain && !manualOf(citation.subject);
+    const next = move && mayNameModule(newName) ? { isCertain, name: newName, text: newName } : null;
     outcomes.set(citation, {
       code: 'cited_name_gone',
       target: path,

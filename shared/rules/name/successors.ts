@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { finishPaced } from '../../base/pace';
 import type { Steps } from '../../base/pace';
 import { Queue } from '../../base/queue';
@@ -7,7 +7,7 @@ import type { DeclarationChange } from '../../repo/code/declaration-history';
 import type { DeclarationReader } from '../../repo/code/declarations';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
 import { readContents } from '../../repo/git/revision';
-import type { RepoView } from '../../references/repo-view';
+import type { Past, RepoView } from '../../references/repo-view';
 import { versionsIn } from '../../references/entry-history';
 import { isCode, isTest } from '../../repo/code/file-kinds';
 import { Swaps } from './swaps';
@@ -30,6 +30,7 @@ function changesToRead(commit: LoggedCommit): LoggedChange[] {
 function* vote(
   removals: readonly DeclarationChange[],
   all: readonly LoggedChange[],
+  formerPaths: ReadonlyMap<string, string>,
   contents: ReadonlyMap<string, Buffer>,
   reader: DeclarationReader,
 ): Steps<(NameSuccessor | null)[]> {
@@ -50,28 +51,53 @@ function* vote(
   }
   const newNames = new Set([...laterNames].filter((name) => !oldNames.has(name)));
   if (newNames.size === 0) return removals.map(() => null);
-  const edits = changes.map(({ path, before, after }) => ({
-    path,
-    before: linesOf(before[0]),
-    after: linesOf(after),
-  }));
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const left = new Set(changes.map(({ path }) => formerPaths.get(path)));
+  // A renamed file is one edit, and not a removal and an addition.
+  const edits = changes
+    .filter(({ path }) => !left.has(path))
+    .map(({ path, before, after }) => {
+      const formerPath = formerPaths.get(path);
+      const [id] = byPath.get(formerPath ?? '')?.before ?? before;
+      return { path, formerPath, before: linesOf(id), after: linesOf(after) };
+    });
   const swaps = new Swaps(edits, wanted, newNames, reader);
   return removals.map(({ name }) => swaps.successorOf(name));
+}
+
+/** Of the files whose declarations went with them, those that were renamed in that commit: the old path of each new one. */
+async function findRenamedFiles(
+  { log, renames }: Past,
+  removals: readonly DeclarationChange[],
+): Promise<Map<LoggedCommit, Map<string, string>>> {
+  const lost = removals.flatMap(({ commit, path }) =>
+    log.removalsOf(path).filter((one) => one.commit === commit),
+  );
+  const byCommit = new Map<LoggedCommit, Map<string, string>>();
+  for (const [{ commit }, { from, to, isCertain }] of await renames.renamesOf(unique(lost)))
+    if (isCertain) getOrAdd(byCommit, commit, () => new Map<string, string>()).set(to, from);
+  return byCommit;
 }
 
 /** For each removal of a declaration, the new name that the commit put into the same lines, if there is one. */
 export async function findNameSuccessors(
   { repo, surroundings, declarationReader: reader }: RepoView,
+  past: Past,
   removals: readonly DeclarationChange[],
 ): Promise<Map<DeclarationChange, NameSuccessor | null>> {
   const table = surroundings.cache.table<NameSuccessor | null>('successors', repo.checkout.commonDir);
   const keyOf = ({ commit, name }: DeclarationChange): string => `${commit.sha} ${name}`;
+  // A commit may remove several declarations of one name, and rename only one of them.
+  const mayBeRenamed = ({ name, commit }: DeclarationChange): boolean =>
+    past.declarations.changesTo(name).some((one) => one.commit === commit && one.mayBeRenamed);
   const found = new Map(
-    removals.map((removal) => [removal, removal.mayBeRenamed ? table.get(keyOf(removal)) : null]),
+    removals.map((removal) => [removal, mayBeRenamed(removal) ? table.get(keyOf(removal)) : null]),
   );
   const byCommit = groupBy(found.keys(), (removal) =>
     found.get(removal) === undefined ? removal.commit : null,
   );
+
+  const renamed = await findRenamedFiles(past, [...byCommit.values()].flat());
 
   // The commits are read in one go, and each is settled as soon as its last file has arrived.
   const waiting = new Map<string, { commit: LoggedCommit; changes: LoggedChange[]; unread: Set<string> }[]>();
@@ -87,8 +113,9 @@ export async function findNameSuccessors(
     files: typeof contents,
   ): Promise<void> => {
     const own = byCommit.get(commit) ?? [];
-    const successors = await finishPaced(vote(own, changes, files, reader), () =>
-      repo.pace('Following names', 0, 0),
+    const successors = await finishPaced(
+      vote(own, changes, renamed.get(commit) ?? new Map(), files, reader),
+      () => repo.pace('Following names', 0, 0),
     );
     for (const [index, removal] of own.entries()) {
       const successor = successors[index] ?? null;

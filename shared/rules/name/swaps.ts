@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { getOrAdd, groupBy, unique } from '../../base/collections';
+import { differsByWords } from '../../base/text';
 import { bodyOf, declarationAt, declaresAt, tokensOf } from '../../repo/code/bodies';
 import type { DeclarationReader } from '../../repo/code/declarations';
 import { likeness } from '../../repo/git/similarity';
@@ -14,6 +16,8 @@ export interface NameSuccessor {
 /** The lines of a file before and after a commit. */
 export interface FileEdit {
   readonly path: string;
+  /** Where the file was before, if the commit renamed it. */
+  readonly formerPath?: string;
   readonly before: readonly string[];
   readonly after: readonly string[];
 }
@@ -77,6 +81,7 @@ const isListEntry = ({ shape }: Place): boolean => !/[\w(]/.test(shape);
 export class Swaps {
   private readonly removed: Map<string, Place[]>;
   private readonly added: Map<string, Place[]>;
+  private readonly formerPaths: Map<string, string | undefined>;
   private readonly declares = new Map<Place, boolean>();
 
   constructor(
@@ -87,6 +92,7 @@ export class Swaps {
   ) {
     const removed = edits.flatMap(({ path, before, after }) => placesOf(path, before, after, oldNames));
     const added = edits.flatMap(({ path, before, after }) => placesOf(path, after, before, newNames));
+    this.formerPaths = new Map(edits.map(({ path, formerPath }) => [path, formerPath]));
     this.removed = groupBy(removed, ({ name }) => name);
     this.added = groupBy(added, ({ shape }) => shape);
   }
@@ -109,21 +115,45 @@ export class Swaps {
             ({ old, next }) => !this.isDeclaration(old) && this.isSameUse(old, next),
           )
         : [];
+      const keepsDeclarations = places.every(
+        (old) => !this.isDeclaration(old) || declared.some((one) => one.old === old),
+      );
       const isProven =
-        declared.some(({ old, next }) => this.haveLikeBodies(old, next)) || this.showRename(uses);
+        declared.some(({ old, next }) => this.haveLikeBodies(old, next) || this.isQualified(old, next)) ||
+        own.some(({ old, next }) => this.isNameOfFile(old, next)) ||
+        this.showRename(uses, keepsDeclarations);
       return { name: other, votes, isProven };
     });
     const proven = candidates.filter(({ isProven }) => isProven);
     const [best, rival] = (proven.length > 0 ? proven : candidates).sort((a, b) => b.votes - a.votes);
     if (!best || best.votes === rival?.votes) return null;
     // A guess that has nothing in common with the old name is nearly always wrong.
-    return best.isProven || areAlike(name, best.name) ? { name: best.name, isCertain: best.isProven } : null;
+    if (!best.isProven && !areAlike(name, best.name)) return null;
+    // What has become private is no longer there for a line to offer.
+    const isHidden = best.name.startsWith('_') && !name.startsWith('_');
+    return { name: best.name, isCertain: best.isProven && !isHidden };
   }
 
   private isDeclaration(place: Place): boolean {
     return getOrAdd(this.declares, place, () =>
       declaresAt(this.reader, place.lines, place.index, place.name),
     );
+  }
+
+  /** Whether a declaration of one line stayed in its place, and its name only gained or lost words: `MAX_PAGE_WORKERS`. */
+  private isQualified(old: Place, next: Place): boolean {
+    return (
+      old.path === next.path &&
+      !/[({]/.test(old.shape) &&
+      differsByWords(old.name, next.name) &&
+      this.sameSides(old, next) === 2
+    );
+  }
+
+  /** Whether the file was named for the old name, and was renamed for the new one. Its content is then their body. */
+  private isNameOfFile(old: Place, next: Place): boolean {
+    const formerPath = old.path === next.path ? this.formerPaths.get(old.path) : undefined;
+    return posix.parse(formerPath ?? '').name === old.name && posix.parse(next.path).name === next.name;
   }
 
   private haveLikeBodies(...pair: [Place, Place]): boolean {
@@ -150,9 +180,13 @@ export class Swaps {
   /**
    * One entry in a table of handlers may give way to an unrelated one. So between names that have no word in common, a
    * single use counts only if it works with the name, as a call does, or is a string amid lines that stayed.
+   * Several that only pass it on count if it is declared as it was, and not with another type or other parameters.
    */
-  private showRename(uses: readonly { readonly old: Place; readonly next: Place }[]): boolean {
-    if (new Set(uses.map(({ old }) => old)).size > 1) return true;
+  private showRename(
+    uses: readonly { readonly old: Place; readonly next: Place }[],
+    keepsDeclarations: boolean,
+  ): boolean {
+    if (keepsDeclarations && new Set(uses.map(({ old }) => old)).size > 1) return true;
     return uses.some(({ old, next }) => {
       if (areAlike(old.name, next.name)) return true;
       if (/["']\0["']/.test(old.shape)) return this.sameSides(old, next) === 2;

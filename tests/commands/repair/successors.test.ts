@@ -71,6 +71,68 @@ describe('a name', () => {
     );
   });
 
+  test('is succeeded by the one that its file is now named for, or that only gained words in its place', async () => {
+    const fileOf = (name, topic, about) =>
+      `${codeOf(topic)}export default {\n  name: '${name}',\n  about: '${about}',\n};\n`;
+    const limits = (workers, sessions) =>
+      `LIMITS = {\n    "FIRST": 1,\n    "${workers}": 15,\n    "${sessions}": 3,\n    "LAST": 2,\n}\n`;
+    await expectSuccessors(
+      [
+        ['test_simulator', 'test_sim'],
+        ['boot_simulator', 'start_sim'],
+        ['MAX_WORKERS', 'MAX_PAGE_WORKERS'],
+        ['MAX_SESSIONS'],
+      ],
+      {
+        'tools/test_simulator.ts': fileOf('test_simulator', 'testing', 'Tests it'),
+        'tools/boot_simulator.ts': fileOf('boot_simulator', 'booting', 'Boots it'),
+        'limits.py': limits('MAX_WORKERS', 'MAX_SESSIONS'),
+      },
+      {
+        tools: null,
+        'tools/test_sim.ts': fileOf('test_sim', 'testing', 'Runs the tests'),
+        'tools/start_sim.ts': fileOf('start_sim', 'booting', 'Starts it'),
+        'limits.py': limits('MAX_PAGE_WORKERS', 'MAX_RETRIES'),
+      },
+    );
+  });
+
+  test('is not succeeded by one of another type that is passed on in the same places', async () => {
+    const code = (name, type) => ({
+      'panel.tsx': `export interface Props {\n  title: string;\n  ${name}: ${type};\n}\n`,
+      'page.tsx': `const page = <Panel title={title} ${name}={props.${name}} />;\n`,
+      'side.tsx': `const side = <Panel title={label} ${name}={side.${name}} />;\n`,
+    });
+    const before = code('onToggleScroll', '() => void');
+    await expectSuccessors([['onToggleScroll']], before, code('onSortChange', '(order: Order) => void'));
+    await expectSuccessors([['onToggleScroll', 'onFollow']], before, code('onFollow', '() => void'));
+  });
+
+  test('is not succeeded by the new name of a field that another type had too, and lost before', async () => {
+    const props = (type, field) =>
+      `export interface ${type} {\n  title: string;\n${field}  size: number;\n}\n`;
+    const log = (name) => ({
+      'log.ts': props('Log', `  ${name}: boolean;\n`),
+      'page.ts': `if (log.${name} && isOpen) drawButton(log);\n`,
+    });
+    const code = { ...log('canClearHistory'), 'tasks.ts': props('Tasks', '  canClearHistory: boolean;\n') };
+    const [drop, rename] = [{ 'tasks.ts': props('Tasks', '') }, log('canClearLog')];
+    await expectSuccessors([['canClearHistory']], code, drop, rename);
+    await expectSuccessors([['canClearHistory', 'canClearLog']], log('canClearHistory'), rename);
+  });
+
+  test('is not succeeded by a private one, and a variable that keeps its prefix is surely the project’s', async () => {
+    const code = (name, variable) => ({
+      'a.py': `def ${name}(query):\n    return index.find(query, depth=3)\n`,
+      'b.ts': `start();\nconst address = process.env.${variable} ?? fallbackAddress;\nlisten(address);\n`,
+    });
+    await expectSuccessors(
+      [['deep_search'], ['SHOP_BOT_URL', 'SHOP_SERVER_URL']],
+      code('deep_search', 'SHOP_BOT_URL'),
+      code('_deep_search', 'SHOP_SERVER_URL'),
+    );
+  });
+
   test('is succeeded by one with a like body, or that its call sites changed to', async () => {
     const code = ([first, second, limit, tested, python, registered]) => ({
       'src/a.ts':
@@ -360,6 +422,55 @@ describe('a file', () => {
         'new/all.ts': lines('poured', 80),
         'src/cache-pattern.ts': edited('cache', 47),
         'src/user-delete.ts': edited('user', 47),
+      },
+    );
+  });
+
+  test('that kept its words but not its lines has moved, if its mentions or its folder went the same way', async () => {
+    const text = (topic, word) =>
+      Array.from({ length: 12 }, (_, n) => `${word}.${topic}Step${n}(${topic}Value${n});\n`).join('');
+    await expectSuccessors(
+      [
+        ['bin/diagnose.ts', 'bin/doctor.ts'],
+        ['jobs/sweep.ts'],
+        ['mail/fax.ts'],
+        ['src/clients/factory.ts', 'src/providers/factory.ts'],
+        ['src/alone/pool.ts'],
+      ],
+      {
+        'bin/diagnose.ts': text('check', 'diagnosis'),
+        'jobs/sweep.ts': text('clean', 'sweeper'),
+        'mail/fax.ts': text('dial', 'fax'),
+        'src/clients/factory.ts': text('make', 'client'),
+        'src/clients/http.ts': codeOf('http'),
+        'src/alone/pool.ts': text('lend', 'old'),
+        'build.sh': 'bundle bin/diagnose.ts\nbundle mail/fax.ts\n',
+      },
+      {
+        bin: null,
+        jobs: null,
+        mail: null,
+        src: null,
+        'bin/doctor.ts': text('check', 'doctor'),
+        'jobs/purge.ts': text('clean', 'purger'),
+        'mail/tax.ts': text('rate', 'tax'),
+        'src/providers/factory.ts': text('make', 'provider'),
+        'src/providers/http.ts': codeOf('http'),
+        'src/other/pool.ts': text('lend', 'next'),
+        'build.sh': 'bundle bin/doctor.ts\nbundle mail/tax.ts\n',
+      },
+    );
+  });
+
+  test('leaves its folder the same where both were respelt', async () => {
+    const files = (folder, names) =>
+      Object.fromEntries(names.map((name, n) => [`src/${folder}/${name}.ts`, codeOf(`part${n}x`)]));
+    await expectSuccessors(
+      [['src/tree-walk/', 'src/treeWalk/']],
+      files('tree-walk', ['load', 'c', 'go', 'rust']),
+      {
+        src: null,
+        ...files('treeWalk', ['load', 'queryC', 'queryGo', 'queryRust']),
       },
     );
   });
