@@ -5,6 +5,9 @@ import { once } from '../../base/once';
 import { blockFinder } from '../../document/markdown/block-at';
 import type { Block } from '../../document/markdown/parse';
 import type { Span } from '../../document/markdown/span';
+import { isEntryPage } from '../../document/genre/paths';
+import { isTest } from '../../repo/code/file-kinds';
+import { keepsName } from '../../repo/git/rename-pairs';
 import type { Reference } from '../../references/reference';
 import type { ReadSubject } from '../../references/subject';
 import { lettersOf } from '../../document/conventions/slugs';
@@ -40,6 +43,27 @@ function isInSentence(text: string, { start, end, next }: Proposal): boolean {
 const isInFolder = (path: string, folder: string): boolean =>
   `/${path}`.includes(`/${folder.replace(/^[./]*\/|\/$/g, '')}/`);
 
+const wordsOf = (name: string): string[] =>
+  (name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+
+/** A word with a capital in the middle of a sentence. */
+const PROPER_NAME = /(?<=[a-z,] | \()[A-Z][a-z]+\b/g;
+
+/** Whether it has another name now, and has not merely changed its folder or its dialect. */
+function isRenamed({ kind, from, to }: Proposal): boolean {
+  if (kind === 'link' || kind === 'anchor') return false;
+  return kind !== 'path' || to === undefined || !keepsName({ from, to });
+}
+
+/** Where a page stands, as far as that bears on what its paths mean. */
+export interface PagePlace {
+  /** Its path in the repo, or null outside it. */
+  readonly path: string | null;
+  readonly isInManual: boolean;
+  /** The folder of the innermost package that holds a path. It is empty for the root. */
+  readonly packageOf: (path: string) => string;
+}
+
 /** Finds the successors that would hold, and yet make their passage say something else than it did. */
 export class PassageDoubts {
   private readonly text: string;
@@ -51,7 +75,10 @@ export class PassageDoubts {
 
   constructor(
     private readonly subject: ReadSubject,
+    private readonly page: PagePlace,
     proposals: readonly Proposal[],
+    /** The broken references of the page that no repair mends. */
+    private readonly unmended: readonly Span[],
     /** The fragments of the links in all pages that are being checked, as `lettersOf` gives them. */
     private readonly fragments: () => ReadonlySet<string>,
   ) {
@@ -65,8 +92,48 @@ export class PassageDoubts {
       this.hasLeftItsFolder(proposal) ||
       this.needsOtherProgram(proposal) ||
       this.followsCheckout(proposal) ||
-      this.wouldBreakAnchor(proposal)
+      this.wouldBreakAnchor(proposal) ||
+      this.hasLeftItsPage(proposal) ||
+      this.mayBeReaders(proposal) ||
+      (isRenamed(proposal) && (this.standsBesideLoss(proposal) || this.keepsOldTopic(proposal)))
     );
+  }
+
+  /** A rename beside a removal is part of a larger change, which the sentence does not survive by one word. */
+  private standsBesideLoss({ start, end, reference: { place } }: Proposal): boolean {
+    const boundary = place === 'fence' || place === 'tree' ? /\n/ : SENTENCE_END;
+    return this.unmended.some((other) => {
+      const [from, to] = other.start < start ? [other.end, start] : [end, other.start];
+      return from <= to && to - from < REACH && !boundary.test(this.text.slice(from, to + 1));
+    });
+  }
+
+  /** Whether a word gave way to another, and yet names the page or a product in the line: `fax.md`, "the Acme client". */
+  private keepsOldTopic({ reference, start, end, next }: Proposal): boolean {
+    const [old = [], fresh = []] = [reference.text, next].map((name) => wordsOf(posix.parse(name).name));
+    if (fresh.every((word) => old.includes(word))) return false;
+    const before = /.*$/.exec(this.text.slice(Math.max(0, start - REACH), start))?.[0] ?? '';
+    const after = /.*/.exec(this.text.slice(end, end + REACH))?.[0] ?? '';
+    const topics = [
+      posix.parse(this.subject.note.path).name,
+      ...(`${before}\0${after}`.match(PROPER_NAME) ?? []),
+    ];
+    return topics.some(
+      (topic) => old.includes(topic.toLowerCase()) && !wordsOf(next).includes(topic.toLowerCase()),
+    );
+  }
+
+  /** A README or an agent's file tells of its own folder, and would claim a file that has left it. */
+  private hasLeftItsPage({ kind, from, to }: Proposal): boolean {
+    const { path } = this.page;
+    if (kind !== 'path' || to === undefined || path === null || !isEntryPage(path)) return false;
+    const folder = `${posix.dirname(path)}/`;
+    return !folder.startsWith('.') && from.startsWith(folder) && !to.startsWith(folder);
+  }
+
+  /** A manual's `src/index.js`, or any test that it names, may be the reader's file, whatever became of the repo's own. */
+  private mayBeReaders({ kind, from }: Proposal): boolean {
+    return kind === 'path' && this.page.isInManual && (/^(?:\.?[a-z]+\/)?[^/]+$/.test(from) || isTest(from));
   }
 
   /** Whether an earlier line of its fence has switched to a branch or a tag, where the file may not have moved. */
@@ -100,12 +167,16 @@ export class PassageDoubts {
     return !!own && getOrAdd(this.listsByText, next, lists).has(own);
   }
 
-  /** Whether a command is given a script that has gained or lost its types, and so may need another program. */
-  private needsOtherProgram({ reference: { kind, place, start }, from, to }: Proposal): boolean {
-    const hasTypes = (path = ''): boolean => /\.[cm]?tsx?$/.test(path);
-    if (kind !== 'path' || (place !== 'fence' && place !== 'span') || hasTypes(from) === hasTypes(to))
-      return false;
-    return /[\w-] +$/.test(this.text.slice(Math.max(0, start - REACH), start));
+  /**
+   * Whether a command is given a script that has gained or lost its types, or a test that went to another package.
+   * Either may need another program.
+   */
+  private needsOtherProgram({ reference: { kind, place, start }, from, to = from }: Proposal): boolean {
+    if (kind !== 'path' || (place !== 'fence' && place !== 'span')) return false;
+    const hasTypes = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
+    const { packageOf } = this.page;
+    const isOther = hasTypes(from) !== hasTypes(to) || (isTest(from) && packageOf(from) !== packageOf(to));
+    return isOther && /[\w-] +$/.test(this.text.slice(Math.max(0, start - REACH), start));
   }
 
   /** Whether a short path stands under words that name its old folder, which the file has left. */

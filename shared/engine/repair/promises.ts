@@ -1,12 +1,17 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import { mapPaced } from '../../base/pace';
 import type { Breakage } from '../../references/outcome';
 import type { RepoView } from '../../references/repo-view';
 import { lettersOf } from '../../document/conventions/slugs';
+import { isEntryPage } from '../../document/genre/paths';
+import type { ReadSubject } from '../../references/subject';
+import { manualTest } from '../../rules/link/manual';
+import { baseFinder } from '../../rules/path/forms';
 import type { Broken } from '../diagnose';
 import { PassageDoubts } from './doubts';
-import type { Proposal } from './doubts';
+import type { PagePlace, Proposal } from './doubts';
 import { tryProposals } from './trial';
 import { GitFailure, orFailure } from '../../repo/git/git';
 
@@ -27,6 +32,17 @@ async function findSplit(view: RepoView, broken: readonly Broken[]): Promise<Set
     files.map(({ one, trail }) => ({ trail, seen: mentions.of(one.subject, one.reference).seen })),
   );
   return new Set(files.flatMap(({ one }, index) => (answers[index] ? one : [])));
+}
+
+async function placeFinder(view: RepoView): Promise<(subject: ReadSubject) => PagePlace> {
+  const [{ files }, manualOf] = await Promise.all([view.present(), manualTest(view)]);
+  const basesAbove = baseFinder(files);
+  const packageOf = (path: string): string =>
+    basesAbove(posix.dirname(path)).find(({ isInPackage }) => isInPackage)?.base ?? '';
+  return (subject) => {
+    const path = view.pathOf(subject);
+    return { path, isInManual: !!manualOf(subject) && !isEntryPage(path ?? ''), packageOf };
+  };
 }
 
 function asGuess(breakage: Breakage, guess: string, isByHand = false): Breakage {
@@ -54,9 +70,11 @@ export async function keepPromises<One extends Broken>(
   const bySubject = new Map(
     [...groups].map(([subject, own]) => [subject, own.map(([, proposal]) => proposal)]),
   );
-  const tried = await orFailure(Promise.all([tryProposals(view, bySubject), findSplit(view, broken)]));
+  const tried = await orFailure(
+    Promise.all([tryProposals(view, bySubject), findSplit(view, broken), placeFinder(view)]),
+  );
   // What git kept from being tried is not promised.
-  const [standing, split] = tried instanceof GitFailure ? [new Set(), new Set()] : tried;
+  const [standing, split, placeOf] = tried instanceof GitFailure ? [new Set(), new Set(), null] : tried;
   const fragments = once(
     () =>
       new Set(
@@ -65,8 +83,16 @@ export async function keepPromises<One extends Broken>(
         ),
       ),
   );
+  // A rename in an editor is one change by itself, whatever else was removed before.
+  const isPlanned = !!placeOf && !!(await view.present()).revision.plannedPath;
+  const unmended = groupBy(broken, ({ subject, breakage }) =>
+    breakage.successor === undefined && !isPlanned ? subject : null,
+  );
   const doubts = new Map(
-    [...bySubject].map(([subject, own]) => [subject, new PassageDoubts(subject, own, fragments)]),
+    [...bySubject].map(([subject, own]) => {
+      const losses = (unmended.get(subject) ?? []).map(({ reference }) => reference);
+      return [subject, placeOf && new PassageDoubts(subject, placeOf(subject), own, losses, fragments)];
+    }),
   );
 
   const judged = (one: Broken): Breakage => {

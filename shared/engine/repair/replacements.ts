@@ -48,23 +48,30 @@ function renumbered(words: string, anchor: string, heading: string): string {
   return rest === digitsOf(heading) ? words.replace(/^[\d.]+[):]? +(?=\S)/, '') : words;
 }
 
-/** A link's label often repeats its target, or the end of it. It then has to change with the target. */
-function labelEdit(
-  text: string,
-  label: Span,
-  { start, end, next, from, to, heading }: Replacement,
-): TextEdit | null {
-  const [, marks = '', words = ''] = /^([`*_]*)(.*?)[`*_]*$/s.exec(text.slice(label.start, label.end)) ?? [];
-  const segments = words.replace(/\/$/, '').split('/').length;
+/** What some words of a label become if they repeat the link's target, or the end of it. */
+function repeated(words: string, typed: string, { next, from, to }: Replacement): string {
+  if (words === typed) return next;
+  if (to === undefined || !/[./]/.test(words)) return words;
   const slash = words.endsWith('/') ? '/' : '';
-  let changed = words;
-  if (words === text.slice(start, end)) changed = next;
-  else if (heading !== undefined)
-    changed = renumbered(words, text.slice(start, end).replace(/.*#/, ''), heading);
-  else if (to === undefined || !/[./]/.test(words)) return null;
-  else if (words === from + slash) changed = to + slash;
-  else if (`${from}${slash}`.endsWith(`/${words}`))
-    changed = to.split('/').slice(-segments).join('/') + slash;
+  if (words === from + slash) return to + slash;
+  const segments = words.replace(/\/$/, '').split('/').length;
+  return `${from}${slash}`.endsWith(`/${words}`) ? to.split('/').slice(-segments).join('/') + slash : words;
+}
+
+/** A word with a dot or a slash in it, without the full stop of its sentence. */
+const PATH_IN_WORDS = /(?<![\w./@-])(?=[\w@-]*[./])[\w./@-]*[\w/]/g;
+
+/** A link's label often repeats its target, alone or among other words. It then has to change with the target. */
+function labelEdit(text: string, label: Span, replacement: Replacement): TextEdit | null {
+  const { start, end, heading } = replacement;
+  const [, marks = '', words = ''] = /^([`*_]*)(.*?)[`*_]*$/s.exec(text.slice(label.start, label.end)) ?? [];
+  const typed = text.slice(start, end);
+  const inPlace = (some: string): string => repeated(some, typed, replacement);
+  let changed = inPlace(words);
+  if (heading !== undefined && words !== typed)
+    changed = renumbered(words, typed.replace(/.*#/, ''), heading);
+  // An image in a label is a reference of its own.
+  else if (changed === words && !/\]\(|</.test(words)) changed = words.replace(PATH_IN_WORDS, inPlace);
   const at = label.start + marks.length;
   return changed === words ? null : { start: at, end: at + words.length, text: changed };
 }

@@ -20,6 +20,8 @@ export interface Loss extends FormerPath {
   readonly removal: LoggedChange;
   /** The other files that the reference fitted, which are all gone too. */
   readonly others: readonly string[];
+  /** A task or a plan named it before it was made, and so may be asking for it. */
+  readonly wasYetToBeMade?: boolean;
 }
 
 type Removed = FormerPath & { readonly removal: LoggedChange };
@@ -90,6 +92,10 @@ export function lossOf(open: OpenPath, past: Past, mention: FirstMention): Loss 
   if (exact) return newestOf(citation, [exact]);
   if (leadsToAnother) return null;
   if (heldWhenWritten.length > 0) return newestOf(citation, heldWhenWritten);
-  const asksForWork = reference.isPlanned || (!!commit && (subject.isTask || isPlanPath(subject.note.path)));
-  return asksForWork ? 'planned' : newestOf(citation, removedSince);
+  if (reference.isPlanned) return 'planned';
+  if (!commit || !(subject.isTask || isPlanPath(subject.note.path))) return newestOf(citation, removedSince);
+  // A plan's diagrams and short names are sketches, which many a later file may fit.
+  const whole = removedSince.filter(({ base }) => base !== null && reference.place !== 'tree');
+  const loss = /\w\/\w/.test(reference.target) ? newestOf(citation, whole) : null;
+  return loss ? { ...loss, wasYetToBeMade: true } : 'planned';
 }

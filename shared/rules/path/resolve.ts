@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../base/collections';
 import { eachPaced } from '../../base/pace';
 import { followMoves } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -42,8 +43,22 @@ async function findLosses(open: readonly OpenPath[], view: RepoView, outcomes: O
   return losses;
 }
 
+/** Whether a diagram shows something in a folder that did not go along under its name. The new name would hide that. */
+function leavesEntries(
+  { path }: Loss,
+  entries: readonly Loss[],
+  moves: ReadonlyMap<string, Rename>,
+): boolean {
+  const to = moves.get(path)?.to ?? '';
+  return entries.some(
+    (entry) =>
+      entry.path.startsWith(`${path}/`) && moves.get(entry.path)?.to !== to + entry.path.slice(path.length),
+  );
+}
+
 function breakageOf(
   loss: Loss,
+  entries: readonly Loss[],
   moves: ReadonlyMap<string, Rename>,
   { files }: Present,
   past: Past,
@@ -53,7 +68,9 @@ function breakageOf(
   const isCertain = !!move?.isCertain && others.every((other) => moves.get(other)?.to === move.to);
   const next = move && {
     name: move.to,
-    text: inAuthorsForm(citation.reference, loss, move.to, files),
+    text: leavesEntries(loss, entries, moves)
+      ? null
+      : inAuthorsForm(citation.reference, loss, move.to, files),
     isCertain,
   };
   // A short path that fitted several files is named as it was typed, since any of them may have been meant.
@@ -98,12 +115,16 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     return isWrong;
   });
   const signalsOf = await lossSignalFinder(wrong, moves, view);
+  const inDiagrams = groupBy(wrong, ({ citation: { subject, reference } }) =>
+    reference.place === 'tree' ? subject : null,
+  );
   await eachPaced(wrong, 'Checking paths', view.repo.pace, (loss) => {
     const { subject, reference } = loss.citation;
+    const entries = reference.place === 'tree' ? (inDiagrams.get(subject) ?? []) : [];
     const timing = timingSignals(loss.removal.commit, past.mentions.of(subject, reference));
     outcomes.set(loss.citation, {
-      ...breakageOf(loss, moves, present, past),
-      signals: [...signalsOf(loss), ...timing],
+      ...breakageOf(loss, entries, moves, present, past),
+      signals: [...signalsOf(loss, entries), ...timing],
     });
   });
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/collections';
 import { otherSiteFolder } from '../../document/conventions/other-site';
 import {
   isDocumentPath,
@@ -82,7 +81,7 @@ export async function lossSignalFinder(
   losses: readonly Loss[],
   moves: ReadonlyMap<string, Rename>,
   view: RepoView,
-): Promise<(loss: Loss) => SignalId[]> {
+): Promise<(loss: Loss, inDiagrams: readonly Loss[]) => SignalId[]> {
   const { repo, surroundings } = view;
   const [present, past] = await Promise.all([view.present(), view.past()]);
   const { files } = present;
@@ -94,9 +93,6 @@ export async function lossSignalFinder(
   // A tool puts together the name of its settings, such as `.shop.toml`, from its own.
   const isOwnSettings = (name: string): boolean =>
     isDataName(name) && !name.endsWith('.md') && ownNames.has(/^\.?([\w-]+)\.[^/]+$/.exec(name)?.[1] ?? '/');
-  const inDiagrams = groupBy(losses, ({ citation: { subject, reference } }) =>
-    reference.place === 'tree' ? subject : null,
-  );
   // The code has the name of a file that only changed its folder in any case, and so it has that of a namesake.
   const dataNameIn = (loss: Loss): string | null => {
     const name = posix.basename(typedName(loss));
@@ -110,9 +106,9 @@ export async function lossSignalFinder(
     ? await findDataNamesInCode(view)
     : new Set<string>();
 
-  return (loss) => {
+  return (loss, inDiagrams) => {
     const { citation, path } = loss;
-    const { subject, reference } = citation;
+    const { subject } = citation;
     const [name, move, ownPath] = [typedName(loss), moves.get(path), view.pathOf(subject)];
     const isKind = !move?.isCertain && files.endingIn(name).length >= NAMESAKES_OF_KIND;
     const manual = manualOf(subject);
@@ -123,13 +119,12 @@ export async function lossSignalFinder(
       'own-name':
         ownNames.has(name.toLowerCase().replace(/^@/, '')) || (isBareName(loss) && move?.to === ownPath),
       'task-file': subject.isTask && isTaskFile(path),
-      'inside-gone-folder':
-        reference.place === 'tree' &&
-        inDiagrams.get(subject)?.some((outer) => path.startsWith(`${outer.path}/`)),
+      'inside-gone-folder': inDiagrams.some((outer) => path.startsWith(`${outer.path}/`)),
       'code-names-it':
         isOwnSettings(name) ||
         dataNames.has(dataNameIn(loss) ?? '') ||
         (!isBareName(loss) && dataNames.has(tidyPath(name))),
+      'never-held': loss.wasYetToBeMade,
       'example-project': isOfExampleProject(loss, ownPath),
       'in-manual': isInManual,
       'name-alone': !isInManual && !move?.isCertain && isNameInAnyProject(loss, hasSiteSettings),

@@ -170,7 +170,7 @@ test('a function that only stands where another stood is not its successor', asy
   const codeWith = (name, body = 'pass') => `def ${name}(\n    order,\n):\n    ${body}\n`;
   const body = 'return carts.find(order.id)';
   await expectVerdicts(
-    [['a.md', '`as_proxy` and `load_cart`', 'as_proxy gone', 'load_cart moved read_cart']],
+    [['a.md', 'Use `as_proxy`. Call `load_cart`.', 'as_proxy gone', 'load_cart moved read_cart']],
     { 'a.py': codeWith('as_proxy'), 'b.py': codeWith('load_cart', body) },
     { 'a.py': codeWith('call_tool') },
     { 'b.py': codeWith('read_cart', body) },
