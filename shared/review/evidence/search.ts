@@ -88,12 +88,13 @@ export class Searcher {
       [...groupBy(whole.files, ({ path }) => parseInt(shortHash(path, 2), 16) % PARTS).values()].map(partOf),
     );
     const keyOf = (part: Part): string => contentKey(pattern, part.key);
+    // Both are read at once, since another search may fill the table while this one waits.
     const unknown = parts.filter((part) => !table.has(keyOf(part)));
+    const files = parts.flatMap((part) => table.get(keyOf(part)) ?? []);
     const { compilePattern, TOO_SLOW } = await import('./pattern');
     const test = getOrAdd(this.tests, pattern, () => compilePattern(pattern));
     await this.code.load(unknown.flatMap((part) => part.files.map(({ blob }) => blob)));
 
-    const files = parts.flatMap((part) => table.get(keyOf(part)) ?? []);
     const unread: string[] = [];
     let timeLeft = this.slowSearches < MAX_SLOW_SEARCHES ? TIME_LIMIT_MS : 0;
     for (const part of unknown) {

@@ -143,3 +143,11 @@ test("verdicts outlast a squash and a shallow clone, where today's text stands i
   expect(blocks[0].hints[0]).toMatch(/as it is today.*\n export const SESSION_MINUTES = 45;/);
   expect(blocks[0].hints[0]).toContain('-src/tools/a.ts: (1 line, of a version that this clone lacks)');
 });
+
+test('searches for one pattern over the same files each count a line once', async () => {
+  const repo = guided(TOOLS);
+  const ranges = ['src', 'src/tools', 'src/tools/*.ts'];
+  const { recorded } = await record(repo, ...ranges.map((one, n) => holds(2 * n + 1, { ...GREP, in: one })));
+  expect(recorded.map(({ matches }) => matches[0].count)).toEqual([2, 2, 2]);
+  expect(await counts(repo)).toEqual({ holds: 3 });
+});
