@@ -44,7 +44,7 @@ function blockWithWords(outline: Outline, { words, twin, neighbours }: JudgedBlo
   return inPlace.length === 1 ? inPlace[0] : undefined;
 }
 
-/** Pairs verdicts whose words are gone with the unjudged blocks that those words were edited into. */
+/** Pairs verdicts whose words are gone with the unjudged blocks that those words were edited or copied into. */
 function findEdits(
   outline: Outline,
   lost: readonly Judgement[],
@@ -57,15 +57,17 @@ function findEdits(
   }));
   const edits = new Map<TextBlock, Judgement[]>();
   for (const judgement of lost) {
-    const { sample = '', rival = 0, neighbours: before, words } = judgement.block;
+    const { sample = '', rival = 0, neighbours: before, words, twin } = judgement.block;
+    // Where its words stand more often than they did, it is one of those blocks. Otherwise they are its twins.
+    const isCopied = (outline.byWords.get(words)?.length ?? 0) > twin.inText[1];
     const likeness = likenessTo(sample);
     let best: { block: TextBlock; score: number } | undefined;
     for (const { block, neighbours, hashes } of candidates) {
-      if (block.words === words || before.includes(block.words.slice(0, 6))) continue;
+      if ((block.words === words) !== isCopied || before.includes(block.words.slice(0, 6))) continue;
       const sides = Number(neighbours[0] === before[0]) + Number(neighbours[1] === before[1]);
       const share = likeness(hashes);
       // Away from its place, a block that is no more like it than another was may just be that other one.
-      if (share < (LEAST_LIKENESS[sides] ?? 0) || (sides === 0 && share <= rival)) continue;
+      if (!isCopied && (share < (LEAST_LIKENESS[sides] ?? 0) || (sides === 0 && share <= rival))) continue;
       const score = share + sides / 2;
       if (!best || score > best.score) best = { block, score };
     }

@@ -176,6 +176,20 @@ test('identical blocks are told apart by their heading and order', async () => {
   expect([await pressing(repo), (await counts(repo)).holds]).toEqual([['AGENTS.md:7 evidence_changed'], 2]);
 });
 
+test.each([
+  ['under a heading that was renamed', (line) => `# Rules\n\n${line}\n\n# More\n\n${line}\n`],
+  ['among new neighbours', (line) => `# Guide\n\nOne.\n\n${line}\n\nTwo.\n\n${line}\n`],
+])('a copy of a block %s hides neither that it is false nor that it is reopened', async (_, textOf) => {
+  for (const verdict of [refutes, holds]) {
+    const repo = guided();
+    await record(repo, verdict(3));
+    repo.write({ 'AGENTS.md': textOf('Sessions last half an hour.') });
+    expect((await pressing(repo)).length).toBe(verdict === refutes ? 1 : 0);
+    repo.write({ 'src/auth.ts': AUTH.replace('30', '45') });
+    expect((await pressing(repo)).length).toBe(1);
+  }
+});
+
 test('an edited block is unreviewed again, unless it was false or reopened', async () => {
   const repo = guided();
   await record(repo, holds(3), refutes(5, quote('RETRIES = 3')));
