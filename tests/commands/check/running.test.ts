@@ -39,12 +39,13 @@ describe('the files that it reads', () => {
     'skills-lock.json': '{"skills": {"locked": {}}}',
   };
 
-  test('are the live Markdown that the repo tracks, and a symlink counts once', async () => {
+  test('are the live Markdown of the repo that git does not ignore, and a symlink counts once', async () => {
     const repo = afterDeletion(files);
     symlinkSync('README.md', repo.at('CLAUDE.md'));
-    repo.commit('Link');
-    const { data } = await creation(repo.write({ 'untracked.md': '[a](none.md)' }), 'check');
-    expect(pathsOf(data.broken)).toEqual(live);
+    repo.commit('Link', { '.gitignore': 'ignored.md\n' });
+    repo.write(all(['untracked.md', 'ignored.md'], '[a](none.md)'));
+    const { data } = await creation(repo, 'check');
+    expect(pathsOf(data.broken)).toEqual([...live, 'untracked.md']);
     expect(Object.fromEntries(data.skipped.map(({ path, reason }) => [path, reason]))).toEqual(leftOut);
   });
 
@@ -60,6 +61,15 @@ test('instructions that move to AGENTS.md, and leave a pointer behind, are not r
   const repo = afterDeletion({ 'CLAUDE.md': LINE });
   repo.commit('Share the instructions', { 'AGENTS.md': LINE, 'CLAUDE.md': '@AGENTS.md\n' });
   expect(pathsOf((await creation(repo, 'check')).data.broken)).toEqual(['AGENTS.md']);
+});
+
+test('a document that is moved without git keeps its warnings, and they are not new', async () => {
+  const repo = afterDeletion({ 'docs/guide.md': LINE });
+  repo.write({ 'docs/guide.md': null, 'docs/manual.md': LINE });
+  expect((await creation(repo, 'check')).data.broken).toMatchObject([
+    { path: 'docs/manual.md', confidence: 'certain' },
+  ]);
+  expect((await creation(repo, 'check', '--since', 'HEAD')).data.broken).toEqual([]);
 });
 
 test('in a repo that tracks nothing yet, the Markdown on disk is read', async () => {
