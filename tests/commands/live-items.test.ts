@@ -41,6 +41,7 @@ describe('triage of an item whose source was deleted', () => {
   test.each([
     ['it is in progress', { status: 'In Progress' }, {}, /under way/],
     ['it is partly ticked', {}, { body: '- [x] One\n- [ ] Two\n' }, /1 of 2 boxes/],
+    ['a step is ticked', {}, { body: '## Acceptance\n- [ ] One\n## Steps\n- [x] Two\n' }, /another box/],
     ['a commit names it', {}, { subject: 'task-1: slim down' }, /names it/],
     ['it is about that file as a whole', { title: '[cleanup] Remove the gateway' }, {}, /may be done/],
     ['it is, with any verb', { title: 'Retire the gateway' }, {}, /may be done/],

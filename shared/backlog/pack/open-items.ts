@@ -22,8 +22,8 @@ import {
   statusTag,
 } from './pack-lines';
 import { findSignsOfDone } from '../evidence/signs-of-done';
-import { dependenciesOf, isUnderWay, namesOnlyWhatIsGone } from '../state/open-item';
-import { whyProbablyDone, TICKED_BOX } from './probably-done';
+import { dependenciesOf, hasTick, isUnderWay, namesOnlyWhatIsGone } from '../state/open-item';
+import { whyProbablyDone } from './probably-done';
 
 /** A list of open notes that is as short as this is shown whole. */
 const FEW = 12;
@@ -118,7 +118,7 @@ export async function sortOpenNotes(
   }: Assessment): 'decision' | 'fact' | 'gone' | 'heldUp' | 'item' => {
     if (awaitsDecision(note)) return 'decision';
     if (note.fields.status === null && !OPEN_BOX.test(note.text)) return 'fact';
-    if (namesOnlyWhatIsGone(facts.drift) && !isUnderWay(note) && !TICKED_BOX.test(note.text)) return 'gone';
+    if (namesOnlyWhatIsGone(facts.drift) && !isUnderWay(note) && !hasTick(note)) return 'gone';
     const waits = dependenciesOf(note).some((id) => openIds.has(id.toLowerCase()));
     if (obstacles.some(lacksItsRepo)) return 'heldUp';
     return waits || statusWord(note.fields.status) === 'blocked' || finding.state === 'conflicting'

@@ -2,14 +2,13 @@ import { plural } from '../../base/text';
 import type { Note } from '../../document/notes/note';
 import type { SignsOfDone } from '../evidence/signs-of-done';
 import { suggestionLine } from '../evidence/wording';
+import { hasTick } from '../state/open-item';
 import { inert } from './pack-lines';
-
-export const TICKED_BOX = /^\s*(?:[-*+]|\d+[.)]) \[x\]/im;
 
 /** Why an open item is probably done, or null when too little speaks for that. */
 export async function whyProbablyDone(note: Note, { suggestions }: SignsOfDone): Promise<string | null> {
   // The Markdown parser is loaded only for a note that has a tick.
-  const { ticked, total } = TICKED_BOX.test(note.text)
+  const { ticked, total } = hasTick(note)
     ? (await import('../../document/notes/boxes')).acceptanceBoxes(note)
     : { ticked: 0, total: 0 };
   const commit = suggestions.find(({ probable }) => probable);

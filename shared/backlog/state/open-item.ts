@@ -11,6 +11,11 @@ export function isUnderWay({ fields }: Note): boolean {
   return UNDER_WAY.test(statusWord(fields.status));
 }
 
+/** Whether any box is ticked. It needs no parse of the Markdown. */
+export function hasTick({ text }: Note): boolean {
+  return /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)+\[x\]/im.test(text);
+}
+
 /** The ids of the items that one waits for. */
 export function dependenciesOf(note: Note): string[] {
   return ['dependencies', 'depends_on', 'blocked_by'].flatMap((key) => listProperty(note, key));

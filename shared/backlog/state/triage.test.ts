@@ -11,6 +11,7 @@ const IDLE = {
   waiting: null,
   sources: [],
   references: { gone: [], others: 0 },
+  hasTick: false,
   isUnderWay: false,
   isGoalOlder: false,
   likely: null,
@@ -56,7 +57,7 @@ test.each([
   ],
   [
     'has lost its sources, and has a tick',
-    { ...sources('deleted'), boxes: { ticked: 1, total: 2 } },
+    { ...sources('deleted'), hasTick: true, boxes: { ticked: 1, total: 2 } },
     'fresh',
     /1 of 2/,
   ],

@@ -37,6 +37,8 @@ export interface TriageFacts {
   /** The commit that added the last of `done_when`, once all of it is there. */
   readonly completedBy: string | null;
   readonly boxes: Boxes;
+  /** Some box is ticked, whether or not it is one of the acceptance boxes. */
+  readonly hasTick: boolean;
   /** The landed, unreverted code commits that name its id, best first. */
   readonly commits: readonly CommitName[];
   /** Work on it that HEAD has and the default branch does not. */
@@ -76,6 +78,7 @@ export function describeFacts(facts: TriageFacts): string[] {
     ...(facts.isGoalOlder ? ['done_when held before the item was written, so it proves nothing'] : []),
     ...(facts.isUnderWay ? ['it is under way'] : []),
     ...(boxes.total > 0 ? [`${boxes.ticked} of ${plural(boxes.total, 'box', 'boxes')} ticked`] : []),
+    ...(facts.hasTick && boxes.ticked === 0 ? ['another box is ticked'] : []),
     ...commits.slice(0, 3).map(namesIt),
     ...(waiting ? [`commit ${shortSha(waiting.sha)} is work on it that has not landed`] : []),
     ...sources.slice(0, MOST_LISTED).map(({ message }) => message),
@@ -105,9 +108,9 @@ function whyDone({
 }
 
 /** An item that has been worked on is still alive, or is done. Either way it is not obsolete. */
-function hasWork({ isUnderWay, boxes, commits, likely, waiting, doneWhen }: TriageFacts): boolean {
+function hasWork({ isUnderWay, hasTick, commits, likely, waiting, doneWhen }: TriageFacts): boolean {
   const hasCommit = commits.length > 0 || likely !== null || waiting !== null;
-  return isUnderWay || boxes.ticked > 0 || hasCommit || doneWhen.some(({ state }) => state !== 'absent');
+  return isUnderWay || hasTick || hasCommit || doneWhen.some(({ state }) => state !== 'absent');
 }
 
 /** Closing a live item costs more than keeping a dead one, so every doubt gives `fresh`. */

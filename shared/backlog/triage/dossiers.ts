@@ -16,7 +16,7 @@ import { whyNotEditable } from '../writing/note-change';
 import { readCodeFacts } from './code-facts';
 import type { Suggestion } from '../state/suggestion';
 import { lacksItsRepo } from '../../repo/git/obstacle';
-import { isUnderWay } from '../state/open-item';
+import { hasTick, isUnderWay } from '../state/open-item';
 import type { LoggedCommit } from '../../repo/git/change-log';
 import type { Search } from '../evidence/matches';
 import { earliestDate } from '../../document/notes/note';
@@ -94,6 +94,7 @@ export async function gatherDossiers(
       isGoalOlder: !!completedBy && wasThereFirst(completedBy.commit, writtenAt(assessment)),
       isUnderWay: isUnderWay(note),
       likely: likely ? { sha: likely.source_commit, subject: likely.subject } : null,
+      hasTick: hasTick(note),
       boxes: acceptanceBoxes(note),
       commits: naming.filter((one) => one.repo === repo).map(nameOf),
       waiting: waiting ? nameOf(waiting) : null,
