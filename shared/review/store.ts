@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { contentKey } from '../base/cache';
 import type { Cache } from '../base/cache';
-import { getOrAdd, groupBy } from '../base/collections';
+import { getOrAdd, groupBy, unique } from '../base/collections';
 import { statOf } from '../base/paths';
 import { oneLine, plainText } from '../base/text';
 import type { Obstacle } from '../repo/git/obstacle';
@@ -89,10 +89,18 @@ export class Store {
 
   private constructor(readonly root: string) {}
 
-  static async read(root: string, cache: Cache): Promise<Store> {
+  /** `notOnDisk` has the texts of the files that only git has, by their names. */
+  static async read(
+    root: string,
+    cache: Cache,
+    notOnDisk: ReadonlyMap<string, string | null>,
+  ): Promise<Store> {
     const store = new Store(root);
     const folder = join(root, REVIEWS_FOLDER);
-    const files = store.list(folder).map((name) => ({ name, text: readText(join(folder, name)) }));
+    const files = unique([...store.list(folder), ...notOnDisk.keys()])
+      .filter((name) => name.endsWith('.jsonl'))
+      .sort()
+      .map((name) => ({ name, text: readText(join(folder, name)) ?? notOnDisk.get(name) ?? null }));
     const known = getOrAdd(lastRead, cache, () => new Map<string, Store>());
     const earlier = known.get(root);
     if (earlier && store.damages.length === 0 && earlier.consistsOf(files)) return earlier;
@@ -123,8 +131,7 @@ export class Store {
 
   private list(folder: string): string[] {
     try {
-      const names = statOf(folder) ? readdirSync(folder) : [];
-      return names.filter((name) => name.endsWith('.jsonl')).sort();
+      return statOf(folder) ? readdirSync(folder) : [];
     } catch {
       this.damages.push(damageAt('', 'cannot be listed', null));
       return [];

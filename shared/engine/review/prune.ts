@@ -4,6 +4,8 @@ import { GuardError } from '../../base/errors';
 import { pathWithin } from '../../base/paths';
 import { isDocumentPath } from '../../document/genre/paths';
 import type { Note } from '../../document/notes/note';
+import { isSparse } from '../../repo/git/checkout';
+import { readLeftOut } from '../../repo/git/contents';
 import { blobIdOf } from '../../repo/git/revision';
 import { REVIEWS_FOLDER } from '../../review/store';
 import type { Store, StoreFile } from '../../review/store';
@@ -22,11 +24,8 @@ export interface Pruning {
 
 /** Every text to which a verdict may have moved: all Markdown, live or not, and each file that was reviewed. */
 async function readAllTexts(workspace: Workspace, reviews: Reviews, roots: string[]): Promise<Note[]> {
-  const repo = checkedRepo(workspace);
-  const unstaged = (await repo?.workingFiles())?.filter(isDocumentPath) ?? [];
   const files = [
-    ...(await discover(workspace, repo, [])).map(({ file }) => file),
-    ...unstaged.map((path) => join(repo?.root ?? '', path)),
+    ...(await discover(workspace, checkedRepo(workspace), [])).map(({ file }) => file),
     ...(await workspace.notes.paths()).map((path) => join(workspace.vault.root, path)),
   ];
   for (const root of roots)
@@ -49,6 +48,19 @@ async function retire(workspace: Workspace, store: Store, file: StoreFile): Prom
   return isRemoved ? [{ ...change, isRemoved }] : file.text === '' ? [] : [change];
 }
 
+/** A text that is only left out would pass for one that is gone, and lose its verdicts. */
+async function refuseSparse({ repos }: Workspace, { root, files }: Store): Promise<void> {
+  const repo = repos.holding(root);
+  if (!repo || files.length === 0 || !isSparse(repo.checkout)) return;
+  const leftOut = [...(await readLeftOut(repo.git)).keys()];
+  if (leftOut.some((path) => isDocumentPath(path) || path.includes(`${REVIEWS_FOLDER}/`)))
+    throw new GuardError(
+      'NoteNotEditable',
+      'this sparse checkout leaves out Markdown or verdicts, so nothing was cleared',
+      'Run it in a whole checkout.',
+    );
+}
+
 /** Plans to clear the verdicts that were superseded, and those whose blocks no longer exist. */
 export async function planPruning(workspace: Workspace): Promise<{ data: Pruning; plan: Change[] }> {
   const reviews = new Reviews(workspace);
@@ -61,6 +73,7 @@ export async function planPruning(workspace: Workspace): Promise<{ data: Pruning
       `${damage.obstacle.message}, so nothing was cleared`,
       damage.obstacle.hint,
     );
+  for (const store of stores) await refuseSparse(workspace, store);
 
   const homes = new Map<Judgement, string>();
   const unreadable = new Set<string>();

@@ -1,9 +1,12 @@
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, posix, relative } from 'node:path';
 import { getOrAdd } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import { pathWithin, realPath, statOf } from '../../base/paths';
 import type { Note } from '../../document/notes/note';
 import type { Surroundings } from '../../references/subject';
+import { isSparse } from '../../repo/git/checkout';
+import { readLeftOut } from '../../repo/git/contents';
+import { readTexts } from '../../repo/git/revision';
 import type { TextBlock } from '../../review/blocks';
 import { Matcher } from '../../review/matching';
 import type { Match } from '../../review/matching';
@@ -56,7 +59,7 @@ export class Reviews {
 
   storeAt(root: string): Promise<Omit<Home, 'path'>> {
     return getOrAdd(this.stores, root, async () => {
-      const store = await Store.read(root, this.surroundings.cache);
+      const store = await Store.read(root, this.surroundings.cache, await this.storeNotOnDisk(root));
       const readOutline = async (path: string): Promise<Outline | null> => {
         const note = await this.noteAt(join(root, path));
         return note && this.outlineOf(note);
@@ -64,6 +67,16 @@ export class Reviews {
       const matcher = once(() => new Matcher(store.judgements, readOutline));
       return { store, matcher };
     });
+  }
+
+  /** The files of a store that a sparse checkout keeps off the disk. One that git cannot read has no text. */
+  private async storeNotOnDisk(root: string): Promise<Map<string, string | null>> {
+    const repo = this.surroundings.repos.holding(root);
+    const folder = repo && isSparse(repo.checkout) && pathWithin(repo.root, join(root, REVIEWS_FOLDER));
+    if (!folder) return new Map();
+    const files = await readLeftOut(repo.git, folder);
+    const texts = await readTexts(repo, files.values());
+    return new Map([...files].map(([path, id]) => [posix.relative(folder, path), texts.get(id) ?? null]));
   }
 
   noteAt(file: string): Promise<Note | null> {

@@ -36,9 +36,9 @@ export function readIndex(git: Git, indexFile?: string): Promise<Tree> {
   );
 }
 
-/** The tracked files that a sparse checkout keeps off the disk. */
-export async function readLeftOut(git: Git): Promise<Tree> {
-  const entries = (await git.text(['ls-files', '-t', '--stage', '-z'])).matchAll(
+/** The tracked files that a sparse checkout keeps off the disk, in one folder or in all. */
+export async function readLeftOut(git: Git, folder = '.'): Promise<Tree> {
+  const entries = (await git.text(['ls-files', '-t', '--stage', '-z', '--', folder])).matchAll(
     /(?<![^\0])S 1[02]\d+ (\w+) 0\t([^\0]+)/g,
   );
   return new Map([...entries].map(([, id = '', path = '']) => [path, id]));

@@ -162,3 +162,16 @@ test('the hashes in a store never change, since verdicts are found by them', asy
     ]
   `);
 });
+
+test('a sparse checkout hides no verdict, and --prune clears none in it', async () => {
+  const repo = guided({ 'docs/a.md': 'One.\n' });
+  await record(repo, refutes(3), refutes(1, quote(), 'docs/a.md'));
+  repo.commit('Review');
+  for (const folders of [['src'], ['docs'], ['.obsx']]) {
+    repo.git('sparse-checkout', 'set', ...folders);
+    expect(await pressing(repo)).toEqual(['AGENTS.md:3 false', 'docs/a.md:1 false']);
+    expect((await prune(repo)).error.message).toContain('sparse checkout');
+  }
+  repo.git('sparse-checkout', 'disable');
+  expect((await prune(repo)).data).toMatchObject({ cleared: 0, kept: 2 });
+});
