@@ -5,7 +5,7 @@ import type { Finding, Reason, ReasonCode, State } from '../state/finding';
 import { touchesOf } from '../state/impact';
 import { brokenReasons } from '../state/staleness';
 import { newlyBroken } from '../../engine/since/new-references';
-import { hidesHistory } from '../../engine/since/start';
+import { mayHideNews } from '../../engine/since/start';
 
 /** The change that a note's warnings are compared across. */
 export interface Change {
@@ -82,7 +82,7 @@ export function newFinding(present: Assessment, earlier: Assessment | null, chan
     // A new note may derive from one that is only old.
     if (code === 'upstream_stale' && reason.upstream_state === 'stale' && !earlier) return false;
     const obstacle = obstacles.find((one) => one.code === code);
-    if (obstacle && hidesHistory(obstacle)) return true;
+    if (obstacle && mayHideNews(obstacle)) return true;
     if (obstacle && earlier && facts.placement.repo !== change.repo)
       return earlier.note.text !== present.note.text;
     return (code === 'evidence_refuted' && isReverted) || !known.has(keyOf(present, reason));

@@ -7,7 +7,7 @@ import type { Note } from '../../document/notes/note';
 import { STATES } from '../state/finding';
 import type { Finding, Report, State } from '../state/finding';
 import { readEarlierNotes } from '../../engine/since/earlier-notes';
-import { auditedRepo, describeSince, findStart, hidesHistory } from '../../engine/since/start';
+import { auditedRepo, describeSince, findStart, mayHideNews } from '../../engine/since/start';
 import type { Since, Start } from '../../engine/since/start';
 import { newFinding } from './new-causes';
 import { judgeCompletions } from './new-completions';
@@ -80,7 +80,7 @@ export async function auditSince(
       ? report[state]
       : recent.flatMap(({ finding }) => (finding.state === state ? finding : [])).sort(compareFindings);
   const lists = Object.fromEntries(STATES.map((state) => [state, listOf(state)]));
-  const unchecked = warned.filter(({ obstacles }) => obstacles.some(hidesHistory)).length;
+  const unchecked = warned.filter(({ obstacles }) => obstacles.some(mayHideNews)).length;
   return {
     graph,
     assessments: recent,

@@ -1,6 +1,7 @@
 import { unique } from '../../base/collections';
 import { isCode } from '../../repo/code/file-kinds';
 import { readTree } from '../../repo/git/contents';
+import type { Tree } from '../../repo/git/contents';
 import type { Code } from '../../review/evidence/code';
 import { without } from '../../review/evidence/watch';
 import { rankByLikeness } from '../../review/ranking';
@@ -13,13 +14,13 @@ import type { Workspace } from '../workspace';
 import { storyOf } from './changes';
 import type { Waiting } from './queue';
 import type { Reviews } from './reviews';
+import { isStoredIn } from './states';
 import type { Watcher } from './states';
 
 const MOST_ALIKE = 5;
 const MAX_FILES = 500;
 
-async function readChangedLines(code: Code, { repo, commit }: Start): Promise<ChangedLines> {
-  const before = commit === null ? new Map<string, string>() : await readTree(repo.git, commit);
+async function readChangedLines(code: Code, before: Tree): Promise<ChangedLines> {
   const after = code.revision.files;
   const paths = unique([...before.keys(), ...after.keys()])
     .filter((path) => before.get(path) !== after.get(path) && isCode(path))
@@ -54,9 +55,15 @@ async function editedTest(
   return ({ text, reviewed }) => !wordsBefore.get(text)?.has(reviewed.block.words);
 }
 
-async function isReopenedBy({ repo, commit }: Start, { reviewed }: Waiting): Promise<boolean> {
+async function isReopenedBy(
+  { repo, commit }: Start,
+  before: Tree,
+  { text, reviewed }: Waiting,
+): Promise<boolean> {
   if (reviewed.changes.length === 0 || reviewed.code?.view.repo !== repo) return false;
-  const cause = (await storyOf(reviewed)).commit;
+  const { commit: cause, isTraced } = await storyOf(reviewed);
+  // A squash can leave no trace of the evidence. The block then came reopened, together with its verdict.
+  if (!isTraced && !repo.isShallow) return !isStoredIn(before, repo, text, reviewed);
   if (!cause || commit === null) return true;
   const { log } = await reviewed.code.view.past();
   const [base, changed] = [log.find(commit), log.find(cause.sha)];
@@ -71,15 +78,17 @@ export async function calledIntoQuestion(
   all: readonly Waiting[],
 ): Promise<Waiting[]> {
   const start = await findStart(checkedRepo(workspace) ?? workspace.repos.require(), ref);
+  const before =
+    start.commit === null ? new Map<string, string>() : await readTree(start.repo.git, start.commit);
   const isEdited = await editedTest(workspace, watcher.reviews, start, all);
-  const isReopened = await Promise.all(all.map((one) => isReopenedBy(start, one)));
+  const isReopened = await Promise.all(all.map((one) => isReopenedBy(start, before, one)));
   const touched = new Set(all.filter((one, index) => isReopened[index] || isEdited(one)));
   const unreviewed = all.filter(
     (one) => !touched.has(one) && one.reviewed.state === 'unreviewed' && one.text.repo === start.repo,
   );
   const code = await watcher.codeOf(start.repo);
   const texts = unreviewed.map(({ text, reviewed }) => text.outline.textOf(reviewed.block));
-  const alike = code ? rankByLikeness(texts, await readChangedLines(code, start)).slice(0, MOST_ALIKE) : [];
+  const alike = code ? rankByLikeness(texts, await readChangedLines(code, before)).slice(0, MOST_ALIKE) : [];
   return [
     ...touched,
     ...alike.map(({ index, words }) => ({ ...(unreviewed[index] as Waiting), matched: words })),

@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../references/diagnostic';
 import type { Drift } from '../../references/drift';
 import type { Evidence, StoredVerdict } from '../../review/verdict';
 import { storyOf } from './changes';
-import { coverageOf, needsReading } from './states';
+import { coverageOf, isStoredIn, needsReading } from './states';
 import type { ReviewedBlock, ReviewedText } from './states';
 import type { Obstacle } from '../../repo/git/obstacle';
 
@@ -33,15 +33,22 @@ function messageOf({ state, changes }: ReviewedBlock, { why = '' }: StoredVerdic
   return `reopened: ${first.message}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
 }
 
+/** At an earlier commit, a verdict that came later says nothing if its evidence came later too. */
+async function isYetToCome(text: ReviewedText, reviewed: ReviewedBlock): Promise<boolean> {
+  const { code, changes } = reviewed;
+  if (changes.length === 0 || code?.view.revisionName.kind !== 'commit' || code.view.repo.isShallow)
+    return false;
+  return (
+    !isStoredIn(code.revision.files, code.view.repo, text, reviewed) && !(await storyOf(reviewed)).isTraced
+  );
+}
+
 async function statementOf(text: ReviewedText, reviewed: ReviewedBlock): Promise<Diagnostic[]> {
-  const { block, state, match, changes, code } = reviewed;
-  if (!match) return [];
+  const { block, state, match, changes } = reviewed;
+  if (!match || (await isYetToCome(text, reviewed))) return [];
   const { stored } = match.judgement;
   const isRefuted = state === 'false';
   const story = isRefuted || changes.length === 0 ? null : await storyOf(reviewed);
-  // At an earlier commit, evidence that has not been written yet has not changed either.
-  const isEarlier = code?.view.revisionName.kind === 'commit' && !code.view.repo.isShallow;
-  if (story && !story.isTraced && isEarlier) return [];
   const whole = text.outline.textOf(block);
   const [line = ''] = whole.slice(0, MAX_BLOCK_LENGTH).split('\n');
   const identities = story ? changes.map(({ identity }) => identity) : [];

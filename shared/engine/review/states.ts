@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { getOrAdd, unique, groupBy } from '../../base/collections';
 import { pathWithin } from '../../base/paths';
 import { oneLine } from '../../base/text';
 import type { Coverage } from '../../references/coverage';
 import { RepoView } from '../../references/repo-view';
 import type { Subject } from '../../references/subject';
+import type { Tree } from '../../repo/git/contents';
 import { GitFailure } from '../../repo/git/git';
 import { failed, NO_REPO, notFound } from '../../repo/git/obstacle';
 import type { Obstacle } from '../../repo/git/obstacle';
@@ -15,6 +17,7 @@ import { EvidenceFault } from '../../review/evidence/fault';
 import { isUntouched, watchEvidence } from '../../review/evidence/watch';
 import type { EvidenceChange } from '../../review/evidence/watch';
 import type { Match } from '../../review/matching';
+import { REVIEWS_FOLDER } from '../../review/store';
 import type { StoredVerdict, VerdictWord } from '../../review/verdict';
 import type { MatchedText, Reviews } from './reviews';
 
@@ -61,6 +64,13 @@ export function coverageOf(blocks: readonly { state: BlockState }[]): Coverage {
 export function pathInRepo({ root, roles }: Repo, { note, file }: MatchedText): string | null {
   const inVault = roles.vaultFolder === null || note.path.startsWith('../') ? null : roles.vaultFolder;
   return pathWithin(root, file) ?? (inVault === null ? null : `${inVault}/${note.path}`.replace(/^\//, ''));
+}
+
+/** Whether some state of a repo has the store's file with a block's verdict. */
+export function isStoredIn(tree: Tree, repo: Repo, { home }: MatchedText, { match }: ReviewedBlock): boolean {
+  const file = match && home?.store.files.find(({ judgements }) => judgements().includes(match.judgement));
+  if (!home || !file) return false;
+  return tree.has(pathWithin(repo.root, join(home.store.root, REVIEWS_FOLDER, file.name)) ?? '');
 }
 
 function stateOf(match: Match | undefined, { changes, obstacle }: Watched): BlockState {

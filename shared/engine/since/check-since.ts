@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace';
 import { readEarlierNotes, workspaceAt } from './earlier-notes';
 import type { EarlierNotes } from './earlier-notes';
 import { newlyBroken } from './new-references';
-import { describeSince, hidesHistory } from './start';
+import { describeSince, mayHideNews } from './start';
 import type { Since, Start } from './start';
 
 /** Its report has only what is new. Its files have all that is wrong in them. */
@@ -66,7 +66,7 @@ export async function checkSince(
     const file = byPath.get(path);
     if (!file) return earlier.changedPaths.has(path);
     const obstacle = then.get(file)?.obstacle;
-    return obstacle?.message !== reason || hidesHistory(obstacle);
+    return obstacle?.message !== reason || mayHideNews(obstacle);
   });
   const older = [
     ...report.broken.filter((reference) => !fresh.has(reference)),

@@ -52,6 +52,7 @@ export function describeSince({ ref, repo, commit }: Start, olderPaths: readonly
 }
 
 /** Such an obstacle may hide what the change broke, so it is never put down as an older warning. */
-export function hidesHistory({ cause }: Pick<Obstacle, 'cause'>): boolean {
+export function mayHideNews({ code, cause }: Pick<Obstacle, 'code' | 'cause'>): boolean {
+  if (code === 'review_unreadable') return true;
   return /^(?:git_\w+|shallow_clone|partial_clone|repo_untrusted|repo_unreadable)$/.test(cause ?? '');
 }

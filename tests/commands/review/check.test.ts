@@ -3,7 +3,18 @@ import { check, recordReview, review } from '../../../cli/library';
 import { obsx } from '../../helpers/cli';
 import { git } from '../../helpers/hooks';
 import { conversation } from '../../helpers/hosts';
-import { AUTH, counts, guided, holds, pressing, queue, quote, record, refutes } from '../../helpers/review';
+import {
+  AUTH,
+  counts,
+  guided,
+  holds,
+  pressing,
+  queue,
+  quote,
+  record,
+  refutes,
+  storeFiles,
+} from '../../helpers/review';
 
 const LONGER = { 'src/auth.ts': AUTH.replace('30', '45') };
 const checked = async (repo, ...args) => (await obsx(repo, ['--json', 'check', ...args])).data;
@@ -133,6 +144,41 @@ test('check --since has the blocks that the change reopened, also where it recor
   await record(repo, holds(5, quote('PORT = 80', 'src/port.ts')));
   repo.commit('Change the port', { 'src/port.ts': 'const PORT = 81;\n' });
   expect(await broken(repo, '--since', base)).toEqual(['5 statement changed']);
+});
+
+test('--since has a block that the change made false, but not one that it only found false', async () => {
+  const repo = guided();
+  const base = repo.commit('Comment', { 'src/other.ts': '// Other\n' });
+  repo.commit('Keep sessions longer', LONGER);
+  await record(
+    repo,
+    refutes(3, quote(LONGER['src/auth.ts'].split('\n')[0])),
+    refutes(5, quote('RETRIES = 3')),
+  );
+  expect(await broken(repo, '--since', base)).toEqual(['3 statement refuted']);
+});
+
+test('a block that a squash brought in reopened is new in that change alone', async () => {
+  const repo = guided();
+  await record(repo.write({ 'src/port.ts': 'const PORT = 80;\n' }), holds(3, quote('= 80', 'src/port.ts')));
+  repo.commit('Squash', { 'src/port.ts': 'const PORT = 81;\n' });
+  repo.commit('Comment', { 'src/other.ts': '// Other\n' });
+  for (const [ref, count] of [
+    ['HEAD~2', 1],
+    ['HEAD~', 0],
+  ])
+    expect([await broken(repo, '--since', ref), await pressing(repo, '--since', ref)]).toMatchObject([
+      { length: count },
+      { length: count },
+    ]);
+});
+
+test('--since takes no damaged verdict for an old warning', async () => {
+  const repo = guided();
+  await record(repo, holds(3));
+  const base = repo.commit('Review');
+  repo.commit('Damage', { ...LONGER, [storeFiles(repo)[0]]: '{"version":1,"path":"AGENTS.md",' });
+  expect((await obsx(repo, ['check', '--since', base])).code).toBe(2);
 });
 
 test('repair carries verdicts over, with their evidence', async () => {
