@@ -51,7 +51,10 @@ function queueText(queue: Queue, view: View): string {
     [briefOf(queue, commandOf(view))],
     [
       `Listed: ${blocks.length}. In all, ${coverageLine(coverage)}.`,
-      `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
+      // Each further run would give the next few blocks that are like the change, and so never end.
+      since.length > 0 && left === 0
+        ? 'That is all that the change calls into question.'
+        : `${next} run ${commandOf(view, since)} again, until only false blocks that you leave are listed.`,
     ],
   );
 }

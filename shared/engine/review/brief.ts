@@ -50,6 +50,19 @@ For a few of the members, "most" or a rough count, quote what is named. A limit 
 so grep for the place where that code would go. To miss a change is worse than to be asked again.
 Paths start at the repo's root. The reviewed file and ignored files are no evidence.`;
 
+/** For a few reopened blocks, whose hints already show what to look at. */
+const RULES_FOR_REOPENED = `Each block below was judged before, and it or its evidence has changed since. Read it against today's code.
+
+- holds: every claim in it is true. A slip that would mislead nobody holds too.
+- false: someone who acts on it would go wrong. Say in "why" what is true instead.
+
+Either needs evidence, which replaces the old and is watched from then on. For each claim, cite the least that an edit
+must touch to make it untrue. Paths start at the repo's root, and the reviewed file is no evidence.
+- {"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}: the few words that decide it, copied exactly.
+- {"glob": "src/tools/*.ts"} or {"grep": "^export function ", "in": "src/api"}: these also notice an addition, so use
+  them for a complete list, an exact count, "only" and "there is no X".`;
+const FEW_REOPENED = 5;
+
 /** The form of a row. Its ids are none that a block can have, so a program that repeats its input records nothing. */
 export const ROWS = `{"id": "ID", "verdict": "holds", "evidence": [{"path": "src/auth.ts", "quote": "SESSION_MINUTES = 30;"}]}
 {"id": "ID", "verdict": "false", "why": "The flag is now --out.", "evidence": [{"grep": "--out(put)?", "in": "src/cli.ts"}]}
@@ -104,9 +117,10 @@ export function listBlocks(blocks: Queue['blocks']): string {
 
 /** The whole brief for a reader at a shell. `command` is the one that printed it, without `--since` or `--limit`. */
 export function briefOf({ blocks }: Pick<Queue, 'blocks'>, command = 'obsx review'): string {
+  const isShort = blocks.length <= FEW_REOPENED && blocks.every(({ why }) => why === 'evidence_changed');
   return `# How to judge
 
-${RULES}
+${isShort ? RULES_FOR_REOPENED : RULES}
 
 # How to record
 

@@ -68,6 +68,16 @@ test('the queue needs no vault, writes nothing, exits 0, and covers what check c
   });
 });
 
+test('a few reopened blocks get shorter rules than a block that is read for the first time', async () => {
+  const repo = guided();
+  await record(repo, holds(3));
+  repo.write({ 'src/auth.ts': AUTH.replace('30', '45') });
+  const [short, whole] = [await obsx(repo, ['review', '--limit', '1']), await obsx(repo, ['review'])];
+  expect(short.stdout).toMatch(/- holds: [^]*- false: [^]*"quote"[^]*--record -[^]*\+export const SESSION/);
+  expect(short.stdout).not.toContain('Where it is close');
+  expect(whole.stdout).toContain('Where it is close');
+});
+
 test('hints say where references point, and which names no code has', async () => {
   const repo = guided({ 'AGENTS.md': 'Set `SESSION_MINUTES` in `auth.ts`, or call `renewSession`.\n' });
   expect((await queue(repo)).blocks[0].hints).toEqual([
@@ -243,6 +253,7 @@ test('--since gives what the change reopened and edited, and then the five block
   expect(blocks.length).toBe(7);
   expect(blocks[2].matched).toContain('maxuploadsize');
   expect(blocks[3].hints[0]).toMatch(/same words: .*upload/);
+  expect((await obsx(repo, ['review', '--since', base])).stdout).toMatch(/That is all that the change.*\n$/);
 });
 
 test('a piece fits the output of a shell, however long its hints are', async () => {
