@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../base/collections';
+import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { oneLine, shortSha, someOf } from '../../base/text';
 import { isData, isTest } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
@@ -23,21 +23,32 @@ const FILE_PATH = /^[\w-]+\/[\w./@-]*[\w-]\.[a-z]{1,5}$/;
 /** A word that only code would spell so: with an underscore or an inner capital. */
 const CODE_NAME = /\b(?:[A-Za-z]\w*_\w+|[A-Z]?[a-z][a-z\d]*[A-Z]\w*)\b/g;
 const FENCE = /```|~~~|^ {4}/m;
-const DECLARED =
-  /\b(?:const|let|var|val|function|func|fn|def|class|interface|struct|enum)\s+(?:mut\s+)?(\w+)/g;
+/** How a sample gives a name: after a keyword, to a key that holds a function, or to a variable that it goes on to use. */
+const DECLARED = [
+  /\b(?:const|let|var|val|function|func|fn|def|class|interface|struct|enum|as|for)\s+(?:mut\s+)?(\w+)/g,
+  /\b(\w+): (?:async )?\([^()\n]*\) =>/g,
+  /^[ \t>]*(?:self\.|this\.)?(\w+) :?= (?=[^]{0,2000}?\b\1\b)/gm,
+];
 const MAX_MENTIONS = 12;
 /** A name that more files of the program have points nowhere. */
 const MAX_FILES = 2;
 
-/** The names in a block's code spans, or in its fence. Those of files, and those that a sample declares, are none. */
-function namesIn(words: string, files: FileIndex): string[] {
-  const code = FENCE.test(words) ? words : (words.match(/`[^`]+`/g) ?? []).join(' ');
+/** The names that the samples of a text declare. One sample often goes on from another. */
+function declaredIn({ outline }: CheckedText): Set<string | undefined> {
+  const samples = outline.blocks.map((block) => outline.textOf(block)).filter((words) => FENCE.test(words));
+  const matches = samples.flatMap((words) => DECLARED.flatMap((form) => [...words.matchAll(form)]));
+  return new Set(matches.map(([, name]) => name));
+}
+
+/** The names in a block's code spans, or in its fence. Those of files, and in a fence those that are `declared`, are none. */
+function namesIn(words: string, files: FileIndex, declared: ReadonlySet<string | undefined>): string[] {
+  const isSample = FENCE.test(words);
+  const code = isSample ? words : (words.match(/`[^`]+`/g) ?? []).join(' ');
   const isPath = (token: string): boolean =>
     token.includes('/') || (FILE_NAME.test(token) && files.endingIn(token).length > 0);
   const withoutPaths = code.replace(URL, ' ').replace(TOKEN, (token) => (isPath(token) ? ' ' : token));
-  const declared = new Set(FENCE.test(words) ? [...code.matchAll(DECLARED)].map(([, name]) => name) : []);
   return unique(withoutPaths.match(CODE_NAME) ?? []).filter(
-    (name) => name.length <= 80 && !declared.has(name),
+    (name) => name.length <= 80 && !(isSample && declared.has(name)),
   );
 }
 
@@ -90,12 +101,19 @@ export async function findHints(watcher: Watcher, places: readonly Place[]): Pro
     const code = await orFailure(watcher.codeOf(repo));
     if (!code || code instanceof GitFailure) continue;
     const { files } = await code.view.present();
-    const names = unique(group.flatMap((place) => namesIn(wordsOf(place), files)));
+    const declared = new Map<CheckedText, Set<string | undefined>>();
+    const namesOf = (place: Place): string[] =>
+      namesIn(
+        wordsOf(place),
+        files,
+        getOrAdd(declared, place.text, () => declaredIn(place.text)),
+      );
+    const names = unique(group.flatMap(namesOf));
     const uses = await orFailure(findNames(repo, code.revision, names, code.view.surroundings.cache));
     if (uses instanceof GitFailure) continue;
     const pathsOf = (name: string): readonly string[] => uses.get(name) ?? [];
     for (const place of group) {
-      const own = namesIn(wordsOf(place), files);
+      const own = namesOf(place);
       const absent = own.filter((name) => pathsOf(name).length === 0);
       const found = [
         ...pointersOfPaths(wordsOf(place), posix.dirname(pathInRepo(repo, place.text) ?? ''), files),
@@ -111,8 +129,10 @@ export async function findHints(watcher: Watcher, places: readonly Place[]): Pro
     place,
     [
       ...(await hintsOnVerdict(place.reviewed)),
-      ...referencesIn(place.text, place.reviewed.block).map(
-        ({ confidence, message }) => `Broken (${confidence}): ${oneLine(message)}`,
+      ...unique(
+        referencesIn(place.text, place.reviewed.block).map(
+          ({ confidence, message }) => `Broken (${confidence}): ${oneLine(message)}`,
+        ),
       ),
       ...(pointers.get(place) ?? []),
     ],

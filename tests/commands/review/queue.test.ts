@@ -107,6 +107,22 @@ test('hints pass over what a sample makes up, and over what points to many place
   ]);
 });
 
+test('hints pass over the names that any sample of the text gives, and keep its settings and calls', async () => {
+  const samples = [
+    'const useCart = make({ addItem: (item) => item, maxItems: 3 });',
+    'useCart();',
+    'with open(path) as log_file:\n  row_count = read_rows(log_file)\n  print(row_count)',
+    'max_rows = 3',
+  ];
+  const repo = guided({ 'AGENTS.md': samples.map((code) => `~~~\n${code}\n~~~\n`).join('\n') });
+  expect((await queue(repo)).blocks.map(({ hints }) => hints)).toEqual([
+    ['No code has maxItems'],
+    [],
+    ['No code has read_rows'],
+    ['No code has max_rows'],
+  ]);
+});
+
 test("the frontmatter's description is a block, however YAML quotes or folds it", async () => {
   const skill = (description) => `---\nname: login\ndescription: ${description}\nmodel: any\n---\n\nText.\n`;
   const repo = guided({ 'AGENTS.md': skill('Sessions last half an hour.') });
