@@ -59,8 +59,13 @@ async function locate(workspace: Workspace, root: string, typed: string): Promis
   const isAllowed = (file: string): boolean =>
     !!host.mayLeaveVault || [root, vault.root].some((base) => pathWithin(base, file) !== null);
   if (found !== undefined && isAllowed(found)) return [found];
-  if (found === undefined && !/[/\\]/.test(typed) && !isDocumentPath(typed))
-    return (await findNotes(workspace, [typed])).map(({ path }) => join(vault.root, path));
+  if (found === undefined && !/[/\\]/.test(typed) && !isDocumentPath(typed)) {
+    const named = await findNotes(workspace, [typed]).catch(async (error: unknown) => {
+      // Without a backlog, the word was meant as a path.
+      if ((await workspace.notes.paths(workspace.auditScope)).length > 0) throw error;
+    });
+    if (named) return named.map(({ path }) => join(vault.root, path));
+  }
   throw new GuardError(
     'NoteNotFound',
     `"${oneLine(typed, 120)}" is not a file or a folder of the repo or the vault`,

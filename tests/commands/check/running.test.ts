@@ -53,7 +53,8 @@ describe('the files that it reads', () => {
     const repo = afterDeletion(files);
     const { data } = await creation(repo, 'check', 'docs', 'templates', 'CHANGELOG.md');
     expect(pathsOf(data.broken)).toEqual(['CHANGELOG.md', 'docs/a.mdx']);
-    expect((await creation(repo, 'check', 'docs/none.md')).error.message).toContain('is not a file');
+    for (const typed of ['docs/none.md', 'doc'])
+      expect((await creation(repo, 'check', typed)).error.message).toContain('is not a file');
   });
 });
 
