@@ -25,6 +25,8 @@ const BACKUP = /\.(?:bak|backup|old|orig|disabled)$|(?:^|\/)(?:_old[\w-]*|[\w-]+
 
 const RETIRED = /(?:^|\/)[._]?(?:archive[ds]?|attic|deprecated|legacy|obsolete)\//i;
 
+const SAMPLE = /(?:^|[._-])(?:template|tmpl|example|sample|dist)(?:$|[._-])/i;
+
 /** The changes that removed a file, or the files of a folder, newest first. */
 export function removalsAt({ log, former }: Past, path: string): LoggedChange[] {
   return former
@@ -86,6 +88,12 @@ const sideRolesOf = (path: string): boolean[] => [
 function isPutAway({ from, to }: Rename, isFolder: boolean): boolean {
   const [old = [], next = []] = [from, to].map((path) => sideRolesOf(isFolder ? `${path}/*` : path));
   return !old.includes(true) ? next.includes(true) : !old[0] && !!next[0];
+}
+
+/** `config.json` that is now `config.sample.json` has left its name to the copy that each user makes. */
+function becameSample({ from, to }: Rename): boolean {
+  const isSample = (path: string): boolean => SAMPLE.test(posix.basename(path));
+  return isSample(to) && !isSample(from);
 }
 
 /** A module `server.py` that is now the folder `server/` lives on there, wherever its old content went. */
@@ -189,7 +197,7 @@ export async function followMoves(view: RepoView, paths: Iterable<string>): Prom
       isPutAway(move, file === null) ||
       (file === null
         ? wasPouredInto(past, move, files.length)
-        : becameFolder(move, present.files) || leftItsFolder(move, present.files));
+        : becameSample(move) || becameFolder(move, present.files) || leftItsFolder(move, present.files));
     found.set(path, { ...move, isCertain: move.isCertain && !isInDoubt });
   }
   return found;

@@ -16,6 +16,8 @@ import type { Replacement } from './replacements';
 /** A replacement, with the reference that it is for. */
 export interface Proposal extends Replacement {
   readonly reference: Reference;
+  /** Whether the commit that broke it also edited its page. */
+  readonly wasSeen: () => boolean;
 }
 
 const REACH = 300;
@@ -55,6 +57,11 @@ function isRenamed({ kind, from, to }: Proposal): boolean {
   return kind !== 'path' || to === undefined || !keepsName({ from, to });
 }
 
+/** In prose, `Node.js` is no file, although the repo's `Node.js` has become `Node.ts`. */
+function mayBeProduct({ reference: { kind, place, text }, next }: Proposal): boolean {
+  return kind === 'path' && place === 'prose' && !text.includes('/') && keepsName({ from: text, to: next });
+}
+
 /** Where a page stands, as far as that bears on what its paths mean. */
 export interface PagePlace {
   /** Its path in the repo, or null outside it. */
@@ -72,6 +79,7 @@ export class PassageDoubts {
   private readonly foldersBySpan = new Map<string, string[]>();
   private readonly listsByText = new Map<string, Set<unknown>>();
   private readonly proposalOf: Map<string, Proposal>;
+  private readonly byNext: Map<string, Proposal[]>;
 
   constructor(
     private readonly subject: ReadSubject,
@@ -84,6 +92,7 @@ export class PassageDoubts {
   ) {
     this.text = subject.note.text;
     this.proposalOf = new Map(proposals.map((proposal) => [proposal.reference.text, proposal]));
+    this.byNext = groupBy(this.proposalOf.values(), ({ next }) => next);
   }
 
   concern(proposal: Proposal): boolean {
@@ -95,8 +104,30 @@ export class PassageDoubts {
       this.wouldBreakAnchor(proposal) ||
       this.hasLeftItsPage(proposal) ||
       this.mayBeReaders(proposal) ||
-      (isRenamed(proposal) && (this.standsBesideLoss(proposal) || this.keepsOldTopic(proposal)))
+      this.mayBeServed(proposal) ||
+      mayBeProduct(proposal) ||
+      this.wasMerged(proposal) ||
+      (isRenamed(proposal) &&
+        (this.wasLeftOnPurpose(proposal) || this.standsBesideLoss(proposal) || this.keepsOldTopic(proposal)))
     );
+  }
+
+  /** `/images/a.png` still works on a site that has moved into a folder, with both the page and the image. */
+  private mayBeServed({ reference: { kind, text }, next }: Proposal): boolean {
+    if (kind !== 'link' || !text.startsWith('/') || !next.endsWith(text)) return false;
+    return `/${this.page.path}`.startsWith(`${next.slice(0, -text.length)}/`);
+  }
+
+  /** Whether two names of the page have one successor, which then is neither of them. */
+  private wasMerged({ kind, next, reference }: Proposal): boolean {
+    return (
+      kind === 'name' && !!this.byNext.get(next)?.some((other) => other.reference.text !== reference.text)
+    );
+  }
+
+  /** Whoever renamed it edited this page, which now has both names. So the old one may be meant where it stayed. */
+  private wasLeftOnPurpose({ wasSeen, next }: Proposal): boolean {
+    return this.byText().has(next) && wasSeen();
   }
 
   /** A rename beside a removal is part of a larger change, which the sentence does not survive by one word. */
@@ -176,7 +207,7 @@ export class PassageDoubts {
     const hasTypes = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
     const { packageOf } = this.page;
     const isOther = hasTypes(from) !== hasTypes(to) || (isTest(from) && packageOf(from) !== packageOf(to));
-    return isOther && /[\w-] +$/.test(this.text.slice(Math.max(0, start - REACH), start));
+    return isOther && /[\w-][ =]+["']?$/.test(this.text.slice(Math.max(0, start - REACH), start));
   }
 
   /** Whether a short path stands under words that name its old folder, which the file has left. */

@@ -34,6 +34,12 @@ async function findSplit(view: RepoView, broken: readonly Broken[]): Promise<Set
   return new Set(files.flatMap(({ one }, index) => (answers[index] ? one : [])));
 }
 
+/** Whether the commit that broke a reference edited its page. The page is known by its name, as it may have moved since. */
+function editedPage({ subject, breakage: { removedBy } }: Broken): boolean {
+  const name = `/${posix.basename(subject.note.path)}`;
+  return !!removedBy?.sha && removedBy.changes.some(({ path }) => `/${path}`.endsWith(name));
+}
+
 async function placeFinder(view: RepoView): Promise<(subject: ReadSubject) => PagePlace> {
   const [{ files }, manualOf] = await Promise.all([view.present(), manualTest(view)]);
   const basesAbove = baseFinder(files);
@@ -64,7 +70,9 @@ export async function keepPromises<One extends Broken>(
     const { start, end, kind } = reference;
     const { target: from, movedTo: to, heading } = breakage;
     const next = breakage.successor ?? breakage.guess;
-    if (next !== undefined) proposals.set(one, { reference, start, end, kind, next, from, to, heading });
+    if (next === undefined) continue;
+    const wasSeen = (): boolean => editedPage(one);
+    proposals.set(one, { reference, start, end, kind, next, from, to, heading, wasSeen });
   }
   const groups = groupBy(proposals, ([{ subject }]) => subject);
   const bySubject = new Map(

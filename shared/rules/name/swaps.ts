@@ -129,8 +129,10 @@ export class Swaps {
     if (!best || best.votes === rival?.votes) return null;
     // A guess that has nothing in common with the old name is nearly always wrong.
     if (!best.isProven && !areAlike(name, best.name)) return null;
-    // What has become private is no longer there for a line to offer.
-    const isHidden = best.name.startsWith('_') && !name.startsWith('_');
+    // What has become private is no longer there for a line to offer, and a program may put a variable's prefix back.
+    const isHidden = best.name.startsWith('_')
+      ? !name.startsWith('_')
+      : name.endsWith(`_${best.name}`) && !/[a-z]/.test(name);
     return { name: best.name, isCertain: best.isProven && !isHidden };
   }
 

@@ -102,3 +102,55 @@ test('a label that has the old path among other words changes with its link', as
   await write(repo, 'repair');
   expect(repo.read('README.md')).toBe(page('lib/b.ts'));
 });
+
+test('a file that became a sample, and a script with new types in the quotes of a command, are guesses', async () => {
+  await expectVerdicts(
+    [
+      ['a.md', 'Put your key into `deploy/keys.js`.', 'deploy/keys.js gone'],
+      ['b.md', '```sh\npgrep -f "server/index.js"\n```', 'server/index.js gone'],
+    ],
+    ...changesOf([
+      ['deploy/keys.js', 'deploy/keys_template.js'],
+      ['server/index.js', 'server/index.ts'],
+    ]),
+  );
+});
+
+test('an old name is a guess where the commit of its rename gave the page the new one too', async () => {
+  const [old, next] = ['It broke in `src/own.ts`.\n\n', 'The hooks are in `src/hooks.ts`.\n'];
+  const [before, rename] = changesOf([['src/own.ts', 'src/hooks.ts']], { 'a.md': old, 'b.md': old });
+  const repo = repoAfter(before, { ...rename, 'a.md': old + next }, { 'b.md': old + next });
+  expect(await brokenIn(repo)).toEqual(['src/own.ts gone', 'src/own.ts moved src/hooks.ts']);
+});
+
+test('a word in prose that would change its extension, and an address that a moved site still serves, are guesses', async () => {
+  const page = '![A till](/images/till.svg)\n';
+  const [before, after] = changesOf(
+    [
+      ['src/Shape.js', 'src/Shape.ts'],
+      ['images/till.svg', 'web/images/till.svg'],
+    ],
+    { 'a.md': 'It draws with Shape.js.\n', 'b.md': page, 'start.md': page },
+  );
+  const repo = repoAfter(before, { ...after, 'start.md': null, 'web/start.md': page });
+  await write(repo, 'repair', '--likely');
+  expect(['a.md', 'b.md', 'web/start.md'].map((path) => repo.read(path))).toEqual([
+    before['a.md'],
+    page.replace('/images', '/web/images'),
+    page,
+  ]);
+});
+
+test('names that were merged, and a variable that lost its prefix, are guesses', async () => {
+  const setter = (name) => `export function ${name}(path) {\n  settings.override(path, checked, saved);\n}\n`;
+  const reader = (name) => `start();\nconst store = process.env.${name} ?? fallbackStore;\nopen(store);\n`;
+  await expectVerdicts(
+    [
+      ['a.md', 'Call `setUvPath`.\n\nOr call `setServerPath`.', 'setUvPath gone', 'setServerPath gone'],
+      ['b.md', 'Call `setUvPath`.', 'setUvPath moved setToolPath'],
+      ['c.md', 'Set `SHOP_STORE_NAME`.', 'SHOP_STORE_NAME gone?'],
+    ],
+    { 'a.ts': setter('setUvPath') + setter('setServerPath'), 'b.ts': reader('SHOP_STORE_NAME') },
+    { 'a.ts': setter('setToolPath'), 'b.ts': reader('STORE_NAME') },
+  );
+});
