@@ -13,7 +13,7 @@ import { composed } from '../base/text';
 import { tidyPath } from '../base/globs';
 import { SIGNALS } from '../signals/table';
 import type { SignalId } from '../signals/table';
-import { weigh } from '../signals/weigh';
+import { maySettle, weigh } from '../signals/weigh';
 import { listProperty } from '../document/notes/note';
 import type { Settings } from '../vault/settings';
 
@@ -67,8 +67,8 @@ export function weighBroken(broken: Broken, { rules }: Settings): Weighed {
   if (breakage.status === 'missing' && isDoubted && !signals.includes('never-held'))
     signals.push('never-held');
   const fingerprint = fingerprintOf(broken);
-  const isLikely = weigh(signals) === 'likely';
-  if (isLikely && listProperty(subject.note, SETTLED_KEY).includes(fingerprint)) signals.push('settled');
+  if (maySettle(signals) && listProperty(subject.note, SETTLED_KEY).includes(fingerprint))
+    signals.push('settled');
   const result = weigh(signals);
   const isRaised = result === 'likely' && rules[reference.kind] === 'certain';
   return { ...broken, fingerprint, signals, result: isRaised ? 'certain' : result };

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { GitFailure, orFailure } from '../repo/git/git';
-import { isReusablePrompt, isEntryPage } from '../document/genre/paths';
+import { isReusablePrompt, isEntryPage, isPlanPath } from '../document/genre/paths';
+import { isInEarlierVersion } from '../document/conventions/other-site';
 import { manualTest } from '../rules/link/manual';
 import { isCopiedPage } from '../rules/link/signals';
 import { isSurelyPath } from '../rules/path/tokens';
@@ -10,7 +11,9 @@ import type { Breakage, Citation, Outcome, Outcomes } from '../references/outcom
 import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
+import { findCorroborated } from './corroboration';
 import { isKeptUp } from '../signals/genre';
+import { isLongKept } from './long-kept';
 import { findUnlinkedPages } from '../references/linked-pages';
 import { isAboutDocument, SIGNALS } from '../signals/table';
 import type { SignalId } from '../signals/table';
@@ -90,6 +93,10 @@ function speaksForItself({ subject, reference: { kind, target } }: Citation, bre
   return isPlain && !!breakage.removedBy && subject.signals.length === 0;
 }
 
+function withSignals(breakage: Breakage, signals: readonly SignalId[]): Breakage {
+  return { ...breakage, signals: [...(breakage.signals ?? []), ...signals] };
+}
+
 /**
  * Adds to each breakage the signals that only its whole document, or the whole repo, can give. Skills, commands and
  * manuals are often copied from elsewhere, and one of their paths or names may happen to look like one that this repo had.
@@ -101,22 +108,37 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
   const unlinked =
     view && [...broken.keys()].some(mustBeLinked) ? await orFailure(findUnlinkedPages(view)) : null;
   const manualOf = view && (await orFailure(manualTest(view)));
+  const isAnyRemoved = [...broken.values()].flat().some(({ breakage }) => breakage.removedBy);
+  const past = view && isAnyRemoved ? await orFailure(view.past()) : null;
+  const log = past instanceof GitFailure ? undefined : past?.log;
+  const present = view && (await orFailure(view.present()));
+  const files = present instanceof GitFailure ? undefined : present?.files;
   for (const subject of broken.keys()) {
     const checked = bySubject.get(subject) ?? [];
+    const isInManual = !(manualOf instanceof GitFailure) && !!manualOf?.(subject);
+    const page = { path: view?.pathOf(subject) ?? '', isInManual };
     const isChance = {
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
-      'copied-page': isCopiedPage(checked, !(manualOf instanceof GitFailure) && !!manualOf?.(subject)),
+      'copied-page': isCopiedPage(checked, isInManual),
     };
-    const isUnlinked =
-      unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(view?.pathOf(subject) ?? '');
+    const isUnlinked = unlinked instanceof Set && mustBeLinked(subject) && unlinked.has(page.path);
+    const isFrozen = isInManual && !subject.isLive && !!files && isInEarlierVersion(page.path, files);
     const isUnderBanner = bannerTest(checked);
+    const breakages: [Citation, Breakage][] = [];
     for (const [citation, outcome] of checked) {
       if (!isBreakage(outcome)) continue;
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
       if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
+      if (isFrozen) signals.push('frozen-manual');
+      if (log && isLongKept(citation, outcome, page, log)) signals.push('long-kept');
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
-      outcomes.set(citation, { ...outcome, signals: [...(outcome.signals ?? []), ...signals] });
+      breakages.push([citation, withSignals(outcome, signals)]);
     }
+    for (const [citation, breakage] of breakages) outcomes.set(citation, breakage);
+    // A manual also tells of other projects and releases, and what a task or a plan names is gone since it was acted on.
+    if (isInManual || subject.isTask || isPlanPath(page.path)) continue;
+    for (const [citation, breakage] of findCorroborated(breakages))
+      outcomes.set(citation, withSignals(breakage, ['corroborated']));
   }
 }

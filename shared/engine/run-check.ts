@@ -1,5 +1,6 @@
 import type { Confidence, Explained } from '../references/diagnostic';
 import { SIGNALS } from '../signals/table';
+import type { Signal } from '../signals/table';
 import { checkFiles } from './check-files';
 import type { CheckReport, Checked } from './check-files';
 import { checkedRepo, discover } from './discover';
@@ -8,6 +9,8 @@ import type { Workspace } from './workspace';
 import { findStart } from './since/start';
 import type { Coverage } from '../references/coverage';
 import { coverageOfAgentFiles } from './review/drifts';
+
+const EFFECTS = { proof: 'hide', doubt: 'lower', caution: 'lower', support: 'raise' } as const;
 
 export interface CheckRequest {
   readonly paths?: readonly string[];
@@ -29,7 +32,7 @@ export interface CheckData extends CheckReport {
   readonly explained?: readonly Explained[];
   readonly signals?: readonly {
     readonly id: string;
-    readonly effect: 'lower' | 'hide';
+    readonly effect: (typeof EFFECTS)[Signal['weight']];
     readonly meaning: string;
   }[];
 }
@@ -61,7 +64,7 @@ export async function runCheck(workspace: Workspace, request: CheckRequest): Pro
       explained: checked.explained.filter((one) => line === undefined || one.line === Number(line)),
       signals: Object.entries(SIGNALS).map(([id, { weight, meaning }]) => ({
         id,
-        effect: weight === 'proof' ? ('hide' as const) : ('lower' as const),
+        effect: EFFECTS[weight],
         meaning,
       })),
     }),

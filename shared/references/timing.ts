@@ -38,10 +38,9 @@ export function timingSignals(removedBy: LoggedCommit, { seen }: FirstMention): 
   return seen.has(removedBy) ? ['written-after'] : [];
 }
 
-/** For how many milliseconds after a removal a page was still edited. Null if it has not been since. */
-export function keptFor(log: ChangeLog, page: string | null, removedBy: LoggedCommit): number | null {
-  const edit = log.changesTo(page ?? '').find(({ commit }) => commit.sha !== null)?.commit;
-  return edit && edit.index < removedBy.index ? edit.time - removedBy.time : null;
+/** Whether a commit is among the last few, or was made in the last few days before HEAD. */
+export function isRecent({ head }: ChangeLog, { index, time }: LoggedCommit): boolean {
+  return !head || index - head.index < COMMITS_TO_LOOK_BACK || head.time - time < TIME_TO_LOOK_BACK;
 }
 
 /** How often a file, or the last file of a folder, has been removed. */

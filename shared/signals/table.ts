@@ -1,15 +1,17 @@
 /**
  * How much a signal weighs. `proof` hides a reference by itself. One `doubt` makes it `likely`, and two hide it. A
  * `caution` makes it `likely` and never hides it, unless it stands beside one of the signals that it names.
+ * `support` makes one `certain` that is only lowered.
  */
 export interface Signal {
-  readonly weight: 'proof' | 'doubt' | 'caution';
+  readonly weight: 'proof' | 'doubt' | 'caution' | 'support';
   readonly meaning: string;
   readonly hidesBeside?: readonly string[];
 }
 
 const proof = (meaning: string): Signal => ({ weight: 'proof', meaning });
 const doubt = (meaning: string): Signal => ({ weight: 'doubt', meaning });
+const support = (meaning: string): Signal => ({ weight: 'support', meaning });
 const caution = (meaning: string, ...hidesBeside: string[]): Signal => ({
   weight: 'caution',
   meaning,
@@ -94,7 +96,9 @@ const OF_HISTORY = {
     'says-removed',
     'under-removal',
   ),
-  'long-kept': caution('Its page has been edited since and has kept it, so it may mean something else'),
+  'long-kept': caution(
+    'Its page has kept it for long, or through later edits, so it may mean something else',
+  ),
   'name-alone': caution(
     "It is a top file's name in a site's manual, or a bare folder in a prompt, and may be the reader's own",
   ),
@@ -130,8 +134,12 @@ const OF_LINKS = {
   'new-sort': caution('Too few imports or includes of its sort have been measured'),
 };
 
-/** Everything that lowers or hides a reference. `check --explain` shows them, and the corpus measures each. */
-export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY, ...OF_LINKS };
+const OF_NEIGHBOURS = {
+  corroborated: support('Its page names other things that are plainly gone, which outweighs that'),
+};
+
+/** Everything that lowers, hides or raises a reference. `check --explain` shows each, and the corpus measures it. */
+export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY, ...OF_LINKS, ...OF_NEIGHBOURS };
 
 export type SignalId = keyof typeof SIGNALS;
 

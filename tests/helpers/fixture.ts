@@ -15,15 +15,25 @@
 //   --- vendor/lib => submodule
 //
 // A line with no mark must be quiet. `{{filler}}` stands for enough prose to make a document a long one.
+// `=== commit each month, 30 times` makes that many commits, in which `{{month}}` is the number of each.
 import { execFileSync } from 'node:child_process';
 import { codeOf } from './references';
 import { GitRepo } from './repo';
 
+const MONTH = 30 * 24 * 60 * 60;
 const FILLER = 'The shop takes an order and sends a bill. '.repeat(40);
 
 /** The history, as a stream for `git fast-import`, and the marks of each file's last version. */
 export function parseFixture(text) {
-  const [title, ...commits] = text.split(/^=== commit.*\n/m);
+  const [title, ...sections] = text.split(/^=== commit/m);
+  const commits = sections.flatMap((section) => {
+    const times = /^ each month, (\d+) times/.exec(section)?.[1];
+    return Array.from({ length: Number(times ?? 1) }, (_, month) => ({
+      changes: section.replaceAll('{{month}}', String(month + 1)),
+      secondsLater: times ? MONTH : 60,
+    }));
+  });
+  let time = 1_770_000_000 - 60;
   const marks = new Map();
   const data = (content) => `data ${Buffer.byteLength(content)}\n${content}\n`;
   const changeOf = (entry) => {
@@ -40,9 +50,10 @@ export function parseFixture(text) {
     const content = lines.length === 0 ? codeOf(path.replace(/\W/g, '_')) : `${kept.join('\n')}\n`;
     return `M 100644 inline ${path}\n${data(content)}`;
   };
-  const stream = commits.map((commit, index) => {
-    const header = `commit refs/heads/main\ncommitter T <t@example.com> ${1_770_000_000 + index * 60} +0000\n`;
-    return header + data('Change') + commit.split(/^--- /m).slice(1).map(changeOf).join('');
+  const stream = commits.map(({ changes, secondsLater }) => {
+    time += secondsLater;
+    const header = `commit refs/heads/main\ncommitter T <t@example.com> ${time} +0000\n`;
+    return header + data('Change') + changes.split(/^--- /m).slice(1).map(changeOf).join('');
   });
   return { title: title.trim(), stream: stream.join(''), expected: [...marks.values()].flat().sort() };
 }

@@ -7,7 +7,7 @@ function doubtsAbout({ target }: Link): LinkDoubt[] {
   // As in `[the docs](url)`.
   if (/^(?:\.\/)?[a-z-]+$/.test(target)) return ['placeholder'];
   // Without an extension it may be a page of a site that is built elsewhere, unless it is a folder or a `LICENSE`.
-  return isRoute(target) && !/(?:\/|\b[A-Z]{4,})$/.test(target) ? ['never-held'] : [];
+  return isRoute(target) && !/(?:\/|\b[A-Z]{4,}(?:-[A-Z\d]+)*)$/.test(target) ? ['never-held'] : [];
 }
 
 /**

@@ -59,6 +59,12 @@ export function isInOtherSite(page: string, files: Paths): boolean {
   });
 }
 
+/** Whether a page lies in a folder such as `v2/`, beside which the site has a `v3/`. */
+export function isInEarlierVersion(page: string, files: Paths): boolean {
+  const [, start, version] = /^((?:.*\/)?v)(\d+)\//.exec(page) ?? [];
+  return start !== undefined && files.has(`${start}${Number(version) + 1}`);
+}
+
 /** Jekyll's and Hugo's keys, each with its value and the lines of a list below it. */
 const ADDRESS_KEYS = /^(?:permalink|redirect_from|url|aliases):(.*(?:\r?\n[ \t-].*)*)/gm;
 

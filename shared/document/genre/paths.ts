@@ -28,6 +28,11 @@ export function isEntryPage(path: string): boolean {
   return FRONT_PAGE.test(path) || isAgentFile(path);
 }
 
+/** Whether a page is read where it lies, even in the folder of a site. Only a site can show MDX. */
+export function isReadInRepo(path: string): boolean {
+  return isEntryPage(path) && !path.endsWith('.mdx');
+}
+
 /** Whether it is a skill, a command or an agent's role, which people copy from one project to the next. */
 export function isReusablePrompt(path: string): boolean {
   return isAgentFile(path) && /\/(?:skills|commands|agents|prompts|workflows)\//.test(path);

@@ -5,8 +5,8 @@ import type { Passage } from '../../document/markdown/passage';
 import type { Token } from '../rule';
 
 const FLAG = /(?<=^|[\s[|,(/])--[A-Za-z][\w-]*[A-Za-z\d](?![\w*<{-])/g;
-/** A flag in a comment or in an argument's text is not one that the command is given. */
-const NOT_ARGUMENTS = /(?<=^|\s)#.*|(?<=[\s=])(?:"[^"\n]*"|'[^'\n]*')|\\\r?\n/gm;
+/** A flag in a comment or in an argument's text is not one that the command is given. After `$(pwd)`, the command goes on. */
+const NOT_ARGUMENTS = /\$\((?:(?!--)[^()\n])*\)|(?<=^|\s)#.*|(?<=[\s=])(?:"[^"\n]*"|'[^'\n]*')|\\\r?\n/gm;
 const COMMAND_BEFORE = /(?:^|[\n;`]|\s\|\s|&&|\|\||\$\()((?:(?!\s\|\s|&&|\|\||\$\()[^\n;`])*)$/;
 const PROMPT_OR_VARIABLES = /^\s*(?:[$>%❯] +)?(?:\w+=\S* +)*/;
 const MAX_COMMAND_LENGTH = 1000;

@@ -1,5 +1,5 @@
 import { getOrAdd } from '../../base/collections';
-import { isAgentFile, isEntryPage } from '../../document/genre/paths';
+import { isAgentFile, isReadInRepo } from '../../document/genre/paths';
 import type { RepoView } from '../../references/repo-view';
 import type { ReadSubject } from '../../references/subject';
 import { isInOtherSite } from '../../document/conventions/other-site';
@@ -15,7 +15,7 @@ export async function manualTest(view: RepoView): Promise<(subject: ReadSubject)
     const path = view.pathOf(subject);
     if (path === null || isAgentFile(path)) return null;
     if (sites.of(subject.file)) return 'known';
-    return !isEntryPage(path) && isInOtherSite(path, present.files) ? 'other' : null;
+    return !isReadInRepo(path) && isInOtherSite(path, present.files) ? 'other' : null;
   };
   const known = new Map<ReadSubject, Manual>();
   return (subject) => getOrAdd(known, subject, () => manualOf(subject));

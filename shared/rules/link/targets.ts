@@ -4,7 +4,7 @@ import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
 import { pathWithin, statOf, upwardFrom } from '../../base/paths';
 import { configFoldersOf } from '../../vault/config-folder';
-import { isAgentFile, isEntryPage } from '../../document/genre/paths';
+import { isAgentFile, isEntryPage, isReadInRepo } from '../../document/genre/paths';
 import { FileIndex } from '../../repo/code/file-index';
 import { readTexts } from '../../repo/git/revision';
 import type { Citation } from '../../references/outcome';
@@ -157,7 +157,7 @@ export class LinkTargets {
         isOnSite: !!site,
       };
     if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
-    if (view && present && mayBeOnSite && !isEntryPage(path) && isInOtherSite(path, present.files))
+    if (view && present && mayBeOnSite && !isReadInRepo(path) && isInOtherSite(path, present.files))
       return { file, renderer: otherSite(view.repo.root, path, present.files), isOnSite: true };
     return { file, renderer: plain, isOnSite: false };
   }

@@ -4,7 +4,8 @@ import { isLogseqTarget } from '../../document/conventions/logseq';
 import type { Passage } from '../../document/markdown/passage';
 import type { Token } from '../rule';
 
-const ELSEWHERE = /^(?:[a-z][\w+.-]*:(?!\d)|\/\/|www\.|~)/i;
+/** In `a.ts:12`, the colon comes before a line and ends no scheme. */
+const ELSEWHERE = /^(?:(?:tel|sms):|[a-z][\w+.-]*:(?!\d[\d:,-]*(?:$|[#?]))|\/\/|www\.|~)/i;
 /** A template fills in such a target, or the reader is meant to. */
 const PATTERN = /[<>{}$*|]|\.\.\.|…|^\[/;
 const MAX_TARGET_LENGTH = 1000;

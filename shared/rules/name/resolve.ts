@@ -17,18 +17,12 @@ import { manualTest } from '../link/manual';
 import { findModuleRemoval, readDeclaredNames, versionAtMention } from './losses';
 import type { NameSuccessor } from './swaps';
 import { followRenames } from './renames';
-import {
-  keptFor,
-  lastRemoval,
-  lookBack,
-  timesInARow,
-  timesRemoved,
-  timingSignals,
-} from '../../references/timing';
+import { lastRemoval, lookBack, timesInARow, timesRemoved, timingSignals } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 
 /** A name that more tests than this use belongs to the tests. */
 const MAX_TESTS_LEFT_BEHIND = 3;
+const SHELL_SCRIPT = /\.(?:ba|z)?sh$|(?:^|\/)Makefile$/;
 
 /**
  * Whether a declaration can be the one that a mention meant. Keys are plain words that many programs share, so those
@@ -49,16 +43,18 @@ function mayAskFor({ subject, reference }: Citation): boolean {
 
 /** An environment variable, or a key in a file of settings. A dependency or another tool may read it now. */
 function isOnlyAString({ form, name, path }: DeclarationChange): boolean {
-  return (form === 'field' && name === name.toUpperCase()) || (form !== 'function' && isData(path));
+  const isVariable = name === name.toUpperCase() && (form === 'field' || SHELL_SCRIPT.test(path));
+  return isVariable || (form !== 'function' && isData(path));
 }
 
 /**
  * A name that keeps its prefix, or only gains or loses words, where the code reads it is the project's own.
- * `OPENAI_KEY` may give way to another's.
+ * `OPENAI_KEY` may give way to another's, and a prefix that was dropped may be put back by a library.
  */
 function isRespelt(name: string, next: NameSuccessor | undefined): boolean {
   const prefixOf = (one: string): string | undefined => one.split(/[-_]/)[0];
-  return !!next?.isCertain && (differsByWords(name, next.name) || prefixOf(name) === prefixOf(next.name));
+  if (!next?.isCertain || name.endsWith(next.name)) return false;
+  return differsByWords(name, next.name) || prefixOf(name) === prefixOf(next.name);
 }
 
 /**
@@ -96,7 +92,6 @@ async function reportNames(
   outcomes: Outcomes,
 ): Promise<void> {
   const successors = await followRenames(view, past, [...removals.values()]);
-  const manualOf = await manualTest(view);
   await eachPaced([...removals], 'Checking names', view.repo.pace, ([citation, removal]) => {
     const { name, path, commit } = removal;
     const mention = past.mentions.of(citation.subject, citation.reference);
@@ -115,11 +110,6 @@ async function reportNames(
     );
     const found = successors.get(removal);
     const next = found && { ...found, isCertain: found.isCertain && !hadNamesake };
-    // A manual also names what other libraries and earlier releases have. Those who edit a page see what is wrong on it.
-    const isKept =
-      !next?.isCertain &&
-      !!manualOf(citation.subject) &&
-      keptFor(past.log, view.pathOf(citation.subject), commit) !== null;
     outcomes.set(citation, {
       code: 'cited_name_gone',
       target: path,
@@ -127,7 +117,6 @@ async function reportNames(
       times: timesInARow(past.log, again),
       signals: [
         ...timingSignals(commit, mention),
-        ...(isKept ? (['long-kept'] as const) : []),
         ...(isOnlyAString(removal) && !isRespelt(name, next) ? (['only-a-string'] as const) : []),
       ],
       ...goneOrMoved(name, next ? { ...next, text: next.name } : null, 'was renamed to'),

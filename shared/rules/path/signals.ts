@@ -9,7 +9,6 @@ import {
 } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { Past, RepoView } from '../../references/repo-view';
-import { keptFor } from '../../references/timing';
 import { isTest } from '../../repo/code/file-kinds';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
@@ -20,9 +19,6 @@ import { tidyPath } from '../../base/globs';
 
 /** A name that so many other files or folders have is that of a kind, as `__tests__/` is. */
 const NAMESAKES_OF_KIND = 3;
-
-/** The end of a path that outlasts its file by this long is apt to be that of a built or downloaded one. */
-const TWO_YEARS = 2 * 365 * 24 * 60 * 60 * 1000;
 
 const typedName = ({ citation }: Loss): string => citation.reference.target.replace(/\/$/, '');
 
@@ -68,8 +64,8 @@ function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean): boolean {
 }
 
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
-function heldOnlyNotes({ citation, path }: Loss, { former }: Past): boolean {
-  const isFolder = former.file(path) === null && citation.reference.place !== 'tree';
+function heldOnlyNotes({ path }: Loss, { former }: Past): boolean {
+  const isFolder = former.file(path) === null;
   return (
     isFolder &&
     former.filesAt(path).every((file) => isDocumentPath(file) || posix.basename(file).startsWith('.'))
@@ -128,8 +124,6 @@ export async function lossSignalFinder(
       'example-project': isOfExampleProject(loss, ownPath),
       'in-manual': isInManual,
       'name-alone': !isInManual && !move?.isCertain && isNameInAnyProject(loss, hasSiteSettings),
-      'long-kept':
-        loss.base === null && !move && (keptFor(past.log, ownPath, loss.removal.commit) ?? 0) > TWO_YEARS,
       'notes-folder': !move && heldOnlyNotes(loss, past),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };
