@@ -161,11 +161,18 @@ const SHAPES: readonly Shape[] = [
     read: ({ 1: patterns = '' }) => flagsIn(patterns),
     body: ({ 2: arm = '' }) => (arm.includes('=') ? arm.replace(/\s+/g, ' ').trim() : ''),
   },
+  // An arm of a `switch`, which may list several spellings.
+  {
+    hint: /case ["']-/,
+    pattern: /\bcase ((?:["']-[\w-]+=?["'](?:, )?){1,8})/g,
+    read: ({ 1: spellings = '' }) => flagsIn(spellings),
+    body: noBody,
+  },
   // Code that looks through its arguments itself.
   {
     hint: /["']--[A-Za-z]/,
     pattern:
-      /(?:\bcase (?:"-[\w-]+", )*|[=!]==? *|" = |\.(?:includes|indexOf|has|contains|starts_?[wW]ith|equals)\(&?)["'](--[A-Za-z][\w-]*)=?["']|["'](--[A-Za-z][\w-]*)["'](?= (?:not )?in | *(?:\| *"-\w" *)?=>|: *\[?(?:Boolean|String|Number)\b)/g,
+      /(?:[=!]==? *|" = |\.(?:includes|indexOf|has|contains|starts_?[wW]ith|equals)\(&?)["'](--[A-Za-z][\w-]*)=?["']|["'](--[A-Za-z][\w-]*)["'](?= (?:not )?in | *(?:\| *"-\w" *)?=>|: *\[?(?:Boolean|String|Number)\b)/g,
     read: named,
     body: noBody,
   },
