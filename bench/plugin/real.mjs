@@ -1,6 +1,6 @@
 // The plugin on a copy of a real repo, which is its own vault with the settings that `obsx init` proposes.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, realpathSync } from 'node:fs';
+import { appendFileSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { openHost } from '../../tests/plugin/host/index.mjs';
 import { emptyCache, obsx, run, scratch } from '../timing.mjs';
@@ -72,6 +72,8 @@ export async function timeReal(browser, repo) {
   execFileSync('cp', ['-R', `${repo}/.`, vault]);
   // The index has the times of the original's files, by which every file of the copy looks edited.
   execFileSync('git', ['status'], { cwd: vault });
+  // Obsidian loads a plugin from this folder, so it is there before the first start.
+  mkdirSync(join(vault, '.obsidian/plugins/freshness-guard'), { recursive: true });
   run(obsx(vault, 'init', '--allow-write'));
   const audit = obsx(vault, 'audit', '--json');
   const [cold, cached] = [run({ ...audit, before: emptyCache }), run(audit)];

@@ -3,7 +3,7 @@ import { Buffer } from 'buffer';
 // The package works byte by byte where Node has native code, which would dwarf what a benchmark times.
 
 const { from } = Buffer;
-const { indexOf, toString } = Buffer.prototype;
+const { indexOf, lastIndexOf, toString } = Buffer.prototype;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder('utf-8', { ignoreBOM: true })];
 const decoderOfPairs = new TextDecoder('utf-16le');
 const isUtf8Name = (encoding = 'utf8') => encoding === 'utf8';
@@ -23,9 +23,17 @@ Buffer.prototype.subarray = function (start, end) {
 
 Buffer.from = (value, ...rest) => {
   if (typeof value === 'string' && isUtf8Name(rest[0])) return bufferOf(encoder.encode(value).buffer);
+  if (typeof value === 'string' && rest[0] === 'latin1') {
+    const bytes = bufferOf(value.length);
+    for (let at = 0; at < value.length; at++) bytes[at] = value.charCodeAt(at);
+    return bytes;
+  }
   if (value instanceof ArrayBuffer || value instanceof Uint8Array) return bufferOf(value, ...rest);
   return from(value, ...rest);
 };
+
+Buffer.byteLength = (value, encoding) =>
+  (typeof value === 'string' ? Buffer.from(value, encoding) : value).byteLength;
 
 Buffer.concat = (pieces, length = pieces.reduce((sum, piece) => sum + piece.length, 0)) => {
   const whole = new Uint8Array(length);
@@ -38,6 +46,7 @@ Buffer.concat = (pieces, length = pieces.reduce((sum, piece) => sum + piece.leng
 };
 
 Buffer.prototype.toString = function (encoding, start, end) {
+  if (encoding === 'hex' && Uint8Array.prototype.toHex) return plainPart(this, start, end).toHex();
   if (!isUtf8Name(encoding) && encoding !== 'latin1') return toString.call(this, encoding, start, end);
   const part = plainPart(this, start, end);
   const text = decoder.decode(part);
@@ -46,22 +55,36 @@ Buffer.prototype.toString = function (encoding, start, end) {
   return isRight ? text : decoderOfPairs.decode(new Uint16Array(part));
 };
 
+const skips = new Uint8Array(256);
+
+/** Horspool's search, as Node has it: the byte under the end of the wanted ones says how far to go on. */
 Buffer.prototype.indexOf = function (wanted, start = 0, encoding) {
   if (typeof wanted === 'number') return Uint8Array.prototype.indexOf.call(this, wanted, start);
   if (wanted.length === 0 || !(start >= 0) || encoding) return indexOf.call(this, wanted, start, encoding);
-  const bytes = typeof wanted === 'string' ? encoder.encode(wanted) : wanted;
+  const bytes = typeof wanted === 'string' ? encoder.encode(wanted) : plainPart(wanted);
   const [all, last] = [plainPart(this), bytes.length - 1];
-  const [first, final] = [bytes[0], bytes[last]];
-  for (let at = start; at + last < all.length; at++) {
-    const byte = all[at + last];
-    if (byte !== final) {
-      // Of two bytes, such as a blank line, the next place would have to start with this one.
-      if (last === 1 && byte !== first) at++;
-      continue;
-    }
+  const longest = Math.min(bytes.length, 255);
+  skips.fill(longest);
+  for (let skip = longest - 1; skip > 0; skip--) skips[bytes[last - skip]] = skip;
+  const final = bytes[last];
+  for (let at = start, end = all.length - last; at < end; at += skips[all[at + last]]) {
+    if (all[at + last] !== final) continue;
     let same = 0;
     while (same < last && all[at + same] === bytes[same]) same++;
     if (same === last) return at;
+  }
+  return -1;
+};
+
+Buffer.prototype.lastIndexOf = function (wanted, start = this.length, encoding) {
+  if (wanted.length === 0 || !(start >= 0) || encoding)
+    return lastIndexOf.call(this, wanted, start, encoding);
+  const bytes = typeof wanted === 'number' ? [wanted] : Buffer.from(wanted);
+  const all = plainPart(this);
+  for (let at = Math.min(start, all.length - bytes.length); at >= 0; at--) {
+    let same = 0;
+    while (same < bytes.length && all[at + same] === bytes[same]) same++;
+    if (same === bytes.length) return at;
   }
   return -1;
 };

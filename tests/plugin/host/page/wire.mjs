@@ -43,18 +43,21 @@ export function unpack(frame, toBuffer) {
   });
 }
 
-/** The frames of a stream, however it was cut into chunks. */
+/** The frames of a stream, however it was cut into chunks. Only a frame that was cut is copied. */
 export async function* framesOf(stream) {
   let [pieces, length, needed] = [[], 0, HEADER_BYTES];
-  for await (const chunk of stream) {
-    pieces.push(chunk);
-    length += chunk.length;
-    if (length < needed) continue;
-    let rest = pieces.length === 1 ? chunk : joinBytes(pieces);
-    while (rest.length >= (needed = rest.length < HEADER_BYTES ? HEADER_BYTES : numberAt(rest, 0))) {
-      yield rest.subarray(0, needed);
-      rest = rest.subarray(needed);
+  for await (let rest of stream) {
+    while (rest.length > 0) {
+      if (length === 0 && rest.length >= HEADER_BYTES) needed = numberAt(rest, 0);
+      const piece = rest.subarray(0, needed - length);
+      pieces.push(piece);
+      [rest, length] = [rest.subarray(piece.length), length + piece.length];
+      if (length < needed) break;
+      const frame = pieces.length === 1 ? piece : joinBytes(pieces);
+      // What was cut may have been the header.
+      if (length < (needed = numberAt(frame, 0))) continue;
+      [pieces, length, needed] = [[], 0, HEADER_BYTES];
+      yield frame;
     }
-    [pieces, length] = [rest.length > 0 ? [rest] : [], rest.length];
   }
 }
