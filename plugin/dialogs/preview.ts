@@ -4,6 +4,7 @@ import { oneLine, plural } from '../../shared/base/text';
 import type { Written } from '../../shared/commands/operation';
 import { changedMeanwhile } from '../engine/as-shown';
 import type { Guard } from '../engine/guard';
+import { nextTask } from '../engine/next-task';
 import { drawDiff } from '../ui/diff';
 import { drawPaged, drawText } from '../ui/elements';
 import { notify } from '../ui/notices';
@@ -73,6 +74,8 @@ export class PreviewDialog extends Dialog {
     const grounds = new Map<string, string>();
     for (const { path, detail } of proposal.items)
       grounds.set(path, `${detail}\n${(await workspace.notes.note(path))?.text}`);
+    // Drawing the diffs is work enough for one task.
+    await nextTask();
     return { ...proposal, grounds };
   }
 

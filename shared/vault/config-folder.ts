@@ -21,6 +21,7 @@ export function isConfigFolder({ root, configDir }: Place, name: string): boolea
 export function configFoldersOf(vault: Place): string[] {
   try {
     return readFolder(vault.root)
+      .filter((entry) => !entry.isFile())
       .map(({ name }) => name)
       .filter((name) => isConfigFolder(vault, name));
   } catch {

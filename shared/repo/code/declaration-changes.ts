@@ -189,10 +189,12 @@ function resultsOf(
 }
 
 /** The changes of some commits to the code, in portions that each end with a commit. */
-function* portionsOf(commits: readonly LoggedCommit[]): Generator<LoggedChange[]> {
+async function* portionsOf({ pace }: Repo, commits: readonly LoggedCommit[]): AsyncGenerator<LoggedChange[]> {
   let portion: LoggedChange[] = [];
   for (const commit of commits) {
     for (const change of codeChanges(commit)) portion.push(change);
+    const pause = pace('Comparing declarations', 0, 0);
+    if (pause) await pause;
     if (portion.length < CHANGES_AT_ONCE) continue;
     yield portion;
     portion = [];
@@ -207,8 +209,7 @@ export async function findDeclarationChanges(
   search: Search,
 ): Promise<{ found: DeclarationChange[]; lacking: LoggedChange[] }> {
   const [found, lacking]: [DeclarationChange[][], LoggedChange[][]] = [[], []];
-  for (const changes of portionsOf(search.commits)) {
-    await repo.pace('Comparing declarations', 0, 0);
+  for await (const changes of portionsOf(repo, search.commits)) {
     const { losses, unread } = await findLosses(repo, reader, search, changes);
     found.push(resultsOf(changes, losses, await findGains(repo, reader, losses, changes)));
     lacking.push([...unread]);

@@ -1,3 +1,5 @@
+import { mapPaced } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import { CUT_OFF } from './change-store';
 import type { Commit } from './history';
 import type { Repo } from './repo';
@@ -74,7 +76,7 @@ export async function changesIn(repo: Repo, steps: readonly Step[]): Promise<Fil
   const store = repo.changes;
   const keys = asInput(steps).map((key) => (repo.shallowEdge.has(key) ? key + CUT_OFF : key));
   await store.load(repo.git, keys);
-  return keys.map((key) => {
+  return mapPaced(keys, READING_COMMITS, repo.pace, (key) => {
     const changes: FileChange[] = [];
     store.eachRowOf(key, (row) => {
       const { path, before, after, isSubmodule } = store.changeAt(row);

@@ -1,3 +1,5 @@
+import { mapPaced } from '../../base/pace';
+import { READING_COMMITS } from '../../base/progress';
 import { DIFF_TREE } from './change-store';
 import { asInput, RawDiffReader, readCommitChanges, stepOf } from './diffs';
 import type { FileChange } from './diffs';
@@ -56,5 +58,10 @@ export async function readMarkdownChanges(repo: Repo, commits: readonly Commit[]
   );
   const paired = await readRenames(repo, renaming);
   for (const commit of renaming) changes.set(commit, paired[commit.sha] ?? []);
-  return commits.map((commit) => changes.get(commit)?.map(inComposedForm) ?? []);
+  return mapPaced(
+    commits,
+    READING_COMMITS,
+    repo.pace,
+    (commit) => changes.get(commit)?.map(inComposedForm) ?? [],
+  );
 }

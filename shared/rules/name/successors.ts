@@ -46,6 +46,7 @@ function* vote(
   const [oldNames, laterNames] = [new Set<string>(), new Set<string>()];
   for (const { path, before, after } of changes) {
     for (const name of declared(path, before[0])) oldNames.add(name);
+    yield;
     for (const name of declared(path, after)) laterNames.add(name);
     yield;
   }
@@ -53,15 +54,14 @@ function* vote(
   if (newNames.size === 0) return removals.map(() => null);
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const left = new Set(changes.map(({ path }) => formerPaths.get(path)));
+  const swaps = new Swaps(wanted, newNames, reader);
   // A renamed file is one edit, and not a removal and an addition.
-  const edits = changes
-    .filter(({ path }) => !left.has(path))
-    .map(({ path, before, after }) => {
-      const formerPath = formerPaths.get(path);
-      const [id] = byPath.get(formerPath ?? '')?.before ?? before;
-      return { path, formerPath, before: linesOf(id), after: linesOf(after) };
-    });
-  const swaps = new Swaps(edits, wanted, newNames, reader);
+  for (const { path, before, after } of changes.filter((change) => !left.has(change.path))) {
+    const formerPath = formerPaths.get(path);
+    const [id] = byPath.get(formerPath ?? '')?.before ?? before;
+    swaps.add({ path, formerPath, before: linesOf(id), after: linesOf(after) });
+    yield;
+  }
   return removals.map(({ name }) => swaps.successorOf(name));
 }
 

@@ -79,22 +79,23 @@ const isListEntry = ({ shape }: Place): boolean => !/[\w(]/.test(shape);
 
 /** Judges the names of one commit: which new one stands where a removed one stood, and what shows it to be the same. */
 export class Swaps {
-  private readonly removed: Map<string, Place[]>;
-  private readonly added: Map<string, Place[]>;
-  private readonly formerPaths: Map<string, string | undefined>;
+  private readonly removed = new Map<string, Place[]>();
+  private readonly added = new Map<string, Place[]>();
+  private readonly formerPaths = new Map<string, string | undefined>();
   private readonly declares = new Map<Place, boolean>();
 
   constructor(
-    edits: readonly FileEdit[],
     private readonly oldNames: ReadonlySet<string>,
     private readonly newNames: ReadonlySet<string>,
     private readonly reader: DeclarationReader,
-  ) {
-    const removed = edits.flatMap(({ path, before, after }) => placesOf(path, before, after, oldNames));
-    const added = edits.flatMap(({ path, before, after }) => placesOf(path, after, before, newNames));
-    this.formerPaths = new Map(edits.map(({ path, formerPath }) => [path, formerPath]));
-    this.removed = groupBy(removed, ({ name }) => name);
-    this.added = groupBy(added, ({ shape }) => shape);
+  ) {}
+
+  add({ path, formerPath, before, after }: FileEdit): void {
+    this.formerPaths.set(path, formerPath);
+    for (const place of placesOf(path, before, after, this.oldNames))
+      getOrAdd(this.removed, place.name, () => []).push(place);
+    for (const place of placesOf(path, after, before, this.newNames))
+      getOrAdd(this.added, place.shape, () => []).push(place);
   }
 
   successorOf(name: string): NameSuccessor | null {
