@@ -8,7 +8,7 @@ import { lettersOf } from '../../document/conventions/slugs';
 import { isEntryPage } from '../../document/genre/paths';
 import type { ReadSubject } from '../../references/subject';
 import { manualTest } from '../../rules/link/manual';
-import { baseFinder } from '../../rules/path/forms';
+import { packageOf } from '../../rules/path/forms';
 import type { Broken } from '../diagnose';
 import { PassageDoubts } from './doubts';
 import type { PagePlace, Proposal } from './doubts';
@@ -42,12 +42,13 @@ function editedPage({ subject, breakage: { removedBy } }: Broken): boolean {
 
 async function placeFinder(view: RepoView): Promise<(subject: ReadSubject) => PagePlace> {
   const [{ files }, manualOf] = await Promise.all([view.present(), manualTest(view)]);
-  const basesAbove = baseFinder(files);
-  const packageOf = (path: string): string =>
-    basesAbove(posix.dirname(path)).find(({ isInPackage }) => isInPackage)?.base ?? '';
   return (subject) => {
     const path = view.pathOf(subject);
-    return { path, isInManual: !!manualOf(subject) && !isEntryPage(path ?? ''), packageOf };
+    return {
+      path,
+      isInManual: !!manualOf(subject) && !isEntryPage(path ?? ''),
+      packageOf: (other) => packageOf(other, files),
+    };
   };
 }
 

@@ -1,6 +1,8 @@
 import { join, posix } from 'node:path';
 import { unique } from '../../base/collections';
 import { isAgentFile, whyNotOurs } from '../../document/genre/paths';
+import type { FileIndex } from '../../repo/code/file-index';
+import { isTest } from '../../repo/code/file-kinds';
 import type { LoggedChange } from '../../repo/git/change-log';
 import { followMoves, removalsAt } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -12,6 +14,7 @@ import { timesRemoved } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 import { besidePage, isRoute } from '../../document/conventions/common';
 import type { Start } from '../../document/conventions/convention';
+import { packageOf } from '../path/forms';
 import { fitsAnotherRoot, isPartial } from './signals';
 import { linkTo } from './spelling';
 import { readingsOf } from './targets';
@@ -106,6 +109,12 @@ async function holdsInTwin(trail: Trail, targets: LinkTargets, root: string): Pr
   return [...(await targets.read(twins)).values()].some((twin) => twin.includes(line));
 }
 
+/** Another package, or the tests, may have a `CONTRIBUTING.md` of its own, which a link from outside did not mean. */
+function isOfOthers(fit: string, base: string, page: string, files: FileIndex): boolean {
+  const owner = packageOf(fit, files);
+  return !page.startsWith(base) && (isTest(base) || (owner !== '' && !page.startsWith(`${owner}/`)));
+}
+
 /** A link that never held may have the right end, and start from the wrong folder. */
 async function withFit(
   missing: Breakage,
@@ -118,13 +127,14 @@ async function withFit(
   const fits = files?.endingIn(end).filter((fit) => whyNotOurs(fit.slice(0, -end.length)) === null) ?? [];
   const fit = files?.file(end) ?? (fits.length === 1 ? fits[0] : undefined);
   const text = fit === undefined ? null : await linkTo(join(root, fit), trail, targets);
-  if (fit === undefined || text === null) return missing;
+  if (!files || fit === undefined || text === null) return missing;
   const message = `${missing.message} from this file's folder; the repo has ${fit}`;
   const signals = [...(missing.signals ?? [])];
   if (await holdsInTwin(trail, targets, root)) signals.push('copied-page');
   // Where the link may work as it is, another text for it is only a guess.
   const isCertain =
     (fits.length === 1 || end.includes('/')) &&
+    !isOfOthers(fit, fit.slice(0, -end.length), targets.inRepo(trail.page.file) ?? '', files) &&
     signals.every((id) => id === 'new-sort' || id === 'unused-definition');
   const { subject, reference } = trail.citation;
   if (isAgentFile(subject.note.path) && !reference.include && fit === posix.normalize(reference.target))

@@ -43,6 +43,11 @@ export function baseFinder(files: FileIndex): (folder: string | null) => readonl
   };
 }
 
+/** The folder of the innermost package that holds a path. It is empty for the root. */
+export function packageOf(path: string, files: FileIndex): string {
+  return baseFinder(files)(posix.dirname(path)).find(({ isInPackage }) => isInPackage)?.base ?? '';
+}
+
 /** The path without what only leads to the repo: its absolute folder, `../`, or a leading slash. */
 export function endOf(target: string, repo: Repo): string {
   const [path, root] = [tidyPath(target), `${tidyPath(repo.root)}/`];

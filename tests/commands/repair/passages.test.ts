@@ -154,3 +154,17 @@ test('names that were merged, and a variable that lost its prefix, are guesses',
     { 'a.ts': setter('setToolPath'), 'b.ts': reader('STORE_NAME') },
   );
 });
+
+test('a link that never held is not led to a file of another package, or of the tests', async () => {
+  const files = ['api/Cargo.toml', 'api/docs/HACKING.md', 'tests/shop/design.txt', 'docs/TERMS.md'];
+  await expectVerdicts(
+    [
+      ['web/a.md', '[How to help](HACKING.md)', 'HACKING.md missing'],
+      ['api/b.md', '[How to help](HACKING.md)', 'HACKING.md moved docs/HACKING.md'],
+      ['web/c.md', '[The design](design.txt)', 'design.txt missing'],
+      ['web/d.md', '[The terms](TERMS.md)', 'TERMS.md moved ../docs/TERMS.md'],
+      ['web/e.md', '[How to help](api/docs/HACKING.md)', 'api/docs/HACKING.md moved ../api/docs/HACKING.md'],
+    ],
+    Object.fromEntries(files.map((path) => [path, 'Some words.\n'])),
+  );
+});
