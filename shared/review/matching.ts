@@ -15,8 +15,8 @@ export interface Match {
   readonly isEdited: boolean;
 }
 
-/** Gives the outline of a reviewed file by its path in the store, or null when it is gone. */
-export type OutlineReader = (path: string) => Promise<Outline | null>;
+/** Gives the outline of a reviewed file by its path in the store, or null when it is gone or is only a link to `other`. */
+export type OutlineReader = (path: string, other: string) => Promise<Outline | null>;
 
 const STRONGEST_FIRST: readonly VerdictWord[] = ['false', 'holds', 'cannot_tell', 'no_claim'];
 /** How alike a block and its edit must be, where it stands beside none, one or both of its old neighbours. */
@@ -30,6 +30,12 @@ function matchOf(rivals: readonly Judgement[], isEdited: boolean): Match {
       rank(a) - rank(b) || compareText(b.stored.at, a.stored.at) || compareText(a.block.id, b.block.id),
   );
   return { judgement: judgement as Judgement, rivals, isEdited };
+}
+
+/** Whether a false verdict is newer than another, which a repair on another branch carried over to new words. */
+function refutes({ block, stored }: Judgement, other: Judgement): boolean {
+  const isOfOneBlock = !!block.replaces?.some((id) => other.block.replaces?.includes(id));
+  return stored.verdict === 'false' && isOfOneBlock && stored.at >= other.stored.at;
 }
 
 /** The block that has the judged words. Of several, it is the one under the same heading, in the same order. */
@@ -124,8 +130,14 @@ export class Matcher {
     }
     const matches = new Map([...found].map(([block, rivals]) => [block, matchOf(rivals, false)]));
     if (lost.length === 0) return matches;
+    const unplaced = new Set(lost);
+    for (const [block, rivals] of found) {
+      const refutals = lost.filter((one) => rivals.every((rival) => refutes(one, rival)));
+      for (const one of refutals) unplaced.delete(one);
+      if (refutals.length > 0) matches.set(block, matchOf([...refutals, ...rivals], true));
+    }
     const unjudged = outline.blocks.filter((block) => !found.has(block));
-    for (const [block, rivals] of findEdits(outline, lost, unjudged))
+    for (const [block, rivals] of findEdits(outline, [...unplaced], unjudged))
       matches.set(block, matchOf(rivals, true));
     return matches;
   }
@@ -142,7 +154,7 @@ export class Matcher {
     }
     const moved: Judgement[] = [];
     for (const other of elsewhere) {
-      const there = await this.readOutline(other);
+      const there = await this.readOutline(other, path);
       const all = this.byPath.get(other) ?? [];
       const left = all.filter(({ block }) => !there?.byWords.has(block.words));
       const arrived = left.filter(({ block }) => outline.byWords.has(block.words));

@@ -60,7 +60,8 @@ export class Reviews {
   storeAt(root: string): Promise<Omit<Home, 'path'>> {
     return getOrAdd(this.stores, root, async () => {
       const store = await Store.read(root, this.surroundings.cache, await this.storeNotOnDisk(root));
-      const readOutline = async (path: string): Promise<Outline | null> => {
+      const readOutline = async (path: string, other: string): Promise<Outline | null> => {
+        if (realPath(join(root, path)) === realPath(join(root, other))) return null;
         const note = await this.noteAt(join(root, path));
         return note && this.outlineOf(note);
       };

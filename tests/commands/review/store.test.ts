@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { built, obsx } from '../../helpers/cli';
 import {
@@ -174,4 +175,41 @@ test('a sparse checkout hides no verdict, and --prune clears none in it', async 
   }
   repo.git('sparse-checkout', 'disable');
   expect((await prune(repo)).data).toMatchObject({ cleared: 0, kept: 2 });
+});
+
+test('a block that one branch found false is reopened, although another repaired it and carried holds over', async () => {
+  const repo = guided({ 'AGENTS.md': '# Guide\n\nSee `src/auth.ts` for the length.\n' });
+  await record(repo, holds(3));
+  await onTwoBranches(
+    repo,
+    () => record(repo, refutes(3)),
+    () => {
+      repo.git('mv', 'src/auth.ts', 'src/login.ts');
+      return obsx(repo, ['repair', '--allow-write']);
+    },
+  );
+  await prune(repo);
+  expect(await pressing(repo)).toEqual(['AGENTS.md:3 evidence_changed']);
+  await record(repo, holds(3, quote('= 30', 'src/login.ts')));
+  expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 1 });
+});
+
+test('verdicts follow a file that leaves a symlink in its place', async () => {
+  const repo = guided();
+  await record(repo, holds(3), refutes(5));
+  repo.git('mv', 'AGENTS.md', 'CLAUDE.md');
+  symlinkSync('CLAUDE.md', repo.at('AGENTS.md'));
+  expect(await pressing(repo)).toEqual(['CLAUDE.md:5 false']);
+  expect((await prune(repo)).data).toMatchObject({ cleared: 0, kept: 2 });
+  expect(await counts(repo)).toEqual({ holds: 1, false: 1, unreviewed: 1 });
+});
+
+test('a false wording that was taken back does not reopen a later verdict', async () => {
+  const repo = guided();
+  const text = repo.read('AGENTS.md');
+  await record(repo, holds(3));
+  await record(repo.write({ 'AGENTS.md': text.replace('half an', 'an') }), refutes(3));
+  const later = ['--now', '2030-01-01', 'review', '--record', '-', '--allow-write'];
+  await obsx(repo.write({ 'AGENTS.md': text }), later, { input: linesOf([holds(3)]) });
+  expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
 });
