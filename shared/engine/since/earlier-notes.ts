@@ -1,6 +1,7 @@
 import { join, posix, relative } from 'node:path';
 import { Workspace } from '../workspace';
 import { tidyPath } from '../../base/globs';
+import { once } from '../../base/once';
 import { readTree } from '../../repo/git/contents';
 import type { Tree } from '../../repo/git/contents';
 import type { Repo } from '../../repo/git/repo';
@@ -111,10 +112,16 @@ export async function readEarlierNotes(
   const { workspace, onDisk } = await workspaceAt(present, repo, before);
   const after = staged ?? onDisk;
   const { notes, vault } = workspace;
-  const gone = [...before.keys()].filter((path) => !after.has(path) && isDocumentPath(path));
-  const removed = (await Promise.all(gone.map((path) => notes.note(pathInVault(vault, repo, path))))).filter(
-    (note) => note !== null,
+  const changed = [...before.keys()].filter(
+    (path) => before.get(path) !== after.get(path) && isDocumentPath(path),
   );
+  const read = async (paths: readonly string[]): Promise<Note[]> =>
+    (await Promise.all(paths.map((path) => notes.note(pathInVault(vault, repo, path))))).filter(
+      (note) => note !== null,
+    );
+  const removed = await read(changed.filter((path) => !after.has(path)));
+  // A text that moves may leave a pointer or a symlink in its place.
+  const edited = once(() => read(changed.filter((path) => after.has(path))));
   const isAdded = (note: Note): boolean => {
     const path = pathWithin(repo.root, join(vault.root, note.path)) ?? '';
     return after.has(path) && !before.has(path);
@@ -123,6 +130,9 @@ export async function readEarlierNotes(
     workspace,
     changedPaths: new Set([...after.keys()].filter((path) => before.get(path) !== after.get(path))),
     versionOf: async (note) =>
-      (isAdded(note) ? null : await notes.note(note.path)) ?? findMoved(note, removed),
+      (isAdded(note) ? null : await notes.note(note.path)) ??
+      findMoved(note, removed) ??
+      (await edited()).find(({ text }) => text === note.text) ??
+      null,
   };
 }

@@ -62,6 +62,7 @@ test('instructions that move to AGENTS.md, and leave a pointer behind, are not r
   const repo = afterDeletion({ 'CLAUDE.md': LINE });
   repo.commit('Share the instructions', { 'AGENTS.md': LINE, 'CLAUDE.md': '@AGENTS.md\n' });
   expect(pathsOf((await creation(repo, 'check')).data.broken)).toEqual(['AGENTS.md']);
+  expect((await creation(repo, 'check', '--since', 'HEAD~')).data.broken).toEqual([]);
 });
 
 test('a document that is moved without git keeps its warnings, and they are not new', async () => {
