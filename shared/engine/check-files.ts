@@ -187,7 +187,7 @@ export async function checkCandidates(
 
 /** The linter: the broken references in a repo's live Markdown, and in the vault's notes. */
 export async function checkFiles(workspace: Workspace, input: CheckInput = {}): Promise<Checked> {
-  const { paths = [], repo = checkedRepo(workspace), only = () => true } = input;
-  const found = await discover(workspace, repo, paths);
+  const { paths = [], repo = checkedRepo(workspace), only = () => true, after } = input;
+  const found = await discover(workspace, repo, paths, after?.kind === 'index' ? after.indexFile : undefined);
   return checkCandidates(workspace, repo, found.filter(only), input);
 }

@@ -5,7 +5,7 @@ import { GuardError } from '../base/errors';
 import { matcher, tidyPath } from '../base/globs';
 import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
 import { compareText, oneLine } from '../base/text';
-import { listWorkingFiles } from '../repo/git/contents';
+import { listWorkingFiles, readIndex } from '../repo/git/contents';
 import { GitFailure, orFailure } from '../repo/git/git';
 import type { Repo } from '../repo/git/repo';
 import { isDocumentPath, whyNotOurs } from '../document/genre/paths';
@@ -38,11 +38,22 @@ export function checkedRepo({ repos }: Workspace): Repo | null {
   return repos.flagged[0]?.repo ?? repos.current ?? repos.fallback;
 }
 
-/** The absolute paths of the repo's Markdown, tracked or new. Where git cannot list it, those of the Markdown on disk. */
-async function listMarkdown({ vault, repos }: Workspace, repo: Repo | null): Promise<string[]> {
-  const files = repo && (await orFailure(listWorkingFiles(repo.git)));
-  if (repo && files && !(files instanceof GitFailure) && files.length > 0)
-    return files.filter(isDocumentPath).map((path) => join(repo.root, path));
+/** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
+async function listMarkdown(
+  { vault, repos }: Workspace,
+  repo: Repo | null,
+  indexFile?: string,
+): Promise<string[]> {
+  const index = repo && (await orFailure(readIndex(repo.git, indexFile)));
+  if (repo && index && !(index instanceof GitFailure) && index.size > 0) {
+    const documentsAmong = (paths: Iterable<string>): string[] =>
+      [...paths].filter(isDocumentPath).map((path) => join(repo.root, path));
+    const tracked = documentsAmong(index.keys());
+    if (indexFile !== undefined || tracked.every(statOf)) return tracked;
+    // A document that is missing may have been moved without git, and must keep its warnings.
+    const onDisk = await orFailure(listWorkingFiles(repo.git));
+    return unique([...tracked, ...documentsAmong(onDisk instanceof GitFailure ? [] : onDisk)]);
+  }
   // In a vault of several repos, Markdown that the settings leave out is about none of them.
   if (!repo && repos.areSeveral) return [];
   const paths = await vault.list(
@@ -106,6 +117,7 @@ export async function discover(
   workspace: Workspace,
   repo: Repo | null,
   typed: readonly string[],
+  indexFile?: string,
 ): Promise<Candidate[]> {
   const { vault, notes, auditScope, pace } = workspace;
   const root = repo?.root ?? vault.root;
@@ -121,7 +133,7 @@ export async function discover(
     folders?.length === 0
       ? []
       : [
-          ...(await listMarkdown(workspace, repo)),
+          ...(await listMarkdown(workspace, repo, indexFile)),
           ...(await notes.paths(auditScope)).map((path) => join(vault.root, path)),
         ].filter((file) => !folders || folders.some((folder) => pathWithin(folder, file) !== null));
 

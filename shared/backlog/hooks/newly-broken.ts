@@ -6,6 +6,9 @@ import type { Diagnostic } from '../../references/diagnostic';
 import { checkAgentsFirst } from '../../engine/agents-first';
 import { checkSince } from '../../engine/since/check-since';
 import { newlyBroken } from '../../engine/since/new-references';
+import { isFolder } from '../../base/paths';
+import { join } from 'node:path';
+import { REVIEWS_FOLDER } from '../../review/store';
 
 /** How a repo stood when a conversation started. */
 export interface StartingPoint {
@@ -51,8 +54,10 @@ export async function findNewlyBroken(
   start: StartingPoint | null,
 ): Promise<NewlyBroken> {
   const since = await baseOf(repo, start);
+  // A new file breaks no reference, but it can reopen a reviewed list.
+  const withUntracked = [repo, workspace.vault].some(({ root }) => isFolder(join(root, REVIEWS_FOLDER)));
   const isUntouched = async (): Promise<boolean> =>
-    since === (await repo.refs()).head && (await maybeUncommitted(repo, { withUntracked: true })).size === 0;
+    since === (await repo.refs()).head && (await maybeUncommitted(repo, { withUntracked })).size === 0;
   if (since === null || (await isUntouched())) return { broken: [], unchecked: [], present: null };
   const { files, ...report } = await checkAgentsFirst(workspace, repo, async (only) => {
     const checked = await checkSince(workspace, { ref: since, repo, commit: since }, { only });

@@ -39,13 +39,12 @@ describe('the files that it reads', () => {
     'skills-lock.json': '{"skills": {"locked": {}}}',
   };
 
-  test('are the live Markdown of the repo that git does not ignore, and a symlink counts once', async () => {
+  test('are the live Markdown that the repo tracks, and a symlink counts once', async () => {
     const repo = afterDeletion(files);
     symlinkSync('README.md', repo.at('CLAUDE.md'));
-    repo.commit('Link', { '.gitignore': 'ignored.md\n' });
-    repo.write(all(['untracked.md', 'ignored.md'], '[a](none.md)'));
-    const { data } = await creation(repo, 'check');
-    expect(pathsOf(data.broken)).toEqual([...live, 'untracked.md']);
+    repo.commit('Link');
+    const { data } = await creation(repo.write({ 'untracked.md': '[a](none.md)' }), 'check');
+    expect(pathsOf(data.broken)).toEqual(live);
     expect(Object.fromEntries(data.skipped.map(({ path, reason }) => [path, reason]))).toEqual(leftOut);
   });
 
