@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/collections';
-import { eachPaced } from '../base/pace';
+import { eachPaced, mapPaced } from '../base/pace';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { failed } from '../repo/git/obstacle';
 import type { Obstacle } from '../repo/git/obstacle';
@@ -129,7 +129,9 @@ export async function checkTexts(
     named.set(subject, namedIn(checked.get(subject) ?? [], view, isFile)),
   );
 
-  const weighed = findBroken(outcomes).map((one) => weighBroken(one, surroundings.settings));
+  const weighed = await mapPaced(findBroken(outcomes), 'Checking references', pace, (one) =>
+    weighBroken(one, surroundings.settings),
+  );
   const broken = await withPromisesKept(
     view,
     weighed.filter(({ result }) => result !== 'hidden'),

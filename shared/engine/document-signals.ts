@@ -114,6 +114,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
   const present = view && (await orFailure(view.present()));
   const files = present instanceof GitFailure ? undefined : present?.files;
   for (const subject of broken.keys()) {
+    await view?.repo.pace('Checking references', 0, 0);
     const checked = bySubject.get(subject) ?? [];
     const isInManual = !(manualOf instanceof GitFailure) && !!manualOf?.(subject);
     const page = { path: view?.pathOf(subject) ?? '', isInManual };

@@ -1,5 +1,7 @@
 import { dirname, join } from 'node:path';
 import { getOrAdd, groupBy } from '../base/collections';
+import { eachPaced } from '../base/pace';
+import type { Pace } from '../base/pace';
 import { statOf } from '../base/paths';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { failed, NO_REPO } from '../repo/git/obstacle';
@@ -26,10 +28,10 @@ function withoutGit({ subject, reference }: Citation, obstacle: Obstacle, vaultR
 }
 
 /** A tentative reference may be another reading of a text. Where both readings are broken, the earlier rule's stands. */
-function dropRepeats(outcomes: Outcomes): void {
+async function dropRepeats(outcomes: Outcomes, pace: Pace): Promise<void> {
   const byPlace = new Map<ReadSubject, Map<number, Reference>>();
-  for (const [citation, outcome] of outcomes) {
-    if (!isBreakage(outcome)) continue;
+  await eachPaced([...outcomes], 'Checking references', pace, ([citation, outcome]) => {
+    if (!isBreakage(outcome)) return;
     const { subject, reference } = citation;
     const taken = getOrAdd(byPlace, subject, () => new Map<number, Reference>());
     const offsets = Array.from(
@@ -40,7 +42,7 @@ function dropRepeats(outcomes: Outcomes): void {
     if (earlier && (earlier.isTentative || reference.isTentative))
       outcomes.set(citation, excused('reported-already'));
     else for (const offset of offsets) taken.set(offset, reference);
-  }
+  });
 }
 
 /** Runs some rules in turn, and then the steps that they left for later. */
@@ -90,7 +92,7 @@ export async function checkMentions(
     runInTurn(kindsThat(true), byKind, scene),
   ]);
   ofDeclarations.forEach((outcome, citation) => outcomes.set(citation, outcome));
-  dropRepeats(outcomes);
+  await dropRepeats(outcomes, surroundings.pace);
   await addDocumentSignals(outcomes, view);
   return outcomes;
 }

@@ -6,6 +6,7 @@ import { readBytes } from '../../base/disk';
 import { getOrAdd } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import type { PathTest } from '../../base/globs';
+import { eachPaced } from '../../base/pace';
 import { isFolder, resolveUserPath, statOf } from '../../base/paths';
 import { plainText } from '../../base/text';
 import { checkoutAt } from './checkout';
@@ -77,5 +78,9 @@ export function ignoreTest(git: Git): Promise<PathTest> {
 }
 
 export async function findIgnored(git: Git, paths: readonly string[]): Promise<Set<string>> {
-  return new Set(paths.length === 0 ? [] : paths.filter(await ignoreTest(git)));
+  const ignored = new Set<string>();
+  if (paths.length === 0) return ignored;
+  const [isIgnored, { pace = () => undefined }] = [await ignoreTest(git), git.options];
+  await eachPaced(paths, 'Checking references', pace, (path) => isIgnored(path) && ignored.add(path));
+  return ignored;
 }
