@@ -25,10 +25,4 @@ export class AnchorSet {
     const spellings = [fragment, fragment.split('#').at(-1) ?? ''].map(looseAnchor);
     return this.find(fragment) ?? spellings.flatMap((one) => (one && this.loose().get(one)) || [])[0];
   }
-
-  /** Whether a fragment ends in one of the anchors. A tool may put the headings above it, or a word of its own, in front. */
-  hasEndOf(fragment: string): boolean {
-    const spelling = looseAnchor(fragment);
-    return [...this.loose().keys()].some((anchor) => anchor !== '' && spelling.endsWith(anchor));
-  }
 }

@@ -82,8 +82,7 @@ function missing(dead: Dead, path: string | null): Breakage {
   const { target, include } = citation.reference;
   const near = include ? undefined : now.findLoosely(fragment);
   const signals = signalsOf(dead);
-  const mayBeAdded =
-    page.renderer.runsPlugins || now.find(MORE_IDS) || (!page.site && now.hasEndOf(fragment));
+  const mayBeAdded = !page.site || page.renderer.runsPlugins || now.find(MORE_IDS);
   if (include) signals.push(...dead.resolver.doubtsAbout(dead.link));
   else if (page.isOnSite && mayBeAdded) signals.push('never-held');
   if (target === '' && isPartial(dead)) signals.push('partial');
