@@ -89,10 +89,11 @@ export async function timeReal(browser, repo) {
   await traced('the first audit and a context pack', page, () => start(host));
   await editOneNote(host, report);
   await bulkWrite('Acknowledge', host, () => call('command', 'acknowledge-all'));
-  await bulkWrite('Find evidence', host, async () => {
-    await call('command', 'find-evidence');
-    await page.locator('.modal .mod-cta').click();
-  });
+  if (report.unproven.length > 0)
+    await bulkWrite('Find evidence', host, async () => {
+      await call('command', 'find-evidence');
+      await page.locator('.modal .mod-cta').click();
+    });
   if (host.errors.length > 0) throw new Error(host.errors.join('\n'));
   await host.close();
 }
