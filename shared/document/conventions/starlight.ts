@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { realPath } from '../../base/paths';
 import {
   asPrefix,
   besidePage,
@@ -25,11 +26,13 @@ export const starlight: SiteTool = {
   slugKeys: ['slug'],
   open({ folder, text, filesIn }) {
     if (!text.includes('starlight')) return null;
-    const docs = resolve(folder, valuesOf('srcDir', text)[0] ?? 'src', 'content/docs');
+    const source = resolve(folder, valuesOf('srcDir', text)[0] ?? 'src');
+    // The place of the pages is fixed, so a project that keeps them elsewhere puts a symlink there.
+    const docs = realPath(join(source, 'content/docs'));
     const prefixes = ['', ...valuesOf('base', text).slice(0, 1)].map((base) => asPrefix(base));
     const fromRoot = prefixes.flatMap((prefix) => startsAt([docs, join(folder, 'public'), folder], prefix));
     const hasOtherRoutes =
-      /\b(?:plugins|redirects)\b/.test(text) || filesIn(join(docs, '../../pages')).length > 0;
+      /\b(?:plugins|redirects)\b/.test(text) || filesIn(join(source, 'pages')).length > 0;
     const original = join(docs, valuesOf('defaultLocale', text).find((name) => name !== 'root') ?? '');
     /** A page that has no translation is served in the site's own language. */
     const untranslated = ({ target, page }: Link, served: readonly Start[]): Start[] => {

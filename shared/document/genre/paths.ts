@@ -35,7 +35,7 @@ export function isReadInRepo(path: string): boolean {
 
 /** Whether it is a skill, a command or an agent's role, which people copy from one project to the next. */
 export function isReusablePrompt(path: string): boolean {
-  return isAgentFile(path) && /\/(?:skills|commands|agents|prompts|workflows)\//.test(path);
+  return isAgentFile(path) && /\/(?:(?:skills|commands|agents|prompts|workflows)\/|SKILL\.md$)/.test(path);
 }
 
 /** Why a file's path shows that it is not about this repo, or null. Among tests, only an entry page is meant to be read. */

@@ -5,7 +5,7 @@ import type { Entries } from '../../references/entry-history';
 import type { RepoView } from '../../references/repo-view';
 
 const MANIFESTS = {
-  make: /(?:^|\/)(?:(?:GNU)?[Mm]akefile(?:\.\w+)?|[^/]+\.mk)$/,
+  make: /(?:^|\/)(?:(?:GNU)?[Mm]akefile(?:[.-][\w.-]+(?<!\.md))?|[^/]+\.(?:mk|mak|make))$/,
   just: /(?:^|\/)(?:\.?[Jj]ustfile|[^/]+\.just)$/,
   npm: /(?:^|\/)package\.json$/,
 };

@@ -15,7 +15,7 @@ import type { SignalId } from '../../signals/table';
 import { besidePage, isRoute } from '../../document/conventions/common';
 import type { Start } from '../../document/conventions/convention';
 import { packageOf } from '../path/forms';
-import { fitsAnotherRoot, isPartial } from './signals';
+import { fitsAnotherRoot, isPartial, isUnusedDefinition } from './signals';
 import { linkTo } from './spelling';
 import { readingsOf } from './targets';
 import type { LinkTargets, Trail } from './targets';
@@ -206,7 +206,7 @@ export async function explainDeadLinks(
         removedBy: removalsAt(past, path)[0]?.commit,
         movedTo: move?.isCertain ? move.to : undefined,
         times: timesRemoved(past.former.filesAt(path).flatMap((file) => past.log.changesTo(file))),
-        signals,
+        signals: isUnusedDefinition(citation) ? [...signals, 'unused-definition'] : signals,
         ...goneOrMoved(path, next ?? null),
       });
     } else if (missing && isBreakage(missing)) {
