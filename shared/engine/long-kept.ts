@@ -19,12 +19,14 @@ interface Page {
  */
 export function isLongKept(
   { subject, reference: { kind, target, place } }: Citation,
-  { removedBy, successor }: Breakage,
+  { removedBy, successor, target: lost }: Breakage,
   page: Page,
   log: ChangeLog,
 ): boolean {
   const isWord = ['path', 'name', 'value'].includes(kind) || (kind === 'flag' && page.isInManual);
   if (!isWord || !removedBy || subject.isTask || isAgentFile(page.path)) return false;
+  // A whole path through two folders is nobody else's, unless a command is given it as an example.
+  if (kind === 'path' && place !== 'fence' && target === lost && target.split('/').length > 2) return false;
   const edits = log
     .changesTo(page.path)
     .filter(({ commit }) => commit.sha !== null && commit.index < removedBy.index).length;
