@@ -5,7 +5,7 @@ import { getOrAdd, groupBy } from '../../base/collections';
 import { once } from '../../base/once';
 import { mapPaced } from '../../base/pace';
 import type { LoggedChange } from './change-log';
-import { commonEnd, dialectsOf, isSplitOff, keepsName, SAME_FILE_AND_NAME } from './rename-pairs';
+import { commonEnd, dialectsOf, keepsName, SAME_FILE_AND_NAME, wasSplit } from './rename-pairs';
 import type { Repo } from './repo';
 import { isStored, readContents } from './revision';
 import type { Revision } from './revision';
@@ -101,7 +101,7 @@ export class OwnContent {
     return answers.includes(true);
   }
 
-  /** Whether each of these edits moved a good part of its file into a new one. */
+  /** Whether each of these edits moved a good part of its file into new ones. */
   areSplits(edits: readonly LoggedChange[]): Promise<(boolean | undefined)[]> {
     const questions = edits.map(({ commit, path, before: [id], after }): FileVersion[] => {
       const added = commit.changes.filter(
@@ -112,7 +112,7 @@ export class OwnContent {
     });
     return this.answer('splits', questions, (texts) => {
       const [old, heir, ...others] = texts.map(profileOf);
-      return !!old && !!heir && others.some((other) => isSplitOff(old, heir, other));
+      return !!old && !!heir && wasSplit(old, heir, others);
     });
   }
 

@@ -23,7 +23,7 @@ export interface Exchange {
 export const SAME_FILE = 0.5;
 export const SAME_FILE_AND_NAME = 0.3;
 const NEARLY_ALL = 0.9;
-/** A file was split when a second one took over this much of it, and consists largely of that. */
+/** A file was split when others took over this much of it, and consist largely of that. */
 const SPLIT_OFF = 0.25;
 /** A second file whose score comes this close is as likely to be the one. */
 const CLOSE_SCORE = 0.05;
@@ -96,11 +96,13 @@ export function exactRenames({ removed, added }: Exchange): Rename[] {
   });
 }
 
-/** Whether a new file took over a good part of an old one, and it is a part that the old one's heir lacks. */
-export function isSplitOff(old: LineProfile, heir: LineProfile, other: LineProfile): boolean {
+/** Whether some new files took over a good part of an old one between them, and it is a part that its heir lacks. */
+export function wasSplit(old: LineProfile, heir: LineProfile, others: readonly LineProfile[]): boolean {
   const lost = partOf(old, (line) => !heir.lines.has(line));
-  const taken = overlap(lost, other);
-  return taken > 0 && taken >= old.size * SPLIT_OFF && taken >= other.size * SAME_FILE_AND_NAME;
+  if (lost.size < old.size * SPLIT_OFF) return false;
+  const pieces = others.filter((other) => overlap(lost, other) >= other.size * SAME_FILE_AND_NAME);
+  const taken = partOf(lost, (line) => pieces.some(({ lines }) => lines.has(line))).size;
+  return taken > 0 && taken >= old.size * SPLIT_OFF;
 }
 
 /** Whether a file stayed in its folder, and its name only gained or lost words: `cache.md`, `cache-pattern.md`. */
@@ -130,10 +132,12 @@ export function* editedRenames(
 ): Steps<Rename[]> {
   const overlapsOf = overlapFinder(added);
   const pairs: { from: string; to: string; score: number; old: LineProfile; next: LineProfile }[] = [];
+  const pieces = new Map<string, LineProfile[]>();
   for (const [from, old] of removed) {
     yield;
     for (const [to, shared] of overlapsOf(old)) {
       const next = added.get(to);
+      if (next && shared >= next.size * SAME_FILE_AND_NAME) getOrAdd(pieces, from, () => []).push(next);
       // Most pairs share only a line or two, which is too little for any of the rules below.
       if (!next || shared < old.size * SPLIT_OFF) continue;
       pairs.push({ from, to, score: scoreOf({ from, to }, shared, old, next), old, next });
@@ -154,9 +158,7 @@ export function* editedRenames(
       !paired.has(other.to) &&
       score - other.score < CLOSE_SCORE &&
       commonEnd(from, other.to) >= commonEnd(from, to);
-    const isInDoubt = parts
-      .get(from)
-      ?.some((other) => isRivalled(other) || isSplitOff(old, next, other.next));
+    const isInDoubt = !!parts.get(from)?.some(isRivalled) || wasSplit(old, next, pieces.get(from) ?? []);
     return { from, to, isCertain: score >= SAME_FILE && !isInDoubt && keepsLanguage(from, to) };
   });
 }

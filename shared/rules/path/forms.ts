@@ -25,6 +25,12 @@ export interface Reading {
   readonly isInPackage: boolean;
 }
 
+/** Today's files, and among them the page that names a path. That is null for a page outside the repo. */
+export interface Place {
+  readonly files: FileIndex;
+  readonly page: string | null;
+}
+
 /** Gives the folders that a note's paths may start from: its own, each package above it, and the root. */
 export function baseFinder(files: FileIndex): (folder: string | null) => readonly Omit<Reading, 'path'>[] {
   const known = new Map<string | null, Omit<Reading, 'path'>[]>();
@@ -97,7 +103,7 @@ export function inAuthorsForm(
   reference: Reference,
   from: Pick<Reading, 'path'> & { readonly base: string | null },
   to: string,
-  files: FileIndex,
+  { files, page }: Place,
 ): string | null {
   const { text, target, place } = reference;
   if (text.includes('{') || (/\s/.test(to) && place !== 'span')) return null;
@@ -120,7 +126,10 @@ export function inAuthorsForm(
         ? spelledAs(text, (target.startsWith('./') ? './' : '') + to.slice(leftOut.length) + slash)
         : null;
     const rest = target.includes('/') && to.startsWith(leftOut) ? to.slice(leftOut.length) : typed;
-    path = shortForm(to, rest.split('/').length, files);
+    const ownPackage = `${packageOf(page ?? '', files)}/`;
+    // Where the page and the file have moved into one package, the path starts from that.
+    const hasMovedAlong = target.includes('/') && !to.startsWith(leftOut) && to.startsWith(ownPackage);
+    path = hasMovedAlong ? to.slice(ownPackage.length) : shortForm(to, rest.split('/').length, files);
   } else if (from.base === '') path = target.slice(0, Math.max(0, target.lastIndexOf(from.path))) + to;
   else {
     const relative = posix.relative(`/${from.base}`, `/${to}`);

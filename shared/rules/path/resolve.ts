@@ -5,11 +5,12 @@ import { followMoves } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
 import { ABSENT, excused, goneOrMoved, HOLDS, uncheckedIn } from '../../references/outcome';
 import type { Breakage, Citation, Outcomes } from '../../references/outcome';
-import type { Past, Present, RepoView } from '../../references/repo-view';
+import type { Past, RepoView } from '../../references/repo-view';
 import { timesRemoved, timingSignals } from '../../references/timing';
 import type { Rename } from '../../repo/git/renames';
 import { exportTest } from './exports';
 import { inAuthorsForm } from './forms';
+import type { Place } from './forms';
 import { formerPathsOf, lossOf } from './losses';
 import type { Loss } from './losses';
 import { settleByPresent } from './present';
@@ -60,7 +61,7 @@ function breakageOf(
   loss: Loss,
   entries: readonly Loss[],
   moves: ReadonlyMap<string, Rename>,
-  { files }: Present,
+  place: Place,
   past: Past,
 ): Breakage {
   const { citation, path, removal, others } = loss;
@@ -70,7 +71,7 @@ function breakageOf(
     name: move.to,
     text: leavesEntries(loss, entries, moves)
       ? null
-      : inAuthorsForm(citation.reference, loss, move.to, files),
+      : inAuthorsForm(citation.reference, loss, move.to, place),
     isCertain,
   };
   // A short path that fitted several files is named as it was typed, since any of them may have been meant.
@@ -123,7 +124,7 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     const entries = reference.place === 'tree' ? (inDiagrams.get(subject) ?? []) : [];
     const timing = timingSignals(loss.removal.commit, past.mentions.of(subject, reference));
     outcomes.set(loss.citation, {
-      ...breakageOf(loss, entries, moves, present, past),
+      ...breakageOf(loss, entries, moves, { files: present.files, page: view.pathOf(subject) }, past),
       signals: [...signalsOf(loss, entries), ...timing],
     });
   });

@@ -379,6 +379,15 @@ describe('a file', () => {
     );
   });
 
+  test('that gave a good part to several small files is a guess', async () => {
+    const [a, b, c, d, e, f] = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => codeOf(`${name}Part`));
+    await expectSuccessors(
+      [['src/client.ts']],
+      { 'src/client.ts': a + b + c + d + e + f },
+      { src: null, 'lib/session.ts': a + b + c + d, 'lib/calls.ts': e, 'lib/transport.ts': f },
+    );
+  });
+
   test('that went into an archive, or whose name a folder has taken, is a guess', async () => {
     await expectSuccessors(
       [['bin/setup.sh'], ['app/server.py']],
