@@ -50,6 +50,13 @@ describe('acknowledge', () => {
     expect(await write(repo, 'acknowledge')).toMatchObject({ acknowledged: [], already: 4, changes: [] });
   });
 
+  test('records the missing evidence of a done note that is named, and nothing of its text', async () => {
+    const repo = backlog();
+    repo.commit('Close', { 'Backlog/gone.md': repo.read('Backlog/gone.md').replace('ready', 'done') });
+    const [{ causes }] = (await write(repo, 'acknowledge', 'Backlog/gone.md')).acknowledged;
+    expect(causes.map(({ cause }) => cause)).toEqual(['no_evidence']);
+  });
+
   test('folds them into one line, unless all are asked for', async () => {
     const repo = backlog();
     await write(repo, 'acknowledge');

@@ -2,8 +2,10 @@ import { acknowledgementsOf, Acknowledgements, causeOfBroken } from '../../engin
 import { judgeNotes } from '../audit/judge';
 import type { Workspace } from '../../engine/workspace';
 import { groupBy } from '../../base/collections';
+import { mapPaced } from '../../base/pace';
 import { compareText, plural } from '../../base/text';
 import type { Note } from '../../document/notes/note';
+import { isClosed } from '../../signals/genre';
 import { listCauses } from '../state/acknowledged';
 import type { Impact, State } from '../state/finding';
 import type { Change } from '../../vault/vault';
@@ -57,9 +59,11 @@ async function readWarnings(
     if (causes.length > 0)
       warned.set(note.path, { note, state: finding.state, impact: finding.impact, causes });
   }
+  // A closed note is named for its warning in the audit, such as missing evidence. Its text tells of the past.
+  const closed = new Set([...warned].flatMap(([path, { note }]) => (isClosed(note) ? path : [])));
   const { files, report } = await checkFiles(workspace, {
     paths: selection.paths,
-    only: ({ notePath }) => selection.has(notePath),
+    only: ({ notePath }) => selection.has(notePath) && !closed.has(notePath),
   });
   for (const { note, broken } of files.filter((file) => file.broken.length > 0)) {
     const impact = broken.map(impactOfBroken).sort(compareImpact)[0] ?? null;
@@ -112,9 +116,11 @@ export async function planAcknowledge(
       `${plural(uncheckedCount, 'file')} could not be fully checked, and may have more warnings; obsx check says why`,
     );
   const acknowledged = added.map(({ note: { id, path }, ...rest }) => ({ id, path, ...rest }));
-  const entries = added.flatMap(({ note, causes }) => acknowledgementsOf(note, causes));
+  const entries = await mapPaced(added, 'Listing causes', workspace.pace, ({ note, causes }) =>
+    acknowledgementsOf(note, causes),
+  );
   return {
     data: { acknowledged, already: chosen.length - added.length, undone: [], warnings },
-    plan: stored.planAdding(entries, now),
+    plan: stored.planAdding(entries.flat(), now),
   };
 }
