@@ -3,6 +3,7 @@ import type { Workspace } from './workspace';
 import { unique } from '../base/collections';
 import { GuardError } from '../base/errors';
 import { matcher, tidyPath } from '../base/globs';
+import { mapPaced } from '../base/pace';
 import { isFolder, pathWithin, realPath, statOf } from '../base/paths';
 import { compareText, oneLine } from '../base/text';
 import { listWorkingFiles, readIndex } from '../repo/git/contents';
@@ -40,7 +41,7 @@ export function checkedRepo({ repos }: Workspace): Repo | null {
 
 /** The absolute paths of the Markdown that the repo tracks. Where git lists no file at all, those of the Markdown on disk. */
 async function listMarkdown(
-  { vault, repos }: Workspace,
+  { vault, repos, pace }: Workspace,
   repo: Repo | null,
   indexFile?: string,
 ): Promise<string[]> {
@@ -49,7 +50,8 @@ async function listMarkdown(
     const documentsAmong = (paths: Iterable<string>): string[] =>
       [...paths].filter(isDocumentPath).map((path) => join(repo.root, path));
     const tracked = documentsAmong(index.keys());
-    if (indexFile !== undefined || tracked.every(statOf)) return tracked;
+    if (indexFile !== undefined || !(await mapPaced(tracked, 'Finding files', pace, statOf)).includes(null))
+      return tracked;
     // A document that is missing may have been moved without git, and must keep its warnings.
     const onDisk = await orFailure(listWorkingFiles(repo.git));
     return unique([...tracked, ...documentsAmong(onDisk instanceof GitFailure ? [] : onDisk)]);

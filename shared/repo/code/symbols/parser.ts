@@ -7,6 +7,7 @@ import { Syntax } from './syntax';
 const IGNORED = /comment$|^line_continuation$/;
 
 const NODES_IN_STEP = 2000;
+const WARM_UP_LENGTH = 4000;
 
 let started: Promise<void> | undefined;
 
@@ -23,7 +24,14 @@ export async function loadParser(grammar: string): Promise<(text: string) => Ste
   await (started ??= start());
   const language = await Language.load(unpack(grammar));
   const parser = new Parser().setLanguage(language);
+  let isWarm = false;
   return function* (text) {
+    // A parse cannot be paused, and the first one also compiles the grammar. So that one gets a short text.
+    if (!isWarm && text.length > WARM_UP_LENGTH) {
+      isWarm = true;
+      parser.parse(text.slice(0, WARM_UP_LENGTH))?.delete();
+      yield;
+    }
     const tree = parser.parse(text);
     if (!tree) throw new Error('The parser gave no syntax tree.');
     const cursor = tree.walk();
