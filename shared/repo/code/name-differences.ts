@@ -3,7 +3,7 @@ import { once } from '../../base/once';
 import { flagsIn, mayDeclareAt } from './declarations';
 import type { Declaration, DeclarationReader } from './declarations';
 import { spellingsOfFlag } from './flags';
-import { gapIn, pieceAround } from './pieces';
+import { differingRange, gapIn, pieceAround } from './pieces';
 import { wordScanner } from './word-search';
 
 /** What stands this far above a name can make it a declaration, as an attribute does for the field below it. */
@@ -39,6 +39,15 @@ function endBelow(bytes: Buffer, offset: number): number {
   return end;
 }
 
+/** Two runs without the lines at their ends that are too far from any difference to matter. A file may be one long piece. */
+function aroundDifference(run: Buffer, other: Buffer): [Buffer, Buffer] {
+  if (run.length < 4 * MAX_REACH_BYTES) return [run, other];
+  const [start, end] = differingRange(other, run);
+  const from = run.lastIndexOf(LINE_END, Math.max(0, start - 2 * MAX_REACH_BYTES)) + 1;
+  const cut = run.length - (run.indexOf(LINE_END, end + 2 * MAX_REACH_BYTES) + 1 || run.length);
+  return [run.subarray(from, run.length - cut), other.subarray(from, other.length - cut)];
+}
+
 /** Some runs of pieces that one version of a file has, each with what the other version has in its place. */
 export interface Runs {
   readonly own: readonly Buffer[];
@@ -58,13 +67,15 @@ export function suspectFinder(
   const scan = wordScanner([...byWord.keys()]);
   return ({ own, other }, isAsked) => {
     const suspects = new Set<string>();
-    own.forEach((run, place) => {
-      const otherRun = other[place] as Buffer;
+    own.forEach((whole, place) => {
+      const [run, otherRun] = aroundDifference(whole, other[place] as Buffer);
       const hasEnum = once(() => run.includes('enum '));
       const pieces = new Map<string, ReadonlySet<string>>();
       // A flag may belong to a table, and a name to an enum, that starts further up.
+      let piece: [start: number, end: number] = [0, 0];
       const isInPiece = (name: string, offset: number): boolean => {
-        const [start, end] = pieceAround(run, offset, gapIn(run));
+        if (offset >= piece[1]) piece = pieceAround(run, offset, gapIn(run));
+        const [start, end] = piece;
         return getOrAdd(pieces, `${start} ${isFlag(name)}`, () => {
           const text = run.toString('latin1', start, end);
           return new Set((isFlag(name) ? flagsIn(text) : reader.readPieces([text])).map((one) => one.name));

@@ -62,15 +62,20 @@ export function differingPieces(before: Buffer, after: Buffer): { lost: Buffer[]
   return { lost: [...lost, before.subarray(from)], gained: [...gained, after.subarray(otherFrom)] };
 }
 
+/** What is left of a run, as offsets, once the start and the end that it shares with another are taken away. */
+export function differingRange(old: Buffer, run: Buffer): [start: number, end: number] {
+  const start = commonLength(old, 0, run, 0);
+  let end = run.length;
+  for (let other = old.length; end > start && other > start && run[end - 1] === old[other - 1]; other--)
+    end--;
+  return [start, end];
+}
+
 /** Where the newer of two versions differs from the older, as offsets. A range is empty where text was only taken out. */
 export function differingRanges(before: Buffer, after: Buffer): [start: number, end: number][] {
   const { lost, gained } = differingPieces(before, after);
   return gained.map((run, place) => {
-    const old = lost[place] as Buffer;
-    const start = commonLength(old, 0, run, 0);
-    let end = run.length;
-    for (let other = old.length; end > start && other > start && run[end - 1] === old[other - 1]; other--)
-      end--;
+    const [start, end] = differingRange(lost[place] as Buffer, run);
     const offset = run.byteOffset - after.byteOffset;
     return [offset + start, offset + end];
   });
