@@ -81,7 +81,7 @@ const sideRolesOf = (path: string): boolean[] => [
   RETIRED.test(path),
   isTest(path),
   isInExampleProject(path),
-  whyNotOurs(`${posix.dirname(path)}/`) !== null,
+  ['fixture', 'template'].includes(whyNotOurs(`${posix.dirname(path)}/`) ?? ''),
 ];
 
 /** What went into an archive, the tests, an example or a fixture no longer does what a line says of it. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { otherSiteFolder } from '../../document/conventions/other-site';
 import {
+  isAgentFile,
   isDocumentPath,
   isEntryPage,
   isInExampleProject,
@@ -9,7 +10,7 @@ import {
 } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { Past, RepoView } from '../../references/repo-view';
-import { isTest } from '../../repo/code/file-kinds';
+import { isData, isTest } from '../../repo/code/file-kinds';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
 import { inScope } from '../../vault/listing';
@@ -58,9 +59,13 @@ function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
 function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean): boolean {
   const { subject, reference } = loss.citation;
   if (reference.place === 'tree' || !/^(?:\.\/)?[^/]+$/.test(typedName(loss))) return false;
-  if (reference.target.endsWith('/')) return isReusablePrompt(subject.note.path);
+  const { path } = subject.note;
+  if (reference.target.endsWith('/')) return isReusablePrompt(path);
+  // A guide tells its readers to set up their own `.mcp.json`, of which the repo may once have had a copy.
+  const isSettings = isData(loss.path) && posix.basename(loss.path).startsWith('.');
+  if (isSettings && !subject.isTask && (!isAgentFile(path) || isReusablePrompt(path))) return true;
   // A page for contributors is about this repo, wherever it is shown.
-  return hasSiteSettings && loss.base !== null && !isEntryPage(subject.note.path);
+  return hasSiteSettings && loss.base !== null && !isEntryPage(path);
 }
 
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */

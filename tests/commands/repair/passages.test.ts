@@ -12,9 +12,10 @@ const changesOf = (moves, others = {}) => [
 ];
 
 test('a file that went into the tests, a fixture, an example or an archive is a guess', async () => {
-  const aside = ['tests/a.ts', 'src/fixtures/b.ts', 'examples/demo/c.ts', 'legacy/d.ts', 'vendor/e.ts'].map(
-    (to) => [`src/${to.slice(-4)}`, to],
-  );
+  const aside = ['tests/a.ts', 'src/fixtures/b.ts', 'examples/demo/c.ts', 'legacy/d.ts'].map((to) => [
+    `src/${to.slice(-4)}`,
+    to,
+  ]);
   const broken = await expectVerdicts(
     [
       ...aside.map(([from], n) => [`${n}.md`, `It is in \`${from}\`.`, `${from} gone`]),
