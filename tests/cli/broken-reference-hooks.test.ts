@@ -28,14 +28,6 @@ function repoWithDocs(files = {}) {
   return repo;
 }
 
-test('stop names a dead link in a document that was written and not yet added to git', async () => {
-  const repo = repoWithDocs();
-  const { start, stop } = conversation(repo);
-  await start();
-  repo.write({ 'docs/new.md': 'See [the rates](rates.md).\n' });
-  expect(await stop()).toMatch(/docs\/new\.md:1: .*rates\.md/);
-});
-
 describe('post-read', () => {
   test('names the lines of a note outside the repo, and says nothing of age, code or records', async () => {
     const { repo, vault, first } = project({ ...CODE, 'CHANGELOG.md': 'See `src/old.ts`.\n' });

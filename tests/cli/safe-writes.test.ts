@@ -119,9 +119,9 @@ describe.skipIf(process.platform === 'win32')('the disk', () => {
     const fs = require('fs');
     let left = Number(process.env.KILL_AT);
     const step = () => --left === 0 && process.kill(process.pid, 'SIGKILL');
-    const { renameSync, rmdir, promises: { open } } = fs;
+    const { renameSync, rmdirSync, promises: { open } } = fs;
     fs.renameSync = (...args) => (step(), renameSync(...args));
-    fs.rmdir = (...args) => (step(), rmdir(...args));
+    fs.rmdirSync = (...args) => (step(), rmdirSync(...args));
     fs.promises.open = async (...args) => {
       const handle = await open(...args);
       const writeFile = handle.writeFile.bind(handle);

@@ -85,8 +85,6 @@ export class PassageDoubts {
     private readonly subject: ReadSubject,
     private readonly page: PagePlace,
     proposals: readonly Proposal[],
-    /** The broken references of the page that no repair mends. */
-    private readonly unmended: readonly Span[],
     /** The fragments of the links in all pages that are being checked, as `lettersOf` gives them. */
     private readonly fragments: () => ReadonlySet<string>,
   ) {
@@ -107,8 +105,7 @@ export class PassageDoubts {
       this.mayBeServed(proposal) ||
       mayBeProduct(proposal) ||
       this.wasMerged(proposal) ||
-      (isRenamed(proposal) &&
-        (this.wasLeftOnPurpose(proposal) || this.standsBesideLoss(proposal) || this.keepsOldTopic(proposal)))
+      (isRenamed(proposal) && (this.wasLeftOnPurpose(proposal) || this.keepsOldTopic(proposal)))
     );
   }
 
@@ -128,15 +125,6 @@ export class PassageDoubts {
   /** Whoever renamed it edited this page, which now has both names. So the old one may be meant where it stayed. */
   private wasLeftOnPurpose({ wasSeen, next }: Proposal): boolean {
     return this.byText().has(next) && wasSeen();
-  }
-
-  /** A rename beside a removal is part of a larger change, which the sentence does not survive by one word. */
-  private standsBesideLoss({ start, end, reference: { place } }: Proposal): boolean {
-    const boundary = place === 'fence' || place === 'tree' ? /\n/ : SENTENCE_END;
-    return this.unmended.some((other) => {
-      const [from, to] = other.start < start ? [other.end, start] : [end, other.start];
-      return from <= to && to - from < REACH && !boundary.test(this.text.slice(from, to + 1));
-    });
   }
 
   /** Whether a word gave way to another, and yet names the page or a product in the line: `fax.md`, "the Acme client". */

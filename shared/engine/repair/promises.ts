@@ -92,16 +92,11 @@ export async function keepPromises<One extends Broken>(
         ),
       ),
   );
-  // A rename in an editor is one change by itself, whatever else was removed before.
-  const isPlanned = !!placeOf && !!(await view.present()).revision.plannedPath;
-  const unmended = groupBy(broken, ({ subject, breakage }) =>
-    breakage.successor === undefined && !isPlanned ? subject : null,
-  );
   const doubts = new Map(
-    [...bySubject].map(([subject, own]) => {
-      const losses = (unmended.get(subject) ?? []).map(({ reference }) => reference);
-      return [subject, placeOf && new PassageDoubts(subject, placeOf(subject), own, losses, fragments)];
-    }),
+    [...bySubject].map(([subject, own]) => [
+      subject,
+      placeOf && new PassageDoubts(subject, placeOf(subject), own, fragments),
+    ]),
   );
 
   const judged = (one: Broken): Breakage => {

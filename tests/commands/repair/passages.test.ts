@@ -63,11 +63,11 @@ test('a short path or a test in the manual of a site is a guess', async () => {
   );
 });
 
-test('a rename is a guess beside a removal, and where its old word still names the page or a product', async () => {
+test('a rename is made beside a removal, and is a guess where its old word still names the page or a product', async () => {
   const [renamed, moved] = ['src/acme-mail.ts moved src/post-mail.ts', 'src/tax.ts moved lib/tax.ts'];
   await expectVerdicts(
     [
-      ['a.md', 'It uses `src/acme-mail.ts` and\n`src/fax.ts`.', 'src/acme-mail.ts gone', 'src/fax.ts gone'],
+      ['a.md', 'It uses `src/acme-mail.ts` and\n`src/fax.ts`.', renamed, 'src/fax.ts gone'],
       ['b.md', 'It uses `src/acme-mail.ts`. See `src/fax.ts`.', renamed, 'src/fax.ts gone'],
       ['c.md', 'It uses `src/tax.ts` and `src/fax.ts`.', moved, 'src/fax.ts gone'],
       ['d.md', 'It uses `src/acme-mail.ts` and `src/tax.ts`.', renamed, moved],
