@@ -47,8 +47,8 @@ export async function obsidian(vault, options = {}) {
         .evaluateAll((rows) => rows.map(({ dataset }) => dataset.path)),
     sees: (text) => page.getByText(text).first().waitFor(),
     press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
-    /** Presses Undo in the notice that has this text. */
-    undo: (text) => app.notice(text).getByRole('button', { name: 'Undo' }).click(),
+    /** Presses Undo in the notice that has this text. A quick click where the last one was would count as a double-click. */
+    undo: (text) => app.notice(text).getByRole('button', { name: 'Undo' }).press('Enter'),
     command: async (id) => expect(await call('command', id)).toBe(true),
     async act(path, name) {
       await row(path).hover();
