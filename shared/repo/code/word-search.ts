@@ -3,7 +3,8 @@ import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
 const HASH_BITS = 0x3fffffff;
-const FILTER_BITS = 0xfffff;
+/** More words than this would fill a small filter. */
+const MANY_WORDS = 500;
 /** The bits of a hash are set for a letter, a digit or an underscore, and none for any other byte. */
 const WORD_MASK = Int32Array.from({ length: 256 }, (_, byte) =>
   /\w/.test(String.fromCharCode(byte)) ? HASH_BITS : 0,
@@ -44,8 +45,9 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
     ({ word }) => Buffer.from(longestRunIn(word)).reduce((hash, byte) => nextHash(hash, byte) & HASH_BITS, 0),
   );
   // Most words of a file are turned away here, which is much quicker than asking the map.
-  const mayBeWanted = new Uint8Array(FILTER_BITS + 1);
-  for (const hash of byHash.keys()) mayBeWanted[hash & FILTER_BITS] = 1;
+  const filterBits = words.length > MANY_WORDS ? 0xfffff : 0xffff;
+  const mayBeWanted = new Uint8Array(filterBits + 1);
+  for (const hash of byHash.keys()) mayBeWanted[hash & filterBits] = 1;
   const confirm = (bytes: Buffer, end: number, hash: number, onHit: OnHit): void => {
     for (const { word, runEnd } of byHash.get(hash) ?? [])
       if (standsAt(word, bytes, end - runEnd)) onHit(word, end - runEnd);
@@ -57,7 +59,7 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
     for (let at = 0; at < length; at++) {
       const byte = bytes[at] as number;
       const mask = masks[byte] as number;
-      if (mayBeWanted[hash & ~mask & FILTER_BITS] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
+      if (mayBeWanted[hash & ~mask & filterBits] === 1 && mask === 0) confirm(bytes, at, hash, onHit);
       hash = nextHash(hash, byte) & mask;
     }
     confirm(bytes, length, hash, onHit);
