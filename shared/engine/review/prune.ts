@@ -24,8 +24,11 @@ export interface Pruning {
 
 /** Every text to which a verdict may have moved: all Markdown, live or not, and each file that was reviewed. */
 async function readAllTexts(workspace: Workspace, reviews: Reviews, roots: string[]): Promise<Note[]> {
+  const repo = checkedRepo(workspace);
+  const unstaged = (await repo?.workingFiles())?.filter(isDocumentPath) ?? [];
   const files = [
-    ...(await discover(workspace, checkedRepo(workspace), [])).map(({ file }) => file),
+    ...(await discover(workspace, repo, [])).map(({ file }) => file),
+    ...unstaged.map((path) => join(repo?.root ?? '', path)),
     ...(await workspace.notes.paths()).map((path) => join(workspace.vault.root, path)),
   ];
   for (const root of roots)

@@ -53,6 +53,14 @@ test('verdicts outlast a rebase', async () => {
   expect(await counts(repo)).toEqual({ holds: 1, unreviewed: 2 });
 });
 
+test('clearing keeps the verdict of a block that has moved into a file which is not yet added to git', async () => {
+  const repo = guided();
+  await record(repo, holds(3));
+  const block = 'Sessions last half an hour.\n';
+  repo.write({ 'AGENTS.md': repo.read('AGENTS.md').replace(block, ''), '.cursor/rules/sessions.mdc': block });
+  expect((await prune(repo)).data).toMatchObject({ cleared: 0, kept: 1 });
+});
+
 test('several agents can record at once', async () => {
   const repo = guided();
   const args = ['review', '--record', '-', '--allow-write'];
