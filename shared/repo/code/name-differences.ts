@@ -71,8 +71,8 @@ export function suspectFinder(
       const [run, otherRun] = aroundDifference(whole, other[place] as Buffer);
       const hasEnum = once(() => run.includes('enum '));
       const pieces = new Map<string, ReadonlySet<string>>();
-      // A flag may belong to a table, and a name to an enum, that starts further up.
       let piece: [start: number, end: number] = [0, 0];
+      // A flag may belong to a table, and a name to an enum, that starts further up.
       const isInPiece = (name: string, offset: number): boolean => {
         if (offset >= piece[1]) piece = pieceAround(run, offset, gapIn(run));
         const [start, end] = piece;
