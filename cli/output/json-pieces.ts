@@ -1,3 +1,5 @@
+import { chunks } from '../../shared/base/collections';
+
 const ITEMS_AT_ONCE = 500;
 
 function isLong(value: unknown): boolean {
@@ -9,8 +11,8 @@ function isLong(value: unknown): boolean {
 export function* jsonPieces(value: unknown): Generator<string> {
   if (!isLong(value)) yield JSON.stringify(value);
   else if (Array.isArray(value)) {
-    for (let from = 0; from < value.length; from += ITEMS_AT_ONCE)
-      yield (from === 0 ? '[' : ',') + JSON.stringify(value.slice(from, from + ITEMS_AT_ONCE)).slice(1, -1);
+    for (const [index, items] of chunks(value, ITEMS_AT_ONCE).entries())
+      yield (index === 0 ? '[' : ',') + JSON.stringify(items).slice(1, -1);
     yield ']';
   } else {
     const entries = Object.entries(value as object).filter(([, inner]) => inner !== undefined);

@@ -36,8 +36,6 @@ const TELL_MS = 200;
 export class Progress {
   readonly changes = new Listeners();
   private readonly running: Activity[] = [];
-  private toldAt = -Infinity;
-  /** The last report before a long wait must be shown too, however soon it followed the one before. */
   private readonly tellSoon = debounce(() => this.activity && this.changes.call(), TELL_MS, false);
 
   get activity(): Activity | undefined {
@@ -58,14 +56,9 @@ export class Progress {
 
   /** Work that nobody waits for, such as the check of a draft, has no activity and is not shown. */
   report(...[stage, done, total]: Parameters<Pace>): void {
-    this.activity?.report(stage, done, total);
-    const now = performance.now();
     if (!this.activity) return;
-    if (now - this.toldAt < TELL_MS && stage !== WRITING_FILES) {
-      this.tellSoon();
-      return;
-    }
-    this.toldAt = now;
-    this.changes.call();
+    this.activity.report(stage, done, total);
+    if (stage === WRITING_FILES) this.changes.call();
+    else this.tellSoon();
   }
 }

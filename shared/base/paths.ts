@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { readRealPath, readStats } from './disk';
+import { readBytes, readRealPath, readStats } from './disk';
 
 /** Resolves a path that a person typed, which may start with `~` for the home folder. */
 export function resolveUserPath(base: string, path: string): string {
@@ -23,6 +23,15 @@ export function statOf(path: string): Stats | null {
     return readStats(path) ?? null;
   } catch {
     return null;
+  }
+}
+
+/** The text of a file that need not be there. It is empty for whatever cannot be read. */
+export function optionalText(file: string): string {
+  try {
+    return statOf(file)?.isFile() ? readBytes(file).toString() : '';
+  } catch {
+    return '';
   }
 }
 

@@ -1,3 +1,5 @@
+const LONG_LINE = 1000;
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
@@ -66,6 +68,12 @@ export function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;
+}
+
+/** What stands before an offset on its line. Of a very long line, only the end is given. */
+export function lineBefore(text: string, offset: number): string {
+  const nearby = text.slice(Math.max(0, offset - LONG_LINE), offset);
+  return nearby.slice(nearby.lastIndexOf('\n') + 1);
 }
 
 /** The line end that a file uses, going by its first line. */

@@ -145,7 +145,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
       if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
       if (isFrozen) signals.push('frozen-manual');
-      if (past && isLongKept(citation, outcome, page, past.log)) signals.push('long-kept');
+      if (past && isLongKept(citation, outcome, page, past)) signals.push('long-kept');
       if (past && files) signals.push(...chanceSignals(citation, outcome, page.path, past, files));
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
       if (isMadeByPage(citation, outcome)) signals.push('page-makes-it');

@@ -1,10 +1,9 @@
 import { join, posix } from 'node:path';
-import { readBytes } from '../base/disk';
 import { contentKey } from '../base/cache';
 import { unique } from '../base/collections';
 import { isInside, tidyPath } from '../base/globs';
 import { eachPaced } from '../base/pace';
-import { realPath, statOf } from '../base/paths';
+import { optionalText, realPath, statOf } from '../base/paths';
 import { declaresOwnNames, isData } from '../repo/code/file-kinds';
 import { submodulesOf } from '../repo/git/checkout';
 import { findIgnored } from '../repo/git/ignored';
@@ -19,12 +18,9 @@ const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]| >>? ?([\w/-]*\.[\w./-]
 
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */
 export function projectNames(repo: Repo): Set<string> {
-  const published = ['package.json', 'pyproject.toml', 'Cargo.toml'].flatMap((manifest) => {
-    const file = join(repo.root, manifest);
-    return (
-      (statOf(file)?.isFile() && /(?:"name":|^name =)\s*"(.*?)"/m.exec(readBytes(file).toString())?.[1]) || []
-    );
-  });
+  const published = ['package.json', 'pyproject.toml', 'Cargo.toml'].flatMap(
+    (manifest) => /(?:"name":|^name =)\s*"(.+?)"/m.exec(optionalText(join(repo.root, manifest)))?.[1] ?? [],
+  );
   const names = [repo.name, ...published, ...repo.remotes().map(({ name }) => name)];
   return new Set(names.map((name) => name.toLowerCase()));
 }
@@ -34,8 +30,7 @@ export function isInstalledSkill(root: string, path: string): boolean {
   const [folder, name] = /^\.[\w-]+\/skills\/([^/]+)(?=\/)/.exec(path) ?? [];
   if (folder === undefined) return false;
   if (['LICENSE', 'LICENSE.txt', 'LICENSE.md'].some((file) => statOf(join(root, folder, file)))) return true;
-  const isListedIn = (lock: string, entry: string): boolean =>
-    !!statOf(join(root, lock))?.isFile() && readBytes(join(root, lock)).includes(entry);
+  const isListedIn = (lock: string, entry: string): boolean => optionalText(join(root, lock)).includes(entry);
   return isListedIn('skills-lock.json', `"${name}":`) || isListedIn('apm.lock.yaml', `- ${folder}/`);
 }
 

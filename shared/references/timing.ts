@@ -2,8 +2,8 @@ import { getOrAdd } from '../base/collections';
 import type { CommitSet } from '../repo/git/ancestry';
 import type { ChangeLog, LoggedChange, LoggedCommit } from '../repo/git/change-log';
 import type { SignalId } from '../signals/table';
-import type { FirstMention } from './first-mentions';
-import type { Breakage } from './outcome';
+import type { FirstMention, FirstMentions } from './first-mentions';
+import type { Breakage, Citation } from './outcome';
 
 /**
  * A squash puts a line into the commit that broke it, and a rebase puts it behind all that landed while its
@@ -41,6 +41,15 @@ export function timingSignals(removedBy: LoggedCommit, { seen }: FirstMention): 
 /** Whether a commit is among the last few, or was made in the last few days before HEAD. */
 export function isRecent({ head }: ChangeLog, { index, time }: LoggedCommit): boolean {
   return !head || index - head.index < COMMITS_TO_LOOK_BACK || head.time - time < TIME_TO_LOOK_BACK;
+}
+
+/** Whether a reference, whose first mention is loaded, was written in a recent commit or in none. */
+export function isNewLine(
+  { log, mentions }: { readonly log: ChangeLog; readonly mentions: FirstMentions },
+  { subject, reference }: Citation,
+): boolean {
+  const { commit } = mentions.of(subject, reference);
+  return !commit || isRecent(log, commit);
 }
 
 /** How often a file, or the last file of a folder, has been removed. */

@@ -135,6 +135,9 @@ const OF_LINKS = {
     'The page is a copy of another, or its source, and its links are meant for that one',
   ),
   'other-spelling': caution('The pages of its folder spell their anchors for another tool than GitHub'),
+  'unknown-tool': caution(
+    'It never held and has stood for long, on a page that may be rendered by a tool which the repo does not show',
+  ),
   'unused-definition': caution('No link of the page uses the definition that has this target'),
   'from-root': caution(
     "It holds from another root: the repo's, a package that its page's other paths start from, or one that its site may have",

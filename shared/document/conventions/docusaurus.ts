@@ -99,8 +99,8 @@ export const docusaurus: SiteTool = {
           // A translation borrows each page that it lacks, and has its own anchors in the others.
           mayRoute: ({ page, target }) =>
             isTranslated(page) || (hasOtherRoutes && target.startsWith('/') && isRoute(target)),
-          doubtsAbout: ({ target }) =>
-            isRoute(target) || (target.startsWith('/') && !PAGE.test(target)) ? ['never-held'] : [],
+          doubtsAbout: ({ target, isHtml }) =>
+            isHtml || isRoute(target) || (target.startsWith('/') && !PAGE.test(target)) ? ['never-held'] : [],
           slugs: [SITE_SLUGS],
         };
       },

@@ -1,7 +1,7 @@
 import { isByConvention } from '../conventions';
 
 const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline|roo)rules$/i;
-const FRONT_PAGE = /(?:^|\/)(?:README|CONTRIBUTING)(?:[._-][\w-]+)?\.\w+$/i;
+const FRONT_PAGE = /(?:^|\/)(README|CONTRIBUTING)(?:[._-][\w-]+)?\.\w+$/i;
 const VENDORED =
   /(?:^|\/)(?:node_modules|vendor|vendored|third[-_]?party[\w-]*|site-packages|\.obsidian|\.trash)\//i;
 const FIXTURE =
@@ -37,6 +37,16 @@ export function isReadInRepo(path: string): boolean {
 export function isReusablePrompt(path: string): boolean {
   if (/(?:^|\/)(?:skills\/[^/]+\/references|plugins\/[^/]+\/(?:agents|commands))\//.test(path)) return true;
   return isAgentFile(path) && /\/(?:(?:skills|commands|agents|prompts|workflows)\/|SKILL\.md$)/.test(path);
+}
+
+/** Whether a file is an agent's standing instructions, as opposed to a prompt that may be run in any project. */
+export function isAgentGuide(path: string): boolean {
+  return isAgentFile(path) && !isReusablePrompt(path);
+}
+
+/** Whether a file tells those who work on this repo, be they agents or people, how to do so. */
+export function isForContributors(path: string): boolean {
+  return isAgentGuide(path) || /^CONTRIBUTING/i.test(FRONT_PAGE.exec(path)?.[1] ?? '');
 }
 
 /** Why a file's path shows that it is not about this repo, or null. Among tests, only an entry page is meant to be read. */

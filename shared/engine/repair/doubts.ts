@@ -62,6 +62,11 @@ function mayBeProduct({ reference: { kind, place, text }, next }: Proposal): boo
   return kind === 'path' && place === 'prose' && !text.includes('/') && keepsName({ from: text, to: next });
 }
 
+/** After `cd api`, a path from the repo's root leads nowhere. The command needs another `cd`. */
+function hasLeftItsCommand({ reference: { folder }, next, from, to = from }: Proposal): boolean {
+  return folder !== undefined && isInFolder(from, folder) && !isInFolder(to, folder) && !next.startsWith('../');
+}
+
 /** Where a page stands, as far as that bears on what its paths mean. */
 export interface PagePlace {
   /** Its path in the repo, or null outside it. */
@@ -101,6 +106,7 @@ export class PassageDoubts {
       this.hasLeftItsFolder(proposal) ||
       this.needsOtherProgram(proposal) ||
       this.followsCheckout(proposal) ||
+      hasLeftItsCommand(proposal) ||
       this.wouldBreakAnchor(proposal) ||
       this.hasLeftItsPage(proposal) ||
       this.mayBeReaders(proposal) ||

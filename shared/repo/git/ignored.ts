@@ -2,12 +2,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
-import { readBytes } from '../../base/disk';
 import { getOrAdd } from '../../base/collections';
 import { tidyPath } from '../../base/globs';
 import type { PathTest } from '../../base/globs';
 import { eachPaced } from '../../base/pace';
-import { isFolder, resolveUserPath, statOf } from '../../base/paths';
+import { isFolder, optionalText, resolveUserPath } from '../../base/paths';
 import { plainText } from '../../base/text';
 import { checkoutAt } from './checkout';
 import { knownConfig } from './config';
@@ -20,14 +19,6 @@ async function readSettings(git: Git): Promise<{ excludesFile: string; ignoreCas
     excludesFile: resolveUserPath(git.folder, settings.get('core.excludesfile') ?? usual),
     ignoreCase: /^(?:true|yes|on|1)$/i.test(settings.get('core.ignorecase') ?? ''),
   };
-}
-
-function readText(file: string): string {
-  try {
-    return statOf(file)?.isFile() ? readBytes(file).toString() : '';
-  } catch {
-    return '';
-  }
 }
 
 /** The patterns of a `.gitignore` in some folder, written so that they mean the same at the root. */
@@ -47,14 +38,14 @@ async function readIgnoreTest(git: Git): Promise<PathTest> {
   const { excludesFile, ignoreCase } = await readSettings(git);
   const excludeFile = join(checkoutAt(git.folder)?.commonDir ?? git.folder, 'info/exclude');
   const options = { ignoreCase, allowRelativePaths: true };
-  const general = ignore(options).add(readText(excludesFile)).add(readText(excludeFile));
+  const general = ignore(options).add(optionalText(excludesFile)).add(optionalText(excludeFile));
   const byFolder = new Map<string, Ignore>();
   // The last pattern that matches decides, so those of a folder are added after those of the folders above it.
   const rulesFor = (path: string): Ignore => {
     if (path === '') return general;
     const folder = path.replace(/[^/]*\/?$/, '');
     return getOrAdd(byFolder, folder, () => {
-      const text = readText(join(git.folder, folder, '.gitignore'));
+      const text = optionalText(join(git.folder, folder, '.gitignore'));
       const above = rulesFor(folder);
       return text === ''
         ? above

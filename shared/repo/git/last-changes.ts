@@ -96,24 +96,32 @@ function versionsBefore({ path, earlier }: Step): [path: string, id: string][] {
   return earlier.size <= MAX_REMOVED ? [...earlier] : [...earlier].filter(isNamesake).slice(0, MAX_REMOVED);
 }
 
-/** Tells whether one of some steps says what a version before it said. After a commit, only its own are compared. */
-async function sameTextTest(
+/** For each step that says what a version before it said, the path of that version. */
+async function findUnchanged(
   repo: Repo,
   steps: readonly Step[],
   loadTest: () => Promise<SayTheSame>,
-): Promise<(before: string, after: string) => boolean> {
+): Promise<Map<Step, string>> {
   const table = repo.cache.table<boolean>('same-words', repo.checkout.commonDir);
-  const pairs = steps
+  const unknown = steps
     .flatMap((step) => versionsBefore(step).map(([, id]) => [id, step.after] as const))
     .filter((pair) => !table.has(pair.join()));
-  const texts = await readTexts(repo, pairs.flat());
-  for (const pair of pairs) {
+  const texts = await readTexts(repo, unknown.flat());
+  const compare = async (pair: readonly string[]): Promise<boolean> => {
     const [old, next] = pair.map((id) => texts.get(id));
-    if (old === undefined || next === undefined) continue;
+    if (old === undefined || next === undefined) return false;
     const comparing = (await loadTest())(old, next);
-    table.set(pair.join(), await finishPaced(comparing, () => repo.pace('Dating notes', 0, 0)));
+    return table.set(pair.join(), await finishPaced(comparing, () => repo.pace('Dating notes', 0, 0)));
+  };
+  const unchanged = new Map<Step, string>();
+  for (const step of steps) {
+    for (const [path, id] of versionsBefore(step)) {
+      const pair = [id, step.after];
+      if (!unchanged.has(step) && (table.get(pair.join()) ?? (await compare(pair))))
+        unchanged.set(step, path);
+    }
   }
-  return (...pair) => table.get(pair.join()) ?? false;
+  return unchanged;
 }
 
 async function searchHistory(
@@ -129,16 +137,16 @@ async function searchHistory(
   const pathsBefore = new Map<string, string>();
   for (let open = paths.map(trackedAs).filter(Boolean); open.length > 0;) {
     const steps = [...(await findSteps(repo, open, pathsBefore))];
-    const sayTheSame = await sameTextTest(
+    const unchanged = await findUnchanged(
       repo,
       steps.map(([, step]) => step),
       loadTest,
     );
     open = [];
     for (const [today, step] of steps) {
-      const { sha, time, path, after } = step;
+      const { sha, time, path } = step;
       found.set(today, { sha, time });
-      const [pathBefore] = versionsBefore(step).find(([, id]) => sayTheSame(id, after)) ?? [];
+      const pathBefore = unchanged.get(step);
       if (pathBefore === undefined) continue;
       pathsBefore.set(keyOf(sha, path), pathBefore);
       open.push(today);

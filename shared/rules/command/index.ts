@@ -1,3 +1,4 @@
+import { lineBefore } from '../../base/text';
 import { isTreeDiagram } from '../path/trees';
 import type { Passage } from '../../document/markdown/passage';
 import type { Rule, Token } from '../rule';
@@ -11,7 +12,7 @@ function find({ place, text, language }: Passage): Token[] {
   // A command in a sample of settings, such as a workflow for CI, may be one that the reader's project is to have.
   // One that is commented out may be yet to come.
   const isCommentedOut = ({ start }: Token): boolean =>
-    place === 'fence' && text.slice(text.lastIndexOf('\n', start) + 1, start).trim() === '#';
+    place === 'fence' && lineBefore(text, start).trim() === '#';
   return findCommandTokens(text).map((token) =>
     SHOWS_SETTINGS.test(language) || isCommentedOut(token) ? { ...token, isPlanned: true as const } : token,
   );

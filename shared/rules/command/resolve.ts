@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { unique } from '../../base/collections';
+import { getOrAdd, unique } from '../../base/collections';
 import { isInside } from '../../base/globs';
 import { once } from '../../base/once';
 import { matchesOf, someOf } from '../../base/text';
 import { isAgentFile, isPlanPath, isReusablePrompt } from '../../document/genre/paths';
+import type { Note } from '../../document/notes/note';
 import { removalsOfEntry } from '../../references/entry-history';
 import type { EntryRemoval } from '../../references/entry-history';
 import { unreadableManifest } from '../../references/manifests';
@@ -19,7 +20,7 @@ import {
 } from '../../references/outcome';
 import type { Breakage, Citation, Outcome, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
-import { findCause, timesInARow, timingSignals } from '../../references/timing';
+import { findCause, isNewLine, timesInARow, timingSignals } from '../../references/timing';
 import { declaresOwnNames } from '../../repo/code/file-kinds';
 import { likeness } from '../../repo/git/similarity';
 import { manualTest } from '../link/manual';
@@ -51,9 +52,15 @@ function mayBeUnwritten(citation: Citation, isInSubmodule: (path: string) => boo
   return isAhead || isElsewhere;
 }
 
+const clonesByPage = new WeakMap<Note, RegExpExecArray[]>();
+
 /** Whether the last repo that its page clones before a command is another project's. */
-function followsOtherClone({ subject, reference }: Citation, ownNames: ReadonlySet<string>): boolean {
-  const name = matchesOf(subject.note.text.slice(0, reference.start), CLONED).at(-1)?.[1];
+function followsOtherClone(
+  { subject: { note }, reference }: Citation,
+  ownNames: ReadonlySet<string>,
+): boolean {
+  const clones = getOrAdd(clonesByPage, note, () => matchesOf(note.text, CLONED));
+  const name = clones.findLast(({ index, 0: step }) => index + step.length <= reference.start)?.[1];
   // A package's name, and a clone's folder, may start with the owner.
   return name !== undefined && ![...ownNames].some((own) => own.endsWith(name.toLowerCase()));
 }
@@ -151,7 +158,7 @@ function judgeUnknown(
   citation: Citation,
   today: PresentScripts,
   isInSubmodule: (path: string) => boolean,
-  isInManual: boolean,
+  mayBeOthers: boolean,
 ): Outcome {
   const { subject, reference } = citation;
   const [manifest] = today.manifestsFor(citation);
@@ -167,8 +174,8 @@ function judgeUnknown(
     const message = `${manifest} has no script ${reference.target}; it is only in ${someOf(others)}`;
     return { ...missing, message, signals: ['other-workspace'] };
   }
-  // A manual or a prompt may tell of a script in the reader's own project, and so may any guide of one as usual as `build`.
-  const mayBeReaders = isInManual || !/[:-]/.test(reference.target);
+  // A prompt may tell of a script in the reader's own project, and so may any guide of one as usual as `build`.
+  const mayBeReaders = mayBeOthers || !/[:-]/.test(reference.target);
   const isOwn = !isReusablePrompt(subject.note.path) && (isForAgents || !mayBeReaders);
   const signals = isOwn ? [] : (['never-held'] as const);
   return { ...missing, message: `no package.json has a script ${reference.target}`, signals };
@@ -216,8 +223,10 @@ export async function checkCommands(
     const lost = findLostScript(citation, view.pathOf(subject) ?? '', today, history);
     if (lost) return lost;
     const isKnown = history.isComplete && mentions.of(subject, reference).isKnown;
+    // A manual shows its readers' scripts, and a line that has stood for long may be run in a folder that it does not name.
+    const mayBeOthers = !!manualOf(subject) || !isNewLine(history, citation);
     return isKnown || today.elsewhere(citation).length > 0
-      ? judgeUnknown(citation, today, isInSubmodule, !!manualOf(subject))
+      ? judgeUnknown(citation, today, isInSubmodule, mayBeOthers)
       : uncheckedIn(view.repo);
   };
   for (const citation of absent) {

@@ -1,5 +1,7 @@
 import { join, posix } from 'node:path';
 import { unique } from '../../base/collections';
+import { tidyPath } from '../../base/globs';
+import { lineBefore } from '../../base/text';
 import { isAgentFile, whyNotOurs } from '../../document/genre/paths';
 import type { FileIndex } from '../../repo/code/file-index';
 import { isTest } from '../../repo/code/file-kinds';
@@ -7,10 +9,10 @@ import type { LoggedChange } from '../../repo/git/change-log';
 import { followMoves, removalsAt } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
 import { readNoteVersions } from '../../references/note-versions';
-import { excused, goneOrMoved, isBreakage } from '../../references/outcome';
+import { excused, goneOrMoved, isBreakage, withSignals } from '../../references/outcome';
 import type { Breakage, Outcomes } from '../../references/outcome';
 import type { Past, RepoView } from '../../references/repo-view';
-import { timesRemoved } from '../../references/timing';
+import { isNewLine, timesRemoved } from '../../references/timing';
 import type { SignalId } from '../../signals/table';
 import { besidePage, isRoute } from '../../document/conventions/common';
 import type { Start } from '../../document/conventions/convention';
@@ -105,7 +107,7 @@ async function holdsInTwin(trail: Trail, targets: LinkTargets, root: string): Pr
       twins.push(join(root, path));
   const { text } = citation.subject.note;
   const { start, end } = citation.reference;
-  const line = text.slice(text.lastIndexOf('\n', start) + 1, end);
+  const line = lineBefore(text, start) + text.slice(start, end);
   return [...(await targets.read(twins)).values()].some((twin) => twin.includes(line));
 }
 
@@ -122,7 +124,7 @@ async function withFit(
   targets: LinkTargets,
   root: string,
 ): Promise<Breakage> {
-  const files = targets.present?.files;
+  const [files, doubts] = [targets.present?.files, missing.signals ?? []];
   const end = posix.normalize(trail.link.target).replace(/^(?:\.\.\/|\/)+|\/$/g, '');
   const fits = files?.endingIn(end).filter((fit) => whyNotOurs(fit.slice(0, -end.length)) === null) ?? [];
   const fit = files?.file(end) ?? (fits.length === 1 ? fits[0] : undefined);
@@ -130,8 +132,8 @@ async function withFit(
   if (!files || fit === undefined || text === null) return missing;
   const message = `${missing.message} from this file's folder; the repo has ${fit}`;
   // A path through folders that ends a real one is no address of some site.
-  const isPath = !trail.page.isOnSite && end.includes('/') && missing.signals?.join() === 'never-held';
-  const signals = isPath ? [] : [...(missing.signals ?? [])];
+  const isPath = !trail.page.isOnSite && end.includes('/') && doubts.every((id) => id === 'never-held');
+  const signals = isPath ? [] : [...doubts];
   if (await holdsInTwin(trail, targets, root)) signals.push('copied-page');
   // Where the link may work as it is, another text for it is only a guess.
   const isCertain =
@@ -139,7 +141,7 @@ async function withFit(
     !isOfOthers(fit, fit.slice(0, -end.length), targets.inRepo(trail.page.file) ?? '', files) &&
     signals.every((id) => id === 'new-sort' || id === 'unused-definition');
   const { subject, reference } = trail.citation;
-  if (isAgentFile(subject.note.path) && !reference.include && fit === posix.normalize(reference.target))
+  if (isAgentFile(subject.note.path) && !reference.include && fit === tidyPath(reference.target))
     signals.push('from-root');
   return {
     ...missing,
@@ -181,12 +183,10 @@ export async function explainDeadLinks(
     past.renames,
     unique(links.filter((trail) => !formers.get(trail)).map(pageOf)),
   );
+  const needsDate = (trail: Trail): boolean =>
+    !!trail.page.isToolAssumed || mayBeBrokenByMove(trail, versions.get(pageOf(trail)) ?? []);
   await past.mentions.load(
-    links.flatMap((trail) =>
-      !formers.get(trail) && mayBeBrokenByMove(trail, versions.get(pageOf(trail)) ?? [])
-        ? trail.citation
-        : [],
-    ),
+    links.flatMap((trail) => (!formers.get(trail) && needsDate(trail) ? trail.citation : [])),
   );
   for (const [trail, former] of formers) {
     const { citation, link, page } = trail;
@@ -217,7 +217,10 @@ export async function explainDeadLinks(
           ? null
           : await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
       const doubted = { ...missing, signals: [...(missing.signals ?? []), ...signals] };
-      outcomes.set(citation, moved ?? (await withFit(doubted, trail, targets, root)));
+      // A link that has just been typed may be a slip. One that has stood for long may work in a tool that is not seen here.
+      const mayWork = !moved && page.isToolAssumed && !isNewLine(past, citation);
+      const breakage = moved ?? (await withFit(doubted, trail, targets, root));
+      outcomes.set(citation, withSignals(breakage, mayWork ? ['unknown-tool'] : []));
     }
   }
 }

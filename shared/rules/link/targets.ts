@@ -4,7 +4,7 @@ import { getOrAdd, unique } from '../../base/collections';
 import { once } from '../../base/once';
 import { pathWithin, statOf, upwardFrom } from '../../base/paths';
 import { configFoldersOf } from '../../vault/config-folder';
-import { isAgentFile, isEntryPage, isReadInRepo } from '../../document/genre/paths';
+import { isAgentFile, isEntryPage, isReadInRepo, isReusablePrompt } from '../../document/genre/paths';
 import { FileIndex } from '../../repo/code/file-index';
 import { readTexts } from '../../repo/git/revision';
 import type { Citation } from '../../references/outcome';
@@ -27,6 +27,8 @@ export interface Page {
   readonly site?: KnownSite;
   /** It is part of some site, be its tool known or not. */
   readonly isOnSite: boolean;
+  /** Nothing shows its tool, and it is no page that is read where it lies. So GitHub's rules are only assumed. */
+  readonly isToolAssumed?: boolean;
 }
 
 /** A link or an include, with the rules by which it is followed. */
@@ -159,7 +161,8 @@ export class LinkTargets {
     if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
     if (view && present && mayBeOnSite && !isReadInRepo(path) && isInOtherSite(path, present.files))
       return { file, renderer: otherSite(view.repo.root, path, present.files), isOnSite: true };
-    return { file, renderer: plain, isOnSite: false };
+    const isReadHere = path === null || subject.isTask || isReadInRepo(path) || isReusablePrompt(path);
+    return { file, renderer: plain, isOnSite: false, isToolAssumed: !isReadHere };
   }
 
   private resolverOf({ tool, startsOf, filesAt }: Include, { file, site }: Page): Resolver {

@@ -1,5 +1,5 @@
 import { extended } from '../../base/objects';
-import { blanked, matchesOf } from '../../base/text';
+import { blanked, lineBefore, matchesOf } from '../../base/text';
 import type { Passage } from '../../document/markdown/passage';
 import type { Rule, Token } from '../rule';
 import { checkPaths } from './resolve';
@@ -10,7 +10,6 @@ import { isShell } from '../../signals/wording';
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
 const CHANGE_OF_FOLDER = /\bcd +([^\s;&|)]+)/g;
-const MAX_COMMAND_LENGTH = 300;
 /** Cursor's rules link to a file by its path in the repo. */
 const CURSOR_LINK = /(?<=^mdc:)[^#*]+/;
 
@@ -21,15 +20,16 @@ function inDiagram(code: string): Token[] {
 
 /** Whether a path stands after a `>`, or is where `cp` puts a file. */
 function isWritten(text: string, { start, end }: Token): boolean {
-  const before = text.slice(Math.max(text.lastIndexOf('\n', start) + 1, start - MAX_COMMAND_LENGTH), start);
+  const before = lineBefore(text, start);
   const isLast = /^["']? *(?:$|[\r\n;&#])/.test(text.slice(end, end + 40));
   return / >>? *["']?$/.test(before) || (isLast && /(?:^|[\s;&])cp [^;&|]*\S +["']?$/.test(before));
 }
 
 /** The paths of some commands, each with the folder that the last `cd` before it went to. */
 function inCommands(text: string): Token[] {
-  const steps = matchesOf(text, CHANGE_OF_FOLDER);
-  return findPathTokens(blanked(text, IMPORT_PATH)).map((found) => {
+  const tokens = findPathTokens(blanked(text, IMPORT_PATH));
+  const steps = tokens.length === 0 ? [] : matchesOf(text, CHANGE_OF_FOLDER);
+  return tokens.map((found) => {
     const token = isWritten(text, found) ? extended(found, { isWritten: true as const }) : found;
     const folder = steps.findLast(({ index, 0: step }) => index + step.length < token.start)?.[1];
     return folder !== undefined && /^\w[\w./-]*$/.test(folder) ? extended(token, { folder }) : token;
@@ -40,7 +40,7 @@ function inCommands(text: string): Token[] {
 function inFence({ text, language }: Passage): Token[] {
   const hasPrompts = /^\$ /m.test(text);
   const isCommand = ({ start, target }: Token): boolean => {
-    const before = text.slice(text.lastIndexOf('\n', start) + 1, start);
+    const before = lineBefore(text, start);
     const isWordOfComment = /(?:^|\s)# /.test(before) && /^[^/]+\/$/.test(target);
     return !isWordOfComment && (hasPrompts ? before.startsWith('$ ') : isShell(language));
   };

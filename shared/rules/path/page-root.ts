@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import { tidyPath } from '../../base/globs';
+import { isInside, tidyPath } from '../../base/globs';
 import type { Citation, Outcomes } from '../../references/outcome';
 import type { ReadSubject } from '../../references/subject';
 import type { FileIndex } from '../../repo/code/file-index';
@@ -10,7 +10,7 @@ import { packageOf } from './forms';
  * When a project has moved into a package, a page may go on writing `src/a.ts` for `apps/shop/src/a.ts`. It shows that by
  * a path which only ever held from there. Gives those packages for each page that has lost a path.
  */
-export function findPageRoots(
+function findPageRoots(
   losses: readonly Loss[],
   outcomes: Outcomes,
   files: FileIndex,
@@ -27,4 +27,25 @@ export function findPageRoots(
   return new Map(
     [...groupBy(roots, ({ subject }) => subject)].map(([page, own]) => [page, own.map(({ root }) => root)]),
   );
+}
+
+/** How a lost path, whose file is now at another, stands to the packages that its page's paths start from. */
+interface FromRoot {
+  /** It is still right as it is typed, for a reader who starts from such a package. */
+  readonly holds: boolean;
+  /** Otherwise, the package that its new text should start from. */
+  readonly root?: string;
+}
+
+export function pageRootFinder(
+  losses: readonly Loss[],
+  outcomes: Outcomes,
+  files: FileIndex,
+): (loss: Loss, to: string) => FromRoot {
+  const roots = findPageRoots(losses, outcomes, files);
+  return ({ base, path, citation: { subject, reference } }, to) => {
+    const root = base === '' ? roots.get(subject)?.find((one) => isInside(to, one)) : undefined;
+    const holds = to === `${root}/${path}` && reference.place !== 'fence';
+    return holds ? { holds } : { holds, root };
+  };
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
-import { isInside } from '../../base/globs';
 import { eachPaced } from '../../base/pace';
 import { followMoves } from '../../references/moves';
 import { findUntracked } from '../../references/not-ours';
@@ -14,7 +13,7 @@ import { inAuthorsForm } from './forms';
 import type { Place } from './forms';
 import { formerPathsOf, lossOf } from './losses';
 import type { Loss } from './losses';
-import { findPageRoots } from './page-root';
+import { pageRootFinder } from './page-root';
 import { settleByPresent } from './present';
 import type { OpenPath } from './present';
 import { isBareName, lossSignalFinder } from './signals';
@@ -81,6 +80,7 @@ function breakageOf(
   return {
     code: 'cited_path_gone',
     target: path,
+    isExact: loss.base !== null,
     removedBy: removal.commit,
     movedTo: isCertain ? move?.to : undefined,
     times: timesRemoved(past.former.filesAt(path).flatMap((file) => past.log.changesTo(file))),
@@ -118,7 +118,7 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     return isWrong;
   });
   const signalsOf = await lossSignalFinder(wrong, moves, view);
-  const roots = findPageRoots(losses, outcomes, present.files);
+  const fromPageRoot = pageRootFinder(losses, outcomes, present.files);
   const inDiagrams = groupBy(wrong, ({ citation: { subject, reference } }) =>
     reference.place === 'tree' ? subject : null,
   );
@@ -126,17 +126,11 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     const { subject, reference } = loss.citation;
     const entries = reference.place === 'tree' ? (inDiagrams.get(subject) ?? []) : [];
     const timing = timingSignals(loss.removal.commit, past.mentions.of(subject, reference));
-    const to = moves.get(loss.path)?.to ?? '';
-    const root = loss.base === '' ? roots.get(subject)?.find((one) => isInside(to, one)) : undefined;
-    const holdsFromRoot = to === `${root}/${loss.path}` && reference.place !== 'fence';
-    const place = {
-      files: present.files,
-      page: view.pathOf(subject),
-      root: holdsFromRoot ? undefined : root,
-    };
+    const { holds, root } = fromPageRoot(loss, moves.get(loss.path)?.to ?? '');
+    const place = { files: present.files, page: view.pathOf(subject), root };
     outcomes.set(loss.citation, {
       ...breakageOf(loss, entries, moves, place, past),
-      signals: [...signalsOf(loss, entries), ...timing, ...(holdsFromRoot ? (['from-root'] as const) : [])],
+      signals: [...signalsOf(loss, entries), ...timing, ...(holds ? (['from-root'] as const) : [])],
     });
   });
 }

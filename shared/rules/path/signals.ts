@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { otherSiteFolder } from '../../document/conventions/other-site';
 import {
-  isAgentFile,
+  isAgentGuide,
   isDocumentPath,
   isEntryPage,
   isInExampleProject,
@@ -64,7 +64,7 @@ function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean, hasMoved: bool
   if (hasMoved) return false;
   // A guide tells its readers to set up their own `.mcp.json`, of which the repo may once have had a copy.
   const isSettings = isData(loss.path) && posix.basename(loss.path).startsWith('.');
-  if (isSettings && !subject.isTask && (!isAgentFile(path) || isReusablePrompt(path))) return true;
+  if (isSettings && !subject.isTask && !isAgentGuide(path)) return true;
   // A page for contributors is about this repo, wherever it is shown.
   return hasSiteSettings && loss.base !== null && !isEntryPage(path);
 }
