@@ -56,8 +56,8 @@ test('the reference is made from the definitions', async () => {
     '## Reason codes',
     list(Object.entries(REASONS).map(([code, { title, advice }]) => [code, `${title}. ${advice}`])),
     '## Signals',
-    '[Signals](check.md#certain-and-likely) lower, hide or raise a reference. `check --explain` says what each one means.',
-    ['proof', 'doubt', 'caution', 'support'].map(signals).join('\n'),
+    '[Signals](check.md#certain-and-likely) lower or hide a reference. `check --explain` says what each one means.',
+    ['proof', 'doubt', 'caution'].map(signals).join('\n'),
   ];
   await expect(`${page.filter(Boolean).join('\n\n')}\n`).toMatchFileSnapshot('../docs/reference.md');
 });

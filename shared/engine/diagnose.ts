@@ -13,7 +13,7 @@ import { composed } from '../base/text';
 import { tidyPath } from '../base/globs';
 import { SIGNALS } from '../signals/table';
 import type { SignalId } from '../signals/table';
-import { maySettle, weigh } from '../signals/weigh';
+import { weigh } from '../signals/weigh';
 import { listProperty } from '../document/notes/note';
 import type { Settings } from '../vault/settings';
 
@@ -67,7 +67,7 @@ export function weighBroken(broken: Broken, { rules }: Settings): Weighed {
   if (breakage.status === 'missing' && isDoubted && !signals.includes('never-held'))
     signals.push('never-held');
   const fingerprint = fingerprintOf(broken);
-  if (maySettle(signals) && listProperty(subject.note, SETTLED_KEY).includes(fingerprint))
+  if (weigh(signals) === 'likely' && listProperty(subject.note, SETTLED_KEY).includes(fingerprint))
     signals.push('settled');
   const result = weigh(signals);
   const isRaised = result === 'likely' && rules[reference.kind] === 'certain';

@@ -12,7 +12,6 @@ import type { Reference } from '../references/reference';
 import type { RepoView } from '../references/repo-view';
 import type { ReadSubject } from '../references/subject';
 import { chanceSignals } from './chance';
-import { findCorroborated } from './corroboration';
 import { isKeptUp } from '../signals/genre';
 import { isLongKept } from './long-kept';
 import { findUnlinkedPages } from '../references/linked-pages';
@@ -139,7 +138,6 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
     const isFrozen = isInManual && !subject.isLive && !!files && isInEarlierVersion(page.path, files);
     const isOfItsDay = tellsOfItsDay(subject, isInManual);
     const [isUnderBanner, isMadeByPage] = [bannerTest(checked), makingTest(checked)];
-    const breakages: [Citation, Breakage][] = [];
     for (const [citation, outcome] of checked) {
       if (!isBreakage(outcome)) continue;
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
@@ -150,12 +148,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
       if (isMadeByPage(citation, outcome)) signals.push('page-makes-it');
       if (isOfItsDay && outcome.removedBy && outcome.code !== 'broken_link') signals.push('paper-like');
-      breakages.push([citation, withSignals(outcome, signals)]);
+      outcomes.set(citation, withSignals(outcome, signals));
     }
-    for (const [citation, breakage] of breakages) outcomes.set(citation, breakage);
-    // A manual also tells of other projects and releases, and what a task or a plan names is gone since it was acted on.
-    if (isInManual || subject.isTask || isPlanPath(page.path)) continue;
-    for (const [citation, breakage] of findCorroborated(breakages))
-      outcomes.set(citation, withSignals(breakage, ['corroborated']));
   }
 }

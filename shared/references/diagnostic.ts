@@ -17,7 +17,7 @@ export interface Diagnostic {
   readonly text: string;
   readonly status: BrokenStatus;
   readonly confidence: Confidence;
-  /** The ids of the signals that lowered its confidence, and `corroborated` where its page outweighs them. */
+  /** The ids of the signals that lowered its confidence. */
   readonly signals: readonly SignalId[];
   /** Says what is wrong and not where, so it outlasts an edit, a move, a rebase and a squash. */
   readonly fingerprint: string;

@@ -1,17 +1,15 @@
 /**
  * How much a signal weighs. `proof` hides a reference by itself. One `doubt` makes it `likely`, and two hide it. A
  * `caution` makes it `likely` and never hides it, unless it stands beside one of the signals that it names.
- * `support` makes one `certain` that is only lowered.
  */
 export interface Signal {
-  readonly weight: 'proof' | 'doubt' | 'caution' | 'support';
+  readonly weight: 'proof' | 'doubt' | 'caution';
   readonly meaning: string;
   readonly hidesBeside?: readonly string[];
 }
 
 const proof = (meaning: string): Signal => ({ weight: 'proof', meaning });
 const doubt = (meaning: string): Signal => ({ weight: 'doubt', meaning });
-const support = (meaning: string): Signal => ({ weight: 'support', meaning });
 const caution = (meaning: string, ...hidesBeside: string[]): Signal => ({
   weight: 'caution',
   meaning,
@@ -145,14 +143,8 @@ const OF_LINKS = {
   'new-sort': caution('Too few imports or includes of its sort have been measured'),
 };
 
-const OF_NEIGHBOURS = {
-  corroborated: support(
-    'Its page names things of the same file or commit that are plainly gone, which outweighs that',
-  ),
-};
-
-/** Everything that lowers, hides or raises a reference. `check --explain` shows each, and the corpus measures it. */
-export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY, ...OF_LINKS, ...OF_NEIGHBOURS };
+/** Everything that lowers or hides a reference. `check --explain` shows each, and the corpus measures it. */
+export const SIGNALS = { ...OF_DOCUMENT, ...OF_WORDING, ...OF_HISTORY, ...OF_LINKS };
 
 export type SignalId = keyof typeof SIGNALS;
 

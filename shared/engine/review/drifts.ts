@@ -38,7 +38,7 @@ function withFindings(
   const { settled, coverage, verifiedAt, sawLabel, obstacle } = findings;
   const statements = level === 'off' ? [] : findings.statements.map((one) => ({ ...one, confidence: level }));
   const isSettled = (one: Diagnostic): boolean =>
-    (!isCertain(one) || one.signals.includes('corroborated')) &&
+    !isCertain(one) &&
     settled.some(
       ({ line, endLine, fingerprint }) =>
         fingerprint === one.fingerprint && line <= one.line && one.line <= endLine,

@@ -67,7 +67,7 @@ export class OwnContent {
       const usual = others
         .map(profileOf)
         .filter((other) => isNamesake || overlap(after, other) < after.size * 0.9);
-      const own = partOf(before, (line) => !usual.some(({ lines }) => lines.has(line)));
+      const own = partOf(before, (line, length) => (usual.some(({ lines }) => lines.has(line)) ? 0 : length));
       if (overlap(own, after) > Math.max(own.size * SAME_FILE_AND_NAME, isNamesake ? 0 : MIN_SHARED_BYTES))
         return 'own';
       return isNamesake ? 'nothing' : 'boilerplate';

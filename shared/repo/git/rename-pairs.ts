@@ -3,7 +3,7 @@ import { getOrAdd, groupBy } from '../../base/collections';
 import type { Steps } from '../../base/pace';
 import { differsByWords } from '../../base/text';
 import type { LoggedChange } from './change-log';
-import { overlap, overlapFinder, partOf } from './similarity';
+import { overlap, overlapFinder, partBeyond } from './similarity';
 import type { LineProfile } from './similarity';
 
 export interface Rename {
@@ -98,10 +98,12 @@ export function exactRenames({ removed, added }: Exchange): Rename[] {
 
 /** Whether some new files took over a good part of an old one between them, and it is a part that its heir lacks. */
 export function wasSplit(old: LineProfile, heir: LineProfile, others: readonly LineProfile[]): boolean {
-  const lost = partOf(old, (line) => !heir.lines.has(line));
+  const lost = partBeyond(old, heir);
   if (lost.size < old.size * SPLIT_OFF) return false;
-  const pieces = others.filter((other) => overlap(lost, other) >= other.size * SAME_FILE_AND_NAME);
-  const taken = partOf(lost, (line) => pieces.some(({ lines }) => lines.has(line))).size;
+  const pieces = others.filter(
+    (other) => other !== heir && overlap(lost, other) >= other.size * SAME_FILE_AND_NAME,
+  );
+  const taken = lost.size - pieces.reduce(partBeyond, lost).size;
   return taken > 0 && taken >= old.size * SPLIT_OFF;
 }
 

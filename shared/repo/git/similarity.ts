@@ -63,10 +63,18 @@ export function profileOf(text: string): LineProfile {
   return { lines, size };
 }
 
-/** The lines of a profile that pass a test. */
-export function partOf({ lines }: LineProfile, test: (line: number) => boolean): LineProfile {
-  const part = new Map([...lines].filter(([line]) => test(line)));
+/** A part of a profile. `lengthOf` says how many of each line's bytes belong to it. */
+export function partOf(
+  { lines }: LineProfile,
+  lengthOf: (line: number, length: number) => number,
+): LineProfile {
+  const part = new Map([...lines].map(([line, length]) => [line, Math.max(0, lengthOf(line, length))]));
   return { lines: part, size: [...part.values()].reduce((sum, length) => sum + length, 0) };
+}
+
+/** What one file has beyond another. A line that it has more often counts too. */
+export function partBeyond(ours: LineProfile, theirs: LineProfile): LineProfile {
+  return partOf(ours, (line, length) => length - (theirs.lines.get(line) ?? 0));
 }
 
 /** How many bytes two files have in common. */

@@ -221,7 +221,7 @@ export async function checkCommands(
     if (lostWorkspace) return lostWorkspace;
     if (today.holds(citation, reference.target)) return HOLDS;
     const lost = findLostScript(citation, view.pathOf(subject) ?? '', today, history);
-    if (lost) return lost;
+    if (lost) return isInSubmodule(lost.target) ? excused('untracked') : lost;
     const isKnown = history.isComplete && mentions.of(subject, reference).isKnown;
     // A manual shows its readers' scripts, and a line that has stood for long may be run in a folder that it does not name.
     const mayBeOthers = !!manualOf(subject) || !isNewLine(history, citation);

@@ -20,9 +20,17 @@ export const programEntry = (name: string): string => `bin ${posix.basename(name
 /** The entry whose body is the name of the package. */
 export const PACKAGE_NAME = 'package name';
 
+/** A Makefile with the words of a variable in the place of a rule's `$(actions):`. */
+function withListedTargets(text: string): string {
+  return text.replace(/^\$[({](\w+)[)}](?= *:(?!=))/gm, (variable, name: string) => {
+    const [, words] = new RegExp(`^${name} *[:?]?=((?:.*\\\\\\r?\\n)*.*)`, 'm').exec(text) ?? [];
+    return words?.replace(/[\s\\]+/g, ' ').trim() ?? variable;
+  });
+}
+
 function readScripts(text: string, path: string): Entries {
   if (!MANIFESTS.npm.test(path)) {
-    return [...text.matchAll(RULE)].flatMap(([, names = '', needs = '', recipe = '']) =>
+    return [...withListedTargets(text).matchAll(RULE)].flatMap(([, names = '', needs = '', recipe = '']) =>
       names
         .split(/ +/)
         .slice(0, MANIFESTS.just.test(path) ? 1 : undefined)

@@ -142,7 +142,9 @@ async function reportModules(
     // A module that became `index.ts` has no name that could take the place of its old one.
     const newName = moduleNameOf(move?.to ?? '');
     // A manual's word is apt to be that of a parameter or an idea, for which the module was only named.
-    const isCertain = !!move?.isCertain && !manualOf(citation.subject);
+    // One with a capital may be that of its class, which a file's new spelling leaves as it is.
+    const keepsStyle = /^[A-Z]/.test(name) === /^[A-Z]/.test(newName);
+    const isCertain = !!move?.isCertain && !manualOf(citation.subject) && keepsStyle;
     const next = move && mayNameModule(newName) ? { isCertain, name: newName, text: newName } : null;
     outcomes.set(citation, {
       code: 'cited_name_gone',
