@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { GitFailure, orFailure } from '../repo/git/git';
@@ -128,7 +129,12 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
     await view?.repo.pace('Checking references', 0, 0);
     const checked = bySubject.get(subject) ?? [];
     const isInManual = !(manualOf instanceof GitFailure) && !!manualOf?.(subject);
-    const page = { path: view?.pathOf(subject) ?? '', isInManual };
+    const folders = new Set(
+      checked.flatMap(([, one]) =>
+        one.status === 'holds' && one.path ? [posix.dirname(one.path), one.path] : [],
+      ),
+    );
+    const page = { path: view?.pathOf(subject) ?? '', isInManual, folders };
     const isChance = {
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
@@ -143,8 +149,8 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       const signals: SignalId[] = testsFor(citation, outcome).filter((test) => isChance[test]);
       if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
       if (isFrozen) signals.push('frozen-manual');
-      if (past && isLongKept(citation, outcome, page, past)) signals.push('long-kept');
-      if (past && files) signals.push(...chanceSignals(citation, outcome, page.path, past, files));
+      if (past && isLongKept(citation, outcome, page, past.log)) signals.push('long-kept');
+      if (past && files) signals.push(...chanceSignals(citation, outcome, page, past, files));
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
       if (isMadeByPage(citation, outcome)) signals.push('page-makes-it');
       if (isOfItsDay && outcome.removedBy && outcome.code !== 'broken_link') signals.push('paper-like');

@@ -1,9 +1,8 @@
-import { tidyPath } from '../base/globs';
-import { isAgentFile, isEntryPage, isForContributors } from '../document/genre/paths';
+import { isAgentFile, isEntryPage, isForContributors, isPlanPath } from '../document/genre/paths';
 import { DAY } from '../document/notes/dates';
 import type { Breakage, Citation } from '../references/outcome';
-import type { Past } from '../references/repo-view';
 import { isRecent } from '../references/timing';
+import type { ChangeLog } from '../repo/git/change-log';
 
 const MANY_EDITS = 10;
 const YEAR = 365 * DAY;
@@ -22,31 +21,21 @@ function isWholePath({ reference: { kind, target, place } }: Citation, lost: str
   return kind === 'path' && place !== 'fence' && target === lost && below.length >= 2 && !mayBeReaders;
 }
 
-/** A folder is made again when something is put there, and the end of a path fits any project of the same layout. */
-function isVaguePath(
-  { reference: { kind, target, place } }: Citation,
-  breakage: Breakage,
-  past: Past,
-): boolean {
-  if (kind !== 'path' || place === 'tree') return false;
-  return past.former.file(breakage.target) === null || (!breakage.isExact && tidyPath(target).includes('/'));
-}
-
 /**
  * People mend what is wrong on a page that they read, so what outlasts its removal there often means something else:
  * the reader's own file, another library's name, a line of thanks. The less git proves, and the more a page is read, the
  * sooner that is so. A link or a script fails whatever it means, and what contributors are told is about this repo.
  */
-export function isLongKept(citation: Citation, breakage: Breakage, page: Page, past: Past): boolean {
-  const { kind, place } = citation.reference;
+export function isLongKept(citation: Citation, breakage: Breakage, page: Page, log: ChangeLog): boolean {
+  const { kind, place, isInOpenBox } = citation.reference;
   const { removedBy, successor } = breakage;
-  const { log } = past;
   const isWord = ['path', 'name', 'value', 'flag'].includes(kind);
   if (!isWord || !removedBy || citation.subject.isTask || isForContributors(page.path)) return false;
   const isOld = !isRecent(log, removedBy);
   const isLongGone = isOld && !successor && (log.head?.time ?? 0) - removedBy.time > YEAR;
   if (kind === 'flag') return isLongGone;
-  if (isOld && isVaguePath(citation, breakage, past)) return true;
+  // What a plan names is mostly gone because it was acted on, unless a box is still open.
+  if (isOld && (breakage.isVague || (isPlanPath(page.path) && !isInOpenBox))) return true;
   if (isWholePath(citation, breakage.target, page)) return false;
   const edits = log
     .changesTo(page.path)

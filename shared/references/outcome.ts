@@ -19,8 +19,8 @@ export interface Breakage {
   readonly code: BrokenCode;
   /** The path that it meant, or of the file that had the name, the script or the heading. */
   readonly target: string;
-  /** For a path: it led there from a folder that its page may start from, and was not only the end of that path. */
-  readonly isExact?: boolean;
+  /** Its text could as well stand for something else, so that only a recent removal shows what was meant. */
+  readonly isVague?: boolean;
   readonly message: string;
   readonly removedBy?: LoggedCommit;
   readonly successor?: string;

@@ -102,7 +102,7 @@ const OF_HISTORY = {
     'Its page has kept it for long, or through later edits, so it may mean something else',
   ),
   'name-alone': caution(
-    "It is a settings file's name, a top file's in a site's manual or a bare folder in a prompt, and may be the reader's own",
+    "It is a name alone that little ties to the file or folder which went, and may be the reader's own",
   ),
   'notes-folder': caution(
     'The folder held only Markdown, and may be one that is made when something is put there',

@@ -15,22 +15,22 @@
 //   --- vendor/lib => submodule
 //
 // A line with no mark must be quiet. `{{filler}}` stands for enough prose to make a document a long one.
-// `=== commit each month, 30 times` makes that many commits, in which `{{month}}` is the number of each.
+// `=== commit each month, 30 times`, or each week, makes that many commits, in which `{{count}}` is the number of each.
 import { execFileSync } from 'node:child_process';
 import { codeOf } from './references';
 import { GitRepo } from './repo';
 
-const MONTH = 30 * 24 * 60 * 60;
+const SECONDS = { week: 7 * 24 * 60 * 60, month: 30 * 24 * 60 * 60 };
 const FILLER = 'The shop takes an order and sends a bill. '.repeat(40);
 
 /** The history, as a stream for `git fast-import`, and the marks of each file's last version. */
 export function parseFixture(text) {
   const [title, ...sections] = text.split(/^=== commit/m);
   const commits = sections.flatMap((section) => {
-    const times = /^ each month, (\d+) times/.exec(section)?.[1];
-    return Array.from({ length: Number(times ?? 1) }, (_, month) => ({
-      changes: section.replaceAll('{{month}}', String(month + 1)),
-      secondsLater: times ? MONTH : 60,
+    const [, span, times] = /^ each (week|month), (\d+) times/.exec(section) ?? [];
+    return Array.from({ length: Number(times ?? 1) }, (_, index) => ({
+      changes: section.replaceAll('{{count}}', String(index + 1)),
+      secondsLater: SECONDS[span] ?? 60,
     }));
   });
   let time = 1_770_000_000 - 60;

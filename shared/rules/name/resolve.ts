@@ -114,6 +114,8 @@ async function reportNames(
       code: 'cited_name_gone',
       target: path,
       removedBy: commit,
+      // A field or a constant may live on as a setting, or in the replies of another program.
+      isVague: !next?.isCertain && ['field', 'constant'].includes(removal.form),
       times: timesInARow(past.log, again),
       signals: [
         ...timingSignals(commit, mention),

@@ -16,7 +16,7 @@ import type { Loss } from './losses';
 import { pageRootFinder } from './page-root';
 import { settleByPresent } from './present';
 import type { OpenPath } from './present';
-import { isBareName, lossSignalFinder } from './signals';
+import { isBareName, isVaguePath, lossSignalFinder } from './signals';
 import { reportSquashed } from './squashed';
 import { isWholeFilePath } from './tokens';
 
@@ -80,7 +80,7 @@ function breakageOf(
   return {
     code: 'cited_path_gone',
     target: path,
-    isExact: loss.base !== null,
+    isVague: isVaguePath(loss, past),
     removedBy: removal.commit,
     movedTo: isCertain ? move?.to : undefined,
     times: timesRemoved(past.former.filesAt(path).flatMap((file) => past.log.changesTo(file))),

@@ -27,6 +27,12 @@ export function isBareName(loss: Loss): boolean {
   return !typedName(loss).includes('/') && loss.citation.reference.place !== 'tree';
 }
 
+/** A folder is made again when something is put there, and the end of a path fits any project of the same layout. */
+export function isVaguePath(loss: Loss, { former }: Past): boolean {
+  if (loss.citation.reference.place === 'tree') return false;
+  return former.file(loss.path) === null || (loss.base === null && !isBareName(loss));
+}
+
 /**
  * "Write `research.md`" in a prompt is about every piece of work, and not about the one plan that had such a file.
  * Files of code are named for what is in them, so this is not about those.
