@@ -107,7 +107,9 @@ function replay(repo, isLate) {
       const result = resultOf(one, alarm);
       counts.mended++;
       counts[result]++;
-      const said = alarm ? ` (${[alarm.confidence, ...alarm.signals]}) ${alarm.message}` : '';
+      const said = alarm
+        ? ` (${[alarm.confidence ?? 'certain', ...(alarm.signals ?? [])]}) ${alarm.message}`
+        : '';
       if (result !== 'same_repair')
         console.log(inContext(clone, one, `${result}${said}; ${commit.slice(0, 8)} wrote ${one.next.text}`));
     }
