@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
+import { lineBefore, LONG_LINE } from '../base/text';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { isAgentFile, isReusablePrompt, isEntryPage, isPlanPath } from '../document/genre/paths';
 import { isInEarlierVersion } from '../document/conventions/other-site';
@@ -28,6 +29,9 @@ const LONG_PROMPT = 1500;
 /** One or two paths that never existed say nothing about a text, nor do a handful of names. */
 const MIN_UNKNOWN_PATHS = 3;
 const MIN_UNKNOWN_NAMES = 8;
+/** The number of a pull request or an issue, a date or a short SHA, each as a word by itself. */
+const MARK_OF_TIME =
+  /(?<![\w/&#"'-])(?:#\d{2,5}|20\d\d-\d\d-\d\d|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,12})(?![\w/-]|\.\w)/;
 
 /** Whether the words around a reference already explain why the repo may lack it. */
 const isWorded = (signals: readonly SignalId[] = []): boolean =>
@@ -98,6 +102,15 @@ function tellsOfItsDay({ note, isTask, isLive }: ReadSubject, isInManual: boolea
   return isPaper && note.fields.timeKey === 'date';
 }
 
+/** A task cites its issue and its dates as a matter of course, and a link is followed whatever its line tells of. */
+function isOnDatedLine({ subject: { note, isTask }, reference }: Citation): boolean {
+  const { kind, place, start, signals } = reference;
+  if (isTask || isWorded(signals) || !['path', 'name'].includes(kind) || !['span', 'prose'].includes(place))
+    return false;
+  const [rest = ''] = note.text.slice(start, start + LONG_LINE).split('\n');
+  return MARK_OF_TIME.test(lineBefore(note.text, start) + rest);
+}
+
 /** Only a page that nothing else vouches for depends on being linked. */
 function mustBeLinked({ note, isTask, isLive }: ReadSubject): boolean {
   return !isTask && !isLive && !isEntryPage(note.path) && !isKeptUp(note);
@@ -152,6 +165,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       if (past && isLongKept(citation, outcome, page, past.log)) signals.push('long-kept');
       if (past && files) signals.push(...chanceSignals(citation, outcome, page, past, files));
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
+      if (isOnDatedLine(citation)) signals.push('dated-line');
       if (isMadeByPage(citation, outcome)) signals.push('page-makes-it');
       if (isOfItsDay && outcome.removedBy && outcome.code !== 'broken_link') signals.push('paper-like');
       outcomes.set(citation, withSignals(outcome, signals));

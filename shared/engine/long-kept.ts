@@ -6,6 +6,8 @@ import type { ChangeLog } from '../repo/git/change-log';
 
 const MANY_EDITS = 10;
 const YEAR = 365 * DAY;
+/** adr-tools and MADR give each record a number of four digits. */
+const DECISION_RECORD = /(?:^|\/)(?:adr-)?\d{4}-[a-z][^/]*$/i;
 
 /** A page by its path in the repo, and whether it is part of a site's manual. */
 interface Page {
@@ -34,8 +36,9 @@ export function isLongKept(citation: Citation, breakage: Breakage, page: Page, l
   const isOld = !isRecent(log, removedBy);
   const isLongGone = isOld && !successor && (log.head?.time ?? 0) - removedBy.time > YEAR;
   if (kind === 'flag') return isLongGone;
-  // What a plan names is mostly gone because it was acted on, unless a box is still open.
-  if (isOld && (breakage.isVague || (isPlanPath(page.path) && !isInOpenBox))) return true;
+  // What a plan or a decision names is mostly gone because it was acted on, unless a box is still open.
+  const isActedOn = (isPlanPath(page.path) || DECISION_RECORD.test(page.path)) && !isInOpenBox;
+  if (isOld && (breakage.isVague || isActedOn)) return true;
   if (isWholePath(citation, breakage.target, page)) return false;
   const edits = log
     .changesTo(page.path)

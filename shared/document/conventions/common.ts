@@ -22,9 +22,10 @@ export const asPrefix = (...bases: string[]): string => `/${bases.join('/')}/`.r
 /** A site lets a link leave out `.md`, or name the page that is made from the file. A folder stands for its index. */
 export function pagesAt(place: string): string[] {
   const page = place.replace(/\.html?$/, '');
+  const pages = ['md', 'mdx', 'markdown'].map((extension) => `${page}.${extension}`);
   const indexes = ['index.md', 'index.mdx', 'README.md'].map((name) => join(page, name));
   const readme = page.replace(/(?<=[/\\])index(?:\.md)?$/, 'README.md');
-  return unique(isRoute(place) ? [`${page}.md`, `${page}.mdx`, ...indexes, readme, place] : [place, readme]);
+  return unique(isRoute(place) ? [...pages, ...indexes, readme, place] : [place, readme]);
 }
 
 /** Where a site serves a page: `a/b` for both `a/b.md` and `a/b/index.md`. Any other file keeps its path. */

@@ -23,7 +23,7 @@ const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\
 const HTML_HEADING = /<h([1-6])(?:\s[^<>]*)?>(.{1,1000}?)<\/h\1>/gis;
 /** An include of text. In MyST, which has labels such as `(setup)=`, an anchor may also lead to any other page. */
 const INCLUDES_TEXT =
-  /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@include|\([\w.:-]+\)=\s*$)/m;
+  /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@?include\b|\([\w.:-]+\)=\s*$)/m;
 const IMPORTS_TEXT = /^import .*\.mdx?["']/m;
 const COMPONENT_OR_MACRO = /^[ \t]*(?:<(?!Tab(?:s|Item)\b)[A-Z][a-z]|\{\{|\{%)/m;
 /** Sites make a heading of a component such as `<Step title="Install">`. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { isInside, tidyPath } from '../../base/globs';
 import type { Citation, Outcomes } from '../../references/outcome';
@@ -44,7 +45,10 @@ export function pageRootFinder(
 ): (loss: Loss, to: string) => FromRoot {
   const roots = findPageRoots(losses, outcomes, files);
   return ({ base, path, citation: { subject, reference } }, to) => {
-    const root = base === '' ? roots.get(subject)?.find((one) => isInside(to, one)) : undefined;
+    // A path that names its package was not written from inside it.
+    const mayStartAt = (root: string): boolean =>
+      isInside(to, root) && !path.split('/').includes(posix.basename(root));
+    const root = base === '' ? roots.get(subject)?.find(mayStartAt) : undefined;
     const holds = to === `${root}/${path}` && reference.place !== 'fence';
     return holds ? { holds } : { holds, root };
   };

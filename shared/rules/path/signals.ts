@@ -62,17 +62,17 @@ function mayBeReaders(loss: Loss, isKnownSite: boolean): boolean {
 }
 
 /** Any project has files at its root, and whatever a prompt makes has folders. So such a name alone may be theirs. */
-function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean, hasMoved: boolean): boolean {
+function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean, move?: Rename): boolean {
   const { subject, reference } = loss.citation;
   if (reference.place === 'tree' || !/^(?:\.\/)?[^/]+$/.test(typedName(loss))) return false;
   const { path } = subject.note;
   if (reference.target.endsWith('/')) return isReusablePrompt(path);
-  if (hasMoved) return false;
   // A guide tells its readers to set up their own `.mcp.json`, of which the repo may once have had a copy.
-  const isSettings = isData(loss.path) && posix.basename(loss.path).startsWith('.');
+  const isHidden = (file: string): boolean => posix.basename(file).startsWith('.');
+  const isSettings = isData(loss.path) && isHidden(loss.path) && !(move?.isCertain && isHidden(move.to));
   if (isSettings && !subject.isTask && !isAgentGuide(path)) return true;
   // A page for contributors is about this repo, wherever it is shown.
-  return hasSiteSettings && loss.base !== null && !isEntryPage(path);
+  return !move?.isCertain && hasSiteSettings && loss.base !== null && !isEntryPage(path);
 }
 
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
@@ -137,7 +137,7 @@ export async function lossSignalFinder(
       'never-held': loss.wasYetToBeMade,
       'example-project': isOfExampleProject(loss, ownPath),
       'in-manual': isInManual,
-      'name-alone': !isInManual && isNameInAnyProject(loss, hasSiteSettings, !!move?.isCertain),
+      'name-alone': !isInManual && isNameInAnyProject(loss, hasSiteSettings, move),
       'notes-folder': !move && heldOnlyNotes(loss, past),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };
