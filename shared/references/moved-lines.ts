@@ -1,9 +1,10 @@
 import { contentKey } from '../base/cache';
-import { getOrAdd, unique } from '../base/collections';
+import { getOrAdd, groupBy, unique } from '../base/collections';
 import { isDocumentPath } from '../document/genre/paths';
+import { differingPieces } from '../repo/code/pieces';
 import type { LoggedChange, LoggedCommit } from '../repo/git/change-log';
+import { readChanges } from '../repo/git/read-changes';
 import type { Repo } from '../repo/git/repo';
-import { readContents } from '../repo/git/revision';
 import { placesOf } from './mention-history';
 import type { Citation } from './outcome';
 import type { Surroundings } from './subject';
@@ -75,28 +76,38 @@ interface Place {
   readonly words: Words;
 }
 
-/** Gives each spelling of a line's reference that a page has among the same words. The page is searched once for each. */
-function spellingFinder(page: string): (line: Line) => string[] {
+/** Gives each spelling of a line's reference that some text has among the same words. It is searched once for each. */
+function spellingFinder(text: string): (line: Line) => string[] {
   const places = new Map<string, Place[]>();
-  const answers = new Map<string, string[]>();
   const placesFor = ({ sought, path }: Line): Place[] =>
     getOrAdd(places, `${path === null} ${sought}`, () =>
-      [...placesOf(page, sought, false)].map((at) => {
+      [...placesOf(text, sought, false)].map((at) => {
         let start = at;
-        while (path !== null && at - start < REACH && /[\w.@/\\-]/.test(page.charAt(start - 1))) start--;
-        const spelling = page.slice(start, at + sought.length);
-        return { spelling, parts: partsOf(spelling), words: wordsAround(page, start, at + sought.length) };
+        while (path !== null && at - start < REACH && /[\w.@/\\-]/.test(text.charAt(start - 1))) start--;
+        const spelling = text.slice(start, at + sought.length);
+        return { spelling, parts: partsOf(spelling), words: wordsAround(text, start, at + sought.length) };
       }),
     );
-  return (line) =>
-    getOrAdd(answers, JSON.stringify(line), () => {
-      const { path, words } = line;
-      const isSamePath = (parts: string): boolean =>
-        path === null || path.endsWith(parts) || parts.endsWith(path);
-      return placesFor(line).flatMap((one) =>
-        isSamePath(one.parts) && areSameLine(words, one.words) ? one.spelling : [],
-      );
-    });
+  return (line) => {
+    const { path, words } = line;
+    const isSamePath = (parts: string): boolean =>
+      path === null || path.endsWith(parts) || parts.endsWith(path);
+    return placesFor(line).flatMap((one) =>
+      isSamePath(one.parts) && areSameLine(words, one.words) ? one.spelling : [],
+    );
+  };
+}
+
+/** Gives the spelling of a line that a change took away from its page. Only the paragraphs that differ are searched. */
+function lossFinder(before: Buffer, after: Buffer): (line: Line) => string | undefined {
+  const { lost, gained } = differingPieces(before, after);
+  const [inLost, inGained] = [spellingFinder(lost.join('\n\n')), spellingFinder(gained.join('\n\n'))];
+  return (line) => {
+    const went = inLost(line);
+    const countIn = (all: readonly string[], spelling: string): number =>
+      all.filter((one) => one === spelling).length;
+    return unique(went).find((one) => countIn(went, one) > countIn(inGained(line), one));
+  };
 }
 
 /** For each reference that came as its line was moved or respelt, where and how the line stood before. */
@@ -117,25 +128,27 @@ export async function findDepartures(
     .map((arrival) => {
       const line = lineOf(arrival.citation);
       const key = contentKey(arrival.commit.sha ?? '', JSON.stringify(line));
-      return { arrival, line, key, known: table.get(key), spellings: new Map<string | null, string[]>() };
+      return { arrival, line, key, known: table.get(key) };
     });
-  const searchesById = new Map<string, typeof searches>();
-  for (const search of searches.filter(({ known }) => known === undefined))
-    for (const { before, after } of pagesOf(search.arrival.commit))
-      for (const id of [before[0], after]) if (id) getOrAdd(searchesById, id, () => []).push(search);
-  const unread = await readContents(repo, searchesById.keys(), (id, bytes) => {
-    const spellingsOf = spellingFinder(bytes.toString());
-    for (const { line, spellings } of searchesById.get(id) ?? []) spellings.set(id, spellingsOf(line));
+  const open = new Map(searches.flatMap((one) => (one.known === undefined ? [[one.key, one] as const] : [])));
+  const byCommit = groupBy(open.values(), ({ arrival }) => arrival.commit);
+  const spellings = new Map<string, Map<string, string>>();
+  const changes = [...byCommit.keys()].sort((a, b) => a.index - b.index).flatMap(pagesOf);
+  const unread = await readChanges(repo, changes, ({ commit, path }, [before, after]) => {
+    const lossOf = lossFinder(before as Buffer, after as Buffer);
+    for (const { line, key } of byCommit.get(commit) ?? []) {
+      const spelling = lossOf(line);
+      if (spelling !== undefined)
+        getOrAdd(spellings, key, () => new Map<string, string>()).set(path, spelling);
+    }
   });
 
   const departures = new Map<Arrival, Departure>();
-  for (const { arrival, key, known, spellings } of searches) {
+  for (const { arrival, key, known } of searches) {
     const pages = pagesOf(arrival.commit);
-    const lost = pages.flatMap(({ path, before: [id = ''], after }) => {
-      const countIn = (version: string | null, spelling: string): number =>
-        spellings.get(version)?.filter((one) => one === spelling).length ?? 0;
-      const spelling = unique(spellings.get(id) ?? []).find((one) => countIn(id, one) > countIn(after, one));
-      return spelling === undefined ? [] : [[path, spelling] as [string, string]];
+    const lost = pages.flatMap(({ path }): [string, string][] => {
+      const spelling = spellings.get(key)?.get(path);
+      return spelling === undefined ? [] : [[path, spelling]];
     });
     const answer = known === undefined ? (lost[0] ?? null) : known;
     if (known === undefined && arrival.commit.sha !== null && unread.size === 0) table.set(key, answer);

@@ -5,18 +5,28 @@ import type { Declaration, DeclarationReader } from './declarations';
 import { spellingsOfFlag } from './flags';
 import { differingRange, gapIn, pieceAround } from './pieces';
 import { wordScanner } from './word-search';
+import type { OnHit } from './word-search';
 
 /** What stands this far above a name can make it a declaration, as an attribute does for the field below it. */
 const LINES_ABOVE = { name: 1, flag: 5 };
 const MAX_REACH_BYTES = 4000;
 /** A longer run was rewritten, and is not searched for each line that it may have kept. */
 const MAX_SEARCHED_BYTES = 64 * 1024;
-/** With more words than this, it is quicker to read all of a file than to look for each. */
-const MAX_WORDS_LOOKED_FOR = 60;
 const [LINE_END, OPENING, CLOSING] = [10, 40, 41];
 
 const isFlag = (name: string): boolean => name.startsWith('--');
 const wordsFor = (name: string): string[] => (isFlag(name) ? spellingsOfFlag(name) : [name]);
+
+/** Gives a function that finds the places in some bytes that have one of some names, in any of its spellings. */
+function nameScanner(names: Iterable<string>): (bytes: Buffer, onHit: OnHit) => void {
+  const spellings = [...names].flatMap((name) => wordsFor(name).map((word) => ({ word, name })));
+  const byWord = groupBy(spellings, ({ word }) => word);
+  const scan = wordScanner([...byWord.keys()]);
+  return (bytes, onHit) =>
+    scan(bytes, (word, offset) => {
+      for (const { name } of byWord.get(word) ?? []) onHit(name, offset);
+    });
+}
 
 /** The start of the line that is some lines above an offset's own. */
 function startAbove(bytes: Buffer, offset: number, linesAbove: number): number {
@@ -38,6 +48,18 @@ function endBelow(bytes: Buffer, offset: number): number {
   }
   return end;
 }
+
+/** Whether the line at an offset has the shape of a declaration of a name. */
+function isDeclaredOnLine(run: Buffer, offset: number, name: string): boolean {
+  const start = startAbove(run, offset, 0);
+  return (
+    !isFlag(name) && mayDeclareAt(run.toString('latin1', start, endBelow(run, offset)), offset - start, name)
+  );
+}
+
+/** A flag may belong to a table, and a name to an enum, that starts further up. */
+const mayBeDeclaredAbove = (name: string, hasEnum: () => boolean): boolean =>
+  isFlag(name) || (/^[A-Z]/.test(name) && hasEnum());
 
 /** Two runs without the lines at their ends that are too far from any difference to matter. A file may be one long piece. */
 function aroundDifference(run: Buffer, other: Buffer): [Buffer, Buffer] {
@@ -62,9 +84,7 @@ export function suspectFinder(
   names: readonly string[],
   reader: DeclarationReader,
 ): (runs: Runs, isAsked: (name: string) => boolean) => Set<string> {
-  const spellings = names.flatMap((name) => wordsFor(name).map((word) => ({ word, name })));
-  const byWord = groupBy(spellings, ({ word }) => word);
-  const scan = wordScanner([...byWord.keys()]);
+  const scan = nameScanner(names);
   return ({ own, other }, isAsked) => {
     const suspects = new Set<string>();
     own.forEach((whole, place) => {
@@ -72,7 +92,6 @@ export function suspectFinder(
       const hasEnum = once(() => run.includes('enum '));
       const pieces = new Map<string, ReadonlySet<string>>();
       let piece: [start: number, end: number] = [0, 0];
-      // A flag may belong to a table, and a name to an enum, that starts further up.
       const isInPiece = (name: string, offset: number): boolean => {
         if (offset >= piece[1]) piece = pieceAround(run, offset, gapIn(run));
         const [start, end] = piece;
@@ -82,35 +101,37 @@ export function suspectFinder(
         }).has(name);
       };
       const isSuspect = (name: string, offset: number): boolean => {
-        const [start, end] = [startAbove(run, offset, 0), endBelow(run, offset)];
-        const isOnLine =
-          !isFlag(name) && mayDeclareAt(run.toString('latin1', start, end), offset - start, name);
-        if (!isOnLine && !isFlag(name) && !(/^[A-Z]/.test(name) && hasEnum())) return false;
-        const lines = run.subarray(startAbove(run, offset, LINES_ABOVE[isFlag(name) ? 'flag' : 'name']), end);
+        const isOnLine = isDeclaredOnLine(run, offset, name);
+        if (!isOnLine && !mayBeDeclaredAbove(name, hasEnum)) return false;
+        const start = startAbove(run, offset, LINES_ABOVE[isFlag(name) ? 'flag' : 'name']);
+        const lines = run.subarray(start, endBelow(run, offset));
         const isKept = otherRun.length <= MAX_SEARCHED_BYTES && otherRun.includes(lines);
         return !isKept && (isOnLine || isInPiece(name, offset));
       };
-      scan(run, (word, offset) => {
-        for (const { name } of byWord.get(word) ?? [])
-          if (!suspects.has(name) && isAsked(name) && isSuspect(name, offset)) suspects.add(name);
+      scan(run, (name, offset) => {
+        if (!suspects.has(name) && isAsked(name) && isSuspect(name, offset)) suspects.add(name);
       });
     });
     return suspects;
   };
 }
 
-/** The declarations of some names in a file, or in some runs of its pieces. Only the pieces that have one of the names are read. */
+/** The declarations of some names in a file, or in some runs of its pieces. Only the pieces that may have one are read. */
 export function declarationsOf(
   names: ReadonlySet<string>,
   runs: readonly Buffer[],
   reader: DeclarationReader,
 ): Declaration[] {
-  const words = [...names].flatMap(wordsFor);
-  const hasWord = (text: string): boolean =>
-    words.length > MAX_WORDS_LOOKED_FOR || words.some((word) => text.includes(word));
-  const pieces = (words.length === 0 ? [] : runs).flatMap((run) => {
-    const text = run.toString('latin1');
-    return hasWord(text) ? text.split(gapIn(run).toString()).filter(hasWord) : [];
+  const scan = nameScanner(names);
+  const pieces = runs.flatMap((run) => {
+    const hasEnum = once(() => run.includes('enum '));
+    const found: [start: number, end: number][] = [];
+    scan(run, (name, offset) => {
+      if (found.some(([start, end]) => start <= offset && offset < end)) return;
+      if (mayBeDeclaredAbove(name, hasEnum) || isDeclaredOnLine(run, offset, name))
+        found.push(pieceAround(run, offset, gapIn(run)));
+    });
+    return found.sort(([a], [b]) => a - b).map(([start, end]) => run.toString('latin1', start, end));
   });
   return reader.readPieces(pieces).filter(({ name }) => names.has(name));
 }

@@ -3,6 +3,8 @@ import { docstringTest } from './docstrings';
 import { isTest } from './file-kinds';
 
 const HASH_BITS = 0x3fffffff;
+/** For so few words, a search for each is quicker than one pass for all. */
+const FEW_WORDS = 12;
 /** More words than this would fill a small filter. */
 const MANY_WORDS = 500;
 /** The bits of a hash are set for a letter, a digit or an underscore, and none for any other byte. */
@@ -28,16 +30,26 @@ function isOnlyTalk(path: string, bytes: Buffer, offset: number): boolean {
 }
 
 /** Takes a word, and the offset at which it stands. */
-type OnHit = (word: string, offset: number) => void;
+export type OnHit = (word: string, offset: number) => void;
 
 const longestRunIn = (word: string): string =>
   word.split(/\W+/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 
-/**
- * Gives a function that looks for some words in bytes. It hashes each run of letters and digits as it goes, so one
- * pass serves any number of words. `git grep` takes minutes for a few hundred.
- */
+/** Gives a function that looks for some words in bytes. The hits of each word come in their order. */
 export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
+  if (words.length > FEW_WORDS) return scannerOfMany(words);
+  return (bytes, onHit) => {
+    for (const word of words.filter((one) => /\w/.test(one)))
+      for (let at = bytes.indexOf(word); at !== -1; at = bytes.indexOf(word, at + 1))
+        if (standsAt(word, bytes, at)) onHit(word, at);
+  };
+}
+
+/**
+ * Hashes each run of letters and digits as it goes, so that one pass serves any number of words. `git grep` takes
+ * minutes for a few hundred.
+ */
+function scannerOfMany(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
   const byHash = groupBy(
     words
       .filter((word) => /\w/.test(word))

@@ -1,15 +1,18 @@
 import { getOrAdd, groupBy, unique } from '../../base/collections';
 import { finishPaced } from '../../base/pace';
 import type { Steps } from '../../base/pace';
-import { Queue } from '../../base/queue';
 import { codeChanges } from '../../repo/code/declaration-history';
 import type { DeclarationChange } from '../../repo/code/declaration-history';
+import { sourceIn } from '../../repo/code/declarations';
 import type { DeclarationReader } from '../../repo/code/declarations';
 import type { LoggedChange, LoggedCommit } from '../../repo/git/change-log';
-import { readContents } from '../../repo/git/revision';
+import { readChanges } from '../../repo/git/read-changes';
+import type { Repo } from '../../repo/git/repo';
 import type { Past, RepoView } from '../../references/repo-view';
-import { versionsIn } from '../../references/entry-history';
 import { isCode, isTest } from '../../repo/code/file-kinds';
+import { declarationsOf } from '../../repo/code/name-differences';
+import { differingPieces } from '../../repo/code/pieces';
+import { wordScanner } from '../../repo/code/word-search';
 import { Swaps } from './swaps';
 import type { NameSuccessor } from './swaps';
 
@@ -17,6 +20,8 @@ export type { NameSuccessor };
 
 /** A larger commit is a rewrite, in which lines do not come back as they were. */
 const MAX_FILES = 400;
+/** Commits are read in portions of about this many changes, so that few files are in memory at once. */
+const CHANGES_AT_ONCE = 1500;
 
 /** The changes that can show a rename: those of the project's own code and, for their call sites, of its tests. */
 function changesToRead(commit: LoggedCommit): LoggedChange[] {
@@ -27,39 +32,74 @@ function changesToRead(commit: LoggedCommit): LoggedChange[] {
   return code.length + tests.length <= MAX_FILES ? [...code, ...tests] : code;
 }
 
+/** A change, with the file before it and after it. */
+interface Versions {
+  readonly change: LoggedChange;
+  readonly before: Buffer;
+  readonly after: Buffer;
+}
+
+/**
+ * For each commit, the changes in which a new name can have taken the place of a removed one: those to a piece that
+ * had the old name, and new files.
+ */
+async function readEdits(
+  repo: Repo,
+  removals: readonly DeclarationChange[],
+): Promise<{ byCommit: Map<LoggedCommit, Versions[]>; unread: Set<LoggedCommit> }> {
+  const scanners = new Map(
+    [...groupBy(removals, ({ commit }) => commit)].map(([commit, own]) => [
+      commit,
+      wordScanner(unique(own.map(({ name }) => name))),
+    ]),
+  );
+  const changes = [...scanners.keys()]
+    .map(changesToRead)
+    .flatMap((own) => (own.length > MAX_FILES ? [] : own));
+  const edits = new Map<LoggedChange, Versions>();
+  const unread = await readChanges(repo, changes, (change, sides) => {
+    const [before, after] = sides as [Buffer, Buffer];
+    let hasName = change.before.length === 0;
+    for (const run of differingPieces(before, after).lost)
+      scanners.get(change.commit)?.(run, () => (hasName = true));
+    if (hasName) edits.set(change, { change, before: Buffer.from(before), after: Buffer.from(after) });
+  });
+  return {
+    byCommit: groupBy(
+      changes.flatMap((change) => edits.get(change) ?? []),
+      ({ change }) => change.commit,
+    ),
+    unread: new Set([...unread].map(({ commit }) => commit)),
+  };
+}
+
 function* vote(
   removals: readonly DeclarationChange[],
-  all: readonly LoggedChange[],
+  edits: readonly Versions[],
   formerPaths: ReadonlyMap<string, string>,
-  contents: ReadonlyMap<string, Buffer>,
   reader: DeclarationReader,
 ): Steps<(NameSuccessor | null)[]> {
-  const wanted = new Set(removals.map(({ name }) => name));
-  const bytesOf = (id: string | null | undefined): Buffer => contents.get(id ?? '') ?? Buffer.alloc(0);
-  const linesOf = (id: string | null | undefined): string[] => bytesOf(id).toString().split(/\r?\n/);
-  const declared = (path: string, id: string | null | undefined): string[] =>
-    isTest(path) ? [] : reader.read(path, bytesOf(id)).map(({ name }) => name);
-  // The new name can only stand where the old one stood, or in a file that is new.
-  const changes = all.filter(
-    ({ before: [id] }) => id === undefined || [...wanted].some((name) => bytesOf(id).includes(name)),
-  );
-  const [oldNames, laterNames] = [new Set<string>(), new Set<string>()];
-  for (const { path, before, after } of changes) {
-    for (const name of declared(path, before[0])) oldNames.add(name);
-    yield;
-    for (const name of declared(path, after)) laterNames.add(name);
+  const code = edits
+    .filter(({ change }) => !isTest(change.path))
+    .map(({ change: { path }, before, after }) => [sourceIn(path, before), sourceIn(path, after)] as const);
+  const newNames = new Set<string>();
+  for (const [before, after] of code) {
+    for (const { name } of reader.readRuns(differingPieces(before, after).gained)) newNames.add(name);
     yield;
   }
-  const newNames = new Set([...laterNames].filter((name) => !oldNames.has(name)));
+  const oldCode = code.map(([before]) => before);
+  for (const { name } of declarationsOf(newNames, oldCode, reader)) newNames.delete(name);
   if (newNames.size === 0) return removals.map(() => null);
-  const byPath = new Map(changes.map((change) => [change.path, change]));
-  const left = new Set(changes.map(({ path }) => formerPaths.get(path)));
-  const swaps = new Swaps(wanted, newNames, reader);
+  const linesOf = (bytes: Buffer): string[] => bytes.toString().split(/\r?\n/);
+  const byPath = new Map(edits.map((edit) => [edit.change.path, edit]));
+  const left = new Set(edits.map(({ change }) => formerPaths.get(change.path)));
+  const swaps = new Swaps(new Set(removals.map(({ name }) => name)), newNames, reader);
   // A renamed file is one edit, and not a removal and an addition.
-  for (const { path, before, after } of changes.filter((change) => !left.has(change.path))) {
+  for (const edit of edits.filter(({ change }) => !left.has(change.path))) {
+    const { path } = edit.change;
     const formerPath = formerPaths.get(path);
-    const [id] = byPath.get(formerPath ?? '')?.before ?? before;
-    swaps.add({ path, formerPath, before: linesOf(id), after: linesOf(after) });
+    const { before } = byPath.get(formerPath ?? '') ?? edit;
+    swaps.add({ path, formerPath, before: linesOf(before), after: linesOf(edit.after) });
     yield;
   }
   return removals.map(({ name }) => swaps.successorOf(name));
@@ -99,41 +139,24 @@ export async function findNameSuccessors(
 
   const renamed = await findRenamedFiles(past, [...byCommit.values()].flat());
 
-  // The commits are read in one go, and each is settled as soon as its last file has arrived.
-  const waiting = new Map<string, { commit: LoggedCommit; changes: LoggedChange[]; unread: Set<string> }[]>();
-  for (const commit of byCommit.keys()) {
-    const changes = changesToRead(commit);
-    const job = { commit, changes, unread: new Set(versionsIn(changes).map(([id]) => id)) };
-    for (const id of changes.length <= MAX_FILES ? job.unread : []) getOrAdd(waiting, id, () => []).push(job);
-  }
-  const contents = new Map<string, Buffer>();
-  const settle = async (
-    commit: LoggedCommit,
-    changes: LoggedChange[],
-    files: typeof contents,
-  ): Promise<void> => {
-    const own = byCommit.get(commit) ?? [];
-    const successors = await finishPaced(
-      vote(own, changes, renamed.get(commit) ?? new Map(), files, reader),
-      () => repo.pace('Following names', 0, 0),
+  let changeCount = 0;
+  const portions = groupBy(
+    [...byCommit].sort(([a], [b]) => a.index - b.index),
+    ([commit]) => Math.floor((changeCount += commit.changes.length) / CHANGES_AT_ONCE),
+  );
+  for (const portion of portions.values()) {
+    const edits = await readEdits(
+      repo,
+      portion.flatMap(([, own]) => own),
     );
-    for (const [index, removal] of own.entries()) {
-      const successor = successors[index] ?? null;
-      found.set(removal, commit.sha === null ? successor : table.set(keyOf(removal), successor));
+    for (const [commit, own] of portion.filter(([one]) => !edits.unread.has(one))) {
+      const voting = vote(own, edits.byCommit.get(commit) ?? [], renamed.get(commit) ?? new Map(), reader);
+      const successors = await finishPaced(voting, () => repo.pace('Following names', 0, 0));
+      for (const [index, removal] of own.entries()) {
+        const successor = successors[index] ?? null;
+        found.set(removal, commit.sha === null ? successor : table.set(keyOf(removal), successor));
+      }
     }
-  };
-  const settling = new Queue();
-  const settled: Promise<unknown>[] = [];
-  await readContents(repo, waiting.keys(), (id, bytes) => {
-    contents.set(id, Buffer.from(bytes));
-    for (const { commit, changes, unread } of waiting.get(id) ?? []) {
-      if (!unread.delete(id) || unread.size > 0) continue;
-      const files = new Map(contents);
-      settled.push(settling.run(() => settle(commit, changes, files)));
-    }
-    for (const one of contents.keys())
-      if (waiting.get(one)?.every(({ unread }) => unread.size === 0)) contents.delete(one);
-  });
-  await Promise.all(settled);
+  }
   return new Map([...found].map(([removal, successor]) => [removal, successor ?? null]));
 }
