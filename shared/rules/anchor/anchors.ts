@@ -22,8 +22,9 @@ const HEADING_ID = /(?:\\?\{(?::|\/\*)? ?(?:\.[\w-]+ )*#([^\s{}]+?)(?:\*\/| [^{}
 const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
 const HTML_HEADING = /<h([1-6])(?:\s[^<>]*)?>(.{1,1000}?)<\/h\1>/gis;
 /** An include of text. In MyST, which has labels such as `(setup)=`, an anchor may also lead to any other page. */
-const INCLUDES_TEXT =
-  /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{\{[<%]|\{!|<!--\s*@?include\b|\([\w.:-]+\)=\s*$)/m;
+const INCLUDES_TEXT = /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{!|<!--\s*@?include\b|\([\w.:-]+\)=\s*$)/m;
+/** A shortcode of Hugo at the start of a line. One that is closed again only wraps the text inside it. */
+const SHORTCODE = /^[ \t]*\{\{[<%] *([\w/.-]+)/gm;
 const IMPORTS_TEXT = /^import .*\.mdx?["']/m;
 const COMPONENT_OR_MACRO = /^[ \t]*(?:<(?!Tab(?:s|Item)\b)[A-Z][a-z]|\{\{|\{%)/m;
 /** Sites make a heading of a component such as `<Step title="Install">`. */
@@ -58,7 +59,15 @@ function titlesIn({ text, headings, blocks }: Markdown): Title[] {
 function hasMoreHeadings(prose: string, modules: string): boolean {
   // `::: shop.cart` has mkdocstrings write a reference. Where `:::` also closes, it is a box such as `::: tip`.
   const hasReference = /^\s*::: *[\w.-]+\s*$/m.test(prose) && !/^\s*:::\s*$/m.test(prose);
-  return hasReference || INCLUDES_TEXT.test(prose) || IMPORTS_TEXT.test(prose) || IMPORTS_TEXT.test(modules);
+  const shortcodes = new Set(matchesOf(prose, SHORTCODE).map(([, name = '']) => name));
+  const hasShortcode = [...shortcodes].some((name) => !name.startsWith('/') && !shortcodes.has(`/${name}`));
+  return (
+    hasReference ||
+    hasShortcode ||
+    INCLUDES_TEXT.test(prose) ||
+    IMPORTS_TEXT.test(prose) ||
+    IMPORTS_TEXT.test(modules)
+  );
 }
 
 /**

@@ -159,7 +159,9 @@ export class LinkTargets {
         isOnSite: !!site,
       };
     if (site) return { file, site, renderer: await site.renderer(), isOnSite: true };
-    if (view && present && mayBeOnSite && !isReadInRepo(path) && isInOtherSite(path, present.files))
+    // Frontmatter shows that even a page named `contributing.md` is written for its site.
+    const isForSite = mayBeOnSite && (!isReadInRepo(path) || subject.note.bodyStart > 0);
+    if (view && present && isForSite && isInOtherSite(path, present.files))
       return { file, renderer: otherSite(view.repo.root, path, present.files), isOnSite: true };
     const isReadHere = path === null || subject.isTask || isReadInRepo(path) || isReusablePrompt(path);
     return { file, renderer: plain, isOnSite: false, isToolAssumed: !isReadHere };
