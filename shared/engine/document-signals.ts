@@ -104,9 +104,9 @@ function tellsOfItsDay({ note, isTask, isLive }: ReadSubject, isInManual: boolea
 
 /** A task cites its issue and its dates as a matter of course, and a link is followed whatever its line tells of. */
 function isOnDatedLine({ subject: { note, isTask }, reference }: Citation): boolean {
-  const { kind, place, start, signals } = reference;
-  if (isTask || isWorded(signals) || !['path', 'name'].includes(kind) || !['span', 'prose'].includes(place))
-    return false;
+  const { kind, place, start, signals, isInOpenBox } = reference;
+  if (isTask || isInOpenBox || isWorded(signals)) return false;
+  if (!['path', 'name'].includes(kind) || !['span', 'prose'].includes(place)) return false;
   const [rest = ''] = note.text.slice(start, start + LONG_LINE).split('\n');
   return MARK_OF_TIME.test(lineBefore(note.text, start) + rest);
 }

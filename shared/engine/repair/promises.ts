@@ -16,7 +16,6 @@ import { tryProposals } from './trial';
 import { declaresOwnNames, isData } from '../../repo/code/file-kinds';
 import { findNames } from '../../repo/code/find-names';
 import { keepsName } from '../../repo/git/rename-pairs';
-import type { Tree } from '../../repo/git/contents';
 import { GitFailure, orFailure } from '../../repo/git/git';
 
 /** The references whose file was split after their lines were written, and has moved since. Either half may be meant. */
@@ -69,14 +68,6 @@ async function findStillNamed(view: RepoView, broken: readonly Broken[]): Promis
   const isNamed = (one: Broken): boolean =>
     !!filesWith.get(spellingOf(one))?.some((path) => isProgram(path) && path !== one.breakage.movedTo);
   return new Set(suspects.filter(isNamed));
-}
-
-/** Whether a reference gives a line of a file that has changed since it left its place. Its number would stay as it is. */
-function citesShiftedLine({ subject, reference, breakage }: Broken, files: Tree): boolean {
-  const { target, removedBy, movedTo = '' } = breakage;
-  if (!/^(?::|#L)\d/.test(subject.note.text.slice(reference.end, reference.end + 3))) return false;
-  const removal = removedBy?.changes.find(({ path }) => path === target);
-  return !!removal && files.has(movedTo) && removal.before[0] !== files.get(movedTo);
 }
 
 /** Whether the commit that broke a reference edited its page. The page is known by its name, as it may have moved since. */
@@ -134,12 +125,11 @@ export async function keepPromises<One extends Broken>(
       findSplit(view, broken),
       findStillNamed(view, broken),
       placeFinder(view),
-      view.present(),
     ]),
   );
   // What git kept from being tried is not promised.
-  const [standing, split, stillNamed, placeOf, present] =
-    tried instanceof GitFailure ? [new Set(), new Set(), new Set(), null, null] : tried;
+  const [standing, split, stillNamed, placeOf] =
+    tried instanceof GitFailure ? [new Set(), new Set(), new Set(), null] : tried;
   const fragments = once(
     () =>
       new Set(
@@ -167,11 +157,7 @@ export async function keepPromises<One extends Broken>(
         ...asGuess(breakage, proposal.next),
         message: `${breakage.message}, after a part was split off`,
       };
-    const isInDoubt =
-      stillNamed.has(one) ||
-      passage?.concern(proposal) ||
-      (!!present && citesShiftedLine(one, present.revision.files));
-    return isInDoubt ? asGuess(breakage, proposal.next) : breakage;
+    return stillNamed.has(one) || passage?.concern(proposal) ? asGuess(breakage, proposal.next) : breakage;
   };
   return mapPaced(broken, 'Trying repairs', view.repo.pace, (one) => ({ ...one, breakage: judged(one) }));
 }

@@ -160,7 +160,7 @@ test("the values of enums, a package's name and a tool whose name starts with te
     'src/test_phone.ts': "export default {\n  name: 'test_phone',\n};\n",
   };
   await expectVerdicts(
-    [['a.md', '`on_hold`, `shop_cli`, `test_phone`', 'on_hold gone', 'shop_cli gone', 'test_phone gone']],
+    [['a.md', '`on_hold`, `shop_cli`, `test_phone`', 'on_hold gone', 'shop_cli gone?', 'test_phone gone']],
     code,
     deleted(code),
   );
