@@ -1,5 +1,5 @@
 /** No more of a line than this is read around a place in it. */
-export const LONG_LINE = 1000;
+const LONG_LINE = 1000;
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;

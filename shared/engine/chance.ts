@@ -3,7 +3,6 @@ import { isInside, tidyPath } from '../base/globs';
 import { DAY } from '../document/notes/dates';
 import type { Breakage, Citation } from '../references/outcome';
 import type { Past } from '../references/repo-view';
-import { isRecent } from '../references/timing';
 import type { FileIndex } from '../repo/code/file-index';
 import type { ChangeLog, LoggedCommit } from '../repo/git/change-log';
 import { packageOf } from '../rules/path/forms';
@@ -11,12 +10,6 @@ import type { SignalId } from '../signals/table';
 
 /** A page may be written before its code, which then follows within this time. */
 const LEAD_TIME = 14 * DAY;
-
-/** A page by its path in the repo, with the folders of the files that it names and that are there. */
-interface Page {
-  readonly path: string;
-  readonly folders: ReadonlySet<string>;
-}
 
 /** Whether a file was there for a commit or soon after it, perhaps in a place from which it has moved unchanged. */
 function hadFile(log: ChangeLog, commit: LoggedCommit, path: string): boolean {
@@ -36,7 +29,7 @@ function hadFile(log: ChangeLog, commit: LoggedCommit, path: string): boolean {
 export function chanceSignals(
   { subject, reference }: Citation,
   { target: lost, removedBy }: Breakage,
-  { path: page, folders }: Page,
+  page: string,
   { log, mentions, declarations }: Past,
   files: FileIndex,
 ): SignalId[] {
@@ -57,10 +50,5 @@ export function chanceSignals(
   const [own, other] = [packageOf(page, files), packageOf(lost, files)];
   const isApart = own !== '' && other !== '' && !isInside(page, other) && !isInside(lost, own);
   const signals: SignalId[] = cameLater ? ['came-later'] : [];
-  if (isApart && !subject.note.text.includes(other)) signals.push('other-package');
-  const folder = posix.dirname(lost);
-  const isNearby = folders.has(folder) || folder === posix.dirname(page);
-  if (isEndOfPath && !target.includes('/') && !isNearby && !isRecent(log, removedBy))
-    signals.push('name-alone');
-  return signals;
+  return isApart && !subject.note.text.includes(other) ? [...signals, 'other-package'] : signals;
 }

@@ -1,7 +1,5 @@
-import { posix } from 'node:path';
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
-import { lineBefore, LONG_LINE } from '../base/text';
 import { GitFailure, orFailure } from '../repo/git/git';
 import { isAgentFile, isReusablePrompt, isEntryPage, isPlanPath } from '../document/genre/paths';
 import { isInEarlierVersion } from '../document/conventions/other-site';
@@ -29,9 +27,6 @@ const LONG_PROMPT = 1500;
 /** One or two paths that never existed say nothing about a text, nor do a handful of names. */
 const MIN_UNKNOWN_PATHS = 3;
 const MIN_UNKNOWN_NAMES = 8;
-/** The number of a pull request or an issue, a date or a short SHA, each as a word by itself. */
-const MARK_OF_TIME =
-  /(?<![\w/&#"'-])(?:#\d{2,5}|20\d\d-\d\d-\d\d|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,12})(?![\w/-]|\.\w)/;
 
 /** Whether the words around a reference already explain why the repo may lack it. */
 const isWorded = (signals: readonly SignalId[] = []): boolean =>
@@ -102,13 +97,9 @@ function tellsOfItsDay({ note, isTask, isLive }: ReadSubject, isInManual: boolea
   return isPaper && note.fields.timeKey === 'date';
 }
 
-/** A task cites its issue and its dates as a matter of course, and a link is followed whatever its line tells of. */
-function isOnDatedLine({ subject: { note, isTask }, reference }: Citation): boolean {
-  const { kind, place, start, signals, isInOpenBox } = reference;
-  if (isTask || isInOpenBox || isWorded(signals)) return false;
-  if (!['path', 'name'].includes(kind) || !['span', 'prose'].includes(place)) return false;
-  const [rest = ''] = note.text.slice(start, start + LONG_LINE).split('\n');
-  return MARK_OF_TIME.test(lineBefore(note.text, start) + rest);
+/** A task cites its issue and its dates as a matter of course, and a link is followed whatever its sentence tells of. */
+function isInDatedSentence({ subject, reference: { kind, signals, isDated } }: Citation): boolean {
+  return !!isDated && !subject.isTask && !isWorded(signals) && (kind === 'path' || kind === 'name');
 }
 
 /** Only a page that nothing else vouches for depends on being linked. */
@@ -142,12 +133,7 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
     await view?.repo.pace('Checking references', 0, 0);
     const checked = bySubject.get(subject) ?? [];
     const isInManual = !(manualOf instanceof GitFailure) && !!manualOf?.(subject);
-    const folders = new Set(
-      checked.flatMap(([, one]) =>
-        one.status === 'holds' && one.path ? [posix.dirname(one.path), one.path] : [],
-      ),
-    );
-    const page = { path: view?.pathOf(subject) ?? '', isInManual, folders };
+    const page = { path: view?.pathOf(subject) ?? '', isInManual };
     const isChance = {
       'any-project': isForAnyProject(subject, checked),
       'other-code': isAboutOtherCode(subject, checked),
@@ -163,9 +149,9 @@ export async function addDocumentSignals(outcomes: Outcomes, view: RepoView | nu
       if (isUnlinked && !speaksForItself(citation, outcome)) signals.push('unlinked');
       if (isFrozen) signals.push('frozen-manual');
       if (past && isLongKept(citation, outcome, page, past.log)) signals.push('long-kept');
-      if (past && files) signals.push(...chanceSignals(citation, outcome, page, past, files));
+      if (past && files) signals.push(...chanceSignals(citation, outcome, page.path, past, files));
       if (isUnderBanner(citation.reference)) signals.push('page-says-removed');
-      if (isOnDatedLine(citation)) signals.push('dated-line');
+      if (isInDatedSentence(citation)) signals.push('dated-sentence');
       if (isMadeByPage(citation, outcome)) signals.push('page-makes-it');
       if (isOfItsDay && outcome.removedBy && outcome.code !== 'broken_link') signals.push('paper-like');
       outcomes.set(citation, withSignals(outcome, signals));

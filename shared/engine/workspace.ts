@@ -85,6 +85,7 @@ export class Workspace {
   readonly auditScope: Scope;
   readonly cache: Cache;
   private readonly isDocument: PathTest;
+  private readonly isAudited: PathTest;
   readonly pace: Pace;
   readonly readRevision: RevisionReader;
   repos: Repos;
@@ -109,6 +110,7 @@ export class Workspace {
     const documents = host.include?.length ? [] : settings.documents;
     this.auditScope =
       documents.length === 0 ? this.scope : { ...this.scope, include: [...this.scope.include, ...documents] };
+    this.isAudited = inScope(this.auditScope);
     this.isDocument = inScope({ include: settings.documents, exclude: [] });
     this.repos = this.findRepos();
   }
@@ -120,6 +122,11 @@ export class Workspace {
   /** The setting `documents` wins over `include`. */
   kindOf(path: string): NoteKind {
     return this.isDocument(path) ? 'document' : 'task';
+  }
+
+  /** Whether a note is audited as a task. Of any other Markdown, only its own status can say so. */
+  isAuditedTask(path: string): boolean {
+    return this.isAudited(path) && this.kindOf(path) === 'task';
   }
 
   /** For a note that was edited, added or removed; without a path, for all of them. */

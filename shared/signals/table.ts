@@ -64,7 +64,7 @@ const OF_WORDING = {
   'under-ban': doubt('The heading or lead-in above it forbids or rejects what follows'),
   'under-example': doubt('The heading or lead-in above it announces an example'),
   'under-log': doubt('The heading or lead-in above it is that of a log'),
-  'dated-line': caution('Its line cites a date, a commit or a pull request, and so may tell of that time'),
+  'dated-sentence': caution('Its sentence cites a date or a pull request, and so may tell of that time'),
   'page-says-removed': caution('An earlier sentence of its page tells of its removal'),
   'page-makes-it': caution('A command of its page writes that file'),
   reviewed: caution("It rests on a reader's verdict, which git cannot prove"),

@@ -14,6 +14,8 @@ export interface Wording {
   readonly isInOpenBox?: true;
   /** Its sentence asks for it to be made, or it is a command in an open box, so it need not exist yet. */
   readonly isPlanned?: true;
+  /** Its sentence cites a date, or the number of a pull request or an issue. */
+  readonly isDated?: true;
   /** It stands in a ticked box which says that this file was made. */
   readonly saysMade?: true;
 }
@@ -53,6 +55,8 @@ const WORK_ITEM = /^\W{0,6}(?:status\b|acceptance criteria|\[[ x]\] )|^# (?:task
 const DECISION =
   /^## (?:\d\W+)?(?:decision(?: outcome)?|決策|决策|決定|决定|entscheidung|decisi[óã][no])\s*$/im;
 const DATED_ENTRY = /^[\s|*_[(]*20\d\d-\d\d-\d\d/;
+/** A colour such as `#333` mostly stands in a code span, and a date in a path is part of a longer word. */
+const MARK_OF_TIME = /(?<![\w/&#"'-])(?:#[1-9]\d{1,4}|20\d\d-\d\d-\d\d)(?![\w/-]|\.\w)/;
 const BAD_SAMPLE = /(?:\/\/|#) *(?:❌|(?:bad|wrong|before|old)\b *(?:[:(-]|$)).*\r?\n$(?![^])/im;
 
 /** Whether a fence in this language holds commands. */
@@ -128,6 +132,7 @@ export class WordingReader {
       ...(signals.length > 0 && { signals }),
       ...(box && { isInOpenBox: true }),
       ...(isPlanned && { isPlanned }),
+      ...(!box && block.kind !== 'code' && MARK_OF_TIME.test(`${before}@${after}`) && { isDated: true }),
     };
   }
 

@@ -39,14 +39,15 @@ function isHeldAgainstCode({ stage, damage, fields }: Note, strict: boolean): bo
 }
 
 /** A note as `checkReferences` takes it, with the baseline that its commit or its time gives it. */
-export function subjectOf({ repos }: Workspace, { note, kind, placement, time }: Placed): Subject {
+export function subjectOf(workspace: Workspace, { note, kind, placement, time }: Placed): Subject {
+  const { repos } = workspace;
   const { repo, sha } = placement;
   const byTime = time.sha !== undefined && repo === repos.holder ? time.sha : time.at;
   // With pins to stand in for a commit that is gone, the note's time serves for the rest.
   const isLost = note.fields.commit !== null && !isPinnedThroughout(note);
   return {
     note,
-    isTask: kind === 'task',
+    isTask: note.fields.status === null ? workspace.isAuditedTask(note.path) : kind === 'task',
     repo,
     sourceRepos: placement.sourceRepos,
     baseline: { anchor: sha ?? (isLost ? null : byTime), time: time.at, isSourceCommit: sha !== null },

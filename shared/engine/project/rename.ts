@@ -7,7 +7,6 @@ import type { Subject } from '../../references/subject';
 import type { Repo } from '../../repo/git/repo';
 import { blobIdOf, WORK_TREE } from '../../repo/git/revision';
 import type { Revision } from '../../repo/git/revision';
-import { inScope } from '../../vault/listing';
 import { checkReferences } from '../check';
 import { checkFiles } from '../check-files';
 import { checkedRepo, discover } from '../discover';
@@ -99,10 +98,9 @@ async function planInRepo(
   notes: readonly Note[],
 ): Promise<RenameEdits[]> {
   const { root } = workspace.vault;
-  const isAudited = inScope(workspace.auditScope);
   const subjects = notes.map(({ path, text }): Subject => {
     const planned = tidyPath(relative(root, afterRenames(join(root, path), renames)));
-    const isTask = isAudited(path) && workspace.kindOf(path) === 'task';
+    const isTask = workspace.isAuditedTask(path);
     return { note: workspace.notes.parse(planned, text), isTask, isLive: true, repo };
   });
   const revision = plannedRevision(repo, await workspace.readRevision(repo, WORK_TREE), renames);

@@ -127,11 +127,11 @@ export function declarationsOf(
     const hasEnum = once(() => run.includes('enum '));
     const found: [start: number, end: number][] = [];
     scan(run, (name, offset) => {
-      if (found.some(([start, end]) => start <= offset && offset < end)) return;
+      if (offset < (found.at(-1)?.[1] ?? 0)) return;
       if (mayBeDeclaredAbove(name, hasEnum) || isDeclaredOnLine(run, offset, name))
         found.push(pieceAround(run, offset, gapIn(run)));
     });
-    return found.sort(([a], [b]) => a - b).map(([start, end]) => run.toString('latin1', start, end));
+    return found.map(([start, end]) => run.toString('latin1', start, end));
   });
   return reader.readPieces(pieces).filter(({ name }) => names.has(name));
 }

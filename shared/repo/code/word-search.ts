@@ -35,13 +35,15 @@ export type OnHit = (word: string, offset: number) => void;
 const longestRunIn = (word: string): string =>
   word.split(/\W+/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 
-/** Gives a function that looks for some words in bytes. The hits of each word come in their order. */
+/** Gives a function that looks for some words in bytes. The hits come in the order of their lines. */
 export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
   if (words.length > FEW_WORDS) return scannerOfMany(words);
   return (bytes, onHit) => {
+    const hits: [word: string, offset: number][] = [];
     for (const word of words.filter((one) => /\w/.test(one)))
       for (let at = bytes.indexOf(word); at !== -1; at = bytes.indexOf(word, at + 1))
-        if (standsAt(word, bytes, at)) onHit(word, at);
+        if (standsAt(word, bytes, at)) hits.push([word, at]);
+    for (const [word, offset] of hits.sort((a, b) => a[1] - b[1])) onHit(word, offset);
   };
 }
 

@@ -22,7 +22,8 @@ const HEADING_ID = /(?:\\?\{(?::|\/\*)? ?(?:\.[\w-]+ )*#([^\s{}]+?)(?:\*\/| [^{}
 const ID = /\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)[^}\n]*\}|\s(\^[\w-]+)\s*$/gm;
 const HTML_HEADING = /<h([1-6])(?:\s[^<>]*)?>(.{1,1000}?)<\/h\1>/gis;
 /** An include of text. In MyST, which has labels such as `(setup)=`, an anchor may also lead to any other page. */
-const INCLUDES_TEXT = /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{!|<!--\s*@?include\b|\([\w.:-]+\)=\s*$)/m;
+const INCLUDES_TEXT =
+  /^\s*(?:-+8<-|\{\{ *#include|\{%-? ?include|\{!|<!--\s*(?:@include|include:? \S+\.\w+ *-->)|\([\w.:-]+\)=\s*$)/m;
 /** A shortcode of Hugo at the start of a line. One that is closed again only wraps the text inside it. */
 const SHORTCODE = /^[ \t]*\{\{[<%] *([\w/.-]+)/gm;
 const IMPORTS_TEXT = /^import .*\.mdx?["']/m;

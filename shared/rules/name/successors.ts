@@ -39,46 +39,49 @@ interface Versions {
   readonly after: Buffer;
 }
 
-/**
- * For each commit, the changes in which a new name can have taken the place of a removed one: those to a piece that
- * had the old name, and new files.
- */
-async function readEdits(
+/** What a commit shows of the names that it removed. */
+interface Traces {
+  /** The changes in which a new name can stand: those to a piece that had an old one, and new files. By path. */
+  readonly edits: Map<string, Versions>;
+  /** The pieces that it took from the rest of the code. A name that they declare has only moved. */
+  readonly otherLosses: Buffer[];
+}
+
+/** A commit of which this clone lacks a file is left out. */
+async function readTraces(
   repo: Repo,
-  removals: readonly DeclarationChange[],
-): Promise<{ byCommit: Map<LoggedCommit, Versions[]>; unread: Set<LoggedCommit> }> {
-  const scanners = new Map(
-    [...groupBy(removals, ({ commit }) => commit)].map(([commit, own]) => [
-      commit,
-      wordScanner(unique(own.map(({ name }) => name))),
-    ]),
+  commits: readonly (readonly [LoggedCommit, readonly DeclarationChange[]])[],
+): Promise<Map<LoggedCommit, Traces>> {
+  const traces = new Map(
+    commits.map(([commit, removals]) => {
+      const scan = wordScanner(unique(removals.map(({ name }) => name)));
+      return [commit, { scan, edits: new Map<string, Versions>(), otherLosses: [] as Buffer[] }];
+    }),
   );
-  const changes = [...scanners.keys()]
-    .map(changesToRead)
-    .flatMap((own) => (own.length > MAX_FILES ? [] : own));
-  const edits = new Map<LoggedChange, Versions>();
+  const changes = [...traces.keys()].map(changesToRead).flatMap((own) => (own.length > MAX_FILES ? [] : own));
   const unread = await readChanges(repo, changes, (change, sides) => {
     const [before, after] = sides as [Buffer, Buffer];
+    const own = traces.get(change.commit);
+    const { lost } = differingPieces(before, after);
     let hasName = change.before.length === 0;
-    for (const run of differingPieces(before, after).lost)
-      scanners.get(change.commit)?.(run, () => (hasName = true));
-    if (hasName) edits.set(change, { change, before: Buffer.from(before), after: Buffer.from(after) });
+    for (const run of lost) own?.scan(run, () => (hasName = true));
+    if (hasName)
+      own?.edits.set(change.path, { change, before: Buffer.from(before), after: Buffer.from(after) });
+    else if (!isTest(change.path)) for (const run of lost) own?.otherLosses.push(Buffer.from(run));
   });
-  return {
-    byCommit: groupBy(
-      changes.flatMap((change) => edits.get(change) ?? []),
-      ({ change }) => change.commit,
-    ),
-    unread: new Set([...unread].map(({ commit }) => commit)),
-  };
+  for (const { commit } of unread) traces.delete(commit);
+  return traces;
 }
 
 function* vote(
+  commit: LoggedCommit,
   removals: readonly DeclarationChange[],
-  edits: readonly Versions[],
+  traces: Traces,
   formerPaths: ReadonlyMap<string, string>,
   reader: DeclarationReader,
 ): Steps<(NameSuccessor | null)[]> {
+  // The files arrive in git's order, which differs with the other commits that are read.
+  const edits = changesToRead(commit).flatMap((change) => traces.edits.get(change.path) ?? []);
   const code = edits
     .filter(({ change }) => !isTest(change.path))
     .map(({ change: { path }, before, after }) => [sourceIn(path, before), sourceIn(path, after)] as const);
@@ -87,18 +90,17 @@ function* vote(
     for (const { name } of reader.readRuns(differingPieces(before, after).gained)) newNames.add(name);
     yield;
   }
-  const oldCode = code.map(([before]) => before);
+  const oldCode = code.map(([before]) => before).concat(traces.otherLosses);
   for (const { name } of declarationsOf(newNames, oldCode, reader)) newNames.delete(name);
   if (newNames.size === 0) return removals.map(() => null);
   const linesOf = (bytes: Buffer): string[] => bytes.toString().split(/\r?\n/);
-  const byPath = new Map(edits.map((edit) => [edit.change.path, edit]));
   const left = new Set(edits.map(({ change }) => formerPaths.get(change.path)));
   const swaps = new Swaps(new Set(removals.map(({ name }) => name)), newNames, reader);
   // A renamed file is one edit, and not a removal and an addition.
   for (const edit of edits.filter(({ change }) => !left.has(change.path))) {
     const { path } = edit.change;
     const formerPath = formerPaths.get(path);
-    const { before } = byPath.get(formerPath ?? '') ?? edit;
+    const { before } = traces.edits.get(formerPath ?? '') ?? edit;
     swaps.add({ path, formerPath, before: linesOf(before), after: linesOf(edit.after) });
     yield;
   }
@@ -145,12 +147,9 @@ export async function findNameSuccessors(
     ([commit]) => Math.floor((changeCount += commit.changes.length) / CHANGES_AT_ONCE),
   );
   for (const portion of portions.values()) {
-    const edits = await readEdits(
-      repo,
-      portion.flatMap(([, own]) => own),
-    );
-    for (const [commit, own] of portion.filter(([one]) => !edits.unread.has(one))) {
-      const voting = vote(own, edits.byCommit.get(commit) ?? [], renamed.get(commit) ?? new Map(), reader);
+    for (const [commit, traces] of await readTraces(repo, portion)) {
+      const own = byCommit.get(commit) ?? [];
+      const voting = vote(commit, own, traces, renamed.get(commit) ?? new Map(), reader);
       const successors = await finishPaced(voting, () => repo.pace('Following names', 0, 0));
       for (const [index, removal] of own.entries()) {
         const successor = successors[index] ?? null;

@@ -9,7 +9,7 @@ import type { Past, RepoView } from '../../references/repo-view';
 import { timesRemoved, timingSignals } from '../../references/timing';
 import type { Rename } from '../../repo/git/renames';
 import { exportTest } from './exports';
-import { endOf, inAuthorsForm } from './forms';
+import { inAuthorsForm } from './forms';
 import type { Place } from './forms';
 import { formerPathsOf, lossOf } from './losses';
 import type { Loss } from './losses';
@@ -108,13 +108,7 @@ async function reportLosses(losses: readonly Loss[], view: RepoView, outcomes: O
     // A name alone is still right for a file that only changed its folder, but a command no longer finds it.
     const keptName =
       isBareName(loss) && posix.basename(moves.get(loss.path)?.to ?? '') === target.replace(/\/$/, '');
-    // `index.js` is also what `index.ts` is built into and imported as, which is likelier than a lost file somewhere else.
-    const isBuilt =
-      loss.base === null &&
-      !moves.has(loss.path) &&
-      target.endsWith('.js') &&
-      present.files.endingIn(endOf(target, view.repo).replace(/js$/, 'ts')).length > 0;
-    return (keptName && place !== 'fence') || isBuilt || isExported(target);
+    return (keptName && place !== 'fence') || isExported(target);
   };
   const wrong = losses.filter((loss) => {
     const isUntracked = untracked.has(loss.path);

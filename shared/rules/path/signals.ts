@@ -10,6 +10,7 @@ import {
 } from '../../document/genre/paths';
 import { findDataNamesInCode, isDataName, projectNames } from '../../references/not-ours';
 import type { Past, RepoView } from '../../references/repo-view';
+import type { FileIndex } from '../../repo/code/file-index';
 import { isData, isTest } from '../../repo/code/file-kinds';
 import type { Rename } from '../../repo/git/renames';
 import type { SignalId } from '../../signals/table';
@@ -75,6 +76,12 @@ function isNameInAnyProject(loss: Loss, hasSiteSettings: boolean, move?: Rename)
   return !move?.isCertain && hasSiteSettings && loss.base !== null && !isEntryPage(path);
 }
 
+/** `index.js` is also what `index.ts` is built into and imported as, so the end of a lost file's path may be chance. */
+function mayBeBuilt(loss: Loss, files: FileIndex): boolean {
+  const source = typedName(loss).replace(/^(?:\.\.?\/)*(.*)\.js$/, '$1.ts');
+  return loss.base === null && source !== typedName(loss) && files.endingIn(source).length > 0;
+}
+
 /** People and programs put notes into a folder, and make it if it is not there. Code has its place. */
 function heldOnlyNotes({ path }: Loss, { former }: Past): boolean {
   const isFolder = former.file(path) === null;
@@ -137,7 +144,9 @@ export async function lossSignalFinder(
       'never-held': loss.wasYetToBeMade,
       'example-project': isOfExampleProject(loss, ownPath),
       'in-manual': isInManual,
-      'name-alone': !isInManual && isNameInAnyProject(loss, hasSiteSettings, move),
+      'name-alone':
+        !isInManual &&
+        (isNameInAnyProject(loss, hasSiteSettings, move) || (!move && mayBeBuilt(loss, files))),
       'notes-folder': !move && heldOnlyNotes(loss, past),
       'common-name': isBareName(loss) && (isKind || isPartOfAnyWork(loss)),
     };

@@ -30,6 +30,16 @@ describe('what is only likely', () => {
     expect((await creation(repo, 'check', '--fail-on', 'maybe')).error.message).toContain('certain, likely');
   });
 
+  test('is likely for verify too, in a file that the audit does not cover', async () => {
+    const repo = afterRemoval({
+      'AGENTS.md': 'As of 2026-01-05, `src/a.ts` has ten callers.\n',
+      '.obsx/config.json': '{}',
+    });
+    expect((await creation(repo, 'check')).data.broken).toMatchObject([{ confidence: 'likely' }]);
+    expect((await creation(repo, 'verify', 'AGENTS.md', '--allow-write')).error).toBeUndefined();
+    expect((await creation(repo, 'check')).data.broken).toEqual([]);
+  });
+
   test('is a warning in CI, and an error only where it fails the check', async () => {
     const repo = afterRemoval({ 'a.md': DOUBTED, 'b.md': PLAIN });
     const levels = async (...flags) =>
