@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections';
 import { tidyPath } from '../base/globs';
 import { GitFailure, orFailure } from '../repo/git/git';
-import { isAgentFile, isReusablePrompt, isEntryPage, isPlanPath } from '../document/genre/paths';
+import { isAgentFile, isReusablePrompt, isEntryPage } from '../document/genre/paths';
 import { isInEarlierVersion } from '../document/conventions/other-site';
 import { manualTest } from '../rules/link/manual';
 import { isCopiedPage } from '../rules/link/signals';

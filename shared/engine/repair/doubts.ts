@@ -64,7 +64,9 @@ function mayBeProduct({ reference: { kind, place, text }, next }: Proposal): boo
 
 /** After `cd api`, a path from the repo's root leads nowhere. The command needs another `cd`. */
 function hasLeftItsCommand({ reference: { folder }, next, from, to = from }: Proposal): boolean {
-  return folder !== undefined && isInFolder(from, folder) && !isInFolder(to, folder) && !next.startsWith('../');
+  return (
+    folder !== undefined && isInFolder(from, folder) && !isInFolder(to, folder) && !next.startsWith('../')
+  );
 }
 
 /** Where a page stands, as far as that bears on what its paths mean. */
