@@ -19,7 +19,7 @@ const QUOTED_PATH = /["'`}]([\w/-]*\.[\w./-]{2,80})["'`]| >>? ?([\w/-]*\.[\w./-]
 /** What a project is called, in lower case. Such a name can look like a file's, as `chart.js` does. */
 export function projectNames(repo: Repo): Set<string> {
   const published = ['package.json', 'pyproject.toml', 'Cargo.toml'].flatMap(
-    (manifest) => /(?:"name":|^name =)\s*"(.+?)"/m.exec(optionalText(join(repo.root, manifest)))?.[1] ?? [],
+    (manifest) => /(?:"name":|^name =)\s*"(.*?)"/m.exec(optionalText(join(repo.root, manifest)))?.[1] || [],
   );
   const names = [repo.name, ...published, ...repo.remotes().map(({ name }) => name)];
   return new Set(names.map((name) => name.toLowerCase()));

@@ -10,6 +10,7 @@ import { isShell } from '../../signals/wording';
 /** The path in an import starts from the file that the snippet would stand in, which is not known. */
 const IMPORT_PATH = /(?<=\b(?:from|import|require\(|mock\() ?)["'][^"'\n]+["']/g;
 const CHANGE_OF_FOLDER = /\bcd +([^\s;&|)]+)/g;
+const MAX_COMMAND_LENGTH = 300;
 /** Cursor's rules link to a file by its path in the repo. */
 const CURSOR_LINK = /(?<=^mdc:)[^#*]+/;
 
@@ -20,7 +21,7 @@ function inDiagram(code: string): Token[] {
 
 /** Whether a path stands after a `>`, or is where `cp` puts a file. */
 function isWritten(text: string, { start, end }: Token): boolean {
-  const before = lineBefore(text, start);
+  const before = lineBefore(text, start).slice(-MAX_COMMAND_LENGTH);
   const isLast = /^["']? *(?:$|[\r\n;&#])/.test(text.slice(end, end + 40));
   return / >>? *["']?$/.test(before) || (isLast && /(?:^|[\s;&])cp [^;&|]*\S +["']?$/.test(before));
 }
