@@ -7,7 +7,6 @@ import type { ReadWarnings } from '../../shared/backlog/hooks/read-warnings';
 import { checkoutAround } from '../../shared/repo/git/checkout';
 import { GitFailure, orFailure } from '../../shared/repo/git/git';
 import { readingWorkTreesOnce } from '../../shared/repo/git/revision';
-import { inScope } from '../../shared/vault/listing';
 import { clockOf } from '../args/globals';
 import type { HookRun } from './agent';
 import { startDeadline } from './deadline';
@@ -32,7 +31,7 @@ async function findWarnings(
     const path = pathInVault(root, file);
     if (path === null) continue;
     const workspace = await openForHook(invocation, cwd, root, extras);
-    if (inScope(workspace.auditScope)(path))
+    if (workspace.isAudited(path))
       return (await ReadWarningStore.open(workspace)).forNote(path, clockOf(invocation.globals));
   }
   const folder = dirname(realPath(file));

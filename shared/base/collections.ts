@@ -34,6 +34,12 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
 }
 
+/** Cuts a list into lists whose items come to about `limit` in size. No item is cut. */
+export function chunksBySize<T>(items: Iterable<T>, sizeOf: (item: T) => number, limit: number): T[][] {
+  let total = 0;
+  return [...groupBy(items, (item) => Math.floor((total += sizeOf(item)) / limit)).values()];
+}
+
 /** Counts, by binary search, the items at the start of a sorted list that pass a test such as `item < 10`. */
 export function countWhile(sorted: readonly number[], test: (item: number) => boolean): number {
   let low = 0;

@@ -11,7 +11,6 @@ import { GitFailure, orFailure } from '../repo/git/git';
 import type { Repo } from '../repo/git/repo';
 import { isDocumentPath, whyNotOurs } from '../document/genre/paths';
 import { isInstalledSkill } from '../references/not-ours';
-import { inScope } from '../vault/listing';
 import { findNotes } from './notes/find';
 import type { SignalId } from '../signals/table';
 import { proofInPath } from '../signals/genre';
@@ -93,13 +92,12 @@ export function candidateMaker(
 ): (file: string, isNamed: boolean) => Candidate {
   const { vault, auditScope, settings } = workspace;
   const root = repo?.root ?? vault.root;
-  const isInAudit = inScope(auditScope);
   const isExcluded = matcher(auditScope.exclude, { nocase: true });
   const isListedRecord = listedRecordTest(workspace);
   return (file, isNamed) => {
     const notePath = tidyPath(relative(vault.root, file));
     const path = pathWithin(root, file) ?? notePath;
-    const isAudited = !notePath.startsWith('../') && isInAudit(notePath);
+    const isAudited = !notePath.startsWith('../') && workspace.isAudited(notePath);
     const isTask = isAudited && workspace.kindOf(notePath) === 'task';
     const whyLeftOut = (): SignalId | null => {
       if (isExcluded(notePath)) return 'excluded';

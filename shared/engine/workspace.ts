@@ -85,7 +85,7 @@ export class Workspace {
   readonly auditScope: Scope;
   readonly cache: Cache;
   private readonly isDocument: PathTest;
-  private readonly isAudited: PathTest;
+  readonly isAudited: PathTest;
   readonly pace: Pace;
   readonly readRevision: RevisionReader;
   repos: Repos;

@@ -36,11 +36,12 @@ const longestRunIn = (word: string): string =>
   word.split(/\W+/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 
 /** Gives a function that looks for some words in bytes. The hits come in the order of their lines. */
-export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
+export function wordScanner(wanted: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
+  const words = wanted.filter((word) => /\w/.test(word));
   if (words.length > FEW_WORDS) return scannerOfMany(words);
   return (bytes, onHit) => {
     const hits: [word: string, offset: number][] = [];
-    for (const word of words.filter((one) => /\w/.test(one)))
+    for (const word of words)
       for (let at = bytes.indexOf(word); at !== -1; at = bytes.indexOf(word, at + 1))
         if (standsAt(word, bytes, at)) hits.push([word, at]);
     for (const [word, offset] of hits.sort((a, b) => a[1] - b[1])) onHit(word, offset);
@@ -53,9 +54,7 @@ export function wordScanner(words: readonly string[]): (bytes: Buffer, onHit: On
  */
 function scannerOfMany(words: readonly string[]): (bytes: Buffer, onHit: OnHit) => void {
   const byHash = groupBy(
-    words
-      .filter((word) => /\w/.test(word))
-      .map((word) => ({ word, runEnd: word.indexOf(longestRunIn(word)) + longestRunIn(word).length })),
+    words.map((word) => ({ word, runEnd: word.indexOf(longestRunIn(word)) + longestRunIn(word).length })),
     ({ word }) => Buffer.from(longestRunIn(word)).reduce((hash, byte) => nextHash(hash, byte) & HASH_BITS, 0),
   );
   // Most words of a file are turned away here, which is much quicker than asking the map.

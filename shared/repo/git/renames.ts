@@ -1,5 +1,5 @@
 import type { Cache } from '../../base/cache';
-import { getOrAdd, groupBy, unique } from '../../base/collections';
+import { chunksBySize, getOrAdd, unique } from '../../base/collections';
 import { finishPaced, mapPaced } from '../../base/pace';
 import type { Pace } from '../../base/pace';
 import type { CommitSet } from './ancestry';
@@ -183,11 +183,7 @@ export class Renames {
       if (stored) remember(key, stored);
       else batches.set(key, { key, commit, removed, added });
     }
-    let fileCount = 0;
-    const groups = groupBy(batches.values(), (batch) =>
-      Math.floor((fileCount += versionsIn(batch).length) / FILES_AT_ONCE),
-    );
-    for (const group of groups.values()) {
+    for (const group of chunksBySize(batches.values(), (batch) => versionsIn(batch).length, FILES_AT_ONCE)) {
       const rest = await mapPaced(group, 'Following renames', this.pace, (batch) => {
         const exact = exactRenames(batch);
         return { ...without(batch, exact), exact };

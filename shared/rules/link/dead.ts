@@ -216,10 +216,13 @@ export async function explainDeadLinks(
         signals.length > 0 || isPartial(trail)
           ? null
           : await brokenByMove(trail, versions.get(pageOf(trail)) ?? [], targets, view);
-      const doubted = { ...missing, signals: [...(missing.signals ?? []), ...signals] };
+      if (moved) {
+        outcomes.set(citation, moved);
+        continue;
+      }
       // A link that has just been typed may be a slip. One that has stood for long may work in a tool that is not seen here.
-      const mayWork = !moved && page.isToolAssumed && !isNewLine(past, citation);
-      const breakage = moved ?? (await withFit(doubted, trail, targets, root));
+      const mayWork = page.isToolAssumed && !isNewLine(past, citation);
+      const breakage = await withFit(withSignals(missing, signals), trail, targets, root);
       outcomes.set(citation, withSignals(breakage, mayWork ? ['unknown-tool'] : []));
     }
   }

@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy, unique } from '../../base/collections';
+import { chunksBySize, getOrAdd, groupBy, unique } from '../../base/collections';
 import { finishPaced } from '../../base/pace';
 import type { Steps } from '../../base/pace';
 import { codeChanges } from '../../repo/code/declaration-history';
@@ -141,12 +141,8 @@ export async function findNameSuccessors(
 
   const renamed = await findRenamedFiles(past, [...byCommit.values()].flat());
 
-  let changeCount = 0;
-  const portions = groupBy(
-    [...byCommit].sort(([a], [b]) => a.index - b.index),
-    ([commit]) => Math.floor((changeCount += commit.changes.length) / CHANGES_AT_ONCE),
-  );
-  for (const portion of portions.values()) {
+  const newestFirst = [...byCommit].sort(([a], [b]) => a.index - b.index);
+  for (const portion of chunksBySize(newestFirst, ([commit]) => commit.changes.length, CHANGES_AT_ONCE)) {
     for (const [commit, traces] of await readTraces(repo, portion)) {
       const own = byCommit.get(commit) ?? [];
       const voting = vote(commit, own, traces, renamed.get(commit) ?? new Map(), reader);
